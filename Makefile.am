@@ -1,0 +1,24 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) \
+	$(HWLOC_CFLAGS) $(IB_CFLAGS) $(XML_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
+	$(XXHASH_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections \
+	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(WERROR) $(SANITIZE)
+AM_LDFLAGS = -Wl,--as-needed -Wl,--gc-sections
+
+bin_PROGRAMS =
+noinst_LTLIBRARIES =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = README.md COPYING autogen.sh contrib docs
+
+include netloc/Makemodule.am
+include plugin/Makemodule.am
+include utils/Makemodule.am
+include tests/Makemodule.am
+
+install-exec-hook: install-lstopo-link
+install-data-hook: remove-plugin-archive
+uninstall-hook: uninstall-lstopo-link uninstall-plugin

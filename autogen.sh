@@ -1,0 +1,5 @@
+#!/bin/sh
+# Generate the configure script.
+set -e
+cd "$(dirname "$0")"
+autoreconf --install

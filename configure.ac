@@ -1,0 +1,49 @@
+AC_PREREQ([2.69])
+AC_INIT([hwloc-netloc], [1.0.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_SRCDIR([plugin/component.c])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_PROG_LN_S
+AC_SYS_LARGEFILE
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.5])
+PKG_CHECK_MODULES([IB], [libibnetdisc libibmad libibumad])
+PKG_CHECK_MODULES([XML], [libxml-2.0])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
+PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
+AC_CHECK_LIB([dl], [dladdr], [AC_SUBST([DL_LIBS], [-ldl])])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
+
+AC_ARG_WITH([hwloc-plugindir],
+  [AS_HELP_STRING([--with-hwloc-plugindir@<:@=DIR@:>@],
+    [install the plugin where hwloc looks for it, even outside the prefix])],
+  [], [with_hwloc_plugindir=no])
+AS_CASE([$with_hwloc_plugindir],
+  [no], [plugindir='${libdir}/hwloc'],
+  [yes], [plugindir=`$PKG_CONFIG --variable=libdir hwloc`/hwloc],
+  [plugindir=$with_hwloc_plugindir])
+AC_SUBST([plugindir])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [
+  AC_SUBST([SANITIZE], ['-fsanitize=address,undefined -fno-sanitize-recover=all'])
+  AC_SUBST([SANITIZER_RUNTIME], [`$CC -print-file-name=libasan.so`])
+])
+
+AC_CONFIG_HEADERS([config.h])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

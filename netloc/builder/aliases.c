@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Some formats know an adapter only by the GUIDs of its ports. Such a GUID stands for the node,
+ * unless another fact gives the node's own, or shows that two of them are one adapter.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/builder/draft.h"
+
+struct alias {
+	uint64_t port_guid;
+	uint64_t node_guid;
+	const char *description;
+	uint8_t number;
+	bool settled;
+};
+
+struct aliases {
+	struct alias *items;
+	size_t count;
+};
+
+static int compare_port_guids(const void *a, const void *b)
+{
+	return NLI_ORDER(((const struct alias *)a)->port_guid, ((const struct alias *)b)->port_guid);
+}
+
+static struct alias *find(const struct aliases *aliases, uint64_t port_guid)
+{
+	const struct alias key = { .port_guid = port_guid };
+
+	return bsearch(&key, aliases->items, aliases->count, sizeof(key), compare_port_guids);
+}
+
+static void collect(struct nli_builder *builder, struct aliases *aliases)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < builder->nodes.count; i++)
+		count += builder->nodes.items[i].fact.by_port;
+	aliases->items = count ? NLI_KEEP(builder, struct alias, count) : NULL;
+	if (!aliases->items)
+		return;
+	for (size_t i = 0, n = 0; i < builder->nodes.count; i++) {
+		const struct nli_node_fact *fact = &builder->nodes.items[i].fact;
+
+		if (fact->by_port)
+			aliases->items[n++] = (struct alias){ .port_guid = fact->guid,
+							      .node_guid = fact->guid,
+							      .description = fact->description };
+	}
+	qsort(aliases->items, count, sizeof(struct alias), compare_port_guids);
+	for (size_t i = 0; i < count; i++)
+		if (!i || aliases->items[i].port_guid != aliases->items[i - 1].port_guid)
+			aliases->items[aliases->count++] = aliases->items[i];
+}
+
+static void learn_from_ports(const struct nli_builder *builder, const struct aliases *aliases)
+{
+	for (size_t i = 0; i < builder->ports.count; i++) {
+		const struct nli_port_fact *fact = &builder->ports.items[i].fact;
+		struct alias *alias = find(aliases, fact->guid);
+
+		if (!alias)
+			continue;
+		alias->number = fact->number;
+		if (fact->node_guid != fact->guid) {
+			alias->node_guid = fact->node_guid;
+			alias->settled = true;
+		}
+	}
+}
+
+/* The ports of one adapter share its description, and their GUIDs count up with their numbers. */
+static void join_siblings(const struct aliases *aliases)
+{
+	for (size_t i = 1; i < aliases->count; i++) {
+		const struct alias *before = &aliases->items[i - 1];
+		struct alias *alias = &aliases->items[i];
+
+		if (!alias->settled && before->number && alias->number > before->number &&
+		    alias->port_guid - alias->number == before->port_guid - before->number &&
+		    !strcmp(alias->description, before->description))
+			alias->node_guid = before->node_guid;
+	}
+}
+
+static void resolve(const struct aliases *aliases, uint64_t *guid)
+{
+	const struct alias *alias = find(aliases, *guid);
+
+	if (alias)
+		*guid = alias->node_guid;
+}
+
+void nli_draft_aliases(struct nli_draft *draft)
+{
+	struct nli_builder *builder = draft->builder;
+	struct aliases aliases = { 0 };
+
+	collect(builder, &aliases);
+	if (!aliases.count)
+		return;
+	learn_from_ports(builder, &aliases);
+	join_siblings(&aliases);
+	for (size_t i = 0; i < builder->nodes.count; i++)
+		resolve(&aliases, &builder->nodes.items[i].fact.guid);
+	for (size_t i = 0; i < builder->ports.count; i++) {
+		resolve(&aliases, &builder->ports.items[i].fact.node_guid);
+		resolve(&aliases, &builder->ports.items[i].fact.peer_guid);
+	}
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The builder: a source tells it plain facts, in any order and as often as it likes, and gets a
+ * fabric. In a fact, zero and NULL mean "not said". Facts that contradict each other, or that are
+ * missing, become gaps: what is sound is kept.
+ *
+ * Telling a fact cannot fail. The first failure (no memory, or a limit passed) is remembered, and
+ * nli_builder_status() and nli_builder_finish() return it.
+ */
+#pragma once
+
+#include <regex.h>
+
+#include "netloc/core/fabric.h"
+
+#define NLI_NODES_MAX 250000
+#define NLI_PORTS_MAX 4000000
+#define NLI_TABLE_BYTES_MAX (UINT32_C(512) << 20)
+#define NLI_DESCRIPTION_MAX 255
+#define NLI_NOTE_MAX 4096
+#define NLI_NOTES_MAX 1000
+
+#define NLI_DEFAULT_SUBNET UINT64_C(0xfe80000000000000)
+
+struct nli_builder;
+
+struct nli_node_fact {
+	uint64_t guid;
+	uint64_t system_guid;
+	const char *description; /* any bytes */
+	uint32_t vendor_id;
+	uint16_t device_id;
+	uint8_t kind;
+	uint8_t declared_ports;
+	bool hearsay; /* said in passing, about a peer: the node itself must be described too */
+	bool by_port; /* `guid` is a port's, since the source has no node GUIDs */
+};
+
+struct nli_port_fact {
+	uint64_t node_guid;
+	uint64_t guid;
+	uint64_t peer_guid; /* of the peer's node; a cable must be told from both ends */
+	uint16_t lid;
+	uint16_t mtu;
+	uint8_t number;
+	uint8_t peer_number;
+	uint8_t lmc;
+	bool lmc_known;
+	uint8_t state;
+	uint8_t physical;
+	uint8_t lanes;
+	uint8_t speed;
+	bool hearsay;
+};
+
+/* A name for whichever node has this node GUID or port GUID. The best evidence wins. */
+struct nli_name_fact {
+	uint64_t guid;
+	const char *name;
+	const char *device;
+	uint8_t naming;
+	uint8_t hwloc_file;
+	bool free_text; /* `name` is to be read like a description */
+};
+
+/* NULL without memory. */
+struct nli_builder *nli_builder_new(void);
+void nli_builder_free(struct nli_builder *builder);
+
+/* Where the facts that follow come from, for messages; line 0 is none. */
+void nli_builder_file(struct nli_builder *builder, const char *file);
+void nli_builder_line(struct nli_builder *builder, unsigned line);
+
+void nli_builder_node(struct nli_builder *builder, const struct nli_node_fact *fact);
+void nli_builder_port(struct nli_builder *builder, const struct nli_port_fact *fact);
+void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *fact);
+
+/* A switch has a table that routes no LID from `size` on. Entries never told are "not read". */
+void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size);
+/* The output ports of `count` LIDs; NLI_ENTRY_NO_ROUTE is an entry like any other. */
+void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			 const uint8_t *ports, unsigned count);
+
+void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix);
+void nli_builder_time(struct nli_builder *builder, int64_t seconds);
+/* Without a title, the fabric is called IB-<subnet>. */
+void nli_builder_title(struct nli_builder *builder, const char *name);
+/* A later note replaces an earlier one with the same key. */
+void nli_builder_note(struct nli_builder *builder, const char *key, const char *value,
+		      bool from_admin);
+/* Replace the rule that finds a host in a description; the pattern must outlive the builder. */
+void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern);
+
+/* Something is missing or wrong. `guid` may be 0 and `port` NLI_NONE. */
+void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, const char *format,
+		     ...) NLI_PRINTF(4, 5);
+/* A gap that was reported when the fabric was stored. */
+void nli_builder_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			 const char *message);
+
+/* Tell everything that a fabric holds. */
+void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *fabric);
+/* Take over another builder's facts, and free it. */
+void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other);
+
+int nli_builder_status(const struct nli_builder *builder, struct netloc_error *err);
+/* Build the fabric, once. */
+int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,
+		       struct netloc_error *err);
+/* Are there gaps other than old ones? Finishing may add some. */
+bool nli_builder_found_gaps(const struct nli_builder *builder);
+
+/* Visit the GUID of each switch told so far, perhaps several times. */
+void nli_builder_each_switch(const struct nli_builder *builder,
+			     void (*visit)(uint64_t guid, void *arg), void *arg);
+bool nli_builder_is_empty(const struct nli_builder *builder);

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Cables, from what each port says of its peer. */
+#include "netloc/builder/draft.h"
+
+/* The port that can take a cable, or NLI_NONE: a switch's port 0 is inside it. */
+static uint32_t find_socket(const struct nli_draft *draft, uint64_t guid, unsigned number)
+{
+	uint32_t node = nli_draft_find_node(draft, guid);
+
+	return node == NLI_NONE || !number ? NLI_NONE : nli_node_port(&draft->nodes[node], number);
+}
+
+static void complain(struct nli_draft *draft, const struct nli_told_port *told, const char *problem)
+{
+	const struct nli_port_fact *fact = &told->fact;
+
+	draft->builder->where = told->where;
+	nli_builder_gap(draft->builder, fact->node_guid, fact->number,
+			"the cable from port %u of %s to port %u of %s %s", fact->number,
+			nli_guid_hex(fact->node_guid).text, fact->peer_number,
+			nli_guid_hex(fact->peer_guid).text, problem);
+}
+
+struct claim {
+	uint32_t peer;
+	const struct nli_told_port *told; /* NULL if the port names no peer */
+};
+
+static void collect_claims(struct nli_draft *draft, struct claim *claims)
+{
+	for (size_t i = 0; i < draft->builder->ports.count; i++) {
+		const struct nli_told_port *told = &draft->builder->ports.items[i];
+		uint32_t port, peer;
+
+		if (!told->fact.peer_guid)
+			continue;
+		port = find_socket(draft, told->fact.node_guid, told->fact.number);
+		peer = find_socket(draft, told->fact.peer_guid, told->fact.peer_number);
+		if (port == NLI_NONE || peer == NLI_NONE)
+			complain(draft, told, "has an end that does not exist");
+		else if (!claims[port].told)
+			claims[port] = (struct claim){ peer, told };
+		else if (claims[port].peer != peer)
+			complain(draft, told, "is a second one in that port");
+	}
+}
+
+static void connect_ports(struct nli_draft *draft, uint32_t a, uint32_t b)
+{
+	draft->ports[a].peer = b;
+	draft->ports[b].peer = a;
+	draft->ports[a].known = draft->ports[b].known = true;
+	draft->summary.cables++;
+}
+
+void nli_draft_cables(struct nli_draft *draft)
+{
+	struct claim *claims = NLI_KEEP(draft->builder, struct claim, draft->port_count);
+
+	if (!claims)
+		return;
+	collect_claims(draft, claims);
+	for (uint32_t port = 0; port < draft->port_count; port++) {
+		uint32_t peer = claims[port].peer;
+
+		if (claims[port].told && peer >= port && claims[peer].told &&
+		    claims[peer].peer == port)
+			connect_ports(draft, port, peer);
+	}
+	for (uint32_t port = 0; port < draft->port_count; port++) {
+		uint32_t peer = claims[port].peer;
+
+		if (!claims[port].told || draft->ports[port].peer != NLI_NONE)
+			continue;
+		if (claims[peer].told || draft->ports[peer].peer != NLI_NONE) {
+			complain(draft, claims[port].told, "is contradicted by its other end");
+			continue;
+		}
+		complain(draft, claims[port].told, "is seen from one end only");
+		connect_ports(draft, port, peer);
+	}
+}

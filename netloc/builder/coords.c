@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Coordinates: each host's place in the plain tree that is left once the leaves of a host's rails
+ * count as one, and so do switches above the same leaves. There is one number per tier below the
+ * top, and a last one for the host.
+ */
+#include <stdlib.h>
+
+#include "netloc/builder/graph.h"
+#include "netloc/core/sets.h"
+
+/* More rails than this tell nothing more about which leaves belong together. */
+#define RAILS_COMPARED 32
+
+struct pair {
+	uint32_t a, b;
+};
+
+struct forest {
+	struct nli_draft *draft;
+	struct nli_graph graph;
+	uint32_t *sets; /* per node: the switches that count as one so far */
+	uint32_t *homes; /* per host: the switch that places it, or NLI_NONE */
+};
+
+/* The different tiered switches to which a host is cabled, in rail order. */
+static uint32_t list_leaves(const struct nli_draft *draft, const struct nli_host *host,
+			    uint32_t leaves[RAILS_COMPARED])
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < NLI_MIN(host->port_count, RAILS_COMPARED); i++) {
+		uint32_t leaf = nli_draft_peer_switch(draft, draft->host_ports[host->first_port + i]);
+		uint32_t known = 0;
+
+		while (known < count && leaves[known] != leaf)
+			known++;
+		if (leaf != NLI_NONE && draft->nodes[leaf].tier != NLI_NO_TIER && known == count)
+			leaves[count++] = leaf;
+	}
+	return count;
+}
+
+static int compare_pairs(const void *a, const void *b, void *unused)
+{
+	const struct pair *x = a, *y = b;
+
+	(void)unused;
+	return x->a != y->a ? NLI_ORDER(x->a, y->a) : NLI_ORDER(x->b, y->b);
+}
+
+struct sharing {
+	NLI_ARRAY(struct pair) pairs; /* two leaves, once for each host on both */
+	uint32_t *hosts; /* per leaf: its named hosts */
+	uint32_t *spread_hosts; /* per leaf: those of them that have other leaves too */
+};
+
+static void note_sharing(struct nli_draft *draft, const struct nli_host *host,
+			 struct sharing *sharing)
+{
+	uint32_t leaves[RAILS_COMPARED], count = list_leaves(draft, host, leaves);
+
+	for (uint32_t i = 0; i < count; i++) {
+		sharing->hosts[leaves[i]]++;
+		sharing->spread_hosts[leaves[i]] += count > 1;
+		for (uint32_t j = 0; j < i; j++) {
+			struct pair *pair = NLI_APPEND(&sharing->pairs);
+
+			if (nli_builder_check(draft->builder, pair) && pair)
+				*pair = (struct pair){ NLI_MIN(leaves[i], leaves[j]),
+						       NLI_MAX(leaves[i], leaves[j]) };
+		}
+	}
+}
+
+/* Most hosts must agree: one that is miscabled, or a server on two leaves, merges nothing. */
+static void merge_rails(struct forest *forest)
+{
+	struct nli_draft *draft = forest->draft;
+	struct sharing sharing = { .hosts = nli_draft_filled(draft, draft->node_count, 0),
+				   .spread_hosts = nli_draft_filled(draft, draft->node_count, 0) };
+
+	for (uint32_t i = 0; i < draft->host_count && !draft->builder->failure; i++)
+		if (draft->hosts[i].named)
+			note_sharing(draft, &draft->hosts[i], &sharing);
+	nli_sort(sharing.pairs.items, sharing.pairs.count, sizeof(struct pair), compare_pairs, NULL);
+	for (size_t first = 0, end; first < sharing.pairs.count; first = end) {
+		const struct pair *pair = &sharing.pairs.items[first];
+		size_t twice;
+
+		for (end = first + 1; end < sharing.pairs.count &&
+				      !compare_pairs(pair, &sharing.pairs.items[end], NULL);)
+			end++;
+		twice = 2 * (end - first);
+		if (twice > NLI_MIN(sharing.hosts[pair->a], sharing.hosts[pair->b]) &&
+		    twice > NLI_MAX(sharing.spread_hosts[pair->a], sharing.spread_hosts[pair->b]))
+			nli_set_join(forest->sets, pair->a, pair->b);
+	}
+	free(sharing.pairs.items);
+}
+
+/* A host lives where most of its leaves are, and failing that by its first rail. */
+static uint32_t find_home(struct forest *forest, const struct nli_host *host)
+{
+	uint32_t leaves[RAILS_COMPARED], count = list_leaves(forest->draft, host, leaves);
+	uint32_t home = NLI_NONE, most = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t together = 0;
+
+		for (uint32_t j = 0; j < count; j++)
+			together += nli_set_find(forest->sets, leaves[i]) ==
+				    nli_set_find(forest->sets, leaves[j]);
+		if (together > most) {
+			most = together;
+			home = leaves[i];
+		}
+	}
+	return home;
+}
+
+/* Join each switch of a tier with those below it. An empty branch joins nothing. */
+static void merge_tier(struct forest *forest, unsigned tier)
+{
+	const struct nli_node *nodes = forest->draft->nodes;
+	uint32_t *in_use = forest->graph.adapters;
+
+	for (uint32_t node = 0; node < forest->graph.node_count; node++) {
+		if (nodes[node].tier != tier)
+			continue;
+		NLI_EACH_NEIGHBOUR(&forest->graph, node, next)
+			if (nodes[*next].tier < tier && in_use[*next]) {
+				nli_set_join(forest->sets, node, *next);
+				in_use[node] = 1;
+			}
+	}
+}
+
+/* Leave in each host's coordinates the groups that hold it, each known by one of its switches. */
+static void find_groups(struct forest *forest)
+{
+	struct nli_draft *draft = forest->draft;
+	unsigned count = draft->summary.coord_count;
+
+	merge_rails(forest);
+	for (uint32_t host = 0; host < draft->host_count; host++)
+		forest->homes[host] = find_home(forest, &draft->hosts[host]);
+	for (unsigned tier = 0; tier + 1 < count; tier++) {
+		merge_tier(forest, tier);
+		for (uint32_t host = 0; host < draft->host_count; host++)
+			if (forest->homes[host] != NLI_NONE)
+				draft->coords[host * count + count - 2 - tier] =
+					nli_set_find(forest->sets, forest->homes[host]);
+	}
+}
+
+/* Siblings count in the order of their first hosts. Unnamed adapters come last, to shift none. */
+static void number_groups(struct forest *forest)
+{
+	struct nli_draft *draft = forest->draft;
+	size_t count = draft->summary.coord_count, slots = count * draft->node_count;
+	uint32_t *numbers = nli_draft_filled(draft, slots, NLI_NONE);
+	uint32_t *children = nli_draft_filled(draft, slots, 0), top_children = 0;
+
+	for (int named = 1; named >= 0 && numbers && children; named--)
+		for (uint32_t host = 0; host < draft->host_count; host++) {
+			uint32_t *coords = draft->coords + host * count, *siblings = &top_children;
+
+			if (forest->homes[host] == NLI_NONE || draft->hosts[host].named != named)
+				continue;
+			for (size_t level = 0; level + 1 < count; level++) {
+				size_t slot = level * draft->node_count + coords[level];
+
+				if (numbers[slot] == NLI_NONE)
+					numbers[slot] = (*siblings)++;
+				coords[level] = numbers[slot];
+				siblings = &children[slot];
+			}
+			coords[count - 1] = (*siblings)++;
+		}
+}
+
+void nli_draft_coords(struct nli_draft *draft)
+{
+	struct forest forest = { .draft = draft };
+
+	if (!draft->summary.tiers)
+		return;
+	draft->summary.coord_count = draft->summary.tiers;
+	draft->coords = nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers,
+					 NLI_NONE);
+	forest.sets = nli_draft_sequence(draft, draft->node_count);
+	forest.homes = nli_draft_filled(draft, draft->host_count, NLI_NONE);
+	if (!nli_graph_build(&forest.graph, draft))
+		return;
+	find_groups(&forest);
+	number_groups(&forest);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A fabric in the making, and the steps that make it. Private to this folder. */
+#pragma once
+
+#include "netloc/builder/facts.h"
+
+/* A node's texts, until they are packed into the image. */
+struct nli_node_texts {
+	const char *description;
+	const char *name;
+	const char *device;
+};
+
+/* Every array is the builder's to free. */
+struct nli_draft {
+	struct nli_builder *builder;
+	struct nli_summary summary;
+	struct nli_node *nodes;
+	struct nli_node_texts *texts;
+	struct nli_port *ports;
+	struct nli_host *hosts; /* `name` is the index of a node that bears the name */
+	uint32_t *host_ports;
+	uint32_t *coords;
+	uint32_t *nodes_by_name;
+	uint32_t *ports_by_guid;
+	uint32_t *port_of_lid;
+	uint8_t *tables;
+	uint8_t *tables_read;
+	uint32_t node_count;
+	uint32_t port_count;
+	uint32_t host_count;
+	uint32_t host_port_count;
+	uint32_t guid_count;
+	uint32_t lid_count;
+	uint32_t table_bytes;
+};
+
+/* The steps, in order. Each runs only if nothing has failed before it. */
+void nli_draft_aliases(struct nli_draft *draft);
+void nli_draft_nodes(struct nli_draft *draft);
+void nli_draft_ports(struct nli_draft *draft);
+void nli_draft_cables(struct nli_draft *draft);
+void nli_draft_addresses(struct nli_draft *draft);
+void nli_draft_tables(struct nli_draft *draft);
+void nli_draft_chassis(struct nli_draft *draft);
+void nli_draft_names(struct nli_draft *draft);
+void nli_draft_hosts(struct nli_draft *draft);
+void nli_draft_rails(struct nli_draft *draft);
+void nli_draft_tiers(struct nli_draft *draft);
+void nli_draft_coords(struct nli_draft *draft);
+
+/* An index, or NLI_NONE. */
+uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid);
+uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid);
+
+/* `count` indices, each `value`; NULL after a failure. */
+uint32_t *nli_draft_filled(struct nli_draft *draft, size_t count, uint32_t value);
+/* The indices from 0 to count - 1; NULL after a failure. */
+uint32_t *nli_draft_sequence(struct nli_draft *draft, size_t count);
+
+/* The switch at the other end of a port's cable, or NLI_NONE. */
+static inline uint32_t nli_draft_peer_switch(const struct nli_draft *draft, uint32_t port)
+{
+	uint32_t peer = draft->ports[port].peer;
+
+	if (peer == NLI_NONE || draft->nodes[draft->ports[peer].node].kind != NLI_KIND_SWITCH)
+		return NLI_NONE;
+	return draft->ports[peer].node;
+}
+
+/* One past the index of a node's last port. */
+static inline uint32_t nli_draft_ports_end(const struct nli_draft *draft, uint32_t node)
+{
+	return node + 1 < draft->node_count ? draft->nodes[node + 1].first_port : draft->port_count;
+}

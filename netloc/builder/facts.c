@@ -1,0 +1,289 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/builder/facts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/builder/clean.h"
+
+/* A source may tell each fact a few times, but one that never ends must not fill the memory. */
+#define FACTS_MAX ((size_t)2 * NLI_PORTS_MAX)
+#define KEPT_BYTES_MAX ((size_t)3 * NLI_TABLE_BYTES_MAX)
+#define GAPS_MAX 100000
+
+/* Room for one more fact, or NULL after a failure. */
+#define TELL(builder, array)                   \
+	(has_room(builder, (array)->count) ? \
+		 (__typeof__((array)->items))nli_builder_check(builder, NLI_APPEND(array)) : NULL)
+
+struct nli_builder *nli_builder_new(void)
+{
+	return calloc(1, sizeof(struct nli_builder));
+}
+
+void nli_builder_free(struct nli_builder *builder)
+{
+	if (!builder)
+		return;
+	for (size_t i = 0; i < builder->kept.count; i++)
+		free(builder->kept.items[i]);
+	free(builder->kept.items);
+	free(builder->nodes.items);
+	free(builder->ports.items);
+	free(builder->entries.items);
+	free(builder->names.items);
+	free(builder->notes.items);
+	free(builder->gaps.items);
+	free(builder);
+}
+
+/* Begin a message with the place that it is about. */
+static void locate(const struct nli_where *where, struct netloc_error *message)
+{
+	if (where->file && where->line)
+		nli_error_set(message, "%s:%u: %s", where->file, where->line, message->text);
+	else if (where->file)
+		nli_error_set(message, "%s: %s", where->file, message->text);
+}
+
+void nli_builder_fail(struct nli_builder *builder, int code, const char *format, ...)
+{
+	va_list args;
+
+	if (builder->failure)
+		return;
+	builder->failure = code;
+	va_start(args, format);
+	nli_error_vset(&builder->cause, format, args);
+	va_end(args);
+	locate(&builder->where, &builder->cause);
+}
+
+void *nli_builder_check(struct nli_builder *builder, void *allocated)
+{
+	if (!allocated)
+		nli_builder_fail(builder, -ENOMEM, "out of memory");
+	return allocated;
+}
+
+int nli_builder_status(const struct nli_builder *builder, struct netloc_error *err)
+{
+	return builder->failure ? nli_fail(err, builder->failure, "%s", builder->cause.text) : 0;
+}
+
+static bool has_room(struct nli_builder *builder, size_t count)
+{
+	if (count >= FACTS_MAX || builder->kept_bytes > KEPT_BYTES_MAX)
+		nli_builder_fail(builder, -EFBIG, "the input is far larger than any fabric");
+	return !builder->failure;
+}
+
+void *nli_builder_keep(struct nli_builder *builder, size_t size)
+{
+	void **slot = builder->failure ? NULL : NLI_APPEND(&builder->kept);
+
+	if (!nli_builder_check(builder, slot) || !slot)
+		return NULL;
+	builder->kept_bytes += size;
+	*slot = nli_builder_check(builder, calloc(1, size + 1));
+	return *slot;
+}
+
+const char *nli_builder_text(struct nli_builder *builder, const char *text, size_t max)
+{
+	char clean[NLI_NOTE_MAX + 1], *copy;
+	size_t length;
+
+	if (!text || !*text)
+		return "";
+	length = nli_text_clean(text, clean, NLI_MIN(max + 1, sizeof(clean)));
+	copy = nli_builder_keep(builder, length + 1);
+	return copy ? memcpy(copy, clean, length) : "";
+}
+
+void nli_builder_file(struct nli_builder *builder, const char *file)
+{
+	builder->where.file = file ? nli_builder_text(builder, file, NLI_NOTE_MAX) : NULL;
+	builder->where.line = 0;
+}
+
+void nli_builder_line(struct nli_builder *builder, unsigned line)
+{
+	builder->where.line = line;
+}
+
+void nli_builder_node(struct nli_builder *builder, const struct nli_node_fact *fact)
+{
+	struct nli_told_node *told;
+
+	if (!fact->guid || fact->kind == NLI_KIND_UNKNOWN || fact->kind >= NLI_KINDS) {
+		nli_builder_gap(builder, 0, NLI_NONE, "a node has no GUID or no known type");
+		return;
+	}
+	told = TELL(builder, &builder->nodes);
+	if (!told)
+		return;
+	*told = (struct nli_told_node){ *fact, builder->where };
+	told->fact.description = nli_builder_text(builder, fact->description, NLI_DESCRIPTION_MAX);
+}
+
+void nli_builder_port(struct nli_builder *builder, const struct nli_port_fact *fact)
+{
+	struct nli_told_port *told = TELL(builder, &builder->ports);
+
+	if (told)
+		*told = (struct nli_told_port){ *fact, builder->where };
+}
+
+void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *fact)
+{
+	struct nli_name_fact *told = TELL(builder, &builder->names);
+
+	if (!told)
+		return;
+	*told = *fact;
+	told->name = nli_builder_text(builder, fact->name, NLI_DESCRIPTION_MAX);
+	told->device = nli_builder_text(builder, fact->device, NLI_DESCRIPTION_MAX);
+}
+
+void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			 const uint8_t *ports, unsigned count)
+{
+	struct nli_told_entries *told;
+	uint8_t *copy = NULL;
+
+	if (first_lid > NLI_LID_MAX)
+		return;
+	count = NLI_MIN(count, NLI_LID_MAX + 1 - first_lid);
+	if (ports && (copy = nli_builder_keep(builder, count)))
+		memcpy(copy, ports, count);
+	told = TELL(builder, &builder->entries);
+	if (told)
+		*told = (struct nli_told_entries){ guid, copy, builder->where, (uint16_t)first_lid,
+						   (uint16_t)count };
+}
+
+void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size)
+{
+	nli_builder_entries(builder, guid, 0, NULL, size);
+}
+
+void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix)
+{
+	builder->subnet = prefix;
+	builder->subnet_known = true;
+}
+
+void nli_builder_time(struct nli_builder *builder, int64_t seconds)
+{
+	builder->time = seconds;
+}
+
+void nli_builder_title(struct nli_builder *builder, const char *name)
+{
+	builder->title = nli_builder_text(builder, name, NLI_NAME_MAX);
+}
+
+void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern)
+{
+	builder->host_pattern = pattern;
+}
+
+void nli_builder_note(struct nli_builder *builder, const char *key, const char *value,
+		      bool from_admin)
+{
+	struct nli_told_note *note = NULL;
+
+	for (size_t i = 0; i < builder->notes.count && !note; i++)
+		if (builder->notes.items[i].from_admin == from_admin &&
+		    !strcmp(builder->notes.items[i].key, key))
+			note = &builder->notes.items[i];
+	if (!note && builder->notes.count == NLI_NOTES_MAX)
+		nli_builder_fail(builder, -EFBIG, "there are more than %d notes", NLI_NOTES_MAX);
+	if (!note)
+		note = TELL(builder, &builder->notes);
+	if (note)
+		*note = (struct nli_told_note){ nli_builder_text(builder, key, NLI_NAME_MAX),
+						nli_builder_text(builder, value, NLI_NOTE_MAX),
+						from_admin };
+}
+
+void nli_builder_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			 const char *message)
+{
+	struct nli_told_gap *gap =
+		builder->gaps.count < GAPS_MAX ? TELL(builder, &builder->gaps) : NULL;
+
+	if (gap)
+		*gap = (struct nli_told_gap){ guid, port,
+					      nli_builder_text(builder, message, NLI_NOTE_MAX) };
+}
+
+void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, const char *format,
+		     ...)
+{
+	struct netloc_error message;
+	va_list args;
+
+	va_start(args, format);
+	nli_error_vset(&message, format, args);
+	va_end(args);
+	locate(&builder->where, &message);
+	nli_builder_old_gap(builder, guid, port, message.text);
+	builder->found_gaps = true;
+}
+
+bool nli_builder_found_gaps(const struct nli_builder *builder)
+{
+	return builder->found_gaps;
+}
+
+bool nli_builder_is_empty(const struct nli_builder *builder)
+{
+	return !builder->nodes.count;
+}
+
+void nli_builder_each_switch(const struct nli_builder *builder,
+			     void (*visit)(uint64_t guid, void *arg), void *arg)
+{
+	for (size_t i = 0; i < builder->nodes.count; i++)
+		if (builder->nodes.items[i].fact.kind == NLI_KIND_SWITCH)
+			visit(builder->nodes.items[i].fact.guid, arg);
+}
+
+/* Move the items of one array to the end of another. */
+#define MOVE(builder, to, from)                                                               \
+	do {                                                                                  \
+		void *end = nli_builder_check(builder, NLI_EXTEND(to, (from)->count));        \
+		if (end && (from)->count) {                                                   \
+			memcpy(end, (from)->items,                                            \
+			       (from)->count * sizeof(__typeof__(*(from)->items)));           \
+			(from)->count = 0;                                                    \
+		}                                                                             \
+	} while (0)
+
+void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
+{
+	if (other->failure && !builder->failure) {
+		builder->failure = other->failure;
+		builder->cause = other->cause;
+	}
+	MOVE(builder, &builder->kept, &other->kept);
+	MOVE(builder, &builder->nodes, &other->nodes);
+	MOVE(builder, &builder->ports, &other->ports);
+	MOVE(builder, &builder->entries, &other->entries);
+	MOVE(builder, &builder->names, &other->names);
+	MOVE(builder, &builder->gaps, &other->gaps);
+	for (size_t i = 0; i < other->notes.count && !builder->failure; i++)
+		nli_builder_note(builder, other->notes.items[i].key, other->notes.items[i].value,
+				 other->notes.items[i].from_admin);
+	if (!builder->subnet_known && other->subnet_known)
+		nli_builder_subnet(builder, other->subnet);
+	builder->time = builder->time ? builder->time : other->time;
+	builder->title = builder->title ? builder->title : other->title;
+	builder->kept_bytes += other->kept_bytes;
+	builder->found_gaps |= other->found_gaps;
+	has_room(builder, NLI_MAX(builder->nodes.count, builder->ports.count));
+	nli_builder_free(other);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Hosts: the adapters that bear one name. */
+#include <string.h>
+
+#include "netloc/builder/draft.h"
+
+static void add_adapter(struct nli_draft *draft, uint32_t node)
+{
+	struct nli_host *host = &draft->hosts[draft->host_count - 1];
+
+	draft->nodes[node].host = draft->host_count - 1;
+	host->named |= draft->nodes[node].naming != NLI_NAMING_GUID;
+	draft->summary.unnamed_adapters += draft->nodes[node].naming == NLI_NAMING_GUID;
+	for (uint32_t port = draft->nodes[node].first_port; port < nli_draft_ports_end(draft, node);
+	     port++) {
+		if (!draft->ports[port].known)
+			continue;
+		if (host->port_count == NLI_NO_RAIL) {
+			nli_builder_fail(draft->builder, -EFBIG, "%s has more than %d ports",
+					 draft->texts[node].name, NLI_NO_RAIL);
+			return;
+		}
+		draft->host_ports[draft->host_port_count++] = port;
+		host->port_count++;
+	}
+}
+
+/* This leaves each host's ports in natural order of device name. */
+void nli_draft_hosts(struct nli_draft *draft)
+{
+	const char *name = NULL;
+
+	draft->hosts = NLI_KEEP(draft->builder, struct nli_host,
+				draft->summary.nodes_of_kind[NLI_KIND_ADAPTER]);
+	draft->host_ports = NLI_KEEP(draft->builder, uint32_t, draft->port_count);
+	if (!draft->hosts || !draft->host_ports)
+		return;
+	for (uint32_t i = 0; i < draft->node_count; i++) {
+		uint32_t node = draft->nodes_by_name[i];
+
+		if (draft->nodes[node].kind != NLI_KIND_ADAPTER)
+			continue;
+		if (!name || strcmp(name, draft->texts[node].name) != 0)
+			draft->hosts[draft->host_count++] =
+				(struct nli_host){ .name = node, .first_port = draft->host_port_count };
+		name = draft->texts[node].name;
+		add_adapter(draft, node);
+	}
+}

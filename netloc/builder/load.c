@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A fabric as facts again, so that it can be renamed or joined with other input. */
+#include "netloc/builder/builder.h"
+
+static void load_port(struct nli_builder *builder, const struct netloc_fabric *fabric,
+		      const struct nli_port *port)
+{
+	const struct nli_port *peer = nli_port(fabric, port->peer);
+
+	nli_builder_port(builder, &(struct nli_port_fact){
+		.node_guid = nli_node(fabric, port->node)->guid,
+		.number = port->number,
+		.guid = port->guid,
+		.peer_guid = nli_node(fabric, peer->node)->guid,
+		.peer_number = peer->number,
+		.lid = port->lid,
+		.lmc = port->lmc,
+		.lmc_known = port->lmc != NLI_LMC_UNKNOWN,
+		.mtu = port->mtu,
+		.state = port->state,
+		.physical = port->physical,
+		.lanes = port->lanes,
+		.speed = port->speed,
+	});
+}
+
+static void load_table(struct nli_builder *builder, const struct netloc_fabric *fabric,
+		       const struct nli_node *node)
+{
+	const uint8_t *entries = nli_items(fabric, NLI_SECTION_TABLES);
+
+	nli_builder_table(builder, node->guid, node->table_size);
+	for (unsigned first = 0, end; first < node->table_size; first = end + 1) {
+		for (end = first; end < node->table_size &&
+				  nli_table_entry(fabric, node, end) != NLI_ENTRY_NOT_READ;)
+			end++;
+		if (end > first)
+			nli_builder_entries(builder, node->guid, first,
+					    entries + node->table_offset + first, end - first);
+	}
+}
+
+static void load_node(struct nli_builder *builder, const struct netloc_fabric *fabric,
+		      const struct nli_node *node)
+{
+	nli_builder_node(builder, &(struct nli_node_fact){
+		.guid = node->guid,
+		.system_guid = node->system_guid,
+		.description = nli_string(fabric, node->description),
+		.vendor_id = node->vendor_id,
+		.device_id = node->device_id,
+		.kind = node->kind,
+		.declared_ports = node->declared_ports,
+	});
+	nli_builder_name(builder, &(struct nli_name_fact){
+		.guid = node->guid,
+		.name = nli_string(fabric, node->name),
+		.device = nli_string(fabric, node->device),
+		.naming = node->naming,
+		.hwloc_file = node->hwloc_file,
+	});
+	if (node->table_size)
+		load_table(builder, fabric, node);
+}
+
+void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *fabric)
+{
+	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+
+	nli_builder_title(builder, nli_fabric_name(fabric));
+	nli_builder_time(builder, nli_summary(fabric)->time);
+	if (nli_summary(fabric)->subnet_known)
+		nli_builder_subnet(builder, nli_summary(fabric)->subnet);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+		load_node(builder, fabric, nli_node(fabric, i));
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
+		if (nli_port(fabric, i)->known)
+			load_port(builder, fabric, nli_port(fabric, i));
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
+		nli_builder_note(builder, nli_string(fabric, notes[i].key),
+				 nli_string(fabric, notes[i].value), notes[i].from_admin);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
+		nli_builder_old_gap(builder, gaps[i].guid, gaps[i].port,
+				    nli_string(fabric, gaps[i].message));
+}

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A name for every node, from the best evidence; no two nodes answer to the same one. */
+#include <stdio.h>
+#include <string.h>
+
+#include "netloc/builder/description.h"
+#include "netloc/builder/draft.h"
+
+static struct nli_naming_result read_text(const struct nli_node *node, const char *text,
+					  const regex_t *pattern)
+{
+	if (node->kind == NLI_KIND_AGGREGATION)
+		return (struct nli_naming_result){ "", "" };
+	return node->kind == NLI_KIND_ADAPTER ? nli_description_host(text, pattern)
+					      : nli_description_switch(text);
+}
+
+static void set_name(struct nli_draft *draft, uint32_t node, const char *name, const char *device,
+		     enum nli_naming naming)
+{
+	bool has_device = draft->nodes[node].kind == NLI_KIND_ADAPTER && nli_is_name(device);
+
+	draft->nodes[node].naming = (uint8_t)naming;
+	draft->texts[node].name = nli_builder_text(draft->builder, name, NLI_NAME_MAX);
+	draft->texts[node].device =
+		nli_builder_text(draft->builder, has_device ? device : "", NLI_NAME_MAX);
+}
+
+static void name_by_guid(struct nli_draft *draft, uint32_t node)
+{
+	char name[NLI_NAME_MAX];
+
+	snprintf(name, sizeof(name), "%s-%s", nli_kind_names[draft->nodes[node].kind],
+		 nli_guid_hex(draft->nodes[node].guid).text + strlen("0x"));
+	set_name(draft, node, name, "", NLI_NAMING_GUID);
+	draft->nodes[node].hwloc_file = NLI_HWLOC_NONE;
+}
+
+static void name_by_description(struct nli_draft *draft, uint32_t node)
+{
+	struct nli_naming_result said = read_text(&draft->nodes[node], draft->texts[node].description,
+						  draft->builder->host_pattern);
+
+	if (*said.name)
+		set_name(draft, node, said.name, said.device, NLI_NAMING_DESCRIPTION);
+	else
+		name_by_guid(draft, node);
+}
+
+static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
+{
+	uint32_t node = nli_draft_find_node(draft, guid);
+	uint32_t port = node == NLI_NONE ? nli_draft_find_port(draft, guid) : NLI_NONE;
+
+	return port == NLI_NONE ? node : draft->ports[port].node;
+}
+
+/* Of equal evidence the later counts: a stored name is told before the options that change it. */
+static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, bool *told)
+{
+	uint32_t node = find_subject(draft, fact->guid);
+	const char *name = fact->name, *device = fact->device;
+	struct nli_naming_result said;
+
+	if (node == NLI_NONE || (told[node] && fact->naming < draft->nodes[node].naming))
+		return;
+	/* A new rule overrides what the old one made of the descriptions. */
+	if (draft->builder->host_pattern && fact->naming <= NLI_NAMING_DESCRIPTION &&
+	    draft->nodes[node].kind == NLI_KIND_ADAPTER)
+		return;
+	if (fact->free_text) {
+		said = read_text(&draft->nodes[node], name, NULL);
+		name = said.name;
+		device = *said.device ? said.device : draft->texts[node].device;
+	}
+	if (fact->naming == NLI_NAMING_GUID)
+		name_by_guid(draft, node);
+	else if (nli_is_name(name))
+		set_name(draft, node, name, device, fact->naming);
+	else
+		return;
+	if (fact->naming != NLI_NAMING_GUID && draft->nodes[node].kind == NLI_KIND_ADAPTER)
+		draft->nodes[node].hwloc_file = fact->hwloc_file;
+	told[node] = true;
+}
+
+/* By name, then device; among rivals for both, the best evidence comes first. */
+static int compare_names(const void *a, const void *b, void *arg)
+{
+	const struct nli_draft *draft = arg;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+	int order = nli_natural_compare(draft->texts[i].name, draft->texts[j].name);
+
+	if (!order)
+		order = nli_natural_compare(draft->texts[i].device, draft->texts[j].device);
+	if (!order)
+		order = NLI_ORDER(draft->nodes[j].naming, draft->nodes[i].naming);
+	return order ? order : NLI_ORDER(i, j);
+}
+
+static void add_guid_to_name(struct nli_draft *draft, uint32_t node)
+{
+	char name[NLI_NAME_MAX];
+
+	snprintf(name, sizeof(name), "%.46s-%s", draft->texts[node].name,
+		 nli_guid_hex(draft->nodes[node].guid).text + strlen("0x"));
+	set_name(draft, node, name, "", draft->nodes[node].naming);
+}
+
+static bool same_device(const struct nli_draft *draft, uint32_t a, uint32_t b)
+{
+	return !strcmp(draft->texts[a].device, draft->texts[b].device);
+}
+
+/*
+ * Adapters that claim the same device of one host are in different machines, so the claim is void
+ * unless one has better evidence. Adapters that name no device may well share a host.
+ */
+static bool part_adapters(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
+{
+	bool changed = false;
+
+	for (uint32_t first = 0, end; first < count; first = end) {
+		uint32_t losers = first;
+
+		for (end = first + 1; end < count && same_device(draft, nodes[first], nodes[end]);)
+			end++;
+		if (end - first == 1 || !*draft->texts[nodes[first]].device)
+			continue;
+		losers += draft->nodes[nodes[first]].naming > draft->nodes[nodes[first + 1]].naming;
+		for (uint32_t i = losers; i < end; i++)
+			name_by_guid(draft, nodes[i]);
+		changed = true;
+	}
+	return changed;
+}
+
+/* Settle the claims of the nodes that bear one name. Returns whether any name changed. */
+static bool part_namesakes(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
+{
+	bool changed = false;
+
+	for (uint32_t i = 0; i < count && count > 1; i++) {
+		const struct nli_node *node = &draft->nodes[nodes[i]];
+
+		if (node->kind != NLI_KIND_ADAPTER && node->naming != NLI_NAMING_GUID) {
+			add_guid_to_name(draft, nodes[i]);
+			changed = true;
+		}
+	}
+	return part_adapters(draft, nodes, count) || changed;
+}
+
+static bool part_all_namesakes(struct nli_draft *draft)
+{
+	uint32_t *order = draft->nodes_by_name;
+	bool changed = false;
+
+	nli_sort(order, draft->node_count, sizeof(*order), compare_names, draft);
+	for (uint32_t first = 0, end; first < draft->node_count; first = end) {
+		const char *name = draft->texts[order[first]].name;
+
+		for (end = first + 1;
+		     end < draft->node_count && !strcmp(name, draft->texts[order[end]].name);)
+			end++;
+		changed |= part_namesakes(draft, order + first, end - first);
+	}
+	return changed;
+}
+
+void nli_draft_names(struct nli_draft *draft)
+{
+	/* A name with a GUID added may, if contrived, be another's again. */
+	enum { ROUNDS_MAX = 4 };
+	struct nli_builder *builder = draft->builder;
+	bool *told = NLI_KEEP(builder, bool, draft->node_count);
+
+	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
+	if (!told || !draft->nodes_by_name)
+		return;
+	for (uint32_t node = 0; node < draft->node_count; node++)
+		name_by_description(draft, node);
+	for (size_t i = 0; i < builder->names.count; i++)
+		apply(draft, &builder->names.items[i], told);
+	for (int round = 0; part_all_namesakes(draft); round++)
+		if (round == ROUNDS_MAX) {
+			nli_sort(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),
+				 compare_names, draft);
+			break;
+		}
+}

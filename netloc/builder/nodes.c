@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* One record per node GUID, from everything that was said of it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/builder/draft.h"
+
+/* NodeInfo:DeviceID of the SHARP aggregation node in Quantum switches. */
+#define AGGREGATION_DEVICE_ID 0xcf09
+
+/* What a node says of itself comes before hearsay, and otherwise the earlier fact comes first. */
+static int compare_facts(const void *a, const void *b, void *builder)
+{
+	const struct nli_told_node *told = ((const struct nli_builder *)builder)->nodes.items;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+
+	if (told[i].fact.guid != told[j].fact.guid)
+		return NLI_ORDER(told[i].fact.guid, told[j].fact.guid);
+	if (told[i].fact.hearsay != told[j].fact.hearsay)
+		return NLI_ORDER(told[i].fact.hearsay, told[j].fact.hearsay);
+	return NLI_ORDER(i, j);
+}
+
+static void begin_node(struct nli_draft *draft, const struct nli_node_fact *fact)
+{
+	draft->nodes[draft->node_count] = nli_blank_node;
+	draft->nodes[draft->node_count].guid = fact->guid;
+	draft->nodes[draft->node_count].kind = fact->kind;
+	draft->texts[draft->node_count++] = (struct nli_node_texts){ "", "", "" };
+	if (fact->hearsay)
+		nli_builder_gap(draft->builder, fact->guid, NLI_NONE,
+				"%s %s is mentioned, but never described",
+				nli_kind_names[fact->kind], nli_guid_hex(fact->guid).text);
+}
+
+/* On the wire, an aggregation node is an adapter. */
+static unsigned wire_kind(unsigned kind)
+{
+	return kind == NLI_KIND_AGGREGATION ? NLI_KIND_ADAPTER : kind;
+}
+
+static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fact)
+{
+	struct nli_node_texts *texts = &draft->texts[draft->node_count - 1];
+	struct nli_node *node = &draft->nodes[draft->node_count - 1];
+
+	if (wire_kind(fact->kind) != wire_kind(node->kind)) {
+		nli_builder_gap(draft->builder, node->guid, NLI_NONE,
+				"%s is of type %s here, and of type %s elsewhere",
+				nli_guid_hex(node->guid).text, nli_kind_names[fact->kind],
+				nli_kind_names[node->kind]);
+		return;
+	}
+	node->system_guid = node->system_guid ? node->system_guid : fact->system_guid;
+	node->vendor_id = node->vendor_id ? node->vendor_id : fact->vendor_id;
+	node->device_id = node->device_id ? node->device_id : fact->device_id;
+	if (!node->declared_ports)
+		node->declared_ports = NLI_MIN(fact->declared_ports, NLI_PORT_MAX);
+	if (!*texts->description)
+		texts->description = fact->description;
+	if (node->kind == NLI_KIND_ADAPTER && (node->device_id == AGGREGATION_DEVICE_ID ||
+					       strstr(texts->description, "Aggregation Node")))
+		node->kind = NLI_KIND_AGGREGATION;
+}
+
+static size_t count_nodes(const struct nli_builder *builder, const uint32_t *order)
+{
+	const struct nli_told_node *told = builder->nodes.items;
+	size_t count = 0;
+
+	for (size_t i = 0; i < builder->nodes.count; i++)
+		count += !i || told[order[i]].fact.guid != told[order[i - 1]].fact.guid;
+	return count;
+}
+
+void nli_draft_nodes(struct nli_draft *draft)
+{
+	struct nli_builder *builder = draft->builder;
+	uint32_t *order = nli_draft_sequence(draft, builder->nodes.count);
+	size_t count;
+
+	if (!order)
+		return;
+	nli_sort(order, builder->nodes.count, sizeof(*order), compare_facts, builder);
+	count = count_nodes(builder, order);
+	if (count > NLI_NODES_MAX)
+		nli_builder_fail(builder, -EFBIG, "the fabric has more than %d nodes", NLI_NODES_MAX);
+	draft->nodes = NLI_KEEP(builder, struct nli_node, count);
+	draft->texts = NLI_KEEP(builder, struct nli_node_texts, count);
+	if (!draft->nodes || !draft->texts)
+		return;
+	for (size_t i = 0; i < builder->nodes.count; i++) {
+		const struct nli_told_node *told = &builder->nodes.items[order[i]];
+
+		builder->where = told->where;
+		if (!i || told->fact.guid != draft->nodes[draft->node_count - 1].guid)
+			begin_node(draft, &told->fact);
+		add_to_node(draft, &told->fact);
+	}
+	for (uint32_t i = 0; i < draft->node_count; i++)
+		draft->summary.nodes_of_kind[draft->nodes[i].kind]++;
+}
+
+static int compare_guid(const void *guid, const void *node)
+{
+	return NLI_ORDER(*(const uint64_t *)guid, ((const struct nli_node *)node)->guid);
+}
+
+uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid)
+{
+	const struct nli_node *node =
+		bsearch(&guid, draft->nodes, draft->node_count, sizeof(*node), compare_guid);
+
+	return node ? (uint32_t)(node - draft->nodes) : NLI_NONE;
+}
+
+static int compare_systems(const void *a, const void *b, void *draft)
+{
+	const struct nli_node *nodes = ((const struct nli_draft *)draft)->nodes;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+
+	if (nodes[i].system_guid != nodes[j].system_guid)
+		return NLI_ORDER(nodes[i].system_guid, nodes[j].system_guid);
+	return NLI_ORDER(i, j);
+}
+
+/* The chips of a director share its system image GUID. */
+void nli_draft_chassis(struct nli_draft *draft)
+{
+	uint32_t *switches = NLI_KEEP(draft->builder, uint32_t, draft->node_count), count = 0;
+
+	if (!switches)
+		return;
+	for (uint32_t i = 0; i < draft->node_count; i++)
+		if (draft->nodes[i].kind == NLI_KIND_SWITCH && draft->nodes[i].system_guid)
+			switches[count++] = i;
+	nli_sort(switches, count, sizeof(*switches), compare_systems, draft);
+	for (uint32_t i = 1; i < count; i++) {
+		struct nli_node *before = &draft->nodes[switches[i - 1]];
+		struct nli_node *node = &draft->nodes[switches[i]];
+
+		if (node->system_guid != before->system_guid)
+			continue;
+		if (before->chassis == NLI_NONE)
+			before->chassis = switches[i - 1];
+		node->chassis = before->chassis;
+	}
+}

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* One record per port, and the ways to find it by its addresses. */
+#include "netloc/builder/draft.h"
+
+static bool can_have_port(const struct nli_node *node, unsigned number)
+{
+	return number >= nli_node_lowest_port(node) && number <= NLI_PORT_MAX;
+}
+
+/* Make room for a port. Peers need it too, in case they say nothing themselves. */
+static void reserve(struct nli_draft *draft, uint64_t guid, unsigned number, bool complain)
+{
+	uint32_t index = nli_draft_find_node(draft, guid);
+	struct nli_node *node = index == NLI_NONE ? NULL : &draft->nodes[index];
+
+	if (node && can_have_port(node, number))
+		node->last_port = (uint8_t)NLI_MAX(node->last_port, number);
+	if (complain && (!node || !can_have_port(node, number) ||
+			 (node->declared_ports && number > node->declared_ports)))
+		nli_builder_gap(draft->builder, guid, NLI_NONE, "%s has no port %u",
+				nli_guid_hex(guid).text, number);
+}
+
+static void lay_out(struct nli_draft *draft)
+{
+	for (uint32_t i = 0; i < draft->node_count; i++) {
+		struct nli_node *node = &draft->nodes[i];
+
+		node->last_port = NLI_MAX(node->last_port, node->declared_ports);
+		node->first_port = draft->port_count;
+		draft->port_count += node->last_port + 1 - nli_node_lowest_port(node);
+	}
+	draft->builder->where = (struct nli_where){ 0 };
+	if (draft->port_count > NLI_PORTS_MAX)
+		nli_builder_fail(draft->builder, -EFBIG, "the fabric has more than %d ports",
+				 NLI_PORTS_MAX);
+	draft->ports = NLI_KEEP(draft->builder, struct nli_port, draft->port_count);
+	for (uint32_t i = 0; draft->ports && i < draft->node_count; i++) {
+		const struct nli_node *node = &draft->nodes[i];
+
+		for (unsigned number = nli_node_lowest_port(node); number <= node->last_port; number++) {
+			struct nli_port *port = &draft->ports[nli_node_port(node, number)];
+
+			*port = nli_blank_port;
+			port->node = i;
+			port->number = (uint8_t)number;
+		}
+	}
+}
+
+static void add_addresses(struct nli_draft *draft, struct nli_port *port,
+			  const struct nli_port_fact *fact)
+{
+	/* 0xffff is how a port without a LID often shows. */
+	uint16_t lid = fact->lid <= NLI_LID_MAX ? fact->lid : 0;
+
+	if (port->lid && lid && port->lid != lid)
+		nli_builder_gap(draft->builder, fact->node_guid, NLI_NONE,
+				"port %u of %s has LID %u here, and LID %u elsewhere", port->number,
+				nli_guid_hex(fact->node_guid).text, lid, port->lid);
+	if (port->guid && fact->guid && port->guid != fact->guid)
+		nli_builder_gap(draft->builder, fact->node_guid, NLI_NONE,
+				"port %u of %s has two different GUIDs", port->number,
+				nli_guid_hex(fact->node_guid).text);
+	port->guid = port->guid ? port->guid : fact->guid;
+	port->lid = port->lid ? port->lid : lid;
+	if (port->lmc == NLI_LMC_UNKNOWN && fact->lmc_known && fact->lmc <= NLI_LMC_MAX)
+		port->lmc = fact->lmc;
+}
+
+static void add_to_port(struct nli_draft *draft, const struct nli_port_fact *fact)
+{
+	uint32_t node = nli_draft_find_node(draft, fact->node_guid);
+	struct nli_port *port;
+
+	if (node == NLI_NONE || !can_have_port(&draft->nodes[node], fact->number))
+		return;
+	port = &draft->ports[nli_node_port(&draft->nodes[node], fact->number)];
+	port->known = true;
+	port->mtu = port->mtu ? port->mtu : fact->mtu;
+	if (!port->state && fact->state <= NLI_STATE_ACTIVE)
+		port->state = fact->state;
+	if (!port->physical && fact->physical <= NLI_PHYSICAL_TEST)
+		port->physical = fact->physical;
+	if (!port->lanes && nli_lanes_valid(fact->lanes))
+		port->lanes = fact->lanes;
+	if (!port->speed && fact->speed <= NLI_SPEED_XDR)
+		port->speed = fact->speed;
+	/* Sources repeat a switch's addresses on each of its ports. */
+	if (draft->nodes[node].kind == NLI_KIND_SWITCH)
+		port = &draft->ports[draft->nodes[node].first_port];
+	port->known |= fact->guid || fact->lid || fact->lmc_known;
+	add_addresses(draft, port, fact);
+}
+
+void nli_draft_ports(struct nli_draft *draft)
+{
+	struct nli_builder *builder = draft->builder;
+
+	for (size_t i = 0; i < builder->ports.count; i++) {
+		const struct nli_port_fact *fact = &builder->ports.items[i].fact;
+
+		builder->where = builder->ports.items[i].where;
+		reserve(draft, fact->node_guid, fact->number, !fact->hearsay);
+		if (fact->peer_guid)
+			reserve(draft, fact->peer_guid, fact->peer_number, false);
+	}
+	lay_out(draft);
+	for (int hearsay = 0; draft->ports && hearsay <= 1; hearsay++)
+		for (size_t i = 0; i < builder->ports.count; i++) {
+			builder->where = builder->ports.items[i].where;
+			if (builder->ports.items[i].fact.hearsay == hearsay)
+				add_to_port(draft, &builder->ports.items[i].fact);
+		}
+}
+
+static int compare_guids(const void *a, const void *b, void *draft)
+{
+	const struct nli_port *ports = ((const struct nli_draft *)draft)->ports;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+
+	return ports[i].guid != ports[j].guid ? NLI_ORDER(ports[i].guid, ports[j].guid)
+					      : NLI_ORDER(i, j);
+}
+
+/* Where two ports claim one LID, the first has it. */
+static void claim_lids(struct nli_draft *draft, uint32_t index)
+{
+	const struct nli_port *port = &draft->ports[index];
+	unsigned count = port->lmc == NLI_LMC_UNKNOWN ? 1 : 1U << port->lmc;
+
+	for (unsigned lid = port->lid; lid < port->lid + count && lid <= NLI_LID_MAX; lid++) {
+		if (draft->port_of_lid[lid] == NLI_NONE)
+			draft->port_of_lid[lid] = index;
+		draft->lid_count = NLI_MAX(draft->lid_count, lid + 1);
+	}
+}
+
+void nli_draft_addresses(struct nli_draft *draft)
+{
+	draft->port_of_lid = nli_draft_filled(draft, NLI_LID_MAX + 1, NLI_NONE);
+	draft->ports_by_guid = NLI_KEEP(draft->builder, uint32_t, draft->port_count);
+	if (!draft->port_of_lid || !draft->ports_by_guid)
+		return;
+	for (uint32_t i = 0; i < draft->port_count; i++) {
+		if (draft->ports[i].guid)
+			draft->ports_by_guid[draft->guid_count++] = i;
+		if (draft->ports[i].lid)
+			claim_lids(draft, i);
+	}
+	nli_sort(draft->ports_by_guid, draft->guid_count, sizeof(uint32_t), compare_guids, draft);
+}
+
+uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid)
+{
+	uint32_t low = 0, high = draft->guid_count;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2, port = draft->ports_by_guid[middle];
+
+		if (draft->ports[port].guid == port_guid)
+			return port;
+		if (draft->ports[port].guid < port_guid)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NLI_NONE;
+}

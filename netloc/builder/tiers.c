@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Tiers. A switch's tier is its distance from the leaves, but real trees have service hosts on
+ * spines and leaves that are still empty, so the leaves are a guess. We try two, keep the one that
+ * gives the cleaner tree, and give no tiers to what is no tree: a torus, a ring, a dragonfly.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/builder/graph.h"
+#include "netloc/core/sets.h"
+
+#define TIERS_MAX 8
+/* In a tree nearly every top switch reaches most leaves, so a few tries are enough. */
+#define SUMMIT_TRIES 64
+
+struct survey {
+	struct nli_draft *draft;
+	struct nli_graph graph;
+	uint32_t *members; /* the switches of the island with most adapters */
+	uint32_t member_count;
+	uint32_t *side; /* per node: its distance from one member, whose parity is its side */
+	uint32_t *scratch; /* per node, for any step */
+	uint32_t *marks; /* per node: the last `mark` that was put on it */
+	uint32_t mark;
+};
+
+struct guess {
+	uint32_t *order; /* the members by distance from the leaves, which come first */
+	uint32_t *tier; /* per node */
+	uint32_t leaf_count;
+	uint32_t tiers; /* 0 if this is no tree */
+	uint32_t sideways; /* edges within a tier */
+};
+
+/* A subnet is connected, but a partial dump of it need not be. */
+static void find_main_island(struct survey *survey)
+{
+	const struct nli_graph *graph = &survey->graph;
+	uint32_t most = 0;
+
+	for (uint32_t node = 0; node < graph->node_count; node++) {
+		uint32_t count, adapters = 0;
+
+		if (!graph->adapters[node] || survey->side[node] != NLI_NONE)
+			continue;
+		survey->scratch[0] = node;
+		count = nli_graph_search(graph, survey->scratch, 1, survey->side);
+		for (uint32_t i = 0; i < count; i++)
+			adapters += graph->adapters[survey->scratch[i]];
+		if (adapters <= most)
+			continue;
+		most = adapters;
+		survey->member_count = count;
+		memcpy(survey->members, survey->scratch, count * sizeof(uint32_t));
+	}
+}
+
+/*
+ * In a clean tree every edge joins an even tier to an odd one. If one of these two sides has few
+ * adapters, they are service hosts on spines: forget them.
+ */
+static void discount_spine_hosts(struct survey *survey)
+{
+	uint64_t adapters[2] = { 0, 0 };
+	unsigned minority;
+
+	for (uint32_t i = 0; i < survey->member_count; i++) {
+		uint32_t node = survey->members[i];
+
+		NLI_EACH_NEIGHBOUR(&survey->graph, node, next)
+			if (survey->side[*next] % 2 == survey->side[node] % 2)
+				return;
+		adapters[survey->side[node] % 2] += survey->graph.adapters[node];
+	}
+	minority = adapters[1] < adapters[0];
+	if (3 * adapters[minority] > adapters[0] + adapters[1])
+		return;
+	for (uint32_t i = 0; i < survey->member_count; i++)
+		if (survey->side[survey->members[i]] % 2 == minority)
+			survey->graph.adapters[survey->members[i]] = 0;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+	return NLI_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static uint32_t median_adapters(const struct survey *survey)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < survey->member_count; i++)
+		if (survey->graph.adapters[survey->members[i]])
+			survey->scratch[count++] = survey->graph.adapters[survey->members[i]];
+	qsort(survey->scratch, count, sizeof(uint32_t), compare_numbers);
+	return survey->scratch[(count - 1) / 2];
+}
+
+static uint32_t leaves_below(struct survey *survey, const struct guess *guess, uint32_t summit)
+{
+	uint32_t *stack = survey->scratch, height = 0, leaves = 0;
+
+	survey->mark++;
+	for (stack[height++] = summit; height;) {
+		uint32_t node = stack[--height];
+
+		leaves += guess->tier[node] == 0;
+		NLI_EACH_NEIGHBOUR(&survey->graph, node, next) {
+			if (guess->tier[*next] >= guess->tier[node] ||
+			    survey->marks[*next] == survey->mark)
+				continue;
+			survey->marks[*next] = survey->mark;
+			stack[height++] = *next;
+		}
+	}
+	return leaves;
+}
+
+/* The lowest tier that joins all leaves, and has a switch above most of them; or NLI_NONE. */
+static uint32_t find_top(struct survey *survey, const struct guess *guess)
+{
+	uint32_t *sets = nli_draft_sequence(survey->draft, survey->graph.node_count);
+
+	for (uint32_t tier = 0, first = 0, end = 0; sets && tier < TIERS_MAX; tier++, first = end) {
+		bool joined = true;
+
+		for (; end < survey->member_count && guess->tier[guess->order[end]] == tier; end++)
+			NLI_EACH_NEIGHBOUR(&survey->graph, guess->order[end], next)
+				if (guess->tier[*next] <= tier)
+					nli_set_join(sets, guess->order[end], *next);
+		for (uint32_t i = 1; i < guess->leaf_count && joined; i++)
+			joined = nli_set_find(sets, guess->order[i]) ==
+				 nli_set_find(sets, guess->order[0]);
+		for (uint32_t i = first; joined && i < end && i < first + SUMMIT_TRIES; i++)
+			if (2 * leaves_below(survey, guess, guess->order[i]) > guess->leaf_count)
+				return tier;
+	}
+	return NLI_NONE;
+}
+
+/* An empty leaf looks like a core, but it joins only spines that another leaf joins already. */
+static bool joins_nothing_new(struct survey *survey, const struct guess *guess, uint32_t node)
+{
+	const struct nli_graph *graph = &survey->graph;
+	uint32_t lower = 0, example = node;
+
+	survey->mark++;
+	NLI_EACH_NEIGHBOUR(graph, node, next)
+		if (guess->tier[*next] + 1 == guess->tier[node]) {
+			survey->marks[example = *next] = survey->mark;
+			lower++;
+		}
+	NLI_EACH_NEIGHBOUR(graph, example, twin) {
+		uint32_t shared = 0;
+
+		if (guess->tier[*twin] + 2 != guess->tier[node])
+			continue;
+		NLI_EACH_NEIGHBOUR(graph, *twin, next)
+			shared += survey->marks[*next] == survey->mark;
+		if (shared == lower)
+			return true;
+	}
+	return false;
+}
+
+/* Bring down the empty branches, which the search from the leaves reached from above. */
+static void fold(struct survey *survey, struct guess *guess, uint32_t top)
+{
+	uint32_t *folded = survey->scratch;
+
+	for (uint32_t i = 0; i < survey->member_count; i++) {
+		uint32_t node = guess->order[i], depth = guess->tier[node];
+
+		if (depth > top)
+			folded[i] = depth < 2 * top ? 2 * top - depth : 0;
+		else if (depth >= 2 && joins_nothing_new(survey, guess, node))
+			folded[i] = depth - 2;
+		else
+			folded[i] = depth;
+	}
+	for (uint32_t i = 0; i < survey->member_count; i++)
+		guess->tier[guess->order[i]] = folded[i];
+}
+
+/* A stray cable between two leaves does not unmake a tree, but many do. */
+static void judge(const struct survey *survey, struct guess *guess)
+{
+	uint64_t between_leaves = 0, upward = 0;
+
+	for (uint32_t i = 0; i < survey->member_count; i++) {
+		uint32_t node = survey->members[i], tier = guess->tier[node];
+
+		guess->tiers = NLI_MAX(guess->tiers, tier + 1);
+		NLI_EACH_NEIGHBOUR(&survey->graph, node, next) {
+			bool sideways = guess->tier[*next] == tier && *next > node;
+
+			guess->sideways += sideways;
+			between_leaves += sideways && !tier;
+			upward += !tier && guess->tier[*next];
+		}
+	}
+	if (4 * between_leaves > upward)
+		guess->tiers = 0;
+}
+
+/* Take for leaves the switches with at least `enough` adapters. */
+static struct guess try_leaves(struct survey *survey, uint32_t enough)
+{
+	struct guess guess = {
+		.order = nli_draft_filled(survey->draft, survey->member_count, 0),
+		.tier = nli_draft_filled(survey->draft, survey->graph.node_count, NLI_NONE),
+	};
+	uint32_t top;
+
+	if (!guess.order || !guess.tier)
+		return guess;
+	for (uint32_t i = 0; i < survey->member_count; i++)
+		if (survey->graph.adapters[survey->members[i]] >= enough)
+			guess.order[guess.leaf_count++] = survey->members[i];
+	nli_graph_search(&survey->graph, guess.order, guess.leaf_count, guess.tier);
+	top = find_top(survey, &guess);
+	if (top == NLI_NONE)
+		return guess;
+	/* One switch has the hosts and others hang on it: they are above it, not beside it. */
+	if (top == 0 && guess.leaf_count == 1 && survey->member_count > 1)
+		top = 1;
+	fold(survey, &guess, top);
+	judge(survey, &guess);
+	return guess;
+}
+
+static bool is_better(const struct guess *a, const struct guess *b)
+{
+	if (!a->tiers || !b->tiers)
+		return a->tiers;
+	return a->sideways != b->sideways ? a->sideways < b->sideways : a->tiers > b->tiers;
+}
+
+void nli_draft_tiers(struct nli_draft *draft)
+{
+	struct survey survey = {
+		.draft = draft,
+		.members = nli_draft_filled(draft, draft->node_count, 0),
+		.side = nli_draft_filled(draft, draft->node_count, NLI_NONE),
+		.scratch = nli_draft_filled(draft, draft->node_count, 0),
+		.marks = nli_draft_filled(draft, draft->node_count, 0),
+	};
+	struct guess best, other;
+
+	if (!nli_graph_build(&survey.graph, draft))
+		return;
+	find_main_island(&survey);
+	if (!survey.member_count)
+		return;
+	discount_spine_hosts(&survey);
+	best = try_leaves(&survey, (median_adapters(&survey) + 1) / 2);
+	other = try_leaves(&survey, 1);
+	if (is_better(&other, &best))
+		best = other;
+	draft->summary.tiers = (uint8_t)best.tiers;
+	for (uint32_t i = 0; best.tiers && i < survey.member_count; i++)
+		draft->nodes[survey.members[i]].tier = (uint8_t)best.tier[survey.members[i]];
+}

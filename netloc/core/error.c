@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/core/error.h"
+
+#include <stdio.h>
+
+void nli_error_vset(struct netloc_error *err, const char *format, va_list args)
+{
+	struct netloc_error worded;
+
+	if (!err)
+		return;
+	vsnprintf(worded.text, sizeof(worded.text), format, args);
+	/* Messages quote files and fabrics, which must not steer the reader's terminal. */
+	for (char *c = worded.text; *c; c++)
+		if ((unsigned char)*c < ' ' || *c == '\x7f')
+			*c = ' ';
+	*err = worded;
+}
+
+void nli_error_set(struct netloc_error *err, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	nli_error_vset(err, format, args);
+	va_end(args);
+}
+
+void nli_error_set_errno(struct netloc_error *err, const char *action, const char *object)
+{
+	nli_error_set(err, "cannot %s %s: %m", action, object);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Names, numbers and GUIDs as text. */
+#pragma once
+
+#include "netloc/core/util.h"
+
+#define NLI_NAME_MAX 128
+
+/* Returned by value, so that a call fits in a printf's arguments. */
+struct nli_word {
+	char text[24];
+};
+
+/* 0002:c903:0000:0100, as hwloc and netloc write it. */
+struct nli_word nli_guid_colons(uint64_t guid);
+/* 0x0002c90300000100, as the InfiniBand tools write it. */
+struct nli_word nli_guid_hex(uint64_t guid);
+/* 2026-03-01T04:00:00Z */
+struct nli_word nli_time_utc(int64_t seconds);
+
+/* Accepts both notations, and 16 bare digits. */
+bool nli_guid_parse(const char *text, uint64_t *guid);
+/* Decimal digits only. */
+bool nli_uint_parse(const char *text, uint64_t max, uint64_t *value);
+/* Decimal, or hex after "0x". */
+bool nli_number_parse(const char *text, uint64_t max, uint64_t *value);
+/* As nli_time_utc() writes it. */
+bool nli_time_parse(const char *text, int64_t *seconds);
+/* 0 to 15, or -1. */
+int nli_hex_digit(char c);
+
+/* The order that people expect: node2 before node10. Equal only for equal strings. */
+int nli_natural_compare(const char *a, const char *b);
+
+/* Letters, digits and "._-": harmless in a file name, a host list and every format. */
+bool nli_is_name_char(char c);
+/* 1 to NLI_NAME_MAX such characters, beginning with a letter or a digit. */
+bool nli_is_name(const char *text);
+
+bool nli_starts_with(const char *text, const char *prefix);
+bool nli_ends_with(const char *text, const char *suffix);
+/* Cut the white space off both ends, in place. */
+char *nli_trim(char *text);
+
+/* The position of text in a NULL-terminated list, ignoring case; -1 if it is absent. */
+int nli_choice_find(const char *const *choices, const char *text);
+
+/* Step over the byte-order mark that Windows editors put first. */
+char *nli_skip_bom(char *text);

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Small tools that every folder uses. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define NLI_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define NLI_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define NLI_PRINTF(format_index, first_index) \
+	__attribute__((format(printf, format_index, first_index)))
+
+/* For qsort: the sign of a - b, without the overflow. */
+#define NLI_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The index of nothing. */
+#define NLI_NONE UINT32_MAX
+
+/* A growable array; all zero is empty. Release it with free(array.items). */
+#define NLI_ARRAY(type)          \
+	struct {                 \
+		type *items;     \
+		size_t count;    \
+		size_t capacity; \
+	}
+
+/* Such an array of borrowed texts. */
+struct nli_texts {
+	const char **items;
+	size_t count;
+	size_t capacity;
+};
+
+/* Add n zeroed items and return the first, or NULL without memory. Earlier items may move. */
+#define NLI_EXTEND(array, n)                                                                \
+	((__typeof__((array)->items))nli_array_extend(&(array)->items, &(array)->count,     \
+						      &(array)->capacity,                   \
+						      sizeof(__typeof__(*(array)->items)), (n)))
+#define NLI_APPEND(array) NLI_EXTEND(array, 1)
+
+void *nli_array_extend(void *itemsp, size_t *count, size_t *capacity, size_t item_size, size_t n);
+
+/* n zeroed items; NULL means no memory even when n is 0. */
+#define NLI_NEW(type, n) ((type *)calloc((size_t)(n) + 1, sizeof(type)))
+
+/* qsort_r, which also accepts the NULL of an empty array. */
+void nli_sort(void *items, size_t count, size_t item_size,
+	      int (*compare)(const void *, const void *, void *), void *arg);
+
+uint64_t nli_monotonic_ms(void);

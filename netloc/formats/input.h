@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A file being read, in lines or in chunks. It may be a pipe, so nothing seeks. */
+#pragma once
+
+#include "netloc/core/error.h"
+
+#define NLI_LINE_MAX 65536
+#define NLI_STDIN_PATH "-"
+
+struct nli_input {
+	const char *name; /* for messages */
+	unsigned line; /* the number of the last line returned */
+	bool line_was_cut; /* that line ended with the file, not with a newline */
+	int fd;
+	bool at_end;
+	char *buffer;
+	size_t start, end; /* what is read and not yet taken */
+};
+
+/* `path` must outlive the input. Close it after a failure too. */
+int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err);
+void nli_input_close(struct nli_input *input);
+
+/* The start of the file, without taking it: up to NLI_LINE_MAX bytes, and a NUL. */
+static inline char *nli_input_head(const struct nli_input *input)
+{
+	return input->buffer + input->start;
+}
+
+/* Take the next bytes. Returns how many, 0 at the end, or a failure. */
+int nli_input_chunk(struct nli_input *input, const char **bytes, struct netloc_error *err);

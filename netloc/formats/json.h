@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A fabric's records as JSON objects. Their keys are an interface: docs/json.md lists them. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "netloc/core/snapshot.h"
+
+/* Each returns a new reference, or NULL without memory. What is unknown is null. */
+json_t *nli_json_guid(uint64_t guid);
+json_t *nli_json_text(const char *text);
+json_t *nli_json_gbps(uint64_t mbps);
+
+json_t *nli_json_summary(const struct netloc_fabric *fabric);
+json_t *nli_json_adapter(const struct netloc_fabric *fabric, uint32_t node);
+json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node);
+json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port);
+json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port);
+/* A port as {guid, name, port}, where the GUID is its node's. */
+json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port);
+
+/* An array of every host once, however many fabrics it is on, in natural order. */
+json_t *nli_json_hosts(const struct netloc_snapshot *snapshot);
+
+/* Is this the end from which its cable is listed? That is the one nearer the hosts. */
+bool nli_is_first_end(const struct netloc_fabric *fabric, uint32_t port);
+
+/* Print a value and a newline, and drop the reference. The caller checks the stream. */
+int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err);

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/formats/topology.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/builder/description.h"
+
+static int load_local(hwloc_topology_t topology)
+{
+	if (hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) < 0 ||
+	    hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) < 0 ||
+	    hwloc_topology_load(topology) < 0)
+		return -1;
+	/* Otherwise whoever loads the file would drop what this job may not use. */
+	return hwloc_topology_allow(topology, NULL, NULL, HWLOC_ALLOW_FLAG_ALL);
+}
+
+static bool begin(hwloc_topology_t *topologyp)
+{
+	return !hwloc_topology_init(topologyp) &&
+	       !hwloc_topology_set_flags(*topologyp, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+}
+
+int nli_topology_local(hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+	int rc;
+
+	if (!begin(&topology))
+		return nli_fail_memory(err);
+	if (!load_local(topology)) {
+		*topologyp = topology;
+		return 0;
+	}
+	rc = nli_fail_errno(err, "load", "this host's hwloc topology");
+	hwloc_topology_destroy(topology);
+	return rc;
+}
+
+/* Keep every object, as hwloc-diff and hwloc-patch do: a diff counts them. */
+static int read_full(const char *path, hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+
+	if (access(path, R_OK) < 0)
+		return nli_fail_errno(err, "read", path);
+	if (!begin(&topology))
+		return nli_fail_memory(err);
+	hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL);
+	if (hwloc_topology_set_xml(topology, path) < 0 || hwloc_topology_load(topology) < 0) {
+		hwloc_topology_destroy(topology);
+		return nli_fail(err, -EBADMSG,
+				"hwloc " HWLOC_VERSION " cannot load %s: it is damaged, newer, or no "
+				"hwloc XML", path);
+	}
+	*topologyp = topology;
+	return 0;
+}
+
+void nli_topology_cache_release(struct nli_topology_cache *cache)
+{
+	if (cache->reference)
+		hwloc_topology_destroy(cache->reference);
+	cache->reference = NULL;
+}
+
+static int load_reference(const char *diff_path, const char *name, struct nli_topology_cache *cache,
+			  struct netloc_error *err)
+{
+	struct nli_path path = nli_path("%.*s%s", (int)(basename(diff_path) - diff_path), diff_path,
+					basename(name));
+	hwloc_topology_t reference = NULL;
+	int rc;
+
+	if (cache->reference && !strcmp(path.text, cache->path.text))
+		return 0;
+	rc = read_full(path.text, &reference, err);
+	if (rc < 0)
+		return nli_fail(err, rc, "%s needs another file: %s", diff_path, err->text);
+	nli_topology_cache_release(cache);
+	*cache = (struct nli_topology_cache){ reference, path };
+	return 0;
+}
+
+/*
+ * hwloc 1.x numbered depths otherwise: I/O objects were one higher, and NUMA nodes took a level
+ * among the CPUs. Trying the others is safe, since a change applies only where its old value is.
+ */
+static bool apply_change(hwloc_topology_t topology, hwloc_topology_diff_t change)
+{
+	union hwloc_topology_diff_u alone = *change;
+	const int depths[] = { change->obj_attr.obj_depth, change->obj_attr.obj_depth - 1,
+			       HWLOC_TYPE_DEPTH_NUMANODE };
+
+	alone.generic.next = NULL;
+	for (size_t i = 0; i < NLI_COUNT(depths); i++) {
+		alone.obj_attr.obj_depth = depths[i];
+		if (!hwloc_topology_diff_apply(topology, &alone, 0))
+			return true;
+	}
+	return false;
+}
+
+static int apply(const char *path, hwloc_topology_diff_t diff, struct nli_topology_cache *cache,
+		 hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+
+	if (hwloc_topology_dup(&topology, cache->reference) < 0)
+		return nli_fail_memory(err);
+	for (hwloc_topology_diff_t change = diff; change; change = change->generic.next)
+		if (!apply_change(topology, change)) {
+			hwloc_topology_destroy(topology);
+			return nli_fail(err, -EBADMSG, "%s does not fit %s", path, cache->path.text);
+		}
+	*topologyp = topology;
+	return 0;
+}
+
+int nli_topology_read(const char *path, struct nli_topology_cache *cache,
+		      hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_diff_t diff = NULL;
+	char *reference = NULL;
+	int rc;
+
+	if (!nli_ends_with(path, NLI_DIFF_SUFFIX))
+		return read_full(path, topologyp, err);
+	if (hwloc_topology_diff_load_xml(path, &diff, &reference) < 0 || !reference)
+		rc = nli_fail(err, -EBADMSG, "%s is no hwloc diff that names its reference", path);
+	else
+		rc = load_reference(path, reference, cache, err);
+	if (!rc)
+		rc = apply(path, diff, cache, topologyp, err);
+	hwloc_topology_diff_destroy(diff);
+	free(reference);
+	return rc;
+}
+
+const char *nli_topology_host(hwloc_topology_t topology)
+{
+	const char *name = hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "HostName");
+
+	return name && nli_is_name(name) && !nli_is_placeholder(name) ? name : NULL;
+}

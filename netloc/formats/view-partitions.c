@@ -1,0 +1,282 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * netloc's partitions: hosts by the letters that begin their names, and all that the routes
+ * between them cross. We go destination by destination, so that no switch is asked twice for one
+ * LID. Where a table is missing, the shortest paths stand in.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/formats/view.h"
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define LEFTOVERS "/extra+structural/"
+
+struct survey {
+	struct nli_view *view;
+	struct nli_partition *partition; /* the one being filled */
+	uint32_t *hosts; /* the host vertices, by partition and then by leaf */
+	uint32_t *vertex_seen, *edge_seen; /* the last partition to hold each */
+	uint32_t *leaves, leaf_count; /* of this partition */
+	uint32_t *asked_for; /* per node: the last destination port that it was asked for */
+	uint32_t *distance; /* per node: from `origin` */
+	uint32_t *descended; /* per node: has it been left by its shortest paths to `origin`? */
+	uint32_t *queue;
+	uint32_t origin;
+	bool failed;
+};
+
+/* The partition's name is the first `*length` bytes of the result. */
+static const char *partition_name(const struct nli_view *view, uint32_t vertex, size_t *length)
+{
+	const struct nli_node *node = nli_node(view->fabric, view->vertices[vertex].node);
+	const char *name = nli_string(view->fabric, node->name);
+
+	if (node->naming == NLI_NAMING_GUID)
+		name = "ANONYMOUS";
+	else if (!strspn(name, LETTERS))
+		name = "OTHER";
+	for (*length = strspn(name, LETTERS "-"); name[*length - 1] == '-';)
+		--*length;
+	return name;
+}
+
+static int compare_partitions(const struct nli_view *view, uint32_t a, uint32_t b)
+{
+	size_t length_a, length_b;
+	const char *name_a = partition_name(view, a, &length_a);
+	const char *name_b = partition_name(view, b, &length_b);
+	int order = strncmp(name_a, name_b, NLI_MIN(length_a, length_b));
+
+	return order ? order : NLI_ORDER(length_a, length_b);
+}
+
+static uint32_t leaf_of(const struct nli_view *view, uint32_t vertex)
+{
+	return nli_peer_node(view->fabric, view->vertices[vertex].port);
+}
+
+static int compare_hosts(const void *a, const void *b, void *view)
+{
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+	int order = compare_partitions(view, i, j);
+
+	if (!order)
+		order = NLI_ORDER(leaf_of(view, i), leaf_of(view, j));
+	return order ? order : NLI_ORDER(i, j);
+}
+
+static void include_vertex(struct survey *survey, uint32_t vertex)
+{
+	uint32_t current = (uint32_t)survey->view->partitions.count, *slot;
+
+	if (survey->vertex_seen[vertex] == current)
+		return;
+	survey->vertex_seen[vertex] = current;
+	slot = NLI_APPEND(&survey->partition->vertices);
+	survey->failed |= !slot;
+	if (slot)
+		*slot = vertex;
+}
+
+static void include_edge(struct survey *survey, uint32_t edge)
+{
+	uint32_t *slot = NLI_APPEND(&survey->partition->edges);
+
+	survey->edge_seen[edge] = (uint32_t)survey->view->partitions.count;
+	survey->failed |= !slot;
+	if (slot)
+		*slot = edge;
+}
+
+/* Both directions of the edge that holds a port's cable, and its ends. */
+static void include_cable(struct survey *survey, uint32_t port)
+{
+	const struct nli_view *view = survey->view;
+	uint32_t edge = view->edge_of_port[port], reverse;
+
+	if (survey->edge_seen[edge] == view->partitions.count)
+		return;
+	reverse = view->edge_of_port[nli_port(view->fabric, port)->peer];
+	include_edge(survey, edge);
+	if (reverse != edge)
+		include_edge(survey, reverse);
+	include_vertex(survey, view->edges[edge].from);
+	include_vertex(survey, view->edges[edge].to);
+}
+
+/* Visit breadth first the switches that `enter` accepts. */
+static void search(struct survey *survey, uint32_t start,
+		   bool (*enter)(struct survey *survey, uint32_t from, uint32_t port, uint32_t to))
+{
+	const struct netloc_fabric *fabric = survey->view->fabric;
+	uint32_t count = 0;
+
+	survey->queue[count++] = start;
+	for (uint32_t i = 0; i < count; i++) {
+		const struct nli_node *node = nli_node(fabric, survey->queue[i]);
+
+		for (unsigned number = 1; number <= node->last_port; number++) {
+			uint32_t port = nli_node_port(node, number), peer = nli_peer_node(fabric, port);
+
+			if (nli_is_switch(fabric, peer) && enter(survey, survey->queue[i], port, peer))
+				survey->queue[count++] = peer;
+		}
+	}
+}
+
+static bool measure(struct survey *survey, uint32_t from, uint32_t port, uint32_t to)
+{
+	(void)port;
+	if (survey->distance[to] != NLI_NONE)
+		return false;
+	survey->distance[to] = survey->distance[from] + 1;
+	return true;
+}
+
+static bool descend(struct survey *survey, uint32_t from, uint32_t port, uint32_t to)
+{
+	if (survey->distance[to] >= survey->distance[from])
+		return false;
+	include_cable(survey, port);
+	return !survey->descended[to]++;
+}
+
+static void include_shortest_paths(struct survey *survey, uint32_t from, uint32_t leaf)
+{
+	size_t bytes = nli_count(survey->view->fabric, NLI_SECTION_NODES) * sizeof(uint32_t);
+
+	if (survey->origin != leaf) {
+		memset(survey->distance, 0xff, bytes);
+		memset(survey->descended, 0, bytes);
+		survey->distance[survey->origin = leaf] = 0;
+		search(survey, leaf, measure);
+	}
+	if (!survey->descended[from]++)
+		search(survey, from, descend);
+}
+
+static void include_route(struct survey *survey, uint32_t at, uint32_t destination)
+{
+	const struct netloc_fabric *fabric = survey->view->fabric;
+	unsigned lid = nli_port(fabric, destination)->lid;
+
+	while (survey->asked_for[at] != destination) {
+		const struct nli_node *node = nli_node(fabric, at);
+		unsigned entry = lid ? nli_table_entry(fabric, node, lid) : NLI_ENTRY_NOT_READ;
+		uint32_t port = nli_node_port(node, entry);
+
+		survey->asked_for[at] = destination;
+		if (entry == NLI_ENTRY_NOT_READ)
+			include_shortest_paths(survey, at, nli_peer_node(fabric, destination));
+		at = nli_peer_node(fabric, port);
+		if (!nli_is_switch(fabric, at))
+			return;
+		include_cable(survey, port);
+	}
+}
+
+static bool begin_partition(struct survey *survey, const char *name, size_t length)
+{
+	survey->partition = NLI_APPEND(&survey->view->partitions);
+	survey->failed |= !survey->partition;
+	survey->origin = NLI_NONE;
+	survey->leaf_count = 0;
+	if (survey->partition)
+		snprintf(survey->partition->name, NLI_NAME_MAX + 1, "%.*s", (int)length, name);
+	return survey->partition;
+}
+
+static int compare_indices(const void *a, const void *b, void *unused)
+{
+	(void)unused;
+	return NLI_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t count)
+{
+	const struct nli_view *view = survey->view;
+	size_t length;
+	const char *name = partition_name(view, hosts[0], &length);
+
+	if (!begin_partition(survey, name, length))
+		return;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t leaf = leaf_of(view, hosts[i]);
+
+		include_cable(survey, view->vertices[hosts[i]].port);
+		if (nli_is_switch(view->fabric, leaf) && (!i || leaf != leaf_of(view, hosts[i - 1])))
+			survey->leaves[survey->leaf_count++] = leaf;
+	}
+	for (uint32_t i = 0; i < count && survey->leaf_count > 1; i++)
+		if (nli_is_switch(view->fabric, leaf_of(view, hosts[i])))
+			for (uint32_t j = 0; j < survey->leaf_count; j++)
+				include_route(survey, survey->leaves[j], view->vertices[hosts[i]].port);
+	nli_sort(survey->partition->vertices.items, survey->partition->vertices.count,
+		 sizeof(uint32_t), compare_indices, NULL);
+	nli_sort(survey->partition->edges.items, survey->partition->edges.count, sizeof(uint32_t),
+		 compare_indices, NULL);
+}
+
+/* What no route uses goes last, under a name that upstream's readers know. */
+static void add_leftovers(struct survey *survey)
+{
+	struct nli_view *view = survey->view;
+
+	if (!begin_partition(survey, LEFTOVERS, strlen(LEFTOVERS)))
+		return;
+	for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
+		if (view->vertices[vertex].top == vertex && survey->vertex_seen[vertex] == NLI_NONE)
+			include_vertex(survey, vertex);
+	for (uint32_t edge = 0; edge < view->edge_count; edge++)
+		if (survey->edge_seen[edge] == NLI_NONE)
+			include_edge(survey, edge);
+	if (!survey->partition->vertices.count && !survey->partition->edges.count &&
+	    view->partitions.count > 1)
+		view->partitions.count--;
+}
+
+static void add_partitions(struct survey *survey)
+{
+	struct nli_view *view = survey->view;
+	uint32_t *hosts = survey->hosts;
+
+	for (uint32_t i = 0; i < view->host_count; i++)
+		hosts[i] = i;
+	nli_sort(hosts, view->host_count, sizeof(*hosts), compare_hosts, view);
+	for (uint32_t first = 0, end; first < view->host_count && !survey->failed; first = end) {
+		for (end = first + 1;
+		     end < view->host_count && !compare_partitions(view, hosts[first], hosts[end]);)
+			end++;
+		add_partition(survey, hosts + first, end - first);
+	}
+	add_leftovers(survey);
+}
+
+bool nli_view_partition(struct nli_view *view)
+{
+	size_t nodes = nli_count(view->fabric, NLI_SECTION_NODES);
+	uint32_t *by_node = nli_indices_new(5 * nodes + 1);
+	struct survey survey = {
+		.view = view,
+		.hosts = nli_indices_new(view->host_count),
+		.vertex_seen = nli_indices_new(view->vertex_count),
+		.edge_seen = nli_indices_new(view->edge_count),
+	};
+
+	survey.failed = !by_node || !survey.hosts || !survey.vertex_seen || !survey.edge_seen;
+	if (!survey.failed) {
+		survey.leaves = by_node;
+		survey.asked_for = by_node + nodes;
+		survey.distance = by_node + 2 * nodes;
+		survey.descended = by_node + 3 * nodes;
+		survey.queue = by_node + 4 * nodes;
+		add_partitions(&survey);
+	}
+	free(by_node);
+	free(survey.hosts);
+	free(survey.vertex_seen);
+	free(survey.edge_seen);
+	return !survey.failed;
+}

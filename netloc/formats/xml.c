@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The XML document as a whole. */
+#include <inttypes.h>
+
+#include "netloc/core/hash.h"
+#include "netloc/formats/xml-parts.h"
+
+const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
+
+int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err)
+{
+	struct nli_netloc_reading netloc = { .builder = nli_builder_new() };
+	struct nli_ibfabric_reading ibfabric = { .builder = builder };
+	const struct nli_sax_part parts[] = {
+		{ nli_netloc_rules, &netloc, netloc.builder },
+		{ nli_ibfabric_rules, &ibfabric, builder },
+	};
+	int rc;
+
+	if (!netloc.builder)
+		return nli_fail_memory(err);
+	nli_builder_file(netloc.builder, input->name);
+	rc = nli_sax_read(input, parts, NLI_COUNT(parts), err);
+	if (rc < 0 || ibfabric.has_cables)
+		nli_builder_free(netloc.builder);
+	else
+		nli_builder_absorb(builder, netloc.builder);
+	return rc;
+}
+
+void nli_xml_open(struct nli_xml_out *out, const char *name)
+{
+	out->failed |= xmlTextWriterStartElement(out->writer, (const xmlChar *)name) < 0;
+}
+
+void nli_xml_close(struct nli_xml_out *out)
+{
+	out->failed |= xmlTextWriterEndElement(out->writer) < 0;
+}
+
+void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value)
+{
+	if (*value)
+		out->failed |= xmlTextWriterWriteAttribute(out->writer, (const xmlChar *)name,
+							   (const xmlChar *)value) < 0;
+}
+
+void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
+{
+	char value[2 * NLI_NAME_MAX];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(value, sizeof(value), format, args);
+	va_end(args);
+	nli_xml_set(out, name, value);
+}
+
+void nli_xml_finish(struct nli_xml_out *out, const char *text)
+{
+	out->failed |= xmlTextWriterWriteString(out->writer, (const xmlChar *)text) < 0;
+	nli_xml_close(out);
+}
+
+void nli_xml_leaf(struct nli_xml_out *out, const char *name, const char *text)
+{
+	nli_xml_open(out, name);
+	nli_xml_finish(out, text);
+}
+
+struct sink {
+	XXH3_state_t hash;
+	FILE *stream;
+};
+
+/* It always succeeds, or libxml2 would print the failure itself; the stream remembers it. */
+static int pour(void *arg, const char *bytes, int count)
+{
+	struct sink *sink = arg;
+
+	XXH3_128bits_update(&sink->hash, bytes, (size_t)count);
+	fwrite(bytes, 1, (size_t)count, sink->stream);
+	return count;
+}
+
+/* It covers the lines before its own, and lets an index recognise its file. */
+static void write_digest(struct nli_xml_out *out, struct sink *sink)
+{
+	XXH128_hash_t digest;
+	char text[33];
+
+	out->failed |= xmlTextWriterFlush(out->writer) < 0;
+	digest = XXH3_128bits_digest(&sink->hash);
+	snprintf(text, sizeof(text), "%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
+	nli_xml_leaf(out, "digest", text);
+}
+
+static void write_document(struct nli_xml_out *out, struct sink *sink)
+{
+	xmlTextWriterSetIndent(out->writer, 1);
+	out->failed |= xmlTextWriterStartDocument(out->writer, NULL, "UTF-8", NULL) < 0;
+	nli_xml_open(out, "machine");
+	nli_xml_set(out, "version", "2.0");
+	nli_netloc_write(out);
+	nli_ibfabric_write(out);
+	write_digest(out, sink);
+	out->failed |= xmlTextWriterEndDocument(out->writer) < 0;
+}
+
+int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
+{
+	struct sink sink = { .stream = stream };
+	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(pour, NULL, &sink, NULL);
+	struct nli_xml_out out = { .writer = buffer ? xmlNewTextWriter(buffer) : NULL,
+				   .fabric = fabric };
+
+	XXH3_128bits_reset(&sink.hash);
+	if (!out.writer) {
+		xmlOutputBufferClose(buffer);
+		return nli_fail_memory(err);
+	}
+	write_document(&out, &sink);
+	xmlFreeTextWriter(out.writer);
+	return out.failed ? nli_fail_memory(err) : 0;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/hwloc/osdev.h"
+
+#include <stdio.h>
+
+uint64_t nli_osdev_node_guid(hwloc_obj_t object)
+{
+	const char *text = hwloc_obj_get_info_by_name(object, "NodeGUID");
+	uint64_t guid = 0;
+
+	if (object->type == HWLOC_OBJ_OS_DEVICE && text)
+		nli_guid_parse(text, &guid);
+	return guid;
+}
+
+bool nli_gid_parse(const char *text, uint64_t *subnet, uint64_t *guid)
+{
+	char halves[2][20];
+
+	return sscanf(text, "%19s:%19s", halves[0], halves[1]) == 2 &&
+	       nli_guid_parse(halves[0], subnet) && nli_guid_parse(halves[1], guid);
+}
+
+static const char *port_info(hwloc_obj_t object, unsigned number, const char *suffix)
+{
+	const char *value;
+	char name[32];
+
+	snprintf(name, sizeof(name), "Port%u%s", number, suffix);
+	value = hwloc_obj_get_info_by_name(object, name);
+	return value ? value : "";
+}
+
+bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *port)
+{
+	uint64_t lid = 0, state = 0;
+	bool has_state = nli_number_parse(port_info(object, number, "State"), UINT8_MAX, &state);
+
+	nli_number_parse(port_info(object, number, "LID"), UINT16_MAX - 1, &lid);
+	*port = (struct nli_osdev_port){ .lid = (uint16_t)lid, .state = (uint8_t)state };
+	return nli_gid_parse(port_info(object, number, "GID0"), &port->subnet, &port->guid) ||
+	       has_state;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What hwloc's infos say of an OpenFabrics OS device. */
+#pragma once
+
+#include <hwloc.h>
+
+#include "netloc/core/link.h"
+
+/* Real adapters have one or two. */
+#define NLI_OSDEV_PORTS_MAX 8
+
+struct nli_osdev_port {
+	uint64_t guid; /* 0 if unknown, like the rest */
+	uint64_t subnet;
+	uint16_t lid;
+	uint8_t state;
+};
+
+/* 0 for any other object. */
+uint64_t nli_osdev_node_guid(hwloc_obj_t object);
+
+/* Returns false if the device has no such port. */
+bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *port);
+
+/* A GID is a subnet prefix and a port GUID, as eight groups of four digits. */
+bool nli_gid_parse(const char *text, uint64_t *subnet, uint64_t *guid);

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The walk of the fabric, by libibnetdisc. Whatever it lost, it leaves NULL or zero. */
+#include <infiniband/ibnetdisc.h>
+#include <string.h>
+
+#include "netloc/ib/scan.h"
+
+static bool is_blank(const uint8_t *attribute)
+{
+	static const uint8_t blank[IB_SMP_DATA_SIZE];
+
+	return !memcmp(attribute, blank, sizeof(blank));
+}
+
+static void copy_port(struct nli_seen_port *port, const ibnd_port_t *found)
+{
+	memcpy(port->info, found->info, sizeof(port->info));
+	port->has_info = nli_field(port->info, IB_PORT_STATE_F) != 0;
+	port->has_vendor_info = !is_blank(found->ext_info);
+	port->is_fdr10 = nli_field(found->ext_info, IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F) & 1;
+	if (port->node->kind != NLI_KIND_SWITCH)
+		port->guid = found->guid;
+}
+
+static bool copy_node(struct nli_census *census, const ibnd_node_t *found)
+{
+	struct nli_seen_node *node;
+
+	if (nli_census_find(census, found->guid))
+		return true;
+	node = nli_census_add(census, found->info);
+	if (!node)
+		return false;
+	/* A description may fill all its 64 bytes, and the library copies a 65th. */
+	memcpy(node->description, found->nodedesc, IB_SMP_DATA_SIZE);
+	memcpy(node->switch_info, found->switchinfo, sizeof(node->switch_info));
+	node->has_description = node->description[0];
+	node->has_switch_info = !is_blank(node->switch_info);
+	for (unsigned number = 0; number <= node->port_count; number++)
+		if (found->ports[number])
+			copy_port(&node->ports[number], found->ports[number]);
+	return true;
+}
+
+static struct nli_seen_port *find_port(const struct nli_census *census, const ibnd_node_t *found,
+				       int number)
+{
+	struct nli_seen_node *node = found ? nli_census_find(census, found->guid) : NULL;
+
+	return node && number >= 0 && number <= node->port_count ? &node->ports[number] : NULL;
+}
+
+static void copy_cables(const struct nli_census *census, const ibnd_node_t *found)
+{
+	for (int number = 1; number <= found->numports; number++) {
+		const ibnd_port_t *far = found->ports[number] ? found->ports[number]->remoteport : NULL;
+		struct nli_seen_port *port = find_port(census, found, number);
+
+		if (port && far && far->remoteport == found->ports[number])
+			port->peer = find_port(census, far->node, far->portnum);
+	}
+}
+
+static bool copy_fabric(struct nli_census *census, const ibnd_fabric_t *fabric)
+{
+	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
+		if (!copy_node(census, node))
+			return false;
+	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
+		copy_cables(census, node);
+	census->origin = find_port(census, fabric->from_node, fabric->from_portnum);
+	return !census->origin || nli_census_route(census);
+}
+
+int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
+{
+	const struct nli_request *request = scan->request;
+	ibnd_config_t config = {
+		.max_smps = request->window,
+		.timeout_ms = request->timeout_ms,
+		.retries = request->retries,
+		.mkey = request->m_key,
+		.flags = IBND_CONFIG_MLX_EPI, /* or FDR10 looks like QDR */
+	};
+	ibnd_fabric_t *fabric =
+		ibnd_discover_fabric((char *)request->device, (int)request->port, NULL, &config);
+	bool copied = !fabric || copy_fabric(&scan->census, fabric);
+
+	scan->discovery_mads = fabric ? fabric->total_mads_used : 0;
+	ibnd_destroy_fabric(fabric);
+	if (!copied)
+		return nli_fail_memory(err);
+	if (!scan->census.origin)
+		return nli_fail(err, -EIO,
+				"%s:%u does not answer its own queries; if the fabric has an M_Key, "
+				"that would explain it",
+				request->device, request->port);
+	return 0;
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/ib/portinfo.h"
+
+#include "netloc/ib/census.h"
+
+#define CAPABILITY_EXTENDED_SPEEDS 0x4000
+#define CAPABILITY_MASK2 0x8000
+#define CAPABILITY2_EXTENDED_SPEEDS2 0x0800
+
+/* Each of these fields has one bit set; the tables are by its position. */
+static const uint8_t widths[] = { 1, 4, 8, 12, 2 };
+static const uint8_t speeds[] = { NLI_SPEED_SDR, NLI_SPEED_DDR, NLI_SPEED_QDR };
+static const uint8_t extended_speeds[] = { NLI_SPEED_FDR, NLI_SPEED_EDR, NLI_SPEED_HDR,
+					   NLI_SPEED_NDR };
+
+static uint8_t by_bit(unsigned field, const uint8_t *table, size_t count)
+{
+	for (size_t bit = 0; bit < count; bit++)
+		if (field == 1U << bit)
+			return table[bit];
+	return 0;
+}
+
+/* A faster link still reports QDR in the older fields, so ask the newest first. */
+static uint8_t decode_speed(const uint8_t *info, const uint8_t *capable, bool is_fdr10)
+{
+	unsigned mask = nli_field(capable, IB_PORT_CAPMASK_F);
+	unsigned mask2 = mask & CAPABILITY_MASK2 ? nli_field(capable, IB_PORT_CAPMASK2_F) : 0;
+	unsigned extended = nli_field(info, IB_PORT_LINK_SPEED_EXT_ACTIVE_F);
+	/* LinkSpeedExtActive2, for which libibmad had no name before v49. */
+	unsigned extended2 = info[56] >> 5 & 3;
+	uint8_t speed = by_bit(nli_field(info, IB_PORT_LINK_SPEED_ACTIVE_F), speeds, NLI_COUNT(speeds));
+
+	if (mask & CAPABILITY_EXTENDED_SPEEDS && mask2 & CAPABILITY2_EXTENDED_SPEEDS2 && extended2)
+		return extended2 == 1 ? NLI_SPEED_XDR : NLI_SPEED_UNKNOWN;
+	if (mask & CAPABILITY_EXTENDED_SPEEDS && extended)
+		return by_bit(extended, extended_speeds, NLI_COUNT(extended_speeds));
+	return speed == NLI_SPEED_QDR && is_fdr10 ? NLI_SPEED_FDR10 : speed;
+}
+
+struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *capable, bool is_fdr10)
+{
+	struct nli_port_fact fact = {
+		.state = (uint8_t)nli_field(info, IB_PORT_STATE_F),
+		.physical = (uint8_t)nli_field(info, IB_PORT_PHYS_STATE_F),
+	};
+	unsigned mtu = nli_field(info, IB_PORT_NEIGHBOR_MTU_F);
+
+	if (info == capable) {
+		fact.lid = (uint16_t)nli_field(info, IB_PORT_LID_F);
+		fact.lmc = (uint8_t)nli_field(info, IB_PORT_LMC_F);
+		fact.lmc_known = true;
+	}
+	/* Without a link, the rest is whatever it last was. */
+	if (fact.physical != NLI_PHYSICAL_LINK_UP)
+		return fact;
+	fact.mtu = mtu >= 1 && mtu <= 5 ? (uint16_t)(128 << mtu) : 0;
+	fact.lanes = by_bit(nli_field(info, IB_PORT_LINK_WIDTH_ACTIVE_F), widths, NLI_COUNT(widths));
+	fact.speed = capable ? decode_speed(info, capable, is_fdr10) : NLI_SPEED_UNKNOWN;
+	return fact;
+}

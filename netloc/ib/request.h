@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What a parent and the scanner tell each other. This header needs no InfiniBand library. */
+#pragma once
+
+#include <stdint.h>
+
+/* Changes with any of these records, so that a parent and a scanner of two versions notice. */
+#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0001)
+#define NLI_DEVICE_NAME_SIZE 64
+
+enum nli_errand {
+	NLI_ERRAND_LIST, /* answered by a frame for each local port; no MAD is sent */
+	NLI_ERRAND_SCAN, /* answered by an image */
+};
+
+enum nli_scan_flag {
+	NLI_SCAN_TABLES = 1,
+	NLI_SCAN_OWN_WALK = 2, /* do without libibnetdisc */
+};
+
+struct nli_request {
+	uint64_t magic;
+	uint64_t m_key;
+	char device[NLI_DEVICE_NAME_SIZE];
+	uint32_t port;
+	uint32_t errand;
+	uint32_t flags;
+	uint32_t window;
+	uint32_t timeout_ms;
+	uint32_t retries;
+	uint32_t mads_per_s; /* 0 for no limit */
+	uint32_t deadline_s;
+};
+
+/* Can a scan start from a local port? In rising order of promise. */
+enum nli_fitness {
+	NLI_FIT_NOT_INFINIBAND,
+	NLI_FIT_DOWN,
+	NLI_FIT_NO_SMI,
+	NLI_FIT_NO_MANAGER,
+	NLI_FIT_CANNOT_OPEN,
+	NLI_FIT_READY,
+};
+
+struct nli_local_port {
+	uint64_t guid;
+	char device[NLI_DEVICE_NAME_SIZE];
+	uint32_t number;
+	uint32_t fitness;
+	int32_t open_errno;
+	uint32_t unused;
+};

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/ib/scan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#define PROGRESS_PERIOD_MS 100
+
+void nli_scan_progress(struct nli_scan *scan, const char *format, ...)
+{
+	uint64_t now_ms = nli_monotonic_ms();
+	struct netloc_error line;
+	va_list args;
+
+	if (now_ms - scan->progress_ms < PROGRESS_PERIOD_MS)
+		return;
+	scan->progress_ms = now_ms;
+	va_start(args, format);
+	nli_error_vset(&line, format, args);
+	va_end(args);
+	nli_error_set(&line, "%s:%u: %s", scan->request->device, scan->request->port, line.text);
+	scan->progress(line.text);
+}
+
+struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port)
+{
+	struct nli_label label;
+	int length = port == NLI_NONE ? 0 : sprintf(label.text, "port %u of ", port);
+
+	snprintf(label.text + length, sizeof(label.text) - (size_t)length, "'%s' (%s)",
+		 node->description, nli_guid_hex(node->guid).text);
+	return label;
+}
+
+static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
+{
+	struct nli_word word;
+
+	snprintf(word.text, sizeof(word.text), "%" PRIu64, value);
+	nli_builder_note(scan->builder, key, word.text, false);
+}
+
+static void note_provenance(struct nli_scan *scan)
+{
+	const struct nli_seen_port *origin = scan->census.origin;
+	struct nli_label port;
+
+	snprintf(port.text, sizeof(port.text), "%s:%u", scan->request->device, scan->request->port);
+	nli_builder_note(scan->builder, "port", port.text, false);
+	nli_builder_note(scan->builder, "port_guid",
+			 nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text, false);
+	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
+		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
+		nli_builder_subnet(scan->builder, nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
+	}
+	note_number(scan, "mads", scan->discovery_mads + scan->window.sent);
+	note_number(scan, "retries", scan->window.resent);
+}
+
+static int run(struct nli_scan *scan, struct netloc_error *err)
+{
+	int rc;
+
+	nli_builder_time(scan->builder, time(NULL));
+	nli_scan_progress(scan, "walking the fabric");
+	rc = nli_scan_discover(scan, err);
+	/* Only now: a process must not have two users of SMPs at once. */
+	if (!rc)
+		rc = nli_window_open(&scan->window, scan->request, err);
+	if (rc < 0)
+		return rc;
+	nli_scan_report(scan);
+	if (scan->request->flags & NLI_SCAN_TABLES)
+		rc = nli_scan_tables(scan, err);
+	nli_window_close(&scan->window);
+	note_provenance(scan);
+	return rc;
+}
+
+int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
+		    struct netloc_fabric **fabricp, struct netloc_error *err)
+{
+	struct nli_scan scan = { .request = request, .builder = nli_builder_new(),
+				 .progress = progress };
+	int rc = scan.builder ? run(&scan, err) : nli_fail_memory(err);
+
+	nli_census_release(&scan.census);
+	if (!rc)
+		rc = nli_builder_finish(scan.builder, fabricp, err);
+	nli_builder_free(scan.builder);
+	return rc;
+}

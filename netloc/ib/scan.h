@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The scan of one fabric from one local port. */
+#pragma once
+
+#include "netloc/builder/builder.h"
+#include "netloc/ib/window.h"
+
+/* The request must be within the limits of options.h. */
+int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
+		    struct netloc_fabric **fabricp, struct netloc_error *err);
+
+/* The rest is private to this folder. */
+struct nli_scan {
+	const struct nli_request *request;
+	struct nli_census census;
+	struct nli_window window;
+	struct nli_builder *builder;
+	void (*progress)(const char *text);
+	uint64_t progress_ms;
+	uint64_t discovery_mads;
+};
+
+/* Tell how far the scan is, a few times a second at most. */
+void nli_scan_progress(struct nli_scan *scan, const char *format, ...) NLI_PRINTF(2, 3);
+
+/* "port 3 of 'leaf1' (0x...)", or with NLI_NONE just the node, for messages. */
+struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port);
+
+/* Fill the census with what libibnetdisc finds. */
+int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err);
+/* Tell the builder what the census holds, and what it lacks. */
+void nli_scan_report(struct nli_scan *scan);
+/* Tell the builder every switch's forwarding table. */
+int nli_scan_tables(struct nli_scan *scan, struct netloc_error *err);

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Hosts that are known by their hwloc topologies: they name adapters, and go into snapshots. */
+#pragma once
+
+#include "netloc/builder/builder.h"
+#include "netloc/core/context.h"
+#include "netloc/core/snapshot.h"
+#include "netloc/formats/topology.h"
+#include "netloc/hwloc/osdev.h"
+
+struct nli_known_host {
+	char name[NLI_NAME_MAX + 1];
+	char *path; /* NULL for this machine */
+};
+
+struct nli_known_port {
+	uint64_t node_guid;
+	struct nli_osdev_port port;
+	char device[NLI_NAME_MAX + 1];
+	uint32_t host;
+};
+
+/* All zero is empty. */
+struct nli_hosts {
+	NLI_ARRAY(struct nli_known_host) hosts;
+	NLI_ARRAY(struct nli_known_port) ports;
+	hwloc_topology_t local;
+};
+
+/* Add this machine, under the name that the fabrics know it by, if they do. */
+int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *snapshot,
+			struct netloc_error *err);
+void nli_hosts_release(struct nli_hosts *hosts);
+
+/* Name the adapters of a fabric that is being revised. */
+void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,
+		    struct nli_builder *builder);
+
+/* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
+int nli_hosts_store(const struct nli_hosts *hosts,
+		    const char *snapshot, struct netloc_error *err);
+enum nli_hwloc_file nli_hosts_stored_as(const char *snapshot, const char *host);

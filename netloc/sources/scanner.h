@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Running the scanner. */
+#pragma once
+
+#include "netloc/core/snapshot.h"
+#include "netloc/core/context.h"
+#include "netloc/ib/request.h"
+
+/* How to scan, beyond the context's options. All zero is the default. */
+struct nli_scan_wishes {
+	struct nli_texts ports; /* as DEVICE:N or DEVICE; none means every active one */
+	bool dry_run; /* choose the ports, and send no MAD */
+	void (*progress)(const char *text); /* empty when a scan has ended */
+};
+
+struct nli_local_ports {
+	NLI_ARRAY(struct nli_local_port) all; /* in natural order */
+};
+
+int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		     struct nli_local_ports *ports, struct netloc_error *err);
+
+int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
+		     struct netloc_error *err);

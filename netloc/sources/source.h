@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Opening sources: snapshots, files, and the live fabric. */
+#pragma once
+
+#include "netloc/sources/hosts.h"
+#include "netloc/sources/scanner.h"
+
+/* All zero opens the default source as it is. */
+struct nli_opening {
+	struct nli_texts sources;
+	struct nli_scan_wishes scan;
+	const char *name; /* for the one fabric */
+	struct nli_texts meta; /* as KEY=VALUE */
+	const char *command; /* for the provenance */
+};
+
+/* All zero is empty. */
+struct nli_opened {
+	struct netloc_snapshot snapshot;
+	struct nli_hosts hosts;
+	bool found_gaps; /* in this reading, as opposed to ones stored earlier */
+};
+
+/* Release `opened` after a failure too. */
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *opening,
+		     struct nli_opened *opened, struct netloc_error *err);
+void nli_opened_release(struct nli_opened *opened);

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/sources/succession.h"
+
+#include "netloc/core/lookup.h"
+
+/* Port GUIDs, not node GUIDs: an adapter with two ports can be on two fabrics. */
+uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric *b)
+{
+	uint32_t switches = nli_shared_nodes(a, b, NLI_KIND_SWITCH), ports = 0;
+	uint32_t count_a = nli_count(a, NLI_SECTION_HOST_PORTS);
+	uint32_t count_b = nli_count(b, NLI_SECTION_HOST_PORTS);
+
+	for (uint32_t i = 0; i < count_a; i++) {
+		uint64_t guid = nli_port(a, nli_index_at(a, NLI_SECTION_HOST_PORTS, i))->guid;
+
+		ports += nli_find_port(b, guid) != NLI_NONE;
+	}
+	if (!count_a && !count_b)
+		return nli_shared_nodes(a, b, NLI_KIND_UNKNOWN);
+	/* New switches under most of the same hosts are the same fabric; a few moved hosts are not. */
+	return switches || 2 * ports > NLI_MAX(count_a, count_b) ? switches + ports : 0;
+}
+
+static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
+			   uint32_t node)
+{
+	return nli_is_switch(stored, node) &&
+	       nli_find_node(fresh, nli_node(stored, node)->guid) == NLI_NONE;
+}
+
+static bool lacks_anything(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)
+{
+	return nli_shared_nodes(stored, fresh, NLI_KIND_SWITCH) <
+		       nli_summary(stored)->nodes_of_kind[NLI_KIND_SWITCH] ||
+	       nli_summary(fresh)->tables < nli_summary(stored)->tables;
+}
+
+static bool has_gap_on_node(const struct netloc_fabric *fabric, uint64_t guid)
+{
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
+		if (gaps[i].guid == guid && gaps[i].port == NLI_NONE)
+			return true;
+	return false;
+}
+
+static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
+		      const struct nli_gap *gap)
+{
+	uint32_t node = nli_find_node(stored, gap->guid);
+
+	if (!gap->guid)
+		return lacks_anything(fresh, stored);
+	/* A switch that was already failing must not block every update from then on. */
+	if (gap->port == NLI_NONE)
+		return nli_is_switch(stored, node) && !has_gap_on_node(stored, gap->guid);
+	return is_lost_switch(fresh, stored,
+			      nli_peer_node(stored, nli_node_port(nli_node(stored, node), gap->port)));
+}
+
+bool nli_gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)
+{
+	const struct nli_gap *gaps = nli_items(fresh, NLI_SECTION_GAPS);
+
+	for (uint32_t i = 0; i < nli_count(fresh, NLI_SECTION_GAPS); i++)
+		if (gap_hides(fresh, stored, &gaps[i]))
+			return true;
+	return false;
+}

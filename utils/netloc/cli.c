@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/cli.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/core/log.h"
+
+#define GAPS_SHOWN 10
+
+enum status cli_fail(const char *format, ...)
+{
+	struct netloc_error message;
+	va_list args;
+
+	va_start(args, format);
+	nli_error_vset(&message, format, args);
+	va_end(args);
+	fprintf(stderr, "netloc: %s\n", message.text);
+	return STATUS_FAILED;
+}
+
+/* The cursor returns to the start, so whatever comes next writes over the line. */
+static void show_progress(const char *text)
+{
+	fprintf(stderr, "\033[K%s\r", text);
+}
+
+static enum status keep_chosen_fabric(struct cli *cli)
+{
+	struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	const char *name = nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
+	const struct netloc_fabric *chosen = nli_snapshot_find(snapshot, name);
+
+	if (!*name)
+		return STATUS_OK;
+	if (!chosen)
+		return cli_fail("no fabric is called '%s'; the source has %s", name,
+				nli_snapshot_names(snapshot).text);
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		if (snapshot->fabrics.items[i] == chosen)
+			snapshot->fabrics.items[0] = snapshot->fabrics.items[i];
+		else
+			nli_fabric_close(snapshot->fabrics.items[i]);
+	snapshot->fabrics.count = 1;
+	return STATUS_OK;
+}
+
+static void tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric)
+{
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+	uint32_t count = nli_count(fabric, NLI_SECTION_GAPS);
+
+	for (uint32_t i = 0; cli->opened.found_gaps && i < NLI_MIN(count, GAPS_SHOWN); i++)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", nli_string(fabric, gaps[i].message));
+	if (count)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s is incomplete: 'netloc info' lists its %s",
+			nli_fabric_name(fabric), cli_counted(count, "gap").text);
+}
+
+enum status cli_open(struct cli *cli)
+{
+	struct netloc_error err;
+	int rc;
+
+	cli->opening.scan.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
+	if (rc < 0)
+		return cli_fail("%s", err.text);
+	if (cli->command->flag_groups & FLAGS_INPUT && keep_chosen_fabric(cli))
+		return STATUS_FAILED;
+	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count; i++)
+		tell_gaps(cli, cli->opened.snapshot.fabrics.items[i]);
+	return STATUS_OK;
+}
+
+struct nli_label cli_counted(uint64_t count, const char *noun)
+{
+	const char *plural = nli_ends_with(noun, "ch") ? "es" : "s";
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
+		 count == 1 ? "" : plural);
+	return label;
+}
+
+void cli_print_counts(const struct netloc_fabric *fabric)
+{
+	const struct nli_summary *summary = nli_summary(fabric);
+	const uint32_t *nodes = summary->nodes_of_kind;
+
+	printf("%s, %s in %s", cli_counted(nodes[NLI_KIND_SWITCH], "switch").text,
+	       cli_counted(nodes[NLI_KIND_ADAPTER], "adapter").text,
+	       cli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
+	if (nodes[NLI_KIND_AGGREGATION])
+		printf(", %s", cli_counted(nodes[NLI_KIND_AGGREGATION], "aggregation node").text);
+	if (nodes[NLI_KIND_ROUTER])
+		printf(", %s", cli_counted(nodes[NLI_KIND_ROUTER], "router").text);
+	printf(", %s, %s\n", cli_counted(summary->cables, "cable").text,
+	       cli_counted(summary->tables, "table").text);
+}
+
+/* Levenshtein's, one row at a time, without regard to case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t row[NLI_NAME_MAX + 1], length = strnlen(b, NLI_NAME_MAX);
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			size_t changed = diagonal + (toupper((unsigned char)*a) !=
+						     toupper((unsigned char)b[j - 1]));
+
+			diagonal = row[j];
+			row[j] = NLI_MIN(changed, NLI_MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+const char *cli_nearest(const char *word, const char *const *words, size_t count)
+{
+	size_t least = strlen(word) / 3 + 2;
+	const char *nearest = NULL;
+
+	for (size_t i = 0; i < count; i++)
+		if (edit_distance(word, words[i]) < least) {
+			least = edit_distance(word, words[i]);
+			nearest = words[i];
+		}
+	return nearest;
+}

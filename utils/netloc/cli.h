@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What every subcommand shares: its arguments, its messages and its exit status. */
+#pragma once
+
+#include "netloc/sources/source.h"
+
+enum status {
+	STATUS_OK,
+	STATUS_FINDINGS, /* it ran, and there are findings, differences or gaps in the input */
+	STATUS_FAILED, /* it could not run */
+};
+
+/* Sets of flags that a command may take. */
+enum flag_group {
+	FLAGS_INPUT = 1 << 0,
+	FLAGS_SCAN = 1 << 1,
+	FLAGS_STORE = 1 << 2,
+	FLAGS_OUTPUT = 1 << 3,
+	FLAGS_JSON = 1 << 4,
+	FLAGS_COLUMNS = 1 << 5,
+	FLAGS_COMMON = 1 << 6,
+};
+
+struct cli {
+	const struct command *command;
+	struct netloc_ctx ctx;
+	struct nli_opening opening;
+	struct nli_opened opened;
+	char **operands;
+	int operand_count;
+	const char *output;
+	const char *columns;
+	bool json;
+	bool help;
+};
+
+struct command {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary; /* NULL hides the command */
+	unsigned flag_groups;
+	int min_operands, max_operands;
+	enum status (*run)(struct cli *cli);
+	void (*more_help)(void); /* may be NULL */
+};
+
+extern const struct command command_gather, command_index, command_info, command_list,
+	command_route, command_export, command_config, command_feed;
+
+/* Print one line on standard error. */
+enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);
+
+/* STATUS_OK, or the failure printed. */
+static inline enum status cli_check(int rc, const struct netloc_error *err)
+{
+	return rc < 0 ? cli_fail("%s", err->text) : STATUS_OK;
+}
+
+/* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
+enum status cli_open(struct cli *cli);
+
+/* "1 switch", "2 switches": a noun with its count. */
+struct nli_label cli_counted(uint64_t count, const char *noun);
+/* "3 switches, 8 adapters in 4 hosts, 16 cables, 3 tables" */
+void cli_print_counts(const struct netloc_fabric *fabric);
+
+/* The one among `count` words that `word` is probably a slip for; or NULL. */
+const char *cli_nearest(const char *word, const char *const *words, size_t count);

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc config */
+#include "netloc/builder/clean.h"
+#include "utils/netloc/table.h"
+
+static const char *const origins[] = {
+	[NLI_FROM_DEFAULT] = "default",
+	[NLI_FROM_FILE] = "file",
+	[NLI_FROM_ENVIRONMENT] = "environment",
+	[NLI_FROM_CALLER] = "flag",
+};
+
+static json_t *describe_option(const struct netloc_ctx *ctx, enum nli_option option)
+{
+	const struct nli_option_def *def = &nli_options[option];
+	char range[128], value[PATH_MAX];
+
+	nli_option_range(option, range, sizeof(range));
+	nli_text_clean(nli_ctx_text(ctx, option), value, sizeof(value));
+	return json_pack("{ss ss so ss so so ss}",
+		"name", def->name,
+		"variable", def->variable,
+		"value", nli_json_text(value),
+		"origin", origins[ctx->settings[option].origin],
+		"default", nli_json_text(def->fallback),
+		"takes", nli_json_text(range),
+		"help", def->help);
+}
+
+static enum status run(struct cli *cli)
+{
+	json_t *rows = json_array();
+	enum status status;
+
+	for (enum nli_option option = 0; option < NLI_OPTIONS; option++)
+		json_array_append_new(rows, describe_option(&cli->ctx, option));
+	status = table_print(cli, rows, "name,variable,value,origin,default,takes,help",
+			     "name,variable,value,origin,help");
+	if (!status && !cli->json && !cli->columns)
+		printf("\nConfiguration file: %s\nSystem snapshot:    %s\n",
+		       nli_ctx_path(&cli->ctx, NLI_PLACE_CONFIG).text,
+		       nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT).text);
+	return status;
+}
+
+const struct command command_config = {
+	.name = "config",
+	.operands = "",
+	.summary = "Show every option with its value, its origin and its help",
+	.flag_groups = FLAGS_JSON | FLAGS_COLUMNS,
+	.run = run,
+};

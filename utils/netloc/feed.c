@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc feed: how the plugin reads any source, and saves it, without the code for either. */
+#include "netloc/sources/store.h"
+#include "utils/common/answer.h"
+#include "utils/netloc/cli.h"
+
+static void tell_gaps(const struct netloc_fabric *fabric)
+{
+	const struct nli_gap *first = nli_items(fabric, NLI_SECTION_GAPS);
+	struct netloc_error message;
+
+	if (nli_fabric_complete(fabric))
+		return;
+	nli_error_set(&message, "%s is incomplete: %s", nli_fabric_name(fabric),
+		      nli_string(fabric, first->message));
+	answer_text(NLI_FRAME_WARNING, message.text);
+}
+
+static enum status run(struct cli *cli)
+{
+	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	struct netloc_error err;
+	int rc;
+
+	answer_begin();
+	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
+	/* A fabric that cannot be saved can still be shown. */
+	if (!rc && cli->output &&
+	    nli_store(&cli->ctx, &cli->opened, &(struct nli_storing){ .directory = cli->output }, &err) < 0)
+		answer_text(NLI_FRAME_WARNING, err.text);
+	for (size_t i = 0; i < snapshot->fabrics.count && !rc && !cli->opening.scan.dry_run; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+
+		if (cli->opened.found_gaps)
+			tell_gaps(fabric);
+		answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
+	}
+	return (enum status)answer_end(rc, &err);
+}
+
+const struct command command_feed = {
+	.name = "feed",
+	.operands = "",
+	.flag_groups = FLAGS_INPUT | FLAGS_STORE | FLAGS_SCAN,
+	.run = run,
+};

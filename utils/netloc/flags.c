@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/flags.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+enum flag_type {
+	FLAG_SWITCH, /* sets a bool */
+	FLAG_TEXT,
+	FLAG_LIST, /* repeatable: appends to an array of texts */
+	FLAG_OPTION, /* sets the option of the same name, and borrows its help */
+};
+
+struct flag {
+	const char *name;
+	char letter;
+	const char *value; /* what the help calls it */
+	unsigned groups;
+	enum flag_type type;
+	size_t target; /* an offset in struct cli, or an enum nli_option */
+	const char *help;
+};
+
+#define AT(member) offsetof(struct cli, member)
+
+/* clang-format off */
+static const struct flag flags[] = {
+	{ "input", 'i', "SOURCE", FLAGS_INPUT, FLAG_LIST, AT(opening.sources),
+	  "A snapshot, a file or 'live'; may be repeated" },
+	{ "fabric", 0, "NAME", FLAGS_INPUT, FLAG_OPTION, NLI_OPTION_FABRIC, NULL },
+	{ "output", 'o', "DIR", FLAGS_STORE, FLAG_TEXT, AT(output),
+	  "The snapshot to write, in place of the system's" },
+	{ "name", 0, "NAME", FLAGS_STORE, FLAG_TEXT, AT(opening.name),
+	  "A name for the fabric, in place of IB-<subnet>" },
+	{ "meta", 0, "KEY=VALUE", FLAGS_STORE, FLAG_LIST, AT(opening.meta),
+	  "A note to store with the fabric; may be repeated" },
+	{ "output", 'o', "FILE", FLAGS_OUTPUT, FLAG_TEXT, AT(output),
+	  "The file to write, in place of standard output" },
+	{ "port", 0, "DEVICE:N", FLAGS_SCAN, FLAG_LIST, AT(opening.scan.ports),
+	  "Scan from this local port only; may be repeated" },
+	{ "dry-run", 0, NULL, FLAGS_SCAN, FLAG_SWITCH, AT(opening.scan.dry_run),
+	  "Tell which ports would be scanned; send and write nothing" },
+	{ "window", 0, "N", FLAGS_SCAN, FLAG_OPTION, NLI_OPTION_WINDOW, NULL },
+	{ "timeout", 0, "MS", FLAGS_SCAN, FLAG_OPTION, NLI_OPTION_TIMEOUT, NULL },
+	{ "retries", 0, "N", FLAGS_SCAN, FLAG_OPTION, NLI_OPTION_RETRIES, NULL },
+	{ "deadline", 0, "S", FLAGS_SCAN, FLAG_OPTION, NLI_OPTION_DEADLINE, NULL },
+	{ "columns", 0, "LIST", FLAGS_COLUMNS, FLAG_TEXT, AT(columns),
+	  "The columns to show, separated by commas; or 'all'" },
+	{ "json", 0, NULL, FLAGS_JSON, FLAG_SWITCH, AT(json), "Print JSON" },
+	{ "log-level", 0, "LEVEL", FLAGS_COMMON, FLAG_OPTION, NLI_OPTION_LOG_LEVEL,
+	  "off, error, warning, info or debug" },
+	{ "help", 'h', NULL, FLAGS_COMMON, FLAG_SWITCH, AT(help), "Print this help" },
+};
+/* clang-format on */
+
+/* getopt_long() returns this plus the flag's position. */
+#define LONG_FLAG 256
+
+static bool takes(const struct command *command, const struct flag *flag)
+{
+	return flag->groups & (command->flag_groups | FLAGS_COMMON);
+}
+
+static enum status apply(struct cli *cli, const struct flag *flag, const char *value)
+{
+	void *target = (char *)cli + flag->target;
+	struct netloc_error err;
+	const char **slot;
+
+	if (flag->value && !*value)
+		return cli_fail("--%s needs a value", flag->name);
+	switch (flag->type) {
+	case FLAG_SWITCH:
+		*(bool *)target = true;
+		return STATUS_OK;
+	case FLAG_TEXT:
+		*(const char **)target = value;
+		return STATUS_OK;
+	case FLAG_LIST:
+		slot = NLI_APPEND((struct nli_texts *)target);
+		if (!slot)
+			return cli_fail("out of memory");
+		*slot = value;
+		return STATUS_OK;
+	default:
+		return cli_check(nli_ctx_set(&cli->ctx, (enum nli_option)flag->target, value,
+					     NLI_FROM_CALLER, &err), &err);
+	}
+}
+
+static const struct flag *find_flag(const struct command *command, int key)
+{
+	for (size_t i = 0; i < NLI_COUNT(flags); i++)
+		if (takes(command, &flags[i]) &&
+		    (key == LONG_FLAG + (int)i || (key && key == flags[i].letter)))
+			return &flags[i];
+	return NULL;
+}
+
+static void describe_to_getopt(const struct command *command, struct option *longs, char *letters)
+{
+	*letters++ = ':';
+	for (size_t i = 0; i < NLI_COUNT(flags); i++) {
+		if (!takes(command, &flags[i]))
+			continue;
+		*longs++ = (struct option){ flags[i].name,
+					    flags[i].value ? required_argument : no_argument, NULL,
+					    LONG_FLAG + (int)i };
+		if (flags[i].letter)
+			*letters++ = flags[i].letter;
+		if (flags[i].letter && flags[i].value)
+			*letters++ = ':';
+	}
+}
+
+enum status flags_parse(struct cli *cli, int argc, char **argv)
+{
+	const struct command *command = cli->command;
+	struct option longs[NLI_COUNT(flags) + 1] = { 0 };
+	char letters[2 * NLI_COUNT(flags) + 2] = "";
+
+	describe_to_getopt(command, longs, letters);
+	for (int key; (key = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+		const struct flag *flag = find_flag(command, key);
+		const char letter[] = { '-', (char)optopt, '\0' };
+
+		if (key == ':')
+			return cli_fail("%s needs a value", argv[optind - 1]);
+		if (!flag)
+			return cli_fail("%s does not take %s; see 'netloc %s --help'", command->name,
+					optopt > 0 && optopt < LONG_FLAG ? letter : argv[optind - 1],
+					command->name);
+		if (apply(cli, flag, optarg))
+			return STATUS_FAILED;
+	}
+	cli->operands = argv + optind;
+	cli->operand_count = argc - optind;
+	return STATUS_OK;
+}
+
+void flags_print_help(const struct command *command)
+{
+	for (size_t i = 0; i < NLI_COUNT(flags); i++) {
+		const struct flag *flag = &flags[i];
+		const struct nli_option_def *option = flag->help ? NULL : &nli_options[flag->target];
+		char form[64];
+
+		if (!takes(command, flag))
+			continue;
+		snprintf(form, sizeof(form), "--%s %s", flag->name, flag->value ? flag->value : "");
+		printf("  %c%c%c %-21s %s", flag->letter ? '-' : ' ', flag->letter ? flag->letter : ' ',
+		       flag->letter ? ',' : ' ', form, option ? option->help : flag->help);
+		if (option && *option->fallback)
+			printf(" (%s)", option->fallback);
+		putchar('\n');
+	}
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc gather */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "netloc/sources/live.h"
+#include "utils/netloc/save.h"
+
+static enum status rehearse(const struct cli *cli)
+{
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_local_ports ports = { 0 };
+	struct netloc_error err;
+	int rc = nli_live_choose(&cli->ctx, &cli->opening.scan, &ports, &err);
+
+	for (size_t i = 0; i < ports.all.count && rc >= 0; i++)
+		printf("would scan from %s:%u%s\n", ports.all.items[i].device, ports.all.items[i].number,
+		       i ? ", unless an earlier scan reaches it" : "");
+	if (rc >= 0)
+		printf("would keep up to %u MADs in flight, and save in %s\n",
+		       nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW), cli->output ? cli->output : system.text);
+	free(ports.all.items);
+	return cli_check(rc, &err);
+}
+
+static enum status run(struct cli *cli)
+{
+	const char **source = NLI_APPEND(&cli->opening.sources);
+
+	if (!source)
+		return cli_fail("out of memory");
+	*source = NLI_SOURCE_LIVE;
+	return cli->opening.scan.dry_run ? rehearse(cli) : save_sources(cli);
+}
+
+const struct command command_gather = {
+	.name = "gather",
+	.operands = "",
+	.summary = "Scan every local fabric into a snapshot",
+	.flag_groups = FLAGS_STORE | FLAGS_SCAN | FLAGS_JSON,
+	.run = run,
+};

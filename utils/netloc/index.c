@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc index */
+#include <stdio.h>
+
+#include "netloc/sources/store.h"
+#include "utils/netloc/cli.h"
+
+static enum status run(struct cli *cli)
+{
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
+	const char *directory = cli->operand_count ? cli->operands[0] : system.text;
+	struct netloc_error err;
+	int count = nli_store_reindex(directory, &err);
+
+	if (count < 0)
+		return cli_fail("%s", err.text);
+	if (!count)
+		return cli_fail("no snapshot in %s: no file's name ends in " NLI_XML_SUFFIX, directory);
+	printf("indexed %s in %s\n", cli_counted((uint64_t)count, "fabric").text, directory);
+	return STATUS_OK;
+}
+
+const struct command command_index = {
+	.name = "index",
+	.operands = "[DIR]",
+	.summary = "Rebuild a snapshot's indexes, as after editing its XML",
+	.max_operands = 1,
+	.run = run,
+};

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc: find the subcommand, and run it. */
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/core/log.h"
+#include "utils/netloc/flags.h"
+
+static const struct command *const commands[] = {
+	&command_gather, &command_index,  &command_info,   &command_list,
+	&command_route,	 &command_export, &command_config, &command_feed,
+};
+
+static void print_overview(FILE *stream)
+{
+	fputs("Usage: netloc COMMAND [OPTION]...\n"
+	      "Gather an InfiniBand fabric, store it, and answer questions about it.\n\n",
+	      stream);
+	for (size_t i = 0; i < NLI_COUNT(commands); i++)
+		if (commands[i]->summary)
+			fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\n'netloc COMMAND --help' tells more. 'lstopo-netloc' shows the fabric in lstopo.\n"
+	      "Exit status: 0 all is well, 1 findings or gaps in the input, 2 could not run.\n",
+	      stream);
+}
+
+static enum status print_help(const struct command *command)
+{
+	printf("Usage: netloc %s [OPTION]... %s\n%s.\n\n", command->name, command->operands,
+	       command->summary ? command->summary : "For the plugin's use");
+	flags_print_help(command);
+	if (command->more_help)
+		command->more_help();
+	return STATUS_OK;
+}
+
+static const struct command *find_command(const char *name)
+{
+	const char *names[NLI_COUNT(commands)], *nearest;
+	size_t count = 0;
+
+	for (size_t i = 0; i < NLI_COUNT(commands); i++) {
+		if (!strcmp(name, commands[i]->name))
+			return commands[i];
+		if (commands[i]->summary)
+			names[count++] = commands[i]->name;
+	}
+	nearest = cli_nearest(name, names, count);
+	if (nearest)
+		cli_fail("'%s' is not a command; did you mean '%s'?", name, nearest);
+	else
+		cli_fail("'%s' is not a command; see 'netloc --help'", name);
+	return NULL;
+}
+
+static void warn_of_unknown_variables(const struct netloc_ctx *ctx)
+{
+	const char *variables[NLI_OPTIONS];
+
+	for (int i = 0; i < NLI_OPTIONS; i++)
+		variables[i] = nli_options[i].variable;
+	for (char **entry = environ; *entry; entry++) {
+		struct nli_path name = nli_path("%.*s", (int)strcspn(*entry, "="), *entry);
+		const char *nearest;
+
+		if (!nli_starts_with(name.text, "NETLOC_"))
+			continue;
+		nearest = cli_nearest(name.text, variables, NLI_OPTIONS);
+		if (!nearest)
+			nli_log(ctx, NLI_LOG_WARNING, "%s is not an option; see 'netloc config'",
+				name.text);
+		else if (strcmp(nearest, name.text) != 0)
+			nli_log(ctx, NLI_LOG_WARNING, "%s is not an option; did you mean %s?",
+				name.text, nearest);
+	}
+}
+
+/* As a shell would take it. The caller frees it; NULL without memory. */
+static char *join_arguments(int argc, char **argv)
+{
+	static const char plain[] = "+,/:=@";
+	char *text = NULL;
+	size_t size;
+	FILE *stream = open_memstream(&text, &size);
+
+	for (int i = 0; stream && i < argc; i++) {
+		const char *c = argv[i], *quote;
+
+		while (*c && (nli_is_name_char(*c) || strchr(plain, *c)))
+			c++;
+		quote = *c || !*argv[i] ? "'" : "";
+		fprintf(stream, "%s%s", i ? " " : "", quote);
+		for (c = argv[i]; *c; c++)
+			fputs(*c == '\'' ? "'\\''" : (const char[]){ *c, '\0' }, stream);
+		fputs(quote, stream);
+	}
+	if (stream)
+		fclose(stream);
+	return text;
+}
+
+static enum status run(struct cli *cli, int argc, char **argv)
+{
+	const struct command *command = cli->command;
+	struct netloc_error err;
+	int rc = nli_ctx_configure(&cli->ctx, &err);
+	enum status status = flags_parse(cli, argc, argv);
+
+	if (status || cli->help)
+		return status ? status : print_help(command);
+	/* The plugin has told its user of a bad setting, and goes on. */
+	if (rc < 0 && command != &command_feed)
+		return cli_fail("%s", err.text);
+	if (cli->operand_count < command->min_operands || cli->operand_count > command->max_operands)
+		return cli_fail("usage: netloc %s [OPTION]... %s", command->name, command->operands);
+	warn_of_unknown_variables(&cli->ctx);
+	/* We load hwloc ourselves: its plugin would annotate hosts' files, or run us again. */
+	setenv(nli_options[NLI_OPTION_SCOPE].variable, "off", true);
+	status = command->run(cli);
+	return !status && cli->opened.found_gaps ? STATUS_FINDINGS : status;
+}
+
+static enum status run_command(const struct command *command, int argc, char **argv)
+{
+	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_PLACE_COMMAND);
+	char *line = join_arguments(argc, argv);
+	struct cli cli = { .command = command, .opening.command = line };
+	enum status status;
+
+	nli_ctx_init(&cli.ctx, &prefix);
+	cli.ctx.log = nli_log_write;
+	status = run(&cli, argc - 1, argv + 1);
+	nli_opened_release(&cli.opened);
+	nli_ctx_release(&cli.ctx);
+	free(cli.opening.sources.items);
+	free(cli.opening.meta.items);
+	free(cli.opening.scan.ports.items);
+	free(line);
+	return status;
+}
+
+static enum status dispatch(int argc, char **argv)
+{
+	bool wants_help = argc > 1 && (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") ||
+				       !strcmp(argv[1], "-h"));
+	const struct command *command;
+
+	if (argc < 2 || (wants_help && argc == 2)) {
+		print_overview(wants_help ? stdout : stderr);
+		return wants_help ? STATUS_OK : STATUS_FAILED;
+	}
+	if (!strcmp(argv[1], "--version")) {
+		puts("netloc (" PACKAGE_NAME ") " PACKAGE_VERSION);
+		return STATUS_OK;
+	}
+	command = find_command(argv[wants_help ? 2 : 1]);
+	if (!command)
+		return STATUS_FAILED;
+	return wants_help ? print_help(command) : run_command(command, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+	enum status status;
+
+	setlocale(LC_CTYPE, "");
+	/* A file size limit is then an error that we report, like a full disk. */
+	signal(SIGXFSZ, SIG_IGN);
+	status = dispatch(argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		status = cli_fail("cannot write to standard output: %m");
+	return (int)status;
+}

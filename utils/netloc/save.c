@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/save.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/formats/json.h"
+#include "netloc/sources/store.h"
+
+/* Before the scan, which can take minutes, and without making the directory yet. */
+static enum status check_writable(const struct cli *cli, const char *directory)
+{
+	struct nli_path path = nli_path("%s%s/", *directory == '/' ? "" : "./", directory);
+
+	while (access(path.text, W_OK | X_OK) < 0) {
+		size_t length = strlen(path.text) - 1;
+
+		if (errno != ENOENT || !memrchr(path.text, '/', length))
+			return cli_fail("cannot write in %s: %m%s", directory,
+					cli->output ? "" : "; run as root, or choose a directory with -o");
+		((char *)memrchr(path.text, '/', length))[1] = '\0';
+	}
+	return STATUS_OK;
+}
+
+static void print_summary(const struct netloc_fabric *fabric, const struct nli_stored *stored)
+{
+	printf("%s%s: ", nli_fabric_name(fabric), nli_fabric_complete(fabric) ? "" : " (incomplete)");
+	cli_print_counts(fabric);
+	if (stored->set_aside)
+		printf("  set aside as %s: its gaps could hide switches or tables of the stored "
+		       "fabric, which stays\n", stored->path.text);
+	else
+		printf("  saved as %s%s\n", stored->path.text,
+		       stored->replaced ? "; the last one is in previous/" : "");
+}
+
+static enum status print_json(const struct netloc_snapshot *snapshot, const struct nli_stored *stored)
+{
+	json_t *fabrics = json_array();
+	struct netloc_error err;
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		json_t *summary = nli_json_summary(snapshot->fabrics.items[i]);
+
+		json_object_set_new(summary, "file", json_string(stored[i].path.text));
+		json_object_set_new(summary, "set_aside", json_boolean(stored[i].set_aside));
+		json_array_append_new(fabrics, summary);
+	}
+	return cli_check(nli_json_print(json_pack("{so}", "fabrics", fabrics), stdout, &err), &err);
+}
+
+enum status save_sources(struct cli *cli)
+{
+	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_storing storing = { .directory = cli->output ? cli->output : system.text,
+				       .renames = cli->opening.name };
+	struct netloc_error err;
+	enum status status;
+
+	if (check_writable(cli, storing.directory) || cli_open(cli))
+		return STATUS_FAILED;
+	storing.results = NLI_NEW(struct nli_stored, snapshot->fabrics.count);
+	if (!storing.results)
+		return cli_fail("out of memory");
+	status = cli_check(nli_store(&cli->ctx, &cli->opened, &storing, &err), &err);
+	if (!status && cli->json)
+		status = print_json(snapshot, storing.results);
+	for (size_t i = 0; i < snapshot->fabrics.count && !status && !cli->json; i++)
+		print_summary(snapshot->fabrics.items[i], &storing.results[i]);
+	free(storing.results);
+	return status;
+}

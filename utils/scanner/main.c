@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * netloc-scanner: the one process that talks to a fabric. It may run as root for a parent that is
+ * not, so it takes nothing from the caller but one request on standard input, and checks that.
+ */
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/ib/local.h"
+#include "netloc/ib/scan.h"
+#include "utils/common/answer.h"
+
+static uint32_t clamp(uint32_t value, uint32_t max)
+{
+	return NLI_MIN(NLI_MAX(value, 1), max);
+}
+
+static bool read_request(struct nli_request *request)
+{
+	if (isatty(STDIN_FILENO) ||
+	    read(STDIN_FILENO, request, sizeof(*request)) != (ssize_t)sizeof(*request) ||
+	    request->magic != NLI_REQUEST_MAGIC)
+		return false;
+	request->device[sizeof(request->device) - 1] = '\0';
+	request->window = clamp(request->window, NLI_WINDOW_MAX);
+	request->timeout_ms = clamp(request->timeout_ms, NLI_TIMEOUT_MAX_MS);
+	request->retries = clamp(request->retries, NLI_RETRIES_MAX);
+	request->deadline_s = clamp(request->deadline_s, NLI_DEADLINE_MAX_S);
+	return true;
+}
+
+/* The caller may have blocked or ignored the signals by which we end. */
+static void set_deadline(unsigned seconds)
+{
+	sigset_t none;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	signal(SIGIO, SIG_DFL);
+	signal(SIGALRM, SIG_DFL);
+	alarm(seconds);
+}
+
+static void send_port(const struct nli_local_port *port)
+{
+	answer(NLI_FRAME_PORT, port, sizeof(*port));
+}
+
+static void send_progress(const char *text)
+{
+	answer_text(NLI_FRAME_PROGRESS, text);
+}
+
+static int scan(const struct nli_request *request, struct netloc_error *err)
+{
+	struct netloc_fabric *fabric;
+	int rc;
+
+	/* libibumad makes a path of it. */
+	if (!nli_is_name(request->device) || request->port > NLI_PORT_MAX)
+		return nli_fail(err, -EINVAL, "the request names no local port");
+	rc = nli_scan_fabric(request, send_progress, &fabric, err);
+	if (rc < 0)
+		return rc;
+	answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
+	nli_fabric_close(fabric);
+	return 0;
+}
+
+int main(void)
+{
+	struct nli_request request;
+	struct netloc_error err;
+	int rc = 0;
+
+	if (!read_request(&request)) {
+		fputs("netloc-scanner serves the netloc command of its own version; "
+		      "run 'netloc gather'\n", stderr);
+		return 2;
+	}
+	set_deadline(request.deadline_s);
+	answer_begin();
+	if (request.errand == NLI_ERRAND_LIST)
+		nli_local_ports_each(send_port);
+	else
+		rc = scan(&request, &err);
+	return answer_end(rc, &err);
+}
