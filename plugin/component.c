@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The hwloc component. It is a guest in every MPI rank: it never fails the load, and never exits. */
+/* The hwloc component. It is a guest in every MPI rank: it never fails the load, and never exits.
+ */
 #include <dlfcn.h>
 #include <hwloc.h>
 #include <hwloc/plugins.h>
@@ -9,7 +10,7 @@
 #include "netloc/core/log.h"
 #include "plugin/plugin.h"
 
-HWLOC_DECLSPEC extern const struct hwloc_component hwloc_netloc_component;
+__attribute__((visibility("default"))) extern const struct hwloc_component hwloc_netloc_component;
 
 static void configure(struct netloc_ctx *ctx)
 {
@@ -42,7 +43,8 @@ static void annotate(struct visit *visit)
 	visit->keeps_misc = misc_filter != HWLOC_TYPE_FILTER_KEEP_NONE;
 	self_locate(visit);
 	local_attach(visit);
-	for (size_t i = 0; i < visit->snapshot.fabrics.count && wants_tree && visit->keeps_misc; i++)
+	for (size_t i = 0; i < visit->snapshot.fabrics.count && wants_tree && visit->keeps_misc;
+	     i++)
 		tree_attach(visit, &visit->positions[i]);
 }
 

@@ -32,7 +32,8 @@ static const struct position *main_position(const struct visit *visit)
 			best = position;
 	}
 	if (!best && *chosen)
-		nli_log(&visit->ctx, NLI_LOG_WARNING, "this machine is on no fabric called '%s'", chosen);
+		nli_log(&visit->ctx, NLI_LOG_WARNING, "this machine is on no fabric called '%s'",
+			chosen);
 	return best;
 }
 
@@ -82,7 +83,8 @@ static void add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabri
 	if (hwloc_obj_get_info_by_name(device, nli_path("Port%uPeerPort", port->number).text))
 		return;
 	if (nli_is_switch(fabric, peer->node))
-		info_add_port(device, port->number, "PeerSwitch", nli_node_name(fabric, peer->node));
+		info_add_port(device, port->number, "PeerSwitch",
+			      nli_node_name(fabric, peer->node));
 	info_add_port(device, port->number, "PeerPort", decimal(peer->number).text);
 	info_add_port(device, port->number, "Rate", nli_cable_rate_name(fabric, index).text);
 	info_add_port(device, port->number, "Rail", decimal(port->rail).text);
@@ -112,8 +114,9 @@ static void add_link(const struct visit *visit, hwloc_obj_t device,
 	if (!visit->keeps_misc || has_link(device, port->number))
 		return;
 	link = object_add(visit, device, NLI_SUBTYPE_LINK,
-			  nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text, peer->number,
-				   *rate.text ? " " : "", rate.text).text);
+			  nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text,
+				   peer->number, *rate.text ? " " : "", rate.text)
+				  .text);
 	info_add(link, "Port", decimal(port->number).text);
 	info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
 	object_colour(link, port->rail);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Making hwloc objects and infos. Without memory these do nothing, and accept the NULL that gives. */
+/* Making hwloc objects and infos. Without memory these do nothing, and accept the NULL that gives.
+ */
 #pragma once
 
 #include "plugin/plugin.h"

@@ -22,7 +22,8 @@ static void add_port(struct position *position, uint32_t port)
 			return;
 	if (at == OWN_PORTS_MAX || nli_port(fabric, port)->peer == NLI_NONE)
 		return;
-	for (; at && nli_port(fabric, position->ports[at - 1])->rail > nli_port(fabric, port)->rail; at--)
+	for (; at && nli_port(fabric, position->ports[at - 1])->rail > nli_port(fabric, port)->rail;
+	     at--)
 		position->ports[at] = position->ports[at - 1];
 	position->ports[at] = port;
 	position->port_count++;
@@ -74,7 +75,8 @@ static uint32_t find_by_guids(const struct netloc_fabric *fabric, hwloc_obj_t de
 	uint32_t node = nli_find_adapter(fabric, nli_osdev_node_guid(device), 0);
 	struct nli_osdev_port port;
 
-	for (unsigned number = 1; node == NLI_NONE && nli_osdev_port(device, number, &port); number++)
+	for (unsigned number = 1; node == NLI_NONE && nli_osdev_port(device, number, &port);
+	     number++)
 		node = nli_find_adapter(fabric, 0, port.guid);
 	return node;
 }
@@ -116,8 +118,9 @@ static bool add_sysfs_device(const struct visit *visit, DIR *class, const char *
 		return true;
 	/* Some sources know only port GUIDs. */
 	for (unsigned port = 1; port <= 2; port++)
-		if (nli_gid_parse(read_attribute(class, device, nli_path("ports/%u/gids/0", port).text,
-						 text), &subnet, &guid))
+		if (nli_gid_parse(read_attribute(class, device,
+						 nli_path("ports/%u/gids/0", port).text, text),
+				  &subnet, &guid))
 			found |= add_adapter(visit, 0, guid);
 	return found;
 }
@@ -171,7 +174,8 @@ static bool add_by_evidence(const struct visit *visit)
 
 	if (add_os_devices(visit))
 		return true;
-	if (fsroot ? !visit->is_imported && add_sysfs(visit, fsroot) : is_here && add_sysfs(visit, ""))
+	if (fsroot ? !visit->is_imported && add_sysfs(visit, fsroot)
+		   : is_here && add_sysfs(visit, ""))
 		return true;
 	if (is_here && visit->scanned_here && add_scanning_ports(visit))
 		return true;
@@ -185,8 +189,8 @@ void self_locate(struct visit *visit)
 	const char *chosen = nli_ctx_text(&visit->ctx, NLI_OPTION_HOST);
 
 	for (size_t i = 0; i < visit->snapshot.fabrics.count; i++)
-		visit->positions[i] =
-			(struct position){ .fabric = visit->snapshot.fabrics.items[i], .host = NLI_NONE };
+		visit->positions[i] = (struct position){ .fabric = visit->snapshot.fabrics.items[i],
+							 .host = NLI_NONE };
 	if (*chosen && !add_by_host_name(visit, chosen))
 		nli_log(&visit->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
 	else if (!*chosen && !add_by_evidence(visit))

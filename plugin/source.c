@@ -17,9 +17,15 @@ static const struct {
 	const char *variable;
 	unsigned alone;
 } job_signs[] = {
-	{ "OMPI_COMM_WORLD_SIZE", 1 }, { "PMI_SIZE", 1 },   { "MV2_COMM_WORLD_SIZE", 1 },
-	{ "SLURM_STEP_NUM_TASKS", 1 }, { "SLURM_NTASKS", 1 }, { "WORLD_SIZE", 1 },
-	{ "PMIX_RANK", 0 },	       { "PMI_RANK", 0 },   { "SLURM_PROCID", 0 },
+	{ "OMPI_COMM_WORLD_SIZE", 1 },
+	{ "PMI_SIZE", 1 },
+	{ "MV2_COMM_WORLD_SIZE", 1 },
+	{ "SLURM_STEP_NUM_TASKS", 1 },
+	{ "SLURM_NTASKS", 1 },
+	{ "WORLD_SIZE", 1 },
+	{ "PMIX_RANK", 0 },
+	{ "PMI_RANK", 0 },
+	{ "SLURM_PROCID", 0 },
 	{ "PALS_RANKID", 0 },
 };
 
@@ -97,11 +103,13 @@ static int ask_command(struct visit *visit, const char *source, const char *expo
 		       struct netloc_error *err)
 {
 	struct nli_path program = nli_ctx_path(&visit->ctx, NLI_PLACE_COMMAND);
-	const char *argv[] = { program.text, "feed", "-i", source, export ? "-o" : NULL, export, NULL };
+	const char *argv[] = { program.text,	     "feed", "-i", source,
+			       export ? "-o" : NULL, export, NULL };
 	struct nli_child child = {
 		.ctx = &visit->ctx,
 		.title = "the netloc command",
-		.deadline_s = DEADLINES_ALLOWED * nli_ctx_number(&visit->ctx, NLI_OPTION_DEADLINE) + 1,
+		.deadline_s =
+			DEADLINES_ALLOWED * nli_ctx_number(&visit->ctx, NLI_OPTION_DEADLINE) + 1,
 	};
 
 	return nli_frames_collect(&child, (char *const *)argv, NULL, 0,
@@ -118,10 +126,12 @@ static int open_named(struct visit *visit, const char *source, struct netloc_err
 	if (!strcmp(source, "-"))
 		return nli_fail(err, -EINVAL, "standard input belongs to the program; name a file");
 	if (visit->scanned_here && is_one_of_many())
-		return nli_fail(err, -EPERM, "a job of several ranks must not scan the fabric; "
+		return nli_fail(err, -EPERM,
+				"a job of several ranks must not scan the fabric; "
 				"run 'netloc gather' once, and name its snapshot");
 	if (export && is_one_of_many()) {
-		complain(visit, NLI_LOG_WARNING, "NETLOC_EXPORT is ignored in a job of several ranks");
+		complain(visit, NLI_LOG_WARNING,
+			 "NETLOC_EXPORT is ignored in a job of several ranks");
 		export = NULL;
 	}
 	if (!visit->scanned_here && !export && !map_source(visit, source, NULL))

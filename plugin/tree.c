@@ -50,7 +50,8 @@ static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric
 	if (port->peer == NLI_NONE)
 		return;
 	info_add_port(object, port->number, "Peer", nli_node_label(fabric, peer->node).text);
-	info_add_port(object, port->number, "PeerGUID", colons(nli_node(fabric, peer->node)->guid).text);
+	info_add_port(object, port->number, "PeerGUID",
+		      colons(nli_node(fabric, peer->node)->guid).text);
 	info_add_port(object, port->number, "PeerPort", decimal(peer->number).text);
 	info_add_port(object, port->number, "Rate", nli_rate_name(port->lanes, port->speed).text);
 	info_add_port(object, port->number, "MTU", known(port->mtu, 0).text);
@@ -88,9 +89,9 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 {
 	const struct netloc_fabric *fabric = tree->fabric;
 	const struct nli_node *node = nli_node(fabric, index);
-	hwloc_obj_t object = object_add(tree->visit, parent,
-					nli_enum_name(nli_node_subtypes, node->kind),
-					nli_node_label(fabric, index).text);
+	hwloc_obj_t object =
+		object_add(tree->visit, parent, nli_enum_name(nli_node_subtypes, node->kind),
+			   nli_node_label(fabric, index).text);
 
 	tree->objects[index] = object;
 	info_add(object, "NodeGUID", colons(node->guid).text);
@@ -103,7 +104,8 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 	info_add(object, "Tier", known(node->tier, NLI_NO_TIER).text);
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
-			describe_port(object, fabric, nli_port(fabric, nli_node_port(node, number)));
+			describe_port(object, fabric,
+				      nli_port(fabric, nli_node_port(node, number)));
 	info_add_table(tree->visit, object, fabric, index);
 	highlight(tree, object, index);
 }
@@ -118,7 +120,8 @@ static bool is_near(const struct tree *tree, uint32_t index)
 	for (unsigned number = 1; number <= node->last_port; number++) {
 		uint32_t peer = nli_peer_node(tree->fabric, nli_node_port(node, number));
 
-		if (nli_is_switch(tree->fabric, peer) && own_rail(tree->position, peer) != NLI_NO_RAIL &&
+		if (nli_is_switch(tree->fabric, peer) &&
+		    own_rail(tree->position, peer) != NLI_NO_RAIL &&
 		    (node->tier == NLI_NO_TIER || node->tier > nli_node(tree->fabric, peer)->tier))
 			return true;
 	}
@@ -145,7 +148,8 @@ static void add_tier(const struct tree *tree, unsigned tier)
 	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_NODES); i++) {
 		uint32_t node = nli_index_at(tree->fabric, NLI_SECTION_NODES_BY_NAME, i);
 
-		if (!nli_is_switch(tree->fabric, node) || nli_node(tree->fabric, node)->tier != tier ||
+		if (!nli_is_switch(tree->fabric, node) ||
+		    nli_node(tree->fabric, node)->tier != tier ||
 		    (!tree->is_whole && !is_near(tree, node)))
 			continue;
 		if (!group) {

@@ -151,8 +151,9 @@ uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
 	if (node->kind == NLI_KIND_SWITCH)
 		return nth ? NLI_NONE : nli_node_port(node, 0);
 	for (unsigned i = 0;; i++) {
-		uint32_t port = endpoint->node == NLI_NONE ? nli_host_port(fabric, endpoint->host, i)
-							   : nli_node_port(node, i + 1);
+		uint32_t port = endpoint->node == NLI_NONE
+					? nli_host_port(fabric, endpoint->host, i)
+					: nli_node_port(node, i + 1);
 
 		if (port == NLI_NONE || (nli_port(fabric, port)->peer != NLI_NONE && !nth--))
 			return port;

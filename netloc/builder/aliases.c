@@ -23,7 +23,8 @@ struct aliases {
 
 static int compare_port_guids(const void *a, const void *b)
 {
-	return NLI_ORDER(((const struct alias *)a)->port_guid, ((const struct alias *)b)->port_guid);
+	return NLI_ORDER(((const struct alias *)a)->port_guid,
+			 ((const struct alias *)b)->port_guid);
 }
 
 static struct alias *find(const struct aliases *aliases, uint64_t port_guid)

@@ -30,7 +30,8 @@ static uint32_t list_leaves(const struct nli_draft *draft, const struct nli_host
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < NLI_MIN(host->port_count, RAILS_COMPARED); i++) {
-		uint32_t leaf = nli_draft_peer_switch(draft, draft->host_ports[host->first_port + i]);
+		uint32_t leaf =
+			nli_draft_peer_switch(draft, draft->host_ports[host->first_port + i]);
 		uint32_t known = 0;
 
 		while (known < count && leaves[known] != leaf)
@@ -83,7 +84,8 @@ static void merge_rails(struct forest *forest)
 	for (uint32_t i = 0; i < draft->host_count && !draft->builder->failure; i++)
 		if (draft->hosts[i].named)
 			note_sharing(draft, &draft->hosts[i], &sharing);
-	nli_sort(sharing.pairs.items, sharing.pairs.count, sizeof(struct pair), compare_pairs, NULL);
+	nli_sort(sharing.pairs.items, sharing.pairs.count, sizeof(struct pair), compare_pairs,
+		 NULL);
 	for (size_t first = 0, end; first < sharing.pairs.count; first = end) {
 		const struct pair *pair = &sharing.pairs.items[first];
 		size_t twice;
@@ -187,8 +189,8 @@ void nli_draft_coords(struct nli_draft *draft)
 	if (!draft->summary.tiers)
 		return;
 	draft->summary.coord_count = draft->summary.tiers;
-	draft->coords = nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers,
-					 NLI_NONE);
+	draft->coords =
+		nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
 	forest.sets = nli_draft_sequence(draft, draft->node_count);
 	forest.homes = nli_draft_filled(draft, draft->host_count, NLI_NONE);
 	if (!nli_graph_build(&forest.graph, draft))

@@ -31,10 +31,10 @@ static const char *const factory_patterns[] = {
 
 /* The last four are what remains of "<host> <device>" where the host had no name at all. */
 static const char *const placeholder_patterns[] = {
-	"localhost",  "localhost.*", "localhost[46]", "localhost[46].*", "ubuntu",
-	"ubuntu-server", "debian",   "fedora",	      "archlinux",	 "unknown",
-	"none",	      "HCA-[0-9]*",  "mlx[45]_[0-9]*", "mthca[0-9]",	 "qib[0-9]",
-	NULL,
+	"localhost",	  "localhost.*",   "localhost[46]", "localhost[46].*",
+	"ubuntu",	  "ubuntu-server", "debian",	    "fedora",
+	"archlinux",	  "unknown",	   "none",	    "HCA-[0-9]*",
+	"mlx[45]_[0-9]*", "mthca[0-9]",	   "qib[0-9]",	    NULL,
 };
 
 static bool matches_any(const char *const *patterns, const char *text)

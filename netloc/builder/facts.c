@@ -13,9 +13,10 @@
 #define GAPS_MAX 100000
 
 /* Room for one more fact, or NULL after a failure. */
-#define TELL(builder, array)                   \
-	(has_room(builder, (array)->count) ? \
-		 (__typeof__((array)->items))nli_builder_check(builder, NLI_APPEND(array)) : NULL)
+#define TELL(builder, array)                                                                 \
+	(has_room(builder, (array)->count)                                                   \
+		 ? (__typeof__((array)->items))nli_builder_check(builder, NLI_APPEND(array)) \
+		 : NULL)
 
 struct nli_builder *nli_builder_new(void)
 {
@@ -253,14 +254,14 @@ void nli_builder_each_switch(const struct nli_builder *builder,
 }
 
 /* Move the items of one array to the end of another. */
-#define MOVE(builder, to, from)                                                               \
-	do {                                                                                  \
-		void *end = nli_builder_check(builder, NLI_EXTEND(to, (from)->count));        \
-		if (end && (from)->count) {                                                   \
-			memcpy(end, (from)->items,                                            \
-			       (from)->count * sizeof(__typeof__(*(from)->items)));           \
-			(from)->count = 0;                                                    \
-		}                                                                             \
+#define MOVE(builder, to, from)                                                        \
+	do {                                                                           \
+		void *end = nli_builder_check(builder, NLI_EXTEND(to, (from)->count)); \
+		if (end && (from)->count) {                                            \
+			memcpy(end, (from)->items,                                     \
+			       (from)->count * sizeof(__typeof__(*(from)->items)));    \
+			(from)->count = 0;                                             \
+		}                                                                      \
 	} while (0)
 
 void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)

@@ -7,9 +7,9 @@
 #include "netloc/builder/draft.h"
 
 static void (*const steps[])(struct nli_draft *) = {
-	nli_draft_aliases, nli_draft_nodes,   nli_draft_ports, nli_draft_cables,
+	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,	  nli_draft_cables,
 	nli_draft_addresses, nli_draft_tables, nli_draft_chassis, nli_draft_names,
-	nli_draft_hosts, nli_draft_rails, nli_draft_tiers, nli_draft_coords,
+	nli_draft_hosts,     nli_draft_rails,  nli_draft_tiers,	  nli_draft_coords,
 };
 
 uint32_t *nli_draft_filled(struct nli_draft *draft, size_t count, uint32_t value)

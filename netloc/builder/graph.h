@@ -15,7 +15,7 @@ struct nli_graph {
 /* Returns false after a failure. */
 bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft);
 
-#define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                         \
+#define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                                   \
 	for (const uint32_t *neighbour = (graph)->neighbours + (graph)->first[node]; \
 	     (neighbour) < (graph)->neighbours + (graph)->first[(node) + 1]; (neighbour)++)
 

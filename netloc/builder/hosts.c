@@ -42,7 +42,8 @@ void nli_draft_hosts(struct nli_draft *draft)
 			continue;
 		if (!name || strcmp(name, draft->texts[node].name) != 0)
 			draft->hosts[draft->host_count++] =
-				(struct nli_host){ .name = node, .first_port = draft->host_port_count };
+				(struct nli_host){ .name = node,
+						   .first_port = draft->host_port_count };
 		name = draft->texts[node].name;
 		add_adapter(draft, node);
 	}

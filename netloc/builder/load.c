@@ -6,8 +6,7 @@ static void load_port(struct nli_builder *builder, const struct netloc_fabric *f
 		      const struct nli_port *port)
 {
 	const struct nli_port *peer = nli_port(fabric, port->peer);
-
-	nli_builder_port(builder, &(struct nli_port_fact){
+	const struct nli_port_fact port_fact = {
 		.node_guid = nli_node(fabric, port->node)->guid,
 		.number = port->number,
 		.guid = port->guid,
@@ -21,7 +20,9 @@ static void load_port(struct nli_builder *builder, const struct netloc_fabric *f
 		.physical = port->physical,
 		.lanes = port->lanes,
 		.speed = port->speed,
-	});
+	};
+
+	nli_builder_port(builder, &port_fact);
 }
 
 static void load_table(struct nli_builder *builder, const struct netloc_fabric *fabric,
@@ -43,7 +44,7 @@ static void load_table(struct nli_builder *builder, const struct netloc_fabric *
 static void load_node(struct nli_builder *builder, const struct netloc_fabric *fabric,
 		      const struct nli_node *node)
 {
-	nli_builder_node(builder, &(struct nli_node_fact){
+	const struct nli_node_fact node_fact = {
 		.guid = node->guid,
 		.system_guid = node->system_guid,
 		.description = nli_string(fabric, node->description),
@@ -51,14 +52,18 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 		.device_id = node->device_id,
 		.kind = node->kind,
 		.declared_ports = node->declared_ports,
-	});
-	nli_builder_name(builder, &(struct nli_name_fact){
+	};
+
+	nli_builder_node(builder, &node_fact);
+	const struct nli_name_fact name_fact = {
 		.guid = node->guid,
 		.name = nli_string(fabric, node->name),
 		.device = nli_string(fabric, node->device),
 		.naming = node->naming,
 		.hwloc_file = node->hwloc_file,
-	});
+	};
+
+	nli_builder_name(builder, &name_fact);
 	if (node->table_size)
 		load_table(builder, fabric, node);
 }

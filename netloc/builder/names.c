@@ -38,8 +38,8 @@ static void name_by_guid(struct nli_draft *draft, uint32_t node)
 
 static void name_by_description(struct nli_draft *draft, uint32_t node)
 {
-	struct nli_naming_result said = read_text(&draft->nodes[node], draft->texts[node].description,
-						  draft->builder->host_pattern);
+	struct nli_naming_result said = read_text(
+		&draft->nodes[node], draft->texts[node].description, draft->builder->host_pattern);
 
 	if (*said.name)
 		set_name(draft, node, said.name, said.device, NLI_NAMING_DESCRIPTION);

@@ -84,7 +84,8 @@ void nli_draft_nodes(struct nli_draft *draft)
 	nli_sort(order, builder->nodes.count, sizeof(*order), compare_facts, builder);
 	count = count_nodes(builder, order);
 	if (count > NLI_NODES_MAX)
-		nli_builder_fail(builder, -EFBIG, "the fabric has more than %d nodes", NLI_NODES_MAX);
+		nli_builder_fail(builder, -EFBIG, "the fabric has more than %d nodes",
+				 NLI_NODES_MAX);
 	draft->nodes = NLI_KEEP(builder, struct nli_node, count);
 	draft->texts = NLI_KEEP(builder, struct nli_node_texts, count);
 	if (!draft->nodes || !draft->texts)

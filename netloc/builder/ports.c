@@ -38,7 +38,8 @@ static void lay_out(struct nli_draft *draft)
 	for (uint32_t i = 0; draft->ports && i < draft->node_count; i++) {
 		const struct nli_node *node = &draft->nodes[i];
 
-		for (unsigned number = nli_node_lowest_port(node); number <= node->last_port; number++) {
+		for (unsigned number = nli_node_lowest_port(node); number <= node->last_port;
+		     number++) {
 			struct nli_port *port = &draft->ports[nli_node_port(node, number)];
 
 			*port = nli_blank_port;

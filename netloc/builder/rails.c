@@ -93,7 +93,8 @@ static int compare_rails(const void *a, const void *b, void *draft)
 static bool rails_collide(const struct poll *poll, const struct nli_host *host, uint32_t *taken_by)
 {
 	for (uint32_t i = 0; i < host->port_count; i++) {
-		uint16_t rail = poll->draft->ports[poll->draft->host_ports[host->first_port + i]].rail;
+		uint16_t rail =
+			poll->draft->ports[poll->draft->host_ports[host->first_port + i]].rail;
 
 		if (rail != NLI_NO_RAIL && taken_by[rail] == host->first_port)
 			return true;

@@ -22,8 +22,8 @@ static void measure(struct nli_draft *draft)
 
 		builder->where = run->where;
 		if (node)
-			node->table_size = (uint16_t)NLI_MAX(node->table_size,
-							     NLI_MAX(run->first_lid + run->count, 1));
+			node->table_size = (uint16_t)NLI_MAX(
+				node->table_size, NLI_MAX(run->first_lid + run->count, 1));
 		else if (!run->ports)
 			nli_builder_gap(builder, run->guid, NLI_NONE,
 					"%s has a forwarding table, but is not a switch",

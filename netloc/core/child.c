@@ -146,7 +146,8 @@ int nli_child_read(struct nli_child *child, void *buffer, size_t size, struct ne
 	uint64_t until_ms = child->started_ms + child->deadline_s * UINT64_C(1000);
 
 	for (size_t done = 0; done < size;) {
-		ssize_t got = read_until(child->output, (char *)buffer + done, size - done, until_ms);
+		ssize_t got =
+			read_until(child->output, (char *)buffer + done, size - done, until_ms);
 
 		if (got <= 0)
 			return explain_silence(child, err);

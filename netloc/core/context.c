@@ -51,7 +51,8 @@ bool nli_ctx_trusts(const struct netloc_ctx *ctx, const char *path)
 
 	if (!ctx->root_files_only)
 		return true;
-	return !stat(path, &status) && status.st_uid == 0 && !(status.st_mode & (S_IWGRP | S_IWOTH));
+	return !stat(path, &status) && status.st_uid == 0 &&
+	       !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
 /* A value ends at its closing quote, or at a comment. */

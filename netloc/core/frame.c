@@ -12,7 +12,8 @@ static int read_frame(struct nli_child *child, struct nli_frame *frame, char **p
 
 	if (rc < 0)
 		return rc;
-	if (frame->type < NLI_FRAME_DONE || frame->type > NLI_FRAME_IMAGE || frame->size > PAYLOAD_MAX)
+	if (frame->type < NLI_FRAME_DONE || frame->type > NLI_FRAME_IMAGE ||
+	    frame->size > PAYLOAD_MAX)
 		return nli_fail(err, -EPROTO, "the answer of %s is garbled", child->title);
 	*payloadp = calloc(1, frame->size + 1);
 	if (!*payloadp)

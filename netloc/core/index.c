@@ -147,8 +147,8 @@ int nli_index_open(const char *xml_path, enum nli_scrutiny scrutiny, struct netl
 
 	for (int look = 0; look < LOOKS_MAX && rc == -ESTALE; look++) {
 		rc = nli_index_map(path.text, xml_path, scrutiny, fabricp, err);
-		if (rc == -ESTALE &&
-		    !nli_index_map(nli_previous_path(path.text).text, xml_path, scrutiny, fabricp, NULL))
+		if (rc == -ESTALE && !nli_index_map(nli_previous_path(path.text).text, xml_path,
+						    scrutiny, fabricp, NULL))
 			rc = 0;
 	}
 	return rc;

@@ -34,9 +34,9 @@ struct nli_texts {
 };
 
 /* Add n zeroed items and return the first, or NULL without memory. Earlier items may move. */
-#define NLI_EXTEND(array, n)                                                                \
-	((__typeof__((array)->items))nli_array_extend(&(array)->items, &(array)->count,     \
-						      &(array)->capacity,                   \
+#define NLI_EXTEND(array, n)                                                            \
+	((__typeof__((array)->items))nli_array_extend(&(array)->items, &(array)->count, \
+						      &(array)->capacity,               \
 						      sizeof(__typeof__(*(array)->items)), (n)))
 #define NLI_APPEND(array) NLI_EXTEND(array, 1)
 

@@ -10,7 +10,8 @@
 struct nli_exporter {
 	const char *name;
 	const char *help;
-	int (*write_fabric)(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err);
+	int (*write_fabric)(const struct netloc_fabric *fabric, FILE *stream,
+			    struct netloc_error *err);
 	int (*write_snapshot)(const struct netloc_snapshot *snapshot, FILE *stream,
 			      struct netloc_error *err);
 };

@@ -13,7 +13,8 @@ static int refill(struct nli_input *input, struct netloc_error *err)
 	input->end -= input->start;
 	input->start = 0;
 	while (!input->at_end && input->end < NLI_LINE_MAX) {
-		ssize_t got = read(input->fd, input->buffer + input->end, NLI_LINE_MAX - input->end);
+		ssize_t got =
+			read(input->fd, input->buffer + input->end, NLI_LINE_MAX - input->end);
 
 		if (got < 0 && errno != EINTR)
 			return nli_fail_errno(err, "read", input->name);

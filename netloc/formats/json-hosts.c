@@ -19,7 +19,8 @@ static int compare_presences(const void *a, const void *b, void *unused)
 
 	(void)unused;
 	return order ? order
-		     : NLI_ORDER(nli_node(x->fabric, x->node)->guid, nli_node(y->fabric, y->node)->guid);
+		     : NLI_ORDER(nli_node(x->fabric, x->node)->guid,
+				 nli_node(y->fabric, y->node)->guid);
 }
 
 static void append_once(json_t *array, const char *text)
@@ -64,14 +65,17 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 	}
 	if (main)
 		append_leaves(leaves, main, main_host);
-	return json_pack("{ss si sb so so so so}",
-		"name", name,
-		"adapters", adapters,
-		"named", main && nli_host(main, main_host)->named,
-		"gbps", nli_json_gbps(mbps),
-		"coords", nli_json_text(main ? nli_host_coords(main, main_host).text : ""),
-		"switches", leaves,
-		"fabrics", fabrics);
+	const struct nli_member members[] = {
+		{ "name", json_string(name) },
+		{ "adapters", json_integer(adapters) },
+		{ "named", json_boolean(main && nli_host(main, main_host)->named) },
+		{ "gbps", nli_json_gbps(mbps) },
+		{ "coords", nli_json_text(main ? nli_host_coords(main, main_host).text : "") },
+		{ "switches", leaves },
+		{ "fabrics", fabrics },
+	};
+
+	return NLI_JSON_OBJECT(members);
 }
 
 /* An adapter with two ports may be on two fabrics, and is still one. */
@@ -85,7 +89,8 @@ static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct p
 		unsigned adapters = 1;
 
 		for (end = first + 1;
-		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node)); end++)
+		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node));
+		     end++)
 			adapters += compare_presences(&all[end - 1], &all[end], NULL) != 0;
 		if (json_array_append_new(array, describe_host(snapshot, name, adapters)) < 0) {
 			json_decref(array);

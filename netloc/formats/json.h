@@ -7,6 +7,15 @@
 
 #include "netloc/core/snapshot.h"
 
+struct nli_member {
+	const char *key;
+	json_t *value;
+};
+
+/* An object that takes over the values of an array of members; NULL if any of them is. */
+#define NLI_JSON_OBJECT(members) nli_json_object(members, NLI_COUNT(members))
+json_t *nli_json_object(const struct nli_member *members, size_t count);
+
 /* Each returns a new reference, or NULL without memory. What is unknown is null. */
 json_t *nli_json_guid(uint64_t guid);
 json_t *nli_json_text(const char *text);

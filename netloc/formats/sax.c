@@ -121,6 +121,9 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 	struct frame frame = { 0 };
 
 	(void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+	/* libxml2 holds back only a tag that is not whole. */
+	if (sax->input_ended)
+		nli_sax_refuse(sax, "the file ends early");
 	if (sax->depth + sax->skipped == NLI_XML_DEPTH_MAX)
 		nli_sax_refuse(sax, "elements are nested more than %d deep", NLI_XML_DEPTH_MAX);
 	if (!sax->skipped && !prefix)
@@ -221,8 +224,9 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 		.cdataBlock = on_text,
 		.serror = (xmlStructuredErrorFunc)on_error,
 	};
-	struct nli_sax sax = { .file = input->name, .parts = parts, .part_count = part_count,
-			       .err = err };
+	struct nli_sax sax = {
+		.file = input->name, .parts = parts, .part_count = part_count, .err = err
+	};
 
 	sax.parser = xmlCreatePushParserCtxt(&handlers, &sax, NULL, 0, NULL);
 	if (!sax.parser)

@@ -52,8 +52,10 @@ static int read_full(const char *path, hwloc_topology_t *topologyp, struct netlo
 	if (hwloc_topology_set_xml(topology, path) < 0 || hwloc_topology_load(topology) < 0) {
 		hwloc_topology_destroy(topology);
 		return nli_fail(err, -EBADMSG,
-				"hwloc " HWLOC_VERSION " cannot load %s: it is damaged, newer, or no "
-				"hwloc XML", path);
+				"hwloc " HWLOC_VERSION
+				" cannot load %s: it is damaged, newer, or no "
+				"hwloc XML",
+				path);
 	}
 	*topologyp = topology;
 	return 0;
@@ -113,7 +115,8 @@ static int apply(const char *path, hwloc_topology_diff_t diff, struct nli_topolo
 	for (hwloc_topology_diff_t change = diff; change; change = change->generic.next)
 		if (!apply_change(topology, change)) {
 			hwloc_topology_destroy(topology);
-			return nli_fail(err, -EBADMSG, "%s does not fit %s", path, cache->path.text);
+			return nli_fail(err, -EBADMSG, "%s does not fit %s", path,
+					cache->path.text);
 		}
 	*topologyp = topology;
 	return 0;

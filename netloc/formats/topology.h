@@ -4,8 +4,8 @@
 
 #include <hwloc.h>
 
-#include "netloc/core/paths.h"
 #include "netloc/core/error.h"
+#include "netloc/core/paths.h"
 
 #define NLI_DIFF_SUFFIX ".diff.xml"
 

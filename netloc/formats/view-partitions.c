@@ -118,9 +118,11 @@ static void search(struct survey *survey, uint32_t start,
 		const struct nli_node *node = nli_node(fabric, survey->queue[i]);
 
 		for (unsigned number = 1; number <= node->last_port; number++) {
-			uint32_t port = nli_node_port(node, number), peer = nli_peer_node(fabric, port);
+			uint32_t port = nli_node_port(node, number),
+				 peer = nli_peer_node(fabric, port);
 
-			if (nli_is_switch(fabric, peer) && enter(survey, survey->queue[i], port, peer))
+			if (nli_is_switch(fabric, peer) &&
+			    enter(survey, survey->queue[i], port, peer))
 				survey->queue[count++] = peer;
 		}
 	}
@@ -206,13 +208,15 @@ static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t
 		uint32_t leaf = leaf_of(view, hosts[i]);
 
 		include_cable(survey, view->vertices[hosts[i]].port);
-		if (nli_is_switch(view->fabric, leaf) && (!i || leaf != leaf_of(view, hosts[i - 1])))
+		if (nli_is_switch(view->fabric, leaf) &&
+		    (!i || leaf != leaf_of(view, hosts[i - 1])))
 			survey->leaves[survey->leaf_count++] = leaf;
 	}
 	for (uint32_t i = 0; i < count && survey->leaf_count > 1; i++)
 		if (nli_is_switch(view->fabric, leaf_of(view, hosts[i])))
 			for (uint32_t j = 0; j < survey->leaf_count; j++)
-				include_route(survey, survey->leaves[j], view->vertices[hosts[i]].port);
+				include_route(survey, survey->leaves[j],
+					      view->vertices[hosts[i]].port);
 	nli_sort(survey->partition->vertices.items, survey->partition->vertices.count,
 		 sizeof(uint32_t), compare_indices, NULL);
 	nli_sort(survey->partition->edges.items, survey->partition->edges.count, sizeof(uint32_t),

@@ -21,8 +21,9 @@ static bool is_shown(const struct netloc_fabric *fabric, uint32_t node)
 
 static uint32_t add_vertex(struct nli_view *view, uint64_t id, uint32_t node, uint32_t port)
 {
-	view->vertices[view->vertex_count] =
-		(struct nli_vertex){ .id = id, .node = node, .port = port, .top = view->vertex_count };
+	view->vertices[view->vertex_count] = (struct nli_vertex){
+		.id = id, .node = node, .port = port, .top = view->vertex_count
+	};
 	return view->vertex_count++;
 }
 
@@ -160,7 +161,8 @@ static void merge_switches(struct nli_view *view, uint32_t *first_edge)
 			end++;
 		if (end - first == 1)
 			continue;
-		top = add_vertex(view, view->vertex_count - view->real_count + 1, NLI_NONE, NLI_NONE);
+		top = add_vertex(view, view->vertex_count - view->real_count + 1, NLI_NONE,
+				 NLI_NONE);
 		view->vertices[top].first_member = first;
 		view->vertices[top].member_count = end - first;
 		for (uint32_t i = first; i < end; i++)

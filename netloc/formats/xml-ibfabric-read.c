@@ -14,7 +14,8 @@ static void start_ibfabric(struct nli_sax *sax, void *state)
 	if (!nli_sax_require(sax, "version"))
 		return;
 	if (strtol(version, NULL, 10) != NLI_XML_VERSION)
-		nli_sax_refuse(sax, "this is format version %s, and we read %d; upgrade hwloc-netloc",
+		nli_sax_refuse(sax,
+			       "this is format version %s, and we read %d; upgrade hwloc-netloc",
 			       version, NLI_XML_VERSION);
 	if (name && !nli_is_fabric_name(name))
 		nli_sax_refuse(sax, "'%s' cannot be the name of a fabric", name);
@@ -67,8 +68,9 @@ static void start_gap(struct nli_sax *sax, void *state)
 	struct nli_ibfabric_reading *reading = state;
 
 	reading->gap_guid = nli_sax_guid(sax, "guid");
-	reading->gap_port = nli_sax_text(sax, "port") ? (uint32_t)nli_sax_number(sax, "port", UINT8_MAX)
-						      : NLI_NONE;
+	reading->gap_port = nli_sax_text(sax, "port")
+				    ? (uint32_t)nli_sax_number(sax, "port", UINT8_MAX)
+				    : NLI_NONE;
 }
 
 static void end_gap(struct nli_sax *sax, void *state, char *text)
@@ -135,21 +137,23 @@ static void start_port(struct nli_sax *sax, void *state)
 
 	if (!nli_sax_require(sax, "num"))
 		return;
-	nli_builder_port(reading->builder, &(struct nli_port_fact){
-		.node_guid = reading->node.guid,
-		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
-		.guid = nli_sax_guid(sax, "guid"),
-		.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
-		.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
-		.lmc_known = nli_sax_text(sax, "lmc"),
-		.state = nli_sax_choice(sax, "state", nli_state_names),
-		.physical = nli_sax_choice(sax, "physical", nli_physical_names),
-		.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
-		.lanes = nli_sax_lanes(sax, "width"),
-		.speed = nli_sax_choice(sax, "speed", nli_speed_names),
-		.peer_guid = nli_sax_guid(sax, "peer"),
-		.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
-	});
+	nli_builder_port(
+		reading->builder,
+		&(struct nli_port_fact){
+			.node_guid = reading->node.guid,
+			.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
+			.guid = nli_sax_guid(sax, "guid"),
+			.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
+			.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
+			.lmc_known = nli_sax_text(sax, "lmc"),
+			.state = nli_sax_choice(sax, "state", nli_state_names),
+			.physical = nli_sax_choice(sax, "physical", nli_physical_names),
+			.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
+			.lanes = nli_sax_lanes(sax, "width"),
+			.speed = nli_sax_choice(sax, "speed", nli_speed_names),
+			.peer_guid = nli_sax_guid(sax, "peer"),
+			.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
+		});
 }
 
 static void start_table(struct nli_sax *sax, void *state)

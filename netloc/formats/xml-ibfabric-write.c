@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writing <ibfabric>. Free text goes in content: upstream's own parser trips on it in attributes. */
+/* Writing <ibfabric>. Free text goes in content: upstream's own parser trips on it in attributes.
+ */
 #include <stdlib.h>
 
 #include "netloc/formats/xml-parts.h"

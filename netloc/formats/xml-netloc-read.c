@@ -89,15 +89,17 @@ static void start_link(struct nli_sax *sax, void *state)
 
 	if (!nli_sax_require(sax, "srcport") || !nli_sax_require(sax, "destport"))
 		return;
-	nli_builder_port(reading->builder, &(struct nli_port_fact){
-		.node_guid = reading->source,
-		.guid = reading->source,
-		.number = (uint8_t)nli_sax_number(sax, "srcport", NLI_PORT_MAX),
-		.peer_guid = reading->destination,
-		.peer_number = (uint8_t)nli_sax_number(sax, "destport", NLI_PORT_MAX),
-		.lanes = nli_sax_lanes(sax, "width"),
-		.speed = nli_sax_choice(sax, "speed", nli_speed_names),
-	});
+	nli_builder_port(
+		reading->builder,
+		&(struct nli_port_fact){
+			.node_guid = reading->source,
+			.guid = reading->source,
+			.number = (uint8_t)nli_sax_number(sax, "srcport", NLI_PORT_MAX),
+			.peer_guid = reading->destination,
+			.peer_number = (uint8_t)nli_sax_number(sax, "destport", NLI_PORT_MAX),
+			.lanes = nli_sax_lanes(sax, "width"),
+			.speed = nli_sax_choice(sax, "speed", nli_speed_names),
+		});
 }
 
 const struct nli_sax_rule nli_netloc_rules[] = {

@@ -153,7 +153,8 @@ static void write_connexion(struct nli_xml_out *out, const struct nli_view *view
 		write_real_connexion(out, view, edge);
 		return;
 	}
-	for (uint32_t link = edge->first_link; link < end; link += real_edge_at(view, link).link_count)
+	for (uint32_t link = edge->first_link; link < end;
+	     link += real_edge_at(view, link).link_count)
 		count++;
 	open_connexion(out, view, edge, true);
 	nli_xml_open(out, "subconnexions");
@@ -197,8 +198,9 @@ void nli_netloc_write(struct nli_xml_out *out)
 	nli_xml_leaf(out, "hwloc_path", ".");
 	nli_xml_open(out, "network");
 	nli_xml_set(out, "transport", "IB");
-	nli_xml_leaf(out, "subnet",
-		     nli_guid_colons(summary->subnet_known ? summary->subnet : NLI_DEFAULT_SUBNET).text);
+	nli_xml_leaf(
+		out, "subnet",
+		nli_guid_colons(summary->subnet_known ? summary->subnet : NLI_DEFAULT_SUBNET).text);
 	for (size_t i = 0; i < view.partitions.count && !out->failed; i++)
 		write_partition(out, &view, &view.partitions.items[i]);
 	nli_xml_close(out);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The subtypes of our Misc objects, and how text goes into infos. docs/plugin.md lists the infos. */
+/* The subtypes of our Misc objects, and how text goes into infos. docs/plugin.md lists the infos.
+ */
 #pragma once
 
 #include <stddef.h>

@@ -34,7 +34,8 @@ static uint8_t kind_of(unsigned node_type)
 struct nli_seen_node *nli_census_add(struct nli_census *census, const uint8_t *node_info)
 {
 	unsigned ports = NLI_MIN(nli_field(node_info, IB_NODE_NPORTS_F), NLI_PORT_MAX);
-	struct nli_seen_node *node = calloc(1, sizeof(*node) + (ports + 1) * sizeof(node->ports[0]));
+	struct nli_seen_node *node =
+		calloc(1, sizeof(*node) + (ports + 1) * sizeof(node->ports[0]));
 	struct nli_seen_node **slot = node ? NLI_APPEND(&census->nodes) : NULL;
 
 	if (node)
@@ -48,7 +49,8 @@ struct nli_seen_node *nli_census_add(struct nli_census *census, const uint8_t *n
 	node->kind = kind_of(nli_field(node_info, IB_NODE_TYPE_F));
 	node->port_count = (uint8_t)ports;
 	for (unsigned number = 0; number <= ports; number++)
-		node->ports[number] = (struct nli_seen_port){ .node = node, .number = (uint8_t)number };
+		node->ports[number] =
+			(struct nli_seen_port){ .node = node, .number = (uint8_t)number };
 	return *slot = node;
 }
 

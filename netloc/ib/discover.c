@@ -53,7 +53,8 @@ static struct nli_seen_port *find_port(const struct nli_census *census, const ib
 static void copy_cables(const struct nli_census *census, const ibnd_node_t *found)
 {
 	for (int number = 1; number <= found->numports; number++) {
-		const ibnd_port_t *far = found->ports[number] ? found->ports[number]->remoteport : NULL;
+		const ibnd_port_t *far =
+			found->ports[number] ? found->ports[number]->remoteport : NULL;
 		struct nli_seen_port *port = find_port(census, found, number);
 
 		if (port && far && far->remoteport == found->ports[number])
@@ -91,9 +92,10 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
 	if (!copied)
 		return nli_fail_memory(err);
 	if (!scan->census.origin)
-		return nli_fail(err, -EIO,
-				"%s:%u does not answer its own queries; if the fabric has an M_Key, "
-				"that would explain it",
-				request->device, request->port);
+		return nli_fail(
+			err, -EIO,
+			"%s:%u does not answer its own queries; if the fabric has an M_Key, "
+			"that would explain it",
+			request->device, request->port);
 	return 0;
 }

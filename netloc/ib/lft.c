@@ -48,7 +48,8 @@ static void find_blocks(struct reading *reading)
 static void add_table(struct reading *reading, const struct nli_seen_node *node)
 {
 	/* LinearFDBTop is the last LID in use, not their count. */
-	unsigned size = NLI_MIN(nli_field(node->switch_info, IB_SW_LINEAR_FDB_TOP_F), NLI_LID_MAX) + 1;
+	unsigned size =
+		NLI_MIN(nli_field(node->switch_info, IB_SW_LINEAR_FDB_TOP_F), NLI_LID_MAX) + 1;
 
 	if (!node->has_switch_info) {
 		nli_builder_gap(reading->scan->builder, node->guid, NLI_NONE,
@@ -107,7 +108,8 @@ int nli_scan_tables(struct nli_scan *scan, struct netloc_error *err)
 	for (size_t i = 0; i < scan->census.nodes.count && reading.block_count; i++)
 		if (scan->census.nodes.items[i]->kind == NLI_KIND_SWITCH)
 			add_table(&reading, scan->census.nodes.items[i]);
-	rc = nli_window_run(&scan->window, &(struct nli_asker){ next_block, hear_block, &reading }, err);
+	rc = nli_window_run(&scan->window, &(struct nli_asker){ next_block, hear_block, &reading },
+			    err);
 	for (size_t i = 0; i < reading.table_count; i++)
 		if (reading.tables[i].lost)
 			nli_builder_gap(scan->builder, reading.tables[i].node->guid, NLI_NONE,

@@ -29,7 +29,8 @@ static uint8_t decode_speed(const uint8_t *info, const uint8_t *capable, bool is
 	unsigned extended = nli_field(info, IB_PORT_LINK_SPEED_EXT_ACTIVE_F);
 	/* LinkSpeedExtActive2, for which libibmad had no name before v49. */
 	unsigned extended2 = info[56] >> 5 & 3;
-	uint8_t speed = by_bit(nli_field(info, IB_PORT_LINK_SPEED_ACTIVE_F), speeds, NLI_COUNT(speeds));
+	uint8_t speed =
+		by_bit(nli_field(info, IB_PORT_LINK_SPEED_ACTIVE_F), speeds, NLI_COUNT(speeds));
 
 	if (mask & CAPABILITY_EXTENDED_SPEEDS && mask2 & CAPABILITY2_EXTENDED_SPEEDS2 && extended2)
 		return extended2 == 1 ? NLI_SPEED_XDR : NLI_SPEED_UNKNOWN;
@@ -55,7 +56,8 @@ struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *cap
 	if (fact.physical != NLI_PHYSICAL_LINK_UP)
 		return fact;
 	fact.mtu = mtu >= 1 && mtu <= 5 ? (uint16_t)(128 << mtu) : 0;
-	fact.lanes = by_bit(nli_field(info, IB_PORT_LINK_WIDTH_ACTIVE_F), widths, NLI_COUNT(widths));
+	fact.lanes =
+		by_bit(nli_field(info, IB_PORT_LINK_WIDTH_ACTIVE_F), widths, NLI_COUNT(widths));
 	fact.speed = capable ? decode_speed(info, capable, is_fdr10) : NLI_SPEED_UNKNOWN;
 	return fact;
 }

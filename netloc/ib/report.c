@@ -6,7 +6,8 @@
 static struct nli_port_fact describe_port(const struct nli_seen_port *port)
 {
 	const struct nli_seen_node *node = port->node;
-	const struct nli_seen_port *capable = node->kind == NLI_KIND_SWITCH ? &node->ports[0] : port;
+	const struct nli_seen_port *capable =
+		node->kind == NLI_KIND_SWITCH ? &node->ports[0] : port;
 	struct nli_port_fact fact = { 0 };
 
 	if (port->has_info)
@@ -53,7 +54,7 @@ static void report_port(struct nli_scan *scan, const struct nli_seen_port *port)
 
 static void report_node(struct nli_scan *scan, const struct nli_seen_node *node)
 {
-	nli_builder_node(scan->builder, &(struct nli_node_fact){
+	const struct nli_node_fact node_fact = {
 		.guid = node->guid,
 		.system_guid = nli_field64(node->info, IB_NODE_SYSTEM_GUID_F),
 		.description = node->description,
@@ -61,7 +62,9 @@ static void report_node(struct nli_scan *scan, const struct nli_seen_node *node)
 		.device_id = (uint16_t)nli_field(node->info, IB_NODE_DEVID_F),
 		.kind = node->kind,
 		.declared_ports = node->port_count,
-	});
+	};
+
+	nli_builder_node(scan->builder, &node_fact);
 	/* An adapter's other ports are on other fabrics, or on none. */
 	for (unsigned number = 0; number <= node->port_count; number++)
 		if (node->kind == NLI_KIND_SWITCH || (number && node->ports[number].guid))

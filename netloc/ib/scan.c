@@ -49,7 +49,8 @@ static void note_provenance(struct nli_scan *scan)
 	snprintf(port.text, sizeof(port.text), "%s:%u", scan->request->device, scan->request->port);
 	nli_builder_note(scan->builder, "port", port.text, false);
 	nli_builder_note(scan->builder, "port_guid",
-			 nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text, false);
+			 nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text,
+			 false);
 	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
 		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
 		nli_builder_subnet(scan->builder, nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
@@ -81,7 +82,8 @@ static int run(struct nli_scan *scan, struct netloc_error *err)
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
 		    struct netloc_fabric **fabricp, struct netloc_error *err)
 {
-	struct nli_scan scan = { .request = request, .builder = nli_builder_new(),
+	struct nli_scan scan = { .request = request,
+				 .builder = nli_builder_new(),
 				 .progress = progress };
 	int rc = scan.builder ? run(&scan, err) : nli_fail_memory(err);
 

@@ -65,7 +65,8 @@ static int fill(struct nli_window *window, const struct nli_asker *asker)
 	int busy = 0;
 
 	for (unsigned slot = 0; slot < window->request->window; slot++) {
-		if (!window->slots[slot].id && asker->next(asker->arg, &window->slots[slot].query)) {
+		if (!window->slots[slot].id &&
+		    asker->next(asker->arg, &window->slots[slot].query)) {
 			int rc;
 
 			window->slots[slot].tries = 0;
@@ -82,8 +83,10 @@ static int receive(struct nli_window *window, const struct nli_asker *asker)
 {
 	struct packet packet;
 	int length = IB_MAD_SIZE;
-	/* The kernel reports a lost MAD itself, so silence well past its time-out is a dead port. */
-	int rc = umad_recv(window->fd, &packet, &length, 2 * (int)window->request->timeout_ms + 2000);
+	/* The kernel reports a lost MAD itself, so silence well past its time-out is a dead port.
+	 */
+	int rc = umad_recv(window->fd, &packet, &length,
+			   2 * (int)window->request->timeout_ms + 2000);
 	const uint8_t *mad = umad_get_mad(&packet);
 	enum nli_outcome outcome = NLI_LOST;
 	unsigned slot = 0, status;

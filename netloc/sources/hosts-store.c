@@ -88,7 +88,8 @@ static int set_dependency(struct shelf *shelf, const char *host, const char *ref
 static int note_diff(const char *path, void *shelf, struct netloc_error *err)
 {
 	const char *file = basename(path);
-	struct nli_path host = nli_path("%.*s", (int)(strlen(file) - strlen(NLI_DIFF_SUFFIX)), file);
+	struct nli_path host =
+		nli_path("%.*s", (int)(strlen(file) - strlen(NLI_DIFF_SUFFIX)), file);
 	hwloc_topology_diff_t diff = NULL;
 	char *reference = NULL;
 	int rc = 0;
@@ -137,15 +138,15 @@ static bool is_on_shelf(const struct shelf *shelf, const struct entry *entry)
 	return equal;
 }
 
-static int write_entry(struct shelf *shelf, const struct entry *entry, struct references *references,
-		       struct netloc_error *err)
+static int write_entry(struct shelf *shelf, const struct entry *entry,
+		       struct references *references, struct netloc_error *err)
 {
 	struct reference *added = &references->items[references->count];
 	int rc = 0;
 
 	if (!is_on_shelf(shelf, entry))
-		rc = nli_file_replace(path_of(shelf, entry->host, entry->reference).text, entry->bytes,
-				      entry->size, err);
+		rc = nli_file_replace(path_of(shelf, entry->host, entry->reference).text,
+				      entry->bytes, entry->size, err);
 	if (rc < 0)
 		return rc;
 	unlink(path_of(shelf, entry->host, !entry->reference).text);
@@ -154,8 +155,8 @@ static int write_entry(struct shelf *shelf, const struct entry *entry, struct re
 		added->file = file_name(entry->host, false);
 		references->count++;
 	}
-	return set_dependency(shelf, entry->host, entry->reference ? entry->reference->file.text : "",
-			      err);
+	return set_dependency(shelf, entry->host,
+			      entry->reference ? entry->reference->file.text : "", err);
 }
 
 static void release_references(struct references *references)
@@ -177,8 +178,8 @@ static int move_dependants(struct shelf *shelf, const char *host, struct netloc_
 		struct netloc_error cause;
 
 		if (strcmp(dependency.reference.text, file_name(host, false).text) != 0 ||
-		    nli_topology_read(path_of(shelf, entry.host, true).text, &cache, &entry.topology,
-				      &cause) < 0)
+		    nli_topology_read(path_of(shelf, entry.host, true).text, &cache,
+				      &entry.topology, &cause) < 0)
 			continue;
 		rc = compose(&entry, &references, err);
 		if (!rc)
@@ -209,7 +210,8 @@ static bool comes_from_shelf(const struct shelf *shelf, const char *path)
 	struct nli_path source, target;
 
 	return path && realpath(path, source.text) &&
-	       realpath(nli_path("%s/%s", shelf->directory.text, basename(path)).text, target.text) &&
+	       realpath(nli_path("%s/%s", shelf->directory.text, basename(path)).text,
+			target.text) &&
 	       !strcmp(source.text, target.text);
 }
 
@@ -225,7 +227,8 @@ static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct ne
 
 		if (comes_from_shelf(shelf, host->path))
 			continue;
-		if (host->path && (rc = nli_topology_read(host->path, &cache, &entry.topology, err)) < 0)
+		if (host->path &&
+		    (rc = nli_topology_read(host->path, &cache, &entry.topology, err)) < 0)
 			break;
 		rc = put(shelf, &entry, &references, err);
 		if (host->path)
@@ -236,8 +239,7 @@ static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct ne
 	return rc;
 }
 
-int nli_hosts_store(const struct nli_hosts *hosts,
-		    const char *snapshot, struct netloc_error *err)
+int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err)
 {
 	struct shelf shelf = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
 	int rc;
@@ -246,7 +248,8 @@ int nli_hosts_store(const struct nli_hosts *hosts,
 		return 0;
 	rc = nli_directory_make(shelf.directory.text, err);
 	if (!rc)
-		rc = nli_directory_each(shelf.directory.text, NLI_DIFF_SUFFIX, note_diff, &shelf, err);
+		rc = nli_directory_each(shelf.directory.text, NLI_DIFF_SUFFIX, note_diff, &shelf,
+					err);
 	if (rc >= 0)
 		rc = put_all(&shelf, hosts, err);
 	free(shelf.dependencies.items);

@@ -28,7 +28,8 @@ static bool add_ports(struct nli_hosts *hosts, hwloc_obj_t device)
 		struct nli_known_port *slot;
 
 		/* A node GUID alone is enough to name an adapter. */
-		if (!nli_osdev_port(device, number, &known.port) && (number > 1 || !known.node_guid))
+		if (!nli_osdev_port(device, number, &known.port) &&
+		    (number > 1 || !known.node_guid))
 			continue;
 		slot = NLI_APPEND(&hosts->ports);
 		if (!slot)
@@ -98,11 +99,12 @@ void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *f
 		uint32_t node = find_adapter(fabric, known);
 
 		if (node != NLI_NONE)
-			nli_builder_name(builder, &(struct nli_name_fact){
-				.guid = nli_node(fabric, node)->guid,
-				.name = hosts->hosts.items[known->host].name,
-				.device = known->device,
-				.naming = NLI_NAMING_HWLOC,
-			});
+			nli_builder_name(builder,
+					 &(struct nli_name_fact){
+						 .guid = nli_node(fabric, node)->guid,
+						 .name = hosts->hosts.items[known->host].name,
+						 .device = known->device,
+						 .naming = NLI_NAMING_HWLOC,
+					 });
 	}
 }

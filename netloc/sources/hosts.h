@@ -37,6 +37,5 @@ void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *f
 		    struct nli_builder *builder);
 
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
-int nli_hosts_store(const struct nli_hosts *hosts,
-		    const char *snapshot, struct netloc_error *err);
+int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err);
 enum nli_hwloc_file nli_hosts_stored_as(const char *snapshot, const char *host);

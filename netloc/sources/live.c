@@ -34,10 +34,11 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 	case NLI_FIT_CANNOT_OPEN:
 		return explain_closed(port, err);
 	case NLI_FIT_NO_MANAGER:
-		return nli_fail(err, -ENETDOWN,
-				"no active port: %s has a link, but no subnet manager has configured "
-				"it; wait for one, or record the cables alone with --port %s",
-				name.text, name.text);
+		return nli_fail(
+			err, -ENETDOWN,
+			"no active port: %s has a link, but no subnet manager has configured "
+			"it; wait for one, or record the cables alone with --port %s",
+			name.text, name.text);
 	case NLI_FIT_NO_SMI:
 		return nli_fail(err, -EOPNOTSUPP,
 				"%s cannot send management packets, as is usual for a virtual "
@@ -48,10 +49,11 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 				"no active port: %s is down; check its cable, and see ibstat",
 				name.text);
 	default:
-		return nli_fail(err, -ENODEV,
-				"%s is not an InfiniBand port (Ethernet, perhaps); gather on a host of "
-				"the fabric",
-				name.text);
+		return nli_fail(
+			err, -ENODEV,
+			"%s is not an InfiniBand port (Ethernet, perhaps); gather on a host of "
+			"the fabric",
+			name.text);
 	}
 }
 
@@ -64,7 +66,8 @@ static bool is_wanted(const struct nli_scan_wishes *wishes, const struct nli_loc
 {
 	for (size_t i = 0; i < wishes->ports.count; i++)
 		if (answers_to(port, wishes->ports.items[i]))
-			return port->fitness == NLI_FIT_READY || port->fitness == NLI_FIT_NO_MANAGER;
+			return port->fitness == NLI_FIT_READY ||
+			       port->fitness == NLI_FIT_NO_MANAGER;
 	return !wishes->ports.count && port->fitness == NLI_FIT_READY;
 }
 
@@ -105,9 +108,10 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *
 	size_t kept = 0;
 
 	if (!rc && !ports->all.count)
-		return nli_fail(err, -ENODEV,
-				"this host has no InfiniBand adapter, or its driver is not loaded; "
-				"gather on a host of the fabric, or name a saved one as the source");
+		return nli_fail(
+			err, -ENODEV,
+			"this host has no InfiniBand adapter, or its driver is not loaded; "
+			"gather on a host of the fabric, or name a saved one as the source");
 	if (!rc && !wishes->ports.count)
 		rc = check_choice(wishes, ports, NULL, err);
 	for (size_t i = 0; i < wishes->ports.count && !rc; i++)
@@ -120,7 +124,8 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *
 		if (is_wanted(wishes, port))
 			ports->all.items[kept++] = *port;
 		else if (port->fitness != NLI_FIT_READY && explain(port, &why))
-			nli_log(ctx, is_missed ? NLI_LOG_WARNING : NLI_LOG_INFO, "skipped: %s", why.text);
+			nli_log(ctx, is_missed ? NLI_LOG_WARNING : NLI_LOG_INFO, "skipped: %s",
+				why.text);
 		missed += is_missed;
 	}
 	ports->all.count = kept;
@@ -170,11 +175,13 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wi
 			continue;
 		if (rc < 0)
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
+		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
 		rc = nli_scanner_scan(ctx, wishes, port, &fabric, &cause);
 		if (!rc)
 			rc = keep_better(snapshot, fabric, &cause);
 		if (rc < 0)
-			nli_error_set(&cause, "cannot scan from %s: %s", port_name(port).text, cause.text);
+			nli_error_set(&cause, "cannot scan from %s: %s", port_name(port).text,
+				      cause.text);
 		failures += rc < 0;
 	}
 	free(ports.all.items);

@@ -22,8 +22,8 @@ static int prepare_index(struct nli_file *index, const char *xml_path, int xml_f
 	return nli_file_sync(index, err);
 }
 
-int nli_pair_prepare(struct nli_pair *pair, const char *xml_path, const struct netloc_fabric *fabric,
-		     struct netloc_error *err)
+int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
+		     const struct netloc_fabric *fabric, struct netloc_error *err)
 {
 	int rc = nli_file_begin(&pair->xml, xml_path, true, err);
 

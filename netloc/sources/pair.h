@@ -12,8 +12,8 @@ struct nli_pair {
 };
 
 /* Write both under hidden names. */
-int nli_pair_prepare(struct nli_pair *pair, const char *xml_path, const struct netloc_fabric *fabric,
-		     struct netloc_error *err);
+int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
+		     const struct netloc_fabric *fabric, struct netloc_error *err);
 /* Link a stored pair into previous/, where readers find its index while it is being replaced. */
 int nli_pair_retire(const char *xml_path, struct netloc_error *err);
 int nli_pair_commit(struct nli_pair *pair, struct netloc_error *err);

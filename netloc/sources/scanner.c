@@ -45,10 +45,12 @@ static int run(const struct netloc_ctx *ctx, const struct nli_request *request,
 	       struct hearing *hearing, struct netloc_snapshot *snapshot, struct netloc_error *err)
 {
 	struct nli_path program = nli_ctx_path(ctx, NLI_PLACE_SCANNER);
-	struct nli_child child = { .ctx = ctx, .title = "the scanner",
+	struct nli_child child = { .ctx = ctx,
+				   .title = "the scanner",
 				   .deadline_s = request->deadline_s };
 
-	return nli_frames_collect(&child, (char *[]){ program.text, NULL }, request, sizeof(*request),
+	return nli_frames_collect(&child, (char *[]){ program.text, NULL }, request,
+				  sizeof(*request),
 				  &(struct nli_listener){ snapshot, hear, hearing }, err);
 }
 
@@ -67,7 +69,8 @@ int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_wishes 
 	struct nli_request request = make_request(ctx, NLI_ERRAND_LIST);
 	int rc = run(ctx, &request, &(struct hearing){ wishes, ports }, NULL, err);
 
-	nli_sort(ports->all.items, ports->all.count, sizeof(struct nli_local_port), compare_ports, NULL);
+	nli_sort(ports->all.items, ports->all.count, sizeof(struct nli_local_port), compare_ports,
+		 NULL);
 	return rc;
 }
 

@@ -2,8 +2,8 @@
 /* Running the scanner. */
 #pragma once
 
-#include "netloc/core/snapshot.h"
 #include "netloc/core/context.h"
+#include "netloc/core/snapshot.h"
 #include "netloc/ib/request.h"
 
 /* How to scan, beyond the context's options. All zero is the default. */

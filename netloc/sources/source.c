@@ -52,8 +52,9 @@ static int read_directory(struct reading *reading, const char *path, struct netl
 	int rc = nli_directory_each(path, NLI_XML_SUFFIX, read_file, reading, err);
 
 	if (!rc)
-		return nli_fail(err, -ENOENT, "no snapshot in %s; make one with 'netloc gather -o %s'",
-				path, path);
+		return nli_fail(err, -ENOENT,
+				"no snapshot in %s; make one with 'netloc gather -o %s'", path,
+				path);
 	return NLI_MIN(rc, 0);
 }
 
@@ -70,8 +71,10 @@ static int read_live(struct reading *reading, struct netloc_error *err)
 
 		reading->opened->found_gaps |= !nli_fabric_complete(fabric);
 		if (builder)
-			nli_provenance_tell(builder, nli_summary(fabric)->time, reading->opening->command);
-		rc = builder ? nli_parts_add(&reading->parts, (struct nli_part){ .builder = builder }, err)
+			nli_provenance_tell(builder, nli_summary(fabric)->time,
+					    reading->opening->command);
+		rc = builder ? nli_parts_add(&reading->parts,
+					     (struct nli_part){ .builder = builder }, err)
 			     : nli_fail_memory(err);
 	}
 	nli_snapshot_clear(&scanned);
@@ -99,9 +102,10 @@ static int read_default(struct reading *reading, struct netloc_error *err)
 		return read_source(reading, source, err);
 	rc = nli_directory_each(system.text, NLI_XML_SUFFIX, read_file, reading, err);
 	if (!rc || (rc == -ENOENT && access(system.text, F_OK) < 0))
-		return nli_fail(err, -ENOENT,
-				"no snapshot in %s; run 'netloc gather' as root, or name a source with -i",
-				system.text);
+		return nli_fail(
+			err, -ENOENT,
+			"no snapshot in %s; run 'netloc gather' as root, or name a source with -i",
+			system.text);
 	return NLI_MIN(rc, 0);
 }
 
@@ -111,8 +115,8 @@ static void tell_meta(const struct nli_opening *opening, struct nli_builder *bui
 		const char *pair = opening->meta.items[i];
 		size_t length = strcspn(pair, "=");
 
-		nli_builder_note(builder, nli_path("%.*s", (int)length, pair).text, pair + length + 1,
-				 true);
+		nli_builder_note(builder, nli_path("%.*s", (int)length, pair).text,
+				 pair + length + 1, true);
 	}
 }
 
@@ -122,7 +126,8 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 	const struct nli_opening *opening = reading->opening;
 	struct nli_opened *opened = reading->opened;
 	struct netloc_fabric **fabricp = &opened->snapshot.fabrics.items[index];
-	bool has_namesake = nli_snapshot_find(&opened->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
+	bool has_namesake =
+		nli_snapshot_find(&opened->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
 	struct nli_builder *builder;
 
 	if (!has_namesake && !opening->name && !opening->meta.count && !opened->hosts.ports.count)
@@ -142,9 +147,10 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 static int check_opening(const struct nli_opening *opening, struct netloc_error *err)
 {
 	if (opening->name && !nli_is_fabric_name(opening->name))
-		return nli_fail(err, -EINVAL,
-				"'%s' cannot name a fabric: use up to %d letters, digits and \"._-:\"",
-				opening->name, NLI_NAME_MAX);
+		return nli_fail(
+			err, -EINVAL,
+			"'%s' cannot name a fabric: use up to %d letters, digits and \"._-:\"",
+			opening->name, NLI_NAME_MAX);
 	for (size_t i = 0; i < opening->meta.count; i++) {
 		const char *pair = opening->meta.items[i];
 		size_t length = strcspn(pair, "=");
@@ -152,9 +158,11 @@ static int check_opening(const struct nli_opening *opening, struct netloc_error 
 		if (!pair[length] || !nli_is_name(nli_path("%.*s", (int)length, pair).text))
 			return nli_fail(err, -EINVAL,
 					"--meta takes KEY=VALUE, with a key of letters, digits and "
-					"\"._-\", not '%.100s'", pair);
+					"\"._-\", not '%.100s'",
+					pair);
 		if (strlen(pair + length + 1) > NLI_NOTE_MAX)
-			return nli_fail(err, -EINVAL, "the value of --meta %.*s is longer than %d bytes",
+			return nli_fail(err, -EINVAL,
+					"the value of --meta %.*s is longer than %d bytes",
 					(int)length, pair, NLI_NOTE_MAX);
 	}
 	return 0;
@@ -174,8 +182,9 @@ int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *ope
 		rc = nli_parts_build(&reading.parts, &opened->snapshot, &opened->found_gaps, err);
 	nli_parts_release(&reading.parts);
 	if (!rc && opening->name && opened->snapshot.fabrics.count > 1)
-		rc = nli_fail(err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
-			      opened->snapshot.fabrics.count, reading.is_live ? " with --port" : "");
+		rc = nli_fail(
+			err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
+			opened->snapshot.fabrics.count, reading.is_live ? " with --port" : "");
 	if (!rc && reading.is_live)
 		rc = nli_hosts_add_local(&opened->hosts, &opened->snapshot, err);
 	for (size_t i = 0; i < opened->snapshot.fabrics.count && !rc; i++)

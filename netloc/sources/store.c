@@ -67,7 +67,8 @@ static bool match_closest(struct store *store)
 
 			if (store->arrivals[i].predecessor || resident->has_successor)
 				continue;
-			likeness = nli_likeness(store->snapshot->fabrics.items[i], resident->fabric);
+			likeness =
+				nli_likeness(store->snapshot->fabrics.items[i], resident->fabric);
 			if (likeness > most) {
 				most = likeness;
 				successor = &store->arrivals[i];
@@ -116,7 +117,8 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 	if (!store->storing->renames)
 		*name = nli_distinct_name(fabric);
 	if (is_taken(store, index, name->text))
-		return nli_fail(err, -EEXIST, "%s holds another fabric called %s; choose with --name",
+		return nli_fail(err, -EEXIST,
+				"%s holds another fabric called %s; choose with --name",
 				store->storing->directory, name->text);
 	return 0;
 }

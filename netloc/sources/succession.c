@@ -17,7 +17,8 @@ uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric 
 	}
 	if (!count_a && !count_b)
 		return nli_shared_nodes(a, b, NLI_KIND_UNKNOWN);
-	/* New switches under most of the same hosts are the same fabric; a few moved hosts are not. */
+	/* New switches under most of the same hosts are the same fabric; a few moved hosts are not.
+	 */
 	return switches || 2 * ports > NLI_MAX(count_a, count_b) ? switches + ports : 0;
 }
 
@@ -55,8 +56,9 @@ static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fab
 	/* A switch that was already failing must not block every update from then on. */
 	if (gap->port == NLI_NONE)
 		return nli_is_switch(stored, node) && !has_gap_on_node(stored, gap->guid);
-	return is_lost_switch(fresh, stored,
-			      nli_peer_node(stored, nli_node_port(nli_node(stored, node), gap->port)));
+	return is_lost_switch(
+		fresh, stored,
+		nli_peer_node(stored, nli_node_port(nli_node(stored, node), gap->port)));
 }
 
 bool nli_gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)

@@ -72,7 +72,8 @@ static void take_flag(struct wrapper *wrapper, char **argv)
 static bool only_asks_about_lstopo(char **argv)
 {
 	return argv[1] && !argv[2] &&
-	       (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "--version"));
+	       (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") ||
+		!strcmp(argv[1], "--version"));
 }
 
 /* For "-i DIR" lstopo lists the components to use, without ours; so do its work for it. */
@@ -98,9 +99,17 @@ static int find_plugins(struct wrapper *wrapper, struct nli_path *directories,
 			struct netloc_error *err)
 {
 	static const char sign[] = "Starting plugin dlforeach in ";
-	char *argv[] = { "env", "HWLOC_PLUGINS_VERBOSE=1", "NETLOC_SCOPE=off", wrapper->lstopo.text,
-			 "-i", "pu:1", "--of", "console", NULL };
-	struct nli_child child = { .ctx = &wrapper->ctx, .title = "lstopo",
+	char *argv[] = { "env",
+			 "HWLOC_PLUGINS_VERBOSE=1",
+			 "NETLOC_SCOPE=off",
+			 wrapper->lstopo.text,
+			 "-i",
+			 "pu:1",
+			 "--of",
+			 "console",
+			 NULL };
+	struct nli_child child = { .ctx = &wrapper->ctx,
+				   .title = "lstopo",
 				   .deadline_s = PROBE_DEADLINE_S };
 	char said[32768];
 	const char *found;
@@ -113,7 +122,8 @@ static int find_plugins(struct wrapper *wrapper, struct nli_path *directories,
 	found = strstr(nli_child_said(&child, said, sizeof(said)), sign);
 	nli_child_finish(&child, true);
 	if (!found)
-		return nli_fail(err, -ENOTSUP, "%s was built without plugins; use an hwloc that was "
+		return nli_fail(err, -ENOTSUP,
+				"%s was built without plugins; use an hwloc that was "
 				"configured with --enable-plugins, as distributions' are",
 				wrapper->lstopo.text);
 	found += strlen(sign);
@@ -183,16 +193,19 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 {
 	struct nli_path command = nli_ctx_path(&wrapper->ctx, NLI_PLACE_COMMAND);
 	struct nli_path source = choose_source(wrapper);
-	struct nli_child child = { .ctx = &wrapper->ctx, .title = "the netloc command",
-				   .deadline_s = nli_ctx_number(&wrapper->ctx, NLI_OPTION_DEADLINE) + 1 };
+	struct nli_child child = { .ctx = &wrapper->ctx,
+				   .title = "the netloc command",
+				   .deadline_s =
+					   nli_ctx_number(&wrapper->ctx, NLI_OPTION_DEADLINE) + 1 };
 	bool is_fallback = !wrapper->source && !*nli_ctx_text(&wrapper->ctx, NLI_OPTION_SOURCE) &&
 			   !strcmp(source.text, NLI_SOURCE_LIVE);
 	int rc = keep_pipe(&source, err);
 
 	if (!rc)
-		rc = nli_frames_collect(&child,
-					(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
-					NULL, 0, &(struct nli_listener){ 0 }, err);
+		rc = nli_frames_collect(
+			&child,
+			(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
+			NULL, 0, &(struct nli_listener){ 0 }, err);
 	if (rc < 0 && is_fallback)
 		return nli_fail(err, rc, "no snapshot in %s, and no live scan: %s",
 				nli_ctx_path(&wrapper->ctx, NLI_PLACE_SNAPSHOT).text, err->text);
@@ -227,8 +240,10 @@ int main(int argc, char **argv)
 		     search_path("lstopo-no-graphics", &wrapper.lstopo))) {
 		take_flag(&wrapper, argv);
 		if (wrapper.is_asked && only_asks_about_lstopo(argv)) {
-			printf("lstopo-netloc (" PACKAGE_STRING "): lstopo with the InfiniBand fabric\n"
-			       "  " FLAG "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
+			printf("lstopo-netloc (" PACKAGE_STRING
+			       "): lstopo with the InfiniBand fabric\n"
+			       "  " FLAG
+			       "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
 			       "                   snapshot, or a live scan if there is none\n\n");
 			fflush(stdout);
 			wrapper.is_asked = false;

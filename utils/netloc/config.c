@@ -17,14 +17,17 @@ static json_t *describe_option(const struct netloc_ctx *ctx, enum nli_option opt
 
 	nli_option_range(option, range, sizeof(range));
 	nli_text_clean(nli_ctx_text(ctx, option), value, sizeof(value));
-	return json_pack("{ss ss so ss so so ss}",
-		"name", def->name,
-		"variable", def->variable,
-		"value", nli_json_text(value),
-		"origin", origins[ctx->settings[option].origin],
-		"default", nli_json_text(def->fallback),
-		"takes", nli_json_text(range),
-		"help", def->help);
+	const struct nli_member members[] = {
+		{ "name", json_string(def->name) },
+		{ "variable", json_string(def->variable) },
+		{ "value", nli_json_text(value) },
+		{ "origin", json_string(origins[ctx->settings[option].origin]) },
+		{ "default", nli_json_text(def->fallback) },
+		{ "takes", nli_json_text(range) },
+		{ "help", json_string(def->help) },
+	};
+
+	return NLI_JSON_OBJECT(members);
 }
 
 static enum status run(struct cli *cli)

@@ -20,7 +20,8 @@ static int write_through(const struct nli_exporter *format, const struct netloc_
 			 const char *path, struct netloc_error *err)
 {
 	FILE *stream = fopen(path, "we");
-	int rc = stream ? write_stream(format, snapshot, stream, err) : nli_fail_errno(err, "write", path);
+	int rc = stream ? write_stream(format, snapshot, stream, err)
+			: nli_fail_errno(err, "write", path);
 
 	if (!rc && (fflush(stream) || ferror(stream)))
 		rc = nli_fail_errno(err, "write", path);
@@ -58,7 +59,8 @@ static enum status run(struct cli *cli)
 	while (format->name && strcmp(format->name, cli->operands[0]) != 0)
 		format++;
 	if (!format->name)
-		return cli_fail("there is no format '%s'; see 'netloc export --help'", cli->operands[0]);
+		return cli_fail("there is no format '%s'; see 'netloc export --help'",
+				cli->operands[0]);
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	if (format->write_fabric && snapshot->fabrics.count > 1)

@@ -26,7 +26,8 @@ static enum status run(struct cli *cli)
 	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
 	/* A fabric that cannot be saved can still be shown. */
 	if (!rc && cli->output &&
-	    nli_store(&cli->ctx, &cli->opened, &(struct nli_storing){ .directory = cli->output }, &err) < 0)
+	    nli_store(&cli->ctx, &cli->opened, &(struct nli_storing){ .directory = cli->output },
+		      &err) < 0)
 		answer_text(NLI_FRAME_WARNING, err.text);
 	for (size_t i = 0; i < snapshot->fabrics.count && !rc && !cli->opening.scan.dry_run; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];

@@ -85,7 +85,8 @@ static enum status apply(struct cli *cli, const struct flag *flag, const char *v
 		return STATUS_OK;
 	default:
 		return cli_check(nli_ctx_set(&cli->ctx, (enum nli_option)flag->target, value,
-					     NLI_FROM_CALLER, &err), &err);
+					     NLI_FROM_CALLER, &err),
+				 &err);
 	}
 }
 
@@ -128,9 +129,10 @@ enum status flags_parse(struct cli *cli, int argc, char **argv)
 		if (key == ':')
 			return cli_fail("%s needs a value", argv[optind - 1]);
 		if (!flag)
-			return cli_fail("%s does not take %s; see 'netloc %s --help'", command->name,
-					optopt > 0 && optopt < LONG_FLAG ? letter : argv[optind - 1],
-					command->name);
+			return cli_fail(
+				"%s does not take %s; see 'netloc %s --help'", command->name,
+				optopt > 0 && optopt < LONG_FLAG ? letter : argv[optind - 1],
+				command->name);
 		if (apply(cli, flag, optarg))
 			return STATUS_FAILED;
 	}
@@ -143,14 +145,16 @@ void flags_print_help(const struct command *command)
 {
 	for (size_t i = 0; i < NLI_COUNT(flags); i++) {
 		const struct flag *flag = &flags[i];
-		const struct nli_option_def *option = flag->help ? NULL : &nli_options[flag->target];
+		const struct nli_option_def *option =
+			flag->help ? NULL : &nli_options[flag->target];
 		char form[64];
 
 		if (!takes(command, flag))
 			continue;
 		snprintf(form, sizeof(form), "--%s %s", flag->name, flag->value ? flag->value : "");
-		printf("  %c%c%c %-21s %s", flag->letter ? '-' : ' ', flag->letter ? flag->letter : ' ',
-		       flag->letter ? ',' : ' ', form, option ? option->help : flag->help);
+		printf("  %c%c%c %-21s %s", flag->letter ? '-' : ' ',
+		       flag->letter ? flag->letter : ' ', flag->letter ? ',' : ' ', form,
+		       option ? option->help : flag->help);
 		if (option && *option->fallback)
 			printf(" (%s)", option->fallback);
 		putchar('\n');

@@ -14,11 +14,12 @@ static enum status rehearse(const struct cli *cli)
 	int rc = nli_live_choose(&cli->ctx, &cli->opening.scan, &ports, &err);
 
 	for (size_t i = 0; i < ports.all.count && rc >= 0; i++)
-		printf("would scan from %s:%u%s\n", ports.all.items[i].device, ports.all.items[i].number,
-		       i ? ", unless an earlier scan reaches it" : "");
+		printf("would scan from %s:%u%s\n", ports.all.items[i].device,
+		       ports.all.items[i].number, i ? ", unless an earlier scan reaches it" : "");
 	if (rc >= 0)
 		printf("would keep up to %u MADs in flight, and save in %s\n",
-		       nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW), cli->output ? cli->output : system.text);
+		       nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW),
+		       cli->output ? cli->output : system.text);
 	free(ports.all.items);
 	return cli_check(rc, &err);
 }

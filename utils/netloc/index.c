@@ -15,7 +15,8 @@ static enum status run(struct cli *cli)
 	if (count < 0)
 		return cli_fail("%s", err.text);
 	if (!count)
-		return cli_fail("no snapshot in %s: no file's name ends in " NLI_XML_SUFFIX, directory);
+		return cli_fail("no snapshot in %s: no file's name ends in " NLI_XML_SUFFIX,
+				directory);
 	printf("indexed %s in %s\n", cli_counted((uint64_t)count, "fabric").text, directory);
 	return STATUS_OK;
 }

@@ -79,8 +79,10 @@ static enum status print_json(const struct netloc_snapshot *snapshot, size_t hos
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		json_array_append_new(fabrics, nli_json_summary(snapshot->fabrics.items[i]));
-	return cli_check(nli_json_print(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics",
-						  fabrics), stdout, &err), &err);
+	return cli_check(
+		nli_json_print(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics),
+			       stdout, &err),
+		&err);
 }
 
 static enum status run(struct cli *cli)

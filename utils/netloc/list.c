@@ -23,8 +23,9 @@ static int add_adapter(json_t *rows, const struct netloc_fabric *fabric, uint32_
 
 static int add_switch(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
 {
-	return nli_is_switch(fabric, node) ? json_array_append_new(rows, nli_json_switch(fabric, node))
-					   : 0;
+	return nli_is_switch(fabric, node)
+		       ? json_array_append_new(rows, nli_json_switch(fabric, node))
+		       : 0;
 }
 
 static int add_links(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
@@ -77,7 +78,8 @@ static json_t *collect_rows(const struct listing *listing, const struct netloc_s
 
 		for (uint32_t j = 0; j < nli_count(fabric, NLI_SECTION_NODES); j++)
 			if (listing->add_rows(rows, fabric,
-					      nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j)) < 0) {
+					      nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j)) <
+			    0) {
 				json_decref(rows);
 				return NULL;
 			}
@@ -94,7 +96,8 @@ static enum status print_listing(struct cli *cli, const struct listing *listing)
 		return STATUS_FAILED;
 	snprintf(usual, sizeof(usual), "%s%s", listing->usual,
 		 cli->opened.snapshot.fabrics.count > 1 ? fabric_column : "");
-	return table_print(cli, collect_rows(listing, &cli->opened.snapshot), listing->known, usual);
+	return table_print(cli, collect_rows(listing, &cli->opened.snapshot), listing->known,
+			   usual);
 }
 
 static enum status run(struct cli *cli)
@@ -102,7 +105,8 @@ static enum status run(struct cli *cli)
 	for (size_t i = 0; i < NLI_COUNT(listings); i++)
 		if (!strcmp(cli->operands[0], listings[i].name))
 			return print_listing(cli, &listings[i]);
-	return cli_fail("cannot list '%s'; choose from %s", cli->operands[0], command_list.operands);
+	return cli_fail("cannot list '%s'; choose from %s", cli->operands[0],
+			command_list.operands);
 }
 
 static void more_help(void)

@@ -115,8 +115,10 @@ static enum status run(struct cli *cli, int argc, char **argv)
 	/* The plugin has told its user of a bad setting, and goes on. */
 	if (rc < 0 && command != &command_feed)
 		return cli_fail("%s", err.text);
-	if (cli->operand_count < command->min_operands || cli->operand_count > command->max_operands)
-		return cli_fail("usage: netloc %s [OPTION]... %s", command->name, command->operands);
+	if (cli->operand_count < command->min_operands ||
+	    cli->operand_count > command->max_operands)
+		return cli_fail("usage: netloc %s [OPTION]... %s", command->name,
+				command->operands);
 	warn_of_unknown_variables(&cli->ctx);
 	/* We load hwloc ourselves: its plugin would annotate hosts' files, or run us again. */
 	setenv(nli_options[NLI_OPTION_SCOPE].variable, "off", true);

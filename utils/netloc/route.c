@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc route */
-#include "netloc/analysis/endpoint.h"
 #include "netloc/core/route.h"
+#include "netloc/analysis/endpoint.h"
 #include "netloc/formats/json.h"
 #include "utils/netloc/cli.h"
 
@@ -52,10 +52,12 @@ static void print_route(const struct netloc_fabric *fabric, uint32_t from, uint3
 		if (route->hops[i].out_port && route->hops[i].out_port <= NLI_PORT_MAX)
 			printf("[%u]", route->hops[i].out_port);
 	}
-	if (route->status == NLI_ROUTE_LOOP || (!nli_is_switch(fabric, last) && route->last_port != from))
+	if (route->status == NLI_ROUTE_LOOP ||
+	    (!nli_is_switch(fabric, last) && route->last_port != from))
 		printf(" -> %s", nli_node_label(fabric, last).text);
 	if (route->status != NLI_ROUTE_OK)
-		printf("; does not reach %s: %s", nli_node_label(fabric, nli_port(fabric, to)->node).text,
+		printf("; does not reach %s: %s",
+		       nli_node_label(fabric, nli_port(fabric, to)->node).text,
 		       endings[route->status]);
 	putchar('\n');
 }
@@ -68,20 +70,26 @@ static json_t *describe_route(const struct netloc_fabric *fabric, uint32_t from,
 
 	for (unsigned i = 0; i < route->hop_count; i++) {
 		const struct nli_hop *hop = &route->hops[i];
+		const struct nli_member members[] = {
+			{ "guid", nli_json_guid(nli_node(fabric, hop->node)->guid) },
+			{ "name", json_string(nli_node_name(fabric, hop->node)) },
+			{ "in_port", json_integer(in_port(fabric, from, route, i)) },
+			{ "out_port", hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port)
+								    : json_null() },
+		};
 
-		json_array_append_new(hops, json_pack("{so ss si so}",
-			"guid", nli_json_guid(nli_node(fabric, hop->node)->guid),
-			"name", nli_node_name(fabric, hop->node),
-			"in_port", in_port(fabric, from, route, i),
-			"out_port", hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port) : json_null()));
+		json_array_append_new(hops, NLI_JSON_OBJECT(members));
 	}
-	return json_pack("{ss ss so so so so}",
-		"status", nli_route_status_names[route->status],
-		"fabric", nli_fabric_name(fabric),
-		"rail", rail == NLI_NO_RAIL ? json_null() : json_integer(rail),
-		"from", nli_json_end(fabric, from),
-		"to", nli_json_end(fabric, to),
-		"hops", hops);
+	const struct nli_member members[] = {
+		{ "status", json_string(nli_route_status_names[route->status]) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+		{ "rail", rail == NLI_NO_RAIL ? json_null() : json_integer(rail) },
+		{ "from", nli_json_end(fabric, from) },
+		{ "to", nli_json_end(fabric, to) },
+		{ "hops", hops },
+	};
+
+	return NLI_JSON_OBJECT(members);
 }
 
 static void report(struct journey *journey, uint32_t from, uint32_t to)
@@ -89,8 +97,8 @@ static void report(struct journey *journey, uint32_t from, uint32_t to)
 	const struct netloc_fabric *fabric = journey->from.fabric;
 	struct nli_route route;
 
-	nli_route_walk(fabric, from, to, journey->to.lid ? journey->to.lid : nli_port(fabric, to)->lid,
-		       &route);
+	nli_route_walk(fabric, from, to,
+		       journey->to.lid ? journey->to.lid : nli_port(fabric, to)->lid, &route);
 	journey->all_ok &= route.status == NLI_ROUTE_OK;
 	if (journey->routes)
 		json_array_append_new(journey->routes, describe_route(fabric, from, to, &route));
@@ -107,7 +115,8 @@ static void report_rails(struct journey *journey)
 
 	for (unsigned i = 0; (from = nli_endpoint_port(&journey->from, i)) != NLI_NONE; i++)
 		for (unsigned j = 0; (to = nli_endpoint_port(&journey->to, j)) != NLI_NONE; j++) {
-			unsigned rail = nli_port(fabric, from)->rail, other = nli_port(fabric, to)->rail;
+			unsigned rail = nli_port(fabric, from)->rail,
+				 other = nli_port(fabric, to)->rail;
 
 			if (rail != other && rail != NLI_NO_RAIL && other != NLI_NO_RAIL)
 				continue;
@@ -115,14 +124,16 @@ static void report_rails(struct journey *journey)
 			reported++;
 		}
 	if (!reported)
-		report(journey, nli_endpoint_port(&journey->from, 0), nli_endpoint_port(&journey->to, 0));
+		report(journey, nli_endpoint_port(&journey->from, 0),
+		       nli_endpoint_port(&journey->to, 0));
 }
 
 /* A LID or a switch name may mean different things on two fabrics; a host is the same on both. */
 static bool is_same_host(const struct nli_endpoint *a, const struct nli_endpoint *b)
 {
 	return a->host != NLI_NONE && b->host != NLI_NONE &&
-	       !nli_natural_compare(nli_host_name(a->fabric, a->host), nli_host_name(b->fabric, b->host));
+	       !nli_natural_compare(nli_host_name(a->fabric, a->host),
+				    nli_host_name(b->fabric, b->host));
 }
 
 static uint64_t bandwidth(const struct journey *journey)
@@ -140,7 +151,8 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 		struct journey here = { .all_ok = true };
 		int from = nli_endpoint_find(snapshot->fabrics.items[i], names[0], &here.from, err);
 		int to = from == -EINVAL ? from
-					 : nli_endpoint_find(snapshot->fabrics.items[i], names[1], &here.to, err);
+					 : nli_endpoint_find(snapshot->fabrics.items[i], names[1],
+							     &here.to, err);
 
 		if (to == -EINVAL)
 			return to;
@@ -150,8 +162,10 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 			continue;
 		if (best->from.fabric &&
 		    (!is_same_host(&here.from, &best->from) || !is_same_host(&here.to, &best->to)))
-			return nli_fail(err, -EINVAL, "that is ambiguous: both %s and %s have %s and %s; "
-					"choose with --fabric", nli_fabric_name(best->from.fabric),
+			return nli_fail(err, -EINVAL,
+					"that is ambiguous: both %s and %s have %s and %s; "
+					"choose with --fabric",
+					nli_fabric_name(best->from.fabric),
 					nli_fabric_name(here.from.fabric), names[0], names[1]);
 		if (!best->from.fabric || bandwidth(&here) > bandwidth(best))
 			*best = here;
@@ -168,7 +182,8 @@ static enum status run(struct cli *cli)
 	struct journey journey = { 0 };
 	struct netloc_error err;
 
-	if (cli_open(cli) || cli_check(plan(&cli->opened.snapshot, cli->operands, &journey, &err), &err))
+	if (cli_open(cli) ||
+	    cli_check(plan(&cli->opened.snapshot, cli->operands, &journey, &err), &err))
 		return STATUS_FAILED;
 	for (int end = 0; end < 2; end++)
 		if (nli_endpoint_port(end ? &journey.to : &journey.from, 0) == NLI_NONE)
@@ -178,7 +193,8 @@ static enum status run(struct cli *cli)
 	if (!cli->json && cli->opened.snapshot.fabrics.count > 1)
 		printf("on %s:\n", nli_fabric_name(journey.from.fabric));
 	report_rails(&journey);
-	if (cli->json && nli_json_print(json_pack("{so}", "routes", journey.routes), stdout, &err) < 0)
+	if (cli->json &&
+	    nli_json_print(json_pack("{so}", "routes", journey.routes), stdout, &err) < 0)
 		return cli_fail("%s", err.text);
 	return journey.all_ok ? STATUS_OK : STATUS_FINDINGS;
 }

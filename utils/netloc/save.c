@@ -17,8 +17,9 @@ static enum status check_writable(const struct cli *cli, const char *directory)
 		size_t length = strlen(path.text) - 1;
 
 		if (errno != ENOENT || !memrchr(path.text, '/', length))
-			return cli_fail("cannot write in %s: %m%s", directory,
-					cli->output ? "" : "; run as root, or choose a directory with -o");
+			return cli_fail(
+				"cannot write in %s: %m%s", directory,
+				cli->output ? "" : "; run as root, or choose a directory with -o");
 		((char *)memrchr(path.text, '/', length))[1] = '\0';
 	}
 	return STATUS_OK;
@@ -26,17 +27,20 @@ static enum status check_writable(const struct cli *cli, const char *directory)
 
 static void print_summary(const struct netloc_fabric *fabric, const struct nli_stored *stored)
 {
-	printf("%s%s: ", nli_fabric_name(fabric), nli_fabric_complete(fabric) ? "" : " (incomplete)");
+	printf("%s%s: ", nli_fabric_name(fabric),
+	       nli_fabric_complete(fabric) ? "" : " (incomplete)");
 	cli_print_counts(fabric);
 	if (stored->set_aside)
 		printf("  set aside as %s: its gaps could hide switches or tables of the stored "
-		       "fabric, which stays\n", stored->path.text);
+		       "fabric, which stays\n",
+		       stored->path.text);
 	else
 		printf("  saved as %s%s\n", stored->path.text,
 		       stored->replaced ? "; the last one is in previous/" : "");
 }
 
-static enum status print_json(const struct netloc_snapshot *snapshot, const struct nli_stored *stored)
+static enum status print_json(const struct netloc_snapshot *snapshot,
+			      const struct nli_stored *stored)
 {
 	json_t *fabrics = json_array();
 	struct netloc_error err;

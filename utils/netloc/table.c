@@ -37,7 +37,8 @@ static enum status choose(const char *list, const char *known, struct columns *a
 		int choice = nli_choice_find(all->keys, chosen->keys[i]);
 
 		if (choice < 0)
-			return cli_fail("there is no column '%s'; choose from %s", chosen->keys[i], known);
+			return cli_fail("there is no column '%s'; choose from %s", chosen->keys[i],
+					known);
 		chosen->keys[i] = all->keys[choice];
 	}
 	return STATUS_OK;
@@ -155,8 +156,9 @@ enum status table_print(const struct cli *cli, json_t *rows, const char *known, 
 	if (!status && !rows)
 		status = cli_fail("out of memory");
 	if (!status)
-		status = cli->json ? cli_check(nli_json_print(json_incref(rows), stdout, &err), &err)
-				   : print_text(rows, &chosen);
+		status = cli->json
+				 ? cli_check(nli_json_print(json_incref(rows), stdout, &err), &err)
+				 : print_text(rows, &chosen);
 	json_decref(rows);
 	return status;
 }

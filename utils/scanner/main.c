@@ -77,7 +77,8 @@ int main(void)
 
 	if (!read_request(&request)) {
 		fputs("netloc-scanner serves the netloc command of its own version; "
-		      "run 'netloc gather'\n", stderr);
+		      "run 'netloc gather'\n",
+		      stderr);
 		return 2;
 	}
 	set_deadline(request.deadline_s);

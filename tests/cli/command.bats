@@ -1,0 +1,129 @@
+#!/usr/bin/env bats
+# info, list, route, index and config.
+load common
+
+setup_file() {
+	start_pod
+	lab down "$POD"
+}
+
+@test "info has the fixed keys" {
+	equal "$(ask '[.hosts, (.fabrics[0] | .name, .complete, .switches, .adapters,
+		.aggregation_nodes, .routers, .cables, .tables)]' info -i "$SNAPSHOT")" \
+		"[8,\"$DEFAULT\",true,10,32,0,0,48,10]"
+}
+
+@test "list links has each cable once, with the fixed keys" {
+	equal "$(ask length list links -i "$SNAPSHOT")" 48
+	equal "$(ask '.[0] | del(.fabric)' list links -i "$SNAPSHOT")" "$(jq -c . <<-'END'
+		{"a": {"guid": "0x0200000001000000", "name": "gpu01:mlx5_0", "port": 1},
+		 "b": {"guid": "0x0200000002000000", "name": "leaf1", "port": 1},
+		 "width": "4x", "speed": "HDR", "gbps": 200}
+	END
+	)"
+}
+
+@test "--columns chooses columns and keys, and a wrong one lists the right ones" {
+	run -0 netloc list hosts -i "$SNAPSHOT" --columns COORDS,name
+	equal "${lines[0]} / ${lines[6]}" "COORDS  NAME / 1.1     gpu06"
+	equal "$(ask '.[0]' list hosts -i "$SNAPSHOT" --columns name,adapters)" '{"name":"gpu01","adapters":4}'
+	run -2 netloc list hosts -i "$SNAPSHOT" --columns nmae
+	has "no column 'nmae'" name,adapters
+}
+
+@test "every key of every list is a column, and every column a key" {
+	for list in hosts adapters switches links ports; do
+		equal "$(netloc list "$list" -i "$SNAPSHOT" --columns all | head -n 1 | xargs -n 1 | sort)" \
+			"$(ask 'map(paths | select(all(type == "string")) | join(".")) | unique |
+				. - ["a", "b", "peer"] | .[] | ascii_upcase' list "$list" -i "$SNAPSHOT" | sort)"
+	done
+}
+
+@test "route gives one route per rail" {
+	equal "$(ask '.routes | map([.status, .rail, .hops[0].name, .hops[-1].name, .hops[-1].out_port])' \
+		route gpu01 gpu07 -i "$SNAPSHOT" | tr -d '"')" \
+		"[[ok,0,leaf1,leaf5,3],[ok,1,leaf2,leaf6,3],[ok,2,leaf3,leaf7,3],[ok,3,leaf4,leaf8,3]]"
+}
+
+@test "a node is named by device, GUID, LID or switch name" {
+	lid=$(ask '.[] | select(.name == "gpu02:mlx5_1").lid' list adapters -i "$SNAPSHOT")
+	for name in gpu02:mlx5_1 GPU02:mlx5_1:1 0x0200000001000050 0200:0000:0100:0051 "lid:$lid"; do
+		run -0 netloc route -i "$SNAPSHOT" gpu01 "$name"
+		equal "$output" "rail 1: gpu01:mlx5_1 -> [1]leaf2[2] -> gpu02:mlx5_1"
+	done
+	run -0 netloc route -i "$SNAPSHOT" leaf1 spine2
+	equal "$output" "leaf1[6] -> [1]spine2"
+}
+
+@test "an unknown name lists those like it" {
+	run -2 netloc route -i "$SNAPSHOT" gpu01 spine
+	has "nothing is called 'spine'" "spine1, spine2"
+	run -2 netloc route -i "$SNAPSHOT" gpu01:mlx4_0 gpu02
+	has gpu01:mlx5_0
+}
+
+@test "a broken route is a finding that says where it ends" {
+	sed -E '/name="leaf5"/,/<\/lft>/ { /<lft/d }' "$SNAPSHOT/$DEFAULT-nodes.xml" >cut.xml
+	run -1 netloc route -i cut.xml gpu01:mlx5_0 gpu07
+	has "leaf5; does not reach gpu07:mlx5_0" table
+	equal "$(ask '.routes[0].status' route -i cut.xml gpu01 gpu07)" no-table
+}
+
+@test "a missing, stale or damaged index is passed over, and index rebuilds it" {
+	cp -r "$SNAPSHOT" copy
+	sed -i 's/name="gpu08"/name="new08"/' "copy/$DEFAULT-nodes.xml"
+	equal "$(ask '.[-1].name' list hosts -i copy)" new08
+	netloc index copy
+	cp "copy/$DEFAULT-nodes.idx" good.idx
+	printf XXXX | dd of="copy/$DEFAULT-nodes.idx" bs=1 seek=2000 conv=notrunc status=none
+	run -0 netloc list hosts -i copy --log-level info
+	has new08 "it is damaged"
+	rm "copy/$DEFAULT-nodes.idx"
+	equal "$(counts -i copy)" "10 32 0 48 10"
+	netloc index copy
+	cmp good.idx "copy/$DEFAULT-nodes.idx"
+}
+
+@test "a flag beats the environment, which beats the file, which beats the default" {
+	install_privately
+	mkdir prefix/etc
+	printf '\xef\xbb\xbf# site\r\nwindow = 8\r\nscope = "near" # why\r\nlog_level=info' >prefix/etc/netloc.conf
+	export NETLOC_WINDOW=2 NETLOC_LOG_LEVEL=debug
+	equal "$(ask 'map({(.name): "\(.value) \(.origin)"}) | add | [.tables, .scope, .window, .log_level]' \
+		config --log-level error)" '["auto default","near file","2 environment","error flag"]'
+}
+
+@test "a bad option names its origin and what it takes" {
+	NETLOC_SCOPE=all run -2 netloc config
+	has NETLOC_SCOPE "off, local, near or fabric"
+	run -2 netloc gather --window 1000 -o out
+	has "1 to 64"
+}
+
+@test "a mistyped variable or command gets a suggestion" {
+	NETLOC_SORCE=x run -0 netloc config
+	has "NETLOC_SORCE is not an option; did you mean NETLOC_SOURCE?"
+	run -2 netloc rout
+	has "did you mean 'route'?"
+}
+
+@test "a source that is missing or empty is named" {
+	run -2 netloc info -i nowhere
+	has nowhere "No such file"
+	mkdir empty
+	run -2 netloc info -i empty
+	has "no snapshot in empty"
+}
+
+@test "output that cannot be written is a failure" {
+	run -2 netloc export xml -i "$SNAPSHOT" -o /dev/full
+	has "No space left"
+	run -2 sh -c "netloc info -i '$SNAPSHOT' >/dev/full"
+}
+
+@test "every command has help" {
+	for command in $(netloc --help | awk '/^  [a-z]/ { print $1 }'); do
+		run -0 netloc "$command" --help
+		has "Usage: netloc $command"
+	done
+}

@@ -1,0 +1,125 @@
+# What the command tests share. `make check` sets BUILD, INSTALLED and PLUGINS.
+# shellcheck disable=SC2154,SC2034 # bats sets $output, and the tests use what is set here.
+bats_require_minimum_version 1.5.0
+
+TOP=$(realpath "$BATS_TEST_DIRNAME/../..")
+DATA=$TOP/tests/data
+DEFAULT=IB-fe80:0000:0000:0000
+PATH=$INSTALLED/bin:$TOP/contrib/lab:$TOP/tests/helpers:$BUILD/tests/helpers:$PATH:/usr/sbin
+BATS_TEST_TIMEOUT=900
+unset "${!NETLOC_@}" "${!HWLOC_@}" "${!SLURM_@}" "${!OMPI_@}" "${!PMI@}" SIM_HOST
+export LC_ALL=C.UTF-8
+
+# A sanitizer's report goes to a file, since a helper process's would otherwise go unseen.
+export ASAN_OPTIONS=suppressions=$TOP/tests/asan.supp:verify_asan_link_order=0
+ASAN_OPTIONS+=:log_path=$BATS_FILE_TMPDIR/sanitizer
+export LSAN_OPTIONS=suppressions=$TOP/tests/lsan.supp:print_suppressions=0
+export UBSAN_OPTIONS=log_path=$BATS_FILE_TMPDIR/sanitizer
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+stop_labs() {
+	local pid
+	for pid in "$1"/*/pid; do
+		[[ ! -f $pid ]] || lab down "${pid%/pid}"
+	done
+}
+
+no_sanitizer_reports() {
+	local reports=("$BATS_FILE_TMPDIR"/sanitizer.*)
+	[[ -f ${reports[0]} ]] || return 0
+	cat "${reports[@]}"
+	rm "${reports[@]}"
+	return 1
+}
+
+teardown() {
+	stop_labs "$BATS_TEST_TMPDIR"
+	no_sanitizer_reports
+}
+
+teardown_file() {
+	stop_labs "$BATS_FILE_TMPDIR"
+}
+
+need_real_fabrics() {
+	[[ ${REAL_FABRICS:-} ]] || skip "REAL_FABRICS is not set"
+}
+
+# start_lab DIR SHAPE...: a routed fabric from the generator.
+start_lab() {
+	generate.py "${@:2}" >"$1.net"
+	lab up "$1" "$1.net"
+	lab route "$1"
+}
+
+# The small GPU pod in $POD, and a snapshot of it in $SNAPSHOT, for a whole file of tests.
+start_pod() {
+	cd "$BATS_FILE_TMPDIR" || return
+	export POD=$PWD/pod SNAPSHOT=$PWD/snapshot
+	start_lab "$POD" gpu-pod
+	on "$POD" --as gpu01 netloc gather -o "$SNAPSHOT"
+}
+
+# on LAB [--as HOST] COMMAND...
+on() {
+	timeout 600 lab run "$@"
+}
+
+# Run a program that has no sanitizer of its own, but loads our plugin.
+stock() {
+	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 LAB_PRELOAD=$SANITIZER_RUNTIME \
+		LD_PRELOAD=$SANITIZER_RUNTIME "$@"
+}
+
+# A copy of the installation in ./prefix, whose system snapshot and configuration are ours.
+install_privately() {
+	cp -a "$INSTALLED" prefix
+	PATH=$PWD/prefix/bin:$PATH
+	[[ $(netloc config) == *"file: $PWD/prefix/etc/"*" $PWD/prefix/var/"* ]] ||
+		skip "the system's files were configured outside the prefix"
+}
+
+# has TEXT...: the output of `run` contains each.
+has() {
+	local text
+	for text; do
+		[[ $output == *"$text"* ]] || { echo "missing: $text" && return 1; }
+	done
+}
+
+lacks() {
+	[[ $output != *"$1"* ]] || { echo "unexpected: $1" && return 1; }
+}
+
+equal() {
+	[[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && return 1; }
+}
+
+# ask FILTER ARGUMENT...: run netloc with --json, and filter that with jq.
+ask() {
+	netloc "${@:2}" --json | jq -cr "$1"
+}
+
+# Switches, adapters, aggregation nodes, cables and tables, a line for each fabric.
+counts() {
+	ask '.fabrics[] | "\(.switches) \(.adapters) \(.aggregation_nodes) \(.cables) \(.tables)"' \
+		info "$@"
+}
+
+# A stored fabric without when and how it was gathered.
+content() {
+	netloc export xml -i "$1" | sed '/<provenance/,/<\/provenance>/d; /<digest>/d'
+}
+
+validate() {
+	xmllint --noout --schema "$INSTALLED/share/hwloc-netloc/netloc.xsd" "$@"
+	netloc_rules.py "$@"
+}
+
+# Every file of a directory with its checksum.
+fingerprint() {
+	(cd "$1" && find . -type f -print0 | sort -z | xargs -0 cksum)
+}

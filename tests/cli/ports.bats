@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+# Which local ports a gather uses, through a stand-in for libibumad's list of them.
+load common
+
+# Two fabrics with one prefix: a pod with eight rails, and a small tree.
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	export LAB=$PWD/lab
+	generate.py gpu-pod --rails 8 >both.net
+	generate.py --first-guid 1000 fat-tree 2 >>both.net
+	lab up "$LAB" both.net
+	lab route "$LAB"
+	SIM_HOST=$(lab id "$LAB" node01) lab route "$LAB"
+}
+
+# port DEVICE DESCRIPTION [ERRNO]: an active port that is this simulated adapter's.
+port() {
+	local id
+	id=$(lab id "$LAB" "$2")
+	echo "$1,InfiniBand,4,0,${3:-0},$((0x${id#H-} + 1)),$id"
+}
+
+gather_with() {
+	FAKE_PORTS=$1 LAB_PRELOAD=$BUILD/tests/helpers/.libs/fake-ports.so \
+		on "$LAB" netloc gather -o out "${@:2}"
+}
+
+# The failure is one line, and the snapshot is as it was.
+refuses() {
+	local before
+	gather_with "$(port mlx5_0 gpu01)"
+	before=$(fingerprint out)
+	run -2 gather_with "$@"
+	equal "${#lines[@]}" 1
+	equal "$(fingerprint out)" "$before"
+}
+
+ETHERNET=roce0,Ethernet,4,0,0,1,none
+
+@test "eight rails, an Ethernet port and a second fabric with the same prefix give two scans" {
+	ports=$ETHERNET
+	for rail in {0..7}; do
+		ports+=" $(port "mlx5_$rail" "gpu01 mlx5_$rail")"
+	done
+	run -0 gather_with "$ports $(port mlx5_10 node01)" --log-level debug
+	equal "$(grep -o 'scanning from .*' <<<"$output" | xargs)" \
+		"scanning from mlx5_0:1 scanning from mlx5_10:1"
+	equal "$(ask '.fabrics | map([.name, .switches]) | sort' info -i out)" \
+		"[[\"$DEFAULT\",18],[\"$DEFAULT-0200000002003e80\",5]]"
+}
+
+@test "two fabrics keep their files, in whichever order their ports come" {
+	gather_with "$(port mlx5_0 gpu01) $(port mlx5_1 node01)"
+	gather_with "$(port mlx5_0 node01) $(port mlx5_1 gpu01)"
+	equal "$(counts -i "out/$DEFAULT-nodes.xml")" "18 64 0 96 18"
+	equal "$(counts -i out | wc -l)" 2
+}
+
+@test "--port chooses, and --name needs one fabric" {
+	ports="$(port mlx5_0 gpu01) $(port mlx5_1 node01)"
+	run -2 gather_with "$ports" --name storage
+	has "there are 2" --port
+	gather_with "$ports" --port mlx5_1:1 --name storage
+	equal "$(ask '.fabrics[] | [.name, .switches]' info -i out)" '["storage",5]'
+	run -2 gather_with "$ports" --port mlx5_7:1
+	has "no port mlx5_7:1" "mlx5_0:1, mlx5_1:1"
+}
+
+@test "a port that cannot be opened is a finding when another can" {
+	run -1 gather_with "$(port mlx5_0 gpu01 13) $(port mlx5_1 node01)"
+	has "mlx5_0:1: Permission denied" "5 switches"
+}
+
+@test "no adapter" {
+	refuses ""
+	has "no InfiniBand adapter"
+}
+
+@test "no permission" {
+	refuses "$ETHERNET $(port mlx5_0 gpu01 13)"
+	has "umad device of mlx5_0:1: Permission denied" "run as root"
+}
+
+@test "no active port" {
+	refuses "$ETHERNET mlx5_0,InfiniBand,1,0,0,1,none"
+	has "no active port: mlx5_0:1 is down" cable
+}
+
+@test "only Ethernet" {
+	refuses "$ETHERNET"
+	has "roce0:1 is not an InfiniBand port"
+}
+
+@test "only a virtual function" {
+	refuses "mlx5_0,InfiniBand,4,0x400,0,1,none"
+	has "cannot send management packets"
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What ibsim cannot show: the newest speeds, and ports without a link. */
+#include "netloc/ib/census.h"
+#include "netloc/ib/portinfo.h"
+#include "tests/unit/sketch.h"
+
+static void link_up(uint8_t *info, unsigned capabilities, unsigned width, unsigned extended_speed)
+{
+	mad_set_field(info, 0, IB_PORT_STATE_F, NLI_STATE_ACTIVE);
+	mad_set_field(info, 0, IB_PORT_PHYS_STATE_F, NLI_PHYSICAL_LINK_UP);
+	mad_set_field(info, 0, IB_PORT_CAPMASK_F, capabilities);
+	mad_set_field(info, 0, IB_PORT_LINK_WIDTH_ACTIVE_F, width);
+	mad_set_field(info, 0, IB_PORT_LINK_SPEED_ACTIVE_F, 4);
+	mad_set_field(info, 0, IB_PORT_LINK_SPEED_EXT_ACTIVE_F, extended_speed);
+	mad_set_field(info, 0, IB_PORT_NEIGHBOR_MTU_F, 5);
+}
+
+static void assert_rate(const uint8_t *info, const uint8_t *capable, const char *expected)
+{
+	struct nli_port_fact fact = nli_portinfo_decode(info, capable, false);
+
+	assert_string_equal(nli_rate_name(fact.lanes, fact.speed).text, expected);
+}
+
+TEST(the_newest_speed_field_counts)
+{
+	uint8_t info[64] = { 0 };
+
+	link_up(info, 0xc000, 16, 8);
+	assert_rate(info, info, "2xNDR");
+	assert_int_equal(nli_portinfo_decode(info, info, false).mtu, 4096);
+	info[56] |= 1 << 5;
+	assert_rate(info, info, "2xNDR");
+	mad_set_field(info, 0, IB_PORT_CAPMASK2_F, 0x0800);
+	assert_rate(info, info, "2xXDR");
+}
+
+TEST(a_switch_has_its_capabilities_on_port_0)
+{
+	uint8_t port0[64] = { 0 }, info[64] = { 0 };
+
+	link_up(info, 0, 2, 4);
+	assert_rate(info, port0, "4xQDR");
+	link_up(port0, 0x4000, 2, 0);
+	assert_rate(info, port0, "4xHDR");
+	assert_rate(info, NULL, "4x");
+}
+
+TEST(a_port_without_a_link_has_no_rate)
+{
+	uint8_t info[64] = { 0 };
+
+	link_up(info, 0x4000, 2, 4);
+	mad_set_field(info, 0, IB_PORT_PHYS_STATE_F, NLI_PHYSICAL_POLLING);
+	assert_rate(info, info, "");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_newest_speed_field_counts),
+		cmocka_unit_test(a_switch_has_its_capabilities_on_port_0),
+		cmocka_unit_test(a_port_without_a_link_has_no_rate),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/core/route.h"
+#include "tests/unit/sketch.h"
+
+/* Walk from n1 to n2 over "n1 -1 a 2-1 b 2- n2", where b has n3 on port 3 and nothing on port 4. */
+static struct nli_route walk(unsigned entry_at_b)
+{
+	struct sketch sketch = sketch_begin();
+	uint64_t a = sketch_switch(&sketch, "a"), b = sketch_switch(&sketch, "b");
+	uint64_t from = sketch_adapter(&sketch, a, "n1"), to;
+	struct netloc_fabric *fabric;
+	struct nli_route route;
+
+	sketch_cable(&sketch, a, b);
+	to = sketch_adapter(&sketch, b, "n2");
+	sketch_adapter(&sketch, b, "n3");
+	nli_builder_entries(sketch.builder, a, 4, (const uint8_t[]){ 2 }, 1);
+	if (entry_at_b != NLI_ENTRY_NOT_READ)
+		nli_builder_entries(sketch.builder, b, 4, (const uint8_t[]){ (uint8_t)entry_at_b },
+				    1);
+	fabric = sketch_finish(&sketch);
+	nli_route_walk(fabric, port_of(fabric, from, 1), port_of(fabric, to, 1), 4, &route);
+	nli_fabric_close(fabric);
+	return route;
+}
+
+TEST(a_route_lists_the_switches_and_their_ports)
+{
+	struct nli_route route = walk(2);
+
+	assert_int_equal(route.status, NLI_ROUTE_OK);
+	assert_int_equal(route.hop_count, 2);
+	assert_int_equal(route.hops[0].node, 0);
+	assert_int_equal(route.hops[1].node, 1);
+	assert_int_equal(route.hops[1].out_port, 2);
+}
+
+TEST(a_broken_route_says_how)
+{
+	assert_int_equal(walk(1).status, NLI_ROUTE_LOOP);
+	assert_int_equal(walk(0).status, NLI_ROUTE_WRONG_DESTINATION);
+	assert_int_equal(walk(3).status, NLI_ROUTE_WRONG_DESTINATION);
+	assert_int_equal(walk(4).status, NLI_ROUTE_LINK_DOWN);
+	assert_int_equal(walk(NLI_ENTRY_NO_ROUTE).status, NLI_ROUTE_UNREACHABLE);
+	assert_int_equal(walk(NLI_ENTRY_NOT_READ).status, NLI_ROUTE_NO_TABLE);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_route_lists_the_switches_and_their_ports),
+		cmocka_unit_test(a_broken_route_says_how),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
