@@ -133,7 +133,7 @@ static struct nli_word tier_name(unsigned tier, unsigned tiers)
 	static const char *const names[] = { "leaf", "spine", "core" };
 	struct nli_word word;
 
-	if (tiers <= NLI_COUNT(names) || !tier)
+	if (tier < (tiers <= NLI_COUNT(names) ? NLI_COUNT(names) : 1))
 		snprintf(word.text, sizeof(word.text), "%s switches", names[tier]);
 	else
 		snprintf(word.text, sizeof(word.text), "tier %u switches", tier);

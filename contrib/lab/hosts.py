@@ -36,7 +36,7 @@ def colons(guid: int) -> str:
 
 
 def add(parent: Element, kind: str, **attributes: str) -> Element:
-    return ElementTree.SubElement(parent, "object", type=kind, **attributes)
+    return ElementTree.SubElement(parent, "object", {"type": kind, **attributes})
 
 
 def add_infos(element: Element, infos: dict[str, str]) -> None:

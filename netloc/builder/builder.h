@@ -81,6 +81,12 @@ void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size
 void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			 const uint8_t *ports, unsigned count);
 
+/* Whatever is told of these entries is not to be believed. */
+void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			  unsigned count);
+/* This file is of the kind that has every switch's table: a switch without one is a gap. */
+void nli_builder_expect_tables(struct nli_builder *builder);
+
 void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix);
 void nli_builder_time(struct nli_builder *builder, int64_t seconds);
 /* Without a title, the fabric is called IB-<subnet>. */
@@ -103,6 +109,9 @@ void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *f
 /* Take over another builder's facts, and free it. */
 void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other);
 
+/* Give up, as for a limit that the source has passed. The message gets the file and line. */
+void nli_builder_fail(struct nli_builder *builder, int code, const char *format, ...)
+	NLI_PRINTF(3, 4);
 int nli_builder_status(const struct nli_builder *builder, struct netloc_error *err);
 /* Build the fabric, once. */
 int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,

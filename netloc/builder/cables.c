@@ -36,6 +36,8 @@ static void collect_claims(struct nli_draft *draft, struct claim *claims)
 			continue;
 		port = find_socket(draft, told->fact.node_guid, told->fact.number);
 		peer = find_socket(draft, told->fact.peer_guid, told->fact.peer_number);
+		if (peer != NLI_NONE)
+			draft->ports[peer].known = true;
 		if (port == NLI_NONE || peer == NLI_NONE)
 			complain(draft, told, "has an end that does not exist");
 		else if (!claims[port].told)
@@ -49,7 +51,7 @@ static void connect_ports(struct nli_draft *draft, uint32_t a, uint32_t b)
 {
 	draft->ports[a].peer = b;
 	draft->ports[b].peer = a;
-	draft->ports[a].known = draft->ports[b].known = true;
+
 	draft->summary.cables++;
 }
 

@@ -161,13 +161,29 @@ void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned fi
 		memcpy(copy, ports, count);
 	told = TELL(builder, &builder->entries);
 	if (told)
-		*told = (struct nli_told_entries){ guid, copy, builder->where, (uint16_t)first_lid,
-						   (uint16_t)count };
+		*told = (struct nli_told_entries){
+			guid, copy, builder->where, (uint16_t)first_lid, (uint16_t)count, false
+		};
 }
 
 void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size)
 {
 	nli_builder_entries(builder, guid, 0, NULL, size);
+}
+
+void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			  unsigned count)
+{
+	size_t before = builder->entries.count;
+
+	nli_builder_entries(builder, guid, first_lid, NULL, count);
+	if (builder->entries.count > before)
+		builder->entries.items[before].distrusted = true;
+}
+
+void nli_builder_expect_tables(struct nli_builder *builder)
+{
+	builder->tables_expected.file = builder->where.file;
 }
 
 void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix)
@@ -283,6 +299,8 @@ void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
 		nli_builder_subnet(builder, other->subnet);
 	builder->time = builder->time ? builder->time : other->time;
 	builder->title = builder->title ? builder->title : other->title;
+	if (!builder->tables_expected.file)
+		builder->tables_expected = other->tables_expected;
 	builder->kept_bytes += other->kept_bytes;
 	builder->found_gaps |= other->found_gaps;
 	has_room(builder, NLI_MAX(builder->nodes.count, builder->ports.count));

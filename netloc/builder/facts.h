@@ -26,6 +26,7 @@ struct nli_told_entries {
 	struct nli_where where;
 	uint16_t first_lid;
 	uint16_t count;
+	bool distrusted;
 };
 
 struct nli_told_note {
@@ -50,6 +51,7 @@ struct nli_builder {
 	NLI_ARRAY(void *) kept; /* every text and run of entries above */
 	size_t kept_bytes;
 	struct nli_where where;
+	struct nli_where tables_expected; /* without a file if they are not */
 	const regex_t *host_pattern;
 	const char *title;
 	uint64_t subnet;
@@ -59,10 +61,6 @@ struct nli_builder {
 	int failure;
 	struct netloc_error cause;
 };
-
-/* Remember the first failure. */
-void nli_builder_fail(struct nli_builder *builder, int code, const char *format, ...)
-	NLI_PRINTF(3, 4);
 
 /* Pass on the result of an allocation, remembering if it failed. */
 void *nli_builder_check(struct nli_builder *builder, void *allocated);

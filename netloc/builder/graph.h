@@ -15,9 +15,11 @@ struct nli_graph {
 /* Returns false after a failure. */
 bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `neighbour` is declared here. */
 #define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                                   \
 	for (const uint32_t *neighbour = (graph)->neighbours + (graph)->first[node]; \
 	     (neighbour) < (graph)->neighbours + (graph)->first[(node) + 1]; (neighbour)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * Search breadth first from the `count` nodes in `queue`, through those whose depth is NLI_NONE.

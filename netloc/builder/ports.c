@@ -26,6 +26,9 @@ static void lay_out(struct nli_draft *draft)
 	for (uint32_t i = 0; i < draft->node_count; i++) {
 		struct nli_node *node = &draft->nodes[i];
 
+		/* A count that the ports themselves contradict is unknown. */
+		if (node->last_port > node->declared_ports)
+			node->declared_ports = 0;
 		node->last_port = NLI_MAX(node->last_port, node->declared_ports);
 		node->first_port = draft->port_count;
 		draft->port_count += node->last_port + 1 - nli_node_lowest_port(node);
@@ -103,7 +106,7 @@ void nli_draft_ports(struct nli_draft *draft)
 
 		builder->where = builder->ports.items[i].where;
 		reserve(draft, fact->node_guid, fact->number, !fact->hearsay);
-		if (fact->peer_guid)
+		if (fact->peer_guid && fact->peer_number)
 			reserve(draft, fact->peer_guid, fact->peer_number, false);
 	}
 	lay_out(draft);
@@ -124,30 +127,28 @@ static int compare_guids(const void *a, const void *b, void *draft)
 					      : NLI_ORDER(i, j);
 }
 
-/* Where two ports claim one LID, the first has it. */
-static void claim_lids(struct nli_draft *draft, uint32_t index)
+/* One past a port's last LID; 0 without one. */
+static unsigned lids_end(const struct nli_port *port)
 {
-	const struct nli_port *port = &draft->ports[index];
 	unsigned count = port->lmc == NLI_LMC_UNKNOWN ? 1 : 1U << port->lmc;
 
-	for (unsigned lid = port->lid; lid < port->lid + count && lid <= NLI_LID_MAX; lid++) {
-		if (draft->port_of_lid[lid] == NLI_NONE)
-			draft->port_of_lid[lid] = index;
-		draft->lid_count = NLI_MAX(draft->lid_count, lid + 1);
-	}
+	return port->lid ? NLI_MIN(port->lid + count, NLI_LID_MAX + 1) : 0;
 }
 
 void nli_draft_addresses(struct nli_draft *draft)
 {
-	draft->port_of_lid = nli_draft_filled(draft, NLI_LID_MAX + 1, NLI_NONE);
+	for (uint32_t i = 0; i < draft->port_count; i++)
+		draft->lid_count = NLI_MAX(draft->lid_count, lids_end(&draft->ports[i]));
+	draft->port_of_lid = nli_draft_filled(draft, draft->lid_count, NLI_NONE);
 	draft->ports_by_guid = NLI_KEEP(draft->builder, uint32_t, draft->port_count);
 	if (!draft->port_of_lid || !draft->ports_by_guid)
 		return;
 	for (uint32_t i = 0; i < draft->port_count; i++) {
 		if (draft->ports[i].guid)
 			draft->ports_by_guid[draft->guid_count++] = i;
-		if (draft->ports[i].lid)
-			claim_lids(draft, i);
+		/* Where two ports claim one LID, the first has it. */
+		for (unsigned lid = draft->ports[i].lid; lid < lids_end(&draft->ports[i]); lid++)
+			draft->port_of_lid[lid] = NLI_MIN(draft->port_of_lid[lid], i);
 	}
 	nli_sort(draft->ports_by_guid, draft->guid_count, sizeof(uint32_t), compare_guids, draft);
 }

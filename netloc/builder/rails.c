@@ -96,7 +96,9 @@ static bool rails_collide(const struct poll *poll, const struct nli_host *host, 
 		uint16_t rail =
 			poll->draft->ports[poll->draft->host_ports[host->first_port + i]].rail;
 
-		if (rail != NLI_NO_RAIL && taken_by[rail] == host->first_port)
+		if (rail == NLI_NO_RAIL)
+			continue;
+		if (taken_by[rail] == host->first_port)
 			return true;
 		taken_by[rail] = host->first_port;
 	}
@@ -122,7 +124,7 @@ static void follow_neighbours(const struct poll *poll, uint32_t index, uint32_t 
 
 void nli_draft_rails(struct nli_draft *draft)
 {
-	uint32_t *taken_by = nli_draft_filled(draft, (size_t)NLI_NO_RAIL + 1, NLI_NONE);
+	uint32_t *taken_by = nli_draft_filled(draft, draft->host_port_count, NLI_NONE);
 	struct poll poll = {
 		.draft = draft,
 		.votes = NLI_KEEP(draft->builder, struct vote, draft->host_port_count),

@@ -21,6 +21,8 @@ static void measure(struct nli_draft *draft)
 		struct nli_node *node = find_switch(draft, run->guid);
 
 		builder->where = run->where;
+		if (run->distrusted)
+			continue;
 		if (node)
 			node->table_size = (uint16_t)NLI_MAX(
 				node->table_size, NLI_MAX(run->first_lid + run->count, 1));
@@ -76,6 +78,27 @@ static void fill(struct nli_draft *draft, const struct nli_told_entries *run, ui
 				conflicts > 1 ? " and others" : "");
 }
 
+static void distrust(const struct nli_draft *draft, const struct nli_told_entries *run,
+		     uint8_t *disputed)
+{
+	const struct nli_node *node = find_switch(draft, run->guid);
+
+	for (unsigned lid = run->first_lid;
+	     node && lid < NLI_MIN(run->first_lid + run->count, node->table_size); lid++)
+		disputed[(node->table_offset + lid) / 8] |=
+			(uint8_t)(1U << (node->table_offset + lid) % 8);
+}
+
+static void miss_tables(const struct nli_draft *draft)
+{
+	draft->builder->where = draft->builder->tables_expected;
+	for (uint32_t i = 0; i < draft->node_count && draft->builder->where.file; i++)
+		if (draft->nodes[i].kind == NLI_KIND_SWITCH && !draft->nodes[i].table_size)
+			nli_builder_gap(draft->builder, draft->nodes[i].guid, NLI_NONE,
+					"the table of %s is missing",
+					nli_guid_hex(draft->nodes[i].guid).text);
+}
+
 void nli_draft_tables(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
@@ -88,6 +111,10 @@ void nli_draft_tables(struct nli_draft *draft)
 	if (!draft->tables || !draft->tables_read || !disputed)
 		return;
 	memset(draft->tables, NLI_ENTRY_NO_ROUTE, draft->table_bytes);
+	miss_tables(draft);
+	for (size_t i = 0; i < builder->entries.count; i++)
+		if (builder->entries.items[i].distrusted)
+			distrust(draft, &builder->entries.items[i], disputed);
 	for (size_t i = 0; i < builder->entries.count; i++) {
 		const struct nli_told_entries *run = &builder->entries.items[i];
 		const struct nli_node *node = run->ports ? find_switch(draft, run->guid) : NULL;

@@ -35,6 +35,18 @@ const struct nli_option_def nli_options[NLI_OPTIONS] = {
 		.name = "fabric", .variable = "NETLOC_FABRIC", .fallback = "",
 		.help = "The fabric that counts where there are several",
 	},
+	[NLI_OPTION_HWLOC_DIR] = {
+		.name = "hwloc_dir", .variable = "NETLOC_HWLOC_DIR", .fallback = "",
+		.help = "A directory of hosts' hwloc XML, which names their adapters",
+	},
+	[NLI_OPTION_NAME_MAP] = {
+		.name = "name_map", .variable = "NETLOC_NAME_MAP", .fallback = "",
+		.help = "A node-name-map; a live scan otherwise uses the system's",
+	},
+	[NLI_OPTION_HOST_PATTERN] = {
+		.name = "host_pattern", .variable = "NETLOC_HOST_PATTERN", .fallback = "",
+		.help = "A regular expression whose groups are a description's host and device",
+	},
 	[NLI_OPTION_WINDOW] = {
 		.name = "window", .variable = "NETLOC_WINDOW", .fallback = "4",
 		.min = 1, .max = NLI_WINDOW_MAX,

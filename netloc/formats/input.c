@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/core/text.h"
+
 /* Fill the buffer behind what it still holds. */
 static int refill(struct nli_input *input, struct netloc_error *err)
 {
@@ -28,6 +30,7 @@ static int refill(struct nli_input *input, struct netloc_error *err)
 int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err)
 {
 	bool is_stdin = !strcmp(path, NLI_STDIN_PATH);
+	int rc;
 
 	*input = (struct nli_input){ .name = is_stdin ? "standard input" : path };
 	input->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -35,7 +38,11 @@ int nli_input_open(struct nli_input *input, const char *path, struct netloc_erro
 	if (input->fd < 0)
 		return nli_fail_errno(err, "open", input->name);
 	input->buffer = malloc(NLI_LINE_MAX + 1);
-	return input->buffer ? refill(input, err) : nli_fail_memory(err);
+	rc = input->buffer ? refill(input, err) : nli_fail_memory(err);
+	if (!rc)
+		input->newline =
+			strchr(input->buffer, '\r') && !strchr(input->buffer, '\n') ? '\r' : '\n';
+	return rc;
 }
 
 void nli_input_close(struct nli_input *input)
@@ -54,4 +61,57 @@ int nli_input_chunk(struct nli_input *input, const char **bytes, struct netloc_e
 	*bytes = input->buffer;
 	input->start = input->end;
 	return (int)input->end;
+}
+
+void nli_input_skip_blanks(struct nli_input *input)
+{
+	const char *c = nli_skip_bom(nli_input_head(input));
+
+	for (; *c && strchr(" \t\r\n", *c); c++)
+		input->line += *c == input->newline;
+	input->start = (size_t)(c - input->buffer);
+}
+
+/* A log of a terminal holds what moved its cursor and set its colours. */
+static void drop_controls(char *text)
+{
+	char *kept = text;
+
+	while (*text) {
+		if (text[0] == '\033' && text[1] == '[') {
+			text += 2 + strspn(text + 2, "0123456789;?");
+			text += *text != '\0';
+		} else if (*text++ != '\r') {
+			*kept++ = text[-1];
+		}
+	}
+	*kept = '\0';
+}
+
+static char *find_newline(const struct nli_input *input)
+{
+	return memchr(nli_input_head(input), input->newline, input->end - input->start);
+}
+
+int nli_input_line(struct nli_input *input, char **line, struct netloc_error *err)
+{
+	char *end = find_newline(input), *start;
+	int rc = end ? 0 : refill(input, err);
+
+	if (rc < 0 || input->start == input->end)
+		return rc;
+	start = nli_input_head(input);
+	end = end ? end : find_newline(input);
+	input->line++;
+	input->line_was_cut = !end;
+	if (!end && !input->at_end)
+		return nli_fail(err, -EFBIG, "%s:%u: the line is longer than %d bytes", input->name,
+				input->line, NLI_LINE_MAX - 1);
+	end = end ? end : input->buffer + input->end;
+	input->start = NLI_MIN((size_t)(end + 1 - input->buffer), input->end);
+	*end = '\0';
+	if (start[strcspn(start, "\r\033")])
+		drop_controls(start);
+	*line = nli_skip_bom(start);
+	return 1;
 }

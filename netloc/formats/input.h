@@ -11,6 +11,7 @@ struct nli_input {
 	const char *name; /* for messages */
 	unsigned line; /* the number of the last line returned */
 	bool line_was_cut; /* that line ended with the file, not with a newline */
+	char newline;
 	int fd;
 	bool at_end;
 	char *buffer;
@@ -26,6 +27,15 @@ static inline char *nli_input_head(const struct nli_input *input)
 {
 	return input->buffer + input->start;
 }
+
+/* Step over a byte-order mark and blank lines. */
+void nli_input_skip_blanks(struct nli_input *input);
+
+/*
+ * Take the next line, without any CR or terminal control sequence.
+ * It lasts until the next call. Returns 1, 0 at the end, or a failure.
+ */
+int nli_input_line(struct nli_input *input, char **line, struct netloc_error *err);
 
 /* Take the next bytes. Returns how many, 0 at the end, or a failure. */
 int nli_input_chunk(struct nli_input *input, const char **bytes, struct netloc_error *err);

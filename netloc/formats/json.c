@@ -93,8 +93,15 @@ json_t *nli_json_summary(const struct netloc_fabric *fabric)
 	return NLI_JSON_OBJECT(members);
 }
 
-/* The keys that every node has, and then `more`. */
-static json_t *describe_node(const struct netloc_fabric *fabric, uint32_t index, json_t *more)
+json_t *nli_json_join(json_t *object, json_t *more)
+{
+	if (json_object_update_new(object, more) == 0)
+		return object;
+	json_decref(object);
+	return NULL;
+}
+
+json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t *more)
 {
 	const struct nli_node *node = nli_node(fabric, index);
 	const struct nli_member members[] = {
@@ -108,12 +115,8 @@ static json_t *describe_node(const struct netloc_fabric *fabric, uint32_t index,
 		{ "named_by", json_string(nli_enum_name(nli_naming_names, node->naming)) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
-	json_t *object = NLI_JSON_OBJECT(members);
 
-	if (json_object_update_new(object, more) == 0)
-		return object;
-	json_decref(object);
-	return NULL;
+	return nli_json_join(NLI_JSON_OBJECT(members), more);
 }
 
 static uint32_t first_cabled_port(const struct netloc_fabric *fabric, const struct nli_node *node)
@@ -144,7 +147,7 @@ json_t *nli_json_adapter(const struct netloc_fabric *fabric, uint32_t node)
 		{ "peer", describe_peer(fabric, port) },
 	};
 
-	return describe_node(fabric, node, NLI_JSON_OBJECT(members));
+	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
 }
 
 /* NLI_KIND_UNKNOWN counts every kind. */
@@ -173,7 +176,7 @@ json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
 		{ "table", json_boolean(record->table_size > 0) },
 	};
 
-	return describe_node(fabric, node, NLI_JSON_OBJECT(members));
+	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
 }
 
 json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port)

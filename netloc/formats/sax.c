@@ -16,7 +16,7 @@ struct frame {
 
 struct nli_sax {
 	xmlParserCtxtPtr parser;
-	const char *file;
+	const struct nli_input *input;
 	const struct nli_sax_part *parts;
 	size_t part_count;
 	struct frame stack[NLI_XML_DEPTH_MAX];
@@ -34,6 +34,12 @@ struct nli_sax {
 	struct netloc_error *err;
 };
 
+/* The input has counted the blank lines before the document, which libxml2 would refuse. */
+static unsigned current_line(const struct nli_sax *sax)
+{
+	return sax->input->line + (unsigned)xmlSAX2GetLineNumber(sax->parser);
+}
+
 static void stop(struct nli_sax *sax, int code)
 {
 	sax->failure = code;
@@ -50,8 +56,8 @@ void nli_sax_refuse(struct nli_sax *sax, const char *format, ...)
 	va_start(args, format);
 	nli_error_vset(&cause, format, args);
 	va_end(args);
-	stop(sax, nli_fail(sax->err, -EBADMSG, "%s:%d: %s", sax->file,
-			   xmlSAX2GetLineNumber(sax->parser), nli_trim(cause.text)));
+	stop(sax, nli_fail(sax->err, -EBADMSG, "%s:%u: %s", sax->input->name, current_line(sax),
+			   nli_trim(cause.text)));
 }
 
 static bool append(struct nli_sax *sax, const void *bytes, size_t count)
@@ -129,7 +135,7 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 	if (!sax->skipped && !prefix)
 		frame = find_rule(sax, (const char *)name);
 	if (!frame.rule && !sax->depth)
-		nli_sax_refuse(sax, "this is not netloc XML: its root is <%s>", name);
+		nli_sax_refuse(sax, "this XML describes no fabric: its root is <%s>", name);
 	if (!frame.rule || sax->failure) {
 		sax->skipped++;
 		return;
@@ -137,7 +143,7 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 	sax->root_seen = true;
 	sax->stack[sax->depth++] = frame;
 	sax->text.count = 0;
-	nli_builder_line(frame.part->builder, (unsigned)xmlSAX2GetLineNumber(sax->parser));
+	nli_builder_line(frame.part->builder, current_line(sax));
 	if (frame.rule->start)
 		take_attributes(sax, attributes, attribute_count);
 	if (frame.rule->start && !sax->failure)
@@ -178,7 +184,7 @@ static void on_doctype(void *arg, const xmlChar *name, const xmlChar *public, co
 
 	(void)public, (void)system;
 	if (!xmlStrEqual(name, (const xmlChar *)"topology") || *sax->parser->input->cur == '[')
-		nli_sax_refuse(sax, "this is not netloc XML: it has a DOCTYPE of <%s>", name);
+		nli_sax_refuse(sax, "a DOCTYPE of <%s> is not allowed", name);
 }
 
 /* libxml2 2.12 made the error const; this fits both. */
@@ -225,13 +231,14 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 		.serror = (xmlStructuredErrorFunc)on_error,
 	};
 	struct nli_sax sax = {
-		.file = input->name, .parts = parts, .part_count = part_count, .err = err
+		.input = input, .parts = parts, .part_count = part_count, .err = err
 	};
 
 	sax.parser = xmlCreatePushParserCtxt(&handlers, &sax, NULL, 0, NULL);
 	if (!sax.parser)
 		return nli_fail_memory(err);
 	xmlCtxtUseOptions(sax.parser, XML_PARSE_NONET);
+	nli_input_skip_blanks(input);
 	feed(&sax, input);
 	xmlFreeDoc(sax.parser->myDoc);
 	xmlFreeParserCtxt(sax.parser);
@@ -239,7 +246,7 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 	return sax.failure;
 }
 
-const char *nli_sax_text(const struct nli_sax *sax, const char *name)
+char *nli_sax_text(const struct nli_sax *sax, const char *name)
 {
 	for (int i = 0; i < sax->attribute_count; i++)
 		if (!strcmp(sax->attributes[i].name, name))

@@ -32,7 +32,7 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 void nli_sax_refuse(struct nli_sax *sax, const char *format, ...) NLI_PRINTF(2, 3);
 
 /* Attributes, in a `start` function. One that is absent gives NULL or 0; a bad one is refused. */
-const char *nli_sax_text(const struct nli_sax *sax, const char *name);
+char *nli_sax_text(const struct nli_sax *sax, const char *name);
 uint64_t nli_sax_number(struct nli_sax *sax, const char *name, uint64_t max);
 uint64_t nli_sax_guid(struct nli_sax *sax, const char *name);
 /* A position in `choices`. A value that a later version added gives 0, which is "unknown". */

@@ -2,6 +2,9 @@
 #include "netloc/hwloc/names.h"
 
 #include <stdio.h>
+#include <string.h>
+
+#include "netloc/core/text.h"
 
 const char *const nli_node_subtypes[] = {
 	"", "IBAdapter", "IBSwitch", "IBRouter", "IBAggregationNode", NULL,
@@ -20,4 +23,19 @@ void nli_ascii_escape(const char *text, char *escaped, size_t size)
 			*escaped++ = *text;
 	}
 	*escaped = '\0';
+}
+
+char *nli_ascii_unescape(const char *escaped, char *text, size_t size)
+{
+	size_t length = 0;
+
+	while (*escaped && length + 1 < size) {
+		int high = nli_starts_with(escaped, "\\x") ? nli_hex_digit(escaped[2]) : -1;
+		int low = high < 0 ? -1 : nli_hex_digit(escaped[3]);
+
+		text[length++] = (char)(low < 0 ? *escaped : high << 4 | low);
+		escaped += low < 0 ? 1 : strlen("\\xff");
+	}
+	text[length] = '\0';
+	return text;
 }

@@ -14,3 +14,5 @@ extern const char *const nli_node_subtypes[];
 
 /* hwloc's XML silently drops what is not ASCII, so such bytes become \xNN, and \ becomes \x5c. */
 void nli_ascii_escape(const char *text, char *escaped, size_t size);
+/* The reverse; it returns `text`. */
+char *nli_ascii_unescape(const char *escaped, char *text, size_t size);

@@ -40,9 +40,9 @@ static void find_blocks(struct reading *reading)
 		for (unsigned number = 0; number <= census->nodes.items[i]->port_count; number++)
 			if (nli_port_has_address(&census->nodes.items[i]->ports[number]))
 				mark_blocks(&census->nodes.items[i]->ports[number], needed);
-	for (uint16_t block = 0; block < BLOCKS_MAX; block++)
+	for (unsigned block = 0; block < BLOCKS_MAX; block++)
 		if (needed[block])
-			reading->blocks[reading->block_count++] = block;
+			reading->blocks[reading->block_count++] = (uint16_t)block;
 }
 
 static void add_table(struct reading *reading, const struct nli_seen_node *node)

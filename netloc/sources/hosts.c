@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "netloc/builder/description.h"
+#include "netloc/core/log.h"
 #include "netloc/core/lookup.h"
 
 void nli_hosts_release(struct nli_hosts *hosts)
@@ -49,6 +52,24 @@ static struct nli_known_host *add_host(struct nli_hosts *hosts, hwloc_topology_t
 	return host;
 }
 
+static void drop_last(struct nli_hosts *hosts, size_t first_port)
+{
+	free(hosts->hosts.items[--hosts->hosts.count].path);
+	hosts->ports.count = first_port;
+}
+
+/* Of two topologies for one host the first counts, which is its diff if it has both. */
+static void drop_if_known(struct nli_hosts *hosts, size_t first_port)
+{
+	const struct nli_known_host *last = &hosts->hosts.items[hosts->hosts.count - 1];
+
+	for (const struct nli_known_host *host = hosts->hosts.items; host < last; host++)
+		if (!strcmp(host->name, last->name)) {
+			drop_last(hosts, first_port);
+			return;
+		}
+}
+
 static uint32_t find_adapter(const struct netloc_fabric *fabric, const struct nli_known_port *known)
 {
 	return nli_find_adapter(fabric, known->node_guid, known->port.guid);
@@ -88,7 +109,128 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 		hosts->ports.count = first_port;
 	}
 	snprintf(host->name, sizeof(host->name), "%s", name);
+	drop_if_known(hosts, first_port);
 	return 0;
+}
+
+struct collection {
+	struct nli_hosts *hosts;
+	const struct netloc_ctx *ctx;
+	const struct netloc_snapshot *snapshot;
+	struct nli_topology_cache cache;
+	bool names;
+};
+
+static bool is_short_for(const char *name, const char *full)
+{
+	return name && nli_starts_with(full, name) && full[strlen(name)] == '.';
+}
+
+/* By its HostName; without the domain where the fabric or the file's name leaves that out. */
+static struct nli_path choose_name(const struct collection *collection, const char *path,
+				   hwloc_topology_t topology, size_t first_port)
+{
+	const char *present = present_name(collection->hosts, first_port, collection->snapshot);
+	const char *own = collection->names ? nli_topology_host(topology) : NULL;
+	struct nli_path stem = nli_path("%s", basename(path));
+
+	if (nli_ends_with(stem.text, ".xml"))
+		stem.text[strlen(stem.text) -
+			  strlen(nli_ends_with(path, NLI_DIFF_SUFFIX) ? NLI_DIFF_SUFFIX : ".xml")] =
+			'\0';
+	if (!own || is_short_for(stem.text, own))
+		return stem;
+	return nli_path("%s", is_short_for(present, own) ? present : own);
+}
+
+static int add_file(const char *path, void *arg, struct netloc_error *err)
+{
+	struct collection *collection = arg;
+	struct nli_hosts *hosts = collection->hosts;
+	size_t first_port = hosts->ports.count;
+	hwloc_topology_t topology = NULL;
+	struct nli_known_host *host;
+	struct netloc_error cause;
+	struct nli_path name;
+
+	if (nli_topology_read(path, &collection->cache, &topology, &cause) < 0) {
+		nli_log(collection->ctx, NLI_LOG_WARNING, "skipped: %s", cause.text);
+		return 0;
+	}
+	host = add_host(hosts, topology);
+	name = choose_name(collection, path, topology, first_port);
+	hwloc_topology_destroy(topology);
+	if (!host || !(host->path = strdup(path)))
+		return nli_fail_memory(err);
+	snprintf(host->name, sizeof(host->name), "%.*s", NLI_NAME_MAX, name.text);
+	if (!nli_is_name(name.text) || nli_is_placeholder(name.text)) {
+		nli_log(collection->ctx, collection->names ? NLI_LOG_WARNING : NLI_LOG_INFO,
+			"skipped: %s names no host", path);
+		drop_last(hosts, first_port);
+		return 0;
+	}
+	if (!collection->names)
+		hosts->ports.count = first_port;
+	drop_if_known(hosts, first_port);
+	return 0;
+}
+
+static int compare_guids(const void *a, const void *b, void *unused)
+{
+	const struct nli_known_port *x = a, *y = b;
+
+	(void)unused;
+	return x->node_guid != y->node_guid ? NLI_ORDER(x->node_guid, y->node_guid)
+					    : NLI_ORDER(x->host, y->host);
+}
+
+/* An adapter that has moved is in two hosts' files, and nothing tells which is the older. */
+static void void_rival_claims(struct nli_hosts *hosts, const struct netloc_ctx *ctx)
+{
+	struct nli_known_port *ports = hosts->ports.items;
+	size_t kept = 0;
+
+	nli_sort(ports, hosts->ports.count, sizeof(*ports), compare_guids, NULL);
+	for (size_t first = 0, end; first < hosts->ports.count; first = end) {
+		for (end = first + 1; end < hosts->ports.count && ports[first].node_guid &&
+				      ports[end].node_guid == ports[first].node_guid;)
+			end++;
+		if (ports[first].host != ports[end - 1].host) {
+			nli_log(ctx, NLI_LOG_WARNING,
+				"the hwloc files of both %s and %s have adapter %s, so neither names it",
+				hosts->hosts.items[ports[first].host].name,
+				hosts->hosts.items[ports[end - 1].host].name,
+				nli_guid_hex(ports[first].node_guid).text);
+			continue;
+		}
+		memmove(ports + kept, ports + first, (end - first) * sizeof(*ports));
+		kept += end - first;
+	}
+	hosts->ports.count = kept;
+}
+
+int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
+			bool names, const struct netloc_snapshot *snapshot,
+			struct netloc_error *err)
+{
+	struct collection collection = {
+		.hosts = hosts, .ctx = ctx, .snapshot = snapshot, .names = names
+	};
+	hwloc_topology_t keeper = NULL;
+	struct stat status;
+	int rc;
+
+	/* hwloc loads all its plugins again whenever no topology exists. */
+	if (hwloc_topology_init(&keeper) < 0)
+		return nli_fail_memory(err);
+	if (!stat(path, &status) && S_ISREG(status.st_mode))
+		rc = add_file(path, &collection, err);
+	else if (!(rc = nli_directory_each(path, ".xml", add_file, &collection, err)) && names)
+		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML file", path);
+	nli_topology_cache_release(&collection.cache);
+	hwloc_topology_destroy(keeper);
+	void_rival_claims(hosts, ctx);
+	return NLI_MIN(rc, 0);
 }
 
 void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,
@@ -97,14 +239,14 @@ void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *f
 	for (size_t i = 0; i < hosts->ports.count; i++) {
 		const struct nli_known_port *known = &hosts->ports.items[i];
 		uint32_t node = find_adapter(fabric, known);
+		const struct nli_name_fact fact = {
+			.guid = nli_node(fabric, node)->guid,
+			.name = hosts->hosts.items[known->host].name,
+			.device = known->device,
+			.naming = NLI_NAMING_HWLOC,
+		};
 
 		if (node != NLI_NONE)
-			nli_builder_name(builder,
-					 &(struct nli_name_fact){
-						 .guid = nli_node(fabric, node)->guid,
-						 .name = hosts->hosts.items[known->host].name,
-						 .device = known->device,
-						 .naming = NLI_NAMING_HWLOC,
-					 });
+			nli_builder_name(builder, &fact);
 	}
 }

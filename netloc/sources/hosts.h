@@ -30,6 +30,13 @@ struct nli_hosts {
 /* Add this machine, under the name that the fabrics know it by, if they do. */
 int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *snapshot,
 			struct netloc_error *err);
+/*
+ * Add the hosts whose hwloc XML is in a directory, or in one file. A file that cannot be used is
+ * logged and passed over. Unless `names`, they are only to be stored.
+ */
+int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
+			bool names, const struct netloc_snapshot *snapshot,
+			struct netloc_error *err);
 void nli_hosts_release(struct nli_hosts *hosts);
 
 /* Name the adapters of a fabric that is being revised. */

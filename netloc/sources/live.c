@@ -59,7 +59,7 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 
 static bool answers_to(const struct nli_local_port *port, const char *name)
 {
-	return !strcmp(name, port->device) || !strcmp(name, port_name(port).text);
+	return !name || !strcmp(name, port->device) || !strcmp(name, port_name(port).text);
 }
 
 static bool is_wanted(const struct nli_scan_wishes *wishes, const struct nli_local_port *port)
@@ -91,7 +91,7 @@ static int check_choice(const struct nli_scan_wishes *wishes, const struct nli_l
 	for (size_t i = 0; i < ports->all.count; i++) {
 		const struct nli_local_port *port = &ports->all.items[i];
 
-		if (name && !answers_to(port, name))
+		if (!answers_to(port, name))
 			continue;
 		if (is_wanted(wishes, port))
 			return 0;

@@ -2,14 +2,12 @@
 #include "netloc/sources/source.h"
 
 #include <string.h>
-#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "netloc/core/index.h"
-#include "netloc/core/log.h"
-#include "netloc/formats/xml.h"
+#include "netloc/sources/files.h"
 #include "netloc/sources/live.h"
-#include "netloc/sources/parts.h"
+#include "netloc/sources/naming.h"
 #include "netloc/sources/provenance.h"
 #include "netloc/sources/revise.h"
 
@@ -17,53 +15,17 @@ struct reading {
 	const struct netloc_ctx *ctx;
 	const struct nli_opening *opening;
 	struct nli_opened *opened;
+	struct nli_texts sources; /* borrowed; none for the system's snapshot */
+	struct nli_namers namers;
 	struct nli_parts parts;
 	bool is_live;
 };
-
-static int read_file(const char *path, void *arg, struct netloc_error *err)
-{
-	struct reading *reading = arg;
-	struct nli_part part = { 0 };
-	struct netloc_error cause;
-	struct nli_input input;
-	int rc = nli_index_open(path, NLI_VERIFY, &part.fabric, &cause);
-
-	if (!rc)
-		return nli_parts_add(&reading->parts, part, err);
-	if (rc == -ESTALE || rc == -EBADMSG)
-		nli_log(reading->ctx, NLI_LOG_INFO, "%s; run 'netloc index'", cause.text);
-	rc = nli_input_open(&input, path, err);
-	if (!rc)
-		rc = (part.builder = nli_builder_new()) ? nli_parts_add(&reading->parts, part, err)
-							: nli_fail_memory(err);
-	if (!rc) {
-		nli_builder_file(part.builder, input.name);
-		rc = nli_xml_read(&input, part.builder, err);
-	}
-	if (!rc && nli_builder_is_empty(part.builder))
-		rc = nli_fail(err, -ENODATA, "%s describes no switch and no adapter", input.name);
-	nli_input_close(&input);
-	return rc;
-}
-
-static int read_directory(struct reading *reading, const char *path, struct netloc_error *err)
-{
-	int rc = nli_directory_each(path, NLI_XML_SUFFIX, read_file, reading, err);
-
-	if (!rc)
-		return nli_fail(err, -ENOENT,
-				"no snapshot in %s; make one with 'netloc gather -o %s'", path,
-				path);
-	return NLI_MIN(rc, 0);
-}
 
 static int read_live(struct reading *reading, struct netloc_error *err)
 {
 	struct netloc_snapshot scanned = { 0 };
 	int rc = nli_live_scan(reading->ctx, &reading->opening->scan, &scanned, err);
 
-	reading->is_live = true;
 	reading->opened->found_gaps |= rc > 0;
 	for (size_t i = 0; i < scanned.fabrics.count && rc >= 0; i++) {
 		const struct netloc_fabric *fabric = scanned.fabrics.items[i];
@@ -81,32 +43,58 @@ static int read_live(struct reading *reading, struct netloc_error *err)
 	return NLI_MIN(rc, 0);
 }
 
-static int read_source(struct reading *reading, const char *source, struct netloc_error *err)
-{
-	struct stat status;
-
-	if (!strcmp(source, NLI_SOURCE_LIVE))
-		return reading->is_live ? 0 : read_live(reading, err);
-	if (!stat(source, &status) && S_ISDIR(status.st_mode))
-		return read_directory(reading, source, err);
-	return read_file(source, reading, err);
-}
-
-static int read_default(struct reading *reading, struct netloc_error *err)
+static int read_system(struct reading *reading, struct netloc_error *err)
 {
 	struct nli_path system = nli_ctx_path(reading->ctx, NLI_PLACE_SNAPSHOT);
-	const char *source = nli_ctx_text(reading->ctx, NLI_OPTION_SOURCE);
-	int rc;
+	int rc = nli_snapshot_read(reading->ctx, system.text, &reading->parts, err);
 
-	if (*source)
-		return read_source(reading, source, err);
-	rc = nli_directory_each(system.text, NLI_XML_SUFFIX, read_file, reading, err);
 	if (!rc || (rc == -ENOENT && access(system.text, F_OK) < 0))
 		return nli_fail(
 			err, -ENOENT,
 			"no snapshot in %s; run 'netloc gather' as root, or name a source with -i",
 			system.text);
 	return NLI_MIN(rc, 0);
+}
+
+static int read_sources(struct reading *reading, struct netloc_error *err)
+{
+	int rc = reading->sources.count ? 0 : read_system(reading, err);
+
+	for (size_t i = 0; i < reading->sources.count && !rc; i++)
+		if (strcmp(reading->sources.items[i], NLI_SOURCE_LIVE) != 0)
+			rc = nli_path_read(reading->ctx, reading->sources.items[i], &reading->parts,
+					   err);
+	if (!rc && reading->is_live)
+		rc = read_live(reading, err);
+	if (!rc)
+		rc = nli_parts_build(&reading->parts, &reading->opened->snapshot,
+				     &reading->opened->found_gaps, err);
+	return rc;
+}
+
+/* The old gatherer's hwloc/ names hosts. A snapshot's has done so, and only needs copying. */
+static int find_hosts(const struct reading *reading, struct netloc_error *err)
+{
+	const char *directory =
+		nli_naming_option(reading->ctx, reading->opening, NLI_OPTION_HWLOC_DIR);
+	const struct netloc_snapshot *snapshot = &reading->opened->snapshot;
+	struct nli_hosts *hosts = &reading->opened->hosts;
+	int rc = *directory
+			 ? nli_hosts_add_files(hosts, reading->ctx, directory, true, snapshot, err)
+			 : 0;
+
+	for (size_t i = 0; i < reading->sources.count && !rc; i++) {
+		struct nli_path own =
+			nli_path("%s/" NLI_HWLOC_DIRECTORY, reading->sources.items[i]);
+		bool names = nli_is_raw_directory(reading->sources.items[i]);
+
+		if ((names || reading->opening->for_storing) && !access(own.text, F_OK))
+			rc = nli_hosts_add_files(hosts, reading->ctx, own.text, names, snapshot,
+						 err);
+	}
+	if (!rc && reading->is_live)
+		rc = nli_hosts_add_local(hosts, snapshot, err);
+	return rc;
 }
 
 static void tell_meta(const struct nli_opening *opening, struct nli_builder *builder)
@@ -128,9 +116,12 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 	struct netloc_fabric **fabricp = &opened->snapshot.fabrics.items[index];
 	bool has_namesake =
 		nli_snapshot_find(&opened->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
+	bool is_imported = opening->for_storing && !nli_provenance(*fabricp, "version");
 	struct nli_builder *builder;
 
-	if (!has_namesake && !opening->name && !opening->meta.count && !opened->hosts.ports.count)
+	if (!has_namesake && !is_imported && !opening->name && !opening->meta.count &&
+	    !opened->hosts.ports.count && !reading->namers.map.names.count &&
+	    !reading->namers.has_pattern)
 		return 0;
 	builder = nli_revision_begin(*fabricp);
 	if (!builder)
@@ -139,7 +130,14 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 		nli_builder_title(builder, nli_distinct_name(*fabricp).text);
 	if (opening->name)
 		nli_builder_title(builder, opening->name);
+	if (is_imported) {
+		nli_builder_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
+		nli_provenance_tell(builder, 0, opening->command);
+	}
 	tell_meta(opening, builder);
+	if (reading->namers.has_pattern)
+		nli_builder_host_pattern(builder, &reading->namers.pattern);
+	nli_name_map_tell(&reading->namers.map, builder);
 	nli_hosts_tell(&opened->hosts, *fabricp, builder);
 	return nli_revision_end(builder, fabricp, err);
 }
@@ -171,24 +169,30 @@ static int check_opening(const struct nli_opening *opening, struct netloc_error 
 int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *opening,
 		     struct nli_opened *opened, struct netloc_error *err)
 {
-	struct reading reading = { .ctx = ctx, .opening = opening, .opened = opened };
+	struct reading reading = {
+		.ctx = ctx, .opening = opening, .opened = opened, .sources = opening->sources
+	};
+	const char *configured = nli_ctx_text(ctx, NLI_OPTION_SOURCE);
 	int rc = check_opening(opening, err);
 
-	if (!rc && !opening->sources.count)
-		rc = read_default(&reading, err);
-	for (size_t i = 0; i < opening->sources.count && !rc; i++)
-		rc = read_source(&reading, opening->sources.items[i], err);
+	if (!reading.sources.count && *configured)
+		reading.sources = (struct nli_texts){ &configured, 1, 1 };
+	for (size_t i = 0; i < reading.sources.count; i++)
+		reading.is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
 	if (!rc)
-		rc = nli_parts_build(&reading.parts, &opened->snapshot, &opened->found_gaps, err);
+		rc = nli_namers_open(&reading.namers, ctx, opening, reading.is_live, err);
+	if (!rc)
+		rc = read_sources(&reading, err);
 	nli_parts_release(&reading.parts);
 	if (!rc && opening->name && opened->snapshot.fabrics.count > 1)
 		rc = nli_fail(
 			err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
 			opened->snapshot.fabrics.count, reading.is_live ? " with --port" : "");
-	if (!rc && reading.is_live)
-		rc = nli_hosts_add_local(&opened->hosts, &opened->snapshot, err);
+	if (!rc && !opening->scan.dry_run)
+		rc = find_hosts(&reading, err);
 	for (size_t i = 0; i < opened->snapshot.fabrics.count && !rc; i++)
 		rc = revise(&reading, i, err);
+	nli_namers_release(&reading.namers);
 	return rc;
 }
 

@@ -12,6 +12,7 @@ struct nli_opening {
 	const char *name; /* for the one fabric */
 	struct nli_texts meta; /* as KEY=VALUE */
 	const char *command; /* for the provenance */
+	bool for_storing; /* note the provenance, and find the hosts' files that a snapshot has */
 };
 
 /* All zero is empty. */

@@ -42,7 +42,7 @@ setup_file() {
 @test "a foreign or broken file is refused with its name and line" {
 	printf '<?xml version="1.0"?>\n\n<svg/>\n' >foreign.xml
 	run -2 netloc info -i foreign.xml
-	has "foreign.xml:3: this is not netloc XML"
+	has "foreign.xml:3: this XML describes no fabric"
 	line=$(grep -n -m 1 ' lid="' "$XML" | cut -d: -f1)
 	sed "${line}s/ lid=\"/&x/" "$XML" >number.xml
 	run -2 netloc info -i number.xml

@@ -3,6 +3,7 @@
 
 oracles.py tables SNAPSHOT          every assigned LID in every table, against dump_fts
 oracles.py routes SNAPSHOT COUNT    seeded random routes, against ibtracert
+oracles.py upstream-paths FILE       print the paths of a -nodes.txt as walk-all prints routes
 """
 
 import json
@@ -68,4 +69,25 @@ def compare_routes(snapshot, count):
     print(f"{count} routes are equal")
 
 
-{"tables": compare_tables, "routes": compare_routes}[sys.argv[1]](*sys.argv[2:])
+def print_upstream_paths(path):
+    lines = Path(path).read_text().splitlines()
+    count = int(lines[3])
+    hops = {}
+    for line in lines[4 + count : 4 + 2 * count]:
+        node, *fields = line.split(",")
+        while fields:
+            links, fields = int(fields[3]), fields[4:]
+            for _ in range(links):
+                hops[fields[0]] = f"{node}:{fields[1]}"
+                fields = fields[9:]
+    for line in lines[5 + 2 * count :]:
+        source, target, _, *links = line.split(",")
+        print(source, target, "ok", *(hops[link] for link in links))
+
+
+COMMANDS = {
+    "tables": compare_tables,
+    "routes": compare_routes,
+    "upstream-paths": print_upstream_paths,
+}
+COMMANDS[sys.argv[1]](*sys.argv[2:])

@@ -18,7 +18,7 @@ struct maker {
 
 static unsigned pick(struct maker *maker, unsigned count)
 {
-	return (unsigned)nrand48(maker->random) % count;
+	return (unsigned)(erand48(maker->random) * count);
 }
 
 static void describe(struct maker *maker, bool is_switch, char text[65])

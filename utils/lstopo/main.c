@@ -38,9 +38,9 @@ static bool is_wrapper(const char *path)
 
 static bool search_path(const char *name, struct nli_path *found)
 {
-	const char *entry = getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin";
+	const char *path = getenv("PATH");
 
-	for (;; entry++) {
+	for (const char *entry = path ? path : "/usr/bin:/bin";; entry++) {
 		int length = (int)strcspn(entry, ":");
 
 		*found = nli_path("%.*s/%s", length ? length : 1, length ? entry : ".", name);

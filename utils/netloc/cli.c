@@ -29,6 +29,13 @@ static void show_progress(const char *text)
 	fprintf(stderr, "\033[K%s\r", text);
 }
 
+/* A default that suits queries must not make a gather or an import drop fabrics. */
+static bool chooses_fabric(const struct cli *cli)
+{
+	return !cli->opening.for_storing ||
+	       cli->ctx.settings[NLI_OPTION_FABRIC].origin == NLI_FROM_CALLER;
+}
+
 static enum status keep_chosen_fabric(struct cli *cli)
 {
 	struct netloc_snapshot *snapshot = &cli->opened.snapshot;
@@ -70,7 +77,7 @@ enum status cli_open(struct cli *cli)
 	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
 	if (rc < 0)
 		return cli_fail("%s", err.text);
-	if (cli->command->flag_groups & FLAGS_INPUT && keep_chosen_fabric(cli))
+	if (chooses_fabric(cli) && keep_chosen_fabric(cli))
 		return STATUS_FAILED;
 	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count; i++)
 		tell_gaps(cli, cli->opened.snapshot.fabrics.items[i]);

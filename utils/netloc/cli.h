@@ -18,7 +18,8 @@ enum flag_group {
 	FLAGS_OUTPUT = 1 << 3,
 	FLAGS_JSON = 1 << 4,
 	FLAGS_COLUMNS = 1 << 5,
-	FLAGS_COMMON = 1 << 6,
+	FLAGS_DIRECTORY = 1 << 6,
+	FLAGS_COMMON = 1 << 7,
 };
 
 struct cli {
@@ -44,8 +45,8 @@ struct command {
 	void (*more_help)(void); /* may be NULL */
 };
 
-extern const struct command command_gather, command_index, command_info, command_list,
-	command_route, command_export, command_config, command_feed;
+extern const struct command command_gather, command_import, command_collect, command_index,
+	command_info, command_list, command_route, command_export, command_config, command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);

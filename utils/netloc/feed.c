@@ -23,6 +23,7 @@ static enum status run(struct cli *cli)
 	int rc;
 
 	answer_begin();
+	cli->opening.for_storing = cli->output;
 	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
 	/* A fabric that cannot be saved can still be shown. */
 	if (!rc && cli->output &&

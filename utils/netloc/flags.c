@@ -23,6 +23,8 @@ struct flag {
 };
 
 #define AT(member) offsetof(struct cli, member)
+/* Whatever reads or stores a fabric can name its nodes. */
+#define FLAGS_NAMED (FLAGS_INPUT | FLAGS_STORE)
 
 /* clang-format off */
 static const struct flag flags[] = {
@@ -37,6 +39,10 @@ static const struct flag flags[] = {
 	  "A note to store with the fabric; may be repeated" },
 	{ "output", 'o', "FILE", FLAGS_OUTPUT, FLAG_TEXT, AT(output),
 	  "The file to write, in place of standard output" },
+	{ "output", 'o', "DIR", FLAGS_DIRECTORY, FLAG_TEXT, AT(output), "The directory to write in" },
+	{ "hwloc-dir", 0, "DIR", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_HWLOC_DIR, NULL },
+	{ "name-map", 0, "FILE", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_NAME_MAP, NULL },
+	{ "host-pattern", 0, "REGEX", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_HOST_PATTERN, NULL },
 	{ "port", 0, "DEVICE:N", FLAGS_SCAN, FLAG_LIST, AT(opening.scan.ports),
 	  "Scan from this local port only; may be repeated" },
 	{ "dry-run", 0, NULL, FLAGS_SCAN, FLAG_SWITCH, AT(opening.scan.dry_run),

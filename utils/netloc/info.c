@@ -66,8 +66,9 @@ static void print_fabric(const struct netloc_fabric *fabric)
 	cli_print_counts(fabric);
 	print_tiers(fabric);
 	if (unnamed)
-		printf(ROW "%s, each counted as a host called adapter-<GUID>\n", "unnamed",
-		       cli_counted(unnamed, "adapter").text);
+		printf(ROW "%s, each counted as a host called adapter-<GUID>\n" ROW
+			   "name them with --hwloc-dir (see 'netloc collect') or --name-map\n",
+		       "unnamed", cli_counted(unnamed, "adapter").text, "");
 	print_origin(fabric);
 	print_gaps(fabric);
 }

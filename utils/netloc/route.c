@@ -182,9 +182,10 @@ static enum status run(struct cli *cli)
 	struct journey journey = { 0 };
 	struct netloc_error err;
 
-	if (cli_open(cli) ||
-	    cli_check(plan(&cli->opened.snapshot, cli->operands, &journey, &err), &err))
+	if (cli_open(cli))
 		return STATUS_FAILED;
+	if (plan(&cli->opened.snapshot, cli->operands, &journey, &err) < 0 || !journey.from.fabric)
+		return cli_fail("%s", err.text);
 	for (int end = 0; end < 2; end++)
 		if (nli_endpoint_port(end ? &journey.to : &journey.from, 0) == NLI_NONE)
 			return cli_fail("%s has no cabled port", cli->operands[end]);

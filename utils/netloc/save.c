@@ -64,6 +64,7 @@ enum status save_sources(struct cli *cli)
 	struct netloc_error err;
 	enum status status;
 
+	cli->opening.for_storing = true;
 	if (check_writable(cli, storing.directory) || cli_open(cli))
 		return STATUS_FAILED;
 	storing.results = NLI_NEW(struct nli_stored, snapshot->fabrics.count);

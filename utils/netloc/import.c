@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc import */
+#include <stdio.h>
+
+#include "utils/netloc/save.h"
+
+static enum status run(struct cli *cli)
+{
+	const char **sources = NLI_EXTEND(&cli->opening.sources, (size_t)cli->operand_count);
+
+	if (!sources)
+		return cli_fail("out of memory");
+	for (int i = 0; i < cli->operand_count; i++)
+		sources[i] = cli->operands[i];
+	if (!cli->opening.sources.count)
+		return cli_fail("usage: netloc import [OPTION]... FILE...");
+	return save_sources(cli);
+}
+
+static void more_help(void)
+{
+	puts("\nFILE is recognised by its content; '-' is standard input:\n"
+	     "  cables   ibnetdiscover (also with -p), an ibsim net file, opensm's or ibdiagnet's .lst\n"
+	     "  tables   ibroute, dump_fts, opensm-lfts.dump, opensm's or ibdiagnet's .fdbs\n"
+	     "  both     netloc XML, hwloc XML from lstopo-netloc, a directory of any of these,\n"
+	     "           and the directory that netloc_ib_gather_raw made\n"
+	     "Files that share a switch are parts of one fabric.");
+}
+
+const struct command command_import = {
+	.name = "import",
+	.operands = "FILE...",
+	.summary = "Make a snapshot from dumps",
+	.flag_groups = FLAGS_INPUT | FLAGS_STORE | FLAGS_JSON,
+	.max_operands = INT_MAX,
+	.run = run,
+	.more_help = more_help,
+};
