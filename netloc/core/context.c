@@ -105,8 +105,10 @@ static int apply_file(struct netloc_ctx *ctx, struct netloc_error *err)
 	if (!file)
 		return errno == ENOENT ? 0 : nli_fail_errno(err, "read", path.text);
 	for (unsigned number = 1; getline(&line, &size, file) >= 0; number++)
-		if (apply_line(ctx, line, &cause) < 0 && !rc)
-			rc = nli_fail(err, -EINVAL, "%s:%u: %s", path.text, number, cause.text);
+		for (char *rest = line; rest;)
+			if (apply_line(ctx, strsep(&rest, "\r"), &cause) < 0 && !rc)
+				rc = nli_fail(err, -EINVAL, "%s:%u: %s", path.text, number,
+					      cause.text);
 	free(line);
 	fclose(file);
 	return rc;

@@ -103,11 +103,12 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned ports;
 
+	if (take_word(&cursor, guid_words))
+		return true;
 	if (take_word(&cursor, node_words))
 		return nli_take_decimal(&cursor, 99999, &ports) && nli_begins(cursor, "\"");
-	return (state && is_port_line(cursor)) || take_word(&cursor, guid_words) ||
-	       nli_begins(line, "vendid=") || nli_begins(line, "devid=") ||
-	       nli_begins(line, "sysimgguid=") || is_header(line);
+	return (state && is_port_line(cursor)) || nli_begins(line, "vendid=") ||
+	       nli_begins(line, "devid=") || nli_begins(line, "sysimgguid=") || is_header(line);
 }
 
 static bool read_setting(struct topology *topology, char *cursor)

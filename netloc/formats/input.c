@@ -8,6 +8,8 @@
 
 #include "netloc/core/text.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* Fill the buffer behind what it still holds. */
 static int refill(struct nli_input *input, struct netloc_error *err)
 {
@@ -72,7 +74,7 @@ void nli_input_skip_blanks(struct nli_input *input)
 	input->start = (size_t)(c - input->buffer);
 }
 
-/* A log of a terminal holds what moved its cursor and set its colours. */
+/* A terminal's log holds what moved its cursor, and a web page's text has spaces of its own. */
 static void drop_controls(char *text)
 {
 	char *kept = text;
@@ -81,6 +83,9 @@ static void drop_controls(char *text)
 		if (text[0] == '\033' && text[1] == '[') {
 			text += 2 + strspn(text + 2, "0123456789;?");
 			text += *text != '\0';
+		} else if (nli_starts_with(text, NO_BREAK_SPACE)) {
+			*kept++ = ' ';
+			text += strlen(NO_BREAK_SPACE);
 		} else if (*text++ != '\r') {
 			*kept++ = text[-1];
 		}
@@ -110,7 +115,7 @@ int nli_input_line(struct nli_input *input, char **line, struct netloc_error *er
 	end = end ? end : input->buffer + input->end;
 	input->start = NLI_MIN((size_t)(end + 1 - input->buffer), input->end);
 	*end = '\0';
-	if (start[strcspn(start, "\r\033")])
+	if (start[strcspn(start, "\r\033\xc2")])
 		drop_controls(start);
 	*line = nli_skip_bom(start);
 	return 1;

@@ -17,6 +17,7 @@ struct lfts {
 	unsigned tables;
 	bool is_opensm;
 	bool is_multicast;
+	bool has_failed; /* ibroute said so after this table's heading */
 };
 
 static bool is_footer(char *cursor)
@@ -35,7 +36,8 @@ static bool claims(const char *line, const void *state)
 	if (state && nli_rows_take_lid(&cursor, &lid))
 		return !nli_begins(cursor, ":");
 	return nli_begins(line, "Unicast lids [") || nli_begins(line, "SubnGet(LFT) failed") ||
-	       (state && (is_footer(cursor) || nli_begins(line, "Multicast mlids")));
+	       (state && (is_footer(cursor) || nli_begins(line, "Multicast mlids") ||
+			  strstr(line, "iberror:")));
 }
 
 static void end_table(struct nli_dump *dump)
@@ -54,9 +56,10 @@ static void end(struct nli_dump *dump)
 {
 	struct lfts *lfts = dump->state;
 
-	if (lfts->rows.guid && lfts->rows.size <= lfts->top)
+	if (lfts->rows.guid && (lfts->rows.size <= lfts->top || !lfts->has_failed))
 		nli_rows_complain(&lfts->rows, dump->builder, "is cut short");
 	end_table(dump);
+	lfts->has_failed = false;
 }
 
 /* OpenSM's are decimal. */
@@ -143,6 +146,9 @@ static void read_line(struct nli_dump *dump, char *cursor)
 			nli_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
 	} else if (is_footer(cursor)) {
 		read_footer(dump, cursor);
+		lfts->has_failed = false;
+	} else if (strstr(cursor, "iberror:")) {
+		lfts->has_failed = true;
 	} else if (nli_begins(cursor, "SubnGet")) {
 		read_failure(dump, cursor);
 	} else {

@@ -103,6 +103,20 @@ static bool take_link(char *cursor, struct nli_port_fact *port)
 	return true;
 }
 
+/* "SPD=5" may be what is left of "SPD=50": earlier lines can tell. */
+static bool looks_cut(const struct listing *listing, const struct nli_port_fact *port)
+{
+	for (size_t i = 0; i < listing->far_ends.count; i++) {
+		const struct nli_port_fact *earlier = &listing->far_ends.items[i];
+		bool is_same =
+			earlier->node_guid == port->node_guid && earlier->number == port->number;
+
+		if (earlier->speed != port->speed && (is_same || !port->speed))
+			return true;
+	}
+	return !port->state;
+}
+
 static void read_line(struct nli_dump *dump, char *cursor)
 {
 	struct listing *listing = dump->state;
@@ -110,7 +124,8 @@ static void read_line(struct nli_dump *dump, char *cursor)
 	struct nli_port_fact *waiting;
 
 	if (!take_end(&cursor, &near) || !take_end(&cursor, &far) ||
-	    !take_link(cursor, &near.port) || (dump->input->line_was_cut && !near.port.state)) {
+	    !take_link(cursor, &near.port) ||
+	    (dump->input->line_was_cut && looks_cut(listing, &near.port))) {
 		nli_dump_damaged(dump, 0);
 		return;
 	}
@@ -131,7 +146,8 @@ static void read_line(struct nli_dump *dump, char *cursor)
 		*waiting = (struct nli_port_fact){ .node_guid = far.node.guid,
 						   .number = far.port.number,
 						   .peer_guid = near.node.guid,
-						   .peer_number = near.port.number };
+						   .peer_number = near.port.number,
+						   .speed = near.port.speed };
 }
 
 static int compare_ends(const void *a, const void *b)

@@ -29,17 +29,21 @@ setup_file() {
 
 # Cables by name and port, with the port GUIDs and LIDs at their ends.
 cables() {
-	netloc export json "$@" >model.json
-	jq -c '.fabrics[] | (.links | map(del(.a.guid, .b.guid, .fabric)) | sort),
-		(.ports | map(select(.lid) | [.name, .port_guid, .lid]) | sort)' model.json
+	netloc export json "$@" | jq -c '.fabrics[] |
+		(.links | map(del(.a.guid, .b.guid, .fabric)) | sort),
+		(.ports | map(select(.lid) | [.name, .port_guid, .lid]) | sort)'
 }
 
 tables() {
-	netloc export json "$@" >model.json
-	jq -c '.fabrics[].nodes | map(select(.lft) | [.name, .lft])' model.json
+	netloc export json "$@" | jq -c '.fabrics[].nodes | map(select(.lft) | [.name, .lft])'
+}
+
+descriptions() {
+	netloc export json "$@" | jq '.fabrics[].nodes[].description'
 }
 
 same_as_live() {
+	netloc info "$@" >/dev/null
 	cables "$@" >got
 	tables "$@" >>got
 	diff got <(cables -i "$LIVE" && tables -i "$LIVE")
@@ -83,8 +87,8 @@ finds_gap() {
 	for seed in {1..8}; do
 		random-xml "$seed" >fabric.xml
 		stock lstopo-netloc --netloc=fabric.xml -f out.xml
-		diff <(cables -i out.xml && tables -i out.xml && jq '.fabrics[].nodes[].description' model.json) \
-			<(cables -i fabric.xml && tables -i fabric.xml && jq '.fabrics[].nodes[].description' model.json)
+		diff <(cables -i out.xml && tables -i out.xml && descriptions -i out.xml) \
+			<(cables -i fabric.xml && tables -i fabric.xml && descriptions -i fabric.xml)
 	done
 }
 
@@ -134,6 +138,7 @@ finds_gap() {
 mangle() {
 	local error='src/query_smp.c:195; umad (DR path slid 0; dlid 0; 0,1 Attr 0x11:0) bad status 110; Connection timed out'
 	case $1 in
+	web) sed 's/  /\xc2\xa0 /g' ;;
 	crlf) sed 's/$/\r/' ;;
 	cr) tr '\n' '\r' ;;
 	bom) printf '\xef\xbb\xbf' && cat ;;
@@ -150,7 +155,7 @@ mangle() {
 }
 
 @test "files as people really save them give the same fabric" {
-	for way in crlf cr bom spaces no-tabs terminal errors broken-into upper-hex indented \
+	for way in web crlf cr bom spaces no-tabs terminal errors broken-into upper-hex indented \
 		no-blank-lines no-last-newline; do
 		for pair in topology:fts ports:lfts lst:fdbs; do
 			echo "$way $pair"
@@ -169,7 +174,8 @@ mangle() {
 		for which in 0 1; do
 			size=$(wc -c <"${files[which]}")
 			RANDOM=$size
-			for cut in $((size - {2,4,9,30,70})) $(for _ in {1..15}; do echo $((400 + RANDOM * (size - 400) / 32768)); done); do
+			for short in 2 4 9 30 70 $(for _ in {1..15}; do echo $((RANDOM * (size - 400) / 32768)); done); do
+				cut=$((size - short))
 				head -c "$cut" "${files[which]}" >stump
 				run netloc info -i stump -i "${files[1 - which]}"
 				echo "${files[which]} at $cut: $status"

@@ -62,12 +62,10 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	cp -a /etc etc 2>/dev/null || true
 	mkdir -p etc/rdma
 	echo '0x0200000002000080 "from-map"' >etc/rdma/ib-node-name-map
-	with_map() {
-		unshare -rm sh -c 'mount --bind etc /etc && exec "$@"' - "$@"
-	}
-	run -0 with_map lab run "$POD" netloc list switches -i live
+	with_map=(unshare -rm sh -c 'mount --bind etc /etc && exec "$@"' -)
+	run -0 on "$POD" "${with_map[@]}" netloc list switches -i live
 	has from-map
-	run -0 with_map netloc list switches -i "$FACTORY"
+	run -0 "${with_map[@]}" netloc list switches -i "$FACTORY"
 	lacks from-map
 }
 
@@ -76,7 +74,7 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	netloc import odd -o out --host-pattern ' ([a-z0-9]+)-(ib[0-9])'
 	equal "$(hosts -i out)" "$ALL"
 	rm out/*.idx
-	netloc route -i out gpu01:ib2 gpu05:ib2
+	equal "$(ask '.[2] | [.name, .rail]' list adapters -i out)" '["gpu01:ib2",2]'
 	equal "$(hosts -i odd --host-pattern 'gpu[0-9]+')" "$ALL"
 	run -2 netloc info -i odd --host-pattern '('
 	has "no extended regular expression"
