@@ -18,6 +18,7 @@ include netloc/Makemodule.am
 include plugin/Makemodule.am
 include utils/Makemodule.am
 include tests/Makemodule.am
+include contrib/Makemodule.am
 
 install-exec-hook: install-lstopo-link
 install-data-hook: remove-plugin-archive

@@ -75,6 +75,10 @@ void nli_builder_node(struct nli_builder *builder, const struct nli_node_fact *f
 void nli_builder_port(struct nli_builder *builder, const struct nli_port_fact *fact);
 void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *fact);
 
+/* The record's own `port` is not used. */
+void nli_builder_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
+			  const struct nli_counters *counters);
+
 /* A switch has a table that routes no LID from `size` on. Entries never told are "not read". */
 void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size);
 /* The output ports of `count` LIDs; NLI_ENTRY_NO_ROUTE is an entry like any other. */

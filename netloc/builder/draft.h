@@ -26,6 +26,7 @@ struct nli_draft {
 	uint32_t *port_of_lid;
 	uint8_t *tables;
 	uint8_t *tables_read;
+	struct nli_counters *counters;
 	uint32_t node_count;
 	uint32_t port_count;
 	uint32_t host_count;
@@ -33,6 +34,7 @@ struct nli_draft {
 	uint32_t guid_count;
 	uint32_t lid_count;
 	uint32_t table_bytes;
+	uint32_t counter_count;
 };
 
 /* The steps, in order. Each runs only if nothing has failed before it. */
@@ -42,6 +44,7 @@ void nli_draft_ports(struct nli_draft *draft);
 void nli_draft_cables(struct nli_draft *draft);
 void nli_draft_addresses(struct nli_draft *draft);
 void nli_draft_tables(struct nli_draft *draft);
+void nli_draft_counters(struct nli_draft *draft);
 void nli_draft_chassis(struct nli_draft *draft);
 void nli_draft_names(struct nli_draft *draft);
 void nli_draft_hosts(struct nli_draft *draft);

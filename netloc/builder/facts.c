@@ -33,6 +33,7 @@ void nli_builder_free(struct nli_builder *builder)
 	free(builder->nodes.items);
 	free(builder->ports.items);
 	free(builder->entries.items);
+	free(builder->counters.items);
 	free(builder->names.items);
 	free(builder->notes.items);
 	free(builder->gaps.items);
@@ -146,6 +147,15 @@ void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *f
 	*told = *fact;
 	told->name = nli_builder_text(builder, fact->name, NLI_DESCRIPTION_MAX);
 	told->device = nli_builder_text(builder, fact->device, NLI_DESCRIPTION_MAX);
+}
+
+void nli_builder_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
+			  const struct nli_counters *counters)
+{
+	struct nli_told_counters *told = TELL(builder, &builder->counters);
+
+	if (told)
+		*told = (struct nli_told_counters){ node_guid, number, *counters };
 }
 
 void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
@@ -290,6 +300,7 @@ void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
 	MOVE(builder, &builder->nodes, &other->nodes);
 	MOVE(builder, &builder->ports, &other->ports);
 	MOVE(builder, &builder->entries, &other->entries);
+	MOVE(builder, &builder->counters, &other->counters);
 	MOVE(builder, &builder->names, &other->names);
 	MOVE(builder, &builder->gaps, &other->gaps);
 	for (size_t i = 0; i < other->notes.count && !builder->failure; i++)

@@ -29,6 +29,12 @@ struct nli_told_entries {
 	bool distrusted;
 };
 
+struct nli_told_counters {
+	uint64_t node_guid;
+	uint8_t number;
+	struct nli_counters counters;
+};
+
 struct nli_told_note {
 	const char *key;
 	const char *value;
@@ -45,6 +51,7 @@ struct nli_builder {
 	NLI_ARRAY(struct nli_told_node) nodes;
 	NLI_ARRAY(struct nli_told_port) ports;
 	NLI_ARRAY(struct nli_told_entries) entries;
+	NLI_ARRAY(struct nli_told_counters) counters;
 	NLI_ARRAY(struct nli_name_fact) names;
 	NLI_ARRAY(struct nli_told_note) notes;
 	NLI_ARRAY(struct nli_told_gap) gaps;

@@ -7,9 +7,10 @@
 #include "netloc/builder/draft.h"
 
 static void (*const steps[])(struct nli_draft *) = {
-	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,	  nli_draft_cables,
-	nli_draft_addresses, nli_draft_tables, nli_draft_chassis, nli_draft_names,
-	nli_draft_hosts,     nli_draft_rails,  nli_draft_tiers,	  nli_draft_coords,
+	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,	   nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables, nli_draft_counters, nli_draft_chassis,
+	nli_draft_names,     nli_draft_hosts,  nli_draft_rails,	   nli_draft_tiers,
+	nli_draft_coords,
 };
 
 uint32_t *nli_draft_filled(struct nli_draft *draft, size_t count, uint32_t value)
@@ -105,6 +106,7 @@ static struct nli_image *assemble(const struct packing *packing, const struct nl
 		[NLI_SECTION_PORT_OF_LID] = { draft->port_of_lid, draft->lid_count },
 		[NLI_SECTION_TABLES] = { draft->tables, draft->table_bytes },
 		[NLI_SECTION_TABLES_READ] = { draft->tables_read, (draft->table_bytes + 7) / 8 },
+		[NLI_SECTION_COUNTERS] = { draft->counters, draft->counter_count },
 		[NLI_SECTION_NOTES] = { packing->notes, packing->builder->notes.count },
 		[NLI_SECTION_GAPS] = { packing->gaps, packing->builder->gaps.count },
 		[NLI_SECTION_STRINGS] = { packing->strings.items, packing->strings.count },

@@ -71,6 +71,7 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *fabric)
 {
 	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
+	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
 	nli_builder_title(builder, nli_fabric_name(fabric));
@@ -82,6 +83,12 @@ void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *f
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
 		if (nli_port(fabric, i)->known)
 			load_port(builder, fabric, nli_port(fabric, i));
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
+		const struct nli_port *port = nli_port(fabric, counters[i].port);
+
+		nli_builder_counters(builder, nli_node(fabric, port->node)->guid, port->number,
+				     &counters[i]);
+	}
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
 		nli_builder_note(builder, nli_string(fabric, notes[i].key),
 				 nli_string(fabric, notes[i].value), notes[i].from_admin);

@@ -137,7 +137,7 @@ static int explain_silence(const struct nli_child *child, struct netloc_error *e
 		return nli_fail(err, -ETIMEDOUT,
 				"%s did not finish within %u s; NETLOC_DEADLINE allows more",
 				child->title, child->deadline_s);
-	return nli_fail(err, -EPIPE, "%s ended without an answer%s%s", child->title,
+	return nli_fail(err, -EPIPE, "%s crashed or was killed%s%s", child->title,
 			*last_line ? ": " : "", last_line);
 }
 

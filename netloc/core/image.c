@@ -25,6 +25,7 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_PORT_OF_LID] = sizeof(uint32_t),
 	[NLI_SECTION_TABLES] = 1,
 	[NLI_SECTION_TABLES_READ] = 1,
+	[NLI_SECTION_COUNTERS] = sizeof(struct nli_counters),
 	[NLI_SECTION_NOTES] = sizeof(struct nli_note),
 	[NLI_SECTION_GAPS] = sizeof(struct nli_gap),
 	[NLI_SECTION_STRINGS] = 1,

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "netloc/core/counters.h"
 #include "netloc/core/error.h"
 #include "netloc/core/link.h"
 
@@ -115,6 +116,7 @@ enum nli_section {
 	NLI_SECTION_PORT_OF_LID,
 	NLI_SECTION_TABLES, /* one output port per entry; 255 is no route */
 	NLI_SECTION_TABLES_READ, /* one bit per entry: was it read? */
+	NLI_SECTION_COUNTERS, /* by port */
 	NLI_SECTION_NOTES,
 	NLI_SECTION_GAPS,
 	NLI_SECTION_STRINGS,

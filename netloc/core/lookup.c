@@ -69,6 +69,21 @@ uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid
 	return nli_node(fabric, node)->kind == NLI_KIND_ADAPTER ? node : NLI_NONE;
 }
 
+static int compare_counters(const struct netloc_fabric *fabric, uint32_t position, const void *port)
+{
+	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);
+
+	return NLI_ORDER(all[position].port, *(const uint32_t *)port);
+}
+
+const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);
+	uint32_t position = search(fabric, NLI_SECTION_COUNTERS, compare_counters, &port);
+
+	return position == NLI_NONE ? NULL : &all[position];
+}
+
 uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
 			  enum nli_kind kind)
 {

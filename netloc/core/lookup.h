@@ -12,6 +12,9 @@ uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name);
 uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
 			  uint64_t port_guid);
 
+/* NULL for a port whose counters were not asked for. */
+const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric, uint32_t port);
+
 /* How many node GUIDs of a kind, or of any with NLI_KIND_UNKNOWN, both fabrics hold. */
 uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
 			  enum nli_kind kind);

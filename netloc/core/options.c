@@ -59,13 +59,21 @@ const struct nli_option_def nli_options[NLI_OPTIONS] = {
 	},
 	[NLI_OPTION_RETRIES] = {
 		.name = "retries", .variable = "NETLOC_RETRIES", .fallback = "3",
-		.min = 1, .max = NLI_RETRIES_MAX,
+		.max = NLI_RETRIES_MAX,
 		.help = "How often a lost MAD is sent again",
+	},
+	[NLI_OPTION_RATE] = {
+		.name = "rate", .variable = "NETLOC_RATE", .fallback = "0", .max = 1000000,
+		.help = "The most MADs to send in a second; 0 is no limit",
 	},
 	[NLI_OPTION_DEADLINE] = {
 		.name = "deadline", .variable = "NETLOC_DEADLINE", .fallback = "300",
 		.min = 1, .max = NLI_DEADLINE_MAX_S,
 		.help = "Seconds after which the scan of a fabric is given up",
+	},
+	[NLI_OPTION_M_KEY_FILE] = {
+		.name = "m_key_file", .variable = "NETLOC_M_KEY_FILE", .fallback = "",
+		.help = "A file that holds the fabric's M_Key",
 	},
 	[NLI_OPTION_LOG_LEVEL] = {
 		.name = "log_level", .variable = "NETLOC_LOG_LEVEL", .fallback = "warning",

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The whole model as one JSON document. */
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "netloc/core/lookup.h"
 #include "netloc/formats/json.h"
 
 static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
@@ -21,6 +23,21 @@ static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
 	return nli_json_join(object, NLI_JSON_OBJECT(members));
 }
 
+/* As text, like the XML's: no JSON reader holds every 64-bit number. "+" marks a saturated one. */
+static json_t *describe_port(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_counters *counters = nli_find_counters(fabric, port);
+	json_t *values = counters ? json_object() : json_null();
+
+	for (enum nli_counter i = 0; counters && i < NLI_COUNTERS; i++)
+		if (nli_has_counter(counters->known, i))
+			json_object_set_new(
+				values, nli_counter_names[i],
+				json_sprintf("%" PRIu64 "%s", counters->values[i],
+					     nli_has_counter(counters->saturated, i) ? "+" : ""));
+	return nli_json_join(nli_json_port(fabric, port), json_pack("{so}", "counters", values));
+}
+
 static json_t *describe_fabric(const struct netloc_fabric *fabric)
 {
 	json_t *nodes = json_array(), *ports = json_array(), *links = json_array();
@@ -33,7 +50,7 @@ static json_t *describe_fabric(const struct netloc_fabric *fabric)
 		failed |= json_array_append_new(nodes, describe(fabric, node));
 	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
 		if (nli_port(fabric, port)->known)
-			failed |= json_array_append_new(ports, nli_json_port(fabric, port));
+			failed |= json_array_append_new(ports, describe_port(fabric, port));
 		if (nli_is_first_end(fabric, port))
 			failed |= json_array_append_new(links, nli_json_link(fabric, port));
 	}

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Reading <ibfabric>. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/core/snapshot.h"
 #include "netloc/formats/lft-hex.h"
@@ -133,27 +134,46 @@ static void end_description(struct nli_sax *sax, void *state, char *text)
 
 static void start_port(struct nli_sax *sax, void *state)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reading *reading = state;
+	const struct nli_port_fact fact = {
+		.node_guid = reading->node.guid,
+		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
+		.guid = nli_sax_guid(sax, "guid"),
+		.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
+		.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
+		.lmc_known = nli_sax_text(sax, "lmc"),
+		.state = nli_sax_choice(sax, "state", nli_state_names),
+		.physical = nli_sax_choice(sax, "physical", nli_physical_names),
+		.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
+		.lanes = nli_sax_lanes(sax, "width"),
+		.speed = nli_sax_choice(sax, "speed", nli_speed_names),
+		.peer_guid = nli_sax_guid(sax, "peer"),
+		.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
+	};
 
-	if (!nli_sax_require(sax, "num"))
-		return;
-	nli_builder_port(
-		reading->builder,
-		&(struct nli_port_fact){
-			.node_guid = reading->node.guid,
-			.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
-			.guid = nli_sax_guid(sax, "guid"),
-			.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
-			.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
-			.lmc_known = nli_sax_text(sax, "lmc"),
-			.state = nli_sax_choice(sax, "state", nli_state_names),
-			.physical = nli_sax_choice(sax, "physical", nli_physical_names),
-			.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
-			.lanes = nli_sax_lanes(sax, "width"),
-			.speed = nli_sax_choice(sax, "speed", nli_speed_names),
-			.peer_guid = nli_sax_guid(sax, "peer"),
-			.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
-		});
+	reading->port_number = fact.number;
+	if (nli_sax_require(sax, "num"))
+		nli_builder_port(reading->builder, &fact);
+}
+
+static void start_counters(struct nli_sax *sax, void *state)
+{
+	const struct nli_ibfabric_reading *reading = state;
+	struct nli_counters counters = { 0 };
+
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
+		char *text = nli_sax_text(sax, nli_counter_names[i]);
+
+		if (!text)
+			continue;
+		if (nli_ends_with(text, "+")) {
+			text[strlen(text) - 1] = '\0';
+			counters.saturated |= 1U << i;
+		}
+		counters.known |= 1U << i;
+		counters.values[i] = nli_sax_number(sax, nli_counter_names[i], UINT64_MAX);
+	}
+	nli_builder_counters(reading->builder, reading->node.guid, reading->port_number, &counters);
 }
 
 static void start_table(struct nli_sax *sax, void *state)
@@ -184,6 +204,7 @@ const struct nli_sax_rule nli_ibfabric_rules[] = {
 	{ "ibfabric", "device", start_device, NULL },
 	{ "device", "description", NULL, end_description },
 	{ "device", "port", start_port, NULL },
+	{ "port", "counters", start_counters, NULL },
 	{ "device", "lft", start_table, end_table },
 	{ 0 },
 };

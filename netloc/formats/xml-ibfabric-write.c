@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Writing <ibfabric>. Free text goes in content: upstream's own parser trips on it in attributes.
  */
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "netloc/core/lookup.h"
 #include "netloc/formats/xml-parts.h"
 
 static void set_guid(struct nli_xml_out *out, const char *name, uint64_t guid)
@@ -41,8 +43,21 @@ static void write_gap(struct nli_xml_out *out, const struct nli_gap *gap)
 	nli_xml_finish(out, nli_string(out->fabric, gap->message));
 }
 
-static void write_port(struct nli_xml_out *out, const struct nli_port *port)
+static void write_counters(struct nli_xml_out *out, const struct nli_counters *counters)
 {
+	nli_xml_open(out, "counters");
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		if (nli_has_counter(counters->known, i))
+			nli_xml_setf(out, nli_counter_names[i], "%" PRIu64 "%s",
+				     counters->values[i],
+				     nli_has_counter(counters->saturated, i) ? "+" : "");
+	nli_xml_close(out);
+}
+
+static void write_port(struct nli_xml_out *out, uint32_t index)
+{
+	const struct nli_counters *counters = nli_find_counters(out->fabric, index);
+	const struct nli_port *port = nli_port(out->fabric, index);
 	const struct nli_port *peer = nli_port(out->fabric, port->peer);
 
 	nli_xml_open(out, "port");
@@ -58,6 +73,8 @@ static void write_port(struct nli_xml_out *out, const struct nli_port *port)
 	nli_xml_set(out, "speed", nli_enum_name(nli_speed_names, port->speed));
 	set_guid(out, "peer", nli_node(out->fabric, peer->node)->guid);
 	set_if_known(out, "peer_port", peer->number);
+	if (counters)
+		write_counters(out, counters);
 	nli_xml_close(out);
 }
 
@@ -94,7 +111,7 @@ static void write_device(struct nli_xml_out *out, const struct nli_node *node)
 		nli_xml_leaf(out, "description", nli_string(fabric, node->description));
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
-			write_port(out, nli_port(fabric, nli_node_port(node, number)));
+			write_port(out, nli_node_port(node, number));
 	if (node->table_size)
 		write_table(out, node);
 	nli_xml_close(out);

@@ -19,6 +19,7 @@ struct nli_ibfabric_reading {
 	char key[NLI_NAME_MAX + 1];
 	uint64_t gap_guid;
 	uint32_t gap_port;
+	uint8_t port_number;
 	unsigned first_lid, lid_count;
 	bool has_cables; /* if not, they are in netloc's part alone */
 };

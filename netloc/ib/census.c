@@ -66,10 +66,11 @@ bool nli_census_route(struct nli_census *census)
 	queue[count++] = census->origin->node;
 	for (size_t i = 0; i < count; i++)
 		for (unsigned number = 1; number <= queue[i]->port_count; number++) {
-			const struct nli_seen_port *port = &queue[i]->ports[number];
+			struct nli_seen_port *port = &queue[i]->ports[number];
 			struct nli_seen_node *next = port->peer ? port->peer->node : queue[0];
 
-			if (next == queue[0] || next->via || !nli_port_leads_on(census, port) ||
+			if (next == queue[0] || next->via || next->is_mute || port->is_avoided ||
+			    !nli_port_leads_on(census, port) ||
 			    queue[i]->hops == NLI_DIRECTED_HOPS_MAX)
 				continue;
 			next->via = port;
@@ -87,4 +88,15 @@ ib_portid_t nli_route_via(const struct nli_seen_port *via)
 	for (; via; via = via->node->via)
 		route.drpath.p[via->node->hops + 1] = via->number;
 	return route;
+}
+
+struct nli_lids nli_port_lids(const struct nli_seen_port *port)
+{
+	unsigned lid = nli_field(port->info, IB_PORT_LID_F);
+	unsigned count = 1U << nli_field(port->info, IB_PORT_LMC_F);
+
+	if (!port->has_info || (port->node->kind == NLI_KIND_SWITCH && port->number) || !lid ||
+	    lid > NLI_LID_MAX)
+		return (struct nli_lids){ 0, 0 };
+	return (struct nli_lids){ lid, NLI_MIN(lid + count, NLI_LID_MAX + 1) };
 }

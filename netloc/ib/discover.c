@@ -3,6 +3,7 @@
 #include <infiniband/ibnetdisc.h>
 #include <string.h>
 
+#include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 
 static bool is_blank(const uint8_t *attribute)
@@ -17,7 +18,7 @@ static void copy_port(struct nli_seen_port *port, const ibnd_port_t *found)
 	memcpy(port->info, found->info, sizeof(port->info));
 	port->has_info = nli_field(port->info, IB_PORT_STATE_F) != 0;
 	port->has_vendor_info = !is_blank(found->ext_info);
-	port->is_fdr10 = nli_field(found->ext_info, IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F) & 1;
+	port->is_fdr10 = nli_vendor_info_is_fdr10(found->ext_info);
 	if (port->node->kind != NLI_KIND_SWITCH)
 		port->guid = found->guid;
 }
@@ -79,7 +80,7 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
 	ibnd_config_t config = {
 		.max_smps = request->window,
 		.timeout_ms = request->timeout_ms,
-		.retries = request->retries,
+		.retries = NLI_MAX(request->retries, 1), /* 0 would mean its default */
 		.mkey = request->m_key,
 		.flags = IBND_CONFIG_MLX_EPI, /* or FDR10 looks like QDR */
 	};
@@ -89,13 +90,9 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
 
 	scan->discovery_mads = fabric ? fabric->total_mads_used : 0;
 	ibnd_destroy_fabric(fabric);
-	if (!copied)
-		return nli_fail_memory(err);
-	if (!scan->census.origin)
-		return nli_fail(
-			err, -EIO,
-			"%s:%u does not answer its own queries; if the fabric has an M_Key, "
-			"that would explain it",
-			request->device, request->port);
-	return 0;
+	if (!scan->census.origin) {
+		nli_census_release(&scan->census);
+		scan->census = (struct nli_census){ 0 };
+	}
+	return copied ? 0 : nli_fail_memory(err);
 }

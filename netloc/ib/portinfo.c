@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/ib/portinfo.h"
 
-#include "netloc/ib/census.h"
-
 #define CAPABILITY_EXTENDED_SPEEDS 0x4000
 #define CAPABILITY_MASK2 0x8000
 #define CAPABILITY2_EXTENDED_SPEEDS2 0x0800
@@ -60,4 +58,15 @@ struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *cap
 		by_bit(nli_field(info, IB_PORT_LINK_WIDTH_ACTIVE_F), widths, NLI_COUNT(widths));
 	fact.speed = capable ? decode_speed(info, capable, is_fdr10) : NLI_SPEED_UNKNOWN;
 	return fact;
+}
+
+struct nli_port_fact nli_port_decode(const struct nli_seen_port *port)
+{
+	const struct nli_seen_port *capable =
+		port->node->kind == NLI_KIND_SWITCH ? port->node->ports : port;
+
+	if (!port->has_info)
+		return (struct nli_port_fact){ 0 };
+	return nli_portinfo_decode(port->info, capable->has_info ? capable->info : NULL,
+				   port->is_fdr10);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "netloc/builder/builder.h"
+#include "netloc/ib/census.h"
 
 /*
  * `capable` is the PortInfo that holds the capability masks: on a switch that of port 0, and
@@ -10,3 +11,11 @@
  */
 struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *capable,
 					 bool is_fdr10);
+/* The same for a port of the census; nothing is known of one that has not answered. */
+struct nli_port_fact nli_port_decode(const struct nli_seen_port *port);
+
+/* From Mellanox's ExtendedPortInfo. */
+static inline bool nli_vendor_info_is_fdr10(const uint8_t *vendor_info)
+{
+	return nli_field(vendor_info, IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F) & 1;
+}

@@ -7,6 +7,7 @@
 /* Changes with any of these records, so that a parent and a scanner of two versions notice. */
 #define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0001)
 #define NLI_DEVICE_NAME_SIZE 64
+#define NLI_INTERVAL_MAX_S 3600
 
 enum nli_errand {
 	NLI_ERRAND_LIST, /* answered by a frame for each local port; no MAD is sent */
@@ -15,7 +16,8 @@ enum nli_errand {
 
 enum nli_scan_flag {
 	NLI_SCAN_TABLES = 1,
-	NLI_SCAN_OWN_WALK = 2, /* do without libibnetdisc */
+	NLI_SCAN_COUNTERS = 2,
+	NLI_SCAN_OWN_WALK = 4, /* do without libibnetdisc */
 };
 
 struct nli_request {
@@ -29,7 +31,9 @@ struct nli_request {
 	uint32_t timeout_ms;
 	uint32_t retries;
 	uint32_t mads_per_s; /* 0 for no limit */
+	uint32_t interval_ms; /* between two readings of the counters; 0 for one */
 	uint32_t deadline_s;
+	uint32_t unused;
 };
 
 /* Can a scan start from a local port? In rising order of promise. */

@@ -61,21 +61,29 @@ static void note_provenance(struct nli_scan *scan)
 
 static int run(struct nli_scan *scan, struct netloc_error *err)
 {
-	int rc;
+	const struct nli_request *request = scan->request;
+	int rc = 0;
 
 	nli_builder_time(scan->builder, time(NULL));
 	nli_scan_progress(scan, "walking the fabric");
-	rc = nli_scan_discover(scan, err);
+	/* libibnetdisc cannot be held to a rate. */
+	if (!(request->flags & NLI_SCAN_OWN_WALK) && !request->mads_per_s)
+		rc = nli_scan_discover(scan, err);
 	/* Only now: a process must not have two users of SMPs at once. */
 	if (!rc)
-		rc = nli_window_open(&scan->window, scan->request, err);
+		rc = nli_window_open(&scan->window, request, err);
 	if (rc < 0)
 		return rc;
-	nli_scan_report(scan);
-	if (scan->request->flags & NLI_SCAN_TABLES)
+	rc = nli_scan_walk(scan, err);
+	if (!rc && request->flags & NLI_SCAN_TABLES)
 		rc = nli_scan_tables(scan, err);
+	if (!rc && request->flags & NLI_SCAN_COUNTERS)
+		rc = nli_scan_counters(scan, err);
 	nli_window_close(&scan->window);
-	note_provenance(scan);
+	if (!rc) {
+		nli_scan_report(scan);
+		note_provenance(scan);
+	}
 	return rc;
 }
 

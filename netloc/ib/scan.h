@@ -26,9 +26,18 @@ void nli_scan_progress(struct nli_scan *scan, const char *format, ...) NLI_PRINT
 /* "port 3 of 'leaf1' (0x...)", or with NLI_NONE just the node, for messages. */
 struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port);
 
-/* Fill the census with what libibnetdisc finds. */
+/* Fill the census with what libibnetdisc finds, which may be nothing. */
 int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err);
-/* Tell the builder what the census holds, and what it lacks. */
-void nli_scan_report(struct nli_scan *scan);
-/* Tell the builder every switch's forwarding table. */
+/* Ask for what the census lacks, within bounds. */
+int nli_scan_walk(struct nli_scan *scan, struct netloc_error *err);
+/* Does the census lack the answer to this question? */
+bool nli_is_open(const struct nli_census *census, const struct nli_seen_port *port,
+		 enum nli_question question);
+/* Check the directed routes, and replace those that fail. */
+int nli_scan_reroute(struct nli_scan *scan, struct netloc_error *err);
+
+/* These tell the builder: the forwarding tables, the counters, and what the census holds and lacks.
+ */
 int nli_scan_tables(struct nli_scan *scan, struct netloc_error *err);
+int nli_scan_counters(struct nli_scan *scan, struct netloc_error *err);
+void nli_scan_report(struct nli_scan *scan);

@@ -3,8 +3,11 @@
 
 #include <infiniband/umad.h>
 #include <string.h>
+#include <time.h>
 
 #include "netloc/ib/local.h"
+
+#define NS_PER_S 1000000000L
 
 /* The kernel's header, and a MAD. */
 struct packet {
@@ -25,10 +28,13 @@ int nli_window_open(struct nli_window *window, const struct nli_request *request
 	if (window->fd < 0)
 		return fail_port(request, window->fd, err);
 	window->agent = umad_register(window->fd, IB_SMI_DIRECT_CLASS, 1, 0, NULL);
-	if (window->agent >= 0)
+	if (request->flags & NLI_SCAN_COUNTERS)
+		window->performance_agent =
+			umad_register(window->fd, IB_PERFORMANCE_CLASS, 1, 0, NULL);
+	if (window->agent >= 0 && window->performance_agent >= 0)
 		return 0;
 	nli_window_close(window);
-	return fail_port(request, window->agent, err);
+	return fail_port(request, NLI_MIN(window->agent, window->performance_agent), err);
 }
 
 void nli_window_close(struct nli_window *window)
@@ -36,27 +42,46 @@ void nli_window_close(struct nli_window *window)
 	umad_close_port(window->fd);
 }
 
-/* We retry ourselves, not through the kernel, so that retries are counted. */
+/* Time that went unused is not saved up, so there is never a burst. */
+static void keep_pace(struct nli_window *window)
+{
+	struct timespec *next = &window->next_send;
+
+	if (!window->request->mads_per_s)
+		return;
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, next, NULL);
+	clock_gettime(CLOCK_MONOTONIC, next);
+	next->tv_nsec += NS_PER_S / window->request->mads_per_s;
+	next->tv_sec += next->tv_nsec / NS_PER_S;
+	next->tv_nsec %= NS_PER_S;
+}
+
+/* We retry ourselves, not through the kernel, so that retries are counted and paced. */
 static int send_slot(struct nli_window *window, unsigned slot)
 {
 	struct nli_query *query = &window->slots[slot].query;
+	bool is_performance = query->to.qp;
+	uint8_t data[IB_PC_DATA_SZ] = { 0 };
 	struct packet packet = { 0 };
 	ib_rpc_t rpc = {
-		.mgtclass = IB_SMI_DIRECT_CLASS,
+		.mgtclass = is_performance ? IB_PERFORMANCE_CLASS : IB_SMI_DIRECT_CLASS,
 		.method = IB_MAD_METHOD_GET,
-		.attr = { query->attribute, query->modifier },
+		.attr = { query->attribute, is_performance ? 0 : query->modifier },
 		.dataoffs = IB_SMP_DATA_OFFS,
-		.datasz = IB_SMP_DATA_SIZE,
-		.mkey = window->request->m_key,
+		.datasz = is_performance ? IB_PC_DATA_SZ : IB_SMP_DATA_SIZE,
+		.mkey = is_performance ? 0 : window->request->m_key,
 		.trid = window->slots[slot].id = ++window->last_id,
 	};
 
 	window->sent++;
 	window->resent += window->slots[slot].tries++ > 0;
-	if (mad_build_pkt(&packet, &rpc, &query->to, NULL, NULL) < 0)
+	if (is_performance)
+		mad_set_field(data, 0, IB_PC_PORT_SELECT_F, query->modifier);
+	if (mad_build_pkt(&packet, &rpc, &query->to, NULL, data) < 0)
 		return -EINVAL;
-	return umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE,
-			 (int)window->request->timeout_ms, 0);
+	keep_pace(window);
+	return umad_send(window->fd, is_performance ? window->performance_agent : window->agent,
+			 &packet, IB_MAD_SIZE, (int)window->request->timeout_ms, 0);
 }
 
 /* Returns how many MADs are now outstanding. */
@@ -100,6 +125,7 @@ static int receive(struct nli_window *window, const struct nli_asker *asker)
 		slot++;
 	if (!id || slot == window->request->window)
 		return 0;
+	/* Without the top bit, which is a directed route's direction. */
 	status = nli_field(mad, IB_DRSMP_STATUS_F);
 	if (!umad_status(&packet) && !(status & IB_MAD_STS_BUSY))
 		outcome = status ? NLI_REFUSED : NLI_ANSWERED;

@@ -2,14 +2,16 @@
 /* A window of outstanding MADs. Every MAD of our own is built here, and each is a Get. */
 #pragma once
 
+#include <time.h>
+
 #include "netloc/core/options.h"
 #include "netloc/ib/census.h"
 #include "netloc/ib/request.h"
 
 struct nli_query {
-	ib_portid_t to;
+	ib_portid_t to; /* a directed route; or for a performance agent, a LID and QP 1 */
 	uint16_t attribute;
-	uint32_t modifier;
+	uint32_t modifier; /* for a performance agent, the port */
 	void *subject; /* the asker's own */
 };
 
@@ -31,6 +33,8 @@ struct nli_window {
 	const struct nli_request *request;
 	int fd;
 	int agent;
+	int performance_agent;
+	struct timespec next_send;
 	uint32_t last_id;
 	uint64_t sent;
 	uint64_t resent;

@@ -43,6 +43,10 @@ void nli_hosts_release(struct nli_hosts *hosts);
 void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,
 		    struct nli_builder *builder);
 
+/* Log the active ports that are in none of the fabrics, by subnet prefix. */
+void nli_hosts_tell_unreached(const struct nli_hosts *hosts, const struct netloc_ctx *ctx,
+			      const struct netloc_snapshot *snapshot);
+
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
 int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err);
 enum nli_hwloc_file nli_hosts_stored_as(const char *snapshot, const char *host);

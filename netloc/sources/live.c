@@ -21,7 +21,7 @@ static int explain_closed(const struct nli_local_port *port, struct netloc_error
 	const char *remedy = "load the ib_umad module, and in a container pass in /dev/infiniband";
 
 	if (port->open_errno == EACCES || port->open_errno == EPERM)
-		remedy = "run as root, or get access to /dev/infiniband/umad*";
+		remedy = "run as root or with --sudo, or get access to /dev/infiniband/umad*";
 	return nli_fail(err, -port->open_errno, "cannot open the umad device of %s: %s; %s",
 			port_name(port).text, strerror(port->open_errno), remedy);
 }
@@ -177,7 +177,8 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wi
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
 		rc = nli_scanner_scan(ctx, wishes, port, &fabric, &cause);
-		if (!rc)
+		failures += rc > 0;
+		if (rc >= 0)
 			rc = keep_better(snapshot, fabric, &cause);
 		if (rc < 0)
 			nli_error_set(&cause, "cannot scan from %s: %s", port_name(port).text,

@@ -92,6 +92,8 @@ static int find_hosts(const struct reading *reading, struct netloc_error *err)
 			rc = nli_hosts_add_files(hosts, reading->ctx, own.text, names, snapshot,
 						 err);
 	}
+	if (!rc && reading->is_live && !reading->opened->found_gaps)
+		nli_hosts_tell_unreached(hosts, reading->ctx, snapshot);
 	if (!rc && reading->is_live)
 		rc = nli_hosts_add_local(hosts, snapshot, err);
 	return rc;

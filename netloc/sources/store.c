@@ -132,7 +132,8 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 
 	result->path = predecessor ? nli_path("%s", predecessor->path)
 				   : path_for(store, nli_fabric_name(fabric));
-	result->set_aside = predecessor && nli_gaps_hide(fabric, predecessor->fabric);
+	result->set_aside = predecessor && !store->storing->ignores_gaps &&
+			    nli_gaps_hide(fabric, predecessor->fabric);
 	result->replaced = !result->set_aside && !access(result->path.text, F_OK);
 	if (!result->set_aside)
 		return 0;

@@ -15,6 +15,7 @@ struct nli_stored {
 struct nli_storing {
 	const char *directory;
 	bool renames; /* the fabrics' names are the admin's, and outrank the stored ones */
+	bool ignores_gaps; /* replace a stored fabric, whatever the gaps may hide */
 	struct nli_stored *results; /* one per fabric; may be NULL */
 };
 

@@ -9,6 +9,10 @@ uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric 
 	uint32_t switches = nli_shared_nodes(a, b, NLI_KIND_SWITCH), ports = 0;
 	uint32_t count_a = nli_count(a, NLI_SECTION_HOST_PORTS);
 	uint32_t count_b = nli_count(b, NLI_SECTION_HOST_PORTS);
+	/* A scan that got nowhere is still of the fabric that has its few ports. */
+	uint32_t expected = !nli_fabric_complete(a)   ? count_a
+			    : !nli_fabric_complete(b) ? count_b
+						      : NLI_MAX(count_a, count_b);
 
 	for (uint32_t i = 0; i < count_a; i++) {
 		uint64_t guid = nli_port(a, nli_index_at(a, NLI_SECTION_HOST_PORTS, i))->guid;
@@ -19,7 +23,7 @@ uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric 
 		return nli_shared_nodes(a, b, NLI_KIND_UNKNOWN);
 	/* New switches under most of the same hosts are the same fabric; a few moved hosts are not.
 	 */
-	return switches || 2 * ports > NLI_MAX(count_a, count_b) ? switches + ports : 0;
+	return switches || 2 * ports > expected ? switches + ports : 0;
 }
 
 static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,

@@ -4,6 +4,7 @@ bats_require_minimum_version 1.5.0
 
 TOP=$(realpath "$BATS_TEST_DIRNAME/../..")
 DATA=$TOP/tests/data
+SHIM=$BUILD/contrib/lab/.libs/shim.so
 DEFAULT=IB-fe80:0000:0000:0000
 PATH=$INSTALLED/bin:$TOP/contrib/lab:$TOP/tests/helpers:$BUILD/tests/helpers:$PATH:/usr/sbin
 BATS_TEST_TIMEOUT=900

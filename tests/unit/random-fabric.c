@@ -79,6 +79,16 @@ static void add_node(struct maker *maker, unsigned index)
 		add_table(maker, node.guid);
 }
 
+static void add_counters(struct maker *maker, const struct nli_port_fact *port)
+{
+	struct nli_counters counters = { .known = pick(maker, 1 << NLI_COUNTERS),
+					 .saturated = pick(maker, 64) };
+
+	for (int i = 0; i < NLI_COUNTERS; i++)
+		counters.values[i] = UINT64_MAX >> pick(maker, 64);
+	nli_builder_counters(maker->builder, port->node_guid, port->number, &counters);
+}
+
 /* With `peer` NLI_NONE, a port without a cable. */
 static void add_port(struct maker *maker, unsigned node, uint8_t number, unsigned peer,
 		     uint8_t peer_number)
@@ -100,6 +110,8 @@ static void add_port(struct maker *maker, unsigned node, uint8_t number, unsigne
 		port.lmc_known = pick(maker, 4);
 	}
 	nli_builder_port(maker->builder, &port);
+	if (number && !pick(maker, 8))
+		add_counters(maker, &port);
 }
 
 static void add_cable(struct maker *maker, unsigned a, unsigned b)

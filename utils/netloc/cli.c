@@ -68,6 +68,16 @@ static void tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric)
 			nli_fabric_name(fabric), cli_counted(count, "gap").text);
 }
 
+enum status cli_add_source(struct cli *cli, const char *source)
+{
+	const char **slot = NLI_APPEND(&cli->opening.sources);
+
+	if (!slot)
+		return cli_fail("out of memory");
+	*slot = source;
+	return STATUS_OK;
+}
+
 enum status cli_open(struct cli *cli)
 {
 	struct netloc_error err;

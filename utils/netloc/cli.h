@@ -19,7 +19,9 @@ enum flag_group {
 	FLAGS_JSON = 1 << 4,
 	FLAGS_COLUMNS = 1 << 5,
 	FLAGS_DIRECTORY = 1 << 6,
-	FLAGS_COMMON = 1 << 7,
+	FLAGS_GATHER = 1 << 7,
+	FLAGS_COUNTERS = 1 << 8,
+	FLAGS_COMMON = 1 << 9,
 };
 
 struct cli {
@@ -31,6 +33,9 @@ struct cli {
 	int operand_count;
 	const char *output;
 	const char *columns;
+	const char *interval;
+	const char *grouping;
+	bool ignore_errors;
 	bool json;
 	bool help;
 };
@@ -46,7 +51,8 @@ struct command {
 };
 
 extern const struct command command_gather, command_import, command_collect, command_index,
-	command_info, command_list, command_route, command_export, command_config, command_feed;
+	command_info, command_list, command_route, command_counters, command_export, command_config,
+	command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);
@@ -57,6 +63,7 @@ static inline enum status cli_check(int rc, const struct netloc_error *err)
 	return rc < 0 ? cli_fail("%s", err->text) : STATUS_OK;
 }
 
+enum status cli_add_source(struct cli *cli, const char *source);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
 enum status cli_open(struct cli *cli);
 

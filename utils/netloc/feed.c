@@ -43,6 +43,6 @@ static enum status run(struct cli *cli)
 const struct command command_feed = {
 	.name = "feed",
 	.operands = "",
-	.flag_groups = FLAGS_INPUT | FLAGS_STORE | FLAGS_SCAN,
+	.flag_groups = FLAGS_INPUT | FLAGS_STORE | FLAGS_GATHER,
 	.run = run,
 };

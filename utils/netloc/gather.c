@@ -26,11 +26,8 @@ static enum status rehearse(const struct cli *cli)
 
 static enum status run(struct cli *cli)
 {
-	const char **source = NLI_APPEND(&cli->opening.sources);
-
-	if (!source)
-		return cli_fail("out of memory");
-	*source = NLI_SOURCE_LIVE;
+	if (cli_add_source(cli, NLI_SOURCE_LIVE))
+		return STATUS_FAILED;
 	return cli->opening.scan.dry_run ? rehearse(cli) : save_sources(cli);
 }
 
@@ -38,6 +35,6 @@ const struct command command_gather = {
 	.name = "gather",
 	.operands = "",
 	.summary = "Scan every local fabric into a snapshot",
-	.flag_groups = FLAGS_STORE | FLAGS_SCAN | FLAGS_JSON,
+	.flag_groups = FLAGS_STORE | FLAGS_SCAN | FLAGS_GATHER | FLAGS_JSON,
 	.run = run,
 };

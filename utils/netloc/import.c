@@ -6,12 +6,9 @@
 
 static enum status run(struct cli *cli)
 {
-	const char **sources = NLI_EXTEND(&cli->opening.sources, (size_t)cli->operand_count);
-
-	if (!sources)
-		return cli_fail("out of memory");
 	for (int i = 0; i < cli->operand_count; i++)
-		sources[i] = cli->operands[i];
+		if (cli_add_source(cli, cli->operands[i]))
+			return STATUS_FAILED;
 	if (!cli->opening.sources.count)
 		return cli_fail("usage: netloc import [OPTION]... FILE...");
 	return save_sources(cli);

@@ -11,8 +11,9 @@
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {
-	&command_gather, &command_import, &command_collect, &command_index,  &command_info,
-	&command_list,	 &command_route,  &command_export,  &command_config, &command_feed,
+	&command_gather, &command_import, &command_collect, &command_index,
+	&command_info,	 &command_list,	  &command_route,   &command_counters,
+	&command_export, &command_config, &command_feed,
 };
 
 static void print_overview(FILE *stream)

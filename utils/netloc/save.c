@@ -32,7 +32,7 @@ static void print_summary(const struct netloc_fabric *fabric, const struct nli_s
 	cli_print_counts(fabric);
 	if (stored->set_aside)
 		printf("  set aside as %s: its gaps could hide switches or tables of the stored "
-		       "fabric, which stays\n",
+		       "fabric, which stays (--ignore-errors replaces it)\n",
 		       stored->path.text);
 	else
 		printf("  saved as %s%s\n", stored->path.text,
@@ -60,7 +60,8 @@ enum status save_sources(struct cli *cli)
 	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
 	struct nli_storing storing = { .directory = cli->output ? cli->output : system.text,
-				       .renames = cli->opening.name };
+				       .renames = cli->opening.name,
+				       .ignores_gaps = cli->ignore_errors };
 	struct netloc_error err;
 	enum status status;
 

@@ -57,8 +57,11 @@ static void print_scalar(json_t *value, FILE *stream)
 {
 	if (json_is_string(value))
 		fputs(json_string_value(value), stream);
-	else if (json_is_number(value))
-		fprintf(stream, "%.15g", json_number_value(value));
+	else if (json_is_integer(value))
+		fprintf(stream, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+	else if (json_is_real(value))
+		fprintf(stream, json_real_value(value) < 1000 ? "%g" : "%.0f",
+			json_real_value(value));
 	else if (json_is_boolean(value))
 		fputs(json_is_true(value) ? "yes" : "no", stream);
 }

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "netloc/ib/local.h"
@@ -26,7 +27,8 @@ static bool read_request(struct nli_request *request)
 	request->device[sizeof(request->device) - 1] = '\0';
 	request->window = clamp(request->window, NLI_WINDOW_MAX);
 	request->timeout_ms = clamp(request->timeout_ms, NLI_TIMEOUT_MAX_MS);
-	request->retries = clamp(request->retries, NLI_RETRIES_MAX);
+	request->retries = NLI_MIN(request->retries, NLI_RETRIES_MAX);
+	request->interval_ms = NLI_MIN(request->interval_ms, NLI_INTERVAL_MAX_S * 1000);
 	request->deadline_s = clamp(request->deadline_s, NLI_DEADLINE_MAX_S);
 	return true;
 }
@@ -81,6 +83,8 @@ int main(void)
 		      stderr);
 		return 2;
 	}
+	/* A core file would hold the M_Key, and be a file written as root. */
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	set_deadline(request.deadline_s);
 	answer_begin();
 	if (request.errand == NLI_ERRAND_LIST)

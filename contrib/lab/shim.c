@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Preload this in a single-threaded client of ibsim, to make the simulator more like a wire:
+ *   SHIM_RTT_US=N          no answer comes sooner than N us after its own request
+ *   SHIM_RETRY=1           a lost MAD is sent again as often as the client asked, as the kernel
+ * does SHIM_AT=N SHIM_CMD=C   run the shell command C before the Nth MAD SHIM_LOG=FILE          add
+ * a line per MAD: class, method, attribute, modifier, M_Key, how many are in flight, time in us,
+ * and the directed route
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <infiniband/umad.h>
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+#define FLIGHTS_MAX 256
+#define MAD_SIZE 256
+#define NS_PER_S 1000000000L
+
+/* Offsets in a MAD. */
+enum {
+	CLASS = 1,
+	METHOD = 3,
+	HOP_COUNT = 7,
+	LOW_ID = 12,
+	ATTRIBUTE = 16,
+	MODIFIER = 20,
+	M_KEY = 24,
+	PATH = 128
+};
+
+static struct flight {
+	bool is_used;
+	int agent, retries_left;
+	struct timespec due;
+	uint64_t packet[48];
+} flights[FLIGHTS_MAX];
+
+static int (*next_send)(int, int, void *, int, int, int);
+static int (*next_recv)(int, void *, int *, int);
+static long rtt_us, retries_wanted, command_at, sent, flying;
+static FILE *log_file;
+
+static long setting(const char *name)
+{
+	const char *text = getenv(name);
+
+	return text ? strtol(text, NULL, 10) : 0;
+}
+
+static void start(void)
+{
+	const char *log_path = getenv("SHIM_LOG");
+
+	next_send = dlsym(RTLD_NEXT, "umad_send");
+	next_recv = dlsym(RTLD_NEXT, "umad_recv");
+	rtt_us = setting("SHIM_RTT_US");
+	retries_wanted = setting("SHIM_RETRY");
+	command_at = setting("SHIM_AT");
+	log_file = log_path ? fopen(log_path, "ae") : NULL;
+	/* By default a sleep may be 50 us late. */
+	prctl(PR_SET_TIMERSLACK, 1000);
+}
+
+static uint64_t field(void *packet, int offset, int bytes)
+{
+	const uint8_t *mad = umad_get_mad(packet);
+	uint64_t value = 0;
+
+	while (bytes--)
+		value = value << 8 | mad[offset++];
+	return value;
+}
+
+static void log_mad(void *packet, const struct timespec *now)
+{
+	fprintf(log_file,
+		"%#" PRIx64 " %" PRIu64 " %#" PRIx64 " %" PRIu64 " %#" PRIx64 " %ld %ld 0",
+		field(packet, CLASS, 1), field(packet, METHOD, 1), field(packet, ATTRIBUTE, 2),
+		field(packet, MODIFIER, 4), field(packet, M_KEY, 8), flying,
+		now->tv_sec * 1000000 + now->tv_nsec / 1000);
+	for (int hop = 1; hop <= (int)(field(packet, HOP_COUNT, 1) & 63); hop++)
+		fprintf(log_file, ",%" PRIu64, field(packet, PATH + hop, 1));
+	fputc('\n', log_file);
+	fflush(log_file);
+}
+
+static void take_off(struct flight *flight)
+{
+	clock_gettime(CLOCK_MONOTONIC, &flight->due);
+	if (log_file)
+		log_mad(flight->packet, &flight->due);
+	flight->due.tv_nsec += rtt_us * 1000;
+	flight->due.tv_sec += flight->due.tv_nsec / NS_PER_S;
+	flight->due.tv_nsec %= NS_PER_S;
+}
+
+static void run_command(const char *command)
+{
+	unsetenv("LD_PRELOAD");
+	/* NOLINTNEXTLINE(cert-env33-c): running the tester's command is the point. */
+	if (command && system(command))
+		fputs("shim: SHIM_CMD failed\n", stderr);
+}
+
+int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
+{
+	struct flight *flight = flights;
+
+	if (!next_send)
+		start();
+	if (++sent == command_at)
+		run_command(getenv("SHIM_CMD"));
+	while (flight < flights + FLIGHTS_MAX && flight->is_used)
+		flight++;
+	if (flight == flights + FLIGHTS_MAX || length != MAD_SIZE)
+		return -EINVAL;
+	*flight = (struct flight){ .is_used = true,
+				   .agent = agentid,
+				   .retries_left = retries_wanted ? retries : 0 };
+	memcpy(flight->packet, umad, umad_size() + MAD_SIZE);
+	flying++;
+	take_off(flight);
+	return next_send(portid, agentid, umad, length, timeout_ms, retries);
+}
+
+static struct flight *find_flight(void *answer)
+{
+	for (struct flight *flight = flights; flight < flights + FLIGHTS_MAX; flight++)
+		if (flight->is_used && field(flight->packet, LOW_ID, 4) == field(answer, LOW_ID, 4))
+			return flight;
+	return NULL;
+}
+
+int umad_recv(int portid, void *umad, int *length, int timeout_ms)
+{
+	for (int room = *length;; *length = room) {
+		int rc = next_recv(portid, umad, length, timeout_ms);
+		struct flight *flight = rc < 0 ? NULL : find_flight(umad);
+
+		if (!flight)
+			return rc;
+		while (rtt_us &&
+		       clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &flight->due, NULL) == EINTR)
+			continue;
+		if (umad_status(umad) == ETIMEDOUT && flight->retries_left-- > 0) {
+			take_off(flight);
+			if (next_send(portid, flight->agent, flight->packet, MAD_SIZE, 1000, 0) >=
+			    0)
+				continue;
+		}
+		flight->is_used = false;
+		flying--;
+		return rc;
+	}
+}

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc counters */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/analysis/tally.h"
+#include "netloc/core/log.h"
+#include "netloc/core/lookup.h"
+#include "utils/netloc/table.h"
+
+#define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"
+#define BYTES_PER_WORD 4
+/* The rows after the tiers': switches in none, and what is no switch. */
+#define UNTIERED_ROW NLI_NO_TIER
+#define END_NODES_ROW (NLI_NO_TIER + 1)
+
+enum grouping { BY_PORT, BY_HOST, BY_SWITCH, BY_TIER };
+static const char *const groupings[] = { "port", "host", "switch", "tier", NULL };
+
+struct report {
+	const struct cli *cli;
+	enum grouping grouping;
+	json_t *rows;
+	size_t silent_ports;
+};
+
+static json_t *describe_value(const struct report *report, const struct nli_tally *tally,
+			      enum nli_counter counter, unsigned scale)
+{
+	double value =
+		scale * (tally->is_rate ? tally->per_s[counter] : (double)tally->totals[counter]);
+	bool is_exact = !tally->is_rate && tally->totals[counter] <= (uint64_t)INT64_MAX / scale;
+
+	if (!nli_has_counter(tally->known, counter))
+		return report->cli->json || tally->known ? json_null() : json_string("no-answer");
+	if (!report->cli->json && nli_has_counter(tally->saturated, counter))
+		return json_string("saturated");
+	return is_exact ? json_integer((json_int_t)(tally->totals[counter] * scale))
+			: json_real(value);
+}
+
+static void add_row(const struct report *report, const struct netloc_fabric *fabric, json_t *row,
+		    const struct nli_tally *tally)
+{
+	json_t *saturated = json_array();
+	const struct nli_member members[] = {
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+		{ "ports", json_integer(tally->ports) },
+		{ "unanswered", json_integer(tally->silent_ports) },
+		{ "saturated", saturated },
+		{ "xmit_bytes", describe_value(report, tally, NLI_XMIT_DATA, BYTES_PER_WORD) },
+		{ "rcv_bytes", describe_value(report, tally, NLI_RCV_DATA, BYTES_PER_WORD) },
+	};
+
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		if (nli_has_counter(tally->saturated, i))
+			json_array_append_new(saturated, json_string(nli_counter_names[i]));
+	row = nli_json_join(row, NLI_JSON_OBJECT(members));
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		json_object_set_new(row, nli_counter_names[i], describe_value(report, tally, i, 1));
+	json_array_append_new(report->rows, row);
+}
+
+static void add_port_row(const struct report *report, const struct netloc_fabric *fabric,
+			 uint32_t port, const struct nli_counters *counters)
+{
+	uint32_t peer = nli_port(fabric, port)->peer;
+	json_t *row = nli_json_end(fabric, port);
+	struct nli_tally tally = { 0 };
+
+	json_object_set_new(row, "peer",
+			    peer == NLI_NONE ? json_null() : nli_json_end(fabric, peer));
+	nli_tally_add(&tally, counters);
+	add_row(report, fabric, row, &tally);
+}
+
+/* The row that a node counts in, given its position in name order; or NLI_NONE. */
+static uint32_t find_group(enum grouping grouping, const struct nli_node *node, uint32_t position)
+{
+	if (grouping == BY_HOST)
+		return node->host;
+	if (node->kind != NLI_KIND_SWITCH)
+		return grouping == BY_TIER ? END_NODES_ROW : NLI_NONE;
+	return grouping == BY_TIER ? node->tier : position;
+}
+
+static json_t *name_group(enum grouping grouping, const struct netloc_fabric *fabric,
+			  uint32_t group)
+{
+	if (grouping == BY_HOST)
+		return json_string(nli_host_name(fabric, group));
+	if (grouping == BY_SWITCH)
+		return json_string(nli_node_name(
+			fabric, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, group)));
+	if (group < UNTIERED_ROW)
+		return json_sprintf("tier%" PRIu32, group);
+	return json_string(group == UNTIERED_ROW ? "switches" : "adapters");
+}
+
+static bool add_fabric(struct report *report, const struct netloc_fabric *fabric)
+{
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
+		 groups = NLI_MAX(nodes, END_NODES_ROW + 1);
+	struct nli_tally *tallies = NLI_NEW(struct nli_tally, groups);
+
+	for (uint32_t i = 0; tallies && i < nodes; i++) {
+		const struct nli_node *node =
+			nli_node(fabric, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
+		uint32_t group = find_group(report->grouping, node, i);
+
+		for (unsigned number = 1; number <= node->last_port; number++) {
+			const struct nli_counters *counters =
+				nli_find_counters(fabric, nli_node_port(node, number));
+
+			if (!counters)
+				continue;
+			report->silent_ports += !counters->known;
+			if (report->grouping == BY_PORT)
+				add_port_row(report, fabric, counters->port, counters);
+			else if (group != NLI_NONE)
+				nli_tally_add(&tallies[group], counters);
+		}
+	}
+	for (uint32_t group = 0; tallies && group < groups; group++)
+		if (tallies[group].ports)
+			add_row(report, fabric,
+				json_pack("{so}", "name",
+					  name_group(report->grouping, fabric, group)),
+				&tallies[group]);
+	free(tallies);
+	return tallies;
+}
+
+static enum status print_report(const struct report *report)
+{
+	bool by_port = report->grouping == BY_PORT;
+	struct nli_path known =
+		nli_path("name,%sfabric,ports,unanswered,saturated,xmit_bytes,rcv_bytes",
+			 by_port ? "port,guid,peer.name,peer.port,peer.guid," : "");
+
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		known = nli_path("%s,%s", known.text, nli_counter_names[i]);
+	return table_print(report->cli, report->rows, known.text,
+			   nli_path("name,%s," USUAL "%s",
+				    by_port ? "port,peer.name" : "ports,unanswered",
+				    report->cli->opened.snapshot.fabrics.count > 1 ? ",fabric" : "")
+				   .text);
+}
+
+static enum status prepare(struct cli *cli)
+{
+	struct nli_texts *sources = &cli->opening.sources;
+	char *end = NULL;
+	double seconds = cli->interval ? strtod(cli->interval, &end) : 0;
+
+	if (cli->interval && (*end || !(seconds >= 0.1 && seconds <= NLI_INTERVAL_MAX_S)))
+		return cli_fail("--interval takes 0.1 to %d seconds, not '%s'", NLI_INTERVAL_MAX_S,
+				cli->interval);
+	if (!sources->count && cli_add_source(cli, NLI_SOURCE_LIVE))
+		return STATUS_FAILED;
+	for (size_t i = 0; i < sources->count && cli->interval; i++)
+		if (strcmp(sources->items[i], NLI_SOURCE_LIVE) != 0)
+			return cli_fail("--interval needs the live fabric; leave out -i");
+	cli->opening.scan.interval_ms = (uint32_t)(seconds * 1000);
+	cli->opening.scan.counters = cli->opening.scan.no_tables = true;
+	return cli_open(cli);
+}
+
+static enum status run(struct cli *cli)
+{
+	int grouping = cli->grouping ? nli_choice_find(groupings, cli->grouping) : BY_PORT;
+	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	struct report report = { .cli = cli, .grouping = (enum grouping)grouping };
+	size_t count = 0;
+
+	if (grouping < 0)
+		return cli_fail("--by takes port, host, switch or tier, not '%s'", cli->grouping);
+	if (prepare(cli))
+		return STATUS_FAILED;
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		count += nli_count(snapshot->fabrics.items[i], NLI_SECTION_COUNTERS);
+	if (!count)
+		return cli_fail(
+			"the source has no counters; leave out -i to read them now, or store "
+			"them with 'netloc gather --counters'");
+	report.rows = json_array();
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		if (!add_fabric(&report, snapshot->fabrics.items[i]))
+			return cli_fail("out of memory");
+	if (print_report(&report))
+		return STATUS_FAILED;
+	if (report.silent_ports)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s did not answer",
+			cli_counted(report.silent_ports, "port").text);
+	return report.silent_ports ? STATUS_FINDINGS : STATUS_OK;
+}
+
+static void more_help(void)
+{
+	puts("\nWithout -i it reads the live fabric. Counters are never reset.\n"
+	     "'--columns all' shows every counter.");
+}
+
+const struct command command_counters = {
+	.name = "counters",
+	.operands = "",
+	.summary = "Read the ports' traffic and error counters",
+	.flag_groups = FLAGS_INPUT | FLAGS_SCAN | FLAGS_COUNTERS | FLAGS_JSON | FLAGS_COLUMNS,
+	.run = run,
+	.more_help = more_help,
+};
