@@ -85,9 +85,9 @@ static void add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabri
 	if (nli_is_switch(fabric, peer->node))
 		info_add_port(device, port->number, "PeerSwitch",
 			      nli_node_name(fabric, peer->node));
-	info_add_port(device, port->number, "PeerPort", decimal(peer->number).text);
+	info_add_port(device, port->number, "PeerPort", nli_decimal(peer->number).text);
 	info_add_port(device, port->number, "Rate", nli_cable_rate_name(fabric, index).text);
-	info_add_port(device, port->number, "Rail", decimal(port->rail).text);
+	info_add_port(device, port->number, "Rail", nli_decimal(port->rail).text);
 	info_add_port(device, port->number, "Fabric", nli_fabric_name(fabric));
 }
 
@@ -97,7 +97,7 @@ static bool has_link(hwloc_obj_t device, unsigned number)
 		const char *port = hwloc_obj_get_info_by_name(child, "Port");
 
 		if (child->subtype && !strcmp(child->subtype, NLI_SUBTYPE_LINK) && port &&
-		    !strcmp(port, decimal(number).text))
+		    !strcmp(port, nli_decimal(number).text))
 			return true;
 	}
 	return false;
@@ -117,7 +117,7 @@ static void add_link(const struct visit *visit, hwloc_obj_t device,
 			  nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text,
 				   peer->number, *rate.text ? " " : "", rate.text)
 				  .text);
-	info_add(link, "Port", decimal(port->number).text);
+	info_add(link, "Port", nli_decimal(port->number).text);
 	info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
 	object_colour(link, port->rail);
 	if (nli_ctx_number(&visit->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)

@@ -80,11 +80,3 @@ void object_colour(hwloc_obj_t object, unsigned rail)
 {
 	info_add(object, "lstopoStyle", rail_styles[rail % NLI_COUNT(rail_styles)]);
 }
-
-struct nli_word decimal(unsigned value)
-{
-	struct nli_word word;
-
-	snprintf(word.text, sizeof(word.text), "%u", value);
-	return word;
-}

@@ -22,5 +22,3 @@ void info_add_table(const struct visit *visit, hwloc_obj_t object,
 
 /* One colour per rail, so that a picture ties an adapter to its switch. */
 void object_colour(hwloc_obj_t object, unsigned rail);
-
-struct nli_word decimal(unsigned value);

@@ -34,7 +34,7 @@ static struct nli_word colons(uint64_t guid)
 
 static struct nli_word known(unsigned value, unsigned unknown)
 {
-	return value == unknown ? (struct nli_word){ "" } : decimal(value);
+	return value == unknown ? (struct nli_word){ "" } : nli_decimal(value);
 }
 
 /* GUIDs, LIDs and states are written as hwloc writes them on an OS device. */
@@ -52,7 +52,7 @@ static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric
 	info_add_port(object, port->number, "Peer", nli_node_label(fabric, peer->node).text);
 	info_add_port(object, port->number, "PeerGUID",
 		      colons(nli_node(fabric, peer->node)->guid).text);
-	info_add_port(object, port->number, "PeerPort", decimal(peer->number).text);
+	info_add_port(object, port->number, "PeerPort", nli_decimal(peer->number).text);
 	info_add_port(object, port->number, "Rate", nli_rate_name(port->lanes, port->speed).text);
 	info_add_port(object, port->number, "MTU", known(port->mtu, 0).text);
 	info_add_port(object, port->number, "Rail", known(port->rail, NLI_NO_RAIL).text);
@@ -155,7 +155,7 @@ static void add_tier(const struct tree *tree, unsigned tier)
 		if (!group) {
 			group = object_add(tree->visit, tree->top, NLI_SUBTYPE_TIER,
 					   tier_name(tier, nli_summary(tree->fabric)->tiers).text);
-			info_add(group, "Tier", decimal(tier).text);
+			info_add(group, "Tier", nli_decimal(tier).text);
 		}
 		add_node(tree, group, node);
 	}

@@ -29,6 +29,18 @@ struct nli_word nli_guid_hex(uint64_t guid)
 	return word;
 }
 
+struct nli_word nli_decimal(uint64_t value)
+{
+	struct nli_word word = { "" };
+	size_t length = 1;
+
+	for (uint64_t rest = value; rest > 9; rest /= 10)
+		length++;
+	for (; length--; value /= 10)
+		word.text[length] = (char)('0' + value % 10);
+	return word;
+}
+
 struct nli_word nli_time_utc(int64_t seconds)
 {
 	struct nli_word word = { "" };
@@ -49,17 +61,6 @@ static bool is_digit(char c)
 static bool is_alnum(char c)
 {
 	return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-int nli_hex_digit(char c)
-{
-	if (is_digit(c))
-		return c - '0';
-	if (c >= 'a' && c <= 'f')
-		return c - 'a' + 10;
-	if (c >= 'A' && c <= 'F')
-		return c - 'A' + 10;
-	return -1;
 }
 
 bool nli_guid_parse(const char *text, uint64_t *guid)

@@ -15,6 +15,7 @@ struct nli_word {
 struct nli_word nli_guid_colons(uint64_t guid);
 /* 0x0002c90300000100, as the InfiniBand tools write it. */
 struct nli_word nli_guid_hex(uint64_t guid);
+struct nli_word nli_decimal(uint64_t value);
 /* 2026-03-01T04:00:00Z */
 struct nli_word nli_time_utc(int64_t seconds);
 
@@ -26,8 +27,16 @@ bool nli_uint_parse(const char *text, uint64_t max, uint64_t *value);
 bool nli_number_parse(const char *text, uint64_t max, uint64_t *value);
 /* As nli_time_utc() writes it. */
 bool nli_time_parse(const char *text, int64_t *seconds);
+
 /* 0 to 15, or -1. */
-int nli_hex_digit(char c);
+static inline int nli_hex_digit(char c)
+{
+	if (c >= '0' && c <= '9')
+		return c - '0';
+	if (c >= 'a' && c <= 'f')
+		return c - 'a' + 10;
+	return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
 
 /* The order that people expect: node2 before node10. Equal only for equal strings. */
 int nli_natural_compare(const char *a, const char *b);

@@ -16,7 +16,7 @@ static void set_guid(struct nli_xml_out *out, const char *name, uint64_t guid)
 static void set_if_known(struct nli_xml_out *out, const char *name, unsigned value)
 {
 	if (value)
-		nli_xml_setf(out, name, "%u", value);
+		nli_xml_set_number(out, name, value);
 }
 
 static void write_provenance(struct nli_xml_out *out)
@@ -39,7 +39,7 @@ static void write_gap(struct nli_xml_out *out, const struct nli_gap *gap)
 	nli_xml_open(out, "gap");
 	set_guid(out, "guid", gap->guid);
 	if (gap->port != NLI_NONE)
-		nli_xml_setf(out, "port", "%u", gap->port);
+		nli_xml_set_number(out, "port", gap->port);
 	nli_xml_finish(out, nli_string(out->fabric, gap->message));
 }
 
@@ -61,11 +61,11 @@ static void write_port(struct nli_xml_out *out, uint32_t index)
 	const struct nli_port *peer = nli_port(out->fabric, port->peer);
 
 	nli_xml_open(out, "port");
-	nli_xml_setf(out, "num", "%u", port->number);
+	nli_xml_set_number(out, "num", port->number);
 	set_guid(out, "guid", port->guid);
 	set_if_known(out, "lid", port->lid);
 	if (port->lmc != NLI_LMC_UNKNOWN)
-		nli_xml_setf(out, "lmc", "%u", port->lmc);
+		nli_xml_set_number(out, "lmc", port->lmc);
 	nli_xml_set(out, "state", nli_enum_name(nli_state_names, port->state));
 	nli_xml_set(out, "physical", nli_enum_name(nli_physical_names, port->physical));
 	set_if_known(out, "mtu", port->mtu);
@@ -84,7 +84,7 @@ static void write_table(struct nli_xml_out *out, const struct nli_node *node)
 
 	nli_xml_open(out, "lft");
 	nli_xml_set(out, "first", "0");
-	nli_xml_setf(out, "count", "%u", node->table_size);
+	nli_xml_set_number(out, "count", node->table_size);
 	out->failed |= !hex;
 	nli_xml_finish(out, hex ? hex : "");
 	free(hex);
@@ -123,11 +123,11 @@ void nli_ibfabric_write(struct nli_xml_out *out)
 	const struct nli_gap *gaps = nli_items(out->fabric, NLI_SECTION_GAPS);
 
 	nli_xml_open(out, "ibfabric");
-	nli_xml_setf(out, "version", "%d", NLI_XML_VERSION);
+	nli_xml_set_number(out, "version", NLI_XML_VERSION);
 	nli_xml_set(out, "name", nli_fabric_name(out->fabric));
 	if (summary->subnet_known)
 		nli_xml_set(out, "subnet", nli_guid_colons(summary->subnet).text);
-	nli_xml_setf(out, "cables", "%u", summary->cables);
+	nli_xml_set_number(out, "cables", summary->cables);
 	write_provenance(out);
 	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_GAPS); i++)
 		write_gap(out, &gaps[i]);

@@ -24,10 +24,12 @@ static struct nli_word vertex_id(const struct nli_vertex *vertex)
 /* Upstream copies descriptions into JSON, and from there into HTML, without escaping them. */
 static struct quoted quote(const struct netloc_fabric *fabric, uint32_t node)
 {
+	const char *description = nli_string(fabric, nli_node(fabric, node)->description);
 	struct quoted quoted;
 
-	snprintf(quoted.text, sizeof(quoted.text), "'%s'",
-		 nli_string(fabric, nli_node(fabric, node)->description));
+	quoted.text[0] = '\'';
+	stpcpy(mempcpy(quoted.text + 1, description, strnlen(description, NLI_DESCRIPTION_MAX)),
+	       "'");
 	for (char *c = quoted.text; (c = strpbrk(c, "\"\\<"));)
 		*c = '_';
 	return quoted;
@@ -75,7 +77,7 @@ static void write_node(struct nli_xml_out *out, const struct nli_view *view,
 	}
 	open_node(out, vertex);
 	nli_xml_set(out, "virtual", "yes");
-	nli_xml_setf(out, "size", "%u", vertex->member_count);
+	nli_xml_set_number(out, "size", vertex->member_count);
 	nli_xml_leaf(out, "description", vertex_id(vertex).text);
 	nli_xml_open(out, "subnodes");
 	for (uint32_t i = 0; i < vertex->member_count; i++)
@@ -97,15 +99,15 @@ static void write_link(struct nli_xml_out *out, const struct nli_view *view, uin
 	char text[2 * sizeof(struct quoted) + 3];
 
 	nli_xml_open(out, "link");
-	nli_xml_setf(out, "srcport", "%u", port->number);
-	nli_xml_setf(out, "destport", "%u", peer->number);
+	nli_xml_set_number(out, "srcport", port->number);
+	nli_xml_set_number(out, "destport", peer->number);
 	nli_xml_set(out, "speed", or_unknown(nli_enum_name(nli_speed_names, rated->speed)));
 	nli_xml_set(out, "width", or_unknown(nli_width_name(rated->lanes).text));
 	set_bandwidth(out, view, link, 1);
-	nli_xml_setf(out, "logical_id", "%u", link);
-	nli_xml_setf(out, "reverse_logical_id", "%u", view->link_of_port[port->peer]);
-	snprintf(text, sizeof(text), "%s - %s", quote(out->fabric, port->node).text,
-		 quote(out->fabric, peer->node).text);
+	nli_xml_set_number(out, "logical_id", link);
+	nli_xml_set_number(out, "reverse_logical_id", view->link_of_port[port->peer]);
+	stpcpy(stpcpy(stpcpy(text, quote(out->fabric, port->node).text), " - "),
+	       quote(out->fabric, peer->node).text);
 	nli_xml_finish(out, text);
 }
 
@@ -114,7 +116,7 @@ static void open_connexion(struct nli_xml_out *out, const struct nli_view *view,
 {
 	nli_xml_open(out, "connexion");
 	set_bandwidth(out, view, edge->first_link, edge->link_count);
-	nli_xml_setf(out, "nblinks", "%u", edge->link_count);
+	nli_xml_set_number(out, "nblinks", edge->link_count);
 	nli_xml_set(out, "virtual", is_virtual ? "yes" : "");
 	nli_xml_leaf(out, "src", vertex_id(&view->vertices[edge->from]).text);
 	nli_xml_leaf(out, "dest", vertex_id(&view->vertices[edge->to]).text);
@@ -158,7 +160,7 @@ static void write_connexion(struct nli_xml_out *out, const struct nli_view *view
 		count++;
 	open_connexion(out, view, edge, true);
 	nli_xml_open(out, "subconnexions");
-	nli_xml_setf(out, "size", "%u", count);
+	nli_xml_set_number(out, "size", count);
 	for (uint32_t link = edge->first_link; link < end;) {
 		struct nli_edge real = real_edge_at(view, link);
 
@@ -175,7 +177,7 @@ static void write_partition(struct nli_xml_out *out, const struct nli_view *view
 	nli_xml_open(out, "partition");
 	nli_xml_set(out, "name", partition->name);
 	nli_xml_open(out, "explicit");
-	nli_xml_setf(out, "size", "%zu", partition->vertices.count);
+	nli_xml_set_number(out, "size", partition->vertices.count);
 	nli_xml_open(out, "nodes");
 	for (size_t i = 0; i < partition->vertices.count; i++)
 		write_node(out, view, &view->vertices[partition->vertices.items[i]]);

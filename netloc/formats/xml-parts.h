@@ -30,6 +30,7 @@ extern const struct nli_sax_rule nli_ibfabric_rules[];
 /* Writing goes on after a failure, which is checked once at the end. */
 struct nli_xml_out {
 	xmlTextWriterPtr writer;
+	xmlOutputBufferPtr buffer; /* the writer's */
 	const struct netloc_fabric *fabric;
 	bool failed;
 };
@@ -38,6 +39,7 @@ void nli_xml_open(struct nli_xml_out *out, const char *name);
 void nli_xml_close(struct nli_xml_out *out);
 /* An attribute; one without a value is left out. */
 void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value);
+void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value);
 void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
 	NLI_PRINTF(3, 4);
 /* Close an element with this content. */

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The XML document as a whole. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "netloc/core/hash.h"
 #include "netloc/formats/xml-parts.h"
+
+#define DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
 const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
 
@@ -38,11 +41,29 @@ void nli_xml_close(struct nli_xml_out *out)
 	out->failed |= xmlTextWriterEndElement(out->writer) < 0;
 }
 
+/*
+ * Attributes are most of the file, and ours need no escaping. Written in one piece into the open
+ * tag, they cost a third of what xmlTextWriterWriteAttribute() does.
+ */
 void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value)
 {
-	if (*value)
+	char piece[4 * NLI_NAME_MAX], *end;
+
+	if (!*value)
+		return;
+	if (strlen(name) + strlen(value) + sizeof(" =\"\"") > sizeof(piece) ||
+	    strpbrk(value, "<>&\"")) {
 		out->failed |= xmlTextWriterWriteAttribute(out->writer, (const xmlChar *)name,
 							   (const xmlChar *)value) < 0;
+		return;
+	}
+	end = stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(piece, " "), name), "=\""), value), "\"");
+	out->failed |= xmlOutputBufferWrite(out->buffer, (int)(end - piece), piece) < 0;
+}
+
+void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value)
+{
+	nli_xml_set(out, name, nli_decimal(value).text);
 }
 
 void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
@@ -58,7 +79,10 @@ void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format,
 
 void nli_xml_finish(struct nli_xml_out *out, const char *text)
 {
-	out->failed |= xmlTextWriterWriteString(out->writer, (const xmlChar *)text) < 0;
+	if (strpbrk(text, "<>&\""))
+		out->failed |= xmlTextWriterWriteString(out->writer, (const xmlChar *)text) < 0;
+	else
+		out->failed |= xmlTextWriterWriteRaw(out->writer, (const xmlChar *)text) < 0;
 	nli_xml_close(out);
 }
 
@@ -98,7 +122,9 @@ static void write_digest(struct nli_xml_out *out, struct sink *sink)
 static void write_document(struct nli_xml_out *out, struct sink *sink)
 {
 	xmlTextWriterSetIndent(out->writer, 1);
-	out->failed |= xmlTextWriterStartDocument(out->writer, NULL, "UTF-8", NULL) < 0;
+	/* Not xmlTextWriterStartDocument(), which would then convert everything to the UTF-8 it is.
+	 */
+	out->failed |= xmlOutputBufferWriteString(out->buffer, DECLARATION) < 0;
 	nli_xml_open(out, "machine");
 	nli_xml_set(out, "version", "2.0");
 	nli_netloc_write(out);
@@ -112,6 +138,7 @@ int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netlo
 	struct sink sink = { .stream = stream };
 	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(pour, NULL, &sink, NULL);
 	struct nli_xml_out out = { .writer = buffer ? xmlNewTextWriter(buffer) : NULL,
+				   .buffer = buffer,
 				   .fabric = fabric };
 
 	XXH3_128bits_reset(&sink.hash);

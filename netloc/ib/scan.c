@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/ib/scan.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -35,10 +34,7 @@ struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port)
 
 static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
 {
-	struct nli_word word;
-
-	snprintf(word.text, sizeof(word.text), "%" PRIu64, value);
-	nli_builder_note(scan->builder, key, word.text, false);
+	nli_builder_note(scan->builder, key, nli_decimal(value).text, false);
 }
 
 static void note_provenance(struct nli_scan *scan)
