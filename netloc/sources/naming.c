@@ -10,7 +10,7 @@ const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_ope
 			      enum nli_option option)
 {
 	/* A stored snapshot has its names: queries must see what the plugin sees, and stay fast. */
-	if (!opening->sources.count && !*nli_ctx_text(ctx, NLI_OPTION_SOURCE) &&
+	if (!opening->sources.count && ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE &&
 	    ctx->settings[option].origin == NLI_FROM_FILE)
 		return "";
 	return nli_ctx_text(ctx, option);

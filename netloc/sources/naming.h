@@ -17,6 +17,6 @@ int nli_namers_open(struct nli_namers *namers, const struct netloc_ctx *ctx,
 		    const struct nli_opening *opening, bool is_live, struct netloc_error *err);
 void nli_namers_release(struct nli_namers *namers);
 
-/* The value of a naming option. One from netloc.conf is not for the system's snapshot. */
+/* The value of a naming option. One from netloc.conf is not for the site's own snapshot. */
 const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_opening *opening,
 			      enum nli_option option);
