@@ -31,6 +31,9 @@ struct visit {
 /* Open the source. Returns false if there is nothing to attach. */
 bool source_open(struct visit *visit);
 
+/* The one line that a user who named the source gets without asking for a log. */
+void source_complain(const struct visit *visit, enum nli_level level, const char *message);
+
 /* Fill the positions. */
 void self_locate(struct visit *visit);
 /* The adapter that an OS device is, or NLI_NONE. */

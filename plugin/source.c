@@ -46,10 +46,10 @@ static bool is_from_environment(const struct visit *visit, enum nli_option optio
 	return visit->ctx.settings[option].origin == NLI_FROM_ENVIRONMENT;
 }
 
-/* The one line that a user gets without asking for a log. */
-static void complain(const struct visit *visit, enum nli_level level, const char *message)
+void source_complain(const struct visit *visit, enum nli_level level, const char *message)
 {
-	if (level <= nli_ctx_number(&visit->ctx, NLI_OPTION_LOG_LEVEL))
+	if (is_from_environment(visit, NLI_OPTION_SOURCE) &&
+	    level <= nli_ctx_number(&visit->ctx, NLI_OPTION_LOG_LEVEL))
 		nli_log_write(&visit->ctx, level, message);
 }
 
@@ -95,7 +95,7 @@ static int hear(enum nli_frame_type type, const void *payload, size_t size, void
 	(void)size, (void)err;
 	nli_error_set(&message, "%s", (const char *)payload);
 	if (type == NLI_FRAME_WARNING)
-		complain(visit, NLI_LOG_WARNING, message.text);
+		source_complain(visit, NLI_LOG_WARNING, message.text);
 	return 0;
 }
 
@@ -116,6 +116,14 @@ static int ask_command(struct visit *visit, const char *source, const char *expo
 				  &(struct nli_listener){ &visit->snapshot, hear, visit }, err);
 }
 
+/* An index has the names that it was made with. */
+static bool renames(const struct visit *visit)
+{
+	return is_from_environment(visit, NLI_OPTION_HWLOC_DIR) ||
+	       is_from_environment(visit, NLI_OPTION_NAME_MAP) ||
+	       is_from_environment(visit, NLI_OPTION_HOST_PATTERN);
+}
+
 static int open_named(struct visit *visit, const char *source, struct netloc_error *err)
 {
 	const char *export = is_from_environment(visit, NLI_OPTION_EXPORT)
@@ -130,11 +138,11 @@ static int open_named(struct visit *visit, const char *source, struct netloc_err
 				"a job of several ranks must not scan the fabric; "
 				"run 'netloc gather' once, and name its snapshot");
 	if (export && is_one_of_many()) {
-		complain(visit, NLI_LOG_WARNING,
-			 "NETLOC_EXPORT is ignored in a job of several ranks");
+		source_complain(visit, NLI_LOG_WARNING,
+				"NETLOC_EXPORT is ignored in a job of several ranks");
 		export = NULL;
 	}
-	if (!visit->scanned_here && !export && !map_source(visit, source, NULL))
+	if (!visit->scanned_here && !export && !renames(visit) && !map_source(visit, source, NULL))
 		return 0;
 	return ask_command(visit, source, export, err);
 }
@@ -149,7 +157,7 @@ bool source_open(struct visit *visit)
 		if (!open_named(visit, source, &err))
 			return true;
 		nli_error_set(&err, "cannot use NETLOC_SOURCE: %s", err.text);
-		complain(visit, NLI_LOG_ERROR, err.text);
+		source_complain(visit, NLI_LOG_ERROR, err.text);
 		return false;
 	}
 	if (!strcmp(source, NLI_SOURCE_LIVE))

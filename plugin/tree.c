@@ -205,9 +205,13 @@ void tree_attach(const struct visit *visit, const struct position *position)
 		.is_whole = nli_ctx_number(&visit->ctx, NLI_OPTION_SCOPE) == NLI_SCOPE_FABRIC,
 	};
 
-	if ((!tree.is_whole && !position->port_count) ||
-	    object_find(root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric)))
+	if (!tree.is_whole && !position->port_count)
 		return;
+	if (object_find(root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric))) {
+		source_complain(visit, NLI_LOG_WARNING,
+				"the topology has this fabric already, and keeps it as it was");
+		return;
+	}
 	tree.objects = NLI_NEW(hwloc_obj_t, nli_count(fabric, NLI_SECTION_NODES));
 	if (!tree.objects)
 		return;

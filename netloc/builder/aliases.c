@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/builder/description.h"
 #include "netloc/builder/draft.h"
 
 struct alias {
@@ -73,7 +74,16 @@ static void learn_from_ports(const struct nli_builder *builder, const struct ali
 	}
 }
 
-/* The ports of one adapter share its description, and their GUIDs count up with their numbers. */
+/* GUIDs count up with port numbers, by 8 on Connect-IB. Factory descriptions prove less. */
+static bool are_in_step(const struct alias *before, const struct alias *alias)
+{
+	uint64_t step = alias->port_guid - before->port_guid;
+
+	return step == (uint64_t)(alias->number - before->number) ||
+	       (step <= 16 && *nli_description_host(alias->description, NULL).name);
+}
+
+/* The ports of one adapter share its description. */
 static void join_siblings(const struct aliases *aliases)
 {
 	for (size_t i = 1; i < aliases->count; i++) {
@@ -81,8 +91,7 @@ static void join_siblings(const struct aliases *aliases)
 		struct alias *alias = &aliases->items[i];
 
 		if (!alias->settled && before->number && alias->number > before->number &&
-		    alias->port_guid - alias->number == before->port_guid - before->number &&
-		    !strcmp(alias->description, before->description))
+		    !strcmp(alias->description, before->description) && are_in_step(before, alias))
 			alias->node_guid = before->node_guid;
 	}
 }

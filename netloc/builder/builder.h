@@ -85,6 +85,8 @@ void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size
 void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			 const uint8_t *ports, unsigned count);
 
+/* A table takes this LID for that port's. It is only checked, not believed. */
+void nli_builder_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid);
 /* Whatever is told of these entries is not to be believed. */
 void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			  unsigned count);

@@ -15,6 +15,12 @@ static const char *const factory_patterns[] = {
 	"MT[0-9][0-9][0-9][0-9]* InfiniHost*",
 	"MT[0-9][0-9][0-9][0-9]* BlueField*",
 	"MT[0-9][0-9][0-9][0-9]* Infiniscale*",
+	"MT[0-9][0-9][0-9][0-9]",
+	"MT[0-9][0-9][0-9][0-9][0-9]",
+	"Mellanox ConnectX*",
+	"Mellanox BlueField*",
+	"NVIDIA ConnectX*",
+	"NVIDIA BlueField*",
 	"NVIDIA Technologies*",
 	"NVIDIA Corporation*",
 	"ISR[0-9]* Voltaire",
@@ -23,18 +29,32 @@ static const char *const factory_patterns[] = {
 	"QLogic Infiniband HCA*",
 	"Intel Infiniband HCA*",
 	"InfiniPath*",
-	"Topspin*",
+	"Topspin *",
 	"Cisco HCA*",
 	"HP Lion Cub*",
 	NULL,
 };
 
-/* The last four are what remains of "<host> <device>" where the host had no name at all. */
 static const char *const placeholder_patterns[] = {
-	"localhost",	  "localhost.*",   "localhost[46]", "localhost[46].*",
-	"ubuntu",	  "ubuntu-server", "debian",	    "fedora",
-	"archlinux",	  "unknown",	   "none",	    "HCA-[0-9]*",
-	"mlx[45]_[0-9]*", "mthca[0-9]",	   "qib[0-9]",	    NULL,
+	"localhost",
+	"localhost.*",
+	"localhost[46]",
+	"localhost[46].*",
+	"ubuntu",
+	"ubuntu-server",
+	"debian",
+	"fedora",
+	"archlinux",
+	"unknown",
+	"none",
+	/* What remains of "<host> <device>" where the host had no name at all. */
+	"HCA-[0-9]*",
+	"mlx[45]_*",
+	"mthca[0-9]",
+	"qib[0-9]",
+	"hfi1_[0-9]",
+	"ibp[0-9]*s[0-9]*",
+	NULL,
 };
 
 static bool matches_any(const char *const *patterns, const char *text)

@@ -11,6 +11,7 @@
 #define FACTS_MAX ((size_t)2 * NLI_PORTS_MAX)
 #define KEPT_BYTES_MAX ((size_t)3 * NLI_TABLE_BYTES_MAX)
 #define GAPS_MAX 100000
+#define OWNERS_MAX 200000
 
 /* Room for one more fact, or NULL after a failure. */
 #define TELL(builder, array)                                                                 \
@@ -33,6 +34,7 @@ void nli_builder_free(struct nli_builder *builder)
 	free(builder->nodes.items);
 	free(builder->ports.items);
 	free(builder->entries.items);
+	free(builder->owners.items);
 	free(builder->counters.items);
 	free(builder->names.items);
 	free(builder->notes.items);
@@ -181,6 +183,15 @@ void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size
 	nli_builder_entries(builder, guid, 0, NULL, size);
 }
 
+void nli_builder_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid)
+{
+	struct nli_told_owner *told =
+		builder->owners.count < OWNERS_MAX ? TELL(builder, &builder->owners) : NULL;
+
+	if (told)
+		*told = (struct nli_told_owner){ port_guid, builder->where, lid };
+}
+
 void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			  unsigned count)
 {
@@ -300,6 +311,7 @@ void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
 	MOVE(builder, &builder->nodes, &other->nodes);
 	MOVE(builder, &builder->ports, &other->ports);
 	MOVE(builder, &builder->entries, &other->entries);
+	MOVE(builder, &builder->owners, &other->owners);
 	MOVE(builder, &builder->counters, &other->counters);
 	MOVE(builder, &builder->names, &other->names);
 	MOVE(builder, &builder->gaps, &other->gaps);

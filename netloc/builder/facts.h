@@ -29,6 +29,12 @@ struct nli_told_entries {
 	bool distrusted;
 };
 
+struct nli_told_owner {
+	uint64_t port_guid;
+	struct nli_where where;
+	unsigned lid;
+};
+
 struct nli_told_counters {
 	uint64_t node_guid;
 	uint8_t number;
@@ -51,6 +57,7 @@ struct nli_builder {
 	NLI_ARRAY(struct nli_told_node) nodes;
 	NLI_ARRAY(struct nli_told_port) ports;
 	NLI_ARRAY(struct nli_told_entries) entries;
+	NLI_ARRAY(struct nli_told_owner) owners;
 	NLI_ARRAY(struct nli_told_counters) counters;
 	NLI_ARRAY(struct nli_name_fact) names;
 	NLI_ARRAY(struct nli_told_note) notes;

@@ -50,9 +50,18 @@ static void name_by_description(struct nli_draft *draft, uint32_t node)
 static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
 {
 	uint32_t node = nli_draft_find_node(draft, guid);
-	uint32_t port = node == NLI_NONE ? nli_draft_find_port(draft, guid) : NLI_NONE;
 
-	return port == NLI_NONE ? node : draft->ports[port].node;
+	/* Where a port's GUID stands in for the node's, it is usually that plus the port's number.
+	 */
+	for (unsigned number = 0; number <= 2 && node == NLI_NONE; number++) {
+		uint32_t index = nli_draft_find_port(draft, guid + number);
+		const struct nli_port *port = index == NLI_NONE ? NULL : &draft->ports[index];
+
+		if (port && (!number || (port->number == number &&
+					 draft->nodes[port->node].guid == port->guid)))
+			node = port->node;
+	}
+	return node;
 }
 
 /* Of equal evidence the later counts: a stored name is told before the options that change it. */
@@ -127,6 +136,11 @@ static bool part_adapters(struct nli_draft *draft, const uint32_t *nodes, uint32
 			end++;
 		if (end - first == 1 || !*draft->texts[nodes[first]].device)
 			continue;
+		/* The admin has said that these are one host, so it is their devices that are
+		 * wrong. */
+		while (losers < end && draft->nodes[nodes[losers]].naming == NLI_NAMING_MAP &&
+		       draft->nodes[nodes[first + 1]].naming == NLI_NAMING_MAP)
+			draft->texts[nodes[losers++]].device = "";
 		losers += draft->nodes[nodes[first]].naming > draft->nodes[nodes[first + 1]].naming;
 		for (uint32_t i = losers; i < end; i++)
 			name_by_guid(draft, nodes[i]);

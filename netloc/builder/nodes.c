@@ -51,6 +51,12 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 				nli_kind_names[node->kind]);
 		return;
 	}
+	if (node->declared_ports && fact->declared_ports &&
+	    node->declared_ports != fact->declared_ports)
+		nli_builder_gap(draft->builder, node->guid, NLI_NONE,
+				"%s has %u ports here, and %u elsewhere",
+				nli_guid_hex(node->guid).text, fact->declared_ports,
+				node->declared_ports);
 	node->system_guid = node->system_guid ? node->system_guid : fact->system_guid;
 	node->vendor_id = node->vendor_id ? node->vendor_id : fact->vendor_id;
 	node->device_id = node->device_id ? node->device_id : fact->device_id;

@@ -99,6 +99,27 @@ static void miss_tables(const struct nli_draft *draft)
 					nli_guid_hex(draft->nodes[i].guid).text);
 }
 
+/* One gap is enough: the cause is the same for all. */
+static void check_owners(const struct nli_draft *draft)
+{
+	for (size_t i = 0; i < draft->builder->owners.count; i++) {
+		const struct nli_told_owner *told = &draft->builder->owners.items[i];
+		uint32_t owner =
+			told->lid < draft->lid_count ? draft->port_of_lid[told->lid] : NLI_NONE;
+		uint32_t named = nli_draft_find_port(draft, told->port_guid);
+
+		if (owner == NLI_NONE || named == NLI_NONE ||
+		    draft->ports[named].lid == draft->ports[owner].lid)
+			continue;
+		draft->builder->where = told->where;
+		nli_builder_gap(
+			draft->builder, 0, NLI_NONE,
+			"LID %u is port %s's here, but another's in the topology; are they from the same day?",
+			told->lid, nli_guid_hex(told->port_guid).text);
+		return;
+	}
+}
+
 void nli_draft_tables(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
@@ -112,6 +133,7 @@ void nli_draft_tables(struct nli_draft *draft)
 		return;
 	memset(draft->tables, NLI_ENTRY_NO_ROUTE, draft->table_bytes);
 	miss_tables(draft);
+	check_owners(draft);
 	for (size_t i = 0; i < builder->entries.count; i++)
 		if (builder->entries.items[i].distrusted)
 			distrust(draft, &builder->entries.items[i], disputed);

@@ -90,24 +90,37 @@ static int offer(struct reading *reading, char *line, struct netloc_error *err)
 	return note_foreign(reading, line, err);
 }
 
-/* With 2>&1, the tools' messages land wherever their buffered output happened to break off. */
-static char *find_message(char *line)
+/* libibnetdisc's messages begin with the path that it was built under. */
+static char *find_path(char *line, char *file)
 {
-	static const char *const openings[] = { "ibwarn: [", "src/query_smp.c:",
-						"./libibnetdisc/query_smp.c:", "SubnGet(" };
+	static const char *const openings[] = {
+		"/build", "/var/", "/tmp/", "/usr/", "/root/",
+		"/home/", "../",   "./",    "src/",  "libibnetdisc/"
+	};
 
-	for (size_t i = 0; i < NLI_COUNT(openings); i++) {
-		char *found = strstr(line, openings[i]);
+	for (; line < file; line++)
+		for (size_t i = 0; i < NLI_COUNT(openings); i++)
+			if (nli_starts_with(line, openings[i]))
+				return line;
+	return file;
+}
 
-		if (found)
-			return found;
-	}
-	return NULL;
+/* With 2>&1, the tools' messages land wherever their buffered output happened to break off. */
+static char *find_message(struct nli_input *input, char *line)
+{
+	char *found = strstr(line, "query_smp.c:");
+
+	if (found && !input->loss_line)
+		input->loss_line = input->line;
+	if (found)
+		return find_path(line, found);
+	found = strstr(line, "ibwarn: [");
+	return found ? found : strstr(line, "SubnGet(");
 }
 
 static int mend_and_offer(struct reading *reading, char *line, struct netloc_error *err)
 {
-	char *start = reading->interrupted, *message = find_message(line);
+	char *start = reading->interrupted, *message = find_message(reading->input, line);
 	size_t length = strlen(start);
 	int rc;
 

@@ -11,6 +11,7 @@ struct nli_input {
 	const char *name; /* for messages */
 	unsigned line; /* the number of the last line returned */
 	bool line_was_cut; /* that line ended with the file, not with a newline */
+	unsigned loss_line; /* where the tool that wrote it first said that it lost a packet */
 	char newline;
 	int fd;
 	bool at_end;

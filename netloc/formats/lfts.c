@@ -10,10 +10,13 @@
 #include "netloc/formats/rows.h"
 
 #define BLOCK_SIZE 64
+/* Of ibroute's rows, one in so many is checked against the topology; each switch has others. */
+#define ROWS_PER_CHECK 8
 
 struct lfts {
 	struct nli_rows rows;
 	unsigned first, top; /* the range of LIDs in the heading */
+	unsigned own_lid; /* of the switch, if the heading has it */
 	unsigned tables;
 	bool is_opensm;
 	bool is_multicast;
@@ -98,6 +101,7 @@ static bool read_heading(struct nli_dump *dump, char *cursor)
 		nli_take_quoted(&cursor, '\'', &name);
 	nli_rows_begin(&lfts->rows, dump->builder, port0.node_guid, name);
 	port0.lid = (uint16_t)lid;
+	lfts->own_lid = lid;
 	nli_builder_port(dump->builder, &port0);
 	/* One table by LID is ibroute's, which says nothing of other switches. */
 	if (lfts->tables++ || lfts->is_opensm || !lid)
@@ -132,18 +136,35 @@ static void read_failure(struct nli_dump *dump, const char *line)
 			"dump_fts could not read the whole table of %s", nli_guid_hex(guid).text);
 }
 
+/* A row names its LID's port, which shows a topology from another day. All tables repeat that. */
+static void read_row(struct nli_dump *dump, char *cursor, unsigned lid)
+{
+	struct lfts *lfts = dump->state;
+	bool is_ibroute = lfts->own_lid && !lfts->is_opensm;
+	unsigned port;
+	uint64_t guid;
+
+	if (!nli_rows_take_port(&cursor, &port)) {
+		nli_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
+		return;
+	}
+	nli_rows_add(&lfts->rows, dump->builder, lid, port);
+	if (lfts->rows.is_damaged || dump->input->line_was_cut ||
+	    (is_ibroute ? (lid + lfts->own_lid) % ROWS_PER_CHECK != 0 : lfts->tables > 1))
+		return;
+	if ((cursor = strstr(cursor, "portguid")) && nli_take(&cursor, "portguid") &&
+	    nli_take_hex(&cursor, &guid))
+		nli_builder_owner(dump->builder, lid, guid);
+}
+
 static void read_line(struct nli_dump *dump, char *cursor)
 {
 	struct lfts *lfts = dump->state;
-	unsigned lid, port;
+	unsigned lid;
 
 	if (nli_rows_take_lid(&cursor, &lid)) {
-		if (lfts->is_multicast)
-			return;
-		if (nli_rows_take_port(&cursor, &port))
-			nli_rows_add(&lfts->rows, dump->builder, lid, port);
-		else
-			nli_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
+		if (!lfts->is_multicast)
+			read_row(dump, cursor, lid);
 	} else if (is_footer(cursor)) {
 		read_footer(dump, cursor);
 		lfts->has_failed = false;

@@ -17,8 +17,13 @@ struct end {
 	struct nli_port_fact port;
 };
 
+struct far_end {
+	struct nli_port_fact port; /* with the near end as its peer */
+	bool is_switch;
+};
+
 struct listing {
-	NLI_ARRAY(struct nli_port_fact) far_ends; /* each with the near end as its peer */
+	NLI_ARRAY(struct far_end) far_ends;
 };
 
 /* By lane, in Gb/s. */
@@ -100,6 +105,8 @@ static bool take_link(char *cursor, struct nli_port_fact *port)
 	port->state = take_choice(&cursor, states);
 	if (nli_take(&cursor, "SPD="))
 		port->speed = take_choice(&cursor, speeds);
+	else if (!nli_at_end(cursor))
+		return false;
 	return true;
 }
 
@@ -107,7 +114,7 @@ static bool take_link(char *cursor, struct nli_port_fact *port)
 static bool looks_cut(const struct listing *listing, const struct nli_port_fact *port)
 {
 	for (size_t i = 0; i < listing->far_ends.count; i++) {
-		const struct nli_port_fact *earlier = &listing->far_ends.items[i];
+		const struct nli_port_fact *earlier = &listing->far_ends.items[i].port;
 		bool is_same =
 			earlier->node_guid == port->node_guid && earlier->number == port->number;
 
@@ -121,7 +128,7 @@ static void read_line(struct nli_dump *dump, char *cursor)
 {
 	struct listing *listing = dump->state;
 	struct end near = { 0 }, far = { 0 };
-	struct nli_port_fact *waiting;
+	struct far_end *waiting;
 
 	if (!take_end(&cursor, &near) || !take_end(&cursor, &far) ||
 	    !take_link(cursor, &near.port) ||
@@ -140,16 +147,16 @@ static void read_line(struct nli_dump *dump, char *cursor)
 	far.port.hearsay = true;
 	nli_builder_port(dump->builder, &far.port);
 	waiting = NLI_APPEND(&listing->far_ends);
-	if (!waiting)
+	if (!waiting) {
 		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
-	else
-		*waiting = (struct nli_port_fact){ .node_guid = far.node.guid,
-						   .number = far.port.number,
-						   .peer_guid = near.node.guid,
-						   .peer_number = near.port.number,
-						   .speed = near.port.speed };
+		return;
+	}
+	*waiting = (struct far_end){ far.port, far.node.kind == NLI_KIND_SWITCH };
+	waiting->port.peer_guid = near.node.guid;
+	waiting->port.peer_number = near.port.number;
 }
 
+/* A far end begins with its port. */
 static int compare_ends(const void *a, const void *b)
 {
 	const struct nli_port_fact *x = a, *y = b;
@@ -158,14 +165,13 @@ static int compare_ends(const void *a, const void *b)
 					    : NLI_ORDER(x->number, y->number);
 }
 
-static bool lists_both_ways(struct listing *listing)
+static bool lists_both_ways(const struct listing *listing)
 {
-	struct nli_port_fact *ends = listing->far_ends.items;
+	const struct far_end *ends = listing->far_ends.items;
 
-	qsort(ends, listing->far_ends.count, sizeof(*ends), compare_ends);
 	for (size_t i = 0; i < listing->far_ends.count; i++) {
-		const struct nli_port_fact near = { .node_guid = ends[i].peer_guid,
-						    .number = ends[i].peer_number };
+		const struct nli_port_fact near = { .node_guid = ends[i].port.peer_guid,
+						    .number = ends[i].port.peer_number };
 
 		if (compare_ends(&near, &ends[i]) != 0 &&
 		    bsearch(&near, ends, listing->far_ends.count, sizeof(*ends), compare_ends))
@@ -174,16 +180,39 @@ static bool lists_both_ways(struct listing *listing)
 	return false;
 }
 
-/* OpenSM lists each cable from both ends, so one that lacks an end shows a cut. ibdiagnet may not.
- */
+/* A switch with one neighbour and no line of its own is where a file was cut. */
+static bool has_dead_end(const struct listing *listing)
+{
+	const struct far_end *ends = listing->far_ends.items;
+	size_t count = listing->far_ends.count;
+
+	for (size_t first = 0, next; first < count; first = next) {
+		const struct nli_port_fact *port = &ends[first].port;
+		bool is_dead = ends[first].is_switch;
+
+		for (next = first + 1; next < count && ends[next].port.node_guid == port->node_guid;
+		     next++)
+			is_dead &= ends[next].port.peer_guid == port->peer_guid;
+		for (size_t i = 0; i < count && is_dead; i++)
+			is_dead = ends[i].port.peer_guid != port->node_guid;
+		if (is_dead)
+			return true;
+	}
+	return false;
+}
+
+/* OpenSM lists each cable from both ends, so one that lacks an end shows a cut. Others may not. */
 static void end(struct nli_dump *dump)
 {
 	struct listing *listing = dump->state;
 
+	if (listing->far_ends.count)
+		qsort(listing->far_ends.items, listing->far_ends.count, sizeof(struct far_end),
+		      compare_ends);
 	nli_builder_line(dump->builder, 0);
-	if (listing->far_ends.count && !lists_both_ways(listing))
+	if (!lists_both_ways(listing) && !has_dead_end(listing))
 		for (size_t i = 0; i < listing->far_ends.count; i++)
-			nli_builder_port(dump->builder, &listing->far_ends.items[i]);
+			nli_builder_port(dump->builder, &listing->far_ends.items[i].port);
 	free(listing->far_ends.items);
 }
 

@@ -7,13 +7,17 @@
 #include "netloc/formats/cursor.h"
 #include "netloc/formats/input.h"
 
-/* Quotes are optional, and a name ends at one or at a comment. */
+/* The GUID is a C number, or 16 hex digits. Quotes are optional. */
 static bool parse_line(char *cursor, struct nli_mapped_name *name)
 {
+	size_t length = strcspn(cursor, " \t\"");
+	struct nli_word guid;
 	char *text;
 
-	if (!nli_take_hex(&cursor, &name->guid) || !name->guid || !*cursor ||
-	    !strchr(" \t\"", *cursor))
+	snprintf(guid.text, sizeof(guid.text), "%.*s", (int)length, cursor);
+	cursor += length;
+	if (!*cursor || !(nli_guid_parse(guid.text, &name->guid) ||
+			  nli_uint_parse(guid.text, UINT64_MAX, &name->guid)))
 		return false;
 	if (!nli_take_text(&cursor, '"', "\"", &text)) {
 		if (nli_take(&cursor, "\""))

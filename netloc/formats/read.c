@@ -57,7 +57,8 @@ static int read_by_content(struct nli_input *input, struct nli_builders *builder
 				"%s is not text in ASCII or UTF-8; unpack it if it is "
 				"compressed, or convert it with 'iconv -f UTF-16'",
 				input->name);
-	if (head[0] != '<')
+	/* Not a banner such as "<<< Welcome >>>". */
+	if (head[0] != '<' || (head[1] && !strchr("?!", head[1]) && !nli_is_name_char(head[1])))
 		return nli_dump_read(input, builders, err);
 	if (nli_starts_with(find_root(head), "<topology"))
 		return nli_annotated_read(input, builders, err);

@@ -134,8 +134,10 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 		nli_sax_refuse(sax, "elements are nested more than %d deep", NLI_XML_DEPTH_MAX);
 	if (!sax->skipped && !prefix)
 		frame = find_rule(sax, (const char *)name);
-	if (!frame.rule && !sax->depth)
+	if (!frame.rule && !sax->depth && !sax->failure) {
 		nli_sax_refuse(sax, "this XML describes no fabric: its root is <%s>", name);
+		sax->failure = -ENODATA;
+	}
 	if (!frame.rule || sax->failure) {
 		sax->skipped++;
 		return;
@@ -194,7 +196,8 @@ static void on_error(void *arg, const xmlError *error)
 
 	if (error->level < XML_ERR_FATAL)
 		return;
-	if (sax->input_ended && (sax->depth || error->code != XML_ERR_DOCUMENT_END))
+	if (sax->input_ended &&
+	    (sax->depth || !sax->root_seen || error->code != XML_ERR_DOCUMENT_END))
 		nli_sax_refuse(sax, "the file ends early");
 	else
 		nli_sax_refuse(sax, "bad XML: %s", error->message ? error->message : "");

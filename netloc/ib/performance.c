@@ -44,6 +44,7 @@ struct meter {
 	const struct nli_seen_port *port;
 	struct agent *agent;
 	bool is_first; /* of its agent */
+	bool has_lost; /* an answer: half a reading would pass for a whole one in a sum */
 	struct nli_counters now, before;
 	uint64_t now_ms, before_ms;
 };
@@ -125,6 +126,8 @@ static void hear_answer(void *arg, const struct nli_query *query, enum nli_outco
 		hear_capabilities(meter->agent, outcome == NLI_ANSWERED ? data : NULL);
 	else if (outcome == NLI_ANSWERED)
 		hear_counters(meter, query->attribute == IB_GSI_PORT_COUNTERS_EXT, data);
+	else
+		meter->has_lost = true;
 }
 
 static int ask_all(struct survey *survey, uint16_t attribute, struct netloc_error *err)
@@ -139,7 +142,12 @@ static int read_meters(struct survey *survey, struct netloc_error *err)
 {
 	int rc = ask_all(survey, IB_GSI_PORT_COUNTERS, err);
 
-	return rc < 0 ? rc : ask_all(survey, IB_GSI_PORT_COUNTERS_EXT, err);
+	if (!rc)
+		rc = ask_all(survey, IB_GSI_PORT_COUNTERS_EXT, err);
+	for (size_t i = 0; i < survey->count; i++)
+		if (survey->meters[i].has_lost)
+			survey->meters[i].now.known = 0;
+	return rc;
 }
 
 /* A counter that has fallen was reset by someone, and its rate is unknown. */

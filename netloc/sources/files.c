@@ -39,6 +39,10 @@ static int parse(struct reading *reading, const char *path, struct netloc_error 
 
 	if (!rc)
 		rc = nli_read_any(&input, &builders, err);
+	if (!rc && input.loss_line)
+		nli_log(reading->ctx, NLI_LOG_WARNING,
+			"%s:%u: the tool that made this lost packets, so nodes may be missing",
+			input.name, input.loss_line);
 	nli_input_close(&input);
 	for (size_t i = 0; i < builders.all.count && !rc; i++) {
 		if (reading->subnet)

@@ -107,12 +107,14 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *
 	int rc = nli_scanner_list(ctx, wishes, ports, err), missed = 0;
 	size_t kept = 0;
 
-	if (!rc && !ports->all.count)
+	if (!rc && (!ports->all.items || !ports->all.count))
 		return nli_fail(
 			err, -ENODEV,
 			"this host has no InfiniBand adapter, or its driver is not loaded; "
 			"gather on a host of the fabric, or name a saved one as the source");
-	if (!rc && !wishes->ports.count)
+	if (rc < 0)
+		return rc;
+	if (!wishes->ports.count)
 		rc = check_choice(wishes, ports, NULL, err);
 	for (size_t i = 0; i < wishes->ports.count && !rc; i++)
 		rc = check_choice(wishes, ports, wishes->ports.items[i], err);

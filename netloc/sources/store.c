@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "netloc/core/log.h"
+#include "netloc/core/lookup.h"
 #include "netloc/sources/lock.h"
 #include "netloc/sources/pair.h"
 #include "netloc/sources/revise.h"
@@ -118,9 +119,31 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 		*name = nli_distinct_name(fabric);
 	if (is_taken(store, index, name->text))
 		return nli_fail(err, -EEXIST,
-				"%s holds another fabric called %s; choose with --name",
+				"%s holds another fabric called %s; give this one another --name",
 				store->storing->directory, name->text);
 	return 0;
+}
+
+/* A scan that met no switch may be of any stored fabric, and is no new one. */
+static bool is_stray(const struct store *store, const struct netloc_fabric *fabric)
+{
+	return store->residents.count && !nli_fabric_complete(fabric) &&
+	       !nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
+}
+
+static void warn_of_lost_names(const struct store *store, const struct netloc_fabric *fabric,
+			       const struct netloc_fabric *stored)
+{
+	unsigned lost = 0;
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+		lost += nli_node(fabric, i)->naming == NLI_NAMING_GUID &&
+			nli_node(stored, nli_find_node(stored, nli_node(fabric, i)->guid))
+					->naming >= NLI_NAMING_MAP;
+	if (lost)
+		nli_log(store->ctx, NLI_LOG_WARNING,
+			"%u nodes of %s lose their names without the --hwloc-dir or --name-map that it was stored with; netloc.conf can hold both",
+			lost, nli_fabric_name(stored));
 }
 
 static int choose_place(const struct store *store, size_t index, struct netloc_error *err)
@@ -132,9 +155,12 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 
 	result->path = predecessor ? nli_path("%s", predecessor->path)
 				   : path_for(store, nli_fabric_name(fabric));
-	result->set_aside = predecessor && !store->storing->ignores_gaps &&
-			    nli_gaps_hide(fabric, predecessor->fabric);
+	result->set_aside = !store->storing->ignores_gaps &&
+			    (predecessor ? nli_gaps_hide(fabric, predecessor->fabric)
+					 : is_stray(store, fabric));
 	result->replaced = !result->set_aside && !access(result->path.text, F_OK);
+	if (predecessor && !result->set_aside)
+		warn_of_lost_names(store, fabric, predecessor->fabric);
 	if (!result->set_aside)
 		return 0;
 	result->path = nli_path("%s/%s", partial.text, basename(result->path.text));
@@ -163,11 +189,16 @@ static int update(struct store *store, const struct nli_hosts *hosts, struct net
 	size_t count = store->snapshot->fabrics.count;
 	int rc = nli_directory_each(store->storing->directory, NLI_XML_SUFFIX, meet_resident, store,
 				    err);
+	struct nli_label name;
 
-	if (rc >= 0)
-		rc = nli_hosts_store(hosts, store->storing->directory, err);
+	rc = NLI_MIN(rc, 0);
 	while (!rc && match_closest(store))
 		continue;
+	/* A name that is refused must be so before anything is written. */
+	if (!rc && store->storing->renames)
+		rc = choose_name(store, 0, &name, err);
+	if (!rc)
+		rc = nli_hosts_store(hosts, store->storing->directory, err);
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = prepare(store, i, err);
 	for (size_t i = 0; i < count && !rc; i++)

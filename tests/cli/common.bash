@@ -16,6 +16,8 @@ export ASAN_OPTIONS=suppressions=$TOP/tests/asan.supp:verify_asan_link_order=0
 ASAN_OPTIONS+=:log_path=$BATS_FILE_TMPDIR/sanitizer
 export LSAN_OPTIONS=suppressions=$TOP/tests/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=log_path=$BATS_FILE_TMPDIR/sanitizer
+# libpciaccess leaks, and is unloaded before a suppression could name it.
+[[ ! $SANITIZER_RUNTIME ]] || export HWLOC_PLUGINS_BLACKLIST=hwloc_pci
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

@@ -63,6 +63,11 @@ counters() {
 	equal "$(counters '.[2] | [.name, .ports, .unanswered]' --by host)" '["gpu03",4,1]'
 }
 
+@test "a port that answers only in part is not summed as if it had" {
+	lab console pod "Error \"$(lab id pod leaf8)\" 100 29"
+	equal "$(counters '.[0] | [.name, .ports, .unanswered]' --by tier)" '["tier0",48,6]'
+}
+
 @test "--by sums up the tree" {
 	set_counter leaf1 1 PortCounters.PortRcvErrors=1
 	set_counter leaf1 5 PortCounters.PortRcvErrors=2

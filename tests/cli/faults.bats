@@ -103,6 +103,23 @@ IN_TABLES=2020
 	equal "$(counts -i out/partial)" "0 1 0 0 0"
 }
 
+@test "a scan that got nowhere from a new adapter does not become a fabric" {
+	fault Guid node001 " 0x7700"
+	fault Error leaf1 " 100"
+	run -1 gather
+	was_set_aside
+}
+
+@test "a silent switch is not taken for retired because it was recabled" {
+	for spine in 9 10 11 12; do
+		fault Unlink "spine$spine" "[1]"
+		fault Link "spine$spine" "[9] \"$(id_of leaf9)\"[$((spine - 4))]"
+	done
+	fault Error leaf9 " 100"
+	run -1 gather
+	was_set_aside
+}
+
 @test "a whole scan replaces one that got nowhere" {
 	rm -r out
 	fault Error leaf1 " 100"

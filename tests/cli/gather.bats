@@ -79,7 +79,9 @@ setup_file() {
 	run -2 on "$POD" netloc gather -o out --name ../escape
 	has "cannot name a fabric"
 	on "$POD" netloc gather -o out --name compute
-	run -2 on other netloc gather -o out --name compute
+	before=$(fingerprint out)
+	run -2 on other netloc gather -o out --name compute --hwloc-dir "$POD/hosts"
+	equal "$(fingerprint out)" "$before"
 	has "another fabric called compute"
 	equal "$(counts -i out)" "10 32 0 48 10"
 }

@@ -144,9 +144,10 @@ mangle() {
 	bom) printf '\xef\xbb\xbf' && cat ;;
 	spaces) expand ;;
 	no-tabs) tr -d '\t' ;;
-	terminal) printf 'Last login: Mon\r\n[root@n01 ~]# dump\r\n\e[?2004l\r' && cat && printf '[1] 4711\n[root@n01 ~]# ' ;;
+	terminal) printf '<<< Welcome >>>\r\nLast login: Mon\r\n[root@n01 ~]# dump\r\n\e[?2004l\r' && cat && printf '[1] 4711\n[root@n01 ~]# ' ;;
 	errors) sed "0~7a $error" ;;
 	broken-into) sed -E "0~5s|^.{12}|&ibwarn: [77] mad_rpc: _do_madrpc failed\n|" ;;
+	long-path) sed -E "0~3s|^.{40}|&/build/rdma-core-44.0/libibnetdisc/${error#src/}\n|" ;;
 	upper-hex) sed -E 's/0x[0-9a-f]+|[0-9a-f]{13,16}/\U&/g' ;;
 	indented) sed 's/^/  /; G' ;;
 	no-blank-lines) sed '/^$/d' ;;
@@ -155,7 +156,7 @@ mangle() {
 }
 
 @test "files as people really save them give the same fabric" {
-	for way in web crlf cr bom spaces no-tabs terminal errors broken-into upper-hex indented \
+	for way in web crlf cr bom spaces no-tabs terminal errors broken-into long-path upper-hex indented \
 		no-blank-lines no-last-newline; do
 		for pair in topology:fts ports:lfts lst:fdbs; do
 			echo "$way $pair"
@@ -195,6 +196,8 @@ mangle() {
 	[[ $output =~ stump:[0-9]+:\ .*never\ described ]]
 	run -0 netloc list links -i out
 	has "is incomplete" 4x
+	run -0 stock lstopo-netloc --netloc=out --of console
+	has "is incomplete"
 	netloc export ibnetdiscover -i out >exported
 	finds_gap "incomplete when it was exported" -i exported
 }
@@ -213,6 +216,12 @@ mangle() {
 	finds_gap "recabled:$line: the cable" -i recabled
 	sed -E '1s/Lid [0-9]+/Lid 999/' "$DUMPS/lfts" >later
 	finds_gap "later:1: .* has LID 999 here" -i "$DUMPS/topology" -i later
+	sed 's/ lid 36 / lid x /; s/ lid 34 / lid 36 /; s/ lid x / lid 34 /' "$DUMPS/topology" >swapped
+	for table in fts ibroute lfts; do
+		finds_gap "$table:[0-9]+: LID 3[46] is port .* same day" -i swapped -i "$DUMPS/$table"
+	done
+	{ cat "$DUMPS/topology" && echo 'Ca 2 "H-0200000001000000"'; } >twice
+	finds_gap "twice:[0-9]+: .* has 2 ports here" -i twice
 	sed 6d "$DUMPS/fts" >short
 	finds_gap "short:[0-9]+: .* not as many rows" -i "$DUMPS/topology" -i short
 }
@@ -273,6 +282,17 @@ mangle() {
 		match(b, /NodeGUID:[0-9a-f]*/); if (x < substr(b, RSTART, RLENGTH)) print }' "$DUMPS/lst" >once
 	equal "$(wc -l <once)" 48
 	same_as_live -i once -i "$DUMPS/fdbs"
+}
+
+@test "a .lst that is cut before any cable comes twice is not taken for such a one" {
+	grep -v '^{ CA' "$DUMPS/lst" | head -n 6 >stump
+	finds_gap "stump:[0-9]: .* one end only" -i stump
+}
+
+@test "a dump that records lost packets gets a warning" {
+	mangle errors <"$DUMPS/topology" >lossy
+	run -0 netloc info -i lossy
+	has "lossy:8: the tool that made this lost packets"
 }
 
 @test "formats that we do not read are refused by name, with what to run" {

@@ -51,6 +51,18 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	lacks mapped
 }
 
+@test "a map may give several adapters one host, by node GUID in any notation" {
+	on "$POD" ibnetdiscover -p >ports
+	printf '0x0200000001000000 "pair"\n%d pair\n' 0x0200000001000040 >map
+	[[ $(hosts -i ports --name-map map) == "gpu01=3 gpu02=3 "*" pair=2" ]]
+}
+
+@test "an update that loses names says so" {
+	netloc import "$FACTORY" -o out --hwloc-dir "$HOSTS"
+	run -0 netloc import "$FACTORY" -o out
+	has "32 nodes of $DEFAULT lose their names"
+}
+
 @test "a map with a bad line is refused with it" {
 	printf '# ok\nleaf1 0x200000002000000\n' >map
 	run -2 netloc info -i "$SNAPSHOT" --name-map map

@@ -95,26 +95,44 @@ TEST(a_port_owns_every_lid_of_its_lmc)
 	nli_fabric_close(fabric);
 }
 
+static void tell_port_as_node(struct sketch *sketch, uint64_t guid, uint8_t number)
+{
+	const struct nli_node_fact node = {
+		.guid = guid,
+		.kind = NLI_KIND_ADAPTER,
+		.by_port = true,
+		.description = "n1 mlx4_0",
+	};
+	const struct nli_port_fact port = { .node_guid = guid, .guid = guid, .number = number };
+
+	nli_builder_node(sketch->builder, &node);
+	nli_builder_port(sketch->builder, &port);
+}
+
 TEST(ports_known_by_their_own_guids_join_into_adapters)
 {
 	struct sketch sketch = sketch_begin();
 	struct netloc_fabric *fabric;
 
-	for (uint8_t number = 1; number <= 2; number++) {
-		nli_builder_node(sketch.builder,
-				 &(struct nli_node_fact){ .guid = 0x500U + number,
-							  .kind = NLI_KIND_ADAPTER,
-							  .by_port = true,
-							  .description = "n1 mlx4_0" });
-		nli_builder_port(sketch.builder,
-				 &(struct nli_port_fact){ .node_guid = 0x500U + number,
-							  .guid = 0x500U + number,
-							  .number = number });
-	}
+	tell_port_as_node(&sketch, 0x501, 1);
+	tell_port_as_node(&sketch, 0x502, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
 	assert_label(fabric, 0x501, "n1:mlx4_0");
 	assert_int_equal(nli_find_port(fabric, 0x502), port_of(fabric, 0x501, 2));
+	nli_fabric_close(fabric);
+}
+
+TEST(so_do_ports_whose_guids_are_further_apart)
+{
+	struct sketch sketch = sketch_begin();
+	struct netloc_fabric *fabric;
+
+	tell_port_as_node(&sketch, 0x5a0, 1);
+	tell_port_as_node(&sketch, 0x5a8, 2);
+	fabric = sketch_finish(&sketch);
+	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
+	assert_label(fabric, 0x5a0, "n1:mlx4_0");
 	nli_fabric_close(fabric);
 }
 
@@ -141,6 +159,7 @@ int main(void)
 		cmocka_unit_test(a_table_tells_no_route_from_not_read),
 		cmocka_unit_test(a_port_owns_every_lid_of_its_lmc),
 		cmocka_unit_test(ports_known_by_their_own_guids_join_into_adapters),
+		cmocka_unit_test(so_do_ports_whose_guids_are_further_apart),
 		cmocka_unit_test(too_many_nodes_are_refused),
 	};
 

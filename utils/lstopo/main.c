@@ -188,6 +188,15 @@ static struct nli_path choose_source(const struct wrapper *wrapper)
 	return nli_path(NLI_SOURCE_LIVE);
 }
 
+static int print_warning(enum nli_frame_type type, const void *payload, size_t size, void *arg,
+			 struct netloc_error *err)
+{
+	(void)size, (void)arg, (void)err;
+	if (type == NLI_FRAME_WARNING)
+		fprintf(stderr, "lstopo-netloc: warning: %s\n", (const char *)payload);
+	return 0;
+}
+
 /* The plugin cannot fail lstopo, so find out here whether the source is usable. */
 static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 {
@@ -205,7 +214,7 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 		rc = nli_frames_collect(
 			&child,
 			(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
-			NULL, 0, &(struct nli_listener){ 0 }, err);
+			NULL, 0, &(struct nli_listener){ .hear = print_warning }, err);
 	if (rc < 0 && is_fallback)
 		return nli_fail(err, rc, "no snapshot in %s, and no live scan: %s",
 				nli_ctx_path(&wrapper->ctx, NLI_PLACE_SNAPSHOT).text, err->text);

@@ -36,7 +36,7 @@ static json_t *describe_value(const struct report *report, const struct nli_tall
 		return report->cli->json || tally->known ? json_null() : json_string("no-answer");
 	if (!report->cli->json && nli_has_counter(tally->saturated, counter))
 		return json_string("saturated");
-	return is_exact ? json_integer((json_int_t)(tally->totals[counter] * scale))
+	return is_exact ? json_integer((json_int_t)tally->totals[counter] * scale)
 			: json_real(value);
 }
 

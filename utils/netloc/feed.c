@@ -30,12 +30,14 @@ static enum status run(struct cli *cli)
 	    nli_store(&cli->ctx, &cli->opened, &(struct nli_storing){ .directory = cli->output },
 		      &err) < 0)
 		answer_text(NLI_FRAME_WARNING, err.text);
-	for (size_t i = 0; i < snapshot->fabrics.count && !rc && !cli->opening.scan.dry_run; i++) {
+	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		if (cli->opened.found_gaps)
+		/* The wrapper's dry run tells of stored gaps, and the plugin's run of new ones. */
+		if (cli->opened.found_gaps != cli->opening.scan.dry_run)
 			tell_gaps(fabric);
-		answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
+		if (!cli->opening.scan.dry_run)
+			answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
 	}
 	return (enum status)answer_end(rc, &err);
 }
