@@ -130,8 +130,10 @@ def write_old_directory(name: str, radix: int) -> list[str]:
         ports = output_of(*on_lab("ibnetdiscover", "-s", "-p"))
         tables = output_of(*on_lab("dump_fts"))
     (routes.parent / f"ib-subnet-{SUBNET}.txt").write_text(ports)
-    for number, table in enumerate(re.split(r"(?m)^(?=Unicast)", tables)[1:]):
-        (routes / f"ibroute-{SUBNET}-{number}.txt").write_text(table)
+    for table in re.split(r"(?m)^(?=Unicast)", tables)[1:]:
+        lid = int(re.findall(r"(?m)^(0x\w+) 000", table)[0], 16)
+        by_lid = re.sub(r"DR path .*? guid", f"Lid {lid} guid", table, count=1)
+        (routes / f"ibroute-{SUBNET}-{lid}.txt").write_text(by_lid)
     return [str(path) for path in Path(name).rglob("*.txt")]
 
 

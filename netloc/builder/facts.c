@@ -311,7 +311,8 @@ void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
 	MOVE(builder, &builder->nodes, &other->nodes);
 	MOVE(builder, &builder->ports, &other->ports);
 	MOVE(builder, &builder->entries, &other->entries);
-	MOVE(builder, &builder->owners, &other->owners);
+	if (builder->owners.count < OWNERS_MAX)
+		MOVE(builder, &builder->owners, &other->owners);
 	MOVE(builder, &builder->counters, &other->counters);
 	MOVE(builder, &builder->names, &other->names);
 	MOVE(builder, &builder->gaps, &other->gaps);

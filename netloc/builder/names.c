@@ -78,6 +78,8 @@ static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, boo
 	    draft->nodes[node].kind == NLI_KIND_ADAPTER)
 		return;
 	if (fact->free_text) {
+		if (!told[node])
+			name_by_description(draft, node);
 		said = read_text(&draft->nodes[node], name, NULL);
 		name = said.name;
 		device = *said.device ? said.device : draft->texts[node].device;
@@ -192,10 +194,11 @@ void nli_draft_names(struct nli_draft *draft)
 	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
 	if (!told || !draft->nodes_by_name)
 		return;
-	for (uint32_t node = 0; node < draft->node_count; node++)
-		name_by_description(draft, node);
 	for (size_t i = 0; i < builder->names.count; i++)
 		apply(draft, &builder->names.items[i], told);
+	for (uint32_t node = 0; node < draft->node_count; node++)
+		if (!told[node])
+			name_by_description(draft, node);
 	for (int round = 0; part_all_namesakes(draft); round++)
 		if (round == ROUNDS_MAX) {
 			nli_sort(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),

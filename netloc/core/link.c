@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/core/link.h"
 
-#include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 const char *const nli_speed_names[] = {
@@ -61,12 +61,9 @@ bool nli_width_parse(const char *text, uint8_t *lanes)
 struct nli_word nli_rate_name(unsigned lanes, unsigned speed)
 {
 	const char *speed_name = nli_enum_name(nli_speed_names, speed);
-	struct nli_word word;
+	struct nli_word word = lanes ? nli_decimal(lanes) : (struct nli_word){ "" };
 
-	if (lanes)
-		snprintf(word.text, sizeof(word.text), "%ux%s", lanes, speed_name);
-	else
-		snprintf(word.text, sizeof(word.text), "%s", speed_name);
+	stpcpy(stpcpy(strchr(word.text, '\0'), lanes ? "x" : ""), speed_name);
 	return word;
 }
 

@@ -24,6 +24,7 @@ struct survey {
 	uint32_t *descended; /* per node: has it been left by its shortest paths to `origin`? */
 	uint32_t *queue;
 	uint32_t origin;
+	size_t switch_edges; /* in the whole view */
 	bool failed;
 };
 
@@ -199,7 +200,7 @@ static int compare_indices(const void *a, const void *b, void *unused)
 static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t count)
 {
 	const struct nli_view *view = survey->view;
-	size_t length;
+	size_t length, most_edges;
 	const char *name = partition_name(view, hosts[0], &length);
 
 	if (!begin_partition(survey, name, length))
@@ -212,7 +213,11 @@ static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t
 		    (!i || leaf != leaf_of(view, hosts[i - 1])))
 			survey->leaves[survey->leaf_count++] = leaf;
 	}
-	for (uint32_t i = 0; i < count && survey->leaf_count > 1; i++)
+	/* In a balanced tree, the first few destinations already use every edge. */
+	most_edges = survey->partition->edges.count + survey->switch_edges;
+	for (uint32_t i = 0;
+	     i < count && survey->leaf_count > 1 && survey->partition->edges.count < most_edges;
+	     i++)
 		if (nli_is_switch(view->fabric, leaf_of(view, hosts[i])))
 			for (uint32_t j = 0; j < survey->leaf_count; j++)
 				include_route(survey, survey->leaves[j],
@@ -246,6 +251,9 @@ static void add_partitions(struct survey *survey)
 	struct nli_view *view = survey->view;
 	uint32_t *hosts = survey->hosts;
 
+	for (uint32_t i = 0; i < view->edge_count; i++)
+		survey->switch_edges += view->edges[i].from >= view->host_count &&
+					view->edges[i].to >= view->host_count;
 	for (uint32_t i = 0; i < view->host_count; i++)
 		hosts[i] = i;
 	nli_sort(hosts, view->host_count, sizeof(*hosts), compare_hosts, view);

@@ -39,11 +39,17 @@ static struct quoted quote(const struct netloc_fabric *fabric, uint32_t node)
 static void set_bandwidth(struct nli_xml_out *out, const struct nli_view *view, uint32_t first_link,
 			  uint32_t count)
 {
+	char text[2 * sizeof(struct nli_word)];
+	struct nli_word fraction;
 	uint64_t mbps = 0;
 
 	for (uint32_t link = first_link; link < first_link + count; link++)
 		mbps += nli_cable_mbps(out->fabric, view->links[link]);
-	nli_xml_setf(out, "bandwidth", "%" PRIu64 ".%03" PRIu64 "000", mbps / 1000, mbps % 1000);
+	/* The fraction keeps its zeros by a leading 1, which the point then replaces. */
+	fraction = nli_decimal(1000000 + mbps % 1000 * 1000);
+	fraction.text[0] = '.';
+	stpcpy(stpcpy(text, nli_decimal(mbps / 1000).text), fraction.text);
+	nli_xml_set(out, "bandwidth", text);
 }
 
 static void open_node(struct nli_xml_out *out, const struct nli_vertex *vertex)

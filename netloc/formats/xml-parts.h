@@ -32,6 +32,11 @@ struct nli_xml_out {
 	xmlTextWriterPtr writer;
 	xmlOutputBufferPtr buffer; /* the writer's */
 	const struct netloc_fabric *fabric;
+	char pending[512]; /* attributes of the open tag */
+	size_t pending_length;
+	size_t depth;
+	bool has_children; /* the innermost open element does */
+	bool is_on_new_line;
 	bool failed;
 };
 

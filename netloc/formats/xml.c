@@ -31,34 +31,62 @@ int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct ne
 	return rc;
 }
 
+/*
+ * xmlTextWriter pays for every piece that it writes, several for each attribute and one for each
+ * step of indentation. Those two are most of the file and need no escaping, so we join them up.
+ */
+static void flush_attributes(struct nli_xml_out *out)
+{
+	if (out->pending_length)
+		out->failed |= xmlOutputBufferWrite(out->buffer, (int)out->pending_length,
+						    out->pending) < 0;
+	out->pending_length = 0;
+}
+
+static void begin_line(struct nli_xml_out *out)
+{
+	static const char indentation[] = "\n            ";
+
+	out->failed |=
+		xmlTextWriterWriteRawLen(out->writer, (const xmlChar *)indentation,
+					 (int)NLI_MIN(out->depth + 1, strlen(indentation))) < 0;
+}
+
 void nli_xml_open(struct nli_xml_out *out, const char *name)
 {
+	flush_attributes(out);
+	if (!out->is_on_new_line)
+		begin_line(out);
 	out->failed |= xmlTextWriterStartElement(out->writer, (const xmlChar *)name) < 0;
+	out->depth++;
+	out->has_children = out->is_on_new_line = false;
 }
 
 void nli_xml_close(struct nli_xml_out *out)
 {
+	flush_attributes(out);
+	out->depth--;
+	if (out->has_children)
+		begin_line(out);
 	out->failed |= xmlTextWriterEndElement(out->writer) < 0;
+	out->has_children = true;
 }
 
-/*
- * Attributes are most of the file, and ours need no escaping. Written in one piece into the open
- * tag, they cost a third of what xmlTextWriterWriteAttribute() does.
- */
 void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value)
 {
-	char piece[4 * NLI_NAME_MAX], *end;
+	size_t size = strlen(name) + strlen(value) + sizeof(" =\"\"");
+	char *end = out->pending + out->pending_length;
 
 	if (!*value)
 		return;
-	if (strlen(name) + strlen(value) + sizeof(" =\"\"") > sizeof(piece) ||
-	    strpbrk(value, "<>&\"")) {
+	if (size > sizeof(out->pending) - out->pending_length || strpbrk(value, "<>&\"")) {
+		flush_attributes(out);
 		out->failed |= xmlTextWriterWriteAttribute(out->writer, (const xmlChar *)name,
 							   (const xmlChar *)value) < 0;
 		return;
 	}
-	end = stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(piece, " "), name), "=\""), value), "\"");
-	out->failed |= xmlOutputBufferWrite(out->buffer, (int)(end - piece), piece) < 0;
+	stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(end, " "), name), "=\""), value), "\"");
+	out->pending_length += size - 1;
 }
 
 void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value)
@@ -79,6 +107,7 @@ void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format,
 
 void nli_xml_finish(struct nli_xml_out *out, const char *text)
 {
+	flush_attributes(out);
 	if (strpbrk(text, "<>&\""))
 		out->failed |= xmlTextWriterWriteString(out->writer, (const xmlChar *)text) < 0;
 	else
@@ -107,12 +136,14 @@ static int pour(void *arg, const char *bytes, int count)
 	return count;
 }
 
-/* It covers the lines before its own, and lets an index recognise its file. */
+/* It covers every byte before its own tag, and lets an index recognise its file. */
 static void write_digest(struct nli_xml_out *out, struct sink *sink)
 {
 	XXH128_hash_t digest;
 	char text[33];
 
+	begin_line(out);
+	out->is_on_new_line = true;
 	out->failed |= xmlTextWriterFlush(out->writer) < 0;
 	digest = XXH3_128bits_digest(&sink->hash);
 	snprintf(text, sizeof(text), "%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
@@ -121,7 +152,7 @@ static void write_digest(struct nli_xml_out *out, struct sink *sink)
 
 static void write_document(struct nli_xml_out *out, struct sink *sink)
 {
-	xmlTextWriterSetIndent(out->writer, 1);
+	out->is_on_new_line = true;
 	/* Not xmlTextWriterStartDocument(), which would then convert everything to the UTF-8 it is.
 	 */
 	out->failed |= xmlOutputBufferWriteString(out->buffer, DECLARATION) < 0;
@@ -130,6 +161,8 @@ static void write_document(struct nli_xml_out *out, struct sink *sink)
 	nli_netloc_write(out);
 	nli_ibfabric_write(out);
 	write_digest(out, sink);
+	nli_xml_close(out);
+	nli_xml_close(out);
 	out->failed |= xmlTextWriterEndDocument(out->writer) < 0;
 }
 

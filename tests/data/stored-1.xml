@@ -575,6 +575,6 @@
    <description>rt</description>
    <port num="1" guid="0002:c904:0000:0101" lid="4" lmc="0" state="Active" physical="LinkUp" mtu="2048" width="4x" speed="SDR" peer="0002:c902:0000:0100" peer_port="8"/>
   </device>
-  <digest>2012fb017de26e45a538207f95c85cfb</digest>
+  <digest>d2fad66b52d7eacf1fbf1530ce353928</digest>
  </ibfabric>
 </machine>
