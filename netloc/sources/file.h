@@ -15,12 +15,15 @@
 /* All zero is a file not begun. */
 struct nli_file {
 	FILE *stream;
+	char *buffer;
 	char *path;
 	char *temporary;
 };
 
 /* A `shared` file is readable by all, whatever the umask. */
 int nli_file_begin(struct nli_file *file, const char *path, bool shared, struct netloc_error *err);
+/* Hand what was written to the disk, without waiting for it. */
+int nli_file_flush(struct nli_file *file, struct netloc_error *err);
 /* Bring what was written to the disk. A full disk shows here at the latest. */
 int nli_file_sync(struct nli_file *file, struct netloc_error *err);
 int nli_file_commit(struct nli_file *file, struct netloc_error *err);

@@ -95,7 +95,7 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 			struct netloc_error *err)
 {
 	size_t first_port = hosts->ports.count;
-	int rc = nli_topology_local(&hosts->local, err);
+	int rc = hosts->local ? 0 : nli_topology_local(&hosts->local, err);
 	struct nli_known_host *host = rc < 0 ? NULL : add_host(hosts, hosts->local);
 	const char *name;
 

@@ -30,10 +30,10 @@ int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
 	if (!rc)
 		rc = nli_xml_write(fabric, pair->xml.stream, err);
 	if (!rc)
-		rc = nli_file_sync(&pair->xml, err);
+		rc = nli_file_flush(&pair->xml, err);
 	if (!rc)
 		rc = prepare_index(&pair->index, xml_path, fileno(pair->xml.stream), fabric, err);
-	return rc;
+	return rc < 0 ? rc : nli_file_sync(&pair->xml, err);
 }
 
 static int link_to_previous(const char *path, struct netloc_error *err)

@@ -26,6 +26,8 @@ static int hear(enum nli_frame_type type, const void *payload, size_t size, void
 
 	if (type == NLI_FRAME_PROGRESS && errand->wishes->progress)
 		errand->wishes->progress(payload);
+	if (type == NLI_FRAME_PROGRESS && errand->wishes->meanwhile)
+		errand->wishes->meanwhile(errand->wishes->arg);
 	if (type != NLI_FRAME_PORT || size != sizeof(*port) || !errand->ports)
 		return 0;
 	port = NLI_APPEND(&errand->ports->all);

@@ -14,6 +14,9 @@ struct nli_scan_wishes {
 	bool counters;
 	uint32_t interval_ms; /* read the counters twice, this far apart, and keep the difference */
 	bool dry_run; /* choose the ports, and send no MAD */
+	/* Called now and then while the scanner works, and we would only wait. */
+	void (*meanwhile)(void *arg);
+	void *arg;
 	void (*progress)(const char *text); /* empty when a scan has ended */
 };
 

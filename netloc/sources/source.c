@@ -21,11 +21,24 @@ struct reading {
 	bool is_live;
 };
 
+/* A failure is reported when nli_hosts_add_local() tries again. */
+static void load_own_topology(void *arg)
+{
+	struct nli_hosts *hosts = arg;
+
+	if (!hosts->local)
+		nli_topology_local(&hosts->local, NULL);
+}
+
 static int read_live(struct reading *reading, struct netloc_error *err)
 {
 	struct netloc_snapshot scanned = { 0 };
-	int rc = nli_live_scan(reading->ctx, &reading->opening->scan, &scanned, err);
+	struct nli_scan_wishes wishes = reading->opening->scan;
+	int rc;
 
+	wishes.meanwhile = load_own_topology;
+	wishes.arg = &reading->opened->hosts;
+	rc = nli_live_scan(reading->ctx, &wishes, &scanned, err);
 	reading->opened->found_gaps |= rc > 0;
 	for (size_t i = 0; i < scanned.fabrics.count && rc >= 0; i++) {
 		const struct netloc_fabric *fabric = scanned.fabrics.items[i];
