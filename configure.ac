@@ -45,5 +45,5 @@ AS_IF([test "$enable_sanitizers" = yes], [
 ])
 
 AC_CONFIG_HEADERS([config.h])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile netloc/netloc.pc])
 AC_OUTPUT

@@ -1,65 +1,53 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The hwloc component. It is a guest in every MPI rank: it never fails the load, and never exits.
  */
-#include <dlfcn.h>
 #include <hwloc.h>
 #include <hwloc/plugins.h>
-#include <stdlib.h>
-#include <unistd.h>
 
+#include "netloc/core/guest.h"
 #include "netloc/core/log.h"
-#include "plugin/plugin.h"
+#include "netloc/hwloc/attach.h"
+#include "plugin/source.h"
 
 __attribute__((visibility("default"))) extern const struct hwloc_component hwloc_netloc_component;
 
 static void configure(struct netloc_ctx *ctx)
 {
 	struct netloc_error err;
-	struct nli_path prefix;
-	Dl_info self = { 0 };
-	int rc;
+	int rc = nli_guest_configure(ctx, &hwloc_netloc_component, NLI_PLACE_PLUGIN, &err);
 
-	dladdr(&hwloc_netloc_component, &self);
-	prefix = nli_prefix_find(self.dli_fname ? self.dli_fname : "", NLI_PLACE_PLUGIN);
-	nli_ctx_init(ctx, &prefix);
-	ctx->root_files_only = geteuid() == 0;
-	rc = nli_ctx_configure(ctx, &err);
 	if (ctx->settings[NLI_OPTION_LOG_LEVEL].origin != NLI_FROM_DEFAULT)
 		ctx->log = nli_log_write;
 	if (rc < 0)
 		nli_log(ctx, NLI_LOG_WARNING, "%s", err.text);
 }
 
-static void annotate(struct visit *visit)
+static void annotate(const struct source *source, hwloc_topology_t topology, bool is_imported)
 {
-	enum hwloc_type_filter_e misc_filter = HWLOC_TYPE_FILTER_KEEP_NONE;
-	bool wants_tree = nli_ctx_number(&visit->ctx, NLI_OPTION_SCOPE) >= NLI_SCOPE_NEAR;
+	struct nli_visit visit = {
+		.ctx = &source->ctx,
+		.snapshot = &source->snapshot,
+		.topology = topology,
+		.host = nli_ctx_text(&source->ctx, NLI_OPTION_HOST),
+		.is_imported = is_imported,
+		.scanned_here = source->scanned_here,
+	};
 
-	visit->positions = NLI_NEW(struct position, visit->snapshot.fabrics.count);
-	/* Until it reconnects, hwloc's level of OS devices can be empty. */
-	if (!visit->positions || hwloc_topology_reconnect(visit->topology, 0) < 0)
-		return;
-	hwloc_topology_get_type_filter(visit->topology, HWLOC_OBJ_MISC, &misc_filter);
-	visit->keeps_misc = misc_filter != HWLOC_TYPE_FILTER_KEEP_NONE;
-	self_locate(visit);
-	local_attach(visit);
-	for (size_t i = 0; i < visit->snapshot.fabrics.count && wants_tree && visit->keeps_misc;
-	     i++)
-		tree_attach(visit, &visit->positions[i]);
+	if (nli_attach(&visit, nli_ctx_number(&source->ctx, NLI_OPTION_SCOPE)) > 0)
+		source_complain(source, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
 }
 
 static int discover(struct hwloc_backend *backend, struct hwloc_disc_status *status)
 {
-	struct visit visit = { .topology = backend->topology,
-			       .is_imported = status->excluded_phases & HWLOC_DISC_PHASE_CPU };
+	struct source source = { 0 };
 	int host_errno = errno;
 
-	configure(&visit.ctx);
-	if (nli_ctx_number(&visit.ctx, NLI_OPTION_SCOPE) != NLI_SCOPE_OFF && source_open(&visit))
-		annotate(&visit);
-	free(visit.positions);
-	nli_snapshot_clear(&visit.snapshot);
-	nli_ctx_release(&visit.ctx);
+	configure(&source.ctx);
+	if (nli_ctx_number(&source.ctx, NLI_OPTION_SCOPE) != NLI_SCOPE_OFF && source_open(&source))
+		annotate(&source, backend->topology,
+			 status->excluded_phases & HWLOC_DISC_PHASE_CPU);
+	nli_snapshot_clear(&source.snapshot);
+	nli_ctx_release(&source.ctx);
 	errno = host_errno;
 	return 0;
 }

@@ -66,7 +66,7 @@ def fat_tree(fabric: Fabric, args: argparse.Namespace) -> None:
     leaves_each = half if args.tiers == 3 else args.radix
     leaves = [fabric.switch(f"leaf{i + 1}") for i in range(pods * leaves_each)]
     spines = [fabric.switch(f"spine{i + 1}") for i in range(pods * half)]
-    fabric.populate(leaves, half)
+    fabric.populate(leaves, args.hosts or half)
     for pod in range(pods):
         connect_all(
             leaves[pod * leaves_each : (pod + 1) * leaves_each],
@@ -137,6 +137,7 @@ def parse_arguments() -> argparse.Namespace:
     shape = shapes.add_parser("fat-tree", help="RADIX^3/4 hosts, or RADIX^2/2 with two tiers")
     shape.add_argument("radix", type=int, choices=range(2, PORTS_MAX + 1, 2), metavar="RADIX")
     shape.add_argument("--tiers", type=int, choices=(2, 3), default=3)
+    shape.add_argument("--hosts", type=positive, help="per leaf (RADIX/2)")
     shape.set_defaults(build=fat_tree)
 
     shape = shapes.add_parser("gpu-pod", help="groups of hosts with one leaf per rail")

@@ -28,14 +28,6 @@ static void add_candidate(struct candidates *candidates, const char *name)
 		nli_error_set(&candidates->list, "%s and more", candidates->list.text);
 }
 
-/* "cn03" is short for "CN03.lab". */
-static bool is_short_for(const char *name, const char *full)
-{
-	size_t length = strlen(name);
-
-	return !strncasecmp(name, full, length) && (!full[length] || full[length] == '.');
-}
-
 static int find_by_name(const struct netloc_fabric *fabric, const char *name, uint32_t *node,
 			struct netloc_error *err)
 {
@@ -45,7 +37,7 @@ static int find_by_name(const struct netloc_fabric *fabric, const char *name, ui
 		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
 		const char *full = nli_node_name(fabric, index);
 
-		if (!is_short_for(name, full))
+		if (strcasecmp(name, full) != 0 && !nli_is_short_for(name, full))
 			continue;
 		*node = index;
 		if (!strcmp(name, full))
@@ -114,9 +106,10 @@ int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
 	return endpoint->node == NLI_NONE ? find_named(name, endpoint, err) : 0;
 }
 
-int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,
-			      struct netloc_error *err)
+static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name, bool wants_host,
+			struct netloc_error *err)
 {
+	const char *none = wants_host ? "no host" : "nothing";
 	size_t length = strcspn(name, ":");
 	struct candidates candidates = { 0 };
 	struct nli_label labels[2];
@@ -129,16 +122,24 @@ int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char
 			const char *full = nli_node_name(fabric, node);
 			struct nli_label *label = &labels[candidates.count % 2];
 
-			if (strncasecmp(name, full, length) != 0)
+			if (strncasecmp(name, full, length) != 0 ||
+			    (wants_host && nli_node(fabric, node)->host == NLI_NONE))
 				continue;
 			*label = nli_node_label(fabric, node);
-			add_candidate(&candidates, name[length] ? label->text : full);
+			add_candidate(&candidates,
+				      name[length] && !wants_host ? label->text : full);
 		}
 	}
 	if (candidates.count)
-		return nli_fail(err, -ENOENT, "nothing is called '%s'; did you mean %s?", name,
+		return nli_fail(err, -ENOENT, "%s is called '%s'; did you mean %s?", none, name,
 				candidates.list.text);
-	return nli_fail(err, -ENOENT, "nothing is called '%s'; see 'netloc list hosts'", name);
+	return nli_fail(err, -ENOENT, "%s is called '%s'; see 'netloc list hosts'", none, name);
+}
+
+int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,
+			      struct netloc_error *err)
+{
+	return fail_unknown(snapshot, name, false, err);
 }
 
 uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
@@ -158,4 +159,42 @@ uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
 		if (port == NLI_NONE || (nli_port(fabric, port)->peer != NLI_NONE && !nth--))
 			return port;
 	}
+}
+
+uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name)
+{
+	uint32_t match = nli_find_host(fabric, name);
+
+	if (match == NLI_NONE && strchr(name, '.'))
+		match = nli_find_host(fabric, nli_path("%.*s", (int)strcspn(name, "."), name).text);
+	if (match != NLI_NONE)
+		return match;
+	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		const char *known = nli_host_name(fabric, host);
+
+		if (strcasecmp(name, known) != 0 && !nli_is_short_for(name, known) &&
+		    !nli_is_short_for(known, name))
+			continue;
+		if (match != NLI_NONE)
+			return NLI_NONE;
+		match = host;
+	}
+	return match;
+}
+
+int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
+		     struct netloc_error *err)
+{
+	for (int exact = 1; exact >= 0; exact--)
+		for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+			const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+			uint32_t host =
+				exact ? nli_find_host(fabric, name) : nli_host_match(fabric, name);
+
+			if (host != NLI_NONE) {
+				*known = nli_host_name(fabric, host);
+				return 0;
+			}
+		}
+	return fail_unknown(snapshot, name, true, err);
 }

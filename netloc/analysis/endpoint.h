@@ -23,3 +23,9 @@ int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char
 
 /* Its nth port that is on the fabric, in rail order; NLI_NONE past the last. */
 uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth);
+
+/* A host by its name, with or without a domain, in any case; NLI_NONE unless there is just one. */
+uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name);
+/* The name that a snapshot has for such a host. */
+int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
+		     struct netloc_error *err);

@@ -74,6 +74,11 @@ void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *f
 	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
+	/* The library maps images at a glance, and damage must not be sealed into a new one. */
+	if (nli_image_verify(fabric->image, NULL) < 0) {
+		nli_builder_fail(builder, -EBADMSG, "the index is damaged; run 'netloc index'");
+		return;
+	}
 	nli_builder_title(builder, nli_fabric_name(fabric));
 	nli_builder_time(builder, nli_summary(fabric)->time);
 	if (nli_summary(fabric)->subnet_known)

@@ -81,11 +81,6 @@ static void discount_spine_hosts(struct survey *survey)
 			survey->graph.adapters[survey->members[i]] = 0;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-	return NLI_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static uint32_t median_adapters(const struct survey *survey)
 {
 	uint32_t count = 0;
@@ -93,7 +88,7 @@ static uint32_t median_adapters(const struct survey *survey)
 	for (uint32_t i = 0; i < survey->member_count; i++)
 		if (survey->graph.adapters[survey->members[i]])
 			survey->scratch[count++] = survey->graph.adapters[survey->members[i]];
-	qsort(survey->scratch, count, sizeof(uint32_t), compare_numbers);
+	nli_sort_indices(survey->scratch, count);
 	return survey->scratch[(count - 1) / 2];
 }
 

@@ -16,6 +16,18 @@ void nli_ctx_init(struct netloc_ctx *ctx, const struct nli_path *prefix)
 				 &ctx->settings[option].number, NULL);
 }
 
+int nli_ctx_copy(struct netloc_ctx *copy, const struct netloc_ctx *ctx, struct netloc_error *err)
+{
+	int rc = 0;
+
+	*copy = *ctx;
+	for (int i = 0; i < NLI_OPTIONS; i++)
+		if (ctx->settings[i].text &&
+		    !(copy->settings[i].text = strdup(ctx->settings[i].text)))
+			rc = nli_fail_memory(err);
+	return rc;
+}
+
 void nli_ctx_release(struct netloc_ctx *ctx)
 {
 	for (int i = 0; i < NLI_OPTIONS; i++)

@@ -19,10 +19,14 @@ struct netloc_ctx {
 	struct nli_path prefix;
 	bool root_files_only; /* ignore system files that anyone but root can write */
 	void (*log)(const struct netloc_ctx *ctx, enum nli_level level, const char *message);
+	netloc_log_fn *listener; /* a library user's, for `log` to call */
+	void *listener_arg;
 };
 
 /* Defaults only, and a silent log. `prefix` is from nli_prefix_find(). */
 void nli_ctx_init(struct netloc_ctx *ctx, const struct nli_path *prefix);
+/* Release the copy after a failure too. */
+int nli_ctx_copy(struct netloc_ctx *copy, const struct netloc_ctx *ctx, struct netloc_error *err);
 void nli_ctx_release(struct netloc_ctx *ctx);
 
 /* Apply netloc.conf, then the environment. A bad setting is reported; the others still apply. */

@@ -9,10 +9,7 @@
 #include <stdarg.h>
 
 #include "netloc/core/util.h"
-
-struct netloc_error {
-	char text[1024];
-};
+#include "netloc/netloc.h"
 
 /* err may be NULL, and its present text may be one of the arguments. */
 void nli_error_set(struct netloc_error *err, const char *format, ...) NLI_PRINTF(2, 3);

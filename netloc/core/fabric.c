@@ -95,6 +95,20 @@ struct nli_word nli_cable_rate_name(const struct netloc_fabric *fabric, uint32_t
 	return nli_rate_name(rated->lanes, rated->speed);
 }
 
+static unsigned height(const struct nli_node *node)
+{
+	return node->kind == NLI_KIND_SWITCH ? node->tier + 1U : 0;
+}
+
+bool nli_is_first_end(const struct netloc_fabric *fabric, uint32_t port)
+{
+	uint32_t peer = nli_port(fabric, port)->peer;
+	unsigned near = height(nli_node(fabric, nli_port(fabric, port)->node));
+	unsigned far = height(nli_node(fabric, nli_peer_node(fabric, port)));
+
+	return peer != NLI_NONE && (near != far ? near < far : port <= peer);
+}
+
 const struct nli_host *nli_host(const struct netloc_fabric *fabric, uint32_t host)
 {
 	static const struct nli_host blank;
@@ -117,6 +131,17 @@ uint32_t nli_host_port(const struct netloc_fabric *fabric, uint32_t host, unsign
 	return nli_index_at(fabric, NLI_SECTION_HOST_PORTS, record->first_port + nth);
 }
 
+uint32_t nli_host_leaf(const struct netloc_fabric *fabric, uint32_t host)
+{
+	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
+		uint32_t peer = nli_peer_node(fabric, nli_host_port(fabric, host, i));
+
+		if (nli_is_switch(fabric, peer))
+			return peer;
+	}
+	return NLI_NONE;
+}
+
 uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host)
 {
 	uint64_t mbps = 0;
@@ -136,6 +161,27 @@ struct nli_label nli_node_label(const struct netloc_fabric *fabric, uint32_t nod
 	return label;
 }
 
+struct nli_label nli_port_label(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_port *record = nli_port(fabric, port);
+	const struct nli_node *node = nli_node(fabric, record->node);
+	struct nli_label label = nli_node_label(fabric, record->node);
+	size_t length = strlen(label.text);
+
+	if (node->kind == NLI_KIND_SWITCH ? record->number : node->last_port > 1)
+		snprintf(label.text + length, sizeof(label.text) - length, ":%u", record->number);
+	return label;
+}
+
+uint32_t nli_host_coord(const struct netloc_fabric *fabric, uint32_t host, unsigned nth)
+{
+	unsigned count = nli_summary(fabric)->coord_count;
+
+	if (host == NLI_NONE || nth >= count)
+		return NLI_NONE;
+	return nli_index_at(fabric, NLI_SECTION_COORDS, host * count + nth);
+}
+
 struct nli_label nli_host_coords(const struct netloc_fabric *fabric, uint32_t host)
 {
 	unsigned count = nli_summary(fabric)->coord_count;
@@ -143,9 +189,9 @@ struct nli_label nli_host_coords(const struct netloc_fabric *fabric, uint32_t ho
 	size_t length = 0;
 
 	for (unsigned i = 0; i < count && length < sizeof(label.text); i++) {
-		uint32_t coord = nli_index_at(fabric, NLI_SECTION_COORDS, host * count + i);
+		uint32_t coord = nli_host_coord(fabric, host, i);
 
-		if (host == NLI_NONE || coord == NLI_NONE)
+		if (coord == NLI_NONE)
 			return (struct nli_label){ "" };
 		length += (size_t)snprintf(label.text + length, sizeof(label.text) - length, "%s%u",
 					   i ? "." : "", coord);
@@ -153,12 +199,13 @@ struct nli_label nli_host_coords(const struct netloc_fabric *fabric, uint32_t ho
 	return label;
 }
 
-const char *nli_provenance(const struct netloc_fabric *fabric, const char *key)
+const char *nli_note(const struct netloc_fabric *fabric, const char *key, bool from_admin)
 {
 	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
 
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
-		if (!notes[i].from_admin && !strcmp(nli_string(fabric, notes[i].key), key))
+		if (notes[i].from_admin == from_admin &&
+		    !strcmp(nli_string(fabric, notes[i].key), key))
 			return nli_string(fabric, notes[i].value);
 	return NULL;
 }

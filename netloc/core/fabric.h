@@ -92,6 +92,14 @@ static inline uint32_t nli_node_port(const struct nli_node *node, unsigned numbe
 	return node->first_port + number - lowest;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `port` is declared here. */
+/* The indices of a node's ports from number 1. */
+#define NLI_EACH_PORT(fabric, node, port)                              \
+	for (uint32_t port = nli_node_port(nli_node(fabric, node), 1), \
+		      port##_left = nli_node(fabric, node)->last_port; \
+	     port##_left; port##_left--, port++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* The node at the other end of a port's cable, or NLI_NONE. */
 static inline uint32_t nli_peer_node(const struct netloc_fabric *fabric, uint32_t port)
 {
@@ -144,21 +152,31 @@ uint32_t nli_cable_mbps(const struct netloc_fabric *fabric, uint32_t port);
 /* "4xHDR", or as much of it as is known. */
 struct nli_word nli_cable_rate_name(const struct netloc_fabric *fabric, uint32_t port);
 
+/* Is this the end from which its cable is listed? That is the one nearer the hosts. */
+bool nli_is_first_end(const struct netloc_fabric *fabric, uint32_t port);
+
 const struct nli_host *nli_host(const struct netloc_fabric *fabric, uint32_t host);
 const char *nli_host_name(const struct netloc_fabric *fabric, uint32_t host);
 /* The index of a host's nth port, in rail order; NLI_NONE past the last. */
 uint32_t nli_host_port(const struct netloc_fabric *fabric, uint32_t host, unsigned nth);
+/* The switch of its first rail, or NLI_NONE. */
+uint32_t nli_host_leaf(const struct netloc_fabric *fabric, uint32_t host);
 /* The sum over its cables. */
 uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host);
 
-struct nli_label {
-	char text[2 * NLI_NAME_MAX + 16];
-};
-
 /* How a user names the node: "leaf3", or "gpu07:mlx5_0". */
 struct nli_label nli_node_label(const struct netloc_fabric *fabric, uint32_t node);
+/* "leaf3:17", or "gpu07:mlx5_0" for the only port of an adapter. */
+struct nli_label nli_port_label(const struct netloc_fabric *fabric, uint32_t port);
+/* One of its coordinates, from the top; or NLI_NONE. */
+uint32_t nli_host_coord(const struct netloc_fabric *fabric, uint32_t host, unsigned nth);
 /* "1.0.6", or empty if the host has no place in a tree. */
 struct nli_label nli_host_coords(const struct netloc_fabric *fabric, uint32_t host);
 
-/* The value of a provenance note, or NULL. */
-const char *nli_provenance(const struct netloc_fabric *fabric, const char *key);
+/* The value of a note, or NULL. */
+const char *nli_note(const struct netloc_fabric *fabric, const char *key, bool from_admin);
+
+static inline const char *nli_provenance(const struct netloc_fabric *fabric, const char *key)
+{
+	return nli_note(fabric, key, false);
+}

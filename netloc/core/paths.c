@@ -14,6 +14,7 @@ static const char *const configured[] = {
 	[NLI_PLACE_WRAPPER] = NLI_BINDIR "/lstopo-netloc",
 	[NLI_PLACE_SCANNER] = NLI_PKGLIBEXECDIR "/netloc-scanner",
 	[NLI_PLACE_PLUGIN] = NLI_PLUGINDIR "/hwloc_netloc.so",
+	[NLI_PLACE_LIBRARY] = NLI_LIBDIR "/libnetloc.so." NLI_LIBRARY_VERSION,
 	[NLI_PLACE_CONFIG] = NLI_SYSCONFDIR "/netloc.conf",
 	[NLI_PLACE_SNAPSHOT] = NLI_LOCALSTATEDIR "/lib/netloc",
 };

@@ -6,12 +6,15 @@ const char *const nli_route_status_names[] = {
 	"link-down", "routing-loop", "wrong-destination", NULL,
 };
 
-/* A source that records no state lists only cables that work. */
-static bool carries_data(const struct nli_port *port)
-{
-	return port->peer != NLI_NONE &&
-	       (port->state == NLI_STATE_ACTIVE || port->state == NLI_STATE_UNKNOWN);
-}
+const char *const nli_route_reasons[] = {
+	[NETLOC_ROUTE_OK] = "",
+	[NETLOC_ROUTE_NO_LID] = "the destination has no LID",
+	[NETLOC_ROUTE_NO_TABLE] = "the source lacks the table entry",
+	[NETLOC_ROUTE_UNREACHABLE] = "the table has no route",
+	[NETLOC_ROUTE_LINK_DOWN] = "there is no active link",
+	[NETLOC_ROUTE_LOOP] = "the packet has been before, so that it loops",
+	[NETLOC_ROUTE_WRONG_DESTINATION] = "the packet does not belong",
+};
 
 static bool has_crossed(const struct nli_route *route, uint32_t node)
 {
@@ -21,8 +24,8 @@ static bool has_crossed(const struct nli_route *route, uint32_t node)
 	return false;
 }
 
-static enum nli_route_status forward(const struct netloc_fabric *fabric, uint32_t to, unsigned lid,
-				     struct nli_route *route)
+static enum netloc_route_status forward(const struct netloc_fabric *fabric, uint32_t to,
+					unsigned lid, struct nli_route *route)
 {
 	for (;;) {
 		uint32_t at = nli_port(fabric, route->last_port)->node;
@@ -31,23 +34,24 @@ static enum nli_route_status forward(const struct netloc_fabric *fabric, uint32_
 		unsigned entry;
 
 		if (node->kind != NLI_KIND_SWITCH)
-			return route->last_port == to ? NLI_ROUTE_OK : NLI_ROUTE_WRONG_DESTINATION;
+			return route->last_port == to ? NETLOC_ROUTE_OK
+						      : NETLOC_ROUTE_WRONG_DESTINATION;
 		if (route->hop_count == NLI_HOPS_MAX || has_crossed(route, at))
-			return NLI_ROUTE_LOOP;
+			return NETLOC_ROUTE_LOOP;
 		entry = nli_table_entry(fabric, node, lid);
-		route->hops[route->hop_count++] = (struct nli_hop){ at, (uint16_t)entry };
+		nli_route_add_hop(fabric, route, entry);
 		if (!lid)
-			return NLI_ROUTE_NO_LID;
+			return NETLOC_ROUTE_NO_LID;
 		if (entry == NLI_ENTRY_NOT_READ)
-			return NLI_ROUTE_NO_TABLE;
+			return NETLOC_ROUTE_NO_TABLE;
 		if (entry == NLI_ENTRY_NO_ROUTE)
-			return NLI_ROUTE_UNREACHABLE;
+			return NETLOC_ROUTE_UNREACHABLE;
 		out = nli_node_port(node, entry);
 		if (entry == 0)
-			return out == to ? NLI_ROUTE_OK : NLI_ROUTE_WRONG_DESTINATION;
-		if (!carries_data(nli_port(fabric, out)))
-			return NLI_ROUTE_LINK_DOWN;
-		route->last_port = nli_port(fabric, out)->peer;
+			return out == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
+		if (!nli_carries_data(nli_port(fabric, out)))
+			return NETLOC_ROUTE_LINK_DOWN;
+		nli_route_add_cable(fabric, route, out);
 	}
 }
 
@@ -56,14 +60,29 @@ void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t 
 {
 	const struct nli_port *source = nli_port(fabric, from);
 
-	route->hop_count = 0;
-	route->last_port = from;
+	nli_route_begin(route, from);
 	if (from != to && !nli_is_switch(fabric, source->node)) {
-		if (!carries_data(source)) {
-			route->status = NLI_ROUTE_LINK_DOWN;
+		if (!nli_carries_data(source)) {
+			route->status = NETLOC_ROUTE_LINK_DOWN;
 			return;
 		}
-		route->last_port = source->peer;
+		nli_route_add_cable(fabric, route, from);
 	}
 	route->status = forward(fabric, to, lid, route);
+}
+
+int nli_route_slowest(const struct netloc_fabric *fabric, const struct nli_route *route)
+{
+	uint32_t least = UINT32_MAX;
+	int slowest = -1;
+
+	for (unsigned i = 0; i < route->cable_count; i++) {
+		uint32_t mbps = nli_cable_mbps(fabric, route->cables[i]);
+
+		if (mbps && mbps < least) {
+			least = mbps;
+			slowest = (int)i;
+		}
+	}
+	return slowest;
 }

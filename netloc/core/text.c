@@ -168,6 +168,11 @@ bool nli_is_name(const char *text)
 	return is_alnum(text[0]) && !text[length] && length <= NLI_NAME_MAX;
 }
 
+bool nli_is_short_for(const char *name, const char *full)
+{
+	return !strncasecmp(name, full, strlen(name)) && full[strlen(name)] == '.';
+}
+
 bool nli_starts_with(const char *text, const char *prefix)
 {
 	return !strncmp(text, prefix, strlen(prefix));
@@ -204,4 +209,14 @@ int nli_choice_find(const char *const *choices, const char *text)
 char *nli_skip_bom(char *text)
 {
 	return nli_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+struct nli_label nli_counted(uint64_t count, const char *noun)
+{
+	const char *plural = nli_ends_with(noun, "ch") ? "es" : "s";
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
+		 count == 1 ? "" : plural);
+	return label;
 }

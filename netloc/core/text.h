@@ -11,6 +11,12 @@ struct nli_word {
 	char text[24];
 };
 
+struct nli_label {
+	char text[2 * NLI_NAME_MAX + 16];
+};
+
+/* "1 switch", "2 switches": a noun with its count. */
+struct nli_label nli_counted(uint64_t count, const char *noun);
 /* 0002:c903:0000:0100, as hwloc and netloc write it. */
 struct nli_word nli_guid_colons(uint64_t guid);
 /* 0x0002c90300000100, as the InfiniBand tools write it. */
@@ -46,6 +52,8 @@ bool nli_is_name_char(char c);
 /* 1 to NLI_NAME_MAX such characters, beginning with a letter or a digit. */
 bool nli_is_name(const char *text);
 
+/* "cn03" is short for "CN03.lab". */
+bool nli_is_short_for(const char *name, const char *full);
 bool nli_starts_with(const char *text, const char *prefix);
 bool nli_ends_with(const char *text, const char *suffix);
 /* Cut the white space off both ends, in place. */

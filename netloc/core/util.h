@@ -49,4 +49,10 @@ void *nli_array_extend(void *itemsp, size_t *count, size_t *capacity, size_t ite
 void nli_sort(void *items, size_t count, size_t item_size,
 	      int (*compare)(const void *, const void *, void *), void *arg);
 
+void nli_sort_indices(uint32_t *indices, size_t count);
+/* `count` indices, all NLI_NONE, that the caller frees; NULL without memory. */
+uint32_t *nli_indices_new(size_t count);
+/* The commonest of some numbers, the highest of equals; 0 of none. It sorts them. */
+uint32_t nli_commonest(uint32_t *numbers, size_t count);
+
 uint64_t nli_monotonic_ms(void);

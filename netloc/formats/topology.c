@@ -7,9 +7,10 @@
 
 #include "netloc/builder/description.h"
 
-static int load_local(hwloc_topology_t topology)
+static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
 {
-	if (hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) < 0 ||
+	if (hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, misc) < 0 ||
+	    hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) < 0 ||
 	    hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) < 0 ||
 	    hwloc_topology_load(topology) < 0)
 		return -1;
@@ -17,20 +18,27 @@ static int load_local(hwloc_topology_t topology)
 	return hwloc_topology_allow(topology, NULL, NULL, HWLOC_ALLOW_FLAG_ALL);
 }
 
-static bool begin(hwloc_topology_t *topologyp)
+bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
 {
-	return !hwloc_topology_init(topologyp) &&
-	       !hwloc_topology_set_flags(*topologyp, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+	if (hwloc_topology_init(topologyp) < 0)
+		return false;
+	/* Our plugin would annotate hosts' files, or start a scan. This fails where it is absent.
+	 */
+	hwloc_topology_set_components(*topologyp, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
+				      "netloc");
+	hwloc_topology_set_flags(*topologyp, flags);
+	return true;
 }
 
-int nli_topology_local(hwloc_topology_t *topologyp, struct netloc_error *err)
+int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		       struct netloc_error *err)
 {
 	hwloc_topology_t topology;
 	int rc;
 
-	if (!begin(&topology))
+	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
 		return nli_fail_memory(err);
-	if (!load_local(topology)) {
+	if (!load_local(topology, misc)) {
 		*topologyp = topology;
 		return 0;
 	}
@@ -46,7 +54,7 @@ static int read_full(const char *path, hwloc_topology_t *topologyp, struct netlo
 
 	if (access(path, R_OK) < 0)
 		return nli_fail_errno(err, "read", path);
-	if (!begin(&topology))
+	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
 		return nli_fail_memory(err);
 	hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL);
 	if (hwloc_topology_set_xml(topology, path) < 0 || hwloc_topology_load(topology) < 0) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Hosts' own hwloc topologies. The caller must have switched our plugin off. */
+/* Hosts' own hwloc topologies.  They are loaded without our plugin. */
 #pragma once
 
 #include <hwloc.h>
@@ -15,8 +15,11 @@ struct nli_topology_cache {
 	struct nli_path path;
 };
 
-/* This whole machine, whatever cgroup we are in. */
-int nli_topology_local(hwloc_topology_t *topologyp, struct netloc_error *err);
+/* hwloc_topology_init() with these flags. Returns false without memory. */
+bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
+/* This whole machine, whatever cgroup we are in, with this filter for Misc objects. */
+int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		       struct netloc_error *err);
 
 /* An hwloc XML file, or a .diff.xml file applied to the one that it names. */
 int nli_topology_read(const char *path, struct nli_topology_cache *cache,

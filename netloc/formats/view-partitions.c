@@ -191,12 +191,6 @@ static bool begin_partition(struct survey *survey, const char *name, size_t leng
 	return survey->partition;
 }
 
-static int compare_indices(const void *a, const void *b, void *unused)
-{
-	(void)unused;
-	return NLI_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t count)
 {
 	const struct nli_view *view = survey->view;
@@ -222,10 +216,8 @@ static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t
 			for (uint32_t j = 0; j < survey->leaf_count; j++)
 				include_route(survey, survey->leaves[j],
 					      view->vertices[hosts[i]].port);
-	nli_sort(survey->partition->vertices.items, survey->partition->vertices.count,
-		 sizeof(uint32_t), compare_indices, NULL);
-	nli_sort(survey->partition->edges.items, survey->partition->edges.count, sizeof(uint32_t),
-		 compare_indices, NULL);
+	nli_sort_indices(survey->partition->vertices.items, survey->partition->vertices.count);
+	nli_sort_indices(survey->partition->edges.items, survey->partition->edges.count);
 }
 
 /* What no route uses goes last, under a name that upstream's readers know. */

@@ -7,13 +7,6 @@
 /* No vendor has this prefix: ids for ports whose own GUID is taken. */
 #define SPARE_IDS UINT64_C(0xffffffff00000000)
 
-uint32_t *nli_indices_new(size_t count)
-{
-	uint32_t *indices = NLI_NEW(uint32_t, count);
-
-	return indices ? memset(indices, 0xff, count * sizeof(*indices)) : NULL;
-}
-
 static bool is_shown(const struct netloc_fabric *fabric, uint32_t node)
 {
 	return nli_is_switch(fabric, node) || nli_node(fabric, node)->kind == NLI_KIND_ADAPTER;

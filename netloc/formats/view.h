@@ -57,6 +57,3 @@ static inline uint32_t nli_view_target(const struct nli_view *view, uint32_t por
 {
 	return view->vertex_of_port[nli_port(view->fabric, port)->peer];
 }
-
-/* `count` indices, all NLI_NONE, that the caller frees. */
-uint32_t *nli_indices_new(size_t count);

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "netloc/core/lookup.h"
+
 uint64_t nli_osdev_node_guid(hwloc_obj_t object)
 {
 	const char *text = hwloc_obj_get_info_by_name(object, "NodeGUID");
@@ -40,4 +42,25 @@ bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *
 	*port = (struct nli_osdev_port){ .lid = (uint16_t)lid, .state = (uint8_t)state };
 	return nli_gid_parse(port_info(object, number, "GID0"), &port->subnet, &port->guid) ||
 	       has_state;
+}
+
+uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t device)
+{
+	uint32_t node = nli_find_adapter(fabric, nli_osdev_node_guid(device), 0);
+	struct nli_osdev_port port;
+
+	for (unsigned number = 1; node == NLI_NONE && nli_osdev_port(device, number, &port);
+	     number++)
+		node = nli_find_adapter(fabric, 0, port.guid);
+	return node;
+}
+
+hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+				 uint32_t node)
+{
+	for (hwloc_obj_t device = NULL;
+	     node != NLI_NONE && (device = hwloc_get_next_osdev(topology, device));)
+		if (nli_osdev_adapter(fabric, device) == node)
+			return device;
+	return NULL;
 }

@@ -6,6 +6,8 @@
 
 #include "netloc/core/link.h"
 
+#include "netloc/core/fabric.h"
+
 /* Real adapters have one or two. */
 #define NLI_OSDEV_PORTS_MAX 8
 
@@ -24,3 +26,9 @@ bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *
 
 /* A GID is a subnet prefix and a port GUID, as eight groups of four digits. */
 bool nli_gid_parse(const char *text, uint64_t *subnet, uint64_t *guid);
+
+/* The adapter that has one of a device's GUIDs, or NLI_NONE. */
+uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t device);
+/* The reverse; NULL if the topology has no such device. */
+hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+				 uint32_t node);

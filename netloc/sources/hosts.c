@@ -14,6 +14,9 @@ void nli_hosts_release(struct nli_hosts *hosts)
 {
 	for (size_t i = 0; i < hosts->hosts.count; i++)
 		free(hosts->hosts.items[i].path);
+	for (size_t i = 0; i < hosts->shelves.count; i++)
+		free(hosts->shelves.items[i]);
+	free(hosts->shelves.items);
 	free(hosts->hosts.items);
 	free(hosts->ports.items);
 	if (hosts->local)
@@ -95,7 +98,8 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 			struct netloc_error *err)
 {
 	size_t first_port = hosts->ports.count;
-	int rc = hosts->local ? 0 : nli_topology_local(&hosts->local, err);
+	int rc = hosts->local ? 0
+			      : nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, err);
 	struct nli_known_host *host = rc < 0 ? NULL : add_host(hosts, hosts->local);
 	const char *name;
 
@@ -121,11 +125,6 @@ struct collection {
 	bool names;
 };
 
-static bool is_short_for(const char *name, const char *full)
-{
-	return name && nli_starts_with(full, name) && full[strlen(name)] == '.';
-}
-
 /* By its HostName; without the domain where the fabric or the file's name leaves that out. */
 static struct nli_path choose_name(const struct collection *collection, const char *path,
 				   hwloc_topology_t topology, size_t first_port)
@@ -138,9 +137,9 @@ static struct nli_path choose_name(const struct collection *collection, const ch
 		stem.text[strlen(stem.text) -
 			  strlen(nli_ends_with(path, NLI_DIFF_SUFFIX) ? NLI_DIFF_SUFFIX : ".xml")] =
 			'\0';
-	if (!own || is_short_for(stem.text, own))
+	if (!own || nli_is_short_for(stem.text, own))
 		return stem;
-	return nli_path("%s", is_short_for(present, own) ? present : own);
+	return nli_path("%s", present && nli_is_short_for(present, own) ? present : own);
 }
 
 static int add_file(const char *path, void *arg, struct netloc_error *err)

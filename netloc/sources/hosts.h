@@ -24,6 +24,7 @@ struct nli_known_port {
 struct nli_hosts {
 	NLI_ARRAY(struct nli_known_host) hosts;
 	NLI_ARRAY(struct nli_known_port) ports;
+	NLI_ARRAY(char *) shelves; /* the hwloc/ directories of the sources */
 	hwloc_topology_t local;
 };
 
@@ -37,7 +38,19 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
 			bool names, const struct netloc_snapshot *snapshot,
 			struct netloc_error *err);
+/* Remember the hwloc/ directory of a snapshot, or that beside one of its files, if there is one. */
+int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err);
+/* Add the hosts in those directories, to be stored. */
+int nli_hosts_add_shelved(struct nli_hosts *hosts, const struct netloc_ctx *ctx,
+			  const struct netloc_snapshot *snapshot, struct netloc_error *err);
+/* Without the ports. `copy` is empty before; release it after a failure too. */
+int nli_hosts_copy(struct nli_hosts *copy, const struct nli_hosts *hosts, struct netloc_error *err);
 void nli_hosts_release(struct nli_hosts *hosts);
+
+/* A host's topology, which the caller destroys. Returns -ENOENT if there is none. */
+int nli_hosts_load(const struct nli_hosts *hosts, const char *name,
+		   struct nli_topology_cache *cache, hwloc_topology_t *topologyp,
+		   struct netloc_error *err);
 
 /* Name the adapters of a fabric that is being revised. */
 void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,

@@ -45,3 +45,9 @@ void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const ch
 		nli_builder_note(builder, "command", command, false);
 	nli_builder_note(builder, "version", PACKAGE_NAME " " PACKAGE_VERSION, false);
 }
+
+void nli_provenance_tell_import(struct nli_builder *builder, const char *command)
+{
+	nli_builder_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
+	nli_provenance_tell(builder, 0, command);
+}

@@ -2,7 +2,7 @@
 #include "netloc/sources/source.h"
 
 #include <string.h>
-#include <time.h>
+
 #include <unistd.h>
 
 #include "netloc/sources/files.h"
@@ -18,7 +18,6 @@ struct reading {
 	struct nli_texts sources; /* borrowed; none for the system's snapshot */
 	struct nli_namers namers;
 	struct nli_parts parts;
-	bool is_live;
 };
 
 /* A failure is reported when nli_hosts_add_local() tries again. */
@@ -27,7 +26,7 @@ static void load_own_topology(void *arg)
 	struct nli_hosts *hosts = arg;
 
 	if (!hosts->local)
-		nli_topology_local(&hosts->local, NULL);
+		nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, NULL);
 }
 
 static int read_live(struct reading *reading, struct netloc_error *err)
@@ -77,7 +76,7 @@ static int read_sources(struct reading *reading, struct netloc_error *err)
 		if (strcmp(reading->sources.items[i], NLI_SOURCE_LIVE) != 0)
 			rc = nli_path_read(reading->ctx, reading->sources.items[i], &reading->parts,
 					   err);
-	if (!rc && reading->is_live)
+	if (!rc && reading->opened->is_live)
 		rc = read_live(reading, err);
 	if (!rc)
 		rc = nli_parts_build(&reading->parts, &reading->opened->snapshot,
@@ -96,18 +95,24 @@ static int find_hosts(const struct reading *reading, struct netloc_error *err)
 			 ? nli_hosts_add_files(hosts, reading->ctx, directory, true, snapshot, err)
 			 : 0;
 
+	if (!rc && !reading->sources.count)
+		rc = nli_hosts_add_shelf(hosts, nli_ctx_path(reading->ctx, NLI_PLACE_SNAPSHOT).text,
+					 err);
 	for (size_t i = 0; i < reading->sources.count && !rc; i++) {
-		struct nli_path own =
-			nli_path("%s/" NLI_HWLOC_DIRECTORY, reading->sources.items[i]);
-		bool names = nli_is_raw_directory(reading->sources.items[i]);
+		const char *source = reading->sources.items[i];
+		struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
 
-		if ((names || reading->opening->for_storing) && !access(own.text, F_OK))
-			rc = nli_hosts_add_files(hosts, reading->ctx, own.text, names, snapshot,
+		if (!nli_is_raw_directory(source))
+			rc = nli_hosts_add_shelf(hosts, source, err);
+		else if (!access(own.text, F_OK))
+			rc = nli_hosts_add_files(hosts, reading->ctx, own.text, true, snapshot,
 						 err);
 	}
-	if (!rc && reading->is_live && !reading->opened->found_gaps)
+	if (!rc && reading->opening->for_storing)
+		rc = nli_hosts_add_shelved(hosts, reading->ctx, snapshot, err);
+	if (!rc && reading->opened->is_live && !reading->opened->found_gaps)
 		nli_hosts_tell_unreached(hosts, reading->ctx, snapshot);
-	if (!rc && reading->is_live)
+	if (!rc && reading->opened->is_live)
 		rc = nli_hosts_add_local(hosts, snapshot, err);
 	return rc;
 }
@@ -145,10 +150,8 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 		nli_builder_title(builder, nli_distinct_name(*fabricp).text);
 	if (opening->name)
 		nli_builder_title(builder, opening->name);
-	if (is_imported) {
-		nli_builder_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
-		nli_provenance_tell(builder, 0, opening->command);
-	}
+	if (is_imported)
+		nli_provenance_tell_import(builder, opening->command);
 	tell_meta(opening, builder);
 	if (reading->namers.has_pattern)
 		nli_builder_host_pattern(builder, &reading->namers.pattern);
@@ -193,16 +196,16 @@ int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *ope
 	if (!reading.sources.count && *configured)
 		reading.sources = (struct nli_texts){ &configured, 1, 1 };
 	for (size_t i = 0; i < reading.sources.count; i++)
-		reading.is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
+		opened->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
 	if (!rc)
-		rc = nli_namers_open(&reading.namers, ctx, opening, reading.is_live, err);
+		rc = nli_namers_open(&reading.namers, ctx, opening, opened->is_live, err);
 	if (!rc)
 		rc = read_sources(&reading, err);
 	nli_parts_release(&reading.parts);
 	if (!rc && opening->name && opened->snapshot.fabrics.count > 1)
 		rc = nli_fail(
 			err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
-			opened->snapshot.fabrics.count, reading.is_live ? " with --port" : "");
+			opened->snapshot.fabrics.count, opened->is_live ? " with --port" : "");
 	if (!rc && !opening->scan.dry_run)
 		rc = find_hosts(&reading, err);
 	for (size_t i = 0; i < opened->snapshot.fabrics.count && !rc; i++)

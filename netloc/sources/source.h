@@ -19,6 +19,7 @@ struct nli_opening {
 struct nli_opened {
 	struct netloc_snapshot snapshot;
 	struct nli_hosts hosts;
+	bool is_live; /* one of the sources was */
 	bool found_gaps; /* in this reading, as opposed to ones stored earlier */
 };
 

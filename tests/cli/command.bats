@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# info, list, route, index and config.
+# info, list, index and config.
 load common
 
 setup_file() {
@@ -37,36 +37,6 @@ setup_file() {
 			"$(ask 'map(paths | select(all(type == "string")) | join(".")) | unique |
 				. - ["a", "b", "peer"] | .[] | ascii_upcase' list "$list" -i "$SNAPSHOT" | sort)"
 	done
-}
-
-@test "route gives one route per rail" {
-	equal "$(ask '.routes | map([.status, .rail, .hops[0].name, .hops[-1].name, .hops[-1].out_port])' \
-		route gpu01 gpu07 -i "$SNAPSHOT" | tr -d '"')" \
-		"[[ok,0,leaf1,leaf5,3],[ok,1,leaf2,leaf6,3],[ok,2,leaf3,leaf7,3],[ok,3,leaf4,leaf8,3]]"
-}
-
-@test "a node is named by device, GUID, LID or switch name" {
-	lid=$(ask '.[] | select(.name == "gpu02:mlx5_1").lid' list adapters -i "$SNAPSHOT")
-	for name in gpu02:mlx5_1 GPU02:mlx5_1:1 0x0200000001000050 0200:0000:0100:0051 "lid:$lid"; do
-		run -0 netloc route -i "$SNAPSHOT" gpu01 "$name"
-		equal "$output" "rail 1: gpu01:mlx5_1 -> [1]leaf2[2] -> gpu02:mlx5_1"
-	done
-	run -0 netloc route -i "$SNAPSHOT" leaf1 spine2
-	equal "$output" "leaf1[6] -> [1]spine2"
-}
-
-@test "an unknown name lists those like it" {
-	run -2 netloc route -i "$SNAPSHOT" gpu01 spine
-	has "nothing is called 'spine'" "spine1, spine2"
-	run -2 netloc route -i "$SNAPSHOT" gpu01:mlx4_0 gpu02
-	has gpu01:mlx5_0
-}
-
-@test "a broken route is a finding that says where it ends" {
-	sed -E '/name="leaf5"/,/<\/lft>/ { /<lft/d }' "$SNAPSHOT/$DEFAULT-nodes.xml" >cut.xml
-	run -1 netloc route -i cut.xml gpu01:mlx5_0 gpu07
-	has "leaf5; does not reach gpu07:mlx5_0" table
-	equal "$(ask '.routes[0].status' route -i cut.xml gpu01 gpu07)" no-table
 }
 
 @test "a missing, stale or damaged index is passed over, and index rebuilds it" {

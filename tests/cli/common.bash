@@ -1,4 +1,4 @@
-# What the command tests share. `make check` sets BUILD, INSTALLED and PLUGINS.
+# What the command tests share. `make check` sets BUILD, INSTALLED, PLUGINS and LIBRARIES.
 # shellcheck disable=SC2154,SC2034 # bats sets $output, and the tests use what is set here.
 bats_require_minimum_version 1.5.0
 
@@ -75,6 +75,24 @@ on() {
 stock() {
 	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 LAB_PRELOAD=$SANITIZER_RUNTIME \
 		LD_PRELOAD=$SANITIZER_RUNTIME "$@"
+}
+
+# build_against_library COMPILER OUTPUT SOURCE...: outside the tree, with pkg-config alone.
+build_against_library() {
+	# shellcheck disable=SC2046,SC2086 # These are lists of flags.
+	"$1" -Wall -Wextra -Werror $SANITIZE -o "${@:2}" -Wl,-rpath,"$LIBRARIES" \
+		$(PKG_CONFIG_PATH=$LIBRARIES/pkgconfig pkg-config --define-prefix --cflags --libs netloc)
+}
+
+need_isolation() {
+	isolated true || skip "this user cannot make a network namespace"
+}
+
+# Real mpirun, where it can listen on nothing but a loopback of its own.
+launch() {
+	TMPDIR=$BATS_TEST_TMPDIR ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 isolated timeout -k 5 120 \
+		mpirun --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo \
+		--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo "$@"
 }
 
 # A copy of the installation in ./prefix, whose system snapshot and configuration are ours.

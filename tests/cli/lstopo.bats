@@ -75,3 +75,38 @@ setup_file() {
 	FAKE_PORTS='' LD_PRELOAD=$BUILD/tests/helpers/.libs/fake-ports.so run -2 lstopo-netloc
 	has "no snapshot" "no InfiniBand adapter"
 }
+
+# PLUGINLESS_HWLOC is the prefix of a real one. Otherwise the stock lstopo is kept from its plugins.
+use_pluginless_lstopo() {
+	mkdir bin
+	if [[ ${PLUGINLESS_HWLOC:-} ]]; then
+		ln -s "$PLUGINLESS_HWLOC/bin/lstopo" bin/
+	else
+		printf '#!/bin/sh\nunset HWLOC_PLUGINS_VERBOSE\nHWLOC_PLUGINS_PATH=/nowhere exec %s "$@"\n' \
+			"$(command -v lstopo)" >bin/lstopo
+		chmod +x bin/lstopo
+	fi
+	PATH=$PWD/bin:$PATH
+}
+
+@test "an lstopo that cannot load plugins shows the same fabric" {
+	export NETLOC_SOURCE=$SNAPSHOT
+	stock lstopo-netloc -i "$HOST" --of console >whole
+	NETLOC_SCOPE=near stock lstopo-netloc --no-io -i "$HOST" --of console | grep -v IBLink >near
+	use_pluginless_lstopo
+	lstopo-netloc -i "$HOST" --of console | diff - whole
+	NETLOC_SCOPE=near lstopo-netloc --no-io -i "$HOST" --of console | grep -v IBLink | diff - near
+	run -0 stock on "$POD" lstopo-netloc --netloc=live --of xml
+	has 'name="NetlocHost" value="gpu01"' 'name="spine2"'
+	run -2 lstopo-netloc -i nowhere.xml out.svg
+	[[ ! -e out.svg ]]
+}
+
+@test "annotated XML gives a program without the plugin what the plugin would" {
+	netloc annotate -i "$SNAPSHOT" "$HOST" -o annotated.xml
+	HWLOC_XMLFILE=annotated.xml run -0 hwloc-client keep-all
+	has NetlocHost=gpu06 NetlocSwitch=leaf5 Misc=4
+	netloc annotate -i "$SNAPSHOT" --host gpu02 --scope near >here.xml
+	HWLOC_XMLFILE=here.xml run -0 hwloc-client keep-all
+	has NetlocHost=gpu02 Misc=25
+}

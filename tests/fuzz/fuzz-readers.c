@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "netloc/core/context.h"
-#include "netloc/formats/export.h"
+#include "netloc/exports/export.h"
 #include "netloc/formats/name-map.h"
 #include "netloc/formats/read.h"
 #include "netloc/formats/xml.h"
@@ -47,7 +47,7 @@ static void check_exports(struct netloc_fabric *fabric)
 	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
 		if (format->write_snapshot)
 			require(!format->write_snapshot(&snapshot, stream, NULL));
-		else if (format->write_fabric != nli_xml_write)
+		else if (format->write_fabric && format->write_fabric != nli_xml_write)
 			require(!format->write_fabric(fabric, stream, NULL));
 	nli_fabric_close(again);
 	fclose(stream);

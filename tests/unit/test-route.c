@@ -28,7 +28,7 @@ TEST(a_route_lists_the_switches_and_their_ports)
 {
 	struct nli_route route = walk(2);
 
-	assert_int_equal(route.status, NLI_ROUTE_OK);
+	assert_int_equal(route.status, NETLOC_ROUTE_OK);
 	assert_int_equal(route.hop_count, 2);
 	assert_int_equal(route.hops[0].node, 0);
 	assert_int_equal(route.hops[1].node, 1);
@@ -37,12 +37,12 @@ TEST(a_route_lists_the_switches_and_their_ports)
 
 TEST(a_broken_route_says_how)
 {
-	assert_int_equal(walk(1).status, NLI_ROUTE_LOOP);
-	assert_int_equal(walk(0).status, NLI_ROUTE_WRONG_DESTINATION);
-	assert_int_equal(walk(3).status, NLI_ROUTE_WRONG_DESTINATION);
-	assert_int_equal(walk(4).status, NLI_ROUTE_LINK_DOWN);
-	assert_int_equal(walk(NLI_ENTRY_NO_ROUTE).status, NLI_ROUTE_UNREACHABLE);
-	assert_int_equal(walk(NLI_ENTRY_NOT_READ).status, NLI_ROUTE_NO_TABLE);
+	assert_int_equal(walk(1).status, NETLOC_ROUTE_LOOP);
+	assert_int_equal(walk(0).status, NETLOC_ROUTE_WRONG_DESTINATION);
+	assert_int_equal(walk(3).status, NETLOC_ROUTE_WRONG_DESTINATION);
+	assert_int_equal(walk(4).status, NETLOC_ROUTE_LINK_DOWN);
+	assert_int_equal(walk(NLI_ENTRY_NO_ROUTE).status, NETLOC_ROUTE_UNREACHABLE);
+	assert_int_equal(walk(NLI_ENTRY_NOT_READ).status, NETLOC_ROUTE_NO_TABLE);
 }
 
 int main(void)

@@ -12,17 +12,11 @@
 #include <unistd.h>
 
 #include "netloc/core/frame.h"
+#include "utils/lstopo/wrapper.h"
 
 #define EXIT_COULD_NOT_RUN 2
-#define PROBE_DEADLINE_S 30
-#define FLAG "--netloc"
 
-struct wrapper {
-	struct netloc_ctx ctx;
-	struct nli_path lstopo;
-	const char *source; /* from the flag, or NULL */
-	bool is_asked;
-};
+#define FLAG "--netloc"
 
 static bool is_wrapper(const char *path)
 {
@@ -52,11 +46,14 @@ static bool search_path(const char *name, struct nli_path *found)
 	}
 }
 
-/* Take our flag out of the arguments. */
-static void take_flag(struct wrapper *wrapper, char **argv)
+/* Copy the arguments, without our flag. Returns false without memory. */
+static bool take_flag(struct wrapper *wrapper, int argc, char **argv)
 {
-	char **kept = argv + 1;
+	char **kept = wrapper->argv = NLI_NEW(char *, argc + ARGUMENTS_ADDED);
 
+	if (!kept)
+		return false;
+	*kept++ = basename(wrapper->lstopo.text);
 	for (char **argument = argv + 1; *argument; argument++) {
 		if (nli_starts_with(*argument, FLAG "="))
 			wrapper->source = *argument + strlen(FLAG "=");
@@ -66,7 +63,7 @@ static void take_flag(struct wrapper *wrapper, char **argv)
 		}
 		wrapper->is_asked = true;
 	}
-	*kept = NULL;
+	return true;
 }
 
 static bool only_asks_about_lstopo(char **argv)
@@ -74,76 +71,6 @@ static bool only_asks_about_lstopo(char **argv)
 	return argv[1] && !argv[2] &&
 	       (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") ||
 		!strcmp(argv[1], "--version"));
-}
-
-/* For "-i DIR" lstopo lists the components to use, without ours; so do its work for it. */
-static void take_fsroot(char **argv)
-{
-	for (char **argument = argv + 1; argument[0] && argument[1]; argument++) {
-		if ((strcmp(*argument, "-i") != 0 && strcmp(*argument, "--input") != 0) ||
-		    access(nli_path("%s/proc", argument[1]).text, F_OK) < 0)
-			continue;
-		setenv("HWLOC_FSROOT", argument[1], true);
-		setenv("HWLOC_COMPONENTS", "linux,netloc,stop", false);
-		while ((argument[0] = argument[2]))
-			argument++;
-		return;
-	}
-}
-
-/*
- * HWLOC_PLUGINS_PATH replaces hwloc's own directory, which nothing tells but this lstopo's chatter.
- * An hwloc that cannot load plugins has none.
- */
-static int find_plugins(struct wrapper *wrapper, struct nli_path *directories,
-			struct netloc_error *err)
-{
-	static const char sign[] = "Starting plugin dlforeach in ";
-	char *argv[] = { "env",
-			 "HWLOC_PLUGINS_VERBOSE=1",
-			 "NETLOC_SCOPE=off",
-			 wrapper->lstopo.text,
-			 "-i",
-			 "pu:1",
-			 "--of",
-			 "console",
-			 NULL };
-	struct nli_child child = { .ctx = &wrapper->ctx,
-				   .title = "lstopo",
-				   .deadline_s = PROBE_DEADLINE_S };
-	char said[32768];
-	const char *found;
-	int rc = nli_child_start(&child, argv, NULL, 0, err);
-
-	if (rc < 0)
-		return rc;
-	while (!nli_child_read(&child, said, sizeof(said), NULL))
-		continue;
-	found = strstr(nli_child_said(&child, said, sizeof(said)), sign);
-	nli_child_finish(&child, true);
-	if (!found)
-		return nli_fail(err, -ENOTSUP,
-				"%s was built without plugins; use an hwloc that was "
-				"configured with --enable-plugins, as distributions' are",
-				wrapper->lstopo.text);
-	found += strlen(sign);
-	*directories = nli_path("%.*s", (int)strcspn(found, "\n"), found);
-	return 0;
-}
-
-static int add_plugin(struct wrapper *wrapper, struct netloc_error *err)
-{
-	struct nli_path plugin = nli_ctx_path(&wrapper->ctx, NLI_PLACE_PLUGIN), directories;
-	int rc = access(plugin.text, R_OK) < 0 ? nli_fail_errno(err, "find the plugin", plugin.text)
-					       : find_plugins(wrapper, &directories, err);
-
-	if (rc < 0)
-		return rc;
-	*strrchr(plugin.text, '/') = '\0';
-	setenv("HWLOC_PLUGINS_PATH", nli_path("%s:%s", plugin.text, directories.text).text, true);
-	/* Or hwloc would leave the plugin out for "-i host.xml". */
-	setenv("HWLOC_ANNOTATE_GLOBAL_COMPONENTS", "1", true);
-	return 0;
 }
 
 /* A pipe can be read once, and we read the source twice: keep it in a file that lstopo inherits. */
@@ -222,7 +149,7 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 	return rc;
 }
 
-static int prepare(struct wrapper *wrapper, char **argv, struct netloc_error *err)
+static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 {
 	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_PLACE_WRAPPER);
 	int rc;
@@ -230,39 +157,42 @@ static int prepare(struct wrapper *wrapper, char **argv, struct netloc_error *er
 	nli_ctx_init(&wrapper->ctx, &prefix);
 	rc = nli_ctx_configure(&wrapper->ctx, err);
 	if (!rc)
-		rc = add_plugin(wrapper, err);
-	if (!rc)
 		rc = set_source(wrapper, err);
 	if (wrapper->ctx.settings[NLI_OPTION_SCOPE].origin != NLI_FROM_ENVIRONMENT)
 		setenv(nli_options[NLI_OPTION_SCOPE].variable, "fabric", true);
-	take_fsroot(argv);
+	if (!rc && (rc = plugin_add(wrapper, err)) == -ENOTSUP)
+		rc = detour_prepare(wrapper, err);
 	nli_ctx_release(&wrapper->ctx);
 	return rc;
+}
+
+/* It returns only after a failure. */
+static void run_lstopo(struct wrapper *wrapper, struct netloc_error *err)
+{
+	if (wrapper->is_asked && only_asks_about_lstopo(wrapper->argv)) {
+		printf("lstopo-netloc (" PACKAGE_STRING "): lstopo with the InfiniBand fabric\n"
+		       "  " FLAG "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
+		       "                   snapshot, or a live scan if there is none\n\n");
+		fflush(stdout);
+		wrapper->is_asked = false;
+	}
+	if (!wrapper->is_asked || !prepare(wrapper, err)) {
+		execv(wrapper->lstopo.text, wrapper->argv);
+		nli_error_set_errno(err, "run", wrapper->lstopo.text);
+	}
 }
 
 int main(int argc, char **argv)
 {
 	struct wrapper wrapper = { .is_asked = argc && strcmp(basename(argv[0]), "lstopo") != 0 };
-	struct netloc_error err = { "lstopo is not on PATH; install hwloc's tools" };
+	struct netloc_error err = { "out of memory" };
 
-	if (argc && (search_path("lstopo", &wrapper.lstopo) ||
-		     search_path("lstopo-no-graphics", &wrapper.lstopo))) {
-		take_flag(&wrapper, argv);
-		if (wrapper.is_asked && only_asks_about_lstopo(argv)) {
-			printf("lstopo-netloc (" PACKAGE_STRING
-			       "): lstopo with the InfiniBand fabric\n"
-			       "  " FLAG
-			       "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
-			       "                   snapshot, or a live scan if there is none\n\n");
-			fflush(stdout);
-			wrapper.is_asked = false;
-		}
-		argv[0] = basename(wrapper.lstopo.text);
-		if (!wrapper.is_asked || !prepare(&wrapper, argv, &err)) {
-			execv(wrapper.lstopo.text, argv);
-			nli_error_set_errno(&err, "run", wrapper.lstopo.text);
-		}
-	}
+	if (!argc || (!search_path("lstopo", &wrapper.lstopo) &&
+		      !search_path("lstopo-no-graphics", &wrapper.lstopo)))
+		nli_error_set(&err, "lstopo is not on PATH; install hwloc's tools");
+	else if (take_flag(&wrapper, argc, argv))
+		run_lstopo(&wrapper, &err);
 	fprintf(stderr, "lstopo-netloc: %s\n", err.text);
+	free(wrapper.argv);
 	return EXIT_COULD_NOT_RUN;
 }

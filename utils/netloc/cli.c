@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "netloc/core/log.h"
+#include "netloc/exports/json.h"
 
 #define GAPS_SHOWN 10
 
@@ -32,6 +33,8 @@ static void show_progress(const char *text)
 /* A default that suits queries must not make a gather or an import drop fabrics. */
 static bool chooses_fabric(const struct cli *cli)
 {
+	if (cli->keeps_all_fabrics)
+		return false;
 	return !cli->opening.for_storing ||
 	       cli->ctx.settings[NLI_OPTION_FABRIC].origin == NLI_FROM_CALLER;
 }
@@ -65,7 +68,25 @@ static void tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", nli_string(fabric, gaps[i].message));
 	if (count)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s is incomplete: 'netloc info' lists its %s",
-			nli_fabric_name(fabric), cli_counted(count, "gap").text);
+			nli_fabric_name(fabric), nli_counted(count, "gap").text);
+}
+
+enum status cli_print_json(json_t *value)
+{
+	struct netloc_error err;
+
+	return cli_check(nli_json_print(value, stdout, &err), &err);
+}
+
+enum status cli_read_hosts(const struct cli *cli, struct nli_hostlist *list)
+{
+	struct netloc_error err;
+
+	for (size_t i = 0; i < cli->hosts.count; i++)
+		if (nli_hostlist_add(list, cli->hosts.items[i], &err) < 0)
+			return cli_fail("%s", err.text);
+	return cli->hosts.count && !list->names.count ? cli_fail("--hosts names no host")
+						      : STATUS_OK;
 }
 
 enum status cli_add_source(struct cli *cli, const char *source)
@@ -94,30 +115,20 @@ enum status cli_open(struct cli *cli)
 	return STATUS_OK;
 }
 
-struct nli_label cli_counted(uint64_t count, const char *noun)
-{
-	const char *plural = nli_ends_with(noun, "ch") ? "es" : "s";
-	struct nli_label label;
-
-	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
-		 count == 1 ? "" : plural);
-	return label;
-}
-
 void cli_print_counts(const struct netloc_fabric *fabric)
 {
 	const struct nli_summary *summary = nli_summary(fabric);
 	const uint32_t *nodes = summary->nodes_of_kind;
 
-	printf("%s, %s in %s", cli_counted(nodes[NLI_KIND_SWITCH], "switch").text,
-	       cli_counted(nodes[NLI_KIND_ADAPTER], "adapter").text,
-	       cli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
+	printf("%s, %s in %s", nli_counted(nodes[NLI_KIND_SWITCH], "switch").text,
+	       nli_counted(nodes[NLI_KIND_ADAPTER], "adapter").text,
+	       nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
 	if (nodes[NLI_KIND_AGGREGATION])
-		printf(", %s", cli_counted(nodes[NLI_KIND_AGGREGATION], "aggregation node").text);
+		printf(", %s", nli_counted(nodes[NLI_KIND_AGGREGATION], "aggregation node").text);
 	if (nodes[NLI_KIND_ROUTER])
-		printf(", %s", cli_counted(nodes[NLI_KIND_ROUTER], "router").text);
-	printf(", %s, %s\n", cli_counted(summary->cables, "cable").text,
-	       cli_counted(summary->tables, "table").text);
+		printf(", %s", nli_counted(nodes[NLI_KIND_ROUTER], "router").text);
+	printf(", %s, %s\n", nli_counted(summary->cables, "cable").text,
+	       nli_counted(summary->tables, "table").text);
 }
 
 /* Levenshtein's, one row at a time, without regard to case. */

@@ -2,6 +2,9 @@
 /* What every subcommand shares: its arguments, its messages and its exit status. */
 #pragma once
 
+#include <jansson.h>
+
+#include "netloc/analysis/hostlist.h"
 #include "netloc/sources/source.h"
 
 enum status {
@@ -22,6 +25,9 @@ enum flag_group {
 	FLAGS_GATHER = 1 << 7,
 	FLAGS_COUNTERS = 1 << 8,
 	FLAGS_COMMON = 1 << 9,
+	FLAGS_ROUTE = 1 << 10,
+	FLAGS_HOSTS = 1 << 11,
+	FLAGS_ANNOTATE = 1 << 12,
 };
 
 struct cli {
@@ -35,6 +41,10 @@ struct cli {
 	const char *columns;
 	const char *interval;
 	const char *grouping;
+	const char *through;
+	struct nli_texts hosts;
+	bool keeps_all_fabrics; /* whatever --fabric says */
+	bool shortest;
 	bool ignore_errors;
 	bool json;
 	bool help;
@@ -51,8 +61,8 @@ struct command {
 };
 
 extern const struct command command_gather, command_import, command_collect, command_index,
-	command_info, command_list, command_route, command_counters, command_export, command_config,
-	command_feed;
+	command_info, command_list, command_where, command_annotate, command_route,
+	command_counters, command_export, command_config, command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);
@@ -63,12 +73,15 @@ static inline enum status cli_check(int rc, const struct netloc_error *err)
 	return rc < 0 ? cli_fail("%s", err->text) : STATUS_OK;
 }
 
+/* Print a value, and drop the reference. NULL is a lack of memory. */
+enum status cli_print_json(json_t *value);
+/* Add the names that --hosts gives. */
+enum status cli_read_hosts(const struct cli *cli, struct nli_hostlist *list);
+
 enum status cli_add_source(struct cli *cli, const char *source);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
 enum status cli_open(struct cli *cli);
 
-/* "1 switch", "2 switches": a noun with its count. */
-struct nli_label cli_counted(uint64_t count, const char *noun);
 /* "3 switches, 8 adapters in 4 hosts, 16 cables, 3 tables" */
 void cli_print_counts(const struct netloc_fabric *fabric);
 

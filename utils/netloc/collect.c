@@ -30,7 +30,8 @@ static enum status run(struct cli *cli)
 
 	if (!cli->output)
 		return cli_fail("collect needs -o DIR, a directory that all hosts share");
-	if (nli_directory_make(cli->output, &err) < 0 || nli_topology_local(&topology, &err) < 0)
+	if (nli_directory_make(cli->output, &err) < 0 ||
+	    nli_topology_local(&topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err) < 0)
 		return cli_fail("%s", err.text);
 	name = nli_topology_host(topology);
 	if (!name && !uname(&machine))

@@ -192,7 +192,7 @@ static enum status run(struct cli *cli)
 		return STATUS_FAILED;
 	if (report.silent_ports)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s did not answer",
-			cli_counted(report.silent_ports, "port").text);
+			nli_counted(report.silent_ports, "port").text);
 	return report.silent_ports ? STATUS_FINDINGS : STATUS_OK;
 }
 

@@ -1,86 +1,84 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc export */
-#include <stdlib.h>
+#include "netloc/exports/export.h"
+
 #include <string.h>
-#include <sys/stat.h>
 
-#include "netloc/formats/export.h"
-#include "netloc/sources/file.h"
-#include "utils/netloc/cli.h"
+#include "utils/netloc/output.h"
 
-static int write_stream(const struct nli_exporter *format, const struct netloc_snapshot *snapshot,
-			FILE *stream, struct netloc_error *err)
+struct job {
+	const struct nli_exporter *format;
+	struct nli_export export;
+};
+
+static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 {
-	return format->write_fabric ? format->write_fabric(snapshot->fabrics.items[0], stream, err)
-				    : format->write_snapshot(snapshot, stream, err);
+	const struct job *job = arg;
+
+	if (job->format->write_hosts)
+		return job->format->write_hosts(&job->export, stream, err);
+	if (job->format->write_fabric)
+		return job->format->write_fabric(job->export.snapshot->fabrics.items[0], stream,
+						 err);
+	return job->format->write_snapshot(job->export.snapshot, stream, err);
 }
 
-/* A device, a pipe or a link such as /dev/stdout is written to, not replaced. */
-static int write_through(const struct nli_exporter *format, const struct netloc_snapshot *snapshot,
-			 const char *path, struct netloc_error *err)
+static enum status export_hosts(const struct cli *cli, struct job *job)
 {
-	FILE *stream = fopen(path, "we");
-	int rc = stream ? write_stream(format, snapshot, stream, err)
-			: nli_fail_errno(err, "write", path);
+	struct nli_hostlist list = { 0 };
+	struct nli_seating seating = { 0 };
+	struct netloc_error err;
+	enum status status = cli_read_hosts(cli, &list);
 
-	if (!rc && (fflush(stream) || ferror(stream)))
-		rc = nli_fail_errno(err, "write", path);
-	if (stream)
-		fclose(stream);
-	return rc;
-}
-
-static int write_output(const struct nli_exporter *format, const struct netloc_snapshot *snapshot,
-			const char *path, struct netloc_error *err)
-{
-	struct nli_file file;
-	struct stat status;
-	int rc;
-
-	if (!path || !strcmp(path, "-"))
-		return write_stream(format, snapshot, stdout, err);
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-		return write_through(format, snapshot, path, err);
-	rc = nli_file_begin(&file, path, false, err);
-	if (!rc)
-		rc = write_stream(format, snapshot, file.stream, err);
-	if (!rc)
-		rc = nli_file_commit(&file, err);
-	nli_file_release(&file);
-	return rc;
+	if (!status)
+		status = cli_check(nli_seating_build(&seating, job->export.snapshot, &list, &err),
+				   &err);
+	job->export.seating = &seating;
+	if (!status)
+		status = output_write(cli, write_format, job);
+	job->export.seating = NULL;
+	nli_seating_release(&seating);
+	nli_hostlist_release(&list);
+	return status;
 }
 
 static enum status run(struct cli *cli)
 {
 	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
-	const struct nli_exporter *format = nli_exporters;
-	struct netloc_error err;
+	struct job job = {
+		nli_exporters,
+		{ .ctx = &cli->ctx, .snapshot = snapshot, .topologies = &cli->opened.hosts }
+	};
 
-	while (format->name && strcmp(format->name, cli->operands[0]) != 0)
-		format++;
-	if (!format->name)
+	while (job.format->name && strcmp(job.format->name, cli->operands[0]) != 0)
+		job.format++;
+	if (!job.format->name)
 		return cli_fail("there is no format '%s'; see 'netloc export --help'",
 				cli->operands[0]);
+	if (!job.format->write_hosts && cli->hosts.count)
+		return cli_fail("%s holds whole fabrics, and takes no --hosts", job.format->name);
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (format->write_fabric && snapshot->fabrics.count > 1)
-		return cli_fail("%s holds one fabric; choose with --fabric from %s", format->name,
-				nli_snapshot_names(snapshot).text);
-	return cli_check(write_output(format, snapshot, cli->output, &err), &err);
+	if (job.format->write_fabric && snapshot->fabrics.count > 1)
+		return cli_fail("%s holds one fabric; choose with --fabric from %s",
+				job.format->name, nli_snapshot_names(snapshot).text);
+	return job.format->write_hosts ? export_hosts(cli, &job)
+				       : output_write(cli, write_format, &job);
 }
 
 static void more_help(void)
 {
-	puts("\nFormats:");
+	puts("\nFormats; those with a * take a choice of hosts:");
 	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
-		printf("  %-15s %s\n", format->name, format->help);
+		printf("  %-14s %c %s\n", format->name, format->write_hosts ? '*' : ' ',
+		       format->help);
 }
 
 const struct command command_export = {
 	.name = "export",
 	.operands = "FORMAT",
 	.summary = "Write a fabric in another format",
-	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT,
+	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_HOSTS,
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,

@@ -34,7 +34,7 @@ static enum status run(struct cli *cli)
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		/* The wrapper's dry run tells of stored gaps, and the plugin's run of new ones. */
-		if (cli->opened.found_gaps != cli->opening.scan.dry_run)
+		if (cli->opening.scan.dry_run ? !cli->opened.found_gaps : cli->opened.found_gaps)
 			tell_gaps(fabric);
 		if (!cli->opening.scan.dry_run)
 			answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);

@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum flag_type {
@@ -65,6 +66,16 @@ static const struct flag flags[] = {
 	  "Read twice, this many seconds apart, and show rates per second" },
 	{ "by", 0, "WHAT", FLAGS_COUNTERS, FLAG_TEXT, AT(grouping),
 	  "A row per port, or sums per host, switch or tier (port)" },
+	{ "shortest", 0, NULL, FLAGS_ROUTE, FLAG_SWITCH, AT(shortest),
+	  "Give a shortest path along the cables, whatever the tables say" },
+	{ "through", 0, "SWITCH[:PORT]", FLAGS_ROUTE, FLAG_TEXT, AT(through),
+	  "In place of FROM and TO: count and list the hosts whose routes cross it" },
+	{ "hosts", 0, "LIST", FLAGS_HOSTS, FLAG_LIST, AT(hosts), "The hosts, as in 'node[01-16],login1'" },
+	{ "scope", 0, "SCOPE", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_SCOPE,
+	  "How much to attach: local, near or fabric (local)" },
+	{ "tables", 0, "WHEN", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_TABLES,
+	  "Whether to attach forwarding tables: auto, yes or no (auto)" },
+	{ "host", 0, "NAME", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_HOST, NULL },
 	{ "columns", 0, "LIST", FLAGS_COLUMNS, FLAG_TEXT, AT(columns),
 	  "The columns to show, separated by commas; or 'all'" },
 	{ "json", 0, NULL, FLAGS_JSON, FLAG_SWITCH, AT(json), "Print JSON" },
@@ -172,11 +183,18 @@ void flags_print_help(const struct command *command)
 		if (!takes(command, flag))
 			continue;
 		snprintf(form, sizeof(form), "--%s %s", flag->name, flag->value ? flag->value : "");
-		printf("  %c%c%c %-21s %s", flag->letter ? '-' : ' ',
+		printf("  %c%c%c %-23s %s", flag->letter ? '-' : ' ',
 		       flag->letter ? flag->letter : ' ', flag->letter ? ',' : ' ', form,
 		       option ? option->help : flag->help);
 		if (option && *option->fallback)
 			printf(" (%s)", option->fallback);
 		putchar('\n');
 	}
+}
+
+void flags_release(struct cli *cli)
+{
+	for (size_t i = 0; i < NLI_COUNT(flags); i++)
+		if (flags[i].type == FLAG_LIST)
+			free(((struct nli_texts *)((char *)cli + flags[i].target))->items);
 }

@@ -7,3 +7,5 @@
 /* Fill `cli` from the arguments of cli->command; argv[0] is its name. */
 enum status flags_parse(struct cli *cli, int argc, char **argv);
 void flags_print_help(const struct command *command);
+/* Free the lists that flags fill. */
+void flags_release(struct cli *cli);

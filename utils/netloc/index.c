@@ -17,7 +17,7 @@ static enum status run(struct cli *cli)
 	if (!count)
 		return cli_fail("no snapshot in %s: no file's name ends in " NLI_XML_SUFFIX,
 				directory);
-	printf("indexed %s in %s\n", cli_counted((uint64_t)count, "fabric").text, directory);
+	printf("indexed %s in %s\n", nli_counted((uint64_t)count, "fabric").text, directory);
 	return STATUS_OK;
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc info */
-#include "netloc/formats/json.h"
+#include "netloc/exports/json.h"
 #include "utils/netloc/cli.h"
 
 #define GAPS_SHOWN 20
@@ -68,7 +68,7 @@ static void print_fabric(const struct netloc_fabric *fabric)
 	if (unnamed)
 		printf(ROW "%s, each counted as a host called adapter-<GUID>\n" ROW
 			   "name them with --hwloc-dir (see 'netloc collect') or --name-map\n",
-		       "unnamed", cli_counted(unnamed, "adapter").text, "");
+		       "unnamed", nli_counted(unnamed, "adapter").text, "");
 	print_origin(fabric);
 	print_gaps(fabric);
 }
@@ -76,14 +76,10 @@ static void print_fabric(const struct netloc_fabric *fabric)
 static enum status print_json(const struct netloc_snapshot *snapshot, size_t hosts)
 {
 	json_t *fabrics = json_array();
-	struct netloc_error err;
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		json_array_append_new(fabrics, nli_json_summary(snapshot->fabrics.items[i]));
-	return cli_check(
-		nli_json_print(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics),
-			       stdout, &err),
-		&err);
+	return cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics));
 }
 
 static enum status run(struct cli *cli)
@@ -96,8 +92,8 @@ static enum status run(struct cli *cli)
 	hosts = nli_snapshot_host_count(snapshot);
 	if (cli->json)
 		return print_json(snapshot, hosts);
-	printf("%s on %s\n", cli_counted(hosts, "host").text,
-	       cli_counted(snapshot->fabrics.count, "fabric").text);
+	printf("%s on %s\n", nli_counted(hosts, "host").text,
+	       nli_counted(snapshot->fabrics.count, "fabric").text);
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		print_fabric(snapshot->fabrics.items[i]);
 	return STATUS_OK;

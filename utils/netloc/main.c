@@ -11,9 +11,9 @@
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {
-	&command_gather, &command_import, &command_collect, &command_index,
-	&command_info,	 &command_list,	  &command_route,   &command_counters,
-	&command_export, &command_config, &command_feed,
+	&command_gather,   &command_import, &command_collect, &command_index,	 &command_info,
+	&command_list,	   &command_where,  &command_route,   &command_counters, &command_export,
+	&command_annotate, &command_config, &command_feed,
 };
 
 static void print_overview(FILE *stream)
@@ -121,8 +121,6 @@ static enum status run(struct cli *cli, int argc, char **argv)
 		return cli_fail("usage: netloc %s [OPTION]... %s", command->name,
 				command->operands);
 	warn_of_unknown_variables(&cli->ctx);
-	/* We load hwloc ourselves: its plugin would annotate hosts' files, or run us again. */
-	setenv(nli_options[NLI_OPTION_SCOPE].variable, "off", true);
 	status = command->run(cli);
 	return !status && cli->opened.found_gaps ? STATUS_FINDINGS : status;
 }
@@ -139,9 +137,7 @@ static enum status run_command(const struct command *command, int argc, char **a
 	status = run(&cli, argc - 1, argv + 1);
 	nli_opened_release(&cli.opened);
 	nli_ctx_release(&cli.ctx);
-	free(cli.opening.sources.items);
-	free(cli.opening.meta.items);
-	free(cli.opening.scan.ports.items);
+	flags_release(&cli);
 	free(line);
 	return status;
 }

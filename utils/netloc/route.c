@@ -1,109 +1,35 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc route */
-#include "netloc/core/route.h"
+#include "netloc/analysis/distance.h"
 #include "netloc/analysis/endpoint.h"
-#include "netloc/formats/json.h"
-#include "utils/netloc/cli.h"
+#include "netloc/core/log.h"
+#include "utils/netloc/route-report.h"
 
 struct journey {
 	struct nli_endpoint from, to;
+	bool is_shortest;
 	json_t *routes; /* NULL when printing text */
-	bool all_ok;
+	enum status status;
 };
-
-static const char *const endings[] = {
-	[NLI_ROUTE_NO_LID] = "the destination has no LID",
-	[NLI_ROUTE_NO_TABLE] = "the source does not have this switch's table",
-	[NLI_ROUTE_UNREACHABLE] = "this switch has no route",
-	[NLI_ROUTE_LINK_DOWN] = "that port has no active link",
-	[NLI_ROUTE_LOOP] = "the packet is back at a switch that it has crossed",
-	[NLI_ROUTE_WRONG_DESTINATION] = "the packet ends at the wrong port",
-};
-
-/* The port by which the packet enters a hop. */
-static unsigned in_port(const struct netloc_fabric *fabric, uint32_t from,
-			const struct nli_route *route, unsigned hop)
-{
-	uint32_t out = hop ? nli_node_port(nli_node(fabric, route->hops[hop - 1].node),
-					   route->hops[hop - 1].out_port)
-			   : from;
-
-	return nli_port(fabric, nli_port(fabric, out)->peer)->number;
-}
-
-static void print_route(const struct netloc_fabric *fabric, uint32_t from, uint32_t to,
-			const struct nli_route *route)
-{
-	const struct nli_port *source = nli_port(fabric, from);
-	uint32_t last = nli_port(fabric, route->last_port)->node;
-	const char *arrow = "";
-
-	if (source->rail != NLI_NO_RAIL)
-		printf("rail %u: ", source->rail);
-	if (!nli_is_switch(fabric, source->node)) {
-		fputs(nli_node_label(fabric, source->node).text, stdout);
-		arrow = " -> ";
-	}
-	for (unsigned i = 0; i < route->hop_count; i++, arrow = " -> ") {
-		fputs(arrow, stdout);
-		if (*arrow)
-			printf("[%u]", in_port(fabric, from, route, i));
-		fputs(nli_node_name(fabric, route->hops[i].node), stdout);
-		if (route->hops[i].out_port && route->hops[i].out_port <= NLI_PORT_MAX)
-			printf("[%u]", route->hops[i].out_port);
-	}
-	if (route->status == NLI_ROUTE_LOOP ||
-	    (!nli_is_switch(fabric, last) && route->last_port != from))
-		printf(" -> %s", nli_node_label(fabric, last).text);
-	if (route->status != NLI_ROUTE_OK)
-		printf("; does not reach %s: %s",
-		       nli_node_label(fabric, nli_port(fabric, to)->node).text,
-		       endings[route->status]);
-	putchar('\n');
-}
-
-static json_t *describe_route(const struct netloc_fabric *fabric, uint32_t from, uint32_t to,
-			      const struct nli_route *route)
-{
-	unsigned rail = nli_port(fabric, from)->rail;
-	json_t *hops = json_array();
-
-	for (unsigned i = 0; i < route->hop_count; i++) {
-		const struct nli_hop *hop = &route->hops[i];
-		const struct nli_member members[] = {
-			{ "guid", nli_json_guid(nli_node(fabric, hop->node)->guid) },
-			{ "name", json_string(nli_node_name(fabric, hop->node)) },
-			{ "in_port", json_integer(in_port(fabric, from, route, i)) },
-			{ "out_port", hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port)
-								    : json_null() },
-		};
-
-		json_array_append_new(hops, NLI_JSON_OBJECT(members));
-	}
-	const struct nli_member members[] = {
-		{ "status", json_string(nli_route_status_names[route->status]) },
-		{ "fabric", json_string(nli_fabric_name(fabric)) },
-		{ "rail", rail == NLI_NO_RAIL ? json_null() : json_integer(rail) },
-		{ "from", nli_json_end(fabric, from) },
-		{ "to", nli_json_end(fabric, to) },
-		{ "hops", hops },
-	};
-
-	return NLI_JSON_OBJECT(members);
-}
 
 static void report(struct journey *journey, uint32_t from, uint32_t to)
 {
-	const struct netloc_fabric *fabric = journey->from.fabric;
-	struct nli_route route;
+	struct trip trip = { journey->from.fabric, from, to, .is_shortest = journey->is_shortest };
 
-	nli_route_walk(fabric, from, to,
-		       journey->to.lid ? journey->to.lid : nli_port(fabric, to)->lid, &route);
-	journey->all_ok &= route.status == NLI_ROUTE_OK;
+	if (!trip.is_shortest) {
+		nli_route_walk(trip.fabric, from, to,
+			       journey->to.lid ? journey->to.lid : nli_port(trip.fabric, to)->lid,
+			       &trip.route);
+	} else if (nli_route_shortest(trip.fabric, from, to, &trip.route) < 0) {
+		journey->status = cli_fail("out of memory");
+		return;
+	}
+	if (trip.route.status != NETLOC_ROUTE_OK && !journey->status)
+		journey->status = STATUS_FINDINGS;
 	if (journey->routes)
-		json_array_append_new(journey->routes, describe_route(fabric, from, to, &route));
+		json_array_append_new(journey->routes, trip_describe(&trip));
 	else
-		print_route(fabric, from, to, &route);
+		trip_print(&trip);
 }
 
 /* One route per rail that both have. A switch is on every rail. */
@@ -148,7 +74,7 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 	bool found[2] = { false, false };
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		struct journey here = { .all_ok = true };
+		struct journey here = { 0 };
 		int from = nli_endpoint_find(snapshot->fabrics.items[i], names[0], &here.from, err);
 		int to = from == -EINVAL ? from
 					 : nli_endpoint_find(snapshot->fabrics.items[i], names[1],
@@ -177,41 +103,71 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 	return 0;
 }
 
-static enum status run(struct cli *cli)
+/* Report one direction, and turn the journey round. Returns its routes, if they are for JSON. */
+static json_t *travel(const struct cli *cli, struct journey *journey, int start)
+{
+	struct nli_endpoint from = journey->from;
+
+	journey->routes = cli->json ? json_array() : NULL;
+	if (!cli->json)
+		printf("%s to %s%s%s%s:\n", cli->operands[start], cli->operands[!start],
+		       cli->opened.snapshot.fabrics.count > 1 ? " on " : "",
+		       cli->opened.snapshot.fabrics.count > 1 ? nli_fabric_name(from.fabric) : "",
+		       journey->is_shortest ? ", by a shortest path and not by the tables" : "");
+	report_rails(journey);
+	journey->from = journey->to;
+	journey->to = from;
+	return journey->routes;
+}
+
+static enum status route_between(const struct cli *cli)
 {
 	struct journey journey = { 0 };
 	struct netloc_error err;
+	json_t *out, *back;
 
-	if (cli_open(cli))
-		return STATUS_FAILED;
 	if (plan(&cli->opened.snapshot, cli->operands, &journey, &err) < 0 || !journey.from.fabric)
 		return cli_fail("%s", err.text);
 	for (int end = 0; end < 2; end++)
 		if (nli_endpoint_port(end ? &journey.to : &journey.from, 0) == NLI_NONE)
 			return cli_fail("%s has no cabled port", cli->operands[end]);
-	if (cli->json && !(journey.routes = json_array()))
-		return cli_fail("out of memory");
-	if (!cli->json && cli->opened.snapshot.fabrics.count > 1)
-		printf("on %s:\n", nli_fabric_name(journey.from.fabric));
-	report_rails(&journey);
-	if (cli->json &&
-	    nli_json_print(json_pack("{so}", "routes", journey.routes), stdout, &err) < 0)
-		return cli_fail("%s", err.text);
-	return journey.all_ok ? STATUS_OK : STATUS_FINDINGS;
+	journey.is_shortest = cli->shortest;
+	if (!cli->shortest && !nli_summary(journey.from.fabric)->tables &&
+	    nli_summary(journey.from.fabric)->nodes_of_kind[NLI_KIND_SWITCH]) {
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"the source has no forwarding tables; --shortest gives a shortest path instead");
+		if (!cli->json)
+			return STATUS_FINDINGS;
+	}
+	out = travel(cli, &journey, 0);
+	back = travel(cli, &journey, 1);
+	if (cli->json && cli_print_json(json_pack("{so so}", "routes", out, "return_routes", back)))
+		return STATUS_FAILED;
+	return journey.status;
+}
+
+static enum status run(struct cli *cli)
+{
+	if (cli->operand_count != (cli->through ? 0 : 2) || (cli->through && cli->shortest))
+		return cli_fail(
+			"usage: netloc route [--shortest] FROM TO, or netloc route --through SWITCH[:PORT]");
+	if (cli_open(cli))
+		return STATUS_FAILED;
+	return cli->through ? route_through(cli) : route_between(cli);
 }
 
 static void more_help(void)
 {
 	puts("\nFROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
-	     "Each switch is shown as [port in]name[port out].");
+	     "Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables;\n"
+	     "with adaptive routing, packets may take other paths.");
 }
 
 const struct command command_route = {
 	.name = "route",
 	.operands = "FROM TO",
-	.summary = "Show the path that packets take, on each rail",
-	.flag_groups = FLAGS_INPUT | FLAGS_JSON,
-	.min_operands = 2,
+	.summary = "Show the path that packets take, both ways and on each rail",
+	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
 	.more_help = more_help,

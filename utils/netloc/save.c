@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/formats/json.h"
+#include "netloc/exports/json.h"
 #include "netloc/sources/store.h"
 
 /* Before the scan, which can take minutes, and without making the directory yet. */
@@ -43,7 +43,6 @@ static enum status print_json(const struct netloc_snapshot *snapshot,
 			      const struct nli_stored *stored)
 {
 	json_t *fabrics = json_array();
-	struct netloc_error err;
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		json_t *summary = nli_json_summary(snapshot->fabrics.items[i]);
@@ -52,7 +51,7 @@ static enum status print_json(const struct netloc_snapshot *snapshot,
 		json_object_set_new(summary, "set_aside", json_boolean(stored[i].set_aside));
 		json_array_append_new(fabrics, summary);
 	}
-	return cli_check(nli_json_print(json_pack("{so}", "fabrics", fabrics), stdout, &err), &err);
+	return cli_print_json(json_pack("{so}", "fabrics", fabrics));
 }
 
 enum status save_sources(struct cli *cli)

@@ -151,7 +151,7 @@ static void keep_columns(json_t *row, const struct columns *columns)
 enum status table_print(const struct cli *cli, json_t *rows, const char *known, const char *usual)
 {
 	struct columns all, chosen;
-	struct netloc_error err;
+
 	enum status status = choose(cli->columns ? cli->columns : usual, known, &all, &chosen);
 
 	for (size_t i = 0; !status && cli->json && cli->columns && i < json_array_size(rows); i++)
@@ -159,9 +159,7 @@ enum status table_print(const struct cli *cli, json_t *rows, const char *known, 
 	if (!status && !rows)
 		status = cli_fail("out of memory");
 	if (!status)
-		status = cli->json
-				 ? cli_check(nli_json_print(json_incref(rows), stdout, &err), &err)
-				 : print_text(rows, &chosen);
+		status = cli->json ? cli_print_json(json_incref(rows)) : print_text(rows, &chosen);
 	json_decref(rows);
 	return status;
 }

@@ -2,7 +2,7 @@
 /* A list of JSON objects, printed as it is or as a table. */
 #pragma once
 
-#include "netloc/formats/json.h"
+#include "netloc/exports/json.h"
 #include "utils/netloc/cli.h"
 
 /*

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* time-library SNAPSHOT ROUTES: print the seconds to open it, and to walk that many random routes.
+ */
+#include <netloc/netloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define PORTS_MAX 65536
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* Negative if a route is broken. */
+static double walk(const struct netloc_fabric *fabric, unsigned long routes)
+{
+	static const struct netloc_port *ports[PORTS_MAX];
+	struct netloc_route *route = netloc_route_new();
+	unsigned short seed[3] = { 1, 2, 3 };
+	long count = 0;
+	double start;
+	bool ok = route;
+
+	for (const struct netloc_host *host = NULL;
+	     count < PORTS_MAX && (host = netloc_fabric_next_host(fabric, host));)
+		ports[count++] = netloc_host_next_port(fabric, host, NULL);
+	start = now();
+	while (ok && count && routes--)
+		ok = netloc_route_walk(route, fabric, ports[nrand48(seed) % count],
+				       ports[nrand48(seed) % count], 0) == NETLOC_ROUTE_OK;
+	netloc_route_free(route);
+	return ok ? now() - start : -1;
+}
+
+int main(int argc, char **argv)
+{
+	struct netloc_snapshot *snapshot;
+	double start = now(), opening, walking;
+
+	if (argc != 3 || netloc_snapshot_open(NULL, argv[1], &snapshot, NULL) < 0)
+		return 1;
+	opening = now() - start;
+	walking = walk(netloc_snapshot_next_fabric(snapshot, NULL), strtoul(argv[2], NULL, 10));
+	printf("%.9f %.9f\n", opening, walking);
+	netloc_snapshot_close(snapshot);
+	return walking < 0;
+}

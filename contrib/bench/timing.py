@@ -1,0 +1,84 @@
+"""What the benchmarks share: timing commands, judging a figure, and making fabrics."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+
+# generate.py's arguments, by the number of adapters.
+FAT_TREES = {128: "8", 2000: "20", 11664: "36", 45198: "54 --hosts=31"}
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float  # the peak of the largest process
+
+
+def measure(command: Sequence[str], env: dict[str, str]) -> Cost:
+    start = time.perf_counter()
+    with open("output", "wb") as output:
+        timed = ["/usr/bin/time", "-f", "%M", "-o", "peak", *command]
+        subprocess.run(timed, stdout=output, stderr=output, env=os.environ | env, check=True)
+    return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
+
+
+def race(commands: dict[str, list[str]], rounds: int, **env: str) -> list[Cost]:
+    """Run the commands in turn, so that a busy moment hits all alike, and take the medians."""
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            shutil.rmtree("snapshot", ignore_errors=True)
+            costs[name].append(measure(command, env))
+    medians = []
+    for name, runs in costs.items():
+        seconds = statistics.median(run.seconds for run in runs)
+        medians.append(Cost(seconds, max(run.megabytes for run in runs)))
+        print(f"  {name:<34} {seconds:8.2f} s {medians[-1].megabytes:6.0f} MB", flush=True)
+    return medians
+
+
+def target(what: str, value: float, at_least: float = -inf, at_most: float = inf) -> bool:
+    holds = at_least <= value <= at_most
+    bound = f"at least {at_least}" if at_least > -inf else f"at most {at_most}"
+    print(f"{'ok    ' if holds else 'MISSED'} {what}: {value:.2f} ({bound})", flush=True)
+    return holds
+
+
+def on_lab(*command: str) -> list[str]:
+    return ["lab", "run", "lab", *command]
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@contextmanager
+def fat_tree(radix: int) -> Iterator[None]:
+    print(f"A fat tree of {radix**3 // 4:,} hosts", flush=True)
+    Path("net").write_text(output_of("generate.py", "--spare-ports=0", "fat-tree", str(radix)))
+    try:
+        output_of("lab", "up", "lab", "net")
+        output_of("lab", "route", "lab")
+        yield
+    finally:
+        output_of("lab", "down", "lab")
+
+
+def routed_snapshot(adapters: int) -> str:
+    """A fat tree with tables, made without the simulator, and kept for later runs."""
+    name = f"fat-tree-{adapters}"
+    if Path(name).is_dir():
+        output_of("netloc", "index", name)
+    else:
+        Path("net").write_text(output_of("generate.py", "fat-tree", *FAT_TREES[adapters].split()))
+        output_of("fill-tables", "net", name)
+    return name

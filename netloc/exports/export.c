@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/exports/export.h"
+
+#include "netloc/exports/json.h"
+#include "netloc/formats/ibnetdiscover.h"
+#include "netloc/formats/xml.h"
+
+const struct nli_exporter nli_exporters[] = {
+	{ "xml", "netloc XML, the stored format", .write_fabric = nli_xml_write },
+	{ "json", "the whole model, of every fabric", .write_snapshot = nli_json_write_model },
+	{ "ibnetdiscover", "a topology file, which ibsim can replay",
+	  .write_fabric = nli_ibnetdiscover_write },
+	{ "hwloc", "hosts under their switches, as one hwloc XML",
+	  .write_hosts = nli_cluster_write },
+	{ 0 },
+};

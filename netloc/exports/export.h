@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The formats that we write. The caller checks the stream for errors. */
+#pragma once
+
+#include <stdio.h>
+
+#include "netloc/analysis/seating.h"
+#include "netloc/sources/hosts.h"
+
+struct nli_export {
+	const struct netloc_ctx *ctx;
+	const struct netloc_snapshot *snapshot;
+	const struct nli_hosts *topologies;
+	const struct nli_seating *seating; /* for a format of hosts */
+};
+
+/* A format holds one fabric, a whole snapshot or some hosts, and has the writer for that. */
+struct nli_exporter {
+	const char *name;
+	const char *help;
+	int (*write_fabric)(const struct netloc_fabric *fabric, FILE *stream,
+			    struct netloc_error *err);
+	int (*write_snapshot)(const struct netloc_snapshot *snapshot, FILE *stream,
+			      struct netloc_error *err);
+	int (*write_hosts)(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+};
+
+/* Up to one without a name. */
+extern const struct nli_exporter nli_exporters[];
+
+int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);

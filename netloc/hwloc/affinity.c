@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/hwloc/affinity.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "netloc/core/route.h"
+#include "netloc/hwloc/osdev.h"
+#include "netloc/hwloc/position.h"
+
+#define PCI_CLASS_3D 0x0302
+#define PCI_CLASS_OTHER_DISPLAY 0x0380
+#define PCI_CLASS_ACCELERATOR 0x1200
+
+/* OS devices that only a GPU has, the best name first. "card0" may be any display. */
+static const char *const gpu_stems[] = { "nvml",   "rsmi", "ze", "cuda",
+					 "opencl", "mic",  "ve", "renderD" };
+
+static const char *compute_name(hwloc_obj_t device)
+{
+	for (size_t i = 0; i < NLI_COUNT(gpu_stems); i++)
+		for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling)
+			if (child->name && nli_starts_with(child->name, gpu_stems[i]) &&
+			    strspn(child->name + strlen(gpu_stems[i]), "0123456789") &&
+			    nli_is_name(child->name))
+				return child->name;
+	return NULL;
+}
+
+hwloc_obj_t nli_gpu_next(hwloc_topology_t topology, hwloc_obj_t previous)
+{
+	hwloc_obj_t device = previous;
+
+	while ((device = hwloc_get_next_pcidev(topology, device))) {
+		unsigned class = device->attr->pcidev.class_id;
+
+		if (class == PCI_CLASS_3D || class == PCI_CLASS_OTHER_DISPLAY ||
+		    class == PCI_CLASS_ACCELERATOR || compute_name(device))
+			break;
+	}
+	return device;
+}
+
+struct nli_label nli_pci_address(hwloc_obj_t device)
+{
+	const struct hwloc_pcidev_attr_s *pci = &device->attr->pcidev;
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%04x:%02x:%02x.%x", pci->domain, pci->bus,
+		 pci->dev, pci->func);
+	return label;
+}
+
+struct nli_label nli_gpu_name(hwloc_obj_t gpu)
+{
+	struct nli_label label = nli_pci_address(gpu);
+
+	if (compute_name(gpu))
+		snprintf(label.text, sizeof(label.text), "%s", compute_name(gpu));
+	return label;
+}
+
+static unsigned count_ancestors(hwloc_obj_t object)
+{
+	unsigned count = 0;
+
+	while ((object = object->parent))
+		count++;
+	return count;
+}
+
+hwloc_obj_t nli_common_ancestor(hwloc_obj_t a, hwloc_obj_t b)
+{
+	for (hwloc_obj_t above_a = a; above_a; above_a = above_a->parent)
+		for (hwloc_obj_t above_b = b; above_b; above_b = above_b->parent)
+			if (above_a == above_b)
+				return above_a;
+	return NULL;
+}
+
+unsigned nli_nearness(hwloc_obj_t a, hwloc_obj_t b)
+{
+	hwloc_obj_t ancestor = nli_common_ancestor(a, b);
+
+	return ancestor ? count_ancestors(ancestor) : 0;
+}
+
+hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+			       uint32_t node)
+{
+	const char *name = nli_string(fabric, nli_node(fabric, node)->device);
+	hwloc_obj_t device = nli_osdev_of_adapter(topology, fabric, node);
+
+	if (device)
+		return device;
+	while ((device = hwloc_get_next_osdev(topology, device)))
+		if (device->name && !strcmp(device->name, name))
+			break;
+	return device && nli_osdev_adapter(fabric, device) == NLI_NONE ? device : NULL;
+}
+
+/* The best ports so far, which are all equal. */
+struct shortlist {
+	uint64_t merit;
+	hwloc_obj_t device; /* of the first */
+	uint32_t ports[NLI_OWN_PORTS_MAX];
+	unsigned count;
+};
+
+static void consider(struct shortlist *best, const struct netloc_fabric *fabric, hwloc_obj_t device,
+		     uint64_t closeness)
+{
+	NLI_EACH_PORT(fabric, nli_osdev_adapter(fabric, device), port) {
+		uint64_t merit = closeness << 32 | nli_cable_mbps(fabric, port);
+		struct nli_osdev_port now;
+
+		/* The topology's word on a port is newer than the snapshot's. */
+		nli_osdev_port(device, nli_port(fabric, port)->number, &now);
+		if (!nli_carries_data(nli_port(fabric, port)) ||
+		    (now.state && now.state != NLI_STATE_ACTIVE))
+			continue;
+		if (!best->count || merit > best->merit)
+			*best = (struct shortlist){ .merit = merit, .device = device };
+		if (merit == best->merit && best->count < NLI_OWN_PORTS_MAX)
+			best->ports[best->count++] = port;
+	}
+}
+
+static unsigned count_shared(hwloc_const_cpuset_t a, hwloc_const_cpuset_t b)
+{
+	unsigned count = 0;
+
+	for (int cpu = hwloc_bitmap_first(a); cpu >= 0; cpu = hwloc_bitmap_next(a, cpu))
+		count += (unsigned)hwloc_bitmap_isset(b, (unsigned)cpu);
+	return count;
+}
+
+/* Deal by where the first CPU lies among those around the device, in hwloc's logical order. */
+static unsigned deal_to_cpus(hwloc_topology_t topology, const struct shortlist *best,
+			     hwloc_const_cpuset_t cpuset)
+{
+	hwloc_const_cpuset_t around = hwloc_get_non_io_ancestor_obj(topology, best->device)->cpuset;
+	unsigned before = 0, all = 0;
+	bool found = false;
+
+	if (!hwloc_bitmap_intersects(around, cpuset))
+		around = hwloc_get_root_obj(topology)->cpuset;
+	for (hwloc_obj_t pu = NULL;
+	     (pu = hwloc_get_next_obj_inside_cpuset_by_type(topology, around, HWLOC_OBJ_PU, pu));
+	     all++) {
+		found |= hwloc_bitmap_isset(cpuset, pu->os_index);
+		before += !found;
+	}
+	return found ? before * best->count / all : 0;
+}
+
+uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+			      hwloc_const_cpuset_t cpuset)
+{
+	hwloc_obj_t cover = hwloc_get_obj_covering_cpuset(topology, cpuset);
+	struct shortlist best = { 0 };
+
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));) {
+		hwloc_obj_t home = hwloc_get_non_io_ancestor_obj(topology, device);
+
+		if (nli_osdev_adapter(fabric, device) != NLI_NONE)
+			consider(&best, fabric, device,
+				 (uint64_t)nli_nearness(cover, device) << 24 |
+					 count_shared(home->cpuset, cpuset));
+	}
+	return best.count ? best.ports[deal_to_cpus(topology, &best, cpuset)] : NLI_NONE;
+}
+
+/* The GPUs that are as near to a device take turns. */
+static unsigned deal_to_gpus(hwloc_topology_t topology, const struct shortlist *best,
+			     hwloc_obj_t object)
+{
+	unsigned before = 0;
+
+	for (hwloc_obj_t gpu = NULL; (gpu = nli_gpu_next(topology, gpu));) {
+		if (nli_common_ancestor(gpu, object) == gpu)
+			return before % best->count;
+		before += nli_nearness(gpu, best->device) == nli_nearness(object, best->device);
+	}
+	return 0;
+}
+
+uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+			      hwloc_obj_t object)
+{
+	struct shortlist best = { 0 };
+
+	while (object->type == HWLOC_OBJ_MISC)
+		object = object->parent;
+	if (object->cpuset && !hwloc_bitmap_iszero(object->cpuset))
+		return nli_port_near_cpuset(topology, fabric, object->cpuset);
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));)
+		consider(&best, fabric, device, nli_nearness(object, device));
+	return best.count ? best.ports[deal_to_gpus(topology, &best, object)] : NLI_NONE;
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Scope "local": where this machine is plugged in. */
+#include <stdio.h>
+#include <string.h>
+
+#include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/names.h"
+#include "netloc/hwloc/objects.h"
+
+/* Each leaf once, where its first rail puts it. */
+static void add_leaves(hwloc_obj_t root, const struct nli_position *position)
+{
+	char list[NLI_OWN_PORTS_MAX * (NLI_NAME_MAX + 1) + 1] = "";
+	size_t length = 0;
+
+	for (unsigned i = 0; i < position->port_count; i++) {
+		uint32_t leaf = nli_peer_node(position->fabric, position->ports[i]);
+		unsigned first = 0;
+
+		while (nli_peer_node(position->fabric, position->ports[first]) != leaf)
+			first++;
+		if (first < i || !nli_is_switch(position->fabric, leaf))
+			continue;
+		if (!length)
+			nli_info_add(root, "NetlocSwitch", nli_node_name(position->fabric, leaf));
+		length += (size_t)sprintf(list + length, "%s%.*s", length ? "," : "", NLI_NAME_MAX,
+					  nli_node_name(position->fabric, leaf));
+	}
+	nli_info_add(root, "NetlocSwitches", list);
+}
+
+static void annotate_root(const struct nli_visit *visit)
+{
+	hwloc_obj_t root = hwloc_get_root_obj(visit->topology);
+	const struct nli_position *position = nli_visit_main_position(visit);
+	const struct netloc_fabric *fabric;
+
+	if (!position || hwloc_obj_get_info_by_name(root, "NetlocHost"))
+		return;
+	fabric = position->fabric;
+	nli_info_add(root, "NetlocHost", nli_host_name(fabric, position->host));
+	nli_info_add(root, "NetlocFabric", nli_fabric_name(fabric));
+	add_leaves(root, position);
+	nli_info_add(root, "NetlocCoords", nli_host_coords(fabric, position->host).text);
+	if (nli_summary(fabric)->time)
+		nli_info_add(root, "NetlocTime", nli_time_utc(nli_summary(fabric)->time).text);
+}
+
+static void add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabric, uint32_t index)
+{
+	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
+
+	if (hwloc_obj_get_info_by_name(device, nli_path("Port%uPeerPort", port->number).text))
+		return;
+	if (nli_is_switch(fabric, peer->node))
+		nli_info_add_port(device, port->number, "PeerSwitch",
+				  nli_node_name(fabric, peer->node));
+	nli_info_add_port(device, port->number, "PeerPort", nli_decimal(peer->number).text);
+	nli_info_add_port(device, port->number, "Rate", nli_cable_rate_name(fabric, index).text);
+	nli_info_add_port(device, port->number, "Rail", nli_decimal(port->rail).text);
+	nli_info_add_port(device, port->number, "Fabric", nli_fabric_name(fabric));
+}
+
+static bool has_link(hwloc_obj_t device, unsigned number)
+{
+	for (hwloc_obj_t child = device->misc_first_child; child; child = child->next_sibling) {
+		const char *port = hwloc_obj_get_info_by_name(child, "Port");
+
+		if (child->subtype && !strcmp(child->subtype, NLI_SUBTYPE_LINK) && port &&
+		    !strcmp(port, nli_decimal(number).text))
+			return true;
+	}
+	return false;
+}
+
+/* lstopo draws an object's name and none of its infos, so the name says it all. */
+static void add_link(const struct nli_visit *visit, hwloc_obj_t device,
+		     const struct netloc_fabric *fabric, uint32_t index)
+{
+	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
+	struct nli_word rate = nli_cable_rate_name(fabric, index);
+	hwloc_obj_t link;
+
+	if (!nli_keeps_misc(visit->topology) || has_link(device, port->number))
+		return;
+	link = nli_object_add(visit, device, NLI_SUBTYPE_LINK,
+			      nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text,
+				       peer->number, *rate.text ? " " : "", rate.text)
+				      .text);
+	nli_info_add(link, "Port", nli_decimal(port->number).text);
+	nli_info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
+	nli_object_colour(link, port->rail);
+	if (nli_ctx_number(visit->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
+		nli_info_add_table(visit, link, fabric, peer->node);
+}
+
+static void annotate_device(const struct nli_visit *visit, const struct nli_position *position,
+			    hwloc_obj_t device)
+{
+	const struct netloc_fabric *fabric = position->fabric;
+	const struct nli_node *node =
+		nli_node(fabric, nli_visit_find_adapter(visit, position, device));
+
+	for (unsigned number = 1; number <= node->last_port; number++) {
+		uint32_t port = nli_node_port(node, number);
+
+		if (nli_port(fabric, port)->peer == NLI_NONE)
+			continue;
+		add_port_infos(device, fabric, port);
+		add_link(visit, device, fabric, port);
+	}
+}
+
+/* Each piece is guarded on its own: XML saved without Misc objects keeps the infos. */
+void nli_attach_local(const struct nli_visit *visit)
+{
+	annotate_root(visit);
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(visit->topology, device));)
+		for (size_t i = 0; i < visit->snapshot->fabrics.count; i++)
+			annotate_device(visit, &visit->positions[i], device);
+}

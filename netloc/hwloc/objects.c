@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/hwloc/objects.h"
+
+#include <hwloc/plugins.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/hwloc/names.h"
+
+/* Light enough for black text, and unlike lstopo's own greys and greens. */
+static const char *const rail_styles[] = {
+	"Background=#9ecae1", "Background=#fdae6b", "Background=#c5b0d5", "Background=#ffed6f",
+	"Background=#fb9a99", "Background=#8dd3c7", "Background=#f4b6e0", "Background=#d9b38c",
+};
+
+bool nli_keeps_misc(hwloc_topology_t topology)
+{
+	enum hwloc_type_filter_e filter = HWLOC_TYPE_FILTER_KEEP_NONE;
+
+	hwloc_topology_get_type_filter(topology, HWLOC_OBJ_MISC, &filter);
+	return filter != HWLOC_TYPE_FILTER_KEEP_NONE;
+}
+
+hwloc_obj_t nli_object_add(const struct nli_visit *visit, hwloc_obj_t parent, const char *subtype,
+			   const char *name)
+{
+	hwloc_obj_t object = parent ? hwloc_alloc_setup_object(visit->topology, HWLOC_OBJ_MISC,
+							       HWLOC_UNKNOWN_INDEX)
+				    : NULL;
+
+	if (!object)
+		return NULL;
+	object->subtype = strdup(subtype);
+	object->name = strdup(name);
+	/* Not hwloc_topology_insert_misc_object(), which rebuilds every level each time. */
+	hwloc_insert_object_by_parent(visit->topology, parent, object);
+	return object;
+}
+
+hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char *name)
+{
+	for (hwloc_obj_t child = parent->misc_first_child; child; child = child->next_sibling)
+		if (child->subtype && !strcmp(child->subtype, subtype) &&
+		    (!name || (child->name && !strcmp(child->name, name))))
+			return child;
+	return NULL;
+}
+
+void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
+{
+	if (object && *value)
+		hwloc_obj_add_info(object, name, value);
+}
+
+void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
+{
+	char escaped[2048];
+
+	nli_ascii_escape(text, escaped, sizeof(escaped));
+	nli_info_add(object, name, escaped);
+}
+
+void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value)
+{
+	char name[32];
+
+	if (!*value)
+		return;
+	snprintf(name, sizeof(name), "Port%u%s", number, suffix);
+	nli_info_add(object, name, value);
+}
+
+void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
+			const struct netloc_fabric *fabric, uint32_t node)
+{
+	unsigned tables = nli_ctx_number(visit->ctx, NLI_OPTION_TABLES);
+	char *hex;
+
+	if (tables == NLI_TABLES_NO || !nli_node(fabric, node)->table_size)
+		return;
+	hex = nli_table_hex(fabric, nli_node(fabric, node));
+	nli_info_add(object, "LFT", hex ? hex : "");
+	free(hex);
+}
+
+void nli_object_colour(hwloc_obj_t object, unsigned rail)
+{
+	nli_info_add(object, "lstopoStyle", rail_styles[rail % NLI_COUNT(rail_styles)]);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Making hwloc objects and infos. Without memory these do nothing, and accept the NULL that gives.
+ */
+#pragma once
+
+#include "netloc/hwloc/position.h"
+
+/* Do the program's filters allow our objects? */
+bool nli_keeps_misc(hwloc_topology_t topology);
+
+hwloc_obj_t nli_object_add(const struct nli_visit *visit, hwloc_obj_t parent, const char *subtype,
+			   const char *name);
+/* A Misc child with this subtype and, unless NULL, this name. */
+hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char *name);
+
+/* An empty value adds no info. */
+void nli_info_add(hwloc_obj_t object, const char *name, const char *value);
+/* Free text, of which only ASCII would survive in hwloc's XML. */
+void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text);
+/* Port<number><suffix> */
+void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value);
+/* The LFT info, unless the options forbid tables. */
+void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
+			const struct netloc_fabric *fabric, uint32_t node);
+
+/* One colour per rail, so that a picture ties an adapter to its switch. */
+void nli_object_colour(hwloc_obj_t object, unsigned rail);

@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/hwloc/position.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "netloc/core/log.h"
+#include "netloc/core/lookup.h"
+#include "netloc/hwloc/osdev.h"
+
+static void add_port(struct nli_position *position, uint32_t port)
+{
+	const struct netloc_fabric *fabric = position->fabric;
+	unsigned at = position->port_count;
+
+	for (unsigned i = 0; i < position->port_count; i++)
+		if (position->ports[i] == port)
+			return;
+	if (at == NLI_OWN_PORTS_MAX || nli_port(fabric, port)->peer == NLI_NONE)
+		return;
+	for (; at && nli_port(fabric, position->ports[at - 1])->rail > nli_port(fabric, port)->rail;
+	     at--)
+		position->ports[at] = position->ports[at - 1];
+	position->ports[at] = port;
+	position->port_count++;
+}
+
+/* Unnamed adapters are each a host of their own, so one machine may be several. */
+static void add_host(struct nli_position *position, uint32_t host)
+{
+	const struct nli_host *record = nli_host(position->fabric, host);
+
+	if (host == NLI_NONE || host == position->host)
+		return;
+	if (position->host == NLI_NONE ||
+	    (record->named && !nli_host(position->fabric, position->host)->named))
+		position->host = host;
+	for (unsigned i = 0; i < NLI_MIN(record->port_count, NLI_OWN_PORTS_MAX); i++)
+		add_port(position, nli_host_port(position->fabric, host, i));
+}
+
+static bool add_adapter(const struct nli_visit *visit, uint64_t node_guid, uint64_t port_guid)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
+		struct nli_position *position = &visit->positions[i];
+		uint32_t node = nli_find_adapter(position->fabric, node_guid, port_guid);
+
+		add_host(position, nli_node(position->fabric, node)->host);
+		found |= node != NLI_NONE;
+	}
+	return found;
+}
+
+static bool add_by_name(const struct nli_visit *visit, const char *name)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
+		uint32_t host = nli_find_host(visit->positions[i].fabric, name);
+
+		add_host(&visit->positions[i], host);
+		found |= host != NLI_NONE;
+	}
+	return found;
+}
+
+static bool add_os_devices(const struct nli_visit *visit)
+{
+	bool found = false;
+
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(visit->topology, device));)
+		for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
+			struct nli_position *position = &visit->positions[i];
+			uint32_t node = nli_osdev_adapter(position->fabric, device);
+
+			add_host(position, nli_node(position->fabric, node)->host);
+			found |= node != NLI_NONE;
+		}
+	return found;
+}
+
+static const char *read_attribute(DIR *class, const char *device, const char *name, char text[64])
+{
+	int fd = openat(dirfd(class), nli_path("%s/%s", device, name).text, O_RDONLY | O_CLOEXEC);
+	ssize_t got = fd < 0 ? 0 : read(fd, text, 63);
+
+	if (fd >= 0)
+		close(fd);
+	text[NLI_MAX(got, 0)] = '\0';
+	return nli_trim(text);
+}
+
+static bool add_sysfs_device(const struct nli_visit *visit, DIR *class, const char *device)
+{
+	uint64_t subnet, guid;
+	bool found = false;
+	char text[64];
+
+	if (nli_guid_parse(read_attribute(class, device, "node_guid", text), &guid) &&
+	    add_adapter(visit, guid, 0))
+		return true;
+	/* Some sources know only port GUIDs. */
+	for (unsigned port = 1; port <= 2; port++)
+		if (nli_gid_parse(read_attribute(class, device,
+						 nli_path("ports/%u/gids/0", port).text, text),
+				  &subnet, &guid))
+			found |= add_adapter(visit, 0, guid);
+	return found;
+}
+
+/* A program with default filters has no OS devices. Not opendir(), which ibsim takes over. */
+static bool add_sysfs(const struct nli_visit *visit, const char *root)
+{
+	int fd = openat(AT_FDCWD, nli_path("%s/sys/class/infiniband", root).text,
+			O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *class = fd < 0 ? NULL : fdopendir(fd);
+	bool found = false;
+
+	for (const struct dirent *entry; class && (entry = readdir(class));)
+		if (entry->d_name[0] != '.')
+			found |= add_sysfs_device(visit, class, entry->d_name);
+	if (class)
+		closedir(class);
+	else if (fd >= 0)
+		close(fd);
+	return found;
+}
+
+static bool add_scanning_ports(const struct nli_visit *visit)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
+		const char *text = nli_provenance(visit->positions[i].fabric, "port_guid");
+		uint64_t guid;
+
+		if (text && nli_guid_parse(text, &guid))
+			found |= add_adapter(visit, 0, guid);
+	}
+	return found;
+}
+
+static bool add_by_host_name(const struct nli_visit *visit, const char *name)
+{
+	return add_by_name(visit, name) ||
+	       add_by_name(visit, nli_path("%.*s", (int)strcspn(name, "."), name).text);
+}
+
+/* Another machine's XML must never get this machine's place. */
+static bool add_by_evidence(const struct nli_visit *visit)
+{
+	hwloc_topology_t topology = visit->topology;
+	const char *name =
+		topology ? hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "HostName")
+			 : NULL;
+	bool is_here = !topology || hwloc_topology_is_thissystem(topology);
+	const char *fsroot = secure_getenv("HWLOC_FSROOT");
+	struct utsname machine;
+
+	if (topology && add_os_devices(visit))
+		return true;
+	if (fsroot ? !visit->is_imported && add_sysfs(visit, fsroot)
+		   : is_here && add_sysfs(visit, ""))
+		return true;
+	if (is_here && visit->scanned_here && add_scanning_ports(visit))
+		return true;
+	if (!name && is_here && !uname(&machine))
+		name = machine.nodename;
+	return name && add_by_host_name(visit, name);
+}
+
+bool nli_visit_locate(struct nli_visit *visit)
+{
+	const char *chosen = visit->host;
+
+	visit->positions = NLI_NEW(struct nli_position, visit->snapshot->fabrics.count);
+	if (!visit->positions)
+		return false;
+
+	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++)
+		visit->positions[i] =
+			(struct nli_position){ .fabric = visit->snapshot->fabrics.items[i],
+					       .host = NLI_NONE };
+	if (*chosen && !add_by_host_name(visit, chosen))
+		nli_log(visit->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
+	else if (!*chosen && !add_by_evidence(visit))
+		nli_log(visit->ctx, NLI_LOG_INFO, "this machine is on none of the fabrics");
+	return true;
+}
+
+static uint64_t bandwidth(const struct nli_position *position)
+{
+	uint64_t mbps = 0;
+
+	/* A cable of unknown rate still counts for something. */
+	for (unsigned i = 0; i < position->port_count; i++)
+		mbps += nli_cable_mbps(position->fabric, position->ports[i]) + 1;
+	return mbps;
+}
+
+const struct nli_position *nli_visit_main_position(const struct nli_visit *visit)
+{
+	const char *chosen = nli_ctx_text(visit->ctx, NLI_OPTION_FABRIC);
+	const struct nli_position *best = NULL;
+
+	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
+		const struct nli_position *position = &visit->positions[i];
+
+		if (position->host == NLI_NONE ||
+		    (*chosen && strcmp(chosen, nli_fabric_name(position->fabric)) != 0))
+			continue;
+		if (!best || bandwidth(position) > bandwidth(best))
+			best = position;
+	}
+	if (!best && *chosen)
+		nli_log(visit->ctx, NLI_LOG_WARNING, "this machine is on no fabric called '%s'",
+			chosen);
+	return best;
+}
+
+uint32_t nli_visit_find_adapter(const struct nli_visit *visit, const struct nli_position *position,
+				hwloc_obj_t device)
+{
+	const struct netloc_fabric *fabric = position->fabric;
+	uint32_t node = nli_osdev_adapter(fabric, device);
+
+	if (!*visit->host || (node != NLI_NONE && nli_node(fabric, node)->host == position->host))
+		return node;
+	/* Seen as another host, a device is the one of that host that has its name. */
+	for (unsigned i = 0; i < position->port_count && device->name; i++) {
+		node = nli_port(fabric, position->ports[i])->node;
+		if (!strcmp(nli_string(fabric, nli_node(fabric, node)->device), device->name))
+			return node;
+	}
+	return NLI_NONE;
+}

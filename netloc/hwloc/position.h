@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Which host of a snapshot is the machine that a topology describes? */
+#pragma once
+
+#include <hwloc.h>
+
+#include "netloc/core/context.h"
+#include "netloc/core/snapshot.h"
+
+/* More ports than any machine has on one fabric. */
+#define NLI_OWN_PORTS_MAX 64
+
+/* Where the machine is on one fabric. */
+struct nli_position {
+	const struct netloc_fabric *fabric;
+	uint32_t host; /* NLI_NONE if it is not on this one */
+	uint32_t ports[NLI_OWN_PORTS_MAX]; /* cabled, in rail order */
+	unsigned port_count;
+};
+
+/* One look at one topology. */
+struct nli_visit {
+	const struct netloc_ctx *ctx;
+	const struct netloc_snapshot *snapshot;
+	hwloc_topology_t topology; /* to locate only, NULL stands for this machine */
+	const char *host; /* take it for this host; empty to go by the evidence */
+	bool is_imported; /* the topology is from XML or a synthetic description */
+	bool scanned_here;
+	struct nli_position *positions; /* one per fabric */
+};
+
+/* Set the positions, which the caller frees. Returns false without memory. */
+bool nli_visit_locate(struct nli_visit *visit);
+/* The one that the fabric option names, or with most bandwidth; NULL if the machine has none. */
+const struct nli_position *nli_visit_main_position(const struct nli_visit *visit);
+/* The adapter that an OS device is, or NLI_NONE. */
+uint32_t nli_visit_find_adapter(const struct nli_visit *visit, const struct nli_position *position,
+				hwloc_obj_t device);

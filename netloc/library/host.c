@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <stdlib.h>
+
+#include "netloc/analysis/distance.h"
+#include "netloc/library/handles.h"
+
+const char *netloc_host_name(const struct netloc_fabric *fabric, const struct netloc_host *host)
+{
+	return nli_lend(fabric, nli_host_record(fabric, host)->name);
+}
+
+/* From the end, so that a damaged index which lists a port twice cannot send a caller round. */
+const struct netloc_port *netloc_host_next_port(const struct netloc_fabric *fabric,
+						const struct netloc_host *host,
+						const struct netloc_port *previous)
+{
+	uint32_t index = nli_host_index(fabric, host);
+	unsigned next = previous ? nli_host_record(fabric, host)->port_count : 0;
+
+	while (next && nli_host_port(fabric, index, next - 1) != nli_port_index(fabric, previous))
+		next--;
+	if (previous && !next)
+		return NULL;
+	return nli_port_handle(fabric, nli_host_port(nli_or_blank(fabric), index, next));
+}
+
+const struct netloc_node *netloc_host_leaf(const struct netloc_fabric *fabric,
+					   const struct netloc_host *host)
+{
+	return nli_node_handle(fabric,
+			       nli_host_leaf(nli_or_blank(fabric), nli_host_index(fabric, host)));
+}
+
+size_t netloc_host_coords(const struct netloc_fabric *fabric, const struct netloc_host *host,
+			  unsigned *coords, size_t capacity)
+{
+	uint32_t index = nli_host_index(fabric, host);
+	unsigned count = index == NLI_NONE ? 0 : nli_summary(fabric)->coord_count;
+
+	if (!count || nli_host_coord(fabric, index, 0) == NLI_NONE)
+		return 0;
+	for (unsigned i = 0; i < NLI_MIN(count, capacity); i++)
+		coords[i] = nli_host_coord(fabric, index, i);
+	return count;
+}
+
+int netloc_host_distances(const struct netloc_fabric *fabric,
+			  const struct netloc_host *const *hosts, size_t count, int *matrix)
+{
+	uint32_t *indices = nli_indices_new(count);
+	int rc = indices ? 0 : -ENOMEM;
+
+	for (size_t i = 0; i < count && !rc; i++)
+		if ((indices[i] = nli_host_index(fabric, hosts[i])) == NLI_NONE)
+			rc = -EINVAL;
+	if (!rc)
+		rc = nli_host_distances(nli_or_blank(fabric), indices, count, matrix);
+	free(indices);
+	return rc;
+}
+
+int netloc_host_distance(const struct netloc_fabric *fabric, const struct netloc_host *a,
+			 const struct netloc_host *b)
+{
+	int matrix[4] = { 0 };
+	int rc = netloc_host_distances(fabric, (const struct netloc_host *[]){ a, b }, 2, matrix);
+
+	if (rc < 0)
+		return rc;
+	return matrix[1] < 0 ? -EHOSTUNREACH : matrix[1];
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/core/route.h"
+
+#include <stdlib.h>
+
+#include "netloc/library/handles.h"
+
+struct netloc_route {
+	const struct netloc_fabric *fabric;
+	struct nli_route walked;
+};
+
+struct netloc_route *netloc_route_new(void)
+{
+	return calloc(1, sizeof(struct netloc_route));
+}
+
+void netloc_route_free(struct netloc_route *route)
+{
+	free(route);
+}
+
+enum netloc_route_status netloc_route_walk(struct netloc_route *route,
+					   const struct netloc_fabric *fabric,
+					   const struct netloc_port *from,
+					   const struct netloc_port *to, unsigned lid)
+{
+	uint32_t source = nli_port_index(fabric, from), target = nli_port_index(fabric, to);
+
+	route->fabric = fabric;
+	if (source == NLI_NONE || target == NLI_NONE) {
+		nli_route_begin(&route->walked, source);
+		return source == NLI_NONE ? NETLOC_ROUTE_LINK_DOWN : NETLOC_ROUTE_NO_LID;
+	}
+	nli_route_walk(fabric, source, target, lid ? lid : nli_port(fabric, target)->lid,
+		       &route->walked);
+	return route->walked.status;
+}
+
+size_t netloc_route_length(const struct netloc_route *route)
+{
+	return route->walked.cable_count;
+}
+
+const struct netloc_port *netloc_route_cable(const struct netloc_route *route, size_t nth)
+{
+	return nth < route->walked.cable_count
+		       ? nli_port_handle(route->fabric, route->walked.cables[nth])
+		       : NULL;
+}
+
+const struct netloc_port *netloc_route_slowest(const struct netloc_route *route)
+{
+	return netloc_route_cable(route, (size_t)nli_route_slowest(route->fabric, &route->walked));
+}

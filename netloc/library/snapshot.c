@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/analysis/endpoint.h"
+#include "netloc/core/guest.h"
+#include "netloc/library/handles.h"
+#include "netloc/sources/naming.h"
+#include "netloc/sources/provenance.h"
+#include "netloc/sources/revise.h"
+#include "netloc/sources/store.h"
+
+_Static_assert(offsetof(struct nli_handle, opened.snapshot) == 0, "a snapshot is its handle");
+
+/* An index has the names that it was made with. */
+static bool renames(const struct netloc_ctx *ctx, const struct nli_opening *opening)
+{
+	return *nli_naming_option(ctx, opening, NLI_OPTION_HWLOC_DIR) ||
+	       *nli_naming_option(ctx, opening, NLI_OPTION_NAME_MAP) ||
+	       *nli_naming_option(ctx, opening, NLI_OPTION_HOST_PATTERN);
+}
+
+static int fill(struct nli_handle *handle, const char *named, struct netloc_error *err)
+{
+	const struct netloc_ctx *ctx = &handle->ctx;
+	struct nli_opening opening = { .sources = { &named, named != NULL, 1 } };
+	struct nli_path system = nli_ctx_path(ctx, NLI_PLACE_SNAPSHOT);
+	enum nli_origin origin = named ? NLI_FROM_CALLER : ctx->settings[NLI_OPTION_SOURCE].origin;
+	const char *source = named ? named : nli_ctx_text(ctx, NLI_OPTION_SOURCE);
+	bool is_live;
+	int rc;
+
+	if (!named && !*source)
+		source = system.text;
+	if (origin != NLI_FROM_CALLER && !strcmp(source, "-"))
+		return nli_fail(err, -EINVAL, "standard input belongs to the program; name a file");
+	is_live = !strcmp(source, NLI_SOURCE_LIVE);
+	if (is_live && origin == NLI_FROM_FILE)
+		return nli_fail(err, -EPERM, "netloc.conf cannot ask a program for a live scan");
+	if (is_live && origin != NLI_FROM_CALLER && nli_guest_check_scan(err) < 0)
+		return -EPERM;
+	if (!is_live) {
+		rc = nli_guest_map(ctx, source, origin <= NLI_FROM_FILE, &handle->opened.snapshot,
+				   err);
+		if (rc == -EPERM)
+			return rc;
+		if (!rc && !renames(ctx, &opening))
+			return nli_hosts_add_shelf(&handle->opened.hosts, source, err);
+		nli_snapshot_clear(&handle->opened.snapshot);
+	}
+	return nli_sources_open(ctx, &opening, &handle->opened, err);
+}
+
+int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
+			 struct netloc_snapshot **snapshotp, struct netloc_error *err)
+{
+	struct nli_handle *handle = calloc(1, sizeof(*handle));
+	struct netloc_error cause;
+	int rc;
+
+	if (!handle)
+		return nli_fail_memory(err);
+	rc = ctx ? nli_ctx_copy(&handle->ctx, ctx, &cause)
+		 : nli_guest_configure(&handle->ctx, nli_options, NLI_PLACE_LIBRARY, &cause);
+	if (!rc)
+		rc = fill(handle, source, &cause);
+	if (rc < 0) {
+		netloc_snapshot_close(&handle->opened.snapshot);
+		return nli_fail(err, rc, "%s", cause.text);
+	}
+	*snapshotp = &handle->opened.snapshot;
+	return 0;
+}
+
+void netloc_snapshot_close(struct netloc_snapshot *snapshot)
+{
+	struct nli_handle *handle = (struct nli_handle *)snapshot;
+
+	if (!handle)
+		return;
+	nli_opened_release(&handle->opened);
+	nli_ctx_release(&handle->ctx);
+	free(handle);
+}
+
+/* Storing may rename a fabric, and other threads may be reading ours. */
+static int copy_for_store(const struct netloc_snapshot *snapshot, struct netloc_snapshot *copy,
+			  struct netloc_error *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++) {
+		struct nli_builder *builder = nli_revision_begin(snapshot->fabrics.items[i]);
+		struct netloc_fabric *fabric = NULL;
+
+		if (builder && !nli_provenance(snapshot->fabrics.items[i], "version"))
+			nli_provenance_tell_import(builder, NULL);
+		rc = nli_revision_end(builder, &fabric, err);
+		if (!rc)
+			rc = nli_snapshot_add(copy, fabric, err);
+	}
+	return rc;
+}
+
+int netloc_snapshot_save(const struct netloc_snapshot *snapshot, const char *directory,
+			 struct netloc_error *err)
+{
+	const struct nli_handle *handle = nli_handle(snapshot);
+	struct nli_storing storing = { .directory = directory,
+				       .results = NLI_NEW(struct nli_stored,
+							  snapshot->fabrics.count) };
+	struct nli_opened copy = { 0 };
+	struct netloc_error cause;
+	int rc = storing.results ? copy_for_store(snapshot, &copy.snapshot, &cause)
+				 : nli_fail_memory(&cause);
+
+	if (!rc)
+		rc = nli_hosts_copy(&copy.hosts, &handle->opened.hosts, &cause);
+	if (!rc)
+		rc = nli_hosts_add_shelved(&copy.hosts, &handle->ctx, snapshot, &cause);
+	if (!rc)
+		rc = nli_store(&handle->ctx, &copy, &storing, &cause);
+	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++)
+		if (storing.results[i].set_aside)
+			rc = nli_fail(
+				&cause, -EAGAIN,
+				"set aside as %s: its gaps could hide part of the stored fabric",
+				storing.results[i].path.text);
+	nli_opened_release(&copy);
+	free(storing.results);
+	return rc < 0 ? nli_fail(err, rc, "%s", cause.text) : 0;
+}
+
+int nli_handle_locate(const struct nli_handle *handle, const char *name, hwloc_topology_t topology,
+		      const struct netloc_fabric **fabricp, const struct netloc_host **hostp,
+		      struct netloc_error *err)
+{
+	struct nli_visit visit = {
+		.ctx = &handle->ctx,
+		.snapshot = &handle->opened.snapshot,
+		.topology = topology,
+		.host = name ? name : "",
+		.is_imported = topology && !hwloc_topology_is_thissystem(topology),
+		.scanned_here = handle->opened.is_live,
+	};
+	const struct nli_position *position;
+	int rc = 0;
+
+	if (!name && !visit.is_imported)
+		visit.host = nli_ctx_text(&handle->ctx, NLI_OPTION_HOST);
+	if (*visit.host)
+		rc = nli_host_resolve(visit.snapshot, visit.host, &visit.host, err);
+	if (rc < 0 || !nli_visit_locate(&visit))
+		return rc < 0 ? rc : nli_fail_memory(err);
+	position = nli_visit_main_position(&visit);
+	if (position) {
+		*fabricp = position->fabric;
+		*hostp = nli_host_handle(position->fabric, position->host);
+	} else {
+		const char *chosen = nli_ctx_text(&handle->ctx, NLI_OPTION_FABRIC);
+
+		rc = nli_fail(err, -ENOENT, "%s is not on %s",
+			      *visit.host ? visit.host : "this machine",
+			      *chosen ? chosen : nli_snapshot_names(visit.snapshot).text);
+	}
+	free(visit.positions);
+	return rc;
+}
+
+int netloc_snapshot_locate(const struct netloc_snapshot *snapshot, const char *name,
+			   const struct netloc_fabric **fabricp, const struct netloc_host **hostp,
+			   struct netloc_error *err)
+{
+	return nli_handle_locate(nli_handle(snapshot), name, NULL, fabricp, hostp, err);
+}
+
+const struct netloc_fabric *netloc_snapshot_next_fabric(const struct netloc_snapshot *snapshot,
+							const struct netloc_fabric *previous)
+{
+	for (size_t i = 0; snapshot && i < snapshot->fabrics.count; i++)
+		if (!previous || (i && snapshot->fabrics.items[i - 1] == previous))
+			return snapshot->fabrics.items[i];
+	return NULL;
+}
+
+const struct netloc_fabric *netloc_snapshot_find_fabric(const struct netloc_snapshot *snapshot,
+							const char *name)
+{
+	return snapshot && name ? nli_snapshot_find(snapshot, name) : NULL;
+}

@@ -1,0 +1,99 @@
+#!/usr/bin/env bats
+# libnetloc as it is installed. tests/library has the calls.
+load common
+
+setup_file() {
+	start_pod
+	on "$POD" netloc gather -o "$SNAPSHOT" --hwloc-dir "$POD/hosts" --meta rack=7
+	export CALLS=$PWD/calls
+	build_against_library cc "$CALLS" -D_GNU_SOURCE "$TOP/tests/library/calls.c" -lcmocka -lpthread
+}
+
+# The calls whose names begin so. They must print nothing of their own.
+calls() {
+	CMOCKA_MESSAGE_OUTPUT=TAP run -0 "${@:2}" "$CALLS" "$1*"
+	has "ok 1 "
+	run -1 grep -vE '^(1\.\.|ok |# ok)' <<<"$output"
+}
+
+@test "a program iterates, finds and asks for provenance" {
+	calls model_
+}
+
+@test "a program walks routes and measures distances, also from many threads" {
+	tamper.py "$SNAPSHOT" leaf5,gpu07:mlx5_0,255 >broken.xml
+	calls routes_
+}
+
+@test "a program joins hwloc's objects to the fabric's" {
+	calls hwloc_
+}
+
+@test "options are set by name, and a failure is returned and not printed" {
+	echo nonsense >nonsense
+	calls opening_
+}
+
+@test "a program saves a snapshot, a dump and a live scan" {
+	calls saving_ on "$POD" --as gpu01
+	cmp <(content from-snapshot) <(content "$SNAPSHOT")
+	equal "$(ls from-snapshot/hwloc)" "$(ls "$SNAPSHOT/hwloc")"
+	equal "$(counts -i from-dump) / $(counts -i from-live)" "10 32 0 48 0 / 10 32 0 48 10"
+	[[ -f from-live/hwloc/gpu01.xml ]]
+}
+
+@test "the library keeps the plugin out of the hosts that it saves" {
+	HWLOC_PLUGINS_PATH=$PLUGINS NETLOC_SOURCE=$SNAPSHOT calls saving_ on "$POD" --as gpu01
+	run -1 grep -r Netloc from-live/hwloc from-snapshot/hwloc
+}
+
+@test "the first two examples build with pkg-config alone, and run" {
+	build_against_library cc leaf-switch "$TOP/contrib/examples/leaf-switch.c"
+	build_against_library cc nearest-port "$TOP/contrib/examples/nearest-port.c"
+	export NETLOC_SOURCE=$SNAPSHOT
+	HWLOC_PLUGINS_PATH=$PLUGINS NETLOC_HOST=gpu06 run -0 ./leaf-switch
+	equal "$output" "leaf leaf5, coordinates 1.1"
+	HWLOC_XMLFILE=$POD/hosts/gpu06.xml run -0 ./nearest-port nvml2 gpu01
+	has "nvml2 is next to mlx5_2, on port 2 of leaf7 at 200 Gb/s" "gpu01: 3"
+}
+
+@test "the MPI example splits its communicator by leaf, and no rank scans" {
+	need_isolation
+	build_against_library mpicc split "$TOP/contrib/examples/split-by-leaf.c"
+	NETLOC_SOURCE=$SNAPSHOT run -0 launch -np 1 env NETLOC_HOST=gpu01 ./split : \
+		-np 1 env NETLOC_HOST=gpu05 ./split : -np 1 env NETLOC_HOST=gpu02 ./split
+	has "rank 0 is 0 of 2 under leaf1" "rank 1 is 0 of 1 under leaf5" "rank 2 is 1 of 2 under leaf1"
+	NETLOC_SOURCE=live run -0 launch -np 2 ./split
+	has "rank 1: a job of several ranks must not scan"
+}
+
+@test "each header compiles alone, as C and as C++" {
+	for header in netloc hwloc; do
+		echo "#include <netloc/$header.h>
+			int main(void) { netloc_route_free(netloc_route_new()); return 0; }" >main.c
+		build_against_library cc main -std=gnu99 -pedantic main.c
+		build_against_library c++ main -pedantic -x c++ main.c
+		./main
+	done
+}
+
+@test "it exports what its headers declare, with a version, and cannot exit" {
+	library=$LIBRARIES/libnetloc.so.1
+	equal "$(nm -D --defined-only "$library" | awk '$2 != "A" { print $3 }' | sort)" \
+		"$(grep -hv '^ \*\|^/\*\|^typedef' "$INSTALLED"/include/netloc/*.h | grep -o 'netloc_[a-z_]*(' |
+			sed 's/(/@@NETLOC_1.0/' | sort -u)"
+	run -1 grep -wE '_?exit|abort|__assert_fail|signal|sigaction|setenv|stdout|stderr|printf|puts' <(nm -Du "$library")
+}
+
+@test "as root it refuses a system snapshot that others can write" {
+	((EUID == 0)) || skip "this user is not root"
+	install_privately
+	mkdir -p prefix/var/lib
+	cp -r "$SNAPSHOT" prefix/var/lib/netloc
+	LIBRARIES=$PWD/prefix/lib build_against_library cc nearest-port "$TOP/contrib/examples/nearest-port.c"
+	export HWLOC_XMLFILE=$POD/hosts/gpu06.xml
+	./nearest-port nvml0 gpu01
+	chmod o+w prefix/var/lib/netloc
+	run -1 ./nearest-port nvml0 gpu01
+	has "not only root can write"
+}

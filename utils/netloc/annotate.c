@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc annotate: the plugin's work, for an hwloc that cannot load it. */
+#include <string.h>
+
+#include "netloc/analysis/endpoint.h"
+#include "netloc/core/log.h"
+#include "netloc/hwloc/attach.h"
+#include "utils/netloc/output.h"
+
+static int write_xml(const void *topology, FILE *stream, struct netloc_error *err)
+{
+	char *xml;
+	int size;
+
+	if (hwloc_topology_export_xmlbuffer((hwloc_topology_t)topology, &xml, &size, 0) < 0)
+		return nli_fail_errno(err, "export", "the topology");
+	fputs(xml, stream);
+	hwloc_free_xmlbuffer((hwloc_topology_t)topology, xml);
+	return 0;
+}
+
+static int load(const struct cli *cli, hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	struct nli_topology_cache cache = { 0 };
+	int rc = cli->operand_count
+			 ? nli_topology_read(cli->operands[0], &cache, topologyp, err)
+			 : nli_topology_local(topologyp, HWLOC_TYPE_FILTER_KEEP_ALL, err);
+
+	nli_topology_cache_release(&cache);
+	return rc;
+}
+
+static enum status run(struct cli *cli)
+{
+	struct nli_visit visit = {
+		.ctx = &cli->ctx,
+		.snapshot = &cli->opened.snapshot,
+		.host = nli_ctx_text(&cli->ctx, NLI_OPTION_HOST),
+		.is_imported = cli->operand_count,
+	};
+	struct netloc_error err;
+	enum status status;
+	int present;
+
+	if (load(cli, &visit.topology, &err) < 0)
+		return cli_fail("%s", err.text);
+	cli->keeps_all_fabrics = true;
+	status = cli_open(cli);
+	if (!status && *visit.host)
+		status = cli_check(nli_host_resolve(visit.snapshot, visit.host, &visit.host, &err),
+				   &err);
+	visit.scanned_here = cli->opened.is_live;
+	present = status ? 0 : nli_attach(&visit, nli_ctx_number(&cli->ctx, NLI_OPTION_SCOPE));
+	if (present > 0)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
+	if (!status)
+		status = present < 0 ? cli_fail("out of memory")
+				     : output_write(cli, write_xml, visit.topology);
+	hwloc_topology_destroy(visit.topology);
+	return status;
+}
+
+static void more_help(void)
+{
+	puts("\nWithout FILE it takes this machine. Programs on any build of hwloc can then use the result:\n"
+	     "  netloc annotate -o /run/netloc.xml\n"
+	     "  HWLOC_XMLFILE=/run/netloc.xml HWLOC_THISSYSTEM=1 ./program");
+}
+
+const struct command command_annotate = {
+	.name = "annotate",
+	.operands = "[FILE]",
+	.summary = "Write a host's hwloc XML with what the plugin would attach",
+	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_ANNOTATE,
+	.max_operands = 1,
+	.run = run,
+	.more_help = more_help,
+};

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/output.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "netloc/sources/file.h"
+
+/* A device, a pipe or a link such as /dev/stdout is written to, not replaced. */
+static int write_through(const char *path, output_fn *write, const void *arg,
+			 struct netloc_error *err)
+{
+	FILE *stream = fopen(path, "we");
+	int rc = stream ? write(arg, stream, err) : nli_fail_errno(err, "write", path);
+
+	if (!rc && (fflush(stream) || ferror(stream)))
+		rc = nli_fail_errno(err, "write", path);
+	if (stream)
+		fclose(stream);
+	return rc;
+}
+
+static int replace(const char *path, output_fn *write, const void *arg, struct netloc_error *err)
+{
+	struct nli_file file;
+	int rc = nli_file_begin(&file, path, false, err);
+
+	if (!rc)
+		rc = write(arg, file.stream, err);
+	if (!rc)
+		rc = nli_file_commit(&file, err);
+	nli_file_release(&file);
+	return rc;
+}
+
+bool output_is_standard(const struct cli *cli)
+{
+	return !cli->output || !strcmp(cli->output, "-");
+}
+
+enum status output_write(const struct cli *cli, output_fn *write, const void *arg)
+{
+	struct netloc_error err;
+	struct stat status;
+
+	if (output_is_standard(cli))
+		return cli_check(write(arg, stdout, &err), &err);
+	if (!lstat(cli->output, &status) && !S_ISREG(status.st_mode))
+		return cli_check(write_through(cli->output, write, arg, &err), &err);
+	return cli_check(replace(cli->output, write, arg, &err), &err);
+}

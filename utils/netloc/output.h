@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Writing to the file that -o names, or to standard output. */
+#pragma once
+
+#include <stdio.h>
+
+#include "utils/netloc/cli.h"
+
+typedef int output_fn(const void *arg, FILE *stream, struct netloc_error *err);
+
+/* A failure is printed, and leaves no file or the old one. */
+enum status output_write(const struct cli *cli, output_fn *write, const void *arg);
+bool output_is_standard(const struct cli *cli);

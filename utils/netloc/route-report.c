@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/route-report.h"
+
+/* Among cables of one rate, none stands out. */
+static bool is_bottleneck(const struct trip *trip, unsigned nth)
+{
+	const struct nli_route *route = &trip->route;
+	uint32_t mbps = nli_cable_mbps(trip->fabric, route->cables[nth]);
+	bool has_faster = false;
+
+	if (!mbps || mbps > nli_cable_mbps(trip->fabric,
+					   route->cables[nli_route_slowest(trip->fabric, route)]))
+		return false;
+	for (unsigned i = 0; i < route->cable_count; i++)
+		has_faster |= nli_cable_mbps(trip->fabric, route->cables[i]) > mbps;
+	return has_faster;
+}
+
+static uint32_t slowest_mbps(const struct trip *trip)
+{
+	int slowest = nli_route_slowest(trip->fabric, &trip->route);
+
+	return slowest < 0 || trip->route.status != NETLOC_ROUTE_OK
+		       ? 0
+		       : nli_cable_mbps(trip->fabric, trip->route.cables[slowest]);
+}
+
+/* The port that failed to send, or else the last one that the packet reached. */
+static struct nli_label last_place(const struct trip *trip)
+{
+	const struct nli_route *route = &trip->route;
+	uint32_t node = nli_port(trip->fabric, route->last_port)->node;
+	struct nli_label label = nli_node_label(trip->fabric, node);
+
+	if (!nli_is_switch(trip->fabric, node))
+		return nli_port_label(trip->fabric, route->last_port);
+	if (route->status == NETLOC_ROUTE_LINK_DOWN)
+		snprintf(label.text, sizeof(label.text), "%s:%u", nli_node_name(trip->fabric, node),
+			 route->hops[route->hop_count - 1].out_port);
+	return label;
+}
+
+static const char *reason(const struct trip *trip)
+{
+	if (trip->is_shortest && trip->route.status != NETLOC_ROUTE_OK)
+		return "no cables lead there";
+	return nli_route_reasons[trip->route.status];
+}
+
+static void print_cable(const struct trip *trip, unsigned nth)
+{
+	const struct netloc_fabric *fabric = trip->fabric;
+	const struct nli_port *near = nli_port(fabric, trip->route.cables[nth]),
+			      *far = nli_port(fabric, near->peer);
+	struct nli_word rate = nli_cable_rate_name(fabric, trip->route.cables[nth]);
+
+	if (nli_is_switch(fabric, near->node))
+		printf("[%u]", near->number);
+	printf(is_bottleneck(trip, nth) ? " =%s, slowest=> "
+	       : *rate.text		? " -%s-> "
+					: " -%s> ",
+	       rate.text);
+	if (nli_is_switch(fabric, far->node))
+		printf("[%u]%s", far->number, nli_node_name(fabric, far->node));
+	else
+		fputs(nli_port_label(fabric, near->peer).text, stdout);
+}
+
+void trip_print(const struct trip *trip)
+{
+	unsigned rail = nli_port(trip->fabric, trip->from)->rail;
+
+	fputs("  ", stdout);
+	if (rail != NLI_NO_RAIL)
+		printf("rail %u: ", rail);
+	fputs(nli_port_label(trip->fabric, trip->from).text, stdout);
+	for (unsigned i = 0; i < trip->route.cable_count; i++)
+		print_cable(trip, i);
+	if (slowest_mbps(trip))
+		printf(" (%.4g Gb/s)", slowest_mbps(trip) / 1000.0);
+	if (trip->route.status != NETLOC_ROUTE_OK)
+		printf("\n    does not reach %s: it ends at %s, where %s",
+		       nli_port_label(trip->fabric, trip->to).text, last_place(trip).text,
+		       reason(trip));
+	putchar('\n');
+}
+
+static json_t *describe_hop(const struct netloc_fabric *fabric, const struct nli_hop *hop)
+{
+	const struct nli_member members[] = {
+		{ "guid", nli_json_guid(nli_node(fabric, hop->node)->guid) },
+		{ "name", json_string(nli_node_name(fabric, hop->node)) },
+		{ "in_port", json_integer(hop->in_port) },
+		{ "out_port",
+		  hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port) : json_null() },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+static json_t *describe_cable(const struct trip *trip, unsigned nth)
+{
+	uint32_t port = trip->route.cables[nth];
+	const struct nli_member members[] = {
+		{ "from", nli_json_end(trip->fabric, port) },
+		{ "to", nli_json_end(trip->fabric, nli_port(trip->fabric, port)->peer) },
+		{ "rate", nli_json_text(nli_cable_rate_name(trip->fabric, port).text) },
+		{ "gbps", nli_json_gbps(nli_cable_mbps(trip->fabric, port)) },
+		{ "slowest", json_boolean(is_bottleneck(trip, nth)) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+json_t *trip_describe(const struct trip *trip)
+{
+	const struct nli_route *route = &trip->route;
+	bool arrives = route->status == NETLOC_ROUTE_OK;
+	json_t *hops = json_array(), *cables = json_array();
+	const struct nli_member members[] = {
+		{ "status", json_string(trip->is_shortest && arrives
+						? "shortest-path"
+						: nli_route_status_names[route->status]) },
+		{ "fabric", json_string(nli_fabric_name(trip->fabric)) },
+		{ "rail", nli_json_number(nli_port(trip->fabric, trip->from)->rail, NLI_NO_RAIL) },
+		{ "from", nli_json_end(trip->fabric, trip->from) },
+		{ "to", nli_json_end(trip->fabric, trip->to) },
+		{ "gbps", nli_json_gbps(slowest_mbps(trip)) },
+		{ "ends_at", nli_json_text(arrives ? "" : last_place(trip).text) },
+		{ "reason", nli_json_text(reason(trip)) },
+		{ "hops", hops },
+		{ "cables", cables },
+	};
+
+	for (unsigned i = 0; i < route->hop_count; i++)
+		json_array_append_new(hops, describe_hop(trip->fabric, &route->hops[i]));
+	for (unsigned i = 0; i < route->cable_count; i++)
+		json_array_append_new(cables, describe_cable(trip, i));
+	return NLI_JSON_OBJECT(members);
+}

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc route --through */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/analysis/crossing.h"
+#include "netloc/analysis/endpoint.h"
+#include "utils/netloc/route-report.h"
+
+static int find_switch(const struct netloc_snapshot *snapshot, const char *name,
+		       struct nli_endpoint *found, struct netloc_error *err)
+{
+	*found = (struct nli_endpoint){ 0 };
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		struct nli_endpoint here;
+		int rc = nli_endpoint_find(snapshot->fabrics.items[i], name, &here, err);
+
+		if (rc == -ENOENT)
+			continue;
+		if (rc < 0)
+			return rc;
+		if (!nli_is_switch(here.fabric, here.node))
+			return nli_fail(err, -EINVAL, "--through takes a switch, which %s is not",
+					name);
+		if (found->fabric)
+			return nli_fail(
+				err, -EINVAL, "both %s and %s have %s; choose with --fabric",
+				nli_fabric_name(found->fabric), nli_fabric_name(here.fabric), name);
+		*found = here;
+	}
+	return found->fabric ? 0 : nli_endpoint_fail_unknown(snapshot, name, err);
+}
+
+/* A GUID and "lid:9" have colons of their own, so the whole text is tried first. */
+static int find_place(const struct netloc_snapshot *snapshot, const char *text,
+		      struct nli_endpoint *place, struct netloc_error *err)
+{
+	const char *colon = strrchr(text, ':');
+	int rc = find_switch(snapshot, text, place, err);
+	uint64_t number;
+
+	place->port = NLI_NONE;
+	if (rc != -ENOENT || !colon || !nli_uint_parse(colon + 1, UINT16_MAX, &number))
+		return rc;
+	rc = find_switch(snapshot, nli_path("%.*s", (int)(colon - text), text).text, place, err);
+	if (rc < 0 || !place->fabric)
+		return rc;
+	place->port = nli_node_port(nli_node(place->fabric, place->node), (unsigned)number);
+	if (!number || place->port == NLI_NONE)
+		return nli_fail(err, -ENOENT, "%s has no port %" PRIu64,
+				nli_node_name(place->fabric, place->node), number);
+	return 0;
+}
+
+static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostset *more)
+{
+	json_t *names = json_array();
+
+	for (uint32_t host = 0; host < nli_count(set->fabric, NLI_SECTION_HOSTS); host++)
+		if (nli_hostset_has(set, host) || nli_hostset_has(more, host))
+			json_array_append_new(names, json_string(nli_host_name(set->fabric, host)));
+	return names;
+}
+
+static enum status print_json(const struct nli_endpoint *place, const struct nli_crossing *crossing)
+{
+	const struct nli_member members[] = {
+		{ "fabric", json_string(nli_fabric_name(place->fabric)) },
+		{ "guid", nli_json_guid(nli_node(place->fabric, place->node)->guid) },
+		{ "name", json_string(nli_node_name(place->fabric, place->node)) },
+		{ "port", nli_json_number(nli_port(place->fabric, place->port)->number, 0) },
+		{ "route_count", json_integer((json_int_t)crossing->routes) },
+		{ "unknown", json_integer((json_int_t)crossing->unknown) },
+		{ "hosts", list_hosts(&crossing->senders, &crossing->receivers) },
+		{ "senders", list_hosts(&crossing->senders, &crossing->senders) },
+		{ "receivers", list_hosts(&crossing->receivers, &crossing->receivers) },
+	};
+
+	return cli_print_json(NLI_JSON_OBJECT(members));
+}
+
+static bool print_hosts(const char *word, const struct nli_hostset *set)
+{
+	char *text = nli_hostset_text(set);
+
+	if (text && *text)
+		printf("  %-4s %s: %s\n", word, nli_counted(nli_hostset_count(set), "host").text,
+		       text);
+	free(text);
+	return text;
+}
+
+static enum status print_text(const struct nli_endpoint *place, const struct nli_crossing *crossing)
+{
+	const struct netloc_fabric *fabric = place->fabric;
+	uint32_t peer = nli_port(fabric, place->port)->peer;
+
+	if (peer != NLI_NONE)
+		printf("The cable between %s and %s", nli_port_label(fabric, place->port).text,
+		       nli_port_label(fabric, peer).text);
+	else
+		fputs(place->port == NLI_NONE ? nli_node_name(fabric, place->node)
+					      : nli_port_label(fabric, place->port).text,
+		      stdout);
+	printf(" is on %s\n", nli_counted(crossing->routes, "route").text);
+	if (!print_hosts("from", &crossing->senders) || !print_hosts("to", &crossing->receivers))
+		return cli_fail("out of memory");
+	if (crossing->unknown)
+		printf("  and perhaps on %" PRIu64 " more, whose tables the source lacks\n",
+		       crossing->unknown);
+	return STATUS_OK;
+}
+
+enum status route_through(struct cli *cli)
+{
+	struct nli_crossing crossing;
+	struct nli_endpoint place;
+	struct netloc_error err;
+	enum status status;
+
+	if (find_place(&cli->opened.snapshot, cli->through, &place, &err) < 0 || !place.fabric)
+		return cli_fail("%s", err.text);
+	if (!nli_summary(place.fabric)->tables)
+		return cli_fail(
+			"the source has no forwarding tables, so it has no routes to count");
+	if (!nli_crossing_find(&crossing, place.fabric, place.node, place.port))
+		status = cli_fail("out of memory");
+	else
+		status = cli->json ? print_json(&place, &crossing) : print_text(&place, &crossing);
+	nli_crossing_release(&crossing);
+	return status;
+}

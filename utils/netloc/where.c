@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc where */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/analysis/endpoint.h"
+#include "netloc/core/log.h"
+#include "netloc/exports/json.h"
+#include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/osdev.h"
+#include "netloc/hwloc/position.h"
+#include "utils/netloc/table.h"
+
+#define KNOWN \
+	"host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
+
+static json_t *list_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
+{
+	hwloc_const_nodeset_t set = hwloc_get_non_io_ancestor_obj(topology, device)->nodeset;
+	json_t *numbers = json_array();
+
+	for (int node = hwloc_bitmap_first(set); node >= 0; node = hwloc_bitmap_next(set, node))
+		json_array_append_new(numbers, json_integer(node));
+	return numbers;
+}
+
+/* What two devices meet in. The first PCI bridge under a host bridge is the CPU's own port. */
+static const char *name_affinity(hwloc_obj_t meeting)
+{
+	if (!meeting)
+		return "";
+	if (!meeting->cpuset)
+		return meeting->parent->cpuset ? "host-bridge" : "pci-switch";
+	if (!meeting->parent)
+		return "machine";
+	return meeting->type == HWLOC_OBJ_PACKAGE ? "package" : "numa";
+}
+
+static json_t *describe_inside(hwloc_topology_t topology, hwloc_obj_t device)
+{
+	json_t *gpus = device ? json_array() : json_null();
+	hwloc_obj_t nearest = NULL;
+	bool is_pci = device && device->parent->type == HWLOC_OBJ_PCI_DEVICE;
+
+	for (hwloc_obj_t gpu = NULL; device && (gpu = nli_gpu_next(topology, gpu));) {
+		if (!nearest || nli_nearness(device, gpu) > nli_nearness(device, nearest)) {
+			json_array_clear(gpus);
+			nearest = gpu;
+		}
+		if (nli_nearness(device, gpu) == nli_nearness(device, nearest))
+			json_array_append_new(gpus, json_string(nli_gpu_name(gpu).text));
+	}
+	const struct nli_member members[] = {
+		{ "pci", nli_json_text(is_pci ? nli_pci_address(device->parent).text : "") },
+		{ "numa", device ? list_numa_nodes(topology, device) : json_null() },
+		{ "gpus", gpus },
+		{ "affinity", nli_json_text(name_affinity(nli_common_ancestor(device, nearest))) },
+	};
+	return NLI_JSON_OBJECT(members);
+}
+
+/* `port` may be NLI_NONE, for a device that is on no fabric. */
+static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_port *near = nli_port(fabric, port), *far = nli_port(fabric, near->peer);
+	const struct nli_member members[] = {
+		{ "switch", nli_json_text(nli_node_label(fabric, far->node).text) },
+		{ "switch_port", nli_json_number(far->number, 0) },
+		{ "rate", nli_json_text(nli_cable_rate_name(fabric, port).text) },
+		{ "gbps", nli_json_gbps(nli_cable_mbps(fabric, port)) },
+		{ "rail", nli_json_number(near->rail, NLI_NO_RAIL) },
+		{ "fabric", nli_json_text(port == NLI_NONE ? "" : nli_fabric_name(fabric)) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+struct report {
+	const struct nli_visit *visit;
+	const char *host;
+	hwloc_topology_t topology; /* NULL if it is unknown */
+	json_t *rows;
+};
+
+static void add_row(const struct report *report, const struct netloc_fabric *fabric, uint32_t index,
+		    hwloc_obj_t device)
+{
+	const struct nli_port *port = nli_port(fabric, index);
+	const struct nli_node *node = nli_node(fabric, port->node);
+	const char *name = device && device->name && nli_is_name(device->name)
+				   ? device->name
+				   : nli_string(fabric, node->device);
+	struct nli_osdev_port own = { 0 };
+
+	if (index == NLI_NONE)
+		nli_osdev_port(device, 1, &own);
+	const struct nli_member members[] = {
+		{ "host", json_string(report->host) },
+		{ "device", nli_json_text(name) },
+		{ "port", nli_json_number(port->number, 0) },
+		{ "guid",
+		  nli_json_guid(index == NLI_NONE ? nli_osdev_node_guid(device) : node->guid) },
+		{ "state", nli_json_text(nli_enum_name(
+				   nli_state_names, index == NLI_NONE ? own.state : port->state)) },
+	};
+	json_array_append_new(
+		report->rows,
+		nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
+					    describe_inside(report->topology, device)),
+			      describe_outside(fabric, index)));
+}
+
+static hwloc_obj_t device_of(const struct report *report, const struct nli_position *position,
+			     unsigned nth)
+{
+	uint32_t node = nli_port(position->fabric, position->ports[nth])->node;
+
+	return report->topology ? nli_adapter_device(report->topology, position->fabric, node)
+				: NULL;
+}
+
+static bool has_row(const struct report *report, hwloc_obj_t device)
+{
+	for (size_t i = 0; i < report->visit->snapshot->fabrics.count; i++)
+		for (unsigned j = 0; j < report->visit->positions[i].port_count; j++)
+			if (device_of(report, &report->visit->positions[i], j) == device)
+				return true;
+	return false;
+}
+
+static enum status print_rows(const struct cli *cli, struct report *report)
+{
+	const struct netloc_snapshot *snapshot = report->visit->snapshot;
+	bool lists_others = report->topology && !*nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
+	unsigned fabrics = 0;
+
+	report->rows = json_array();
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct nli_position *position = &report->visit->positions[i];
+
+		fabrics += position->port_count > 0;
+		for (unsigned j = 0; j < position->port_count; j++)
+			add_row(report, position->fabric, position->ports[j],
+				device_of(report, position, j));
+	}
+	for (hwloc_obj_t device = NULL;
+	     lists_others && (device = hwloc_get_next_osdev(report->topology, device));)
+		if (nli_osdev_node_guid(device) && !has_row(report, device))
+			add_row(report, snapshot->fabrics.items[0], NLI_NONE, device);
+	return table_print(
+		cli, report->rows, KNOWN,
+		nli_path("host,device,port,numa,gpus,affinity,switch,switch_port,rate,rail%s",
+			 fabrics > 1 ? ",fabric" : "")
+			.text);
+}
+
+static enum status report_host(const struct cli *cli, const struct nli_visit *visit)
+{
+	const struct nli_position *position = nli_visit_main_position(visit);
+	struct report report = { .visit = visit, .topology = visit->topology };
+	struct nli_topology_cache cache = { 0 };
+	struct netloc_error err;
+	enum status status;
+
+	if (!position)
+		return cli_fail("this machine is not on %s; name a host",
+				nli_snapshot_names(visit->snapshot).text);
+	report.host = nli_host_name(position->fabric, position->host);
+	if (!report.topology &&
+	    nli_hosts_load(&cli->opened.hosts, report.host, &cache, &report.topology, &err) < 0)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "NUMA nodes and GPUs are unknown: %s",
+			err.text);
+	status = print_rows(cli, &report);
+	if (report.topology != visit->topology)
+		hwloc_topology_destroy(report.topology);
+	nli_topology_cache_release(&cache);
+	return status;
+}
+
+static enum status run(struct cli *cli)
+{
+	struct nli_visit visit = { .ctx = &cli->ctx,
+				   .snapshot = &cli->opened.snapshot,
+				   .host = cli->operand_count
+						   ? cli->operands[0]
+						   : nli_ctx_text(&cli->ctx, NLI_OPTION_HOST) };
+	struct netloc_error err;
+	enum status status;
+
+	if (cli_open(cli))
+		return STATUS_FAILED;
+	if ((*visit.host
+		     ? nli_host_resolve(visit.snapshot, visit.host, &visit.host, &err)
+		     : nli_topology_local(&visit.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err)) < 0)
+		return cli_fail("%s", err.text);
+	visit.scanned_here = cli->opened.is_live;
+	visit.is_imported = visit.topology && !hwloc_topology_is_thissystem(visit.topology) &&
+			    !getenv("HWLOC_FSROOT");
+	status = nli_visit_locate(&visit) ? report_host(cli, &visit) : cli_fail("out of memory");
+	free(visit.positions);
+	if (visit.topology)
+		hwloc_topology_destroy(visit.topology);
+	return status;
+}
+
+static void more_help(void)
+{
+	puts("\nWithout HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
+	     "AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package or machine.\n"
+	     "\nColumns: " KNOWN);
+}
+
+const struct command command_where = {
+	.name = "where",
+	.operands = "[HOST]",
+	.summary =
+		"Show each adapter of a host with its NUMA node, GPUs, switch port, rate and rail",
+	.flag_groups = FLAGS_INPUT | FLAGS_JSON | FLAGS_COLUMNS,
+	.max_operands = 1,
+	.run = run,
+	.more_help = more_help,
+};
