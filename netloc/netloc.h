@@ -237,7 +237,8 @@ enum netloc_route_status {
 struct netloc_route *netloc_route_new(void);
 void netloc_route_free(struct netloc_route *route);
 /**
- * Follow a packet between two ports. A broken route keeps the part that works.
+ * Follow a packet between two ports. A switch takes part by its port 0. A broken route keeps the
+ * part that works.
  * @param lid One of the LIDs of `to`, or 0 for its first.
  */
 enum netloc_route_status netloc_route_walk(struct netloc_route *route,

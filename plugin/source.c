@@ -87,7 +87,7 @@ bool source_open(struct source *source)
 {
 	struct nli_path system = nli_ctx_path(&source->ctx, NLI_PLACE_SNAPSHOT);
 	const char *name = nli_ctx_text(&source->ctx, NLI_OPTION_SOURCE);
-	struct netloc_error err;
+	struct netloc_error err, *why;
 
 	if (is_from_environment(source, NLI_OPTION_SOURCE)) {
 		if (!open_named(source, name, &err))
@@ -96,11 +96,14 @@ bool source_open(struct source *source)
 		source_complain(source, NLI_LOG_ERROR, err.text);
 		return false;
 	}
+	/* Most machines have no snapshot, and wording that for nobody takes time. */
+	why = source->ctx.log ? &err : NULL;
 	if (!strcmp(name, NLI_SOURCE_LIVE))
-		nli_error_set(&err, "only the environment can ask for a live scan");
+		nli_error_set(why, "only the environment can ask for a live scan");
 	else if (!nli_guest_map(&source->ctx, *name ? name : system.text, true, &source->snapshot,
-				&err))
+				why))
 		return true;
-	nli_log(&source->ctx, NLI_LOG_INFO, "attaching nothing: %s", err.text);
+	if (why)
+		nli_log(&source->ctx, NLI_LOG_INFO, "attaching nothing: %s", why->text);
 	return false;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 from timing import FAT_TREES, Cost, output_of, routed_snapshot, target
 
 LOADS_PER_ROUND = 100
-ROUTES = 4_000_000
+ROUTES = 2_000_000
 
 
 def write_sysroot() -> str:
@@ -74,7 +74,12 @@ def bench_library(rounds: int) -> list[bool]:
     for adapters in FAT_TREES:
         command = ["time-library", routed_snapshot(adapters), str(ROUTES)]
         runs = [output_of(*command).split() for _ in range(rounds)]
-        opening, walking = (statistics.median(float(run[i]) for run in runs) for i in (0, 1))
+        opening, in_turn, at_random = (
+            statistics.median(float(run[i]) for run in runs) for i in range(3)
+        )
         results.append(target(f"ms to open {adapters:,} adapters", opening * 1e3, at_most=1))
-        results.append(target("million random routes a second", ROUTES / walking / 1e6, 2))
+        results.append(
+            target("million routes a second, to hosts in turn", ROUTES / in_turn / 1e6, 2)
+        )
+        results.append(target("million routes a second, at random", ROUTES / at_random / 1e6, 2))
     return results

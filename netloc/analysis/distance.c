@@ -143,6 +143,12 @@ static uint32_t step_nearer(const struct nli_distances *distances, uint32_t node
 	return best;
 }
 
+static void cross(const struct netloc_fabric *fabric, struct nli_route *route, uint32_t port)
+{
+	route->cables[route->cable_count++] = port;
+	route->last_port = nli_port(fabric, port)->peer;
+}
+
 static enum netloc_route_status descend(const struct nli_distances *distances, uint32_t to,
 					struct nli_route *route)
 {
@@ -155,10 +161,11 @@ static enum netloc_route_status descend(const struct nli_distances *distances, u
 
 		if (out == NLI_NONE || route->hop_count == NLI_HOPS_MAX)
 			return NETLOC_ROUTE_UNREACHABLE;
-		nli_route_add_hop(fabric, route, nli_port(fabric, out)->number);
+		route->hops[route->hop_count++] =
+			(struct nli_hop){ node, nli_port(fabric, out)->number };
 		if (out == to)
 			return NETLOC_ROUTE_OK;
-		nli_route_add_cable(fabric, route, out);
+		cross(fabric, route, out);
 	}
 	return route->last_port == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_UNREACHABLE;
 }
@@ -172,8 +179,8 @@ int nli_route_shortest(const struct netloc_fabric *fabric, uint32_t from, uint32
 
 	nli_route_begin(route, from);
 	route->status = NETLOC_ROUTE_UNREACHABLE;
-	if (from != to && !nli_is_switch(fabric, source->node) && source->peer != NLI_NONE)
-		nli_route_add_cable(fabric, route, from);
+	if (from != to && source->peer != NLI_NONE)
+		cross(fabric, route, from);
 	if (ok) {
 		nli_distances_from_port(&distances, to);
 		route->status = descend(&distances, to, route);

@@ -24,6 +24,7 @@ struct nli_draft {
 	uint32_t *nodes_by_name;
 	uint32_t *ports_by_guid;
 	uint32_t *port_of_lid;
+	uint32_t *next_switch;
 	uint8_t *tables;
 	uint8_t *tables_read;
 	struct nli_counters *counters;

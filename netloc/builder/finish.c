@@ -5,12 +5,21 @@
 #include <string.h>
 
 #include "netloc/builder/draft.h"
+#include "netloc/core/route.h"
+
+static void note_next_switches(struct nli_draft *draft)
+{
+	draft->next_switch = nli_draft_filled(draft, draft->port_count, NLI_NONE);
+	for (uint32_t port = 0; draft->next_switch && port < draft->port_count; port++)
+		if (nli_carries_data(&draft->ports[port]))
+			draft->next_switch[port] = nli_draft_peer_switch(draft, port);
+}
 
 static void (*const steps[])(struct nli_draft *) = {
-	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,	   nli_draft_cables,
-	nli_draft_addresses, nli_draft_tables, nli_draft_counters, nli_draft_chassis,
-	nli_draft_names,     nli_draft_hosts,  nli_draft_rails,	   nli_draft_tiers,
-	nli_draft_coords,
+	nli_draft_aliases,   nli_draft_nodes,	 nli_draft_ports,    nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables,	 nli_draft_counters, nli_draft_chassis,
+	nli_draft_names,     nli_draft_hosts,	 nli_draft_rails,    nli_draft_tiers,
+	nli_draft_coords,    note_next_switches,
 };
 
 uint32_t *nli_draft_filled(struct nli_draft *draft, size_t count, uint32_t value)
@@ -104,6 +113,7 @@ static struct nli_image *assemble(const struct packing *packing, const struct nl
 		[NLI_SECTION_NODES_BY_NAME] = { draft->nodes_by_name, draft->node_count },
 		[NLI_SECTION_PORTS_BY_GUID] = { draft->ports_by_guid, draft->guid_count },
 		[NLI_SECTION_PORT_OF_LID] = { draft->port_of_lid, draft->lid_count },
+		[NLI_SECTION_NEXT_SWITCH] = { draft->next_switch, draft->port_count },
 		[NLI_SECTION_TABLES] = { draft->tables, draft->table_bytes },
 		[NLI_SECTION_TABLES_READ] = { draft->tables_read, (draft->table_bytes + 7) / 8 },
 		[NLI_SECTION_COUNTERS] = { draft->counters, draft->counter_count },

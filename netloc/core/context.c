@@ -10,7 +10,8 @@
 
 void nli_ctx_init(struct netloc_ctx *ctx, const struct nli_path *prefix)
 {
-	*ctx = (struct netloc_ctx){ .prefix = *prefix };
+	memset(ctx, 0, sizeof(*ctx));
+	ctx->prefix = *prefix;
 	for (enum nli_option option = 0; option < NLI_OPTIONS; option++)
 		nli_option_parse(option, nli_options[option].fallback,
 				 &ctx->settings[option].number, NULL);

@@ -20,6 +20,7 @@ const struct nli_node nli_blank_node = {
 const struct nli_port nli_blank_port = {
 	.node = NLI_NONE,
 	.peer = NLI_NONE,
+
 	.rail = NLI_NO_RAIL,
 	.lmc = NLI_LMC_UNKNOWN,
 };
@@ -55,20 +56,37 @@ void nli_fabric_close(struct netloc_fabric *fabric)
 	free(fabric);
 }
 
+static inline void write_hex(char *restrict text, const uint8_t *restrict bytes, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint8_t high = bytes[i] >> 4, low = bytes[i] & 15;
+
+		text[2 * i] = (char)(high + (high < 10 ? '0' : 'a' - 10));
+		text[2 * i + 1] = (char)(low + (low < 10 ? '0' : 'a' - 10));
+	}
+}
+
 char *nli_table_hex(const struct netloc_fabric *fabric, const struct nli_node *node)
 {
-	static const char digits[] = "0123456789abcdef";
-	char *text = malloc(2 * (size_t)node->table_size + 1), *out = text;
+	const uint8_t *entries = nli_items(fabric, NLI_SECTION_TABLES);
+	bool fits = (uint64_t)node->table_offset + node->table_size <=
+		    nli_count(fabric, NLI_SECTION_TABLES);
+	size_t size = fits ? node->table_size : 0, lid = 0;
+	char *text = malloc(2 * size + 1);
 
 	if (!text)
 		return NULL;
-	for (unsigned lid = 0; lid < node->table_size; lid++) {
-		unsigned entry = nli_table_entry(fabric, node, lid);
-
-		*out++ = (char)(entry == NLI_ENTRY_NOT_READ ? '?' : digits[entry >> 4]);
-		*out++ = (char)(entry == NLI_ENTRY_NOT_READ ? '?' : digits[entry & 15]);
-	}
-	*out = '\0';
+	entries += fits ? node->table_offset : 0;
+	/* In blocks, which the compiler turns into vector code: a large fabric has 20 MB of these.
+	 */
+	for (; lid + 16 <= size; lid += 16)
+		write_hex(text + 2 * lid, entries + lid, 16);
+	write_hex(text + 2 * lid, entries + lid, size - lid);
+	for (const uint8_t *at = entries;
+	     (at = memchr(at, NLI_ENTRY_NO_ROUTE, size - (size_t)(at - entries))); at++)
+		if (nli_table_entry(fabric, node, (unsigned)(at - entries)) == NLI_ENTRY_NOT_READ)
+			memset(text + 2 * (at - entries), '?', 2);
+	text[2 * size] = '\0';
 	return text;
 }
 
@@ -153,11 +171,14 @@ uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host)
 
 struct nli_label nli_node_label(const struct netloc_fabric *fabric, uint32_t node)
 {
+	const char *name = nli_node_name(fabric, node);
 	const char *device = nli_string(fabric, nli_node(fabric, node)->device);
 	struct nli_label label;
+	char *end = mempcpy(label.text, name, strnlen(name, NLI_NAME_MAX));
 
-	snprintf(label.text, sizeof(label.text), "%s%s%s", nli_node_name(fabric, node),
-		 *device ? ":" : "", device);
+	if (*device)
+		end = mempcpy(stpcpy(end, ":"), device, strnlen(device, NLI_NAME_MAX));
+	*end = '\0';
 	return label;
 }
 

@@ -23,6 +23,7 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES_BY_NAME] = sizeof(uint32_t),
 	[NLI_SECTION_PORTS_BY_GUID] = sizeof(uint32_t),
 	[NLI_SECTION_PORT_OF_LID] = sizeof(uint32_t),
+	[NLI_SECTION_NEXT_SWITCH] = sizeof(uint32_t),
 	[NLI_SECTION_TABLES] = 1,
 	[NLI_SECTION_TABLES_READ] = 1,
 	[NLI_SECTION_COUNTERS] = sizeof(struct nli_counters),

@@ -11,7 +11,7 @@
 #include "netloc/core/link.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 1
+#define NLI_IMAGE_VERSION 2
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
@@ -114,6 +114,7 @@ enum nli_section {
 	NLI_SECTION_NODES_BY_NAME,
 	NLI_SECTION_PORTS_BY_GUID,
 	NLI_SECTION_PORT_OF_LID,
+	NLI_SECTION_NEXT_SWITCH, /* per port: where its working cable leads; dense, for walks */
 	NLI_SECTION_TABLES, /* one output port per entry; 255 is no route */
 	NLI_SECTION_TABLES_READ, /* one bit per entry: was it read? */
 	NLI_SECTION_COUNTERS, /* by port */

@@ -123,6 +123,9 @@ int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scru
 	struct netloc_fabric *fabric = calloc(1, sizeof(*fabric));
 	int rc = fabric ? map_file(path, fabric, err) : nli_fail_memory(err);
 
+	/* A glance needs a few pages; reading ahead would fetch megabytes on every node. */
+	if (!rc && scrutiny == NLI_GLANCE)
+		madvise(fabric->storage, fabric->mapped_size, MADV_RANDOM);
 	if (!rc)
 		rc = check_image(fabric, path, scrutiny, err);
 	if (!rc)

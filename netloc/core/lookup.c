@@ -62,9 +62,10 @@ uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name)
 uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
 			  uint64_t port_guid)
 {
-	uint32_t node = nli_port(fabric, nli_find_port(fabric, port_guid))->node;
+	uint32_t node =
+		port_guid ? nli_port(fabric, nli_find_port(fabric, port_guid))->node : NLI_NONE;
 
-	if (node == NLI_NONE)
+	if (node == NLI_NONE && node_guid)
 		node = nli_find_node(fabric, node_guid);
 	return nli_node(fabric, node)->kind == NLI_KIND_ADAPTER ? node : NLI_NONE;
 }

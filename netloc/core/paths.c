@@ -43,7 +43,8 @@ struct nli_path nli_prefix_find(const char *self, enum nli_place place)
 	const char *tail = inside_prefix(place);
 	struct nli_path found;
 
-	if (!tail || !realpath(self, found.text) || !nli_ends_with(found.text, tail))
+	if (!tail || !strcmp(self, configured[place]) || !realpath(self, found.text) ||
+	    !nli_ends_with(found.text, tail))
 		return nli_path("%s", NLI_PREFIX);
 	found.text[strlen(found.text) - strlen(tail)] = '\0';
 	return found;

@@ -24,34 +24,40 @@ static bool has_crossed(const struct nli_route *route, uint32_t node)
 	return false;
 }
 
-static enum netloc_route_status forward(const struct netloc_fabric *fabric, uint32_t to,
-					unsigned lid, struct nli_route *route)
+/* Send by a port that leads to no switch. */
+static enum netloc_route_status deliver(const struct netloc_fabric *fabric, uint32_t out,
+					uint32_t to, struct nli_route *route)
+{
+	if (!nli_carries_data(nli_port(fabric, out)))
+		return NETLOC_ROUTE_LINK_DOWN;
+	route->cables[route->cable_count++] = out;
+	return nli_port(fabric, out)->peer == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
+}
+
+/* `restrict` lets the compiler keep the image's sections in registers. */
+static enum netloc_route_status forward(const struct netloc_fabric *fabric, uint32_t at,
+					uint32_t to, unsigned lid, struct nli_route *restrict route)
 {
 	for (;;) {
-		uint32_t at = nli_port(fabric, route->last_port)->node;
 		const struct nli_node *node = nli_node(fabric, at);
-		uint32_t out;
-		unsigned entry;
+		unsigned entry = nli_table_entry(fabric, node, lid);
+		uint32_t out = nli_node_port(node, entry);
 
-		if (node->kind != NLI_KIND_SWITCH)
-			return route->last_port == to ? NETLOC_ROUTE_OK
-						      : NETLOC_ROUTE_WRONG_DESTINATION;
 		if (route->hop_count == NLI_HOPS_MAX || has_crossed(route, at))
 			return NETLOC_ROUTE_LOOP;
-		entry = nli_table_entry(fabric, node, lid);
-		nli_route_add_hop(fabric, route, entry);
+		route->hops[route->hop_count++] = (struct nli_hop){ at, (uint16_t)entry };
 		if (!lid)
 			return NETLOC_ROUTE_NO_LID;
 		if (entry == NLI_ENTRY_NOT_READ)
 			return NETLOC_ROUTE_NO_TABLE;
 		if (entry == NLI_ENTRY_NO_ROUTE)
 			return NETLOC_ROUTE_UNREACHABLE;
-		out = nli_node_port(node, entry);
 		if (entry == 0)
 			return out == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
-		if (!nli_carries_data(nli_port(fabric, out)))
-			return NETLOC_ROUTE_LINK_DOWN;
-		nli_route_add_cable(fabric, route, out);
+		at = nli_next_switch(fabric, out);
+		if (at == NLI_NONE)
+			return deliver(fabric, out, to, route);
+		route->cables[route->cable_count++] = out;
 	}
 }
 
@@ -61,14 +67,18 @@ void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t 
 	const struct nli_port *source = nli_port(fabric, from);
 
 	nli_route_begin(route, from);
-	if (from != to && !nli_is_switch(fabric, source->node)) {
-		if (!nli_carries_data(source)) {
-			route->status = NETLOC_ROUTE_LINK_DOWN;
-			return;
-		}
-		nli_route_add_cable(fabric, route, from);
+	if (!source->number) {
+		route->status = forward(fabric, source->node, to, lid, route);
+	} else if (from == to) {
+		route->status = NETLOC_ROUTE_OK;
+	} else if (nli_next_switch(fabric, from) == NLI_NONE) {
+		route->status = deliver(fabric, from, to, route);
+	} else {
+		route->cables[route->cable_count++] = from;
+		route->status = forward(fabric, nli_next_switch(fabric, from), to, lid, route);
 	}
-	route->status = forward(fabric, to, lid, route);
+	if (route->cable_count)
+		route->last_port = nli_port(fabric, route->cables[route->cable_count - 1])->peer;
 }
 
 int nli_route_slowest(const struct netloc_fabric *fabric, const struct nli_route *route)

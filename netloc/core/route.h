@@ -13,7 +13,7 @@ extern const char *const nli_route_reasons[];
 
 struct nli_hop {
 	uint32_t node;
-	uint16_t in_port; /* 0 where the packet starts */
+
 	uint16_t out_port; /* the table's entry, so also NLI_ENTRY_NO_ROUTE or NLI_ENTRY_NOT_READ */
 };
 
@@ -33,28 +33,17 @@ static inline bool nli_carries_data(const struct nli_port *port)
 	       (port->state == NLI_STATE_ACTIVE || port->state == NLI_STATE_UNKNOWN);
 }
 
+/* The switch that a port has a working cable to, or NLI_NONE. */
+static inline uint32_t nli_next_switch(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_index_at(fabric, NLI_SECTION_NEXT_SWITCH, port);
+}
+
 /* An empty route at a port. */
 static inline void nli_route_begin(struct nli_route *route, uint32_t from)
 {
 	route->hop_count = route->cable_count = 0;
 	route->last_port = from;
-}
-
-/* Record the switch that the packet has reached, and where that sends it. */
-static inline void nli_route_add_hop(const struct netloc_fabric *fabric, struct nli_route *route,
-				     unsigned out_port)
-{
-	const struct nli_port *in = nli_port(fabric, route->last_port);
-
-	route->hops[route->hop_count++] =
-		(struct nli_hop){ in->node, in->number, (uint16_t)out_port };
-}
-
-static inline void nli_route_add_cable(const struct netloc_fabric *fabric, struct nli_route *route,
-				       uint32_t port)
-{
-	route->cables[route->cable_count++] = port;
-	route->last_port = nli_port(fabric, port)->peer;
 }
 
 /* Follow a packet for `lid` from one port to another; a switch takes part by its port 0. */

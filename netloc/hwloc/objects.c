@@ -2,7 +2,7 @@
 #include "netloc/hwloc/objects.h"
 
 #include <hwloc/plugins.h>
-#include <stdio.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,10 +47,35 @@ hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char 
 	return NULL;
 }
 
+/* Add an info whose value is from malloc, and may be NULL. */
+static void take_info(hwloc_obj_t object, const char *name, char *value)
+{
+#if HWLOC_API_VERSION < 0x00030000
+	/* hwloc 2 would copy the value, and reallocate the array for each of half a million infos.
+	 */
+	size_t needed = (object->infos_count + 1) * sizeof(*object->infos);
+	struct hwloc_info_s *infos = object->infos, info = { strdup(name), value };
+
+	if (malloc_usable_size(infos) < needed)
+		infos = realloc(infos, NLI_MAX(2 * needed, 16 * sizeof(*infos)));
+	if (infos)
+		object->infos = infos;
+	if (infos && info.name && info.value) {
+		infos[object->infos_count++] = info;
+		return;
+	}
+	free(info.name);
+#else
+	if (value)
+		hwloc_obj_add_info(object, name, value);
+#endif
+	free(value);
+}
+
 void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
 {
 	if (object && *value)
-		hwloc_obj_add_info(object, name, value);
+		take_info(object, name, strdup(value));
 }
 
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
@@ -63,11 +88,12 @@ void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
 
 void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value)
 {
-	char name[32];
+	char name[64];
 
 	if (!*value)
 		return;
-	snprintf(name, sizeof(name), "Port%u%s", number, suffix);
+	/* Not snprintf(), which a large fabric would call half a million times. */
+	stpcpy(stpcpy(stpcpy(name, "Port"), nli_decimal(number).text), suffix);
 	nli_info_add(object, name, value);
 }
 
@@ -75,13 +101,9 @@ void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
 			const struct netloc_fabric *fabric, uint32_t node)
 {
 	unsigned tables = nli_ctx_number(visit->ctx, NLI_OPTION_TABLES);
-	char *hex;
 
-	if (tables == NLI_TABLES_NO || !nli_node(fabric, node)->table_size)
-		return;
-	hex = nli_table_hex(fabric, nli_node(fabric, node));
-	nli_info_add(object, "LFT", hex ? hex : "");
-	free(hex);
+	if (object && tables != NLI_TABLES_NO && nli_node(fabric, node)->table_size)
+		take_info(object, "LFT", nli_table_hex(fabric, nli_node(fabric, node)));
 }
 
 void nli_object_colour(hwloc_obj_t object, unsigned rail)

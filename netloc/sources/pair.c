@@ -7,6 +7,9 @@
 #include "netloc/core/index.h"
 #include "netloc/formats/xml.h"
 
+/* Linux caches a file in pieces as large as its writes, and maps a whole piece for one byte. */
+#define INDEX_WRITE_SIZE ((size_t)64 << 10)
+
 static int prepare_index(struct nli_file *index, const char *xml_path, int xml_fd,
 			 const struct netloc_fabric *fabric, struct netloc_error *err)
 {
@@ -18,7 +21,10 @@ static int prepare_index(struct nli_file *index, const char *xml_path, int xml_f
 	if (rc < 0)
 		return rc;
 	fwrite(&stamp, sizeof(stamp), 1, index->stream);
-	fwrite(fabric->image, 1, fabric->image->size, index->stream);
+	for (size_t done = 0; done < fabric->image->size && !fflush(index->stream);
+	     done += INDEX_WRITE_SIZE)
+		fwrite((const char *)fabric->image + done, 1,
+		       NLI_MIN(fabric->image->size - done, INDEX_WRITE_SIZE), index->stream);
 	return nli_file_sync(index, err);
 }
 

@@ -85,12 +85,26 @@ void trip_print(const struct trip *trip)
 	putchar('\n');
 }
 
-static json_t *describe_hop(const struct netloc_fabric *fabric, const struct nli_hop *hop)
+/* 0 where the packet starts. */
+static unsigned in_port(const struct trip *trip, unsigned hop)
 {
+	unsigned cables_before = hop + (nli_port(trip->fabric, trip->from)->number > 0);
+
+	if (!cables_before)
+		return 0;
+	return nli_port(trip->fabric,
+			nli_port(trip->fabric, trip->route.cables[cables_before - 1])->peer)
+		->number;
+}
+
+static json_t *describe_hop(const struct trip *trip, unsigned nth)
+{
+	const struct netloc_fabric *fabric = trip->fabric;
+	const struct nli_hop *hop = &trip->route.hops[nth];
 	const struct nli_member members[] = {
 		{ "guid", nli_json_guid(nli_node(fabric, hop->node)->guid) },
 		{ "name", json_string(nli_node_name(fabric, hop->node)) },
-		{ "in_port", json_integer(hop->in_port) },
+		{ "in_port", json_integer(in_port(trip, nth)) },
 		{ "out_port",
 		  hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port) : json_null() },
 	};
@@ -133,7 +147,7 @@ json_t *trip_describe(const struct trip *trip)
 	};
 
 	for (unsigned i = 0; i < route->hop_count; i++)
-		json_array_append_new(hops, describe_hop(trip->fabric, &route->hops[i]));
+		json_array_append_new(hops, describe_hop(trip, i));
 	for (unsigned i = 0; i < route->cable_count; i++)
 		json_array_append_new(cables, describe_cable(trip, i));
 	return NLI_JSON_OBJECT(members);
