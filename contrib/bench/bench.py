@@ -4,6 +4,7 @@
 import argparse
 import sys
 
+from checking import bench_check
 from gathering import bench_gather, bench_import, bench_large
 from guests import bench_library, bench_plugin
 
@@ -13,6 +14,7 @@ BENCHES = {
     "large": bench_large,
     "plugin": bench_plugin,
     "library": bench_library,
+    "check": bench_check,
 }
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,8 +27,11 @@ class Cost:
 def measure(command: Sequence[str], env: dict[str, str]) -> Cost:
     start = time.perf_counter()
     with open("output", "wb") as output:
-        timed = ["/usr/bin/time", "-f", "%M", "-o", "peak", *command]
-        subprocess.run(timed, stdout=output, stderr=output, env=os.environ | env, check=True)
+        timed = ["/usr/bin/time", "-q", "-f", "%M", "-o", "peak", *command]
+        done = subprocess.run(timed, stdout=output, stderr=output, env=os.environ | env)
+    # Status 1 is for findings and differences.
+    if done.returncode > ("check" in command or "diff" in command):
+        sys.exit(f"{' '.join(command)} failed:\n{Path('output').read_text()}")
     return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
 
 
@@ -71,6 +75,25 @@ def fat_tree(radix: int) -> Iterator[None]:
         yield
     finally:
         output_of("lab", "down", "lab")
+
+
+def selene() -> str:
+    """A real supercomputer's cabling, routed by opensm, whose dumps are left in selene-lab/."""
+    if "REAL_FABRICS" not in os.environ:
+        sys.exit("this benchmark needs REAL_FABRICS; see docs/development.md")
+    if Path("selene").is_dir():
+        output_of("netloc", "index", "selene")
+        return "selene"
+    try:
+        net = Path(os.environ["REAL_FABRICS"], "fabrics/selene-compute-2021.ibnd")
+        output_of("lab", "up", "selene-lab", str(net))
+        os.environ["SIM_HOST"] = output_of("lab", "id", "selene-lab", "luna-0001").strip()
+        output_of("lab", "route", "selene-lab", "-D", "0x43", "--dump_files_dir", ".")
+        output_of("lab", "run", "selene-lab", "netloc", "gather", "-o", "selene")
+    finally:
+        os.environ.pop("SIM_HOST", None)
+        output_of("lab", "down", "selene-lab")
+    return "selene"
 
 
 def routed_snapshot(adapters: int) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import itertools
+import random
 import sys
 from dataclasses import dataclass, field
 
@@ -107,6 +108,17 @@ def dragonfly(fabric: Fabric, args: argparse.Namespace) -> None:
         connect(groups[i][(j - 1) % args.switches], groups[j][i % args.switches])
 
 
+def irregular(fabric: Fabric, args: argparse.Namespace) -> None:
+    dice = random.Random(args.seed)
+    switches = [fabric.switch(f"sw{i + 1}") for i in range(args.switches)]
+    for number in range(args.hosts):
+        fabric.attach(dice.choice(switches), f"node{number + 1:02}")
+    for i in range(1, args.switches):
+        connect(switches[i], dice.choice(switches[:i]))
+    for _ in range(args.switches // 2):
+        connect(*dice.sample(switches, 2))
+
+
 def record(node: Node, rate: str, spare_ports: int) -> str:
     if node.is_switch:
         ports = min(len(node.peers) + spare_ports, PORTS_MAX)
@@ -154,6 +166,12 @@ def parse_arguments() -> argparse.Namespace:
     for name, default in ("groups", 5), ("switches", 4), ("hosts", 2):
         shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
     shape.set_defaults(build=dragonfly)
+    shape = shapes.add_parser("random", help="connected, and the same for the same SEED")
+    shape.add_argument("seed", type=int, metavar="SEED")
+    for name, default in ("switches", 8), ("hosts", 16):
+        shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
+    shape.set_defaults(build=irregular)
+
     return parser.parse_args()
 
 

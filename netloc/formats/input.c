@@ -120,3 +120,24 @@ int nli_input_line(struct nli_input *input, char **line, struct netloc_error *er
 	*line = nli_skip_bom(start);
 	return 1;
 }
+
+int nli_input_each_line(const char *path, nli_line_fn *visit, void *arg, struct netloc_error *err)
+{
+	struct netloc_error cause;
+	struct nli_input input;
+	int rc = nli_input_open(&input, path, err);
+	char *line;
+
+	if (!rc && memchr(nli_input_head(&input), '\0', input.end - input.start))
+		rc = nli_fail(err, -EBADMSG, "%s is not text; if it is UTF-16, save it as UTF-8",
+			      input.name);
+	while (!rc && (rc = nli_input_line(&input, &line, err)) > 0) {
+		*strchrnul(line, '#') = '\0';
+		line = nli_trim(line);
+		rc = *line ? visit(line, arg, &cause) : 0;
+		if (rc < 0)
+			nli_error_set(err, "%s:%u: %s", input.name, input.line, cause.text);
+	}
+	nli_input_close(&input);
+	return rc;
+}

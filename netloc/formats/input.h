@@ -40,3 +40,9 @@ int nli_input_line(struct nli_input *input, char **line, struct netloc_error *er
 
 /* Take the next bytes. Returns how many, 0 at the end, or a failure. */
 int nli_input_chunk(struct nli_input *input, const char **bytes, struct netloc_error *err);
+
+/* Return 0 to go on. */
+typedef int nli_line_fn(char *line, void *arg, struct netloc_error *err);
+/* Visit a file's lines without their "#" comments, if anything is left. A failure gets its place.
+ */
+int nli_input_each_line(const char *path, nli_line_fn *visit, void *arg, struct netloc_error *err);

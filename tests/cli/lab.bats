@@ -21,7 +21,8 @@ shape() {
 	equal "$(shape torus 4 4 2)" "[64,32,144,null]"
 	equal "$(ask 'map(.coords) | unique' list hosts -i out)" "[null]"
 	run -0 netloc info -i out
-	has "form no tree"
+	has "torus, 4x4x2"
+	lacks tiers
 }
 
 @test "a dragonfly has no tiers" {

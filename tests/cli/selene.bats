@@ -56,3 +56,11 @@ setup() {
 	done
 	cmp <(content exported-live) <(content "$SNAPSHOT")
 }
+
+@test "every pair of Selene is routed, and the report fits a screen" {
+	equal "$(ask '[.pairs, .unreachable, .unknown]' check -i "$SNAPSHOT")" "[$((3675 * 3674)),0,0]"
+	run -1 netloc check -i "$SNAPSHOT"
+	((${#lines[@]} <= 24))
+	run -0 netloc diff "$REAL_FABRICS/fabrics/selene-compute-2021.ibnd" "$SNAPSHOT"
+	equal "$output" ""
+}

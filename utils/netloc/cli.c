@@ -110,7 +110,7 @@ enum status cli_open(struct cli *cli)
 		return cli_fail("%s", err.text);
 	if (chooses_fabric(cli) && keep_chosen_fabric(cli))
 		return STATUS_FAILED;
-	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count; i++)
+	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count && !cli->reports_gaps; i++)
 		tell_gaps(cli, cli->opened.snapshot.fabrics.items[i]);
 	return STATUS_OK;
 }

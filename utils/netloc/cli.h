@@ -28,6 +28,8 @@ enum flag_group {
 	FLAGS_ROUTE = 1 << 10,
 	FLAGS_HOSTS = 1 << 11,
 	FLAGS_ANNOTATE = 1 << 12,
+	FLAGS_CHECK = 1 << 13,
+	FLAGS_ALL = 1 << 14,
 };
 
 struct cli {
@@ -42,8 +44,13 @@ struct cli {
 	const char *interval;
 	const char *grouping;
 	const char *through;
+	const char *expected;
+	struct nli_texts ignored, accepted;
 	struct nli_texts hosts;
 	bool keeps_all_fabrics; /* whatever --fabric says */
+	bool reports_gaps; /* itself, so that they need no warning and set no status */
+	bool all;
+	bool ids;
 	bool shortest;
 	bool ignore_errors;
 	bool json;
@@ -61,8 +68,8 @@ struct command {
 };
 
 extern const struct command command_gather, command_import, command_collect, command_index,
-	command_info, command_list, command_where, command_annotate, command_route,
-	command_counters, command_export, command_config, command_feed;
+	command_info, command_list, command_where, command_check, command_diff, command_annotate,
+	command_route, command_counters, command_export, command_config, command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc info */
+#include <inttypes.h>
+
+#include "netloc/analysis/shape.h"
 #include "netloc/exports/json.h"
 #include "utils/netloc/cli.h"
 
@@ -10,11 +13,8 @@ static void print_tiers(const struct netloc_fabric *fabric)
 {
 	unsigned tiers = nli_summary(fabric)->tiers;
 
-	if (!tiers) {
-		if (nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH] > 1)
-			printf(ROW "none: its switches form no tree\n", "tiers");
+	if (!tiers)
 		return;
-	}
 	printf(ROW "%u; switches from the leaves up:", "tiers", tiers);
 	for (unsigned tier = 0; tier < tiers; tier++) {
 		unsigned count = 0;
@@ -24,6 +24,69 @@ static void print_tiers(const struct netloc_fabric *fabric)
 		printf("%s %u", tier ? "," : "", count);
 	}
 	putchar('\n');
+}
+
+/* What takes a search of the fabric to tell. */
+struct portrait {
+	struct nli_shape shape;
+	uint64_t lengths[NLI_HOPS_MAX + 1];
+};
+
+static bool portray(const struct netloc_fabric *fabric, struct portrait *portrait)
+{
+	return nli_shape_find(fabric, &portrait->shape) &&
+	       nli_route_lengths(fabric, portrait->lengths);
+}
+
+static void print_portrait(const struct netloc_fabric *fabric, const struct portrait *portrait)
+{
+	const char *heading = "routes";
+
+	printf(ROW "%s%s%s\n", "shape", portrait->shape.kind,
+	       *portrait->shape.detail.text ? ", " : "", portrait->shape.detail.text);
+	print_tiers(fabric);
+	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
+		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
+
+		if (ratio.whole > 0)
+			printf(ROW
+			       "tier %u is oversubscribed %.2f:1, and its worst switch %.2f:1\n",
+			       tier ? "" : "bandwidth", tier, ratio.whole, ratio.worst);
+	}
+	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
+		if (portrait->lengths[length]) {
+			printf(ROW "%" PRIu64 " cross %s\n", heading, portrait->lengths[length],
+			       nli_counted(length, "switch").text);
+			heading = "";
+		}
+}
+
+static json_t *describe_portrait(const struct netloc_fabric *fabric,
+				 const struct portrait *portrait)
+{
+	json_t *ratios = json_array(),
+	       *lengths = nli_summary(fabric)->tables ? json_object() : json_null();
+	const struct nli_member members[] = {
+		{ "shape", json_string(portrait->shape.kind) },
+		{ "shape_detail", nli_json_text(portrait->shape.detail.text) },
+		{ "oversubscription", ratios },
+		{ "route_lengths", lengths },
+	};
+
+	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
+		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
+
+		json_array_append_new(
+			ratios, ratio.whole > 0
+					? json_pack("{si sf sf}", "tier", tier, "ratio",
+						    ratio.whole, "worst", ratio.worst)
+					: json_pack("{si sn sn}", "tier", tier, "ratio", "worst"));
+	}
+	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
+		if (portrait->lengths[length])
+			json_object_set_new(lengths, nli_decimal(length).text,
+					    json_integer((json_int_t)portrait->lengths[length]));
+	return NLI_JSON_OBJECT(members);
 }
 
 static void print_origin(const struct netloc_fabric *fabric)
@@ -57,14 +120,14 @@ static void print_gaps(const struct netloc_fabric *fabric)
 		printf(ROW "and %u more, which --json lists\n", "", count - GAPS_SHOWN);
 }
 
-static void print_fabric(const struct netloc_fabric *fabric)
+static void print_fabric(const struct netloc_fabric *fabric, const struct portrait *portrait)
 {
 	uint32_t unnamed = nli_summary(fabric)->unnamed_adapters;
 
 	printf("\n%s%s\n" ROW, nli_fabric_name(fabric),
 	       nli_fabric_complete(fabric) ? "" : " (incomplete)", "holds");
 	cli_print_counts(fabric);
-	print_tiers(fabric);
+	print_portrait(fabric, portrait);
 	if (unnamed)
 		printf(ROW "%s, each counted as a host called adapter-<GUID>\n" ROW
 			   "name them with --hwloc-dir (see 'netloc collect') or --name-map\n",
@@ -73,30 +136,37 @@ static void print_fabric(const struct netloc_fabric *fabric)
 	print_gaps(fabric);
 }
 
-static enum status print_json(const struct netloc_snapshot *snapshot, size_t hosts)
-{
-	json_t *fabrics = json_array();
-
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		json_array_append_new(fabrics, nli_json_summary(snapshot->fabrics.items[i]));
-	return cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics));
-}
-
 static enum status run(struct cli *cli)
 {
 	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	json_t *fabrics;
 	size_t hosts;
 
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	hosts = nli_snapshot_host_count(snapshot);
-	if (cli->json)
-		return print_json(snapshot, hosts);
-	printf("%s on %s\n", nli_counted(hosts, "host").text,
-	       nli_counted(snapshot->fabrics.count, "fabric").text);
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		print_fabric(snapshot->fabrics.items[i]);
-	return STATUS_OK;
+	fabrics = cli->json ? json_array() : NULL;
+	if (!cli->json)
+		printf("%s on %s\n", nli_counted(hosts, "host").text,
+		       nli_counted(snapshot->fabrics.count, "fabric").text);
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+		struct portrait portrait;
+
+		if (!portray(fabric, &portrait)) {
+			json_decref(fabrics);
+			return cli_fail("out of memory");
+		}
+		if (cli->json)
+			json_array_append_new(fabrics,
+					      nli_json_join(nli_json_summary(fabric),
+							    describe_portrait(fabric, &portrait)));
+		else
+			print_fabric(fabric, &portrait);
+	}
+	return cli->json ? cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts,
+						    "fabrics", fabrics))
+			 : STATUS_OK;
 }
 
 const struct command command_info = {

@@ -11,9 +11,9 @@
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {
-	&command_gather,   &command_import, &command_collect, &command_index,	 &command_info,
-	&command_list,	   &command_where,  &command_route,   &command_counters, &command_export,
-	&command_annotate, &command_config, &command_feed,
+	&command_gather,   &command_import, &command_collect,  &command_index,	&command_info,
+	&command_list,	   &command_where,  &command_route,    &command_check,	&command_diff,
+	&command_counters, &command_export, &command_annotate, &command_config, &command_feed,
 };
 
 static void print_overview(FILE *stream)
@@ -122,7 +122,7 @@ static enum status run(struct cli *cli, int argc, char **argv)
 				command->operands);
 	warn_of_unknown_variables(&cli->ctx);
 	status = command->run(cli);
-	return !status && cli->opened.found_gaps ? STATUS_FINDINGS : status;
+	return !status && cli->opened.found_gaps && !cli->reports_gaps ? STATUS_FINDINGS : status;
 }
 
 static enum status run_command(const struct command *command, int argc, char **argv)

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* port-not-active and duplicate-lid. They explain the broken routes of their ports. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/checks/steps.h"
+
+#define NAMES_LENGTH_MAX 200
+
+static bool is_inactive(const struct nli_port *port)
+{
+	return port->state != NLI_STATE_UNKNOWN && port->state != NLI_STATE_ACTIVE;
+}
+
+static bool is_adapter_port(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_node(fabric, nli_port(fabric, port)->node)->kind == NLI_KIND_ADAPTER;
+}
+
+/* The end of a cable that is not active, or NLI_NONE. */
+static uint32_t inactive_end(const struct netloc_fabric *fabric, uint32_t port)
+{
+	uint32_t peer = nli_port(fabric, port)->peer;
+
+	return is_inactive(nli_port(fabric, port))   ? port
+	       : is_inactive(nli_port(fabric, peer)) ? peer
+						     : NLI_NONE;
+}
+
+static void explain_cable(struct nli_check *check, struct nli_finding *finding, uint32_t port)
+{
+	if (!finding)
+		return;
+	nli_finding_add_cable(check, finding, port);
+	check->port_findings[port] = check->port_findings[nli_port(check->fabric, port)->peer] =
+		(uint32_t)check->findings.count - 1;
+}
+
+static void report_cable(struct nli_check *check, uint32_t port, const char *problem)
+{
+	struct nli_label name = nli_port_label(check->fabric, port);
+	uint32_t peer = nli_port(check->fabric, port)->peer;
+	bool cuts_a_host =
+		is_adapter_port(check->fabric, port) || is_adapter_port(check->fabric, peer);
+	struct nli_finding *finding = nli_finding_add(
+		check, NLI_PORT_NOT_ACTIVE, cuts_a_host ? NLI_SEVERITY_ERROR : NLI_SEVERITY_WARNING,
+		port, name.text);
+
+	nli_finding_say(check, finding, "%s is cabled to %s, but %s", name.text,
+			nli_port_label(check->fabric, peer).text, problem);
+	explain_cable(check, finding, port);
+}
+
+/* Returns false if some cable works, so that the others each have a cause of their own. */
+static bool report_unmanaged(struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS), cables = nli_summary(fabric)->cables;
+	struct nli_finding *finding;
+
+	for (uint32_t port = 0; port < ports; port++)
+		if (nli_is_first_end(fabric, port) && inactive_end(fabric, port) == NLI_NONE)
+			return false;
+	if (cables < 2)
+		return false;
+	finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_ERROR, NLI_NONE,
+				  nli_fabric_name(fabric));
+	nli_finding_say(
+		check, finding,
+		"none of the %u cables is active: no subnet manager has configured the fabric",
+		cables);
+	for (uint32_t port = 0; finding && port < ports; port++) {
+		nli_hostset_add_port(&finding->hosts, port);
+		check->port_findings[port] = (uint32_t)check->findings.count - 1;
+	}
+	return true;
+}
+
+/* An empty port polls. One that trains has a cable, which does not come up. */
+static void check_uncabled(struct nli_check *check, uint32_t port)
+{
+	unsigned physical = nli_port(check->fabric, port)->physical;
+	struct nli_finding *finding;
+	struct nli_label name;
+
+	if (physical != NLI_PHYSICAL_TRAINING && physical != NLI_PHYSICAL_RECOVERY)
+		return;
+	name = nli_port_label(check->fabric, port);
+	finding =
+		nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_WARNING, port, name.text);
+	nli_finding_say(check, finding, "%s is in %s, and its link has not come up", name.text,
+			nli_physical_names[physical]);
+	nli_finding_add_cable(check, finding, port);
+}
+
+/* A dump has no states, but shows a port that the subnet manager has not met by its LID of 0. */
+static bool addresses_are_known(const struct netloc_fabric *fabric)
+{
+	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+		if (nli_port(fabric, port)->lid && is_adapter_port(fabric, port))
+			return true;
+	return false;
+}
+
+void nli_check_ports(struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	bool has_addresses = addresses_are_known(fabric);
+
+	if (report_unmanaged(check))
+		return;
+	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+		const struct nli_port *record = nli_port(fabric, port);
+		uint32_t inactive = inactive_end(fabric, port);
+
+		if (record->peer == NLI_NONE)
+			check_uncabled(check, port);
+		else if (inactive != NLI_NONE && nli_is_first_end(fabric, port))
+			report_cable(check, inactive,
+				     nli_path("is in state %s",
+					      nli_state_names[nli_port(fabric, inactive)->state])
+					     .text);
+		else if (inactive == NLI_NONE && has_addresses && !record->lid &&
+			 is_adapter_port(fabric, port) &&
+			 (record->lmc != NLI_LMC_UNKNOWN || nli_fabric_complete(fabric)))
+			report_cable(check, port, "has no LID");
+	}
+}
+
+/* The message names the first few; hosts and routes count them all. */
+static void report_duplicate(struct nli_check *check, uint32_t first, uint32_t port, unsigned lid,
+			     uint32_t *lid_finding)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	struct nli_finding *finding;
+
+	if (*lid_finding == NLI_NONE) {
+		finding = nli_finding_add(check, NLI_DUPLICATE_LID, NLI_SEVERITY_ERROR, first,
+					  nli_port_label(fabric, first).text);
+		if (!finding)
+			return;
+		*lid_finding = (uint32_t)check->findings.count - 1;
+		nli_finding_say(check, finding, "LID %u belongs to %s", lid,
+				nli_port_label(fabric, first).text);
+	}
+	finding = &check->findings.items[*lid_finding];
+	if (strlen(finding->message) < NAMES_LENGTH_MAX)
+		nli_finding_say(check, finding, " and to %s", nli_port_label(fabric, port).text);
+	nli_hostset_add_port(&finding->hosts, first);
+	nli_hostset_add_port(&finding->hosts, port);
+	check->port_findings[first] = check->port_findings[port] = *lid_finding;
+}
+
+/* A port that is down or not yet configured may keep an old LID, which nobody uses. */
+void nli_check_lids(struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	uint32_t *owners = nli_check_memory(check, nli_indices_new(2 * (size_t)(UINT16_MAX + 1)));
+	uint32_t *findings = owners ? owners + UINT16_MAX + 1 : NULL;
+
+	for (uint32_t port = 0; owners && port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+		const struct nli_port *record = nli_port(fabric, port);
+
+		if (!record->lid || (record->number && !nli_carries_data(record)))
+			continue;
+		for (unsigned lid = record->lid;
+		     lid < record->lid + nli_port_lid_count(record) && lid <= UINT16_MAX; lid++) {
+			if (owners[lid] != NLI_NONE) {
+				report_duplicate(check, owners[lid], port, lid, &findings[lid]);
+				break;
+			}
+			owners[lid] = port;
+		}
+	}
+	free(owners);
+}

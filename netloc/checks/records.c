@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* port-errors and incomplete: what the source itself recorded. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "netloc/checks/steps.h"
+#include "netloc/core/counters.h"
+#include "netloc/core/lookup.h"
+
+/* Counters run from the last reset, and every reboot of a host adds a few. */
+#define ERRORS_TOLERATED 9
+
+/* Not the relay errors and dropped management packets, which healthy fabrics have too. */
+static const enum nli_counter errors[] = {
+	NLI_SYMBOL_ERRORS,
+	NLI_LINK_RECOVERIES,
+	NLI_LINK_DOWNS,
+	NLI_RCV_ERRORS,
+	NLI_RCV_REMOTE_PHYSICAL_ERRORS,
+	NLI_XMIT_DISCARDS,
+	NLI_XMIT_CONSTRAINT_ERRORS,
+	NLI_RCV_CONSTRAINT_ERRORS,
+	NLI_LINK_INTEGRITY_ERRORS,
+	NLI_BUFFER_OVERRUNS,
+};
+
+static void check_port(struct nli_check *check, const struct nli_counters *counters)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	uint32_t peer = nli_port(fabric, counters->port)->peer;
+	struct nli_finding *finding = NULL;
+
+	for (size_t i = 0; i < NLI_COUNT(errors); i++) {
+		uint64_t value = counters->values[errors[i]];
+		bool is_saturated = nli_has_counter(counters->saturated, errors[i]),
+		     is_first = !finding;
+
+		if (!value)
+			continue;
+		if (is_first && !(finding = nli_finding_add(
+					  check, NLI_PORT_ERRORS, NLI_SEVERITY_INFO, counters->port,
+					  nli_port_label(fabric, counters->port).text)))
+			return;
+		if (is_first)
+			nli_finding_say(check, finding, "%s%s%s has", finding->subject,
+					peer == NLI_NONE ? "" : " to ",
+					nli_port_label(fabric, peer).text);
+		nli_finding_say(check, finding, "%s %" PRIu64 "%s %s", is_first ? "" : ",", value,
+				is_saturated ? " or more" : "", nli_counter_names[errors[i]]);
+		if (value > ERRORS_TOLERATED || is_saturated)
+			finding->severity = NLI_SEVERITY_WARNING;
+		finding->shortfall += (double)value;
+	}
+	nli_finding_add_cable(check, finding, counters->port);
+}
+
+void nli_check_counters(struct nli_check *check)
+{
+	const struct nli_counters *all = nli_items(check->fabric, NLI_SECTION_COUNTERS);
+
+	for (uint32_t i = 0; i < nli_count(check->fabric, NLI_SECTION_COUNTERS); i++)
+		check_port(check, &all[i]);
+}
+
+void nli_check_gaps(struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++) {
+		uint32_t node = nli_find_node(fabric, gaps[i].guid);
+		uint32_t port = nli_node_port(nli_node(fabric, node), gaps[i].port);
+		const char *message = nli_string(fabric, gaps[i].message);
+		struct nli_label place = port == NLI_NONE ? nli_node_label(fabric, node)
+							  : nli_port_label(fabric, port);
+		struct nli_finding *finding;
+
+		/* A scan records some of what the checks find as gaps too. */
+		if (port != NLI_NONE && check->port_findings[port] != NLI_NONE)
+			continue;
+		finding = nli_finding_add(check, NLI_INCOMPLETE, NLI_SEVERITY_WARNING,
+					  port == NLI_NONE ? nli_node(fabric, node)->first_port
+							   : port,
+					  *place.text ? place.text : nli_fabric_name(fabric));
+		if (!finding)
+			return;
+		nli_finding_say(check, finding, "%s%s%s",
+				strstr(message, place.text) ? "" : place.text,
+				strstr(message, place.text) ? "" : ": ", message);
+		finding->routes = NLI_ROUTES_UNKNOWN;
+		nli_hostset_add_port(&finding->hosts, finding->port);
+		nli_hostset_add_attached(&finding->hosts, port == NLI_NONE ? node : NLI_NONE);
+	}
+}

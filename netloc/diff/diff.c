@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/diff/match.h"
+
+const char *const nli_change_names[NLI_CHANGE_KINDS] = {
+	[NLI_NODE_REMOVED] = "node-removed",   [NLI_NODE_ADDED] = "node-added",
+	[NLI_NODE_REPLACED] = "node-replaced", [NLI_NODE_RENAMED] = "node-renamed",
+	[NLI_LINK_REMOVED] = "link-removed",   [NLI_LINK_ADDED] = "link-added",
+	[NLI_LINK_MOVED] = "link-moved",       [NLI_LINK_RATE] = "link-rate",
+	[NLI_REROUTED] = "rerouted",
+};
+
+struct nli_change *nli_change_add(const struct nli_match *match, enum nli_change_kind kind,
+				  uint32_t old_port, uint32_t new_port, uint64_t count,
+				  const char *format, ...)
+{
+	struct nli_change *change = NLI_APPEND(&match->changes->all);
+	struct netloc_error message;
+	va_list args;
+
+	va_start(args, format);
+	nli_error_vset(&message, format, args);
+	va_end(args);
+	if (change)
+		*change = (struct nli_change){ kind,
+					       strdup(message.text),
+					       { match->old.fabric, old_port },
+					       { match->new.fabric, new_port },
+					       .count = count };
+	match->changes->failed |= !change || !change->message;
+	return change;
+}
+
+static int compare_changes(const void *a, const void *b, void *unused)
+{
+	const struct nli_change *x = a, *y = b;
+
+	(void)unused;
+	return x->kind != y->kind ? NLI_ORDER(x->kind, y->kind)
+				  : nli_natural_compare(x->message, y->message);
+}
+
+static void tell_whole(const struct nli_match *match)
+{
+	const struct netloc_fabric *fabric =
+		match->new.fabric ? match->new.fabric : match->old.fabric;
+
+	nli_change_add(
+		match, match->new.fabric ? NLI_NODE_ADDED : NLI_NODE_REMOVED, NLI_NONE, NLI_NONE,
+		nli_count(fabric, NLI_SECTION_NODES), "the fabric %s is %s, with %s and %s",
+		nli_fabric_name(fabric), match->new.fabric ? "new" : "gone",
+		nli_counted(nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
+		nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
+}
+
+int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
+	     const struct netloc_fabric *new, struct netloc_error *err)
+{
+	struct nli_match match = { .old.fabric = old, .new.fabric = new, .changes = changes };
+	size_t first = changes->all.count;
+
+	if (!old || !new) {
+		tell_whole(&match);
+	} else if (nli_match_build(&match)) {
+		nli_diff_nodes(&match);
+		nli_diff_links(&match);
+		nli_diff_routes(&match);
+	} else {
+		changes->failed = true;
+	}
+	nli_match_release(&match);
+	if (changes->failed)
+		return nli_fail_memory(err);
+	if (changes->all.count > first)
+		nli_sort(changes->all.items + first, changes->all.count - first,
+			 sizeof(struct nli_change), compare_changes, NULL);
+	return 0;
+}
+
+void nli_changes_release(struct nli_changes *changes)
+{
+	for (size_t i = 0; i < changes->all.count; i++) {
+		free(changes->all.items[i].message);
+		free(changes->all.items[i].switches.items);
+	}
+	free(changes->all.items);
+}

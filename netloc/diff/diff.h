@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What changed between two records of a fabric. */
+#pragma once
+
+#include "netloc/core/snapshot.h"
+
+/* In the order of the report. */
+enum nli_change_kind {
+	NLI_NODE_REMOVED,
+	NLI_NODE_ADDED,
+	NLI_NODE_REPLACED,
+	NLI_NODE_RENAMED,
+	NLI_LINK_REMOVED,
+	NLI_LINK_ADDED,
+	NLI_LINK_MOVED,
+	NLI_LINK_RATE,
+	NLI_REROUTED,
+	NLI_CHANGE_KINDS,
+};
+
+extern const char *const nli_change_names[NLI_CHANGE_KINDS];
+
+/* A port of one of the two records; for a whole node its first, and otherwise NLI_NONE. */
+struct nli_spot {
+	const struct netloc_fabric *fabric;
+	uint32_t port;
+};
+
+struct nli_change {
+	enum nli_change_kind kind;
+	char *message;
+	struct nli_spot old, new;
+	uint64_t count; /* of the nodes, cables or table entries that it covers */
+	struct nli_texts switches; /* whose tables changed, the most first */
+};
+
+/* All zero is empty. It borrows from the fabrics. */
+struct nli_changes {
+	NLI_ARRAY(struct nli_change) all;
+	bool failed;
+};
+
+/* Add the changes to one fabric. Either record may be NULL, for one that came or went. */
+int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
+	     const struct netloc_fabric *new, struct netloc_error *err);
+void nli_changes_release(struct nli_changes *changes);
+/* How much two records share; 0 if they are of different fabrics. */
+uint32_t nli_diff_likeness(const struct netloc_fabric *old, const struct netloc_fabric *new);

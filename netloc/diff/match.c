@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/diff/match.h"
+
+#include <stdlib.h>
+
+#include "netloc/core/lookup.h"
+
+/* Some sources know adapters by their port GUIDs alone, and some by their node GUIDs alone. */
+static uint32_t find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,
+			       uint32_t port)
+{
+	const struct nli_port *record = nli_port(from, port);
+	const struct nli_node *node = nli_node(from, record->node);
+	uint32_t found =
+		record->guid && record->number ? nli_find_port(in, record->guid) : NLI_NONE;
+
+	if (found == NLI_NONE)
+		found = nli_node_port(nli_node(in, nli_find_node(in, node->guid)), record->number);
+	return nli_is_switch(in, nli_port(in, found)->node) == (node->kind == NLI_KIND_SWITCH)
+		       ? found
+		       : NLI_NONE;
+}
+
+static uint32_t find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
+			       uint32_t node)
+{
+	uint32_t found = nli_find_node(in, nli_node(from, node)->guid);
+
+	if (!nli_is_switch(from, node))
+		NLI_EACH_PORT(from, node, port)
+			if (found == NLI_NONE)
+				found = nli_port(in, find_same_port(from, in, port))->node;
+	return nli_is_switch(in, found) == nli_is_switch(from, node) ? found : NLI_NONE;
+}
+
+/* Cabled ports weigh most, since an adapter with two ports may be on two fabrics. */
+uint32_t nli_diff_likeness(const struct netloc_fabric *old, const struct netloc_fabric *new)
+{
+	uint32_t shared = 0;
+
+	for (uint32_t port = 0; port < nli_count(old, NLI_SECTION_PORTS); port++)
+		shared += nli_port(old, port)->peer != NLI_NONE &&
+			  nli_port(new, find_same_port(old, new, port))->peer != NLI_NONE;
+	return shared + nli_shared_nodes(old, new, NLI_KIND_UNKNOWN);
+}
+
+static bool match_guids(struct nli_side *side, const struct netloc_fabric *other)
+{
+	uint32_t nodes = nli_count(side->fabric, NLI_SECTION_NODES),
+		 ports = nli_count(side->fabric, NLI_SECTION_PORTS);
+
+	side->nodes = nli_indices_new(nodes);
+	side->ports = nli_indices_new(ports);
+	side->is_replaced = NLI_NEW(bool, nodes);
+	side->is_hidden = NLI_NEW(bool, nodes);
+	if (!side->nodes || !side->ports || !side->is_replaced || !side->is_hidden)
+		return false;
+	for (uint32_t node = 0; node < nodes; node++)
+		side->nodes[node] = find_same_node(side->fabric, other, node);
+	for (uint32_t port = 0; port < ports; port++)
+		side->ports[port] = find_same_port(side->fabric, other, port);
+	return true;
+}
+
+/* The new node, matched with nothing, that most of an old one's neighbours are now cabled to. */
+static uint32_t find_successor(const struct nli_match *match, uint32_t node)
+{
+	const struct netloc_fabric *old = match->old.fabric, *new = match->new.fabric;
+	uint32_t votes[NLI_PORT_MAX], count = 0, voters = 0, agreeing = 0, successor;
+
+	NLI_EACH_PORT(old, node, port) {
+		uint32_t peer = nli_port(old, port)->peer, now;
+
+		if (peer == NLI_NONE || match->old.ports[peer] == NLI_NONE)
+			continue;
+		voters++;
+		now = nli_peer_node(new, match->old.ports[peer]);
+		if (now != NLI_NONE && match->new.nodes[now] ==
+					       NLI_NONE &&nli_node(new, now)->kind ==
+					       nli_node(old, node)->kind)
+			votes[count++] = now;
+	}
+	successor = nli_commonest(votes, count);
+	for (uint32_t i = 0; i < count; i++)
+		agreeing += votes[i] == successor;
+	return count && 2 * agreeing >= voters ? successor : NLI_NONE;
+}
+
+static void adopt(struct nli_side *side, uint32_t node, const struct nli_side *other,
+		  uint32_t partner)
+{
+	side->nodes[node] = partner;
+	side->is_replaced[node] = true;
+	NLI_EACH_PORT(side->fabric, node, port)
+		side->ports[port] = nli_node_port(nli_node(other->fabric, partner),
+						  nli_port(side->fabric, port)->number);
+}
+
+/* A replaced switch shows where its own neighbours are, so go on until nothing more is found. */
+static void match_places(struct nli_match *match)
+{
+	for (bool found = true; found;) {
+		found = false;
+		for (uint32_t node = 0; node < nli_count(match->old.fabric, NLI_SECTION_NODES);
+		     node++) {
+			uint32_t successor = match->old.nodes[node] == NLI_NONE
+						     ? find_successor(match, node)
+						     : NLI_NONE;
+
+			if (successor == NLI_NONE)
+				continue;
+			adopt(&match->old, node, &match->new, successor);
+			adopt(&match->new, successor, &match->old, node);
+			found = true;
+		}
+	}
+}
+
+bool nli_match_is_blind(const struct nli_side *side, const struct nli_side *other, uint32_t port)
+{
+	const struct nli_port *record = nli_port(side->fabric, port);
+	const struct nli_gap *gaps = nli_items(other->fabric, NLI_SECTION_GAPS);
+	uint32_t node = side->nodes[record->node];
+
+	if (node == NLI_NONE)
+		return side->is_hidden[record->node];
+	if (!nli_summary(other->fabric)->cables && nli_summary(other->fabric)->tables)
+		return true;
+	for (uint32_t i = 0; i < nli_count(other->fabric, NLI_SECTION_GAPS); i++)
+		if (gaps[i].guid == nli_node(other->fabric, node)->guid &&
+		    gaps[i].port == record->number)
+			return true;
+	return false;
+}
+
+/* Netloc's own part of an XML file has no routers and no aggregation nodes. */
+static bool is_left_out(const struct nli_node *node, const struct netloc_fabric *other)
+{
+	return node->kind == NLI_KIND_AGGREGATION ||
+	       (node->kind == NLI_KIND_ROUTER &&
+		!nli_summary(other)->nodes_of_kind[NLI_KIND_ROUTER] &&
+		!nli_provenance(other, "port_guid"));
+}
+
+/* A node is hidden if every way to it is, from the nodes that both records have. */
+static void find_hidden(struct nli_side *side, const struct nli_side *other)
+{
+	const struct netloc_fabric *fabric = side->fabric;
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+
+	for (uint32_t node = 0; node < nodes; node++)
+		side->is_hidden[node] =
+			side->nodes[node] == NLI_NONE && nli_summary(fabric)->cables;
+	for (bool found = true; found;) {
+		found = false;
+		for (uint32_t node = 0; node < nodes; node++) {
+			bool has_cable = false, is_in_sight = false;
+
+			if (!side->is_hidden[node] ||
+			    is_left_out(nli_node(fabric, node), other->fabric))
+				continue;
+			NLI_EACH_PORT(fabric, node, port) {
+				uint32_t peer = nli_port(fabric, port)->peer;
+
+				has_cable |= peer != NLI_NONE;
+				is_in_sight |=
+					peer != NLI_NONE && !nli_match_is_blind(side, other, peer);
+			}
+			if (is_in_sight || !has_cable ||
+			    (nli_fabric_complete(other->fabric) &&
+			     nli_summary(other->fabric)->cables)) {
+				side->is_hidden[node] = false;
+				found = true;
+			}
+		}
+	}
+}
+
+bool nli_match_build(struct nli_match *match)
+{
+	if (!match_guids(&match->old, match->new.fabric) ||
+	    !match_guids(&match->new, match->old.fabric))
+		return false;
+	match_places(match);
+	find_hidden(&match->old, &match->new);
+	find_hidden(&match->new, &match->old);
+	return true;
+}
+
+static void release_side(struct nli_side *side)
+{
+	free(side->nodes);
+	free(side->ports);
+	free(side->is_replaced);
+	free(side->is_hidden);
+}
+
+void nli_match_release(struct nli_match *match)
+{
+	release_side(&match->old);
+	release_side(&match->new);
+}

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/check-report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/exports/json.h"
+
+/* A screen has room for about this many, with their headings. */
+#define FINDINGS_SHOWN 6
+#define HOSTS_WIDTH 64
+
+bool verdict_skips(const struct verdict *verdict, enum nli_finding_kind kind)
+{
+	for (size_t i = 0; i < verdict->checks.count; i++) {
+		const struct nli_check *check = &verdict->checks.items[i];
+
+		if (kind == NLI_PORT_ERRORS
+			    ? !nli_count(check->fabric, NLI_SECTION_COUNTERS)
+			    : nli_finding_defs[kind].needs_tables && !check->has_routes)
+			return !nli_is_accepted(&verdict->accepted, kind, "");
+	}
+	return false;
+}
+
+struct nli_check verdict_totals(const struct verdict *verdict)
+{
+	struct nli_check totals = { .credit_loop = NLI_VERDICT_NO };
+
+	for (size_t i = 0; i < verdict->checks.count; i++) {
+		const struct nli_check *check = &verdict->checks.items[i];
+
+		totals.pairs += check->pairs;
+		totals.unreachable += check->unreachable;
+		totals.unknown += check->unknown;
+		totals.has_routes |= check->has_routes;
+		if (totals.credit_loop != NLI_VERDICT_YES && check->credit_loop != NLI_VERDICT_NO)
+			totals.credit_loop = check->credit_loop;
+	}
+	return totals;
+}
+
+static bool print_finding(const struct verdict *verdict, const struct nli_finding *finding,
+			  bool shows_all)
+{
+	char *hosts = nli_hostset_text(&finding->hosts);
+	bool has_routes = finding->routes != NLI_ROUTES_UNKNOWN;
+
+	if (!hosts)
+		return false;
+	printf("  %s%s%s\n",
+	       verdict->checks.count > 1 ? nli_fabric_name(finding->hosts.fabric) : "",
+	       verdict->checks.count > 1 ? ": " : "", finding->message);
+	if (!shows_all && strlen(hosts) > HOSTS_WIDTH)
+		memcpy(hosts + HOSTS_WIDTH - strlen("..."), "...", sizeof("..."));
+	if (has_routes || *hosts)
+		printf("    affects %s%s%s%s%s\n",
+		       has_routes ? nli_counted(finding->routes, "route").text : "",
+		       has_routes ? " and " : "",
+		       nli_counted(nli_hostset_count(&finding->hosts), "host").text,
+		       *hosts ? ": " : "", hosts);
+	free(hosts);
+	return true;
+}
+
+/* How many findings from `first` on share its kind and severity. */
+static size_t count_alike(const struct verdict *verdict, size_t first)
+{
+	const struct nli_finding *const *findings = verdict->findings.items;
+	size_t end = first;
+
+	while (end < verdict->findings.count && findings[end]->kind == findings[first]->kind &&
+	       findings[end]->severity == findings[first]->severity)
+		end++;
+	return end - first;
+}
+
+/* The most to show of each kind: at least one. */
+static size_t choose_quota(const struct verdict *verdict)
+{
+	for (size_t quota = FINDINGS_SHOWN;; quota--) {
+		size_t shown = 0;
+
+		for (size_t first = 0; first < verdict->findings.count;
+		     first += count_alike(verdict, first))
+			shown += NLI_MIN(count_alike(verdict, first), quota);
+		if (shown <= FINDINGS_SHOWN || quota == 1)
+			return quota;
+	}
+}
+
+static void print_summary(const struct verdict *verdict)
+{
+	struct nli_check totals = verdict_totals(verdict);
+	const char *joint = "Skipped for lack of forwarding tables: ";
+
+	printf("%s, %s, %s", nli_counted(verdict->of_severity[NLI_SEVERITY_ERROR], "error").text,
+	       nli_counted(verdict->of_severity[NLI_SEVERITY_WARNING], "warning").text,
+	       nli_counted(verdict->of_severity[NLI_SEVERITY_INFO], "note").text);
+	if (verdict->accepted_count)
+		printf(", %zu accepted", verdict->accepted_count);
+	if (totals.has_routes)
+		printf(". %" PRIu64 " of %s unreachable", totals.unreachable,
+		       nli_counted(totals.pairs, "pair").text);
+	if (totals.has_routes && totals.unknown)
+		printf(", %" PRIu64 " unknown", totals.unknown);
+	puts(totals.credit_loop == NLI_VERDICT_NO ? "; no credit loop, assuming one lane." : ".");
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
+		if (nli_finding_defs[kind].needs_tables && verdict_skips(verdict, kind)) {
+			printf("%s%s", joint, nli_finding_defs[kind].name);
+			joint = ", ";
+		}
+	if (*joint == ',')
+		puts(".");
+}
+
+enum status verdict_print_text(const struct verdict *verdict, bool shows_all)
+{
+	size_t quota = shows_all ? SIZE_MAX : choose_quota(verdict);
+
+	for (size_t first = 0, count; first < verdict->findings.count; first += count) {
+		const struct nli_finding *const *findings = verdict->findings.items + first;
+		const struct nli_finding_def *def = &nli_finding_defs[findings[0]->kind];
+		bool is_note = findings[0]->severity == NLI_SEVERITY_INFO;
+
+		count = count_alike(verdict, first);
+		printf("%s: %s%s%s\n", nli_severity_names[findings[0]->severity], def->name,
+		       is_note ? "" : ". ", is_note ? "" : def->advice);
+		for (size_t i = 0; i < NLI_MIN(count, quota); i++)
+			if (!print_finding(verdict, findings[i], shows_all))
+				return cli_fail("out of memory");
+		if (count > quota)
+			printf("  and %zu more, which --all lists\n", count - quota);
+	}
+	print_summary(verdict);
+	return STATUS_OK;
+}
+
+static json_t *describe_finding(const struct nli_finding *finding)
+{
+	const struct netloc_fabric *fabric = finding->hosts.fabric;
+	const struct nli_finding_def *def = &nli_finding_defs[finding->kind];
+	char *hosts = nli_hostset_text(&finding->hosts);
+	const struct nli_member members[] = {
+		{ "kind", json_string(def->name) },
+		{ "severity", json_string(nli_severity_names[finding->severity]) },
+		{ "message", json_string(finding->message) },
+		{ "advice",
+		  nli_json_text(finding->severity == NLI_SEVERITY_INFO ? "" : def->advice) },
+		{ "id", json_sprintf("%s %s", def->name, finding->subject) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+		{ "at",
+		  finding->port == NLI_NONE ? json_null() : nli_json_end(fabric, finding->port) },
+		{ "routes", finding->routes == NLI_ROUTES_UNKNOWN
+				    ? json_null()
+				    : json_integer((json_int_t)finding->routes) },
+		{ "host_count", json_integer(nli_hostset_count(&finding->hosts)) },
+		{ "hosts", hosts ? json_string(hosts) : NULL },
+	};
+
+	free(hosts);
+	return NLI_JSON_OBJECT(members);
+}
+
+enum status verdict_print_json(const struct verdict *verdict)
+{
+	struct nli_check totals = verdict_totals(verdict);
+	json_t *findings = json_array(), *skipped = json_array();
+	const struct nli_member members[] = {
+		{ "pairs", json_integer((json_int_t)totals.pairs) },
+		{ "unreachable",
+		  totals.has_routes ? json_integer((json_int_t)totals.unreachable) : json_null() },
+		{ "unknown", json_integer((json_int_t)totals.unknown) },
+		{ "credit_loop", totals.credit_loop
+					 ? json_boolean(totals.credit_loop == NLI_VERDICT_YES)
+					 : json_null() },
+		{ "skipped", skipped },
+		{ "accepted", json_integer((json_int_t)verdict->accepted_count) },
+		{ "findings", findings },
+	};
+	int failed = 0;
+
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
+		if (verdict_skips(verdict, kind))
+			failed |= json_array_append_new(skipped,
+							json_string(nli_finding_defs[kind].name));
+	for (size_t i = 0; i < verdict->findings.count; i++)
+		failed |= json_array_append_new(findings,
+						describe_finding(verdict->findings.items[i]));
+	return cli_print_json(
+		nli_json_join(failed ? NULL : json_object(), NLI_JSON_OBJECT(members)));
+}
