@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) \
 	$(HWLOC_CFLAGS) $(IB_CFLAGS) $(XML_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
-	$(XXHASH_CFLAGS) $(CMOCKA_CFLAGS)
+	$(XXHASH_CFLAGS) $(SCOTCH_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections \
 	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(WERROR) $(SANITIZE)

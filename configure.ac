@@ -22,6 +22,22 @@ PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 AC_CHECK_LIB([dl], [dladdr], [AC_SUBST([DL_LIBS], [-ldl])])
 
+AC_ARG_WITH([scotch],
+  [AS_HELP_STRING([--without-scotch], [do not map ranks with Scotch 7, even if it is there])],
+  [], [with_scotch=check])
+dnl Scotch has no pkg-config file, and Debian keeps its header in a directory of its own.
+AS_IF([test "$with_scotch" != no], [
+  AS_IF([test -z "$SCOTCH_CFLAGS" && test -d /usr/include/scotch],
+    [SCOTCH_CFLAGS='-isystem /usr/include/scotch'])
+  AC_CHECK_LIB([scotch], [SCOTCH_contextInit],
+    [AC_DEFINE([HAVE_SCOTCH], [1], [Define to map ranks with Scotch.])
+     SCOTCH_LIBS='-lscotch -lscotcherr'],
+    [AS_IF([test "$with_scotch" = yes], [AC_MSG_ERROR([Scotch 7 was not found])])],
+    [-lscotcherr])
+])
+AC_ARG_VAR([SCOTCH_CFLAGS], [C compiler flags for Scotch])
+AC_SUBST([SCOTCH_LIBS])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 

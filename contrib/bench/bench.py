@@ -7,6 +7,7 @@ import sys
 from checking import bench_check
 from gathering import bench_gather, bench_import, bench_large
 from guests import bench_library, bench_plugin
+from placing import bench_jobs
 
 BENCHES = {
     "gather": bench_gather,
@@ -15,6 +16,7 @@ BENCHES = {
     "plugin": bench_plugin,
     "library": bench_library,
     "check": bench_check,
+    "jobs": bench_jobs,
 }
 
 

@@ -81,7 +81,8 @@ def fat_tree(fabric: Fabric, args: argparse.Namespace) -> None:
 def gpu_pod(fabric: Fabric, args: argparse.Namespace) -> None:
     leaves = [fabric.switch(f"leaf{i + 1}") for i in range(args.groups * args.rails)]
     for host, rail in itertools.product(range(args.groups * args.hosts), range(args.rails)):
-        fabric.attach(leaves[host // args.hosts * args.rails + rail], f"gpu{host + 1:02}", rail)
+        group = host % args.groups if args.alternate else host // args.hosts
+        fabric.attach(leaves[group * args.rails + rail], f"gpu{host + 1:02}", rail)
     connect_all(leaves, [fabric.switch(f"spine{i + 1}") for i in range(args.spines)])
 
 
@@ -155,6 +156,7 @@ def parse_arguments() -> argparse.Namespace:
     shape = shapes.add_parser("gpu-pod", help="groups of hosts with one leaf per rail")
     for name, default in ("groups", 2), ("hosts", 4), ("rails", 4), ("spines", 2):
         shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
+    shape.add_argument("--alternate", action="store_true", help="deal the hosts out to the groups")
     shape.set_defaults(build=gpu_pod)
 
     shape = shapes.add_parser("torus", help="one SIZE per dimension")

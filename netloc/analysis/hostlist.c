@@ -9,12 +9,13 @@
 
 #define SEPARATORS ", \t\r\n"
 #define DIGITS "0123456789"
+#define DIGITS_MAX 18
 /* Slurm keeps a number in 32 bits in places, and refuses longer ranges. */
-#define DIGITS_MAX 9
+#define PRINTED_DIGITS_MAX 9
 #define RANGE_MAX 16384
 
 struct range {
-	unsigned low, high;
+	unsigned long long low, high;
 	int width; /* the lower bound sets the padding */
 };
 
@@ -25,11 +26,11 @@ struct expansion {
 	struct netloc_error *err;
 };
 
-static bool take_number(const char **cursor, unsigned *number)
+static bool take_number(const char **cursor, unsigned long long *number)
 {
 	size_t length = strspn(*cursor, DIGITS);
 
-	*number = (unsigned)strtoul(*cursor, NULL, 10);
+	*number = strtoull(*cursor, NULL, 10);
 	*cursor += length;
 	return length && length <= DIGITS_MAX;
 }
@@ -58,7 +59,7 @@ static const char *measure(const char *word, double *count)
 			return NULL;
 		if (*word != '[')
 			continue;
-		for (; *word != ']'; choices += range.high - range.low + 1) {
+		for (; *word != ']'; choices += (double)(range.high - range.low + 1)) {
 			word++;
 			if (!take_range(&word, &range))
 				return NULL;
@@ -97,8 +98,9 @@ static int expand(struct expansion *expansion, const char *rest, size_t length)
 		return add_name(expansion, length);
 	for (const char *after = strchr(rest, ']') + 1;
 	     *rest++ != ']' && take_range(&rest, &range);)
-		for (unsigned number = range.low; number <= range.high && !rc; number++) {
-			int digits = sprintf(expansion->name + length, "%0*u", range.width, number);
+		for (unsigned long long number = range.low; number <= range.high && !rc; number++) {
+			int digits =
+				sprintf(expansion->name + length, "%0*llu", range.width, number);
 
 			rc = expand(expansion, after, length + (size_t)digits);
 		}
@@ -144,7 +146,7 @@ static size_t stem_length(const char *name)
 
 	while (stem && strchr(DIGITS, name[stem - 1]))
 		stem--;
-	return stem < length && length - stem <= DIGITS_MAX ? stem : 0;
+	return stem < length && length - stem <= PRINTED_DIGITS_MAX ? stem : 0;
 }
 
 /* Print the range that these names begin with, and return how many it covers. */

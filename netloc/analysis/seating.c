@@ -217,3 +217,12 @@ uint32_t nli_seating_summit(const struct nli_seating *seating)
 		group = seating->groups.all.items[group].parent;
 	return group;
 }
+
+int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err)
+{
+	if (nli_seating_summit(seating) != NLI_NONE)
+		return 0;
+	return nli_fail(
+		err, -ENETUNREACH, "no cables join %s and %s; choose with --hosts or --fabric",
+		seating->seats.items[0].name, seating->seats.items[seating->seats.count - 1].name);
+}

@@ -103,6 +103,9 @@ void nli_builder_note(struct nli_builder *builder, const char *key, const char *
 /* Replace the rule that finds a host in a description; the pattern must outlive the builder. */
 void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern);
 
+/* Only adapters whose device matches one of these globs are in hosts. They must outlive it too. */
+void nli_builder_devices(struct nli_builder *builder, const struct nli_texts *patterns);
+
 /* Something is missing or wrong. `guid` may be 0 and `port` NLI_NONE. */
 void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, const char *format,
 		     ...) NLI_PRINTF(4, 5);

@@ -223,6 +223,11 @@ void nli_builder_title(struct nli_builder *builder, const char *name)
 	builder->title = nli_builder_text(builder, name, NLI_NAME_MAX);
 }
 
+void nli_builder_devices(struct nli_builder *builder, const struct nli_texts *patterns)
+{
+	builder->devices = *patterns;
+}
+
 void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern)
 {
 	builder->host_pattern = pattern;

@@ -67,6 +67,7 @@ struct nli_builder {
 	struct nli_where where;
 	struct nli_where tables_expected; /* without a file if they are not */
 	const regex_t *host_pattern;
+	struct nli_texts devices; /* borrowed */
 	const char *title;
 	uint64_t subnet;
 	int64_t time;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Hosts: the adapters that bear one name. */
+#include <fnmatch.h>
 #include <string.h>
 
 #include "netloc/builder/draft.h"
@@ -25,6 +26,16 @@ static void add_adapter(struct nli_draft *draft, uint32_t node)
 	}
 }
 
+static bool is_wanted(const struct nli_draft *draft, uint32_t node)
+{
+	const struct nli_texts *patterns = &draft->builder->devices;
+
+	for (size_t i = 0; i < patterns->count; i++)
+		if (!fnmatch(patterns->items[i], draft->texts[node].device, 0))
+			return true;
+	return !patterns->count;
+}
+
 /* This leaves each host's ports in natural order of device name. */
 void nli_draft_hosts(struct nli_draft *draft)
 {
@@ -38,7 +49,7 @@ void nli_draft_hosts(struct nli_draft *draft)
 	for (uint32_t i = 0; i < draft->node_count; i++) {
 		uint32_t node = draft->nodes_by_name[i];
 
-		if (draft->nodes[node].kind != NLI_KIND_ADAPTER)
+		if (draft->nodes[node].kind != NLI_KIND_ADAPTER || !is_wanted(draft, node))
 			continue;
 		if (!name || strcmp(name, draft->texts[node].name) != 0)
 			draft->hosts[draft->host_count++] =

@@ -12,5 +12,11 @@ const struct nli_exporter nli_exporters[] = {
 	  .write_fabric = nli_ibnetdiscover_write },
 	{ "hwloc", "hosts under their switches, as one hwloc XML",
 	  .write_hosts = nli_cluster_write },
+	{ "slurm", "topology.conf for topology/tree", .write_hosts = nli_slurm_write_tree },
+	{ "slurm-block", "topology.conf for topology/block, in Slurm 24.05 or later",
+	  .write_hosts = nli_slurm_write_blocks },
+	{ "slurm-yaml", "topology.yaml with both, in Slurm 25.05 or later",
+	  .write_hosts = nli_slurm_write_yaml },
+	{ "scotch", "a target architecture for Scotch's mappers", .write_hosts = nli_scotch_write },
 	{ 0 },
 };

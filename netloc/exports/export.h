@@ -11,7 +11,9 @@ struct nli_export {
 	const struct netloc_ctx *ctx;
 	const struct netloc_snapshot *snapshot;
 	const struct nli_hosts *topologies;
-	const struct nli_seating *seating; /* for a format of hosts */
+	const struct nli_seating *seating; /* for a format of hosts, like the rest */
+	const struct nli_hostlist *chosen; /* empty if the user chose none */
+	bool wants_cores;
 };
 
 /* A format holds one fabric, a whole snapshot or some hosts, and has the writer for that. */
@@ -29,3 +31,7 @@ struct nli_exporter {
 extern const struct nli_exporter nli_exporters[];
 
 int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_slurm_write_blocks(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_slurm_write_yaml(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);

@@ -140,8 +140,8 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 	struct nli_builder *builder;
 
 	if (!has_namesake && !is_imported && !opening->name && !opening->meta.count &&
-	    !opened->hosts.ports.count && !reading->namers.map.names.count &&
-	    !reading->namers.has_pattern)
+	    !opening->devices.count && !opened->hosts.ports.count &&
+	    !reading->namers.map.names.count && !reading->namers.has_pattern)
 		return 0;
 	builder = nli_revision_begin(*fabricp);
 	if (!builder)
@@ -153,6 +153,7 @@ static int revise(const struct reading *reading, size_t index, struct netloc_err
 	if (is_imported)
 		nli_provenance_tell_import(builder, opening->command);
 	tell_meta(opening, builder);
+	nli_builder_devices(builder, &opening->devices);
 	if (reading->namers.has_pattern)
 		nli_builder_host_pattern(builder, &reading->namers.pattern);
 	nli_name_map_tell(&reading->namers.map, builder);
@@ -210,6 +211,9 @@ int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *ope
 		rc = find_hosts(&reading, err);
 	for (size_t i = 0; i < opened->snapshot.fabrics.count && !rc; i++)
 		rc = revise(&reading, i, err);
+	if (!rc && opening->devices.count && !nli_snapshot_host_count(&opened->snapshot))
+		rc = nli_fail(err, -ENOENT, "no device matches '%s'; see 'netloc list adapters'",
+			      opening->devices.items[0]);
 	nli_namers_release(&reading.namers);
 	return rc;
 }

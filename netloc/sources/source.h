@@ -11,6 +11,8 @@ struct nli_opening {
 	struct nli_scan_wishes scan;
 	const char *name; /* for the one fabric */
 	struct nli_texts meta; /* as KEY=VALUE */
+	struct nli_texts
+		devices; /* globs for the adapters that count as their hosts'; none for all */
 	const char *command; /* for the provenance */
 	bool for_storing; /* note the provenance, and find the hosts' files that a snapshot has */
 };

@@ -34,8 +34,9 @@ TEST(what_slurm_would_refuse_is_written_out)
 
 TEST(a_bad_or_endless_list_is_refused_at_once)
 {
-	static const char *const bad[] = { "n[",    "n]",    "n[]",    "n[2-1]",	 "n[a-b]",
-					   "n[1-]", "n[1,]", "n[[1]]", "n[1-9999999999]" };
+	static const char *const bad[] = { "n[",     "n]",     "n[]",
+					   "n[2-1]", "n[a-b]", "n[1-]",
+					   "n[1,]",  "n[[1]]", "n[1-9999999999999999999]" };
 	struct nli_hostlist list = { 0 };
 
 	for (size_t i = 0; i < NLI_COUNT(bad); i++)

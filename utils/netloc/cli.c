@@ -78,15 +78,19 @@ enum status cli_print_json(json_t *value)
 	return cli_check(nli_json_print(value, stdout, &err), &err);
 }
 
-enum status cli_read_hosts(const struct cli *cli, struct nli_hostlist *list)
+enum status cli_read_hosts(const struct cli *cli, struct nli_roster *roster)
 {
 	struct netloc_error err;
 
+	if (cli->hostfile && cli->hosts.count)
+		return cli_fail("give --hosts or --hostfile, not both");
+	if (cli->hostfile)
+		return cli_check(nli_roster_read(roster, cli->hostfile, &err), &err);
 	for (size_t i = 0; i < cli->hosts.count; i++)
-		if (nli_hostlist_add(list, cli->hosts.items[i], &err) < 0)
+		if (nli_roster_add(roster, cli->hosts.items[i], 0, &err) < 0)
 			return cli_fail("%s", err.text);
-	return cli->hosts.count && !list->names.count ? cli_fail("--hosts names no host")
-						      : STATUS_OK;
+	return cli->hosts.count && !roster->slots.count ? cli_fail("--hosts names no host")
+							: STATUS_OK;
 }
 
 enum status cli_add_source(struct cli *cli, const char *source)

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "netloc/analysis/hostlist.h"
+#include "netloc/jobs/roster.h"
 #include "netloc/sources/source.h"
 
 enum status {
@@ -30,6 +30,9 @@ enum flag_group {
 	FLAGS_ANNOTATE = 1 << 12,
 	FLAGS_CHECK = 1 << 13,
 	FLAGS_ALL = 1 << 14,
+	FLAGS_JOB = 1 << 15,
+	FLAGS_PLACE = 1 << 16,
+	FLAGS_EXPORT = 1 << 17,
 };
 
 struct cli {
@@ -45,6 +48,9 @@ struct cli {
 	const char *grouping;
 	const char *through;
 	const char *expected;
+	const char *hostfile, *pattern, *matrix, *grid, *format;
+	unsigned ranks, slots, chosen;
+	bool cores;
 	struct nli_texts ignored, accepted;
 	struct nli_texts hosts;
 	bool keeps_all_fabrics; /* whatever --fabric says */
@@ -68,8 +74,9 @@ struct command {
 };
 
 extern const struct command command_gather, command_import, command_collect, command_index,
-	command_info, command_list, command_where, command_check, command_diff, command_annotate,
-	command_route, command_counters, command_export, command_config, command_feed;
+	command_info, command_list, command_where, command_score, command_place, command_check,
+	command_diff, command_annotate, command_route, command_counters, command_export,
+	command_config, command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);
@@ -82,8 +89,8 @@ static inline enum status cli_check(int rc, const struct netloc_error *err)
 
 /* Print a value, and drop the reference. NULL is a lack of memory. */
 enum status cli_print_json(json_t *value);
-/* Add the names that --hosts gives. */
-enum status cli_read_hosts(const struct cli *cli, struct nli_hostlist *list);
+/* Add the hosts that --hosts and --hostfile give. */
+enum status cli_read_hosts(const struct cli *cli, struct nli_roster *roster);
 
 enum status cli_add_source(struct cli *cli, const char *source);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */

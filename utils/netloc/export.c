@@ -25,38 +25,46 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 
 static enum status export_hosts(const struct cli *cli, struct job *job)
 {
-	struct nli_hostlist list = { 0 };
+	struct nli_roster roster = { 0 };
 	struct nli_seating seating = { 0 };
 	struct netloc_error err;
-	enum status status = cli_read_hosts(cli, &list);
+	enum status status = cli_read_hosts(cli, &roster);
 
 	if (!status)
-		status = cli_check(nli_seating_build(&seating, job->export.snapshot, &list, &err),
-				   &err);
+		status = cli_check(
+			nli_seating_build(&seating, job->export.snapshot, &roster.list, &err),
+			&err);
 	job->export.seating = &seating;
+	job->export.chosen = &roster.list;
 	if (!status)
 		status = output_write(cli, write_format, job);
 	job->export.seating = NULL;
+	job->export.chosen = NULL;
 	nli_seating_release(&seating);
-	nli_hostlist_release(&list);
+	nli_roster_release(&roster);
 	return status;
 }
 
 static enum status run(struct cli *cli)
 {
 	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
-	struct job job = {
-		nli_exporters,
-		{ .ctx = &cli->ctx, .snapshot = snapshot, .topologies = &cli->opened.hosts }
-	};
+	struct job job = { nli_exporters,
+			   { .ctx = &cli->ctx,
+			     .snapshot = snapshot,
+			     .topologies = &cli->opened.hosts,
+			     .wants_cores = cli->cores } };
 
 	while (job.format->name && strcmp(job.format->name, cli->operands[0]) != 0)
 		job.format++;
 	if (!job.format->name)
 		return cli_fail("there is no format '%s'; see 'netloc export --help'",
 				cli->operands[0]);
-	if (!job.format->write_hosts && cli->hosts.count)
-		return cli_fail("%s holds whole fabrics, and takes no --hosts", job.format->name);
+	if (!job.format->write_hosts &&
+	    (cli->hosts.count || cli->hostfile || cli->opening.devices.count))
+		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
+				job.format->name);
+	if (cli->cores && job.format->write_hosts != nli_scotch_write)
+		return cli_fail("only scotch takes --cores");
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	if (job.format->write_fabric && snapshot->fabrics.count > 1)
@@ -78,7 +86,7 @@ const struct command command_export = {
 	.name = "export",
 	.operands = "FORMAT",
 	.summary = "Write a fabric in another format",
-	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_HOSTS,
+	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_HOSTS | FLAGS_EXPORT,
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,

@@ -9,6 +9,7 @@
 enum flag_type {
 	FLAG_SWITCH, /* sets a bool */
 	FLAG_TEXT,
+	FLAG_COUNT, /* sets an unsigned, from 1 */
 	FLAG_LIST, /* repeatable: appends to an array of texts */
 	FLAG_OPTION, /* sets the option of the same name, and borrows its help */
 };
@@ -79,6 +80,22 @@ static const struct flag flags[] = {
 	{ "ids", 0, NULL, FLAGS_CHECK, FLAG_SWITCH, AT(ids), "Print each finding's id, for --accept" },
 	{ "all", 0, NULL, FLAGS_ALL, FLAG_SWITCH, AT(all), "List everything, not only what fits a screen" },
 	{ "hosts", 0, "LIST", FLAGS_HOSTS, FLAG_LIST, AT(hosts), "The hosts, as in 'node[01-16],login1'" },
+	{ "hostfile", 0, "FILE", FLAGS_HOSTS, FLAG_TEXT, AT(hostfile),
+	  "The same from a file: a name a line, perhaps with slots=N" },
+	{ "device", 0, "PATTERN", FLAGS_HOSTS, FLAG_LIST, AT(opening.devices),
+	  "Count only these adapters, as in 'mlx5_[0-3]'; may be repeated" },
+	{ "cores", 0, NULL, FLAGS_EXPORT, FLAG_SWITCH, AT(cores),
+	  "For scotch: a terminal for each core, not for each host" },
+	{ "pattern", 0, "NAME", FLAGS_JOB, FLAG_TEXT, AT(pattern),
+	  "The traffic: ring, all-to-all, bisection or halo" },
+	{ "matrix", 0, "FILE", FLAGS_JOB, FLAG_TEXT, AT(matrix),
+	  "The traffic as a matrix, whose row i has what rank i sends" },
+	{ "grid", 0, "AxBxC", FLAGS_JOB, FLAG_TEXT, AT(grid), "A halo's grid of ranks (nearly cubic)" },
+	{ "ranks", 0, "N", FLAGS_JOB, FLAG_COUNT, AT(ranks), "How many ranks (one per slot, or per host)" },
+	{ "slots", 0, "N", FLAGS_JOB, FLAG_COUNT, AT(slots), "How many ranks a host can take" },
+	{ "choose", 0, "N", FLAGS_PLACE, FLAG_COUNT, AT(chosen), "Use only the N best of the hosts" },
+	{ "format", 0, "NAME", FLAGS_PLACE, FLAG_TEXT, AT(format),
+	  "hostfile, rankfile, slurm or json (hostfile)" },
 	{ "scope", 0, "SCOPE", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_SCOPE,
 	  "How much to attach: local, near or fabric (local)" },
 	{ "tables", 0, "WHEN", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_TABLES,
@@ -106,6 +123,7 @@ static enum status apply(struct cli *cli, const struct flag *flag, const char *v
 	void *target = (char *)cli + flag->target;
 	struct netloc_error err;
 	const char **slot;
+	uint64_t count;
 
 	if (flag->value && !*value)
 		return cli_fail("--%s needs a value", flag->name);
@@ -115,6 +133,12 @@ static enum status apply(struct cli *cli, const struct flag *flag, const char *v
 		return STATUS_OK;
 	case FLAG_TEXT:
 		*(const char **)target = value;
+		return STATUS_OK;
+	case FLAG_COUNT:
+		if (!nli_uint_parse(value, NLI_RANKS_MAX, &count) || !count)
+			return cli_fail("--%s takes 1 to %d, not '%s'", flag->name, NLI_RANKS_MAX,
+					value);
+		*(unsigned *)target = (unsigned)count;
 		return STATUS_OK;
 	case FLAG_LIST:
 		slot = NLI_APPEND((struct nli_texts *)target);

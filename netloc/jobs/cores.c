@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/jobs/cores.h"
+
+#include "netloc/hwloc/affinity.h"
+
+void nli_core_finder_release(struct nli_core_finder *finder)
+{
+	nli_topology_cache_release(&finder->cache);
+	if (finder->keeper)
+		hwloc_topology_destroy(finder->keeper);
+}
+
+static struct nli_core describe(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+				hwloc_obj_t object)
+{
+	struct nli_core core = { .number = object->logical_index,
+				 .port = nli_port_near_cpuset(topology, fabric, object->cpuset) };
+
+	core.ancestors[1] = (uint32_t)hwloc_bitmap_first(object->nodeset);
+	for (hwloc_obj_t above = object->parent; above; above = above->parent)
+		if (above->type == HWLOC_OBJ_PACKAGE)
+			core.ancestors[0] = above->logical_index;
+		else if (above->type == HWLOC_OBJ_L3CACHE)
+			core.ancestors[2] = above->logical_index;
+	return core;
+}
+
+int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
+		     const char *host, struct nli_core *cores, uint32_t count,
+		     struct netloc_error *err)
+{
+	hwloc_topology_t topology = NULL;
+	int rc = nli_hosts_load(finder->topologies, host, &finder->cache, &topology, err), depth;
+	uint64_t all;
+
+	if (rc < 0)
+		return rc;
+	depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
+	all = hwloc_get_nbobjs_by_depth(topology, depth);
+	for (uint32_t i = 0; i < count && count <= all; i++)
+		cores[i] = describe(
+			topology, fabric,
+			hwloc_get_obj_by_depth(topology, depth,
+					       2 * count <= all ? (unsigned)(i * all / count) : i));
+	if (finder->keeper)
+		hwloc_topology_destroy(finder->keeper);
+	finder->keeper = topology;
+	return (int)all;
+}

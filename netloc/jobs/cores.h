@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The cores of a host that its ranks get. */
+#pragma once
+
+#include "netloc/sources/hosts.h"
+
+/* Its package, its NUMA node and its last cache. */
+#define NLI_CORE_ANCESTORS 3
+
+struct nli_core {
+	uint32_t number; /* hwloc's logical index, which Open MPI takes */
+	uint32_t ancestors[NLI_CORE_ANCESTORS];
+	uint32_t port; /* the nearest, or NLI_NONE */
+};
+
+/* The caller fills the first, and leaves the rest zero. */
+struct nli_core_finder {
+	const struct nli_hosts *topologies;
+	struct nli_topology_cache cache;
+	hwloc_topology_t keeper; /* hwloc loads its plugins again whenever no topology exists */
+};
+
+void nli_core_finder_release(struct nli_core_finder *finder);
+
+/*
+ * Choose `count` cores in hwloc's order: spread evenly if they are at most half, and otherwise the
+ * first. Returns how many the host has, and chooses none if that is too few; or -ENOENT without
+ * its topology, or another failure.
+ */
+int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
+		     const char *host, struct nli_core *cores, uint32_t count,
+		     struct netloc_error *err);

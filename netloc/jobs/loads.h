@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Traffic on a fabric's cables. It is laid on destination by destination, best leaf by leaf. */
+#pragma once
+
+#include "netloc/analysis/distance.h"
+
+/* A flow is one rank's traffic to another on one rail. */
+struct nli_load {
+	double volume;
+	double flows;
+};
+
+/* Loads by index, and which of them are not zero. */
+struct nli_ledger {
+	struct nli_load *loads;
+	uint32_t *used;
+	uint32_t used_count;
+};
+
+struct nli_load_totals {
+	struct nli_load all, leaving_leaf, broken;
+	struct nli_load estimated; /* spread over the shortest paths, for lack of a table */
+	double switch_volume; /* volume times switches crossed */
+	unsigned most_switches;
+};
+
+struct nli_loads {
+	const struct netloc_fabric *fabric;
+	struct nli_ledger ports; /* what each sends */
+	struct nli_load_totals totals;
+	struct nli_ledger waiting; /* per leaf: what it has for the present destination */
+	struct nli_ledger
+		unrouted; /* per switch: what it has for the present leaf, without a table */
+	struct nli_distances distances;
+	uint32_t last_to;
+};
+
+/* Returns false without memory. Release it in either case. */
+bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric);
+void nli_loads_release(struct nli_loads *loads);
+void nli_loads_clear(struct nli_loads *loads);
+
+/* Add traffic between two hosts' ports; NLI_NONE is a host without a working one. */
+void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load);
+/* Lay what is still waiting, before reading the ports and the totals. */
+void nli_loads_finish(struct nli_loads *loads);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A better place for each rank of a job. */
+#pragma once
+
+#include "netloc/jobs/score.h"
+
+/* What a launcher can be told. */
+enum nli_freedom {
+	NLI_ORDER_HOSTS, /* each host's ranks stay in a row */
+	NLI_MAP_TO_HOSTS,
+	NLI_MAP_TO_CORES,
+};
+
+/* All zero is empty. */
+struct nli_placement {
+	uint32_t *seats; /* per rank */
+	struct nli_core *cores; /* per rank; without a topology, numbered from 0 in each host */
+	uint32_t hosts_without_cores; /* for lack of hwloc XML */
+	const char *overfull_host; /* one that has more ranks than cores, or NULL */
+	struct nli_score before, after; /* never worse */
+};
+
+/* Release it after a failure too. */
+int nli_place(struct nli_placement *placement, struct nli_job *job,
+	      const struct nli_traffic *traffic, enum nli_freedom freedom,
+	      struct netloc_error *err);
+void nli_placement_release(struct nli_placement *placement);

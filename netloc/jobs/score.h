@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* How well a job's ranks can talk. docs/jobs.md tells what the model leaves out. */
+#pragma once
+
+#include "netloc/jobs/job.h"
+#include "netloc/jobs/loads.h"
+#include "netloc/jobs/traffic.h"
+
+#define NLI_SLOW_CABLES_KEPT 16
+
+struct nli_score {
+	struct nli_load_totals totals;
+	uint32_t hosts; /* that have a rank */
+	double local_pairs; /* of ranks that talk within a host */
+	double time; /* for the most loaded cable to drain: volume over Mb/s */
+	double pressure; /* the sum of every cable's time squared, which falls more smoothly */
+	double share; /* of the bandwidth that the hosts would get from a perfect fabric */
+	uint32_t busiest; /* the port that sends on that cable, or NLI_NONE */
+	struct nli_load busiest_load;
+	uint32_t slow_count; /* cables crossed that are slower than most of them */
+	uint32_t slow[NLI_SLOW_CABLES_KEPT]; /* the first, each by its end nearer the hosts */
+};
+
+/* It keeps its memory from one placement to the next. NULL without memory. */
+struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_traffic *traffic);
+void nli_scorer_free(struct nli_scorer *scorer);
+/* `seats` has one for each rank. */
+struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats);
+
+/* Negative if `a` is better by more than this part: by broken flows, and then by time. */
+int nli_score_compare(const struct nli_score *a, const struct nli_score *b, double margin);

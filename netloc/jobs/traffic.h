@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* How much each rank of a job sends to each other. */
+#pragma once
+
+#include "netloc/core/error.h"
+
+enum nli_pattern { NLI_RING, NLI_ALL_TO_ALL, NLI_BISECTION, NLI_HALO };
+extern const char *const nli_pattern_names[];
+
+#define NLI_GRID_DIMENSIONS_MAX 4
+
+struct nli_grid {
+	uint32_t sizes[NLI_GRID_DIMENSIONS_MAX];
+	unsigned dimensions;
+};
+
+struct nli_flow {
+	uint32_t from, to;
+	double volume;
+};
+
+/* All zero is empty. Free its flows. */
+struct nli_traffic {
+	uint32_t ranks;
+	bool is_all_to_all; /* with a volume of 1, and no list of flows */
+	NLI_ARRAY(struct nli_flow) flows;
+};
+
+/* "16x16x4". Returns how many ranks that is, or 0 for bad text. */
+uint32_t nli_grid_parse(const char *text, struct nli_grid *grid);
+/* Three dimensions, as nearly equal as can be. */
+struct nli_grid nli_grid_cubic(uint32_t ranks);
+
+/* `grid` is for a halo. Returns false without memory. */
+bool nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
+			  const struct nli_grid *grid);
+/* A square matrix, whose row i has what rank i sends. */
+int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err);
+/* It leaves out what is nothing, or goes nowhere. Returns false without memory. */
+bool nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume);

@@ -1,0 +1,162 @@
+#!/usr/bin/env bats
+# netloc score and netloc place.
+load common
+
+# 16 hosts with two rails, whose names alternate between two pairs of leaves.
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	export POD=$PWD/pod SNAPSHOT=$PWD/snapshot ALL='gpu[01-16]'
+	start_lab "$POD" gpu-pod --rails 2 --hosts 8 --spines 4 --alternate
+	lab hosts "$POD"
+	on "$POD" netloc gather -o snapshot --hwloc-dir "$POD/hosts"
+	lab down "$POD"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	export NETLOC_SOURCE=$SNAPSHOT
+}
+
+@test "a ring's flows over the spines drop from 32 to 4, and score agrees on the result" {
+	run -0 netloc place --hosts "$ALL" --pattern ring -o hostfile
+	[[ $output =~ leave\ a\ leaf\ +32\ +4$'\n' ]]
+	equal "$(ask '[.flows, .flows_leaving_leaf, .share]' score --hostfile hostfile --pattern ring)" "[32,4,1]"
+	equal "$(cut -d' ' -f1 hostfile | sort | xargs)" "$(echo gpu{01..16})"
+}
+
+@test "the load on the cables is that of the routes, pair by pair" {
+	for pattern in ring bisection all-to-all; do
+		for ((i = 0; i < 6; i++)); do
+			for ((j = 0; j < 6; j++)); do
+				case $pattern in
+				ring) ((j == (i + 1) % 6)) ;;
+				bisection) ((j == (i + 3) % 6)) ;;
+				*) ((i != j)) ;;
+				esac || continue
+				netloc route "gpu0$((i + 1))" "gpu0$((j + 1))" --json
+			done
+		done | jq -sc '[.[].routes[]] | [length, (map(select(.hops[1])) | length), (map(.hops | length) | add),
+			(map(.cables[].from) | group_by(.) | map(length) | max)]' >expected
+		equal "$(ask '[.flows, .flows_leaving_leaf, (.mean_hops * .flows | round), .busiest_cable.flows]' \
+			score --hosts 'gpu[01-06]' --pattern "$pattern")" "$(cat expected)"
+	done
+}
+
+@test "eight hosts over four uplinks get about half of their bandwidth, with tables and without" {
+	equal "$(ask '[.share, .estimated_flows]' score --hosts "$ALL" --pattern ring)" "[0.5,0]"
+	equal "$(ask '[.share, .estimated_flows]' score --hosts "$ALL" --pattern ring -i "$POD.net")" "[0.5,32]"
+	equal "$(ask '.share * 16' score --hosts "$ALL" --pattern all-to-all -i "$POD.net")" 15
+}
+
+@test "a slow cable, a rail that is down and a broken route lower the share" {
+	recable.py rate,gpu03:mlx5_1,1xHDR <"$POD.net" >slow.net
+	run -0 netloc score -i slow.net --hosts gpu01,gpu03,gpu05 --pattern ring
+	has "Slow: gpu03:mlx5_1 to leaf2:2 at 1xHDR" 25%
+	recable.py remove,gpu03:mlx5_1 <"$POD.net" >down.net
+	equal "$(ask '[.flows, .share]' score -i down.net --hosts gpu01,gpu03,gpu05 --pattern ring)" "[4,0.5]"
+	tamper.py "$NETLOC_SOURCE" leaf1,gpu02:mlx5_0,255 >broken.xml
+	run -1 netloc score -i broken.xml --hosts gpu01,gpu02
+	has "Broken: 1 flows" " 0%"
+}
+
+@test "hosts come from the Slurm job or from any kind of hostfile, with their slots" {
+	shape() {
+		ask '[.rank_count, .host_count, .local_pairs, .flows]' score --pattern ring "$@"
+	}
+	SLURM_JOB_NODELIST='gpu[01-03]' SLURM_TASKS_PER_NODE='2(x2),1' run -0 shape
+	equal "$output" "[3,3,0,6]"
+	SLURM_JOB_NODELIST='gpu[01-03]' SLURM_TASKS_PER_NODE='2(x2),1' SLURM_NTASKS=5 run -0 shape
+	equal "$output" "[5,3,2,6]"
+	for text in 'gpu01 slots=2\ngpu02 slots = 2 max_slots=4\n\n# spare\ngpu03\n' '\xef\xbb\xbfgpu01:2\r\ngpu02:2 \r\nGPU03.example.org' \
+		'gpu01\ngpu01\ngpu02,gpu02\ngpu03\n' 'rank 0=gpu01 slot=0\nrank 1=gpu01 slot=1\nrank 2=gpu02 slot=0:0\nrank 3=gpu02 slot=1\nrank 4=gpu03 slot=0'; do
+		printf %b "$text" >hostfile
+		equal "$(shape --hostfile hostfile)" "[5,3,2,6]"
+	done
+	equal "$(shape --hosts 'gpu[01-03]' --ranks 8)" "[8,3,5,6]"
+	run -2 netloc score
+	has "outside a Slurm job"
+}
+
+@test "a matrix may have any separators and line ends" {
+	printf '0 4 0\n0 0 1.5\n2e0 0 9\n' >plain
+	ask . score --hosts 'gpu[01-03]' --matrix plain >expected
+	equal "$(jq -c '[.flows, .busiest_cable.volume]' expected)" "[6,2]"
+	for text in '0,4,0,\r\n0,0,1.5,\r\n2,0,9' '\xef\xbb\xbf"0"\t"4"\t"0"\r0\t0\t1.5\r2\t0\t9\r\r' '# bytes\n 0; 4; 0\n\n0, 0, 1.5\n2  0  9 # own\n'; do
+		printf %b "$text" | ask . score --hosts 'gpu[01-03]' --matrix - | diff - expected
+	done
+}
+
+@test "an unknown host, a bad matrix or more ranks than slots is named, and leaves no file" {
+	refused() {
+		run -2 netloc place -o out "${@:2}"
+		has "$1"
+		[[ ! -e out ]]
+	}
+	refused "no host is called 'gpu17'" --hosts 'gpu[15-17]'
+	refused "ragged: row 2 has 1 number, and row 1 has 2" --hosts "$ALL" --matrix <(printf '0 1\n1\n')
+	refused "not square" --hosts "$ALL" --matrix <(printf '0 1 1\n1 0 1\n')
+	refused "row 1, column 2: '-1'" --hosts "$ALL" --matrix <(printf '0 -1\n1 0\n')
+	refused "at most 16384 ranks" --hosts "$ALL" --matrix <(yes 0 | tr '\n' ' ')
+	refused "more ranks than slots: 5 for 4" --hosts gpu01,gpu02 --slots 2 --ranks 5
+	refused "more ranks than slots: 9 for 8" --hosts gpu01,gpu02 --ranks 9
+	refused "more ranks than slots" --hosts gpu01,gpu02 --ranks 3 -i "$POD.net"
+	refused "more ranks than cores" --hosts gpu01,gpu02 --slots 5 --format rankfile
+	refused ":2: slots are a number" --hostfile <(printf 'gpu01\ngpu02 slots=x\n')
+	refused "cannot choose 3 of 2" --hosts gpu01,gpu02 --choose 3
+}
+
+@test "no order or map scores worse than the given one, and each is the same on every run" {
+	for seed in 1 2 3 4; do
+		hosts=$(printf '%s\n' gpu{01..16} | shuf -n $((4 * seed)) --random-source=<(yes "$seed"))
+		for pattern in ring bisection halo all-to-all; do
+			job=(--pattern "$pattern" --hosts "$hosts" --slots $((seed % 3 + 1)))
+			for format in hostfile slurm; do
+				netloc place "${job[@]}" --format "$format" -o placed >/dev/null
+				netloc place "${job[@]}" --format "$format" 2>/dev/null | cmp - placed
+				{ netloc score "${job[@]}" --json && netloc score --pattern "$pattern" --hostfile placed --json; } |
+					jq -es '.[1].share >= .[0].share and .[1].busiest_cable.volume <= .[0].busiest_cable.volume and
+						.[1].rank_count == .[0].rank_count' >/dev/null
+			done
+		done
+	done
+}
+
+@test "a halo is mapped in compact pieces, and each rank has a core and the adapter beside it" {
+	netloc place --hosts "$ALL" --grid 8x8 --json >map
+	equal "$(jq -c '[.before.flows, .after.flows, .after.flows_leaving_leaf]' map)" "[256,192,32]"
+	equal "$(jq -c '.ranks | [(map([.host, .core]) | unique | length), (map([.core, .device]) | unique)]' map)" \
+		'[64,[[0,"mlx5_0"],[1,"mlx5_0"],[2,"mlx5_1"],[3,"mlx5_1"]]]'
+	equal "$(ask '.ranks | map(.core)' place --hosts gpu01 --ranks 2)" "[0,2]"
+}
+
+@test "--choose takes hosts under one leaf, and passes over a slow one" {
+	equal "$(netloc place --hosts "$ALL" --choose 4 --format slurm | xargs)" "gpu01 gpu03 gpu05 gpu07"
+	equal "$(netloc place --hosts 'gpu[01-10,12]' --choose 6 --format slurm | xargs)" "gpu02 gpu04 gpu06 gpu08 gpu10 gpu12"
+	recable.py rate,gpu0{2,3}:mlx5_1,1xHDR <"$POD.net" >slow.net
+	equal "$(netloc place -i slow.net --hosts 'gpu[01-09]' --choose 4 --format slurm | xargs)" "gpu01 gpu05 gpu07 gpu09"
+}
+
+# What mpirun would give ssh: it starts each host's daemon here, and tells it which host it is.
+launch_anywhere() {
+	# shellcheck disable=SC2016 # For the agent's shell, and the ranks'.
+	printf '#!/bin/sh\nexport HOST=$1 TMPDIR=$TMPDIR/$1\nmkdir -p "$TMPDIR"\nshift\nexec sh -c "$*"\n' >agent
+	chmod +x agent
+	# shellcheck disable=SC2016
+	launch --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 --do-not-resolve "$@" \
+		sh -c 'echo "rank $OMPI_COMM_WORLD_RANK=$HOST slot=$(hwloc-calc -I core "$(hwloc-bind --get)")"' | sort -V
+}
+
+@test "real mpirun launches the hostfile and the rankfile as meant" {
+	need_isolation
+	netloc place --hosts 'gpu[01-04]' --slots 2 -o hostfile
+	equal "$(launch_anywhere --hostfile hostfile -np 8 | cut -d= -f2 | cut -d' ' -f1 | uniq -c | awk '{ print $2, "slots=" $1 }')" "$(cat hostfile)"
+	(($(hwloc-calc -N core all) > 1)) || skip "this machine has one core"
+	# Two cores whose OS indexes are not their logical ones.
+	mkdir -p small/hwloc
+	cp "$NETLOC_SOURCE"/*.xml small/
+	for host in gpu0{1..4}; do
+		lstopo -i 'core:2(indexes=7,3) pu:1(indexes=5,9)' "small/hwloc/$host.xml"
+	done
+	netloc place -i small --hosts 'gpu[01-04]' --grid 2x4 --format rankfile -o rankfile
+	launch_anywhere --rankfile rankfile -np 8 | diff - rankfile
+}

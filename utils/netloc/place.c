@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc place */
+#include "netloc/jobs/place.h"
+
+#include <string.h>
+
+#include "netloc/core/log.h"
+#include "netloc/exports/json.h"
+#include "netloc/jobs/scotch.h"
+#include "utils/netloc/output.h"
+#include "utils/netloc/workload.h"
+
+struct result {
+	struct workload workload;
+	struct nli_placement placement;
+};
+
+static const char *host_of(const struct result *result, uint32_t rank)
+{
+	return result->workload.job.seating.seats.items[result->placement.seats[rank]].name;
+}
+
+static int write_hostfile(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct result *result = arg;
+
+	(void)err;
+	for (uint32_t first = 0, end; first < result->workload.job.ranks; first = end) {
+		for (end = first + 1;
+		     end < result->workload.job.ranks &&
+		     result->placement.seats[end] == result->placement.seats[first];)
+			end++;
+		fprintf(stream, "%s slots=%u\n", host_of(result, first), end - first);
+	}
+	return 0;
+}
+
+static int write_rankfile(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct result *result = arg;
+
+	if (result->placement.overfull_host)
+		return nli_fail(err, -EINVAL,
+				"%s has more ranks than cores, so a rankfile cannot bind them",
+				result->placement.overfull_host);
+	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
+		fprintf(stream, "rank %u=%s slot=%u\n", rank, host_of(result, rank),
+			result->placement.cores[rank].number);
+	return 0;
+}
+
+static int write_list(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct result *result = arg;
+
+	(void)err;
+	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
+		fprintf(stream, "%s\n", host_of(result, rank));
+	return 0;
+}
+
+/* A host with one port needs no topology to tell which is nearest. */
+static uint32_t nearest_port(const struct result *result, uint32_t rank)
+{
+	const struct nli_job *job = &result->workload.job;
+	uint32_t host = job->hosts[result->placement.seats[rank]];
+
+	if (result->placement.cores[rank].port != NLI_NONE ||
+	    nli_port(job->fabric, nli_host_port(job->fabric, host, 1))->peer != NLI_NONE)
+		return result->placement.cores[rank].port;
+	return nli_host_port(job->fabric, host, 0);
+}
+
+static json_t *describe_rank(const struct result *result, uint32_t rank)
+{
+	const struct netloc_fabric *fabric = result->workload.job.fabric;
+	const struct nli_port *port = nli_port(fabric, nearest_port(result, rank));
+	const struct nli_member members[] = {
+		{ "rank", json_integer(rank) },
+		{ "host", json_string(host_of(result, rank)) },
+		{ "core", json_integer(result->placement.cores[rank].number) },
+		{ "device",
+		  nli_json_text(nli_string(fabric, nli_node(fabric, port->node)->device)) },
+		{ "port", nli_json_number(port->number, 0) },
+		{ "rail", nli_json_number(port->rail, NLI_NO_RAIL) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+static int write_json(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct result *result = arg;
+	json_t *ranks = json_array();
+	const struct nli_member members[] = {
+		{ "before", workload_describe_score(&result->workload, &result->placement.before) },
+		{ "after", workload_describe_score(&result->workload, &result->placement.after) },
+		{ "ranks", ranks },
+	};
+	int failed = 0;
+
+	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
+		failed |= json_array_append_new(ranks, describe_rank(result, rank));
+	return nli_json_print(nli_json_join(failed ? NULL : workload_describe(&result->workload),
+					    NLI_JSON_OBJECT(members)),
+			      stream, err);
+}
+
+static const struct format {
+	const char *name;
+	enum nli_freedom freedom;
+	output_fn *write;
+	const char *help;
+} formats[] = {
+	{ "hostfile", NLI_ORDER_HOSTS, write_hostfile, "an order of hosts, for mpirun --hostfile" },
+	{ "rankfile", NLI_MAP_TO_CORES, write_rankfile,
+	  "a host and a core for each rank, for mpirun --rankfile" },
+	{ "slurm", NLI_MAP_TO_HOSTS, write_list,
+	  "a host for each rank, for SLURM_HOSTFILE and srun -m arbitrary" },
+	{ "json", NLI_MAP_TO_CORES, write_json,
+	  "both scores, and each rank's host, core and nearest adapter" },
+};
+
+static enum status place(const struct cli *cli, const struct format *format, struct result *result)
+{
+	struct nli_placement *placement = &result->placement;
+	struct netloc_error err;
+
+	if (!nli_has_scotch)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"netloc was built without Scotch, so it only sorts the hosts and swaps ranks");
+	if (nli_place(placement, &result->workload.job, &result->workload.traffic, format->freedom,
+		      &err) < 0)
+		return cli_fail("%s", err.text);
+	if (output_write(cli, format->write, result))
+		return STATUS_FAILED;
+	if (placement->hosts_without_cores)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"the ranks count their cores from 0 on %s without hwloc XML",
+			nli_counted(placement->hosts_without_cores, "host").text);
+	fflush(stdout);
+	if (format->write != write_json || !output_is_standard(cli))
+		workload_print(&result->workload,
+			       (struct nli_score[]){ placement->before, placement->after }, 2,
+			       output_is_standard(cli) ? stderr : stdout);
+	return placement->after.totals.broken.flows > 0 ? STATUS_FINDINGS : STATUS_OK;
+}
+
+static enum status run(struct cli *cli)
+{
+	const char *name = cli->format ? cli->format : cli->json ? "json" : formats[0].name;
+	const struct format *format = formats;
+	struct result result = { 0 };
+	enum status status;
+
+	while (strcmp(format->name, name) != 0)
+		if (++format == formats + NLI_COUNT(formats))
+			return cli_fail(
+				"--format takes hostfile, rankfile, slurm or json, not '%s'", name);
+	if (cli->json && format->write != write_json)
+		return cli_fail("--json is a format of its own; leave out --format");
+	status = workload_open(&result.workload, cli, cli->chosen ? "all-to-all" : "ring");
+	if (!status)
+		status = place(cli, format, &result);
+	nli_placement_release(&result.placement);
+	workload_release(&result.workload);
+	return status;
+}
+
+static void more_help(void)
+{
+	puts("\nFormats:");
+	for (size_t i = 0; i < NLI_COUNT(formats); i++)
+		printf("  %-9s %s\n", formats[i].name, formats[i].help);
+	puts("\nThe hosts default to the current Slurm job's, and the pattern to ring; with --choose, to all-to-all.\n"
+	     "  netloc place --pattern halo --slots 32 --format rankfile -o ranks");
+}
+
+const struct command command_place = {
+	.name = "place",
+	.operands = "",
+	.summary = "Find a better order of hosts, or map ranks to hosts and cores",
+	.flag_groups =
+		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_PLACE | FLAGS_OUTPUT | FLAGS_JSON,
+	.run = run,
+	.more_help = more_help,
+};

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc score */
+#include "netloc/exports/json.h"
+#include "utils/netloc/workload.h"
+
+static enum status report(const struct cli *cli, const struct workload *workload)
+{
+	struct nli_scorer *scorer = nli_scorer_new(&workload->job, &workload->traffic);
+	struct nli_score score;
+
+	if (!scorer)
+		return cli_fail("out of memory");
+	score = nli_score(scorer, workload->job.seats);
+	nli_scorer_free(scorer);
+	if (!cli->json)
+		workload_print(workload, &score, 1, stdout);
+	else if (cli_print_json(nli_json_join(workload_describe(workload),
+					      workload_describe_score(workload, &score))))
+		return STATUS_FAILED;
+	return score.totals.broken.flows > 0 ? STATUS_FINDINGS : STATUS_OK;
+}
+
+static enum status run(struct cli *cli)
+{
+	struct workload workload = { 0 };
+	enum status status = workload_open(&workload, cli, "all-to-all");
+
+	if (!status)
+		status = report(cli, &workload);
+	workload_release(&workload);
+	return status;
+}
+
+static void more_help(void)
+{
+	puts("\nThe hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
+	     "It is a static model of the tables and the rates, not a measurement.\n"
+	     "  netloc score --hosts 'gpu[01-16]' --pattern ring");
+}
+
+const struct command command_score = {
+	.name = "score",
+	.operands = "",
+	.summary = "Tell how well a set of hosts can talk",
+	.flag_groups = FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_JSON,
+	.run = run,
+	.more_help = more_help,
+};

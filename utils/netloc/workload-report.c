@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/exports/json.h"
+#include "utils/netloc/workload.h"
+
+#define SLOW_CABLES_SHOWN 4
+
+static double mean_hops(const struct nli_score *score)
+{
+	double volume = score->totals.all.volume - score->totals.broken.volume;
+
+	return volume > 0 ? score->totals.switch_volume / volume : 0;
+}
+
+static struct nli_path name_cable(const struct netloc_fabric *fabric, uint32_t port)
+{
+	struct nli_word rate = nli_cable_rate_name(fabric, port);
+
+	return nli_path("%s to %s%s%s", nli_port_label(fabric, port).text,
+			nli_port_label(fabric, nli_port(fabric, port)->peer).text,
+			*rate.text ? " at " : "", rate.text);
+}
+
+enum row { HOSTS, FLOWS, MEAN_HOPS, MOST_HOPS, LEAVING, BUSIEST, SLOW, SHARE, ROWS };
+
+static const char *const row_names[ROWS] = {
+	"hosts",
+	"flows between hosts",
+	"switches crossed, mean",
+	"switches crossed, most",
+	"flows that leave a leaf",
+	"flows on the most loaded cable",
+	"slow cables crossed",
+	"share of full bandwidth",
+};
+
+static void print_row(enum row row, const struct nli_score *scores, size_t count, FILE *stream)
+{
+	fprintf(stream, "  %-31s", row_names[row]);
+	for (const struct nli_score *score = scores; score < scores + count; score++) {
+		const double values[ROWS] = {
+			score->hosts,
+			score->totals.all.flows,
+			mean_hops(score),
+			score->totals.most_switches,
+			score->totals.leaving_leaf.flows,
+			score->busiest_load.flows,
+			score->slow_count,
+			100 * score->share,
+		};
+
+		fprintf(stream, " %*.*f%s", row == SHARE ? 9 : 10, row == MEAN_HOPS ? 2 : 0,
+			values[row], row == SHARE ? "%" : "");
+	}
+	fputc('\n', stream);
+}
+
+static void print_remarks(const struct netloc_fabric *fabric, const struct nli_score *score,
+			  FILE *stream)
+{
+	if (score->busiest != NLI_NONE)
+		fprintf(stream, "Most loaded: %s\n", name_cable(fabric, score->busiest).text);
+	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, SLOW_CABLES_SHOWN); i++)
+		fprintf(stream, "Slow: %s\n", name_cable(fabric, score->slow[i]).text);
+	if (score->totals.broken.flows > 0)
+		fprintf(stream, "Broken: %.0f flows do not arrive; see 'netloc check'\n",
+			score->totals.broken.flows);
+	if (score->totals.estimated.flows > 0)
+		fprintf(stream,
+			"Estimated: the source lacks the tables for %.0f flows, which are spread evenly over the shortest paths\n",
+			score->totals.estimated.flows);
+}
+
+void workload_print(const struct workload *workload, const struct nli_score *scores, size_t count,
+		    FILE *stream)
+{
+	fprintf(stream, "%s of %s on %s\n", workload->title.text,
+		nli_counted(workload->job.ranks, "rank").text,
+		nli_fabric_name(workload->job.fabric));
+	if (count > 1)
+		fprintf(stream, "  %-31s %10s %10s\n", "", "before", "after");
+	for (enum row row = 0; row < ROWS; row++)
+		print_row(row, scores, count, stream);
+	if (count > 1 && scores[1].time > 0 && scores[0].share > 0)
+		fprintf(stream,
+			"The most loaded cable drains in %.0f%% of the time that it took before.\n",
+			100 * scores[1].time / scores[0].time);
+	print_remarks(workload->job.fabric, &scores[count - 1], stream);
+}
+
+json_t *workload_describe(const struct workload *workload)
+{
+	const struct nli_member members[] = {
+		{ "fabric", json_string(nli_fabric_name(workload->job.fabric)) },
+		{ "pattern", json_string(workload->title.text) },
+		{ "rank_count", json_integer(workload->job.ranks) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+static json_t *whole(double count)
+{
+	return json_integer((json_int_t)count);
+}
+
+static json_t *describe_busiest(const struct netloc_fabric *fabric, const struct nli_score *score)
+{
+	const struct nli_member members[] = {
+		{ "from", nli_json_end(fabric, score->busiest) },
+		{ "to", nli_json_end(fabric, nli_port(fabric, score->busiest)->peer) },
+		{ "gbps", nli_json_gbps(nli_cable_mbps(fabric, score->busiest)) },
+		{ "flows", json_real(score->busiest_load.flows) },
+		{ "volume", json_real(score->busiest_load.volume) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+json_t *workload_describe_score(const struct workload *workload, const struct nli_score *score)
+{
+	const struct netloc_fabric *fabric = workload->job.fabric;
+	json_t *slow = json_array();
+	const struct nli_member members[] = {
+		{ "host_count", json_integer(score->hosts) },
+		{ "flows", whole(score->totals.all.flows) },
+		{ "local_pairs", whole(score->local_pairs) },
+		{ "mean_hops", json_real(mean_hops(score)) },
+		{ "max_hops", json_integer(score->totals.most_switches) },
+		{ "flows_leaving_leaf", whole(score->totals.leaving_leaf.flows) },
+		{ "broken_flows", whole(score->totals.broken.flows) },
+		{ "estimated_flows", whole(score->totals.estimated.flows) },
+		{ "busiest_cable",
+		  score->busiest == NLI_NONE ? json_null() : describe_busiest(fabric, score) },
+		{ "slow_cable_count", json_integer(score->slow_count) },
+		{ "slow_cables", slow },
+		{ "share", json_real(score->share) },
+	};
+
+	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, NLI_SLOW_CABLES_KEPT); i++)
+		json_array_append_new(slow, nli_json_link(fabric, score->slow[i]));
+	return NLI_JSON_OBJECT(members);
+}

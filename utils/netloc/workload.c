@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "utils/netloc/workload.h"
+
+#include <stdlib.h>
+
+/* Everything that is known before the hosts are. */
+static enum status read_traffic(struct workload *workload, const struct cli *cli, int pattern,
+				struct nli_grid *grid, uint32_t *ranks)
+{
+	struct netloc_error err;
+
+	if (cli->matrix && (cli->pattern || cli->grid))
+		return cli_fail("give --pattern or --matrix, not both");
+	if (!cli->matrix && pattern < 0)
+		return cli_fail("--pattern takes ring, all-to-all, bisection or halo, not '%s'",
+				cli->pattern);
+	if (cli->grid && pattern != NLI_HALO)
+		return cli_fail("--grid is for --pattern halo");
+	if (cli->grid && !(*ranks = nli_grid_parse(cli->grid, grid)))
+		return cli_fail(
+			"--grid takes up to %d sizes like 16x16x4, of at most %d ranks, not '%s'",
+			NLI_GRID_DIMENSIONS_MAX, NLI_RANKS_MAX, cli->grid);
+	if (cli->matrix && nli_traffic_read(&workload->traffic, cli->matrix, &err) < 0)
+		return cli_fail("%s", err.text);
+	if (cli->matrix)
+		*ranks = workload->traffic.ranks;
+	if (cli->ranks && *ranks != cli->ranks)
+		return cli_fail("the %s has %u ranks, not %u", cli->matrix ? "matrix" : "grid",
+				*ranks, cli->ranks);
+	return STATUS_OK;
+}
+
+static enum status read_hosts(struct workload *workload, const struct cli *cli)
+{
+	struct netloc_error err;
+
+	if (cli->hosts.count || cli->hostfile)
+		return cli_read_hosts(cli, &workload->roster);
+	if (nli_roster_add_slurm_job(&workload->roster, &err) < 0)
+		return cli_fail("%s", err.text);
+	for (size_t i = 0; cli->slots && i < workload->roster.slots.count; i++)
+		workload->roster.slots.items[i] = 0;
+	return workload->roster.slots.count
+		       ? STATUS_OK
+		       : cli_fail("outside a Slurm job, %s needs --hosts or --hostfile",
+				  cli->command->name);
+}
+
+static void set_title(struct workload *workload, const char *name, const struct nli_grid *grid)
+{
+	struct netloc_error sizes = { "" };
+
+	for (unsigned i = 0; i < grid->dimensions; i++)
+		nli_error_set(&sizes, "%s%s%u", sizes.text, i ? "x" : " ", grid->sizes[i]);
+	snprintf(workload->title.text, sizeof(workload->title.text), "%s%.100s", name, sizes.text);
+}
+
+enum status workload_open(struct workload *workload, struct cli *cli, const char *usual_pattern)
+{
+	struct nli_job_request request = { &cli->opened.snapshot,
+					   &cli->opened.hosts,
+					   &workload->roster,
+					   cli->ranks,
+					   cli->slots,
+					   cli->chosen };
+	int pattern = nli_choice_find(nli_pattern_names, cli->pattern ? cli->pattern
+							 : cli->grid  ? "halo"
+								      : usual_pattern);
+	struct nli_grid grid = { 0 };
+	struct netloc_error err;
+
+	if (read_traffic(workload, cli, pattern, &grid, &request.ranks) ||
+	    read_hosts(workload, cli) || cli_open(cli) ||
+	    cli_check(nli_job_build(&workload->job, &request, &err), &err))
+		return STATUS_FAILED;
+	if (!cli->matrix && pattern == NLI_HALO && !grid.dimensions)
+		grid = nli_grid_cubic(workload->job.ranks);
+	set_title(workload, cli->matrix ? "matrix" : nli_pattern_names[pattern], &grid);
+	if (!cli->matrix &&
+	    !nli_traffic_generate(&workload->traffic, pattern, workload->job.ranks, &grid))
+		return cli_fail("out of memory");
+	return STATUS_OK;
+}
+
+void workload_release(struct workload *workload)
+{
+	nli_job_release(&workload->job);
+	nli_roster_release(&workload->roster);
+	free(workload->traffic.flows.items);
+}
