@@ -11,11 +11,12 @@ static uint32_t find_same_port(const struct netloc_fabric *from, const struct ne
 {
 	const struct nli_port *record = nli_port(from, port);
 	const struct nli_node *node = nli_node(from, record->node);
-	uint32_t found =
+	uint32_t found = nli_node_port(nli_node(in, nli_find_node(in, node->guid)), record->number);
+	uint32_t by_guid =
 		record->guid && record->number ? nli_find_port(in, record->guid) : NLI_NONE;
 
-	if (found == NLI_NONE)
-		found = nli_node_port(nli_node(in, nli_find_node(in, node->guid)), record->number);
+	if (by_guid != NLI_NONE && nli_port(in, found)->guid != record->guid)
+		found = by_guid;
 	return nli_is_switch(in, nli_port(in, found)->node) == (node->kind == NLI_KIND_SWITCH)
 		       ? found
 		       : NLI_NONE;

@@ -58,7 +58,7 @@ distance() {
 	awk '{ for (i = 1; i <= NF; i++) w[NR - 1, i - 1] = $i } END {
 		for (a = 0; a < NR; a++)
 			for (b = 0; b < NR; b++)
-				if (a != b && (weight = int((w[a, b] + w[b, a]) / 10000))) {
+				if (a != b && (weight = int((w[a, b] + w[b, a]) / 1000 + 0.5))) {
 					row[a] = row[a] " " weight " " b
 					degree[a]++
 					arcs++

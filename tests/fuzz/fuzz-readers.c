@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * libFuzzer's target for every reader: FUZZ_READER is "names", "config", or anything else for the
- * formats of a fabric. Whatever is read must also build, export, and come back the same from XML.
+ * libFuzzer's target for every reader. FUZZ_READER names one of the lesser readers, or is anything
+ * else for the formats of a fabric. Whatever is read must also build, export, come back the same
+ * from XML, and bear every analysis.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "netloc/checks/accepted.h"
 #include "netloc/core/context.h"
 #include "netloc/exports/export.h"
 #include "netloc/formats/name-map.h"
 #include "netloc/formats/read.h"
 #include "netloc/formats/xml.h"
+#include "netloc/jobs/roster.h"
+#include "netloc/jobs/traffic.h"
 #include "netloc/sources/file.h"
 #include "netloc/sources/pair.h"
+#include "tests/unit/analyse.h"
 
 /* Exporting costs many times what reading does. */
 #define EXPORT_EVERY 8
@@ -49,6 +54,7 @@ static void check_exports(struct netloc_fabric *fabric)
 			require(!format->write_snapshot(&snapshot, stream, NULL));
 		else if (format->write_fabric && format->write_fabric != nli_xml_write)
 			require(!format->write_fabric(fabric, stream, NULL));
+	require(analyse(fabric, again, stream));
 	nli_fabric_close(again);
 	fclose(stream);
 }
@@ -114,16 +120,67 @@ static void read_config(const char *path)
 	unlink(config.text);
 }
 
+static void read_hostfile(const char *path)
+{
+	struct nli_roster roster = { 0 };
+	struct nli_hostlist again = { 0 };
+	struct netloc_error err;
+
+	if (!nli_roster_read(&roster, path, &err)) {
+		char *text = nli_hostlist_compress((const char *const *)roster.list.names.items,
+						   roster.slots.count);
+
+		require(text && !nli_hostlist_add(&again, text, &err) &&
+			again.names.count == roster.slots.count);
+		for (size_t i = 0; i < again.names.count; i++)
+			require(!strcmp(again.names.items[i], roster.list.names.items[i]));
+		free(text);
+	}
+	nli_hostlist_release(&again);
+	nli_roster_release(&roster);
+}
+
+static void read_matrix(const char *path)
+{
+	struct nli_traffic traffic = { 0 };
+	struct netloc_error err;
+
+	if (!nli_traffic_read(&traffic, path, &err))
+		for (size_t i = 0; i < traffic.flows.count; i++)
+			require(NLI_MAX(traffic.flows.items[i].from, traffic.flows.items[i].to) <
+				traffic.ranks);
+	free(traffic.flows.items);
+}
+
+static void read_accepted(const char *path)
+{
+	struct nli_accepted accepted = { 0 };
+	struct netloc_error err;
+
+	if (!nli_accepted_read(&accepted, path, &err))
+		nli_is_accepted(&accepted, NLI_SLOW_LINK, "leaf1:5 4xEDR");
+	nli_accepted_release(&accepted);
+}
+
+static const struct {
+	const char *name;
+	void (*read)(const char *path);
+} lesser_readers[] = {
+	{ "names", read_names },   { "config", read_config },	  { "hostfile", read_hostfile },
+	{ "matrix", read_matrix }, { "accepted", read_accepted },
+};
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	size_t i = 0;
 	const char *reader = getenv("FUZZ_READER");
 	int fd = memfd_create("input", 0);
 
 	require(reader && write(fd, data, size) == (ssize_t)size);
-	if (!strcmp(reader, "names"))
-		read_names(path_of(fd).text);
-	else if (!strcmp(reader, "config"))
-		read_config(path_of(fd).text);
+	while (i < NLI_COUNT(lesser_readers) && strcmp(reader, lesser_readers[i].name) != 0)
+		i++;
+	if (i < NLI_COUNT(lesser_readers))
+		lesser_readers[i].read(path_of(fd).text);
 	else
 		read_fabrics(path_of(fd).text, size % EXPORT_EVERY == 0);
 	close(fd);

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "tests/unit/analyse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/analysis/shape.h"
+#include "netloc/analysis/sweep.h"
+#include "netloc/checks/check.h"
+#include "netloc/diff/diff.h"
+#include "netloc/exports/export.h"
+#include "netloc/jobs/place.h"
+
+#define HOLDS(condition) \
+	((condition) || (fprintf(stderr, "does not hold: %s\n", #condition), false))
+
+static bool is_source(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_port(fabric, port)->peer != NLI_NONE &&
+	       nli_node(fabric, nli_port(fabric, port)->node)->kind == NLI_KIND_ADAPTER;
+}
+
+/* The pairs whose destination has a LID, and whose walk to one of its LIDs breaks. */
+static uint64_t count_broken(const struct netloc_fabric *fabric, uint64_t *unaddressed)
+{
+	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
+	uint64_t broken = 0;
+
+	for (uint32_t to = 0; to < ports; to++)
+		for (uint32_t from = 0; from < ports && is_source(fabric, to); from++) {
+			const struct nli_port *target = nli_port(fabric, to);
+			bool breaks = false;
+			struct nli_route route;
+
+			if (from == to || !is_source(fabric, from))
+				continue;
+			*unaddressed += !target->lid;
+			for (unsigned i = 0; target->lid && i < nli_port_lid_count(target); i++) {
+				nli_route_walk(fabric, from, to, target->lid + i, &route);
+				breaks |= route.status != NETLOC_ROUTE_OK &&
+					  route.status != NETLOC_ROUTE_NO_TABLE;
+			}
+			broken += breaks;
+		}
+	return broken;
+}
+
+static bool check_counts_like_a_walk(const struct netloc_fabric *fabric)
+{
+	struct nli_check check = { .fabric = fabric };
+	uint64_t unaddressed = 0, broken = count_broken(fabric, &unaddressed);
+	bool ok = HOLDS(!nli_check_run(&check, NULL)) &&
+		  HOLDS(check.unreachable + check.unknown <= check.pairs) &&
+		  HOLDS(!check.has_routes || (check.unreachable >= broken &&
+					      check.unreachable <= broken + unaddressed)) &&
+		  HOLDS(!check.unreachable || check.findings.count);
+
+	nli_check_release(&check);
+	return ok;
+}
+
+static bool twins_do_not_differ(const struct netloc_fabric *fabric,
+				const struct netloc_fabric *twin)
+{
+	struct nli_changes changes = { 0 };
+	bool ok = HOLDS(!nli_diff(&changes, fabric, twin, NULL)) && HOLDS(!changes.all.count);
+
+	nli_changes_release(&changes);
+	return ok;
+}
+
+static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
+{
+	struct nli_block block = export->seating->blocks[top];
+	struct nli_roster roster = { 0 };
+	struct nli_job_request request = { export->snapshot, export->topologies, &roster,
+					   .slots = 2 };
+	struct nli_placement placement = { 0 };
+	struct nli_traffic traffic = { 0 };
+	struct nli_job job = { 0 };
+	struct netloc_error err;
+	bool ok = true;
+
+	for (uint32_t i = 0; i < NLI_MIN(block.count, 6); i++)
+		ok &= !nli_roster_add(
+			&roster,
+			export->seating->seats.items[block.first + i * 7 % block.count].name, 0,
+			&err);
+	ok = ok && HOLDS(!nli_job_build(&job, &request, &err)) &&
+	     nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
+	     HOLDS(!nli_place(&placement, &job, &traffic, NLI_MAP_TO_CORES, &err)) &&
+	     HOLDS(nli_score_compare(&placement.after, &placement.before, 0) <= 0);
+	nli_placement_release(&placement);
+	free(traffic.flows.items);
+	nli_job_release(&job);
+	nli_roster_release(&roster);
+	return ok;
+}
+
+static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap)
+{
+	struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
+	struct nli_seating seating = { 0 };
+	struct nli_hostlist none = { 0 };
+	struct nli_hosts topologies = { 0 };
+	struct netloc_ctx ctx = { 0 };
+	struct nli_export export = { &ctx, &snapshot, &topologies, &seating, &none, false };
+	struct netloc_error err;
+	size_t named = 0;
+	bool ok;
+
+	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++)
+		named += nli_host(fabric, host)->named;
+	ok = !named ||
+	     (HOLDS(!nli_seating_build(&seating, &snapshot, &none, &err)) &&
+	      HOLDS(seating.seats.count == named) &&
+	      HOLDS(!nli_slurm_write_yaml(&export, scrap, &err)) &&
+	      HOLDS(nli_seating_summit(&seating) == NLI_NONE ||
+		    !nli_scotch_write(&export, scrap, &err)) &&
+	      placing_does_no_harm(&export, nli_seating_next_child(&seating, NLI_NONE, NLI_NONE)));
+	nli_seating_release(&seating);
+	return ok;
+}
+
+bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FILE *scrap)
+{
+	uint64_t lengths[NLI_HOPS_MAX + 1];
+	struct nli_shape shape;
+
+	return HOLDS(nli_shape_find(fabric, &shape) && nli_route_lengths(fabric, lengths)) &&
+	       check_counts_like_a_walk(fabric) && twins_do_not_differ(fabric, twin) &&
+	       each_named_host_has_a_seat(fabric, scrap);
+}
