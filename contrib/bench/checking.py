@@ -6,7 +6,8 @@ from timing import race, routed_snapshot, selene, target
 
 # It crashes after its verdict, so the verdict is what shows that it ran.
 IBDMCHK = """cd selene-lab/opensm; ulimit -c 0
-stdbuf -oL ibdmchk -s opensm-subnet.lst -f opensm.fdbs -m opensm.mcfdbs 2>&1 | grep 'credit loops'"""
+stdbuf -oL ibdmchk -s opensm-subnet.lst -f opensm.fdbs -m opensm.mcfdbs 2>&1 |
+grep 'credit loops'"""
 
 
 def check_and_diff(snapshot: str) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "netloc/analysis/spelling.h"
 #include "netloc/core/lookup.h"
 
 #define CANDIDATES_SHOWN 8
@@ -37,7 +38,7 @@ static int find_by_name(const struct netloc_fabric *fabric, const char *name, ui
 		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
 		const char *full = nli_node_name(fabric, index);
 
-		if (strcasecmp(name, full) != 0 && !nli_is_short_for(name, full))
+		if (!nli_is_same_host(name, full))
 			continue;
 		*node = index;
 		if (!strcmp(name, full))
@@ -170,10 +171,7 @@ uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name)
 	if (match != NLI_NONE)
 		return match;
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
-		const char *known = nli_host_name(fabric, host);
-
-		if (strcasecmp(name, known) != 0 && !nli_is_short_for(name, known) &&
-		    !nli_is_short_for(known, name))
+		if (!nli_is_same_host(name, nli_host_name(fabric, host)))
 			continue;
 		if (match != NLI_NONE)
 			return NLI_NONE;

@@ -59,10 +59,11 @@ static const char *measure(const char *word, double *count)
 			return NULL;
 		if (*word != '[')
 			continue;
-		for (; *word != ']'; choices += (double)(range.high - range.low + 1)) {
+		while (*word != ']') {
 			word++;
 			if (!take_range(&word, &range))
 				return NULL;
+			choices += (double)(range.high - range.low + 1);
 		}
 		*count *= choices;
 	}

@@ -5,26 +5,15 @@
 #include <string.h>
 
 #include "netloc/analysis/endpoint.h"
-#include "netloc/core/lookup.h"
+#include "netloc/analysis/spelling.h"
+#include "netloc/analysis/usual.h"
 
 struct usher {
 	struct nli_seating *seating;
 	const struct netloc_snapshot *snapshot;
-	uint32_t *usual_mbps; /* per fabric */
+	uint32_t *usual_mbps; /* per fabric, like the next */
+	struct nli_spellings *spellings;
 };
-
-uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric)
-{
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), count = 0, usual;
-	uint32_t *rates = nli_indices_new(hosts);
-
-	for (uint32_t host = 0; rates && host < hosts; host++)
-		if (nli_host(fabric, host)->named)
-			rates[count++] = (uint32_t)NLI_MIN(nli_host_mbps(fabric, host), UINT32_MAX);
-	usual = nli_commonest(rates, count);
-	free(rates);
-	return usual;
-}
 
 /* By what is usual there, so that a host with rails down does not move to the storage fabric. */
 static size_t main_fabric(const struct usher *usher, const char *name)
@@ -34,7 +23,7 @@ static size_t main_fabric(const struct usher *usher, const char *name)
 
 	for (size_t i = 0; i < usher->snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[i];
-		uint32_t host = nli_find_host(fabric, name);
+		uint32_t host = nli_spellings_find(&usher->spellings[i], name);
 		uint64_t merit = nli_host_leaf(fabric, host) != NLI_NONE
 					 ? usher->usual_mbps[i] + 2ULL
 					 : host != NLI_NONE;
@@ -50,22 +39,24 @@ static size_t main_fabric(const struct usher *usher, const char *name)
 static uint32_t group_on(const struct usher *usher, size_t fabric, const char *name)
 {
 	return usher->seating->groups.of_hosts
-		.items[fabric][nli_find_host(usher->snapshot->fabrics.items[fabric], name)];
+		.items[fabric][nli_spellings_find(&usher->spellings[fabric], name)];
 }
 
 /*
  * Two fabrics of equal bandwidth are planes of one machine. A host whose first plane is down goes
  * where most of its neighbours on the second are.
  */
-static uint32_t find_group(const struct usher *usher, const char *name)
+static uint32_t find_group(const struct usher *usher, size_t own, const char *name)
 {
-	size_t own = main_fabric(usher, name), count = 0, neighbours = 0;
+	size_t count = 0, neighbours = 0;
 	const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[own];
 	uint32_t votes[NLI_PORT_MAX + 1];
 
 	if (!own)
 		return group_on(usher, own, name);
-	NLI_EACH_PORT(fabric, nli_host_leaf(fabric, nli_find_host(fabric, name)), port) {
+	NLI_EACH_PORT(fabric,
+		      nli_host_leaf(fabric, nli_spellings_find(&usher->spellings[own], name)),
+		      port) {
 		uint32_t host = nli_node(fabric, nli_peer_node(fabric, port))->host;
 		const char *neighbour = nli_host_name(fabric, host);
 		size_t other;
@@ -160,20 +151,47 @@ static void count_blocks(struct nli_seating *seating)
 				seating->blocks[group].first = i;
 }
 
+/* From here on a host is known by its name on its main fabric, so that its spellings meet. */
+static void show_to_seat(const struct usher *usher, struct nli_seat *seat)
+{
+	size_t own = main_fabric(usher, seat->known_name);
+	const char *name =
+		nli_host_name(usher->snapshot->fabrics.items[own],
+			      nli_spellings_find(&usher->spellings[own], seat->known_name));
+
+	if (seat->name == seat->known_name)
+		seat->name = name;
+	seat->known_name = name;
+	seat->group = find_group(usher, own, name);
+}
+
+static bool show_to_seats(struct usher *usher)
+{
+	size_t fabrics = usher->snapshot->fabrics.count;
+	bool ok = (usher->usual_mbps = nli_indices_new(fabrics)) &&
+		  (usher->spellings = NLI_NEW(struct nli_spellings, fabrics));
+
+	for (size_t i = 0; i < fabrics && ok; i++) {
+		usher->usual_mbps[i] = nli_usual_host_mbps(usher->snapshot->fabrics.items[i]);
+		ok = nli_spellings_init(&usher->spellings[i], usher->snapshot->fabrics.items[i]);
+	}
+	for (size_t i = 0; i < usher->seating->seats.count && ok; i++)
+		show_to_seat(usher, &usher->seating->seats.items[i]);
+	for (size_t i = 0; i < fabrics && usher->spellings; i++)
+		free(usher->spellings[i].hosts);
+	free(usher->spellings);
+	free(usher->usual_mbps);
+	return ok;
+}
+
 int nli_seating_build(struct nli_seating *seating, const struct netloc_snapshot *snapshot,
 		      const struct nli_hostlist *list, struct netloc_error *err)
 {
-	struct usher usher = { seating, snapshot, nli_indices_new(snapshot->fabrics.count) };
-	int rc = usher.usual_mbps && nli_groups_build(&seating->groups, snapshot)
-			 ? choose(&usher, list, err)
-			 : nli_fail_memory(err);
+	struct usher usher = { .seating = seating, .snapshot = snapshot };
+	int rc = choose(&usher, list, err);
 
-	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++)
-		usher.usual_mbps[i] = nli_usual_host_mbps(snapshot->fabrics.items[i]);
-	for (size_t i = 0; i < seating->seats.count && !rc; i++)
-		seating->seats.items[i].group =
-			find_group(&usher, seating->seats.items[i].known_name);
-	free(usher.usual_mbps);
+	if (!rc && !(nli_groups_build(&seating->groups, snapshot) && show_to_seats(&usher)))
+		rc = nli_fail_memory(err);
 	if (rc < 0)
 		return rc;
 	nli_sort(seating->seats.items, seating->seats.count, sizeof(struct nli_seat), compare_seats,

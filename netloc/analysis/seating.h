@@ -38,6 +38,3 @@ uint32_t nli_seating_summit(const struct nli_seating *seating);
 
 /* Fail, and name two hosts, if they are. */
 int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err);
-
-/* The bandwidth that most of a fabric's named hosts have. Returns 0 without memory too. */
-uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric);

@@ -5,6 +5,7 @@
  * top, and a last one for the host.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/builder/graph.h"
 #include "netloc/core/sets.h"
@@ -74,7 +75,37 @@ static void note_sharing(struct nli_draft *draft, const struct nli_host *host,
 	}
 }
 
-/* Most hosts must agree: one that is miscabled, or a server on two leaves, merges nothing. */
+/* The device by which all named hosts reach a leaf; NULL if they differ, or it is unknown. */
+static const char *common_device(const struct nli_draft *draft, uint32_t leaf)
+{
+	const struct nli_node *node = &draft->nodes[leaf];
+	const char *common = NULL;
+
+	for (uint32_t port = node->first_port; port <= node->first_port + node->last_port; port++) {
+		uint32_t peer = draft->ports[port].peer,
+			 adapter = peer == NLI_NONE ? NLI_NONE : draft->ports[peer].node;
+
+		if (adapter == NLI_NONE || draft->nodes[adapter].host == NLI_NONE ||
+		    !draft->hosts[draft->nodes[adapter].host].named)
+			continue;
+		if (common && strcmp(common, draft->texts[adapter].device) != 0)
+			return NULL;
+		common = draft->texts[adapter].device;
+	}
+	return common && *common ? common : NULL;
+}
+
+static bool are_two_rails(const struct nli_draft *draft, const struct pair *pair)
+{
+	const char *a = common_device(draft, pair->a), *b = common_device(draft, pair->b);
+
+	return a && b && strcmp(a, b) != 0;
+}
+
+/*
+ * Most hosts must agree: one that is miscabled, or a server on two leaves, merges nothing. Where
+ * each leaf has a device of its own, a host on only one of them just has a rail down.
+ */
 static void merge_rails(struct forest *forest)
 {
 	struct nli_draft *draft = forest->draft;
@@ -94,8 +125,9 @@ static void merge_rails(struct forest *forest)
 				      !compare_pairs(pair, &sharing.pairs.items[end], NULL);)
 			end++;
 		twice = 2 * (end - first);
-		if (twice > NLI_MIN(sharing.hosts[pair->a], sharing.hosts[pair->b]) &&
-		    twice > NLI_MAX(sharing.spread_hosts[pair->a], sharing.spread_hosts[pair->b]))
+		if (twice > NLI_MAX(sharing.spread_hosts[pair->a], sharing.spread_hosts[pair->b]) &&
+		    (twice > NLI_MIN(sharing.hosts[pair->a], sharing.hosts[pair->b]) ||
+		     are_two_rails(draft, pair)))
 			nli_set_join(forest->sets, pair->a, pair->b);
 	}
 	free(sharing.pairs.items);

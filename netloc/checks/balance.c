@@ -11,6 +11,8 @@
 /* A few destinations cannot be spread evenly. */
 #define EXCESS_FACTOR 1.75
 #define EXCESS_LIDS 4
+/* A subnet manager may fill an uplink that reaches little, to even out all of them. */
+#define EXCESS_OVER_MEAN 1.25
 
 struct load {
 	uint32_t lids;
@@ -101,7 +103,7 @@ static void judge(const struct nli_balance *balance, uint32_t node)
 	struct nli_check *check = balance->check;
 	const struct netloc_fabric *fabric = check->fabric;
 	const struct load *loads = balance->loads;
-	uint32_t worst = NLI_NONE, idle = 0, uplinks = 0;
+	uint32_t worst = NLI_NONE, idle = 0, uplinks = 0, lids = 0;
 	struct nli_finding *finding;
 
 	NLI_EACH_PORT(fabric, node, port) {
@@ -110,12 +112,14 @@ static void judge(const struct nli_balance *balance, uint32_t node)
 		if (uplinks++ && nli_cable_mbps(fabric, port) != nli_cable_mbps(fabric, worst))
 			return;
 		idle += !loads[port].lids;
+		lids += loads[port].lids;
 		if (worst == NLI_NONE || (float)loads[port].lids - loads[port].fair_lids >
 						 (float)loads[worst].lids - loads[worst].fair_lids)
 			worst = port;
 	}
 	if (worst == NLI_NONE || loads[worst].lids < EXCESS_FACTOR * loads[worst].fair_lids ||
-	    (float)loads[worst].lids < loads[worst].fair_lids + EXCESS_LIDS)
+	    (float)loads[worst].lids < loads[worst].fair_lids + EXCESS_LIDS ||
+	    loads[worst].lids < EXCESS_OVER_MEAN * lids / uplinks)
 		return;
 	finding = nli_finding_add(check, NLI_UNBALANCED, NLI_SEVERITY_WARNING, worst,
 				  nli_node_name(fabric, node));

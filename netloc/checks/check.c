@@ -36,8 +36,8 @@ const struct nli_finding_def nli_finding_defs[NLI_FINDING_KINDS] = {
 };
 
 static void (*const steps[])(struct nli_check *) = {
-	nli_check_ports,   nli_check_lids,  nli_check_routes,	nli_check_rates,
-	nli_check_uplinks, nli_check_rails, nli_check_counters, nli_check_gaps,
+	nli_check_ports,    nli_check_lids,  nli_check_routes,	 nli_check_rates, nli_check_uplinks,
+	nli_check_stranded, nli_check_rails, nli_check_counters, nli_check_gaps,
 };
 
 int nli_check_run(struct nli_check *check, struct netloc_error *err)

@@ -157,20 +157,42 @@ static void tell(struct survey *survey, struct nli_finding *finding, const struc
 	nli_finding_add_cable(check, finding, partner->port);
 }
 
-static void report(struct survey *survey)
+static uint32_t host_of(const struct netloc_fabric *fabric, const struct stray *stray)
+{
+	return nli_node(fabric, nli_port(fabric, stray->port)->node)->host;
+}
+
+/* The host, and where each of its stray cables is now. */
+static struct netloc_error name_state(const struct survey *survey, const struct stray *first)
 {
 	const struct netloc_fabric *fabric = survey->check->fabric;
+	struct netloc_error state;
+
+	nli_error_set(&state, "%s", nli_host_name(fabric, host_of(fabric, first)));
+	for (const struct stray *stray = first;
+	     stray < survey->strays.items + survey->strays.count &&
+	     host_of(fabric, stray) == host_of(fabric, first);
+	     stray++)
+		nli_error_set(&state, "%s %s", state.text,
+			      nli_port_label(fabric, nli_port(fabric, stray->port)->peer).text);
+	return state;
+}
+
+static void report(struct survey *survey)
+{
 	struct nli_finding *finding = NULL;
+	uint32_t host = NLI_NONE;
 
 	for (size_t i = 0; i < survey->strays.count; i++) {
 		const struct stray *stray = &survey->strays.items[i];
-		const char *host = nli_node_name(fabric, nli_port(fabric, stray->port)->node);
 
 		if (stray->is_told)
 			continue;
-		if (!finding || strcmp(finding->subject, host) != 0)
+		if (host != host_of(survey->check->fabric, stray))
 			finding = nli_finding_add(survey->check, NLI_MISWIRED_RAIL,
-						  NLI_SEVERITY_WARNING, stray->port, host);
+						  NLI_SEVERITY_WARNING, stray->port,
+						  name_state(survey, stray).text);
+		host = host_of(survey->check->fabric, stray);
 		if (finding)
 			tell(survey, finding, stray);
 	}

@@ -82,11 +82,17 @@ static int compare_cables(const void *a, const void *b, void *unused)
 	return x->hub != y->hub ? NLI_ORDER(x->hub, y->hub) : NLI_ORDER(x->port, y->port);
 }
 
+/* Nobody builds with 1x beside wider cables, so those have no vote, however many they are. */
 static uint32_t usual_rate(const struct survey *survey, const struct cable *cables, size_t count)
 {
+	size_t votes = 0;
+
 	for (size_t i = 0; i < count; i++)
-		survey->rates[i] = cables[i].rate;
-	return nli_commonest(survey->rates, count);
+		if ((cables[i].rate & 15) > 1)
+			survey->rates[votes++] = cables[i].rate;
+	for (size_t i = 0, wider = votes; i < count && !wider; i++)
+		survey->rates[votes++] = cables[i].rate;
+	return nli_commonest(survey->rates, votes);
 }
 
 static void report(struct survey *survey, const struct cable *cable, uint32_t expected,
@@ -251,7 +257,8 @@ void nli_check_rates(struct nli_check *check)
 			collect(&survey, port);
 	nli_sort(survey.cables.items, survey.cables.count, sizeof(struct cable), compare_cables,
 		 NULL);
-	for (size_t first = 0; first < survey.cables.count && survey.rates;) {
+	for (size_t first = 0;
+	     first < survey.cables.count && survey.rates && survey.best_of_model;) {
 		const struct siblings class =
 			gather(&survey, survey.cables.items + first,
 			       survey.cables.items + survey.cables.count, false);

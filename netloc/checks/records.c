@@ -24,6 +24,18 @@ static const enum nli_counter errors[] = {
 	NLI_BUFFER_OVERRUNS,
 };
 
+/* With the power of ten that its errors stay under, so that accepting a few does not hide many. */
+static struct nli_path name_state(const struct netloc_fabric *fabric,
+				  const struct nli_counters *counters)
+{
+	uint64_t most = 0;
+
+	for (size_t i = 0; i < NLI_COUNT(errors); i++)
+		most = NLI_MAX(most, counters->values[errors[i]]);
+	return nli_path("%s under-1%0*d", nli_port_label(fabric, counters->port).text,
+			(int)strlen(nli_decimal(most).text), 0);
+}
+
 static void check_port(struct nli_check *check, const struct nli_counters *counters)
 {
 	const struct netloc_fabric *fabric = check->fabric;
@@ -37,12 +49,13 @@ static void check_port(struct nli_check *check, const struct nli_counters *count
 
 		if (!value)
 			continue;
-		if (is_first && !(finding = nli_finding_add(
-					  check, NLI_PORT_ERRORS, NLI_SEVERITY_INFO, counters->port,
-					  nli_port_label(fabric, counters->port).text)))
+		if (is_first &&
+		    !(finding = nli_finding_add(check, NLI_PORT_ERRORS, NLI_SEVERITY_INFO,
+						counters->port, name_state(fabric, counters).text)))
 			return;
 		if (is_first)
-			nli_finding_say(check, finding, "%s%s%s has", finding->subject,
+			nli_finding_say(check, finding, "%s%s%s has",
+					nli_port_label(fabric, counters->port).text,
 					peer == NLI_NONE ? "" : " to ",
 					nli_port_label(fabric, peer).text);
 		nli_finding_say(check, finding, "%s %" PRIu64 "%s %s", is_first ? "" : ",", value,

@@ -112,8 +112,9 @@ void nli_check_routes(struct nli_check *check)
 	tour.fates = nli_check_memory(check, NLI_NEW(uint8_t, tour.sweep.switch_count));
 	check->pairs = (uint64_t)tour.sweep.port_count * (tour.sweep.port_count - 1);
 	/* Two hosts on one cable need no table. */
-	check->has_routes = nli_summary(check->fabric)->tables ||
-			    (!tour.sweep.switch_count && check->pairs <= 2);
+	check->has_routes =
+		(nli_summary(check->fabric)->tables && nli_summary(check->fabric)->cables) ||
+		(!tour.sweep.switch_count && check->pairs <= 2);
 	if (!check->has_routes)
 		check->unknown = check->pairs;
 	else if (tour.fates && !check->failed)

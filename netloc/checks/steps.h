@@ -12,6 +12,7 @@ void nli_check_lids(struct nli_check *check);
 void nli_check_routes(struct nli_check *check);
 void nli_check_rates(struct nli_check *check);
 void nli_check_uplinks(struct nli_check *check);
+void nli_check_stranded(struct nli_check *check);
 void nli_check_rails(struct nli_check *check);
 void nli_check_counters(struct nli_check *check);
 void nli_check_gaps(struct nli_check *check);
@@ -32,6 +33,9 @@ void nli_finding_add_hosts_below(struct nli_check *check, struct nli_finding *fi
 
 /* Does this port of a switch lead to a higher tier? */
 bool nli_is_uplink(const struct netloc_fabric *fabric, uint32_t port);
+
+/* Has the source a gap at one of this switch's empty ports? */
+bool nli_may_hide_cable(const struct netloc_fabric *fabric, uint32_t node);
 
 /* Three checks look at each LID's routes in one sweep. */
 

@@ -78,8 +78,7 @@ static void find_parents(struct family *family, uint32_t *seen_by)
 			family->usual = NLI_MAX(family->usual, sum);
 }
 
-/* A gap at a switch may hide a cable that is there. */
-static bool has_gap(const struct netloc_fabric *fabric, uint32_t node)
+bool nli_may_hide_cable(const struct netloc_fabric *fabric, uint32_t node)
 {
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
@@ -146,7 +145,7 @@ static void judge(const struct family *family, uint32_t node)
 	struct nli_finding *finding;
 	bool looks_intended;
 
-	if (uplinks >= family->usual || has_gap(fabric, node))
+	if (uplinks >= family->usual || nli_may_hide_cable(fabric, node))
 		return;
 	looks_intended = missing > 2 && missing >= uplinks &&
 			 2 * count_downlinks(fabric, node) <= family->usual;

@@ -11,7 +11,7 @@
 #include "netloc/core/link.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 2
+#define NLI_IMAGE_VERSION 3
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254

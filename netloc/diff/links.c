@@ -35,10 +35,9 @@ static bool is_lacking(const struct nli_side *side, const struct nli_side *other
 	       !nli_match_is_blind(side, other, port) && !nli_match_is_blind(side, other, peer);
 }
 
-static void compare_rates(const struct nli_match *match, uint32_t port)
+static void compare_rates(const struct nli_match *match, uint32_t port, uint32_t now)
 {
 	const struct netloc_fabric *old = match->old.fabric, *new = match->new.fabric;
-	uint32_t now = match->old.ports[port];
 	const struct nli_port *was = nli_cable_rate(old, port), *is = nli_cable_rate(new, now);
 
 	if ((was->lanes && is->lanes && was->lanes != is->lanes) ||
@@ -115,6 +114,7 @@ static bool tell_move(struct recabling *recabling, enum move move, uint32_t port
 		nli_change_add(recabling->match, NLI_LINK_MOVED, port, now, 1,
 			       "the cable of %s moved from %s to %s", nli_port_label(new, now).text,
 			       from.text, to.text);
+	compare_rates(recabling->match, port, now);
 	return true;
 }
 
@@ -139,7 +139,7 @@ static void compare(struct recabling *recabling, uint32_t *loose)
 		if (!nli_is_first_end(match->old.fabric, port) || !is_on_both(&match->old, port))
 			continue;
 		if (is_kept(&match->old, &match->new, port))
-			compare_rates(match, port);
+			compare_rates(match, port, match->old.ports[port]);
 		else
 			loose[count++] = port;
 	}

@@ -9,7 +9,7 @@
 
 #include "netloc/core/lookup.h"
 #include "netloc/exports/export.h"
-#include "netloc/jobs/job.h"
+#include "netloc/jobs/venue.h"
 
 struct writing {
 	const struct nli_export *export;
@@ -123,7 +123,7 @@ static int write_all(struct writing *writing, FILE *stream, struct netloc_error 
 int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
 	struct writing writing = { .export = export, .finder.topologies = export->topologies };
-	int rc = nli_fabric_of_hosts(export->snapshot, export->chosen, &writing.fabric, err);
+	int rc = nli_venue_find(export->snapshot, export->chosen, &writing.fabric, err);
 
 	if (!rc && !export->chosen->names.count && export->snapshot->fabrics.count > 1)
 		rc = nli_fail(
@@ -146,6 +146,6 @@ int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netlo
 	nli_core_finder_release(&writing.finder);
 	free(writing.order);
 	free(writing.first_terminals);
-	free(writing.target.terminals.items);
+	nli_target_release(&writing.target);
 	return rc;
 }

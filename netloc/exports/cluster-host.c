@@ -33,10 +33,13 @@ static bool load_trimmed(const struct nli_cluster_host *host, hwloc_topology_t t
 	hwloc_topology_set_cache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
 	hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
 	hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, HWLOC_TYPE_FILTER_KEEP_ALL);
-	return !(host->xml ? hwloc_topology_set_xmlbuffer(topology, host->xml,
-							  (int)strlen(host->xml) + 1)
-			   : hwloc_topology_set_synthetic(topology, "pu:1")) &&
-	       !hwloc_topology_load(topology);
+	if ((host->xml
+		     ? hwloc_topology_set_xmlbuffer(topology, host->xml, (int)strlen(host->xml) + 1)
+		     : hwloc_topology_set_synthetic(topology, "pu:1")) ||
+	    hwloc_topology_load(topology))
+		return false;
+	nli_topology_keep_whole(topology);
+	return true;
 }
 
 static int trim(struct nli_cluster_host *host, const struct nli_export *export, const char *name,
@@ -47,7 +50,7 @@ static int trim(struct nli_cluster_host *host, const struct nli_export *export, 
 	};
 	int rc;
 
-	if (!nli_topology_begin(&visit.topology, 0))
+	if (!nli_topology_begin(&visit.topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
 		return nli_fail_memory(err);
 	if (!load_trimmed(host, visit.topology))
 		rc = nli_fail(err, -EBADMSG, "hwloc cannot load the topology of %s", name);

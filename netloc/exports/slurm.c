@@ -143,14 +143,27 @@ static uint32_t blocks_per_group(const struct writing *writing, unsigned level)
 	return (!common || count == common) && !(count & (count - 1)) ? count : 0;
 }
 
-/* Slurm joins neighbours by twos, which only some trees match. Before 25.05 no block may be
- * smaller. */
+/* Before Slurm 25.05 no block may be smaller than the base size. */
+static uint32_t find_base_size(struct writing *writing)
+{
+	const struct nli_block *blocks = writing->seating->blocks;
+	uint32_t smallest = NLI_NONE, count = 0;
+
+	for (uint32_t block = NLI_NONE; next_block(writing, &block); count++)
+		if (!count || blocks[block].count < blocks[smallest].count)
+			smallest = block;
+	if (2ULL * count * blocks[smallest].count < writing->seating->seats.count)
+		nli_log(writing->export->ctx, NLI_LOG_WARNING,
+			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes",
+			blocks[smallest].count, writing->groups[smallest].name);
+	return blocks[smallest].count;
+}
+
+/* Slurm joins neighbours by twos, which only some trees match. */
 static void put_block_sizes(struct writing *writing, const char *joint)
 {
-	uint32_t base = UINT32_MAX, last = 1;
+	uint32_t base = find_base_size(writing), last = 1;
 
-	for (uint32_t block = NLI_NONE; next_block(writing, &block);)
-		base = NLI_MIN(base, writing->seating->blocks[block].count);
 	fprintf(writing->stream, "%u", base);
 	for (uint32_t level = 1, blocks; (blocks = blocks_per_group(writing, level)); level++) {
 		if (blocks > last)

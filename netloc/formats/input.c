@@ -126,12 +126,12 @@ int nli_input_each_line(const char *path, nli_line_fn *visit, void *arg, struct 
 	struct netloc_error cause;
 	struct nli_input input;
 	int rc = nli_input_open(&input, path, err);
-	char *line;
+	char *line = NULL;
 
 	if (!rc && memchr(nli_input_head(&input), '\0', input.end - input.start))
 		rc = nli_fail(err, -EBADMSG, "%s is not text; if it is UTF-16, save it as UTF-8",
 			      input.name);
-	while (!rc && (rc = nli_input_line(&input, &line, err)) > 0) {
+	while (!rc && (rc = nli_input_line(&input, &line, err)) > 0 && line) {
 		*strchrnul(line, '#') = '\0';
 		line = nli_trim(line);
 		rc = *line ? visit(line, arg, &cause) : 0;

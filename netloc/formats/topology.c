@@ -22,8 +22,7 @@ bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
 {
 	if (hwloc_topology_init(topologyp) < 0)
 		return false;
-	/* Our plugin would annotate hosts' files, or start a scan. This fails where it is absent.
-	 */
+	/* Our plugin would annotate hosts' files, or start a scan. It may be absent. */
 	hwloc_topology_set_components(*topologyp, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
 				      "netloc");
 	hwloc_topology_set_flags(*topologyp, flags);
@@ -47,6 +46,12 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 	return rc;
 }
 
+void nli_topology_keep_whole(hwloc_topology_t topology)
+{
+	if (hwloc_topology_is_thissystem(topology))
+		hwloc_topology_allow(topology, NULL, NULL, HWLOC_ALLOW_FLAG_ALL);
+}
+
 /* Keep every object, as hwloc-diff and hwloc-patch do: a diff counts them. */
 static int read_full(const char *path, hwloc_topology_t *topologyp, struct netloc_error *err)
 {
@@ -65,6 +70,7 @@ static int read_full(const char *path, hwloc_topology_t *topologyp, struct netlo
 				"hwloc XML",
 				path);
 	}
+	nli_topology_keep_whole(topology);
 	*topologyp = topology;
 	return 0;
 }
@@ -110,7 +116,10 @@ static bool apply_change(hwloc_topology_t topology, hwloc_topology_diff_t change
 		if (!hwloc_topology_diff_apply(topology, &alone, 0))
 			return true;
 	}
-	return false;
+	/* hwloc may have put our own cgroup there, and nothing depends on it. */
+	return change->obj_attr.diff.generic.type == HWLOC_TOPOLOGY_DIFF_OBJ_ATTR_INFO &&
+	       change->obj_attr.diff.string.name &&
+	       !strcmp(change->obj_attr.diff.string.name, "LinuxCgroup");
 }
 
 static int apply(const char *path, hwloc_topology_diff_t diff, struct nli_topology_cache *cache,

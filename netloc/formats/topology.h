@@ -28,3 +28,6 @@ void nli_topology_cache_release(struct nli_topology_cache *cache);
 
 /* Its HostName info; NULL if that is absent, or names no host. */
 const char *nli_topology_host(hwloc_topology_t topology);
+
+/* For one loaded from a file: HWLOC_THISSYSTEM_ALLOWED_RESOURCES must not cut it to our cgroup. */
+void nli_topology_keep_whole(hwloc_topology_t topology);

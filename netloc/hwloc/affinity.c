@@ -101,6 +101,7 @@ hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fa
 
 /* The best ports so far, which are all equal. */
 struct shortlist {
+	bool is_stored; /* the topology */
 	uint64_t merit;
 	hwloc_obj_t device; /* of the first */
 	uint32_t ports[NLI_OWN_PORTS_MAX];
@@ -110,17 +111,22 @@ struct shortlist {
 static void consider(struct shortlist *best, const struct netloc_fabric *fabric, hwloc_obj_t device,
 		     uint64_t closeness)
 {
-	NLI_EACH_PORT(fabric, nli_osdev_adapter(fabric, device), port) {
+	uint32_t node = nli_osdev_adapter(fabric, device);
+
+	/* An adapter that --device left out is in no host. */
+	if (nli_node(fabric, node)->host == NLI_NONE)
+		return;
+	NLI_EACH_PORT(fabric, node, port) {
 		uint64_t merit = closeness << 32 | nli_cable_mbps(fabric, port);
 		struct nli_osdev_port now;
 
-		/* The topology's word on a port is newer than the snapshot's. */
+		/* A running machine's word on a port is newer than the snapshot's. */
 		nli_osdev_port(device, nli_port(fabric, port)->number, &now);
 		if (!nli_carries_data(nli_port(fabric, port)) ||
-		    (now.state && now.state != NLI_STATE_ACTIVE))
+		    (!best->is_stored && now.state && now.state != NLI_STATE_ACTIVE))
 			continue;
 		if (!best->count || merit > best->merit)
-			*best = (struct shortlist){ .merit = merit, .device = device };
+			*best = (struct shortlist){ best->is_stored, merit, device, .count = 0 };
 		if (merit == best->merit && best->count < NLI_OWN_PORTS_MAX)
 			best->ports[best->count++] = port;
 	}
@@ -158,7 +164,7 @@ uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fab
 			      hwloc_const_cpuset_t cpuset)
 {
 	hwloc_obj_t cover = hwloc_get_obj_covering_cpuset(topology, cpuset);
-	struct shortlist best = { 0 };
+	struct shortlist best = { .is_stored = nli_stored_host(topology) };
 
 	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));) {
 		hwloc_obj_t home = hwloc_get_non_io_ancestor_obj(topology, device);
@@ -188,7 +194,7 @@ static unsigned deal_to_gpus(hwloc_topology_t topology, const struct shortlist *
 uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 			      hwloc_obj_t object)
 {
-	struct shortlist best = { 0 };
+	struct shortlist best = { .is_stored = nli_stored_host(topology) };
 
 	while (object->type == HWLOC_OBJ_MISC)
 		object = object->parent;

@@ -46,12 +46,25 @@ static void annotate_root(const struct nli_visit *visit)
 		nli_info_add(root, "NetlocTime", nli_time_utc(nli_summary(fabric)->time).text);
 }
 
-static void add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabric, uint32_t index)
+static bool has_other_info(hwloc_obj_t device, unsigned number, const char *suffix,
+			   const char *value)
+{
+	const char *present =
+		hwloc_obj_get_info_by_name(device, nli_path("Port%u%s", number, suffix).text);
+
+	return present && strcmp(present, value) != 0;
+}
+
+/* Returns false if it has them already, and they tell of another place. */
+static bool add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabric, uint32_t index)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 
 	if (hwloc_obj_get_info_by_name(device, nli_path("Port%uPeerPort", port->number).text))
-		return;
+		return !has_other_info(device, port->number, "PeerPort",
+				       nli_decimal(peer->number).text) &&
+		       !has_other_info(device, port->number, "PeerSwitch",
+				       nli_node_name(fabric, peer->node));
 	if (nli_is_switch(fabric, peer->node))
 		nli_info_add_port(device, port->number, "PeerSwitch",
 				  nli_node_name(fabric, peer->node));
@@ -59,6 +72,7 @@ static void add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabri
 	nli_info_add_port(device, port->number, "Rate", nli_cable_rate_name(fabric, index).text);
 	nli_info_add_port(device, port->number, "Rail", nli_decimal(port->rail).text);
 	nli_info_add_port(device, port->number, "Fabric", nli_fabric_name(fabric));
+	return true;
 }
 
 static bool has_link(hwloc_obj_t device, unsigned number)
@@ -94,28 +108,33 @@ static void add_link(const struct nli_visit *visit, hwloc_obj_t device,
 		nli_info_add_table(visit, link, fabric, peer->node);
 }
 
-static void annotate_device(const struct nli_visit *visit, const struct nli_position *position,
+static bool annotate_device(const struct nli_visit *visit, const struct nli_position *position,
 			    hwloc_obj_t device)
 {
 	const struct netloc_fabric *fabric = position->fabric;
 	const struct nli_node *node =
 		nli_node(fabric, nli_visit_find_adapter(visit, position, device));
+	bool agrees = true;
 
 	for (unsigned number = 1; number <= node->last_port; number++) {
 		uint32_t port = nli_node_port(node, number);
 
 		if (nli_port(fabric, port)->peer == NLI_NONE)
 			continue;
-		add_port_infos(device, fabric, port);
+		agrees &= add_port_infos(device, fabric, port);
 		add_link(visit, device, fabric, port);
 	}
+	return agrees;
 }
 
 /* Each piece is guarded on its own: XML saved without Misc objects keeps the infos. */
-void nli_attach_local(const struct nli_visit *visit)
+bool nli_attach_local(const struct nli_visit *visit)
 {
+	bool agrees = true;
+
 	annotate_root(visit);
 	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(visit->topology, device));)
 		for (size_t i = 0; i < visit->snapshot->fabrics.count; i++)
-			annotate_device(visit, &visit->positions[i], device);
+			agrees &= annotate_device(visit, &visit->positions[i], device);
+	return agrees;
 }

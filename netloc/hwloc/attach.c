@@ -16,7 +16,7 @@ int nli_attach(struct nli_visit *visit, enum nli_scope scope)
 	/* Until it reconnects, hwloc's level of OS devices can be empty. */
 	if (hwloc_topology_reconnect(visit->topology, 0) < 0 || !nli_visit_locate(visit))
 		return -ENOMEM;
-	nli_attach_local(visit);
+	present += !nli_attach_local(visit);
 	for (size_t i = 0; i < visit->snapshot->fabrics.count && wants_tree; i++)
 		present += !nli_attach_tree(visit, &visit->positions[i], scope == NLI_SCOPE_FABRIC);
 	free(visit->positions);

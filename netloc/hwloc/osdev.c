@@ -5,6 +5,8 @@
 
 #include "netloc/core/lookup.h"
 
+#define STORED_INFO "NetlocStoredHost"
+
 uint64_t nli_osdev_node_guid(hwloc_obj_t object)
 {
 	const char *text = hwloc_obj_get_info_by_name(object, "NodeGUID");
@@ -63,4 +65,14 @@ hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_
 		if (nli_osdev_adapter(fabric, device) == node)
 			return device;
 	return NULL;
+}
+
+void nli_stored_mark(hwloc_topology_t topology, const char *host)
+{
+	hwloc_obj_add_info(hwloc_get_root_obj(topology), STORED_INFO, host);
+}
+
+const char *nli_stored_host(hwloc_topology_t topology)
+{
+	return hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), STORED_INFO);
 }

@@ -2,6 +2,7 @@
 #include "netloc/jobs/cores.h"
 
 #include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/osdev.h"
 
 void nli_core_finder_release(struct nli_core_finder *finder)
 {
@@ -35,6 +36,7 @@ int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric 
 
 	if (rc < 0)
 		return rc;
+	nli_stored_mark(topology, host);
 	depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
 	all = hwloc_get_nbobjs_by_depth(topology, depth);
 	for (uint32_t i = 0; i < count && count <= all; i++)

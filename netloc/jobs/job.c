@@ -6,45 +6,7 @@
 
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/lookup.h"
-
-/* The first of the names that a fabric lacks, or NULL. */
-static const char *find_stranger(const struct netloc_fabric *fabric,
-				 const struct nli_hostlist *list)
-{
-	for (size_t i = 0; i < list->names.count; i++)
-		if (nli_host_match(fabric, list->names.items[i]) == NLI_NONE)
-			return list->names.items[i];
-	return NULL;
-}
-
-int nli_fabric_of_hosts(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
-			struct netloc_fabric **fabricp, struct netloc_error *err)
-{
-	struct netloc_error reasons = { "" };
-	struct netloc_fabric *best = NULL;
-
-	for (size_t i = 0; i < list->names.count; i++) {
-		const char *known;
-		int rc = nli_host_resolve(snapshot, list->names.items[i], &known, err);
-
-		if (rc < 0)
-			return rc;
-	}
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-		const char *stranger = find_stranger(fabric, list);
-
-		if (stranger)
-			nli_error_set(&reasons, "%s; %s lacks %s", reasons.text,
-				      nli_fabric_name(fabric), stranger);
-		else if (!best || nli_usual_host_mbps(fabric) > nli_usual_host_mbps(best))
-			best = fabric;
-	}
-	*fabricp = best;
-	return best ? 0
-		    : nli_fail(err, -ENETUNREACH, "no fabric has all of these hosts%s",
-			       reasons.text);
-}
+#include "netloc/jobs/venue.h"
 
 /* The roster's entries, each with its seat and its slots. */
 struct filling {
@@ -195,7 +157,7 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 {
 	const struct nli_hostlist *list = &request->roster->list;
 	struct filling filling = { job, request, .count = list->names.count };
-	int rc = nli_fabric_of_hosts(request->snapshot, list, &job->fabric, err);
+	int rc = nli_venue_find(request->snapshot, list, &job->fabric, err);
 	uint32_t *indices;
 
 	job->finder.topologies = request->topologies;

@@ -31,7 +31,3 @@ struct nli_job {
 int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 		  struct netloc_error *err);
 void nli_job_release(struct nli_job *job);
-
-/* Of the fabrics that have all of these hosts, the one where hosts have most bandwidth. */
-int nli_fabric_of_hosts(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
-			struct netloc_fabric **fabricp, struct netloc_error *err);

@@ -32,6 +32,7 @@ bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 {
 	*loads = (struct nli_loads){ .fabric = fabric, .last_to = NLI_NONE };
 	return ledger_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) &&
+	       ledger_init(&loads->lost, nli_count(fabric, NLI_SECTION_NODES)) &&
 	       ledger_init(&loads->waiting, nli_count(fabric, NLI_SECTION_NODES)) &&
 	       ledger_init(&loads->unrouted, nli_count(fabric, NLI_SECTION_NODES)) &&
 	       nli_distances_init(&loads->distances, fabric);
@@ -39,7 +40,7 @@ bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 
 void nli_loads_release(struct nli_loads *loads)
 {
-	const struct nli_ledger *const ledgers[] = { &loads->ports, &loads->waiting,
+	const struct nli_ledger *const ledgers[] = { &loads->ports, &loads->lost, &loads->waiting,
 						     &loads->unrouted };
 
 	for (size_t i = 0; i < NLI_COUNT(ledgers); i++) {
@@ -52,6 +53,7 @@ void nli_loads_release(struct nli_loads *loads)
 void nli_loads_clear(struct nli_loads *loads)
 {
 	ledger_clear(&loads->ports);
+	ledger_clear(&loads->lost);
 	loads->totals = (struct nli_load_totals){ 0 };
 }
 
@@ -88,6 +90,8 @@ static void route_waiting(struct nli_loads *loads)
 			ledger_add(&loads->unrouted, leaf, load);
 			add(&loads->totals.estimated, load);
 		} else {
+			ledger_add(&loads->lost, leaf, load);
+			ledger_add(&loads->lost, nli_port(fabric, to)->node, load);
 			add(&loads->totals.broken, load);
 		}
 	}

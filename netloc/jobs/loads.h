@@ -27,6 +27,8 @@ struct nli_load_totals {
 struct nli_loads {
 	const struct netloc_fabric *fabric;
 	struct nli_ledger ports; /* what each sends */
+	struct nli_ledger
+		lost; /* per node: what a table loses, at its first leaf and its receiver */
 	struct nli_load_totals totals;
 	struct nli_ledger waiting; /* per leaf: what it has for the present destination */
 	struct nli_ledger

@@ -23,24 +23,25 @@ static int compare_arcs(const void *a, const void *b, void *unused)
 	return x->from != y->from ? NLI_ORDER(x->from, y->from) : NLI_ORDER(x->to, y->to);
 }
 
-bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic, uint32_t block)
+bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
+		    const uint32_t *vertex_of, uint32_t vertices)
 {
 	size_t count = 0, kept = 0;
 
-	talk->vertices = (traffic->ranks + block - 1) / block;
+	talk->vertices = vertices;
 	talk->first = NLI_NEW(size_t, talk->vertices + 1);
 	talk->arcs = NLI_NEW(struct nli_arc, 2 * traffic->flows.count);
 	if (!talk->first || !talk->arcs)
 		return false;
 	for (size_t i = 0; i < traffic->flows.count; i++) {
 		const struct nli_flow *flow = &traffic->flows.items[i];
+		uint32_t from = vertex_of ? vertex_of[flow->from] : flow->from;
+		uint32_t to = vertex_of ? vertex_of[flow->to] : flow->to;
 
-		if (flow->from / block == flow->to / block)
+		if (from == to || from == NLI_NONE || to == NLI_NONE)
 			continue;
-		talk->arcs[count++] =
-			(struct nli_arc){ flow->from / block, flow->to / block, flow->volume };
-		talk->arcs[count++] =
-			(struct nli_arc){ flow->to / block, flow->from / block, flow->volume };
+		talk->arcs[count++] = (struct nli_arc){ from, to, flow->volume };
+		talk->arcs[count++] = (struct nli_arc){ to, from, flow->volume };
 	}
 	nli_sort(talk->arcs, count, sizeof(*talk->arcs), compare_arcs, NULL);
 	for (size_t i = 0; i < count; i++)
@@ -177,8 +178,8 @@ static void anneal(struct search *search, unsigned level, double heaviest)
 				 terminal =
 					 own + (uint32_t)nrand48(search->seed) % (2 * span) - span;
 
-			if (terminal < count &&
-			    nli_target_distance(target, own, terminal) == target->distances[level])
+			if (terminal < count && nli_target_tree_distance(target, own, terminal) ==
+							target->distances[level])
 				try_swap(search, vertex, terminal,
 					 2 * slack * erand48(search->seed));
 		}

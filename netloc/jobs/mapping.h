@@ -17,8 +17,12 @@ struct nli_talk {
 	struct nli_arc *arcs; /* each edge twice */
 };
 
-/* A vertex is `block` ranks in a row. Returns false without memory; release it in either case. */
-bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic, uint32_t block);
+/*
+ * `vertex_of` gives each rank's vertex, or NLI_NONE to leave it out; without it, each is its own.
+ * Returns false without memory. Release it in either case.
+ */
+bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
+		    const uint32_t *vertex_of, uint32_t vertices);
 void nli_talk_release(struct nli_talk *talk);
 
 /* A map gives each vertex a terminal of its own, by position; there are as many of each. */

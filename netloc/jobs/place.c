@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Three placements compete: the given one, the ranks in fabric order, and the mapper's. The mapper
- * sees only the tree, so the scores, which follow the real routes, decide.
+ * Placements compete: the given one, the ranks in fabric order, and the mapper's. The mapper sees
+ * only distances, so the scores, which follow the real routes, decide.
  */
 #include "netloc/jobs/place.h"
 
@@ -11,8 +11,6 @@
 #include "netloc/jobs/mapping.h"
 #include "netloc/jobs/pick.h"
 
-/* A map with shorter ways is kept unless another drains this much sooner. */
-#define WORTH_LONGER_WAYS 0.05
 #define SHUFFLED_FLOWS_MAX 400000
 #define SHUFFLES_MAX 2000
 
@@ -25,8 +23,9 @@ struct placing {
 	uint32_t *counts; /* per seat: its ranks */
 	uint32_t *trial; /* per rank: a seat */
 	uint32_t *map; /* per vertex: a terminal */
+	uint32_t *vertex_of; /* per rank; NLI_NONE for one that stays where it is */
 	struct nli_target target;
-	uint32_t block; /* the ranks of a vertex */
+	uint32_t block; /* the ranks of a host that is one vertex; 0 if each rank is one */
 };
 
 static void count_ranks(const struct placing *placing, const uint32_t *seats)
@@ -69,50 +68,78 @@ static int add_terminals(struct placing *placing, uint32_t seat, uint32_t count,
 	return 0;
 }
 
+static uint32_t vertices_on(const struct placing *placing, uint32_t seat)
+{
+	return placing->block ? placing->counts[seat] == placing->block : placing->counts[seat];
+}
+
 /* A terminal for each vertex of the present counts. */
 static int build_target(struct placing *placing, struct netloc_error *err)
 {
 	int rc = 0;
 
-	free(placing->target.terminals.items);
-	placing->target = (struct nli_target){ 0 };
+	nli_target_release(&placing->target);
 	placing->placement->hosts_without_cores = 0;
 	placing->placement->overfull_host = NULL;
 	for (uint32_t seat = 0; seat < placing->job->seat_count && !rc; seat++)
-		if (placing->counts[seat])
-			rc = add_terminals(placing, seat, placing->counts[seat] / placing->block,
+		if (vertices_on(placing, seat))
+			rc = add_terminals(placing, seat, vertices_on(placing, seat),
 					   placing->placement->cores, err);
 	return rc < 0 ? rc : nli_target_finish(&placing->target, &placing->job->seating, err);
 }
 
-/* Hosts can change places only if they have equally many ranks. Returns that many, or 0. */
-static uint32_t common_count(const struct placing *placing)
+/* Whole hosts can change places only if they have equally many ranks, so the odd ones go last. */
+static void find_vertices(struct placing *placing)
 {
-	uint32_t common = 0;
+	const struct nli_job *job = placing->job;
+	uint32_t used = 0, rank = job->ranks;
 
-	for (uint32_t seat = 0; seat < placing->job->seat_count; seat++) {
-		if (common && placing->counts[seat] && placing->counts[seat] != common)
-			return 0;
-		common = NLI_MAX(common, placing->counts[seat]);
-	}
-	return common;
+	for (uint32_t seat = 0; placing->freedom == NLI_ORDER_HOSTS && seat < job->seat_count;
+	     seat++)
+		if (placing->counts[seat])
+			placing->map[used++] = placing->counts[seat];
+	placing->block = nli_commonest(placing->map, used);
+	for (uint32_t seat = job->seat_count; seat--;)
+		for (uint32_t i = 0; i < placing->counts[seat] && !vertices_on(placing, seat);
+		     i++) {
+			placing->trial[--rank] = seat;
+			placing->vertex_of[rank] = NLI_NONE;
+		}
+	while (rank--)
+		placing->vertex_of[rank] = rank / NLI_MAX(placing->block, 1);
+}
+
+static bool is_on_mesh(const struct nli_seating *seating)
+{
+	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
+
+	return summit->is_approximate && summit->level;
 }
 
 /* Leave the mapper's placement in `trial` and `map`. */
 static int run_mapper(struct placing *placing, struct netloc_error *err)
 {
-	struct nli_talk talk;
-	int rc = nli_talk_build(&talk, placing->traffic, placing->block)
-			 ? build_target(placing, err)
-			 : nli_fail_memory(err);
+	const struct nli_job *job = placing->job;
+	struct nli_target *target = &placing->target;
+	struct nli_talk talk = { 0 };
+	int rc;
 
+	find_vertices(placing);
+	rc = build_target(placing, err);
+	if (!rc && is_on_mesh(&job->seating) && target->sites > 1 && placing->traffic->flows.count)
+		rc = nli_target_follow_cables(target, job->fabric, job->hosts, err);
+	if (!rc && !nli_talk_build(&talk, placing->traffic, placing->vertex_of,
+				   (uint32_t)target->terminals.count))
+		rc = nli_fail_memory(err);
 	for (uint32_t vertex = 0; vertex < talk.vertices; vertex++)
 		placing->map[vertex] = vertex;
 	if (!rc)
-		rc = nli_map_improve(&talk, &placing->target, placing->map, err);
-	for (uint32_t rank = 0; rank < placing->job->ranks && !rc; rank++)
-		placing->trial[rank] =
-			placing->target.terminals.items[placing->map[rank / placing->block]].seat;
+		rc = nli_map_improve(&talk, target, placing->map, err);
+	for (uint32_t rank = 0; rank < job->ranks && !rc; rank++)
+		if (placing->vertex_of[rank] != NLI_NONE)
+			placing->trial[rank] =
+				target->terminals.items[placing->map[placing->vertex_of[rank]]]
+					.seat;
 	nli_talk_release(&talk);
 	return rc;
 }
@@ -154,6 +181,11 @@ static struct nli_score shuffle(const struct placing *placing, uint32_t *seats)
 	return best;
 }
 
+static bool is_worse(const struct nli_score *score, const struct nli_score *other)
+{
+	return nli_score_compare(score, other, 0) > 0 || score->share < other->share * (1 - 1e-9);
+}
+
 /* Take `trial` if it is better, or as good and `wins_ties`. Returns whether it was taken. */
 static bool offer(const struct placing *placing, double margin, bool wins_ties)
 {
@@ -165,16 +197,15 @@ static bool offer(const struct placing *placing, double margin, bool wins_ties)
 		order = NLI_ORDER(score.totals.switch_volume,
 				  placement->after.totals.switch_volume *
 					  (wins_ties ? 1 + 1e-9 : 1 - 1e-9));
-	if (order >= 0 || nli_score_compare(&score, &placement->before, 0) > 0 ||
-	    score.share < placement->before.share * (1 - 1e-9))
+	if (is_worse(&score, &placement->before) ||
+	    (order >= 0 && !is_worse(&placement->after, &placement->before)))
 		return false;
 	memcpy(placement->seats, placing->trial, placing->job->ranks * sizeof(*placing->trial));
 	placement->after = score;
 	return true;
 }
 
-/* Give each host's cores to its ranks, in the mapper's order if `is_mapped` and else in their own.
- */
+/* Give each host's cores to its ranks, in the mapper's order or in their own. */
 static int assign_cores(struct placing *placing, bool is_mapped, struct netloc_error *err)
 {
 	const uint32_t *seats = placing->placement->seats;
@@ -185,7 +216,6 @@ static int assign_cores(struct placing *placing, bool is_mapped, struct netloc_e
 		placing->trial[is_mapped ? placing->map[rank] : rank] = rank;
 	if (!is_mapped) {
 		count_ranks(placing, seats);
-		placing->block = 1;
 		rc = build_target(placing, err);
 	}
 	for (uint32_t seat = 0; seat < placing->job->seat_count; seat++) {
@@ -199,32 +229,47 @@ static int assign_cores(struct placing *placing, bool is_mapped, struct netloc_e
 	return rc;
 }
 
+static int compare_names(const void *a, const void *b, void *job)
+{
+	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+
+	return NLI_ORDER(((const struct nli_job *)job)->hosts[x],
+			 ((const struct nli_job *)job)->hosts[y]);
+}
+
 static int compete(struct placing *placing, struct netloc_error *err)
 {
 	struct nli_placement *placement = placing->placement;
 	const struct nli_job *job = placing->job;
-	bool is_mapped = false;
+	bool is_mapped;
+	int rc;
 
-	if (placing->freedom == NLI_ORDER_HOSTS)
+	placement->before = placement->after = nli_score(placing->scorer, job->seats);
+	memcpy(placement->seats, job->seats, job->ranks * sizeof(*job->seats));
+	if (placing->freedom == NLI_ORDER_HOSTS) {
 		pool(placing, job->seats, placement->seats);
-	else
-		memcpy(placement->seats, job->seats, job->ranks * sizeof(*job->seats));
-	placement->before = placement->after = nli_score(placing->scorer, placement->seats);
+		placement->after = nli_score(placing->scorer, placement->seats);
+	}
 	if (!nli_pick_slots(job, placing->scorer, placing->counts))
 		return nli_fail_memory(err);
 	nli_seat_in_order(job, placing->counts, placing->trial);
 	offer(placing, 0, false);
-	placing->block = placing->freedom == NLI_ORDER_HOSTS ? common_count(placing) : 1;
-	if (placing->block) {
-		int rc = run_mapper(placing, err);
-
-		if (rc < 0)
-			return rc;
-		/* The score does not see within a host, where the mapper has done better. */
-		is_mapped = offer(placing, WORTH_LONGER_WAYS,
-				  placing->freedom == NLI_MAP_TO_CORES &&
-					  placement->after.hosts < job->ranks);
+	/* The names on a torus follow its rows, which no tree knows of. */
+	if (is_on_mesh(&job->seating)) {
+		nli_sort(placing->trial, job->ranks, sizeof(uint32_t), compare_names, placing->job);
+		offer(placing, 0, false);
 	}
+	rc = run_mapper(placing, err);
+	if (rc < 0)
+		return rc;
+	/* The score does not see within a host, where the mapper has done better. */
+	is_mapped =
+		offer(placing, NLI_WORTH_LONGER_WAYS,
+		      placing->freedom == NLI_MAP_TO_CORES && placement->after.hosts < job->ranks);
+	if (is_worse(&placement->after, &placement->before))
+		return nli_fail(
+			err, -EINVAL,
+			"a hostfile keeps each host's ranks in a row, which scores worse than the given order; choose --format rankfile or slurm");
 	return placing->freedom == NLI_MAP_TO_CORES ? assign_cores(placing, is_mapped, err) : 0;
 }
 
@@ -238,13 +283,14 @@ int nli_place(struct nli_placement *placement, struct nli_job *job,
 				   nli_scorer_new(job, traffic),
 				   nli_indices_new(job->seat_count),
 				   nli_indices_new(job->ranks),
-				   .map = nli_indices_new(job->ranks) };
+				   nli_indices_new(job->ranks),
+				   .vertex_of = nli_indices_new(job->ranks) };
 	int rc;
 
 	placement->seats = nli_indices_new(job->ranks);
 	placement->cores = NLI_NEW(struct nli_core, job->ranks);
-	if (placing.scorer && placing.counts && placing.trial && placing.map && placement->seats &&
-	    placement->cores)
+	if (placing.scorer && placing.counts && placing.trial && placing.map && placing.vertex_of &&
+	    placement->seats && placement->cores)
 		rc = compete(&placing, err);
 	else
 		rc = nli_fail_memory(err);
@@ -252,7 +298,8 @@ int nli_place(struct nli_placement *placement, struct nli_job *job,
 	free(placing.counts);
 	free(placing.trial);
 	free(placing.map);
-	free(placing.target.terminals.items);
+	free(placing.vertex_of);
+	nli_target_release(&placing.target);
 	return rc;
 }
 

@@ -29,26 +29,75 @@ static int parse_slots(const char *text, uint64_t *slots, struct netloc_error *e
 			text);
 }
 
+struct reading {
+	struct nli_roster *roster;
+	NLI_ARRAY(uint32_t) ranks; /* of a rankfile's lines, which may come in any order */
+};
+
 /* "3=gpu02 slot=5", after the word "rank". */
-static int add_rank(struct nli_roster *roster, char *rest, struct netloc_error *err)
+static int add_rank(struct reading *reading, char *rest, struct netloc_error *err)
 {
 	const char *number = strtok_r(rest, "=" BLANKS, &rest),
 		   *host = strtok_r(NULL, "=" BLANKS, &rest);
+	uint32_t *kept = NLI_APPEND(&reading->ranks);
 	uint64_t rank;
 
-	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank) || rank != roster->slots.count)
-		return nli_fail(err, -EINVAL, "expected 'rank %zu=HOST'", roster->slots.count);
-	return nli_roster_add(roster, host, 1, err);
+	if (!kept)
+		return nli_fail_memory(err);
+	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank))
+		return nli_fail(err, -EINVAL, "expected 'rank NUMBER=HOST'");
+	*kept = (uint32_t)rank;
+	return nli_roster_add(reading->roster, host, 1, err);
 }
 
-static int add_line(char *line, void *roster, struct netloc_error *err)
+static int sort_ranks(struct reading *reading, size_t first, const char *path,
+		      struct netloc_error *err)
+{
+	char **names = reading->roster->list.names.items + first;
+	uint32_t *ranks = reading->ranks.items, count = (uint32_t)reading->ranks.count;
+
+	if (first + count != reading->roster->slots.count)
+		return nli_fail(err, -EINVAL,
+				"%s: in a rankfile, every line gives one rank one host", path);
+	for (uint32_t i = 0; i < count; i++)
+		for (uint32_t rank; (rank = ranks[i]) != i;) {
+			char *name = names[i];
+
+			if (rank >= count || ranks[rank] == rank)
+				return nli_fail(
+					err, -EINVAL,
+					"%s: rank %u does not fit: each from 0 to %u must come once",
+					path, rank, count - 1);
+			names[i] = names[rank];
+			ranks[i] = ranks[rank];
+			names[rank] = name;
+			ranks[rank] = rank;
+		}
+	return 0;
+}
+
+/* Other settings, such as max_slots, follow the names too. */
+static void cut_settings(char *line)
+{
+	char *end = strchr(line, '=');
+
+	while (end && end > line && strchr(BLANKS, end[-1]))
+		end--;
+	while (end && end > line && !strchr(BLANKS, end[-1]))
+		end--;
+	if (end && end > line)
+		*end = '\0';
+}
+
+static int add_line(char *line, void *arg, struct netloc_error *err)
 {
 	char *setting = strcasestr(line, "slots"), *colon = strchr(line, ':');
+	struct reading *reading = arg;
 	uint64_t slots = 0;
 	int rc = 0;
 
 	if (!strncasecmp(line, "rank", strlen("rank")) && strspn(line + strlen("rank"), BLANKS))
-		return add_rank(roster, line + strlen("rank"), err);
+		return add_rank(reading, line + strlen("rank"), err);
 	while (setting &&
 	       !(setting > line && strchr(BLANKS, setting[-1]) &&
 		 setting[strlen("slots") + strspn(setting + strlen("slots"), BLANKS)] == '='))
@@ -61,18 +110,22 @@ static int add_line(char *line, void *roster, struct netloc_error *err)
 		*(setting ? setting : colon) = '\0';
 		rc = parse_slots(value, &slots, err);
 	}
-	/* Other settings, such as max_slots, follow the name too. */
-	if (strchr(line, '='))
-		line[strcspn(line, BLANKS)] = '\0';
-	return rc < 0 ? rc : nli_roster_add(roster, line, (uint32_t)slots, err);
+	cut_settings(line);
+	return rc < 0 ? rc : nli_roster_add(reading->roster, line, (uint32_t)slots, err);
 }
 
 int nli_roster_read(struct nli_roster *roster, const char *path, struct netloc_error *err)
 {
-	int rc = nli_input_each_line(path, add_line, roster, err);
+	struct reading reading = { .roster = roster };
+	size_t first = roster->slots.count;
+	int rc = nli_input_each_line(path, add_line, &reading, err);
 
-	return rc < 0 || roster->slots.count ? rc
-					     : nli_fail(err, -ENODATA, "%s names no host", path);
+	if (!rc && roster->slots.count == first)
+		rc = nli_fail(err, -ENODATA, "%s names no host", path);
+	if (!rc && reading.ranks.count)
+		rc = sort_ranks(&reading, first, path, err);
+	free(reading.ranks.items);
+	return rc;
 }
 
 /* "2(x3),1" is two tasks on each of three hosts, and one on the fourth. */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/analysis/usual.h"
+
 #define RAILS_MAX 64
 #define ROUNDING 1e-9
 
@@ -32,8 +34,8 @@ struct nli_scorer {
 	struct station *stations; /* per seat */
 	struct inflow *inflows; /* by the seat that receives */
 	NLI_ARRAY(struct inlet) inlets; /* by leaf */
-	uint32_t *rates; /* scratch, per port or seat */
-	uint32_t stand_in_mbps; /* for a cable whose rate the source does not give */
+	uint32_t *usual_mbps; /* per port */
+	uint32_t *rates; /* scratch, per seat */
 };
 
 static int compare_inlets(const void *a, const void *b, void *fabric)
@@ -54,7 +56,7 @@ static bool add_inlet(struct nli_scorer *scorer, uint32_t seat, uint32_t port)
 static bool survey(struct nli_scorer *scorer)
 {
 	const struct nli_job *job = scorer->job;
-	uint32_t rated = 0, port;
+	uint32_t port;
 	bool ok = true;
 
 	for (uint32_t seat = 0; seat < job->seat_count && ok; seat++) {
@@ -75,10 +77,6 @@ static bool survey(struct nli_scorer *scorer)
 	}
 	nli_sort(scorer->inlets.items, scorer->inlets.count, sizeof(struct inlet), compare_inlets,
 		 job->fabric);
-	for (port = 0; port < nli_count(job->fabric, NLI_SECTION_PORTS); port++)
-		if (nli_is_first_end(job->fabric, port) && nli_cable_mbps(job->fabric, port))
-			scorer->rates[rated++] = nli_cable_mbps(job->fabric, port);
-	scorer->stand_in_mbps = rated ? nli_commonest(scorer->rates, rated) : 1;
 	return ok;
 }
 
@@ -93,11 +91,11 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 		.traffic = traffic,
 		.stations = NLI_NEW(struct station, job->seat_count),
 		.inflows = NLI_NEW(struct inflow, traffic->flows.count),
-		.rates = nli_indices_new(nli_count(job->fabric, NLI_SECTION_PORTS) +
-					 job->seat_count),
+		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
+		.rates = nli_indices_new(job->seat_count),
 	};
 	if (nli_loads_init(&scorer->loads, job->fabric) && scorer->stations && scorer->inflows &&
-	    scorer->rates && survey(scorer))
+	    scorer->usual_mbps && scorer->rates && survey(scorer))
 		return scorer;
 	nli_scorer_free(scorer);
 	return NULL;
@@ -111,6 +109,7 @@ void nli_scorer_free(struct nli_scorer *scorer)
 	free(scorer->stations);
 	free(scorer->inflows);
 	free(scorer->inlets.items);
+	free(scorer->usual_mbps);
 	free(scorer->rates);
 	free(scorer);
 }
@@ -197,19 +196,31 @@ static uint32_t rate_of(const struct nli_scorer *scorer, uint32_t port)
 {
 	uint32_t mbps = nli_cable_mbps(scorer->job->fabric, port);
 
-	return mbps ? mbps : scorer->stand_in_mbps;
+	return mbps ? mbps : scorer->usual_mbps[port];
+}
+
+/* Once for a cable, whichever way its flows go. */
+static void note_if_slow(const struct nli_scorer *scorer, uint32_t port, struct nli_score *score)
+{
+	const struct netloc_fabric *fabric = scorer->job->fabric;
+	uint32_t peer = nli_port(fabric, port)->peer;
+
+	if (rate_of(scorer, port) >= scorer->usual_mbps[port] ||
+	    (!nli_is_first_end(fabric, port) && scorer->loads.ports.loads[peer].flows > 0))
+		return;
+	if (score->slow_count < NLI_SLOW_CABLES_KEPT)
+		score->slow[score->slow_count] = nli_is_first_end(fabric, port) ? port : peer;
+	score->slow_count++;
 }
 
 /* Of equally loaded cables, one with more flows tells more. */
 static void judge_cables(const struct nli_scorer *scorer, struct nli_score *score)
 {
-	const struct netloc_fabric *fabric = scorer->job->fabric;
 	const struct nli_ledger *ports = &scorer->loads.ports;
-	uint32_t usual;
 
 	for (uint32_t i = 0; i < ports->used_count; i++) {
 		struct nli_load load = ports->loads[ports->used[i]];
-		double time = load.volume / (scorer->rates[i] = rate_of(scorer, ports->used[i]));
+		double time = load.volume / rate_of(scorer, ports->used[i]);
 
 		score->pressure += time * time;
 		if (time > score->time * (1 + ROUNDING) ||
@@ -219,22 +230,41 @@ static void judge_cables(const struct nli_scorer *scorer, struct nli_score *scor
 			score->busiest = ports->used[i];
 			score->busiest_load = load;
 		}
-	}
-	usual = nli_commonest(scorer->rates, ports->used_count);
-	for (uint32_t i = 0; i < ports->used_count && scorer->rates[0] < usual; i++) {
-		uint32_t port = ports->used[i], peer = nli_port(fabric, port)->peer;
-
-		if (rate_of(scorer, port) >= usual ||
-		    (!nli_is_first_end(fabric, port) && ports->loads[peer].flows > 0))
-			continue;
-		if (score->slow_count < NLI_SLOW_CABLES_KEPT)
-			score->slow[score->slow_count] =
-				nli_is_first_end(fabric, port) ? port : peer;
-		score->slow_count++;
+		note_if_slow(scorer, ports->used[i], score);
 	}
 }
 
-/* The time on a perfect fabric, if every host had the bandwidth that most of them have. */
+/* How many it costs to avoid a node. */
+static unsigned count_hosts_at(const struct netloc_fabric *fabric, uint32_t node)
+{
+	unsigned count = 0;
+
+	NLI_EACH_PORT(fabric, node, port)
+		count += nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE;
+	return NLI_MAX(count, 1);
+}
+
+static uint32_t find_culprit(const struct nli_scorer *scorer, uint32_t busiest)
+{
+	const struct netloc_fabric *fabric = scorer->job->fabric;
+	const struct nli_ledger *lost = &scorer->loads.lost;
+	uint32_t culprit = nli_is_first_end(fabric, busiest) ? nli_port(fabric, busiest)->node
+							     : nli_peer_node(fabric, busiest);
+	double most = 0;
+
+	for (uint32_t i = 0; i < lost->used_count; i++) {
+		double flows =
+			lost->loads[lost->used[i]].flows / count_hosts_at(fabric, lost->used[i]);
+
+		if (flows > most) {
+			most = flows;
+			culprit = lost->used[i];
+		}
+	}
+	return culprit;
+}
+
+/* The time on a perfect fabric, if every host had the ports that most of them have. */
 static double ideal_time(const struct nli_scorer *scorer)
 {
 	uint32_t count = 0;
@@ -244,8 +274,11 @@ static double ideal_time(const struct nli_scorer *scorer)
 		const struct station *station = &scorer->stations[seat];
 		uint32_t mbps = 0;
 
-		for (uint64_t rails = station->rails; rails; rails &= rails - 1)
-			mbps += rate_of(scorer, station->ports[__builtin_ctzll(rails)]);
+		for (uint64_t rails = station->rails; rails; rails &= rails - 1) {
+			uint32_t port = station->ports[__builtin_ctzll(rails)];
+
+			mbps += NLI_MAX(rate_of(scorer, port), scorer->usual_mbps[port]);
+		}
 		if (station->ranks)
 			scorer->rates[count++] = NLI_MAX(mbps, 1);
 		most = NLI_MAX(most, NLI_MAX(station->sent, station->received));
@@ -264,6 +297,7 @@ struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats)
 	nli_loads_finish(&scorer->loads);
 	score.totals = scorer->loads.totals;
 	judge_cables(scorer, &score);
+	score.culprit = find_culprit(scorer, score.busiest);
 	if (score.totals.broken.flows > 0)
 		score.share = 0;
 	else if (score.time > 0)

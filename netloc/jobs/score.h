@@ -17,7 +17,8 @@ struct nli_score {
 	double share; /* of the bandwidth that the hosts would get from a perfect fabric */
 	uint32_t busiest; /* the port that sends on that cable, or NLI_NONE */
 	struct nli_load busiest_load;
-	uint32_t slow_count; /* cables crossed that are slower than most of them */
+	uint32_t culprit; /* the node where most is lost, or else that cable's lower end */
+	uint32_t slow_count; /* cables crossed that are slower than most of their kind */
 	uint32_t slow[NLI_SLOW_CABLES_KEPT]; /* the first, each by its end nearer the hosts */
 };
 
@@ -26,6 +27,9 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 void nli_scorer_free(struct nli_scorer *scorer);
 /* `seats` has one for each rank. */
 struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats);
+
+/* A placement with shorter ways is kept unless another drains this much sooner. */
+#define NLI_WORTH_LONGER_WAYS 0.05
 
 /* Negative if `a` is better by more than this part: by broken flows, and then by time. */
 int nli_score_compare(const struct nli_score *a, const struct nli_score *b, double margin);

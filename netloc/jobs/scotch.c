@@ -34,23 +34,27 @@ int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *ho
 
 /* Scotch sums weight times distance in what may be 32 bits. */
 #define COST_MAX 1e9
+/* Cutting the padding out of a tree takes time by the square of what is left. */
+#define CUT_TERMINALS_MAX 8192
 
 const bool nli_has_scotch = true;
 
 /* A graph as Scotch takes it, with a number for each vertex that is the caller's to use. */
 struct graph {
-	SCOTCH_Graph scotch;
 	SCOTCH_Num *first, *ends, *weights, *numbers;
+	SCOTCH_Graph *scotch;
 };
 
 static bool graph_begin(struct graph *graph, size_t vertices, size_t arcs)
 {
-	SCOTCH_graphInit(&graph->scotch);
+	graph->scotch = SCOTCH_graphAlloc();
+	if (graph->scotch)
+		SCOTCH_graphInit(graph->scotch);
 	graph->first = NLI_NEW(SCOTCH_Num, vertices + 1);
 	graph->numbers = NLI_NEW(SCOTCH_Num, vertices);
 	graph->ends = NLI_NEW(SCOTCH_Num, arcs);
 	graph->weights = NLI_NEW(SCOTCH_Num, arcs);
-	return graph->first && graph->numbers && graph->ends && graph->weights;
+	return graph->scotch && graph->first && graph->numbers && graph->ends && graph->weights;
 }
 
 /* Arcs whose weight rounds to nothing are left out, so both arcs of an edge must round alike. */
@@ -66,13 +70,15 @@ static bool graph_fill(struct graph *graph, const struct nli_talk *talk, double 
 		}
 		graph->first[vertex + 1] = count;
 	}
-	return !SCOTCH_graphBuild(&graph->scotch, 0, (SCOTCH_Num)talk->vertices, graph->first, NULL,
+	return !SCOTCH_graphBuild(graph->scotch, 0, (SCOTCH_Num)talk->vertices, graph->first, NULL,
 				  NULL, NULL, count, graph->ends, graph->weights);
 }
 
 static void graph_release(struct graph *graph)
 {
-	SCOTCH_graphExit(&graph->scotch);
+	if (graph->scotch)
+		SCOTCH_graphExit(graph->scotch);
+	SCOTCH_memFree(graph->scotch);
 	free(graph->first);
 	free(graph->numbers);
 	free(graph->ends);
@@ -93,7 +99,7 @@ static bool map_graph(struct graph *graph, const SCOTCH_Arch *arch, unsigned try
 	ok = !SCOTCH_contextThreadSpawn(&context, 1, NULL) && !SCOTCH_contextRandomClone(&context);
 	if (ok)
 		SCOTCH_contextRandomSeed(&context, (SCOTCH_Num)try + 1);
-	ok = ok && !SCOTCH_contextBindGraph(&context, &graph->scotch, &bound) &&
+	ok = ok && !SCOTCH_contextBindGraph(&context, graph->scotch, &bound) &&
 	     !SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATRECURSIVE | SCOTCH_STRATBALANCE,
 					SCOTCH_archSize(arch), 0) &&
 	     !SCOTCH_graphMap(&bound, arch, &strategy, graph->numbers);
@@ -101,48 +107,6 @@ static bool map_graph(struct graph *graph, const SCOTCH_Arch *arch, unsigned try
 	SCOTCH_graphExit(&bound);
 	SCOTCH_contextExit(&context);
 	return ok;
-}
-
-static bool map_onto(struct graph *graph, const struct nli_target *target, unsigned try)
-{
-	SCOTCH_Num arities[NLI_TARGET_LEVELS_MAX], costs[NLI_TARGET_LEVELS_MAX],
-		count = (SCOTCH_Num)target->terminals.count;
-	bool is_padded = target->size > target->terminals.count, ok;
-	SCOTCH_Arch tree, part;
-
-	for (unsigned level = 0; level < target->levels; level++) {
-		arities[level] = (SCOTCH_Num)target->arities[level];
-		costs[level] = (SCOTCH_Num)target->costs[level];
-	}
-	for (SCOTCH_Num i = 0; i < count; i++)
-		graph->numbers[i] = (SCOTCH_Num)target->terminals.items[i].number;
-	SCOTCH_archInit(&tree);
-	SCOTCH_archInit(&part);
-	ok = !SCOTCH_archTleaf(&tree, (SCOTCH_Num)target->levels, arities, costs) &&
-	     (!is_padded || !SCOTCH_archSub(&part, &tree, count, graph->numbers)) &&
-	     map_graph(graph, is_padded ? &part : &tree, try);
-	SCOTCH_archExit(&part);
-	SCOTCH_archExit(&tree);
-	return ok;
-}
-
-int nli_scotch_map(const struct nli_talk *talk, const struct nli_target *target, unsigned try,
-		   uint32_t *map, struct netloc_error *err)
-{
-	size_t arcs = talk->first[talk->vertices];
-	struct graph graph;
-	double total = 0;
-	bool ok;
-
-	for (size_t i = 0; i < arcs; i++)
-		total += talk->arcs[i].weight;
-	ok = graph_begin(&graph, talk->vertices, arcs) &&
-	     graph_fill(&graph, talk, COST_MAX / target->distances[0] / total) &&
-	     map_onto(&graph, target, try);
-	for (uint32_t vertex = 0; ok && vertex < talk->vertices; vertex++)
-		map[vertex] = NLI_MIN((uint32_t)graph.numbers[vertex], talk->vertices - 1);
-	graph_release(&graph);
-	return ok ? 0 : nli_fail(err, -EIO, "Scotch could not map the ranks");
 }
 
 /* The hosts are the first vertices, and the switches that the first of them reaches follow. */
@@ -171,39 +135,140 @@ static bool list_cables(struct nli_traffic *cables, struct nli_distances *distan
 	return ok;
 }
 
-static bool write_graph(struct nli_talk *talk, uint32_t terminals, FILE *stream)
-{
-	struct graph graph;
-	SCOTCH_Arch arch;
-	bool ok;
+/* An architecture may point into what it was made from. */
+struct architecture {
+	SCOTCH_Arch arch, padded;
+	struct graph cables;
+};
 
-	for (size_t i = 0; i < talk->first[talk->vertices]; i++)
-		talk->arcs[i].weight = 1;
-	ok = graph_begin(&graph, talk->vertices, talk->first[talk->vertices]) &&
-	     graph_fill(&graph, talk, 1);
-	for (uint32_t i = 0; ok && i < terminals; i++)
-		graph.numbers[i] = (SCOTCH_Num)i;
-	SCOTCH_archInit(&arch);
-	ok = ok && !SCOTCH_archBuild2(&arch, &graph.scotch, (SCOTCH_Num)terminals, graph.numbers) &&
-	     !SCOTCH_archSave(&arch, stream);
-	SCOTCH_archExit(&arch);
-	graph_release(&graph);
-	return ok;
+static void architecture_begin(struct architecture *architecture)
+{
+	architecture->cables = (struct graph){ 0 };
+	SCOTCH_archInit(&architecture->arch);
+	SCOTCH_archInit(&architecture->padded);
 }
 
-int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *hosts, uint32_t count,
-			  FILE *stream, struct netloc_error *err)
+static void architecture_release(struct architecture *architecture)
 {
+	SCOTCH_archExit(&architecture->arch);
+	SCOTCH_archExit(&architecture->padded);
+	graph_release(&architecture->cables);
+}
+
+static bool build_mesh(struct architecture *architecture, const struct netloc_fabric *fabric,
+		       const uint32_t *hosts, uint32_t count)
+{
+	struct graph *graph = &architecture->cables;
 	struct nli_traffic cables = { 0 };
 	struct nli_distances distances;
 	struct nli_talk talk = { 0 };
 	bool ok = nli_distances_init(&distances, fabric) &&
 		  list_cables(&cables, &distances, hosts, count) &&
-		  nli_talk_build(&talk, &cables, 1) && write_graph(&talk, count, stream);
+		  nli_talk_build(&talk, &cables, NULL, cables.ranks);
 
+	for (size_t i = 0; ok && i < talk.first[talk.vertices]; i++)
+		talk.arcs[i].weight = 1;
+	ok = ok && graph_begin(graph, talk.vertices, talk.first[talk.vertices]) &&
+	     graph_fill(graph, &talk, 1);
+	for (uint32_t i = 0; ok && i < count; i++)
+		graph->numbers[i] = (SCOTCH_Num)i;
+	ok = ok && !SCOTCH_archBuild2(&architecture->arch, graph->scotch, (SCOTCH_Num)count,
+				      graph->numbers);
 	nli_talk_release(&talk);
 	nli_distances_release(&distances);
 	free(cables.flows.items);
+	return ok;
+}
+
+static bool is_padded(const struct nli_target *target)
+{
+	return target->size > target->terminals.count;
+}
+
+/* Then Scotch chooses each vertex's host, and leaves the cores to the swaps. */
+static bool maps_to_sites(const struct nli_target *target)
+{
+	return target->mesh || (is_padded(target) && target->terminals.count > CUT_TERMINALS_MAX);
+}
+
+/* `numbers` is scratch, per terminal. */
+static bool build_tree(struct architecture *architecture, const struct nli_target *target,
+		       SCOTCH_Num *numbers)
+{
+	SCOTCH_Num arities[NLI_TARGET_LEVELS_MAX], costs[NLI_TARGET_LEVELS_MAX], count = 0;
+	const struct nli_terminal *terminals = target->terminals.items;
+
+	for (unsigned level = 0; level < target->levels; level++) {
+		arities[level] = (SCOTCH_Num)target->arities[level];
+		costs[level] = (SCOTCH_Num)target->costs[level];
+	}
+	if (!is_padded(target))
+		return !SCOTCH_archTleaf(&architecture->arch, (SCOTCH_Num)target->levels, arities,
+					 costs);
+	for (size_t i = 0; i < target->terminals.count; i++)
+		if (!maps_to_sites(target) || terminals[i].site == (uint32_t)count)
+			numbers[count++] = (SCOTCH_Num)terminals[i].number;
+	return !SCOTCH_archTleaf(&architecture->padded, (SCOTCH_Num)target->levels, arities,
+				 costs) &&
+	       !SCOTCH_archSub(&architecture->arch, &architecture->padded, count, numbers);
+}
+
+/* Give each vertex the next terminal of its site. */
+static bool deal_terminals(const struct nli_target *target, uint32_t *map)
+{
+	uint32_t count = (uint32_t)target->terminals.count, *next = nli_indices_new(target->sites);
+
+	if (!next)
+		return false;
+	for (uint32_t i = count; i--;)
+		next[target->terminals.items[i].site] = i;
+	for (uint32_t vertex = 0; vertex < count; vertex++) {
+		uint32_t site = NLI_MIN(map[vertex], target->sites - 1);
+
+		map[vertex] = next[site];
+		next[site] += next[site] + 1 < count &&
+			      target->terminals.items[next[site] + 1].site == site;
+	}
+	free(next);
+	return true;
+}
+
+int nli_scotch_map(const struct nli_talk *talk, const struct nli_target *target, unsigned try,
+		   uint32_t *map, struct netloc_error *err)
+{
+	size_t arcs = talk->first[talk->vertices];
+	struct architecture architecture;
+	struct graph graph;
+	double total = 0;
+	bool ok;
+
+	for (size_t i = 0; i < arcs; i++)
+		total += talk->arcs[i].weight;
+	architecture_begin(&architecture);
+	ok = graph_begin(&graph, talk->vertices, arcs) &&
+	     graph_fill(&graph, talk,
+			COST_MAX / (target->mesh ? NLI_HOPS_MAX : target->distances[0]) / total) &&
+	     (target->mesh ? build_mesh(&architecture, target->mesh, target->hosts, target->sites)
+			   : build_tree(&architecture, target, graph.numbers)) &&
+	     map_graph(&graph, &architecture.arch, try);
+	for (uint32_t vertex = 0; ok && vertex < talk->vertices; vertex++)
+		map[vertex] = NLI_MIN((uint32_t)graph.numbers[vertex], talk->vertices - 1);
+	ok = ok && (!maps_to_sites(target) || deal_terminals(target, map));
+	architecture_release(&architecture);
+	graph_release(&graph);
+	return ok ? 0 : nli_fail(err, -EIO, "Scotch could not map the ranks");
+}
+
+int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *hosts, uint32_t count,
+			  FILE *stream, struct netloc_error *err)
+{
+	struct architecture architecture;
+	bool ok;
+
+	architecture_begin(&architecture);
+	ok = build_mesh(&architecture, fabric, hosts, count) &&
+	     !SCOTCH_archSave(&architecture.arch, stream);
+	architecture_release(&architecture);
 	return ok ? 0 : nli_fail(err, -EIO, "Scotch could not decompose the fabric");
 }
 

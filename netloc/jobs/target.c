@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/jobs/target.h"
 
+#include <stdlib.h>
+
+#include "netloc/analysis/distance.h"
+
 #define PADDED_SIZE_MAX (1 << 26)
+#define MESH_SITES_MAX 4096
 #define HOST_LEVEL NLI_LEVELS_MAX
 /* Old netloc's proportions: a step out within a host, out of the host, and out in the network. */
 #define HOST_GROWTH 3
@@ -55,6 +60,10 @@ static bool weigh(struct nli_target *target, const uint32_t *highest, uint32_t *
 			     : cost * (level > HOST_LEVEL ? HOST_GROWTH
 				       : is_in_host	  ? NETWORK_JUMP
 							  : NETWORK_GROWTH);
+		if (is_in_host && level <= HOST_LEVEL) {
+			target->host_distance = distance;
+			target->hop_cost = cost;
+		}
 		is_in_host = level > HOST_LEVEL;
 		distance += cost;
 		kept--;
@@ -90,6 +99,40 @@ int nli_target_finish(struct nli_target *target, const struct nli_seating *seati
 		uint32_t stride = strides[parting(seating, &terminals[i])];
 
 		terminals[i].number = (terminals[i - 1].number / stride + 1) * stride;
+		terminals[i].site =
+			terminals[i - 1].site + (terminals[i].seat != terminals[i - 1].seat);
 	}
+	target->sites = terminals[target->terminals.count - 1].site + 1;
 	return 0;
+}
+
+int nli_target_follow_cables(struct nli_target *target, const struct netloc_fabric *fabric,
+			     const uint32_t *hosts, struct netloc_error *err)
+{
+	size_t pairs = (size_t)target->sites * target->sites;
+
+	if (target->sites > MESH_SITES_MAX)
+		return 0;
+	target->mesh = fabric;
+	target->hosts = nli_indices_new(target->sites);
+	target->hops = NLI_NEW(int, pairs);
+	if (!target->hosts || !target->hops)
+		return nli_fail_memory(err);
+	for (size_t i = 0; i < target->terminals.count; i++)
+		target->hosts[target->terminals.items[i].site] =
+			hosts[target->terminals.items[i].seat];
+	if (nli_host_distances(fabric, target->hosts, target->sites, target->hops) < 0)
+		return nli_fail_memory(err);
+	for (size_t i = 0; i < pairs; i++)
+		if (target->hops[i] < 0)
+			target->hops[i] = NLI_HOPS_MAX;
+	return 0;
+}
+
+void nli_target_release(struct nli_target *target)
+{
+	free(target->terminals.items);
+	free(target->hosts);
+	free(target->hops);
+	*target = (struct nli_target){ 0 };
 }

@@ -2,13 +2,15 @@
 #include "netloc/analysis/endpoint.h"
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/osdev.h"
 #include "netloc/library/handles.h"
 
 int netloc_hwloc_locate(const struct netloc_snapshot *snapshot, hwloc_topology_t topology,
 			const struct netloc_fabric **fabricp, const struct netloc_host **hostp,
 			struct netloc_error *err)
 {
-	return nli_handle_locate(nli_handle(snapshot), NULL, topology, fabricp, hostp, err);
+	return nli_handle_locate(nli_handle(snapshot), topology ? nli_stored_host(topology) : NULL,
+				 topology, fabricp, hostp, err);
 }
 
 int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *name,
@@ -21,6 +23,8 @@ int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *n
 	if (!rc)
 		rc = nli_hosts_load(&nli_handle(snapshot)->opened.hosts, name, &cache, topologyp,
 				    &cause);
+	if (!rc)
+		nli_stored_mark(*topologyp, name);
 	nli_topology_cache_release(&cache);
 	return rc < 0 ? nli_fail(err, rc, "%s", cause.text) : 0;
 }

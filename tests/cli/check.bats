@@ -244,3 +244,40 @@ against_oracles() {
 		(($(netloc check -i "$file" | fold -w 120 | wc -l) <= 24))
 	done
 }
+
+@test "a switch without any uplink, and a spine without most of its leaves, are each one finding" {
+	generate.py fat-tree 8 | recable.py cut,spine1:{5..8} >net
+	equal "$(findings '"\(.message) / \(.hosts)"' -i net)" "spine1 has 0 of 4 uplinks / node[001-016]"
+	generate.py fat-tree 8 --tiers 2 | recable.py cut,leaf2:{5..8} >net
+	equal "$(findings .id -i net)" "missing-uplink leaf2 0/4"
+	generate.py fat-tree 8 --tiers 2 | recable.py cut,leaf{1..5}:5 >net
+	gathered net
+	equal "$(findings .message -i snapshot)" "spine1 reaches 3 of the switches below it, where spine4 reaches 8"
+}
+
+@test "cables at 1x are slow even where they are the most" {
+	generate.py fat-tree 8 --tiers 2 | recable.py rate,node{01..20}:mlx5_0,1xSDR >net
+	equal "$(findings .severity -i net | uniq -c | xargs)" "20 warning"
+}
+
+@test "accepting a few errors or one miswiring does not hide more" {
+	lab up sim "$POD.net"
+	lab route sim
+	lab console sim "PerformanceSet \"$(lab id sim leaf1)\"[5] PortCounters.SymbolErrorCounter=2"
+	on sim netloc gather -o snapshot --counters
+	netloc check -i snapshot --ids >accepted
+	sed 's/symbol_errors="2"/symbol_errors="9"/' snapshot/*.xml >same.xml
+	sed 's/symbol_errors="2"/symbol_errors="600"/' snapshot/*.xml >worse.xml
+	equal "$(findings .id -i same.xml --accept accepted)" ""
+	equal "$(findings .id -i worse.xml --accept accepted)" "port-errors leaf1:5 under-1000"
+	recable.py swap,gpu01:mlx5_0,gpu01:mlx5_1 <"$POD.net" | findings .id -i - >accepted
+	equal "$(recable.py swap,gpu01:mlx5_0,gpu01:mlx5_2 <"$POD.net" | findings .id -i - --accept accepted)" \
+		"miswired-rail gpu01 leaf3:1 leaf1:1"
+}
+
+@test "tables without cables give no verdict" {
+	lab up sim "$POD.net"
+	lab route sim
+	on sim dump_fts >tables
+	equal "$(ask '[.unreachable, .credit_loop]' check -i tables)" "[null,null]"
+}

@@ -103,3 +103,8 @@ changes() {
 	equal "$(ask '.changes | map([.kind, .count])' diff "$SNAPSHOT" both)" '[["node-added",12]]'
 	equal "$(ask '.changes | map(.kind)' diff both storage.net)" '["node-removed"]'
 }
+
+@test "a cable that moved and got slower is both" {
+	changes swap,gpu01:mlx5_0,gpu05:mlx5_0 rate,gpu01:mlx5_0,1xSDR >told
+	equal "$(cut -d: -f1 told | uniq -c | xargs)" "2 link-moved 1 link-rate"
+}

@@ -108,3 +108,33 @@ cable_up() {
 	has "is no host list"
 	equal "$(ls -A)" ""
 }
+
+@test "stored hosts are whole, and are themselves, in a job that runs on annotated XML" {
+	mkdir hosts
+	for host in gpu01 gpu02; do
+		lstopo -i 'core:1000 pu:1' --of xml |
+			sed "0,/<info /s||<info name=\"HostName\" value=\"$host\"/><info name=\"LinuxCgroup\" value=\"/$host\"/>&|" >"hosts/$host.xml"
+	done
+	netloc import "$POD.net" --hwloc-dir hosts -o stored
+	[[ -f stored/hwloc/gpu02.diff.xml ]]
+	HWLOC_THISSYSTEM=1 HWLOC_THISSYSTEM_ALLOWED_RESOURCES=1 run -0 netloc export hwloc -i stored --hosts gpu01,gpu02 -o two.xml
+	equal "$output $(hwloc-calc -i two.xml -N pu all)" " 2000"
+}
+
+@test "a port that was down when its host was collected counts by the snapshot" {
+	cp -r "$POD/hosts" early
+	sed -i 's/\(Port1State" value="\)4/\12/' early/gpu05.xml
+	netloc import "$POD.net" --hwloc-dir early -o stored
+	equal "$(ask '.ranks | map(.rail)' place -i stored --hosts gpu05 --slots 4)" "[0,1,2,3]"
+}
+
+@test "annotate renews the file that the environment names, and tells of a stale one that it is given" {
+	netloc annotate -i "$SNAPSHOT" "$POD/hosts/gpu01.xml" -o old.xml
+	recable.py swap,gpu01:mlx5_0,gpu05:mlx5_0 <"$POD.net" >moved.net
+	HWLOC_XMLFILE=old.xml HWLOC_THISSYSTEM=1 run -0 netloc annotate -i moved.net --host gpu01
+	has 'name="NetlocSwitch" value="leaf5"'
+	run -0 netloc annotate -i moved.net old.xml
+	has "warning: the topology has this fabric already"
+	run -0 netloc annotate -i "$SNAPSHOT" old.xml
+	lacks warning
+}

@@ -160,3 +160,70 @@ launch_anywhere() {
 	netloc place -i small --hosts 'gpu[01-04]' --grid 2x4 --format rankfile -o rankfile
 	launch_anywhere --rankfile rankfile -np 8 | diff - rankfile
 }
+
+@test "--choose gets round a broken route and a crippled uplink where only the whole pod holds the job" {
+	chosen() {
+		netloc place --format slurm "$@" 2>/dev/null | sort | xargs
+	}
+	tamper.py "$NETLOC_SOURCE" leaf3,gpu01:mlx5_0,255 leaf3,gpu03:mlx5_0,255 >broken.xml
+	run -0 chosen -i broken.xml --hosts "$ALL" --choose 14
+	equal "$output" "gpu02 $(echo gpu{04..16})"
+	generate.py gpu-pod --rails 1 --groups 3 | recable.py rate,leaf1:{5,6},1xSDR >slow.net
+	equal "$(chosen -i slow.net --hosts 'gpu[01-12]' --choose 8)" "$(echo gpu{05..12})"
+}
+
+@test "a host that the fast fabric lacks is named, and --choose passes over it and over islands" {
+	generate.py --first-guid 1000 gpu-pod --rails 1 --groups 1 --hosts 16 --spines 1 >storage.net
+	recable.py remove,gpu03:mlx5_{0,1} <"$POD.net" >compute.net
+	run -2 netloc score -i compute.net -i storage.net --hosts "$ALL"
+	has "$DEFAULT lacks gpu03; for the slower fabric, give --fabric $DEFAULT-"
+	run -0 netloc place -i compute.net -i storage.net --hosts 'gpu[01-05]' --choose 4
+	has "passing over what is not on the others' fabric: gpu03" "ranks on $DEFAULT"$'\n'
+	generate.py gpu-pod --rails 1 --groups 3 | recable.py cut,leaf1:{5,6} >islands.net
+	run -0 netloc place -i islands.net --hosts 'gpu[01-12]' --choose 6
+	has "fabric: gpu[01-04]"
+}
+
+@test "cables are slow by the fabric's measure, even if all of the job's are" {
+	recable.py rate,gpu0{1,3}:mlx5_{0,1},1xHDR <"$POD.net" >slow.net
+	equal "$(ask '[.slow_cable_count, .share]' score -i slow.net --hosts gpu01,gpu03)" "[4,0.25]"
+}
+
+@test "a hostfile is mapped though one host has fewer ranks, and is refused if it would score worse" {
+	python3 -c 'for i in range(15): print(*(9 * (i // 2 % 2 == j // 2 % 2 and i != j) for j in range(15)))' >matrix
+	netloc place --hosts 'gpu[01,03,05,07,02,04,06,08]' --slots 2 --matrix matrix -o hostfile
+	equal "$(ask .flows_leaving_leaf score --hostfile hostfile --matrix matrix)" 0
+	printf '0 0 1 0\n0 0 0 1\n1 0 0 0\n0 1 0 0\n' >matrix
+	run -2 netloc place --hosts gpu01,gpu02,gpu01,gpu02 --matrix matrix
+	has "scores worse than the given order; choose --format rankfile"
+}
+
+@test "on a torus, neighbours in a halo get hosts that the cables keep near" {
+	generate.py torus 6 6 --hosts 1 | sed -E 's/node([0-9])([0-9])/node\2\1/g' >torus.net
+	hosts=$(ask '.[].name' list hosts -i torus.net | shuf --random-source=<(yes 1))
+	ask '[.before.mean_hops, .after.mean_hops]' place -i torus.net --hosts "$hosts" --grid 6x6 >hops
+	jq -e '.[0] > 3.5 and .[1] < 2.5' hops
+}
+
+@test "a rankfile's lines may come in any order, and settings may follow several names" {
+	printf 'rank 2=gpu01 slot=0\nrank 0=gpu05 slot=0\nrank 1=gpu03 slot=0\n' >ranks
+	equal "$(netloc place --hostfile ranks --format slurm | xargs)" "gpu05 gpu03 gpu01"
+	run -2 netloc score --hostfile <(printf 'rank 0=gpu01\nrank 0=gpu02\n')
+	has "rank 0 does not fit: each from 0 to 1 must come once"
+	equal "$(ask .host_count score --hostfile <(echo 'gpu01,gpu02 gpu03 max_slots = 4'))" 3
+}
+
+@test "the JSON keeps to --device, and a host with more ranks than cores is told" {
+	equal "$(ask '.ranks | map(.device) | unique' place --hosts gpu01,gpu02 --slots 4 --device mlx5_1)" '["mlx5_1"]'
+	run -0 netloc place --hosts gpu01 --slots 5 --json
+	has "gpu01 has more ranks than cores"
+}
+
+@test "a failure leaves the file behind a link as it was, and a success leaves the link" {
+	echo old >real
+	ln -s real link
+	run -2 netloc place --hosts gpu01 --slots 5 --format rankfile -o link
+	equal "$(cat real)" old
+	netloc place --hosts gpu01 -o link
+	equal "$(readlink link) $(cat real)" "real gpu01 slots=1"
+}

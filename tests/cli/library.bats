@@ -27,6 +27,7 @@ calls() {
 
 @test "a program joins hwloc's objects to the fabric's" {
 	calls hwloc_
+	calls hwloc_devices env HWLOC_THISSYSTEM=1 NETLOC_HOST=gpu01
 }
 
 @test "options are set by name, and a failure is returned and not printed" {

@@ -96,6 +96,8 @@ use_pluginless_lstopo() {
 	use_pluginless_lstopo
 	lstopo-netloc -i "$HOST" --of console | diff - whole
 	NETLOC_SCOPE=near lstopo-netloc --no-io -i "$HOST" --of console | grep -v IBLink | diff - near
+	NETLOC_EXPORT=saved lstopo-netloc -i "$HOST" --of console >/dev/null
+	equal "$(counts -i saved)" "$(counts)"
 	run -0 stock on "$POD" lstopo-netloc --netloc=live --of xml
 	has 'name="NetlocHost" value="gpu01"' 'name="spine2"'
 	run -2 lstopo-netloc -i nowhere.xml out.svg

@@ -94,3 +94,7 @@ setup_file() {
 	run -2 netloc route -i "$SNAPSHOT" --through gpu01
 	has "takes a switch"
 }
+
+@test "a host may be named with its domain" {
+	cmp <(netloc route -i "$SNAPSHOT" gpu01.example.org:mlx5_1 GPU07) <(netloc route -i "$SNAPSHOT" gpu01:mlx5_1 gpu07)
+}

@@ -153,3 +153,21 @@ leaves_of() {
 		[[ $(netloc export slurm -i net --hosts "$theirs" | sed -n "s/.*Nodes=//p") == "$ours" ]]
 	done'
 }
+
+@test "rails stay merged when most hosts lack one of them, and a server on two leaves merges none" {
+	recable.py remove,gpu0{1,3,5}:mlx5_0 remove,gpu{07,09,11}:mlx5_1 <"$PAIRS" >net
+	equal "$(tree -i net)" "$(tree -i "$PAIRS")"
+	generate.py gpu-pod --rails 1 | sed 's/gpu05 mlx5_0/gpu01 mlx5_1/' >net
+	equal "$(tree -i net | grep -c Nodes=)" 2
+}
+
+@test "a host that two fabrics spell differently is listed once, on the faster" {
+	generate.py --first-guid 1000 gpu-pod --rails 1 --groups 1 --hosts 16 --spines 1 |
+		sed -e 's/gpu01 /GPU01 /' -e 's/gpu02 /gpu02.storage /' -e s/leaf/edge/ -e s/spine/top/ >storage.net
+	equal "$(tree -i storage.net -i "$PAIRS")" "$(tree -i "$PAIRS")"
+}
+
+@test "a block far smaller than the others is told" {
+	run -0 netloc export slurm-block -i "$PAIRS" --hosts 'gpu[01-03,05,07,09,11]'
+	has "the base size is 1 because of the block leaf3"
+}

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc annotate: the plugin's work, for an hwloc that cannot load it. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/log.h"
 #include "netloc/hwloc/attach.h"
+#include "netloc/sources/store.h"
 #include "utils/netloc/output.h"
 
 static int write_xml(const void *topology, FILE *stream, struct netloc_error *err)
@@ -22,12 +24,35 @@ static int write_xml(const void *topology, FILE *stream, struct netloc_error *er
 static int load(const struct cli *cli, hwloc_topology_t *topologyp, struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
-	int rc = cli->operand_count
-			 ? nli_topology_read(cli->operands[0], &cache, topologyp, err)
-			 : nli_topology_local(topologyp, HWLOC_TYPE_FILTER_KEEP_ALL, err);
+	int rc;
+
+	if (cli->operand_count) {
+		rc = nli_topology_read(cli->operands[0], &cache, topologyp, err);
+	} else {
+		/* It probably names the last result, which is to be renewed. */
+		unsetenv("HWLOC_XMLFILE");
+		rc = nli_topology_local(topologyp, HWLOC_TYPE_FILTER_KEEP_ALL, err);
+	}
 
 	nli_topology_cache_release(&cache);
 	return rc;
+}
+
+/* As the plugin does for NETLOC_EXPORT; a fabric that cannot be saved can still be shown. */
+static enum status open_and_export(struct cli *cli)
+{
+	struct nli_storing storing = { .directory = nli_ctx_text(&cli->ctx, NLI_OPTION_EXPORT) };
+	struct netloc_error err;
+
+	cli->keeps_all_fabrics = true;
+	cli->opening.for_storing =
+		cli->ctx.settings[NLI_OPTION_EXPORT].origin == NLI_FROM_ENVIRONMENT &&
+		*storing.directory;
+	if (cli_open(cli))
+		return STATUS_FAILED;
+	if (cli->opening.for_storing && nli_store(&cli->ctx, &cli->opened, &storing, &err) < 0)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", err.text);
+	return STATUS_OK;
 }
 
 static enum status run(struct cli *cli)
@@ -44,8 +69,7 @@ static enum status run(struct cli *cli)
 
 	if (load(cli, &visit.topology, &err) < 0)
 		return cli_fail("%s", err.text);
-	cli->keeps_all_fabrics = true;
-	status = cli_open(cli);
+	status = open_and_export(cli);
 	if (!status && *visit.host)
 		status = cli_check(nli_host_resolve(visit.snapshot, visit.host, &visit.host, &err),
 				   &err);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "utils/netloc/output.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -42,10 +44,16 @@ enum status output_write(const struct cli *cli, output_fn *write, const void *ar
 {
 	struct netloc_error err;
 	struct stat status;
+	char target[PATH_MAX];
+	const char *path = cli->output;
 
 	if (output_is_standard(cli))
 		return cli_check(write(arg, stdout, &err), &err);
-	if (!lstat(cli->output, &status) && !S_ISREG(status.st_mode))
-		return cli_check(write_through(cli->output, write, arg, &err), &err);
-	return cli_check(replace(cli->output, write, arg, &err), &err);
+	/* A link stays, and its file is replaced; but /dev/stdout may be a link to a log. */
+	if (!nli_starts_with(path, "/dev/") && !nli_starts_with(path, "/proc/") &&
+	    realpath(path, target))
+		path = target;
+	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
+		return cli_check(write_through(path, write, arg, &err), &err);
+	return cli_check(replace(path, write, arg, &err), &err);
 }

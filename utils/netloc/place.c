@@ -138,6 +138,10 @@ static enum status place(const struct cli *cli, const struct format *format, str
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"the ranks count their cores from 0 on %s without hwloc XML",
 			nli_counted(placement->hosts_without_cores, "host").text);
+	if (placement->overfull_host)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has more ranks than cores, so its cores are only counted from 0",
+			placement->overfull_host);
 	fflush(stdout);
 	if (format->write != write_json || !output_is_standard(cli))
 		workload_print(&result->workload,

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+#include "netloc/core/log.h"
+#include "netloc/jobs/venue.h"
+
 /* Everything that is known before the hosts are. */
 static enum status read_traffic(struct workload *workload, const struct cli *cli, int pattern,
 				struct nli_grid *grid, uint32_t *ranks)
@@ -46,6 +49,23 @@ static enum status read_hosts(struct workload *workload, const struct cli *cli)
 				  cli->command->name);
 }
 
+/* A list to choose from may well have hosts that are of no use. */
+static enum status narrow_choice(struct workload *workload, const struct cli *cli)
+{
+	struct nli_hostlist outsiders = { 0 };
+	struct netloc_error err;
+	int rc = nli_venue_narrow(&cli->opened.snapshot, &workload->roster, &outsiders, &err);
+	char *names = nli_hostlist_compress((const char *const *)outsiders.names.items,
+					    outsiders.names.count);
+
+	if (names && *names)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"passing over what is not on the others' fabric: %s", names);
+	free(names);
+	nli_hostlist_release(&outsiders);
+	return cli_check(rc, &err);
+}
+
 static void set_title(struct workload *workload, const char *name, const struct nli_grid *grid)
 {
 	struct netloc_error sizes = { "" };
@@ -71,6 +91,7 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 
 	if (read_traffic(workload, cli, pattern, &grid, &request.ranks) ||
 	    read_hosts(workload, cli) || cli_open(cli) ||
+	    (cli->chosen && narrow_choice(workload, cli)) ||
 	    cli_check(nli_job_build(&workload->job, &request, &err), &err))
 		return STATUS_FAILED;
 	if (!cli->matrix && pattern == NLI_HALO && !grid.dimensions)
