@@ -30,9 +30,24 @@ static void count_cables(const struct survey *survey, uint32_t node)
 	}
 }
 
+/* A switch that has hosts and no cable to another has no tier, but would be a leaf. */
+static unsigned tier_of(const struct netloc_fabric *fabric, uint32_t node)
+{
+	bool has_hosts = false;
+
+	if (nli_node(fabric, node)->tier != NLI_NO_TIER)
+		return nli_node(fabric, node)->tier;
+	NLI_EACH_PORT(fabric, node, port) {
+		if (nli_is_switch(fabric, nli_peer_node(fabric, port)))
+			return NLI_NO_TIER;
+		has_hosts |= nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE;
+	}
+	return has_hosts ? 0 : NLI_NO_TIER;
+}
+
 static bool are_alike(const struct netloc_fabric *fabric, uint32_t a, uint32_t b)
 {
-	return nli_is_switch(fabric, b) && nli_node(fabric, a)->tier == nli_node(fabric, b)->tier &&
+	return nli_is_switch(fabric, b) && tier_of(fabric, a) == tier_of(fabric, b) &&
 	       nli_node(fabric, a)->device_id == nli_node(fabric, b)->device_id;
 }
 
@@ -118,7 +133,7 @@ void nli_check_stranded(struct nli_check *check)
 			if (!nli_is_switch(fabric, node) || nli_may_hide_cable(fabric, node))
 				continue;
 			if (!survey.uplinks[node] &&
-			    nli_node(fabric, node)->tier + 1 < nli_summary(fabric)->tiers)
+			    tier_of(fabric, node) + 1 < nli_summary(fabric)->tiers)
 				judge_orphan(&survey, node);
 			if (survey.children[node])
 				judge_parent(&survey, node);

@@ -109,5 +109,5 @@ setup_file() {
 
 @test "any command can read the live fabric" {
 	run -0 on "$POD" netloc route -i live gpu01:mlx5_0 gpu02:mlx5_0
-	equal "$output" "rail 0: gpu01:mlx5_0 -> [1]leaf1[2] -> gpu02:mlx5_0"
+	equal "${lines[1]}" "  rail 0: gpu01:mlx5_0 -4xHDR-> [1]leaf1[2] -4xHDR-> gpu02:mlx5_0 (200 Gb/s)"
 }

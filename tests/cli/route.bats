@@ -96,5 +96,6 @@ setup_file() {
 }
 
 @test "a host may be named with its domain" {
-	cmp <(netloc route -i "$SNAPSHOT" gpu01.example.org:mlx5_1 GPU07) <(netloc route -i "$SNAPSHOT" gpu01:mlx5_1 gpu07)
+	run -0 netloc route -i "$SNAPSHOT" --json gpu01.example.org:mlx5_1 GPU07
+	equal "$output" "$(netloc route -i "$SNAPSHOT" --json gpu01:mlx5_1 gpu07)"
 }

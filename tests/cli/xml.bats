@@ -83,7 +83,7 @@ setup_file() {
 	need_real_fabrics
 	equal "$(counts -i "$REAL_FABRICS/netloc/minimal.xml")" "4 4 0 8 4"
 	run -0 netloc route -i "$REAL_FABRICS/netloc/minimal.xml" cn01 cn04
-	has "[1]leaf1[4] -> [1]spine2[2] -> [4]leaf2[2]"
+	has "[1]leaf1[4] -4xEDR-> [1]spine2[2] -4xEDR-> [4]leaf2[2]"
 }
 
 @test "the snapshot that version 1.0 stored opens whole" {
