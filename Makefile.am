@@ -12,7 +12,8 @@ bin_PROGRAMS =
 noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md COPYING autogen.sh contrib docs
+EXTRA_DIST = README.md COPYING autogen.sh contrib docs eslint.config.js package.json \
+	package-lock.json
 
 include netloc/Makemodule.am
 include plugin/Makemodule.am

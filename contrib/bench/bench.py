@@ -5,6 +5,7 @@ import argparse
 import sys
 
 from checking import bench_check
+from drawing import bench_draw
 from gathering import bench_gather, bench_import, bench_large
 from guests import bench_library, bench_plugin
 from placing import bench_jobs
@@ -17,6 +18,7 @@ BENCHES = {
     "library": bench_library,
     "check": bench_check,
     "jobs": bench_jobs,
+    "draw": bench_draw,
 }
 
 

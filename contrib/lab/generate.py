@@ -23,6 +23,7 @@ class Node:
     description: str
     is_switch: bool
     peers: list[tuple[Node, int]] = field(default_factory=list)
+    chassis: int = 0  # the GUID of its first chip
 
     @property
     def id(self) -> str:
@@ -35,9 +36,9 @@ class Fabric:
         self.adapters: list[Node] = []
         self.switches: list[Node] = []
 
-    def switch(self, name: str) -> Node:
+    def switch(self, name: str, model: str = "MQM8700") -> Node:
         guid = SWITCH_GUIDS + (self.first_guid + len(self.switches)) * GUID_STEP
-        self.switches.append(Node(guid, f"MF0;{name}:MQM8700/U1", True))
+        self.switches.append(Node(guid, f"MF0;{name}:{model}/U1", True))
         return self.switches[-1]
 
     def attach(self, leaf: Node, host: str, rail: int = 0) -> None:
@@ -86,6 +87,19 @@ def gpu_pod(fabric: Fabric, args: argparse.Namespace) -> None:
     connect_all(leaves, [fabric.switch(f"spine{i + 1}") for i in range(args.spines)])
 
 
+def directors(fabric: Fabric, args: argparse.Namespace) -> None:
+    edges = [fabric.switch(f"edge{i + 1}") for i in range(args.edges)]
+    fabric.populate(edges, args.hosts)
+    for name in "dir1", "dir2":
+        lines = [fabric.switch(name, f"MCS8500/L{i + 1:02}") for i in range(4)]
+        spines = [fabric.switch(name, f"MCS8500/S{i + 1:02}") for i in range(2)]
+        connect_all(lines, spines)
+        for i, edge in enumerate(edges):
+            connect_all([edge, edge], [lines[i * len(lines) // len(edges)]])
+        for chip in lines + spines:
+            chip.chassis = lines[0].guid
+
+
 def torus(fabric: Fabric, args: argparse.Namespace) -> None:
     places = itertools.product(*map(range, args.size))
     switches = {place: fabric.switch("sw" + "-".join(map(str, place))) for place in places}
@@ -126,7 +140,7 @@ def record(node: Node, rate: str, spare_ports: int) -> str:
         head = f"devid=0xd2f0\nswitchguid={node.guid:#x}\nSwitch\t{ports}"
     else:
         head = f"devid=0x101b\ncaguid={node.guid:#x}\nCa\t1"
-    lines = [f'sysimgguid={node.guid:#x}\n{head} "{node.id}"\t# "{node.description}"']
+    lines = [f'sysimgguid={node.chassis or node.guid:#x}\n{head} "{node.id}"\t# "{node.description}"']
     own_address = "" if node.is_switch else "lid 0 lmc 0 "
     for number, (peer, peer_port) in enumerate(node.peers, 1):
         comment = f'{own_address}"{peer.description}" lid 0 {rate}'
@@ -158,6 +172,11 @@ def parse_arguments() -> argparse.Namespace:
         shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
     shape.add_argument("--alternate", action="store_true", help="deal the hosts out to the groups")
     shape.set_defaults(build=gpu_pod)
+
+    shape = shapes.add_parser("directors", help="edge switches below two directors of six chips")
+    for name, default in ("edges", 8), ("hosts", 4):
+        shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
+    shape.set_defaults(build=directors)
 
     shape = shapes.add_parser("torus", help="one SIZE per dimension")
     shape.add_argument("size", type=positive, nargs="+", metavar="SIZE")

@@ -7,31 +7,14 @@
 #include "netloc/core/counters.h"
 #include "netloc/core/lookup.h"
 
-/* Counters run from the last reset, and every reboot of a host adds a few. */
-#define ERRORS_TOLERATED 9
-
-/* Not the relay errors and dropped management packets, which healthy fabrics have too. */
-static const enum nli_counter errors[] = {
-	NLI_SYMBOL_ERRORS,
-	NLI_LINK_RECOVERIES,
-	NLI_LINK_DOWNS,
-	NLI_RCV_ERRORS,
-	NLI_RCV_REMOTE_PHYSICAL_ERRORS,
-	NLI_XMIT_DISCARDS,
-	NLI_XMIT_CONSTRAINT_ERRORS,
-	NLI_RCV_CONSTRAINT_ERRORS,
-	NLI_LINK_INTEGRITY_ERRORS,
-	NLI_BUFFER_OVERRUNS,
-};
-
 /* With the power of ten that its errors stay under, so that accepting a few does not hide many. */
 static struct nli_path name_state(const struct netloc_fabric *fabric,
 				  const struct nli_counters *counters)
 {
 	uint64_t most = 0;
 
-	for (size_t i = 0; i < NLI_COUNT(errors); i++)
-		most = NLI_MAX(most, counters->values[errors[i]]);
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		most = NLI_MAX(most, nli_is_error(i) ? counters->values[i] : 0);
 	return nli_path("%s under-1%0*d", nli_port_label(fabric, counters->port).text,
 			(int)strlen(nli_decimal(most).text), 0);
 }
@@ -42,12 +25,11 @@ static void check_port(struct nli_check *check, const struct nli_counters *count
 	uint32_t peer = nli_port(fabric, counters->port)->peer;
 	struct nli_finding *finding = NULL;
 
-	for (size_t i = 0; i < NLI_COUNT(errors); i++) {
-		uint64_t value = counters->values[errors[i]];
-		bool is_saturated = nli_has_counter(counters->saturated, errors[i]),
-		     is_first = !finding;
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
+		uint64_t value = counters->values[i];
+		bool is_saturated = nli_has_counter(counters->saturated, i), is_first = !finding;
 
-		if (!value)
+		if (!value || !nli_is_error(i))
 			continue;
 		if (is_first &&
 		    !(finding = nli_finding_add(check, NLI_PORT_ERRORS, NLI_SEVERITY_INFO,
@@ -59,8 +41,8 @@ static void check_port(struct nli_check *check, const struct nli_counters *count
 					peer == NLI_NONE ? "" : " to ",
 					nli_port_label(fabric, peer).text);
 		nli_finding_say(check, finding, "%s %" PRIu64 "%s %s", is_first ? "" : ",", value,
-				is_saturated ? " or more" : "", nli_counter_names[errors[i]]);
-		if (value > ERRORS_TOLERATED || is_saturated)
+				is_saturated ? " or more" : "", nli_counter_names[i]);
+		if (value > NLI_ERRORS_TOLERATED || is_saturated)
 			finding->severity = NLI_SEVERITY_WARNING;
 		finding->shortfall += (double)value;
 	}

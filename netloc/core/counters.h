@@ -40,3 +40,13 @@ static inline bool nli_has_counter(uint32_t bits, enum nli_counter counter)
 {
 	return bits >> counter & 1;
 }
+
+/* Counters run from the last reset, and every reboot of a host adds a few errors. */
+#define NLI_ERRORS_TOLERATED 9
+
+/* Not the relay errors and dropped management packets, which healthy fabrics have too. */
+static inline bool nli_is_error(enum nli_counter counter)
+{
+	return counter >= NLI_SYMBOL_ERRORS && counter != NLI_RCV_SWITCH_RELAY_ERRORS &&
+	       counter != NLI_VL15_DROPPED;
+}

@@ -61,6 +61,8 @@ int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 	struct nli_match match = { .old.fabric = old, .new.fabric = new, .changes = changes };
 	size_t first = changes->all.count;
 
+	if (!old && !new)
+		return 0;
 	if (!old || !new) {
 		tell_whole(&match);
 	} else if (nli_match_build(&match)) {

@@ -4,6 +4,7 @@
 #include "netloc/exports/json.h"
 #include "netloc/formats/ibnetdiscover.h"
 #include "netloc/formats/xml.h"
+#include "netloc/picture/graphs.h"
 
 const struct nli_exporter nli_exporters[] = {
 	{ "xml", "netloc XML, the stored format", .write_fabric = nli_xml_write },
@@ -18,5 +19,8 @@ const struct nli_exporter nli_exporters[] = {
 	{ "slurm-yaml", "topology.yaml with both, in Slurm 25.05 or later",
 	  .write_hosts = nli_slurm_write_yaml },
 	{ "scotch", "a target architecture for Scotch's mappers", .write_hosts = nli_scotch_write },
+	{ "dot", "a graph that Graphviz lays out in tiers", .write_fabric = nli_dot_write },
+	{ "graphml", "every switch, host and cable, for graph tools",
+	  .write_fabric = nli_graphml_write },
 	{ 0 },
 };

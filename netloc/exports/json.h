@@ -2,6 +2,7 @@
 /* A fabric's records as JSON objects. Their keys are an interface: docs/json.md lists them. */
 #pragma once
 
+#include <hwloc.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -34,6 +35,11 @@ json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port);
 json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port);
 /* A port as {guid, name, port}, where the GUID is its node's. */
 json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port);
+
+/* The numbers of the NUMA nodes next to a device. */
+json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device);
+/* An adapter's {pci, numa, gpus, affinity}; all null for a NULL device. */
+json_t *nli_json_surroundings(hwloc_topology_t topology, hwloc_obj_t device);
 
 /* An array of every host once, however many fabrics it is on, in natural order. */
 json_t *nli_json_hosts(const struct netloc_snapshot *snapshot);

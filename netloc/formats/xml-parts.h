@@ -2,8 +2,7 @@
 /* The two parts of our XML, each with its reader and its writer. Private to the xml-*.c files. */
 #pragma once
 
-#include <libxml/xmlwriter.h>
-
+#include "netloc/formats/xml-out.h"
 #include "netloc/formats/xml.h"
 
 struct nli_netloc_reading {
@@ -26,31 +25,6 @@ struct nli_ibfabric_reading {
 
 extern const struct nli_sax_rule nli_netloc_rules[];
 extern const struct nli_sax_rule nli_ibfabric_rules[];
-
-/* Writing goes on after a failure, which is checked once at the end. */
-struct nli_xml_out {
-	xmlTextWriterPtr writer;
-	xmlOutputBufferPtr buffer; /* the writer's */
-	const struct netloc_fabric *fabric;
-	char pending[512]; /* attributes of the open tag */
-	size_t pending_length;
-	size_t depth;
-	bool has_children; /* the innermost open element does */
-	bool is_on_new_line;
-	bool failed;
-};
-
-void nli_xml_open(struct nli_xml_out *out, const char *name);
-void nli_xml_close(struct nli_xml_out *out);
-/* An attribute; one without a value is left out. */
-void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value);
-void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value);
-void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
-	NLI_PRINTF(3, 4);
-/* Close an element with this content. */
-void nli_xml_finish(struct nli_xml_out *out, const char *text);
-/* A whole element without attributes. */
-void nli_xml_leaf(struct nli_xml_out *out, const char *name, const char *text);
 
 void nli_netloc_write(struct nli_xml_out *out);
 /* This leaves <ibfabric> open for the digest. */

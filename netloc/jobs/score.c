@@ -305,6 +305,11 @@ struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats)
 	return score;
 }
 
+const struct nli_load *nli_scorer_loads(const struct nli_scorer *scorer)
+{
+	return scorer->loads.ports.loads;
+}
+
 int nli_score_compare(const struct nli_score *a, const struct nli_score *b, double margin)
 {
 	double factor = 1 + NLI_MAX(margin, ROUNDING);

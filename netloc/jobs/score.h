@@ -28,6 +28,9 @@ void nli_scorer_free(struct nli_scorer *scorer);
 /* `seats` has one for each rank. */
 struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats);
 
+/* Per port: what it sends in the placement that was scored last. */
+const struct nli_load *nli_scorer_loads(const struct nli_scorer *scorer);
+
 /* A placement with shorter ways is kept unless another drains this much sooner. */
 #define NLI_WORTH_LONGER_WAYS 0.05
 

@@ -158,7 +158,7 @@ static void architecture_release(struct architecture *architecture)
 static bool build_mesh(struct architecture *architecture, const struct netloc_fabric *fabric,
 		       const uint32_t *hosts, uint32_t count)
 {
-	struct graph *graph = &architecture->cables;
+	struct graph graph = { 0 };
 	struct nli_traffic cables = { 0 };
 	struct nli_distances distances;
 	struct nli_talk talk = { 0 };
@@ -168,12 +168,13 @@ static bool build_mesh(struct architecture *architecture, const struct netloc_fa
 
 	for (size_t i = 0; ok && i < talk.first[talk.vertices]; i++)
 		talk.arcs[i].weight = 1;
-	ok = ok && graph_begin(graph, talk.vertices, talk.first[talk.vertices]) &&
-	     graph_fill(graph, &talk, 1);
+	ok = ok && graph_begin(&graph, talk.vertices, talk.first[talk.vertices]) &&
+	     graph_fill(&graph, &talk, 1);
 	for (uint32_t i = 0; ok && i < count; i++)
-		graph->numbers[i] = (SCOTCH_Num)i;
-	ok = ok && !SCOTCH_archBuild2(&architecture->arch, graph->scotch, (SCOTCH_Num)count,
-				      graph->numbers);
+		graph.numbers[i] = (SCOTCH_Num)i;
+	ok = ok && !SCOTCH_archBuild2(&architecture->arch, graph.scotch, (SCOTCH_Num)count,
+				      graph.numbers);
+	architecture->cables = graph;
 	nli_talk_release(&talk);
 	nli_distances_release(&distances);
 	free(cables.flows.items);

@@ -144,3 +144,10 @@ validate() {
 fingerprint() {
 	(cd "$1" && find . -type f -print0 | sort -z | xargs -0 cksum)
 }
+
+# A net file in which gpu01 and spine1 describe themselves with markup, quotes and broken UTF-8.
+hostile_pod() {
+	generate.py gpu-pod | LC_ALL=C sed \
+		-e 's|"gpu01 mlx5_0"|"gpu01 </script><img src=x onerror=alert(1)><!--\\ \xff\xc3"|' \
+		-e 's|"MF0;spine1:MQM8700/U1"|"</title>]]>\&amp; "q" \\"]; x -- y \\N \xe2\x80"|'
+}

@@ -10,7 +10,10 @@
 #include "netloc/diff/diff.h"
 #include "netloc/exports/export.h"
 #include "netloc/jobs/place.h"
+#include "netloc/picture/graphs.h"
+#include "netloc/picture/picture.h"
 
+#define ROUNDING 1e-6
 #define HOLDS(condition) \
 	((condition) || (fprintf(stderr, "does not hold: %s\n", #condition), false))
 
@@ -122,6 +125,63 @@ static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap
 	return ok;
 }
 
+static bool is_inside(struct nli_rect inner, struct nli_rect outer)
+{
+	return inner.width > 0 && inner.height > 0 && inner.x > outer.x - ROUNDING &&
+	       inner.y > outer.y - ROUNDING &&
+	       inner.x + inner.width < outer.x + outer.width + ROUNDING &&
+	       inner.y + inner.height < outer.y + outer.height + ROUNDING;
+}
+
+static bool are_apart(struct nli_rect a, struct nli_rect b)
+{
+	return a.x + a.width < b.x + ROUNDING || b.x + b.width < a.x + ROUNDING ||
+	       a.y + a.height < b.y + ROUNDING || b.y + b.height < a.y + ROUNDING;
+}
+
+static bool boxes_nest_and_never_overlap(const struct nli_scene *scene)
+{
+	uint32_t switches = 0, hosts = 0;
+	bool ok = true;
+
+	for (const struct nli_box *box = scene->boxes; ok && box < scene->boxes + scene->count;
+	     box++) {
+		if (box->kind >= NLI_BOX_FRAME)
+			continue;
+		switches += box->parent == NLI_NONE ? box->switches : 0;
+		hosts += box->parent == NLI_NONE ? box->hosts : 0;
+		ok = HOLDS(is_inside(box->rect, box->parent == NLI_NONE
+							? scene->bounds
+							: scene->boxes[box->parent].rect));
+		for (const struct nli_box *other = scene->boxes; ok && other < box; other++)
+			ok = other->kind >= NLI_BOX_FRAME || other->parent != box->parent ||
+			     HOLDS(are_apart(box->rect, other->rect));
+	}
+	return ok && HOLDS(hosts == nli_count(scene->fabric, NLI_SECTION_HOSTS)) &&
+	       HOLDS(switches == nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH]);
+}
+
+static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *scrap)
+{
+	struct nli_sheet sheet = { .overlay_count = 1 };
+	struct netloc_ctx ctx = { 0 };
+	struct nli_hosts topologies = { 0 };
+	struct nli_picture picture = { &ctx, &topologies, &sheet, 1 };
+	bool ok = HOLDS(!nli_scene_build(&sheet.scene, fabric, NULL)) &&
+		  boxes_nest_and_never_overlap(&sheet.scene) &&
+		  nli_overlay_init(sheet.overlays, &sheet.scene);
+
+	if (ok)
+		nli_overlay_rates(sheet.overlays);
+	ok = ok && HOLDS(!nli_page_write(&picture, scrap, NULL)) &&
+	     HOLDS(!nli_svg_write(&picture, scrap, NULL)) &&
+	     HOLDS(!nli_dot_write(fabric, scrap, NULL)) &&
+	     HOLDS(!nli_graphml_write(fabric, scrap, NULL));
+	nli_overlay_release(sheet.overlays);
+	nli_scene_release(&sheet.scene);
+	return ok;
+}
+
 bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FILE *scrap)
 {
 	uint64_t lengths[NLI_HOPS_MAX + 1];
@@ -129,5 +189,5 @@ bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FIL
 
 	return HOLDS(nli_shape_find(fabric, &shape) && nli_route_lengths(fabric, lengths)) &&
 	       check_counts_like_a_walk(fabric) && twins_do_not_differ(fabric, twin) &&
-	       each_named_host_has_a_seat(fabric, scrap);
+	       each_named_host_has_a_seat(fabric, scrap) && can_be_drawn(fabric, scrap);
 }

@@ -11,36 +11,6 @@
 #define FINDINGS_SHOWN 6
 #define HOSTS_WIDTH 64
 
-bool verdict_skips(const struct verdict *verdict, enum nli_finding_kind kind)
-{
-	for (size_t i = 0; i < verdict->checks.count; i++) {
-		const struct nli_check *check = &verdict->checks.items[i];
-
-		if (kind == NLI_PORT_ERRORS
-			    ? !nli_count(check->fabric, NLI_SECTION_COUNTERS)
-			    : nli_finding_defs[kind].needs_tables && !check->has_routes)
-			return !nli_is_accepted(&verdict->accepted, kind, "");
-	}
-	return false;
-}
-
-struct nli_check verdict_totals(const struct verdict *verdict)
-{
-	struct nli_check totals = { .credit_loop = NLI_VERDICT_NO };
-
-	for (size_t i = 0; i < verdict->checks.count; i++) {
-		const struct nli_check *check = &verdict->checks.items[i];
-
-		totals.pairs += check->pairs;
-		totals.unreachable += check->unreachable;
-		totals.unknown += check->unknown;
-		totals.has_routes |= check->has_routes;
-		if (totals.credit_loop != NLI_VERDICT_YES && check->credit_loop != NLI_VERDICT_NO)
-			totals.credit_loop = check->credit_loop;
-	}
-	return totals;
-}
-
 static bool print_finding(const struct verdict *verdict, const struct nli_finding *finding,
 			  bool shows_all)
 {

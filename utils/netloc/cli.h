@@ -33,6 +33,8 @@ enum flag_group {
 	FLAGS_JOB = 1 << 15,
 	FLAGS_PLACE = 1 << 16,
 	FLAGS_EXPORT = 1 << 17,
+	FLAGS_IDS = 1 << 18,
+	FLAGS_DRAW = 1 << 19,
 };
 
 struct cli {
@@ -48,6 +50,7 @@ struct cli {
 	const char *grouping;
 	const char *through;
 	const char *expected;
+	const char *old;
 	const char *hostfile, *pattern, *matrix, *grid, *format;
 	unsigned ranks, slots, chosen;
 	bool cores;
@@ -76,7 +79,7 @@ struct command {
 extern const struct command command_gather, command_import, command_collect, command_index,
 	command_info, command_list, command_where, command_score, command_place, command_check,
 	command_diff, command_annotate, command_route, command_counters, command_export,
-	command_config, command_feed;
+	command_draw, command_config, command_feed;
 
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);

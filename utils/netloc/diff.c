@@ -1,79 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc diff */
-#include "netloc/diff/diff.h"
-
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "netloc/core/index.h"
-#include "netloc/core/log.h"
 #include "netloc/exports/json.h"
-#include "utils/netloc/cli.h"
+#include "utils/netloc/comparison.h"
 
 #define CHANGES_SHOWN 10
-
-struct comparison {
-	const struct cli *cli;
-	struct nli_opened old;
-	bool is_with_previous; /* which has only the fabrics that were ever replaced */
-	struct nli_changes changes;
-};
-
-/* NULL if none is like it. */
-static const struct netloc_fabric *closest(const struct netloc_snapshot *among,
-					   const struct netloc_fabric *fabric)
-{
-	const struct netloc_fabric *best = NULL;
-	uint32_t most = 0;
-
-	for (size_t i = 0; i < among->fabrics.count; i++) {
-		uint32_t likeness = nli_diff_likeness(among->fabrics.items[i], fabric);
-
-		if (likeness > most) {
-			most = likeness;
-			best = among->fabrics.items[i];
-		}
-	}
-	return best;
-}
-
-/* Two fabrics are one if each is the other's closest. */
-static const struct netloc_fabric *find_partner(const struct netloc_snapshot *own,
-						const struct netloc_snapshot *other,
-						const struct netloc_fabric *fabric)
-{
-	const struct netloc_fabric *partner = closest(other, fabric);
-
-	return partner && (own->fabrics.count == 1 || closest(own, partner) == fabric) ? partner
-										       : NULL;
-}
-
-static int compare(struct comparison *comparison, struct netloc_error *err)
-{
-	const struct netloc_ctx *ctx = &comparison->cli->ctx;
-	const struct netloc_snapshot *old = &comparison->old.snapshot,
-				     *new = &comparison->cli->opened.snapshot;
-	bool wants_gone = !comparison->is_with_previous && !*nli_ctx_text(ctx, NLI_OPTION_FABRIC);
-	int rc = 0;
-
-	for (size_t i = 0; i < new->fabrics.count && !rc; i++) {
-		const struct netloc_fabric *partner = find_partner(new, old, new->fabrics.items[i]);
-
-		if (partner && !nli_fabric_complete(partner))
-			nli_log(ctx, NLI_LOG_WARNING, "the old record of %s is incomplete",
-				nli_fabric_name(partner));
-		if (partner || !comparison->is_with_previous)
-			rc = nli_diff(&comparison->changes, partner, new->fabrics.items[i], err);
-		else
-			nli_log(ctx, NLI_LOG_WARNING, "%s has no earlier record",
-				nli_fabric_name(new->fabrics.items[i]));
-	}
-	for (size_t i = 0; i < old->fabrics.count && wants_gone && !rc; i++)
-		if (!find_partner(old, new, old->fabrics.items[i]))
-			rc = nli_diff(&comparison->changes, old->fabrics.items[i], NULL, err);
-	return rc;
-}
 
 static const char *fabric_of(const struct nli_change *change)
 {
@@ -148,11 +81,10 @@ static enum status find_previous(const struct cli *cli, struct nli_path *previou
 	return STATUS_OK;
 }
 
-static enum status open_both(struct cli *cli, struct comparison *comparison)
+static enum status compare(struct cli *cli, struct comparison *comparison)
 {
 	struct nli_path previous;
 	const char *old = cli->operand_count ? cli->operands[0] : previous.text;
-	struct netloc_error err;
 
 	if (cli->operand_count == 2 && cli->opening.sources.count)
 		return cli_fail("-i stands for NEW, so give one of them");
@@ -160,30 +92,21 @@ static enum status open_both(struct cli *cli, struct comparison *comparison)
 		    ? find_previous(cli, &previous)
 		    : cli->operand_count == 2 && cli_add_source(cli, cli->operands[1]))
 		return STATUS_FAILED;
-	if (cli_open(cli))
-		return STATUS_FAILED;
-	return cli_check(nli_sources_open(&cli->ctx,
-					  &(struct nli_opening){ .sources = { &old, 1, 1 } },
-					  &comparison->old, &err),
-			 &err);
+	return cli_open(cli) ? STATUS_FAILED : comparison_make(comparison, cli, old);
 }
 
 static enum status run(struct cli *cli)
 {
-	struct comparison comparison = { .cli = cli, .is_with_previous = !cli->operand_count };
-	enum status status = open_both(cli, &comparison);
-	struct netloc_error err;
+	struct comparison comparison = { .is_with_previous = !cli->operand_count };
+	enum status status = compare(cli, &comparison);
 
-	if (!status)
-		status = cli_check(compare(&comparison, &err), &err);
 	if (!status && cli->json)
 		status = print_json(&comparison.changes);
 	else if (!status)
 		print_text(cli, &comparison.changes);
 	if (!status && (comparison.changes.all.count || comparison.old.found_gaps))
 		status = STATUS_FINDINGS;
-	nli_changes_release(&comparison.changes);
-	nli_opened_release(&comparison.old);
+	comparison_release(&comparison);
 	return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "netloc/picture/graphs.h"
 #include "utils/netloc/output.h"
 
 struct job {
@@ -47,6 +48,7 @@ static enum status export_hosts(const struct cli *cli, struct job *job)
 
 static enum status run(struct cli *cli)
 {
+	static const struct nli_exporter whole_dot = { "dot", .write_fabric = nli_dot_write_all };
 	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
 	struct job job = { nli_exporters,
 			   { .ctx = &cli->ctx,
@@ -65,6 +67,10 @@ static enum status run(struct cli *cli)
 				job.format->name);
 	if (cli->cores && job.format->write_hosts != nli_scotch_write)
 		return cli_fail("only scotch takes --cores");
+	if (cli->all && job.format->write_fabric != nli_dot_write)
+		return cli_fail("only dot takes --all; the others leave nothing out");
+	if (cli->all)
+		job.format = &whole_dot;
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	if (job.format->write_fabric && snapshot->fabrics.count > 1)

@@ -11,10 +11,10 @@
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {
-	&command_gather,   &command_import, &command_collect, &command_index,  &command_info,
-	&command_list,	   &command_where,  &command_route,   &command_check,  &command_diff,
-	&command_counters, &command_score,  &command_place,   &command_export, &command_annotate,
-	&command_config,   &command_feed,
+	&command_gather,   &command_import, &command_collect, &command_index, &command_info,
+	&command_list,	   &command_where,  &command_route,   &command_check, &command_diff,
+	&command_counters, &command_score,  &command_place,   &command_draw,  &command_export,
+	&command_annotate, &command_config, &command_feed,
 };
 
 static void print_overview(FILE *stream)

@@ -14,51 +14,6 @@
 #define KNOWN \
 	"host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
 
-static json_t *list_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
-{
-	hwloc_const_nodeset_t set = hwloc_get_non_io_ancestor_obj(topology, device)->nodeset;
-	json_t *numbers = json_array();
-
-	for (int node = hwloc_bitmap_first(set); node >= 0; node = hwloc_bitmap_next(set, node))
-		json_array_append_new(numbers, json_integer(node));
-	return numbers;
-}
-
-/* What two devices meet in. The first PCI bridge under a host bridge is the CPU's own port. */
-static const char *name_affinity(hwloc_obj_t meeting)
-{
-	if (!meeting)
-		return "";
-	if (!meeting->cpuset)
-		return meeting->parent->cpuset ? "host-bridge" : "pci-switch";
-	if (!meeting->parent)
-		return "machine";
-	return meeting->type == HWLOC_OBJ_PACKAGE ? "package" : "numa";
-}
-
-static json_t *describe_inside(hwloc_topology_t topology, hwloc_obj_t device)
-{
-	json_t *gpus = device ? json_array() : json_null();
-	hwloc_obj_t nearest = NULL;
-	bool is_pci = device && device->parent->type == HWLOC_OBJ_PCI_DEVICE;
-
-	for (hwloc_obj_t gpu = NULL; device && (gpu = nli_gpu_next(topology, gpu));) {
-		if (!nearest || nli_nearness(device, gpu) > nli_nearness(device, nearest)) {
-			json_array_clear(gpus);
-			nearest = gpu;
-		}
-		if (nli_nearness(device, gpu) == nli_nearness(device, nearest))
-			json_array_append_new(gpus, json_string(nli_gpu_name(gpu).text));
-	}
-	const struct nli_member members[] = {
-		{ "pci", nli_json_text(is_pci ? nli_pci_address(device->parent).text : "") },
-		{ "numa", device ? list_numa_nodes(topology, device) : json_null() },
-		{ "gpus", gpus },
-		{ "affinity", nli_json_text(name_affinity(nli_common_ancestor(device, nearest))) },
-	};
-	return NLI_JSON_OBJECT(members);
-}
-
 /* `port` may be NLI_NONE, for a device that is on no fabric. */
 static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t port)
 {
@@ -106,7 +61,7 @@ static void add_row(const struct report *report, const struct netloc_fabric *fab
 	json_array_append_new(
 		report->rows,
 		nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
-					    describe_inside(report->topology, device)),
+					    nli_json_surroundings(report->topology, device)),
 			      describe_outside(fabric, index)));
 }
 

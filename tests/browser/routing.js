@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: BSD-3-Clause
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+
+const squeeze = (text) => text.replace(/\s+/g, " ").trim();
+
+/** Between each two of ENDS in turn, the page tells what the command does for SOURCE. */
+export async function routes(visit) {
+	const ends = process.env.ENDS.split(" ");
+	for (let i = 0; i < ends.length; i += 2) {
+		const [from, to] = ends.slice(i, i + 2);
+		const { stdout } = spawnSync("netloc", ["route", "-i", process.env.SOURCE, from, to]);
+		const expected = stdout.toString().replace(/ \([\d.]+ Gb\/s\)|:$/gm, "");
+		await visit.enter("from", from);
+		await visit.enter("to", to);
+		const shown = await visit.page.locator("#routes :is(h3, .route)").allInnerTexts();
+		assert(shown.length >= 4);
+		assert.equal(squeeze(shown.join(" ")), squeeze(expected));
+		assert(from === to || (await visit.drawn()).strokes["#3b2fb5"] > 0);
+	}
+	await visit.enter("to", "nowhere");
+	assert.match(await visit.text("routes"), /Nothing is called “nowhere”/);
+}
+
+export async function shortest(visit) {
+	await visit.enter("from", "gpu01:mlx5_1");
+	await visit.enter("to", "gpu08");
+	const text = squeeze(await visit.text("routes"));
+	assert.match(text, /a shortest path, not the real route/);
+	assert.match(
+		text,
+		/gpu01:mlx5_1 \S+ \[1\]leaf2\[5\] \S+ \[2\]spine1\[6\] \S+ \[5\]leaf6\[4\] \S+ gpu08:mlx5_1/,
+	);
+}
+
+export async function large(visit) {
+	assert.match(await visit.text("notice"), /tables are left out: a page holds 25 million/);
+	await visit.enter("query", "node09999");
+	assert((await visit.labels()).includes("node09998"));
+}

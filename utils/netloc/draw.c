@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc draw */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/picture/picture.h"
+#include "utils/netloc/comparison.h"
+#include "utils/netloc/output.h"
+#include "utils/netloc/verdict.h"
+#include "utils/netloc/workload.h"
+
+struct drawing {
+	bool is_svg;
+	struct verdict verdict;
+	struct comparison comparison;
+	struct workload workload;
+	struct nli_scorer *scorer; /* NULL without a job */
+	struct nli_picture picture;
+};
+
+static enum status choose_format(const struct cli *cli, bool *is_svg)
+{
+	static const char *const formats[] = { "svg", "html", "htm", NULL };
+	const char *dot = output_is_standard(cli) ? ".html" : strrchr(basename(cli->output), '.');
+	int format = nli_choice_find(formats, cli->format ? cli->format : dot ? dot + 1 : "");
+
+	if (format < 0 && cli->format)
+		return cli_fail("--format takes html or svg, not '%s'", cli->format);
+	if (format < 0)
+		return cli_fail("'%s' ends in neither .html nor .svg; choose with --format",
+				cli->output);
+	if (!cli->output && isatty(STDOUT_FILENO))
+		return cli_fail("name a file to write, as in 'netloc draw -o fabric.html'");
+	*is_svg = !format;
+	return STATUS_OK;
+}
+
+static enum status open_sources(struct drawing *drawing, struct cli *cli)
+{
+	if (!cli->hosts.count && !cli->hostfile && !cli->pattern && !cli->matrix && !cli->grid &&
+	    !cli->ranks && !cli->slots)
+		return cli_open(cli);
+	if (workload_open(&drawing->workload, cli, "all-to-all"))
+		return STATUS_FAILED;
+	drawing->scorer = nli_scorer_new(&drawing->workload.job, &drawing->workload.traffic);
+	return drawing->scorer ? STATUS_OK : cli_fail("out of memory");
+}
+
+/* What the user asked for comes first. */
+static bool add_overlays(struct nli_sheet *sheet, const struct drawing *drawing,
+			 const struct cli *cli, const struct nli_check *check)
+{
+	const struct nli_job *job = &drawing->workload.job;
+	struct nli_overlay *next = sheet->overlays;
+	bool ok = true;
+
+	for (size_t i = 0; i < NLI_OVERLAYS_MAX; i++)
+		ok = ok && nli_overlay_init(&sheet->overlays[i], &sheet->scene);
+	if (ok && job->fabric == check->fabric) {
+		struct nli_score score = nli_score(drawing->scorer, job->seats);
+
+		sheet->loads = nli_scorer_loads(drawing->scorer);
+		nli_overlay_load(next++, job, drawing->workload.title.text, &score, sheet->loads);
+	}
+	if (!ok || (cli->old && !nli_overlay_changes(next++, &drawing->comparison.changes)) ||
+	    !nli_overlay_findings(next++, check, drawing->verdict.findings.items,
+				  drawing->verdict.findings.count))
+		return false;
+	nli_overlay_rates(next++);
+	if (nli_count(check->fabric, NLI_SECTION_COUNTERS)) {
+		nli_overlay_errors(next++);
+		nli_overlay_counter(next++, NLI_XMIT_DATA);
+		nli_overlay_counter(next++, NLI_XMIT_WAIT);
+	}
+	sheet->overlay_count = (unsigned)(next - sheet->overlays);
+	sheet->port_routes = check->has_routes ? check->port_routes : NULL;
+	return true;
+}
+
+static enum status add_sheets(struct drawing *drawing, const struct cli *cli)
+{
+	struct nli_picture *picture = &drawing->picture;
+	struct netloc_error err;
+
+	picture->sheets = NLI_NEW(struct nli_sheet, drawing->verdict.checks.count);
+	if (!picture->sheets)
+		return cli_fail("out of memory");
+	for (size_t i = 0; i < drawing->verdict.checks.count; i++) {
+		const struct nli_check *check = &drawing->verdict.checks.items[i];
+		struct nli_sheet *sheet = &picture->sheets[picture->count++];
+
+		if (nli_scene_build(&sheet->scene, check->fabric, &err) < 0)
+			return cli_fail("%s", err.text);
+		if (!add_overlays(sheet, drawing, cli, check))
+			return cli_fail("out of memory");
+	}
+	return STATUS_OK;
+}
+
+static int write_picture(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct drawing *drawing = arg;
+
+	return (drawing->is_svg ? nli_svg_write : nli_page_write)(&drawing->picture, stream, err);
+}
+
+static void release(struct drawing *drawing)
+{
+	for (size_t i = 0; i < drawing->picture.count; i++) {
+		for (size_t j = 0; j < NLI_OVERLAYS_MAX; j++)
+			nli_overlay_release(&drawing->picture.sheets[i].overlays[j]);
+		nli_scene_release(&drawing->picture.sheets[i].scene);
+	}
+	free(drawing->picture.sheets);
+	nli_scorer_free(drawing->scorer);
+	workload_release(&drawing->workload);
+	comparison_release(&drawing->comparison);
+	verdict_release(&drawing->verdict);
+}
+
+static enum status run(struct cli *cli)
+{
+	struct drawing drawing = { .picture = { &cli->ctx, &cli->opened.hosts, NULL, 0 } };
+	bool failed = choose_format(cli, &drawing.is_svg) ||
+		      verdict_prepare(&drawing.verdict, cli) || open_sources(&drawing, cli) ||
+		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||
+		      verdict_reach(&drawing.verdict, &cli->opened.snapshot) ||
+		      add_sheets(&drawing, cli) || output_write(cli, write_picture, &drawing);
+
+	release(&drawing);
+	return failed ? STATUS_FAILED : STATUS_OK;
+}
+
+static void more_help(void)
+{
+	puts("\nThe page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"
+	     "--hosts the load that 'netloc score' lays on each cable.\n"
+	     "  netloc draw -o fabric.html\n"
+	     "  netloc draw -o changes.html --diff /var/lib/netloc/previous\n"
+	     "  netloc draw -o job.svg --hosts 'gpu[01-16]' --pattern ring");
+}
+
+const struct command command_draw = {
+	.name = "draw",
+	.operands = "",
+	.summary = "Draw the fabric, as one HTML file to explore or as SVG",
+	.flag_groups =
+		FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS | FLAGS_JOB,
+	.run = run,
+	.more_help = more_help,
+};

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The boxes, their labels, and what the overlay says about them.
+/** @import { Box, Fabric, Overlay, Rect } from "./types.js" */
+/** @import { Brush } from "./brush.js" */
+import { LETTER_WIDTH } from "./brush.js";
+import { clamp, onScreen } from "./camera.js";
+import { census, markOf } from "./model.js";
+
+const FONT_SIZE = 0.52;
+const FONT_MIN = 7;
+const FONT_MAX = 22;
+const FOLDED_SIZES = [12, 10, 8.5];
+const LEADING = 1.25;
+const UPRIGHT_WIDTH = 52;
+
+/** @typedef {Map<Box, {key: number, count: number}>} Tallies the marks in and on each box */
+
+/** @param {Fabric} fabric @param {Overlay} overlay @returns {Tallies} */
+export function tallyMarks(fabric, overlay) {
+	const tallies = new Map();
+	for (const marked of fabric.boxes) {
+		const key = markOf(overlay.boxMarks, marked.id);
+		for (let /** @type {Box | undefined} */ box = marked; key && box; box = box.parent) {
+			const tally = tallies.get(box) ?? { key, count: 0 };
+			tallies.set(box, { key: Math.max(tally.key, key), count: tally.count + 1 });
+		}
+	}
+	return tallies;
+}
+
+/** Few sizes keep the browser's cache of letters small. @param {number} size */
+const snap = (size) => Math.floor(size * 2) / 2;
+
+/** @param {Brush} brush @param {Box} box @param {Rect} rect @param {number} size */
+function writeTitle(brush, box, rect, size) {
+	const width = box.label.length * LETTER_WIDTH * size;
+	const [x, y] = [rect.x + (size + width) / 2, rect.y + 0.75 * size];
+	if (!box.label || size < FONT_MIN || width + size > rect.width) return;
+	// It hides any cable that would strike it through.
+	brush.box(
+		brush.extent(box.label, x, y, size),
+		brush.colour(box.kind === "frame" ? "paper" : "chassis"),
+		"",
+	);
+	brush.label(box.label, x, y, size, brush.colour("faint"));
+}
+
+/** @param {Brush} brush @param {Box} band @param {Rect} rect */
+function writeCaption(brush, band, rect) {
+	const size = snap(Math.min(14 * brush.viewport.scale, 16));
+	const lines = [band.label, ...census(band)];
+	lines.forEach((line, i) => {
+		const own = i ? snap(0.76 * size) : size;
+		const x = rect.x + size / 2 + (line.length * LETTER_WIDTH * own) / 2;
+		const y = rect.y + rect.height / 2 + (i - (lines.length - 1) / 2) * 1.15 * size;
+		if (own >= FONT_MIN) brush.label(line, x, y, own, brush.colour(i ? "faint" : "text"));
+	});
+}
+
+/** @param {Brush} brush @param {Box} box a band or a frame */
+export function paintBackdrop(brush, box) {
+	const rect = onScreen(box, brush.viewport);
+	if (box.kind === "band") brush.box(rect, brush.colour("band"), "");
+	else brush.box(rect, "", brush.colour("frame"));
+}
+
+/** @param {Brush} brush @param {Box} box */
+export function paintOpen(brush, box) {
+	const isChassis = box.kind === "chassis";
+	brush.box(
+		onScreen(box, brush.viewport),
+		brush.colour(isChassis ? "chassis" : "holder"),
+		brush.colour(isChassis ? "edge" : "frame"),
+	);
+}
+
+/** The label of a band, a frame or an open chassis. @param {Brush} brush @param {Box} box @param {number} pitch */
+export function paintHeading(brush, box, pitch) {
+	const rect = onScreen(box, brush.viewport);
+	const { scale } = brush.viewport;
+	if (box.kind === "band") writeCaption(brush, box, rect);
+	if (box.kind === "frame")
+		writeTitle(brush, box, rect, snap(Math.min((pitch ? 34 : 10.5) * scale, 14)));
+	if (box.kind === "chassis")
+		writeTitle(brush, box, rect, snap(Math.min(0.6 * (box.children[0].y - box.y) * scale, 14)));
+}
+
+/** Break a host list after its commas and before its brackets. @param {string} label @param {number} letters */
+function wrap(label, letters) {
+	/** @type {string[]} */
+	const lines = [];
+	for (const word of label ? label.split(/(?<=[, ])|(?=\[)/) : []) {
+		if (lines.length && lines[lines.length - 1].length + word.length <= letters)
+			lines[lines.length - 1] += word;
+		else lines.push(word);
+	}
+	return lines.map((line) => line.trim());
+}
+
+/**
+ * As much as a room can take: all names and their count, the first names, the count, its number.
+ * @param {Box} box @param {number} along the lines @param {number} across them
+ */
+function composeFolded(box, along, across) {
+	const counts = census(box);
+	const choices = FOLDED_SIZES.flatMap((size) => {
+		const letters = along / size / LETTER_WIDTH - 1;
+		const rows = Math.floor((across / size - 0.3) / LEADING);
+		const names = wrap(box.label, letters);
+		const first = names.slice(0, Math.max(rows - counts.length, 0));
+		if (first.length) first.push(`${first.pop()}…`);
+		const texts = [
+			[...names, ...counts],
+			[...first, ...counts],
+			counts,
+			[counts.join(", ")],
+			[String(box.switches || box.hosts)],
+		];
+		return texts
+			.map((lines, rank) => ({ lines, size, rank }))
+			.filter(({ lines }) => lines.length <= rows && lines.every((line) => line.length <= letters));
+	});
+	return choices.sort((a, b) => a.rank - b.rank)[0];
+}
+
+/** A tall and narrow box is labelled upward. @param {Brush} brush @param {Box} box @param {Rect} rect */
+function writeFolded(brush, box, rect) {
+	const isUpright = rect.width < UPRIGHT_WIDTH && rect.height > 1.3 * rect.width;
+	const [along, across] = isUpright ? [rect.height, rect.width] : [rect.width, rect.height];
+	const { lines = [], size = 0 } = composeFolded(box, along, across) ?? {};
+	const [x, y] = [rect.x + rect.width / 2, rect.y + rect.height / 2];
+	// Of a box that is wider than the screen, take the part that is on it.
+	const half =
+		Math.min(rect.width, Math.max(...lines.map((line) => line.length)) * LETTER_WIDTH * size + 16) /
+		2;
+	const seen = clamp(
+		clamp(x, half, brush.viewport.width - half),
+		rect.x + half,
+		rect.x + rect.width - half,
+	);
+	lines.forEach((line, i) => {
+		const offset = (i - (lines.length - 1) / 2) * LEADING * size;
+		const colour = brush.colour(i && census(box).includes(line) ? "faint" : "text");
+		if (isUpright) brush.uprightLabel(line, x + offset, y, size, colour);
+		else brush.label(line, seen, y + offset, size, colour);
+	});
+}
+
+/**
+ * A switch, a host, or a folded box, which looks like a pile.
+ * @param {Brush} brush @param {Box} box @param {string} mark the overlay's colour, or empty
+ */
+export function paintSolid(brush, box, mark) {
+	const rect = onScreen(box, brush.viewport);
+	const fill = brush.colour(box.kind === "chassis" ? "chassis" : box.switches ? "switch" : "host");
+	const side = Math.min(rect.width, rect.height);
+	const edge = side > 5 ? brush.colour("edge") : "";
+	if (box.children.length && side > 20)
+		brush.box({ ...rect, x: rect.x + 2.5, y: rect.y + 2.5 }, fill, edge);
+	const isTinted = mark && !box.children.length;
+	brush.box(rect, isTinted ? brush.colour("paper") : edge ? fill : brush.colour("edge"), edge);
+	if (mark) brush.box(rect, isTinted ? `${mark}48` : "", mark, 2.5);
+}
+
+/** @param {Brush} brush @param {Box} box */
+export function paintLabel(brush, box) {
+	const rect = onScreen(box, brush.viewport);
+	const size = snap(Math.min(FONT_SIZE * rect.height, FONT_MAX));
+	if (box.children.length) writeFolded(brush, box, rect);
+	else if (size >= FONT_MIN)
+		brush.label(
+			box.label,
+			rect.x + rect.width / 2,
+			rect.y + rect.height / 2 + 0.5,
+			size,
+			brush.colour("text"),
+		);
+}

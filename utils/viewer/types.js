@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The page's data, as netloc/picture/page*.c write it, and the model that is made of that.
+// An index is -1 for none.
+
+/**
+ * @typedef {object} Data
+ * @property {FabricData[]} fabrics
+ * @property {Ink[]} inks
+ * @property {Record<string, string>} reasons why a route ends, by its status
+ * @property {string[]} states
+ * @property {string[]} counters
+ * @property {number} entriesMax
+ */
+
+/**
+ * @typedef {object} FabricData
+ * @property {string} name
+ * @property {string} caption
+ * @property {string} time
+ * @property {"included" | "left out" | "unknown"} tables
+ * @property {boolean} hasRoutes
+ * @property {boolean} hasLoads
+ * @property {Rect} bounds
+ * @property {number} pitch between neighbouring switches of a mesh; 0 with tiers
+ * @property {[kind: string, label: string, guid: string, description: string, firstPort: number,
+ *   lastNumber: number, box: number, table: string][]} nodes
+ * @property {[peer: number, state: number, rate: number, routes: number, flows: number,
+ *   lid?: number, lmc?: number, rail?: number, guid?: string][]} ports
+ * @property {[name: string, gbps: number][]} rates
+ * @property {[name: string, coords: string, ports: number[]][]} hosts
+ * @property {[kind: BoxKind, label: string, parent: number, index: number, x: number, y: number,
+ *   width: number, height: number, switches: number, hosts: number, tier: number][]} boxes
+ * @property {number[][]} counters each a port, and then its values
+ * @property {Inside[]} insides
+ * @property {Record<string, number>} insideOfHost
+ * @property {Overlay[]} overlays
+ */
+
+/**
+ * @typedef {object} Overlay
+ * @property {string} name
+ * @property {string} title
+ * @property {string} summary
+ * @property {boolean} isGraded a bundle takes its highest key, instead of parting by key
+ * @property {{label: string, ink: number, isUsed: boolean}[]} keys from 1; the last matters most
+ * @property {string} portMarks each port's key, as a character from "0"
+ * @property {string} boxMarks
+ * @property {Remark[]} remarks
+ * @property {[key: number, a: number, b: number][]} ghosts cables between boxes that are gone
+ */
+
+/**
+ * @typedef {{key: number, kind: string, message: string, advice: string, hosts: string,
+ *   hostCount: number, port: number, box: number}} Remark
+ * @typedef {{light: string, dark: string, dash: number[], weight: number}} Ink
+ * @typedef {{numa: number[] | null, gpus: string[] | null, affinity: string | null}} Surroundings
+ * @typedef {{cores: number, numaNodes: number, gpus: {name: string, numa: number[]}[],
+ *   adapters: Surroundings[]}} Inside
+ * @typedef {{x: number, y: number, width: number, height: number}} Rect
+ * @typedef {"switch" | "host" | "router" | "stack" | "chassis" | "hosts" | "shelf" | "frame" |
+ *   "band"} BoxKind
+ */
+
+/**
+ * @typedef {object} Node
+ * @property {string} kind
+ * @property {string} label
+ * @property {string} guid
+ * @property {string} description
+ * @property {Port[]} ports by number; only a switch has one at 0
+ * @property {Box | undefined} box none for an aggregation node
+ * @property {string} table a character for each LID
+ */
+
+/**
+ * @typedef {object} Port
+ * @property {number} id
+ * @property {Node} node
+ * @property {number} number
+ * @property {Port | undefined} peer
+ * @property {string} state
+ * @property {string} rate
+ * @property {number} gbps
+ * @property {number} routes that it sends
+ * @property {number} flows of the job, that it sends
+ * @property {number} lid
+ * @property {number} lmc
+ * @property {number} rail
+ * @property {string} guid
+ */
+
+/**
+ * @typedef {object} BoxParts
+ * @property {number} id
+ * @property {BoxKind} kind
+ * @property {string} label
+ * @property {string} name the whole of it, for a switch, a host or a router
+ * @property {number} index of its node or host
+ * @property {Box | undefined} parent
+ * @property {Box[]} children
+ * @property {Port[]} ports
+ * @property {number} switches
+ * @property {number} hosts
+ * @property {number} tier
+ * @typedef {Rect & BoxParts} Box
+ */
+
+/**
+ * @typedef {object} Fabric
+ * @property {FabricData} data
+ * @property {Node[]} nodes
+ * @property {Port[]} ports
+ * @property {Box[]} boxes
+ * @property {Box[]} tops the boxes that are in no other, without bands and frames
+ * @property {Box[]} holders
+ * @property {Box[]} backdrop bands, and then frames
+ * @property {Cable[]} cables
+ */
+
+/**
+ * @typedef {{port: Port, a: Box, b: Box}} Cable
+ * @typedef {{from: Port, to: Port, status: string, cables: Port[], last: Port}} Route
+ * @typedef {{x: number, y: number, zoom: number}} Camera its centre, and its scale over the fit's
+ * @typedef {{x: number, y: number, scale: number, width: number, height: number}} Viewport
+ */
+
+/**
+ * All that the user has chosen, which is also what the address's fragment holds.
+ * @typedef {object} View
+ * @property {Fabric} fabric
+ * @property {Overlay} overlay
+ * @property {Camera} camera
+ * @property {Map<Box, boolean>} forced open or folded, whatever the zoom
+ * @property {Box | undefined} selected
+ * @property {Port | undefined} cable
+ * @property {number} remark
+ * @property {string} query
+ * @property {string} from
+ * @property {string} to
+ * @property {number} leg the one route that is shown, or -1 for all
+ * @property {string} theme "light", "dark", or empty for the system's
+ */
+
+/**
+ * What the panel and the controls may ask of the page.
+ * @typedef {object} Actions
+ * @property {(changes: Partial<View>) => void} change
+ * @property {(boxes: Box[]) => void} reveal
+ * @property {(box: Box) => void} visit
+ * @property {(port: Port) => void} visitCable
+ * @property {(index: number) => void} visitRemark
+ * @property {(box: Box) => void} toggle
+ * @property {(box: Box) => boolean} isOpen
+ */
+
+export {};
