@@ -13,7 +13,7 @@ function untilPainted() {
 		const look = () => {
 			const canvas = document.querySelector("canvas");
 			if (!canvas?.hasAttribute("width")) return void requestAnimationFrame(look);
-			canvas.toDataURL();
+			canvas.getContext("2d")?.getImageData(0, 0, 1, 1);
 			done(performance.now() / 1000);
 		};
 		look();

@@ -53,11 +53,10 @@ export function clamp(value, low, high) {
 /** The picture never leaves the screen. @param {Fabric} fabric @param {Camera} camera */
 export function restrain(fabric, { x, y, zoom }) {
 	const { bounds } = fabric.data;
-	const smallest = fabric.boxes.reduce((least, box) => Math.min(least, box.height), 30);
 	return {
 		x: clamp(x, bounds.x, bounds.x + bounds.width),
 		y: clamp(y, bounds.y, bounds.y + bounds.height),
-		zoom: clamp(zoom, ZOOM_MIN, Math.max(bounds.width, bounds.height, 1000) / 5 / smallest),
+		zoom: clamp(zoom, ZOOM_MIN, Math.max(bounds.width, bounds.height, 1000) / 5 / fabric.smallest),
 	};
 }
 

@@ -4,7 +4,7 @@
 
 /** In pixels. */
 export const LEGIBLE_HEIGHT = 14;
-const TILE_WIDTH = 36;
+const TILE_WIDTH = 56;
 const CHASSIS_WIDTH = 260;
 /** Hosts and chips wait for the user to come nearer than this. */
 const FIRST_SIGHT = 1.4;

@@ -70,7 +70,7 @@ export function linkFabric(source) {
 		boxes,
 		cables,
 		tops: boxes.filter((box) => !box.parent && (box.name || box.children.length)),
-		holders: boxes.filter((box) => box.children.length),
+		smallest: boxes.reduce((least, box) => Math.min(least, box.height), 30),
 		backdrop: [...ofKind("band"), ...ofKind("frame")],
 	};
 }
@@ -86,10 +86,15 @@ export function portLabel({ node, number }) {
 	return hasSeveral ? `${node.label}:${number}` : node.label;
 }
 
+/** "12,852". toLocaleString() is many times slower, and first loads its tables. @param {number} count */
+export function grouped(count) {
+	return count < 1000 ? String(count) : String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
 	const ending = count === 1 ? "" : /(ch|s)$/.test(noun) ? "es" : "s";
-	return `${count.toLocaleString("en")} ${noun}${ending}`;
+	return `${grouped(count)} ${noun}${ending}`;
 }
 
 /** What a box holds, as "8 switches" and "20 hosts". @param {Box} box */

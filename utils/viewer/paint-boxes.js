@@ -108,7 +108,9 @@ function composeFolded(box, along, across) {
 		const rows = Math.floor((across / size - 0.3) / LEADING);
 		const names = wrap(box.label, letters);
 		const first = names.slice(0, Math.max(rows - counts.length, 0));
-		if (first.length) first.push(`${first.pop()}…`);
+		// A stem without a number tells nothing.
+		if (/\d/.test(first.join(""))) first.push(`${first.pop()}…`);
+		else first.length = 0;
 		const texts = [
 			[...names, ...counts],
 			[...first, ...counts],

@@ -11,6 +11,7 @@ import { pathBetween } from "./paths.js";
 /** Parallel cables come apart between boxes of this height, in pixels. */
 const APART_HEIGHT = 34;
 const APART_MAX = 12;
+const STRANDS_SHOWN = 1200;
 
 /**
  * @typedef {object} Line
@@ -68,11 +69,15 @@ export function visibleLines(trunks, view, brush) {
 			width: seen.width + slack(strand),
 			height: seen.height + slack(strand),
 		});
-	return trunks
-		.filter((trunk) => isSeen(trunk, trunk.bounds))
-		.flatMap((trunk) =>
-			isParted(trunk, scale) ? trunk.strands.filter((strand) => isSeen(strand)) : [trunk],
-		)
+	const shown = trunks.filter((trunk) => isSeen(trunk, trunk.bounds));
+	const parted = shown.flatMap((trunk) =>
+		isParted(trunk, scale) ? trunk.strands.filter((strand) => isSeen(strand)) : [trunk],
+	);
+	// In a crowd, the trunks between tiers of switches close up again.
+	const isLocal = (/** @type {Trunk} */ { a, b }) => a === b || a.hosts + b.hosts > 0;
+	const calm = () =>
+		shown.flatMap((trunk) => (isLocal(trunk) && isParted(trunk, scale) ? trunk.strands : [trunk]));
+	return (parted.length > STRANDS_SHOWN ? calm() : parted)
 		.flatMap((strand) => linesOf(strand, view, scale))
 		.sort((a, b) => a.key - b.key);
 }
@@ -88,7 +93,7 @@ export function paintLines(brush, lines, overlay, isDimmed) {
 		const width =
 			isCrowd && line.cables < 4 ? hairline : 1 + Math.log2(line.cables) / (isCrowd ? 6 : 2.5);
 		const strength = isQuiet ? (isCrowd ? (line.isFar ? 0.3 : 0.6) : 0.75) : 1;
-		brush.context.globalAlpha = strength * (isDimmed ? 0.4 : 1);
+		brush.context.globalAlpha = strength * (isDimmed && (isQuiet || overlay.isGraded) ? 0.4 : 1);
 		brush.pen(
 			ink?.colour ?? brush.colour("cable"),
 			isQuiet ? width : Math.max(width, ink.weight),

@@ -2,7 +2,7 @@
 // The panel for one switch, host, cable or folded box.
 /** @import { Actions, Box, Fabric, Port, View } from "./types.js" */
 import { button, element, facts, grid, pagedList } from "./dom.js";
-import { census, counted, data, portLabel, titleOf } from "./model.js";
+import { census, counted, data, grouped, portLabel, titleOf } from "./model.js";
 import { tableEntry } from "./route.js";
 
 /** @param {Box} box @param {Actions} actions */
@@ -22,7 +22,7 @@ export function portLink(port, actions) {
 }
 
 /** @param {number} count */
-const unlessZero = (count) => (count ? count.toLocaleString("en") : "");
+const unlessZero = (count) => (count ? grouped(count) : "");
 
 /** @param {Port} port */
 const lidRange = ({ lid, lmc }) => (lid ? `${lid}${lmc ? `–${lid + 2 ** lmc - 1}` : ""}` : "");

@@ -2,7 +2,7 @@
 // The overlay's legend and its list, and what a search found.
 /** @import { Actions, Overlay, Remark, View } from "./types.js" */
 import { button, element, pagedList } from "./dom.js";
-import { counted, data, portLabel } from "./model.js";
+import { counted, data, grouped, portLabel } from "./model.js";
 
 const HOSTS_SHOWN = 160;
 
@@ -66,7 +66,7 @@ export function describeRemarks({ overlay, remark: chosen }, actions, spot) {
  */
 export function describeHits({ hits, problem }, others, actions) {
 	return [
-		element("h2", "", `${hits.length.toLocaleString("en")} found`),
+		element("h2", "", `${grouped(hits.length)} found`),
 		element("p", "problem", problem),
 		...others.map(([name, go]) => element("p", "", button("link", go, `Found on ${name}`))),
 		pagedList(hits, ({ box, port }) =>

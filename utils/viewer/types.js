@@ -112,7 +112,7 @@
  * @property {Port[]} ports
  * @property {Box[]} boxes
  * @property {Box[]} tops the boxes that are in no other, without bands and frames
- * @property {Box[]} holders
+ * @property {number} smallest height of a box
  * @property {Box[]} backdrop bands, and then frames
  * @property {Cable[]} cables
  */
