@@ -148,7 +148,10 @@ static uint32_t walk_slices(struct lattice *lattice, uint32_t *slice)
 	return count;
 }
 
-/* Returns how many cells there are, or 0 if this is no lattice. */
+/*
+ * Returns how many cells there are, or 0 if this is no lattice. Few may be empty: one switch
+ * hanging off a torus would otherwise pass for a dimension.
+ */
 static uint32_t find_cells(struct lattice *lattice)
 {
 	uint32_t vertices = lattice->mesh->count, cells = 1;
@@ -160,7 +163,7 @@ static uint32_t find_cells(struct lattice *lattice)
 		if (lattice->dimensions[dimension] != dimension)
 			continue;
 		size = cut_slices(lattice, dimension);
-		if (size < 2 || size > KINDS_MAX || cells * size > 2 * vertices)
+		if (size < 2 || size > KINDS_MAX || 4 * cells * size > 5 * vertices)
 			return 0;
 		/* Without the cables that close a ring, the first walk only finds one end. */
 		for (int walks = 0; walk_slices(lattice, &start) < size;)

@@ -47,6 +47,9 @@ static void sum_up_findings(struct nli_overlay *overlay, const struct nli_check 
 	else if (nli_summary(check->fabric)->nodes_of_kind[NLI_KIND_SWITCH])
 		nli_error_set(summary, "%s The routes were not checked, for lack of tables.",
 			      summary->text);
+	if (check->unknown)
+		nli_error_set(summary, "%s The routes of %s are unknown.", summary->text,
+			      nli_counted(check->unknown, "pair").text);
 }
 
 bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
@@ -75,6 +78,8 @@ bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *c
 	return true;
 }
 
+enum change_key { REROUTED = 1, BEREFT, CHANGED, ADDED, REMOVED };
+
 /* Where a port of the old record is now, or its node if that has no such port; or NLI_NONE. */
 static uint32_t find_again(const struct netloc_fabric *fabric, const struct netloc_fabric *old,
 			   uint32_t port)
@@ -101,7 +106,7 @@ static uint32_t find_box(const struct nli_scene *scene, const struct netloc_fabr
 }
 
 /* Mark what an old cable joined, as far as it is still there. */
-static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark, unsigned key,
+static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark,
 		      const struct netloc_fabric *old, uint32_t port)
 {
 	uint32_t near = find_box(overlay->scene, old, port),
@@ -112,32 +117,30 @@ static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark, un
 		return true;
 	if (remark->box == NLI_NONE)
 		remark->box = near == NLI_NONE ? far : near;
-	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, key);
+	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, BEREFT);
 	if (near == NLI_NONE || far == NLI_NONE)
 		return true;
 	ghost = NLI_APPEND(&overlay->ghosts);
 	if (ghost)
-		*ghost = (struct nli_ghost){ key, { near, far } };
+		*ghost = (struct nli_ghost){ REMOVED, { near, far } };
 	return ghost;
 }
 
 /* A host that is gone is one change, with all its adapters. */
-static bool add_lost_cables(struct nli_overlay *overlay, struct nli_remark *remark, unsigned key,
+static bool add_lost_cables(struct nli_overlay *overlay, struct nli_remark *remark,
 			    const struct netloc_fabric *old, uint32_t node)
 {
 	uint32_t host = nli_node(old, node)->host, port;
 	bool ok = true;
 
 	NLI_EACH_PORT(old, node, own)
-		ok = ok && add_ghost(overlay, remark, key, old, own);
+		ok = ok && add_ghost(overlay, remark, old, own);
 	for (unsigned i = 0; ok && (port = nli_host_port(old, host, i)) != NLI_NONE; i++)
 		if (nli_port(old, port)->node != node &&
 		    find_box(overlay->scene, old, port) == NLI_NONE)
-			ok = add_ghost(overlay, remark, key, old, port);
+			ok = add_ghost(overlay, remark, old, port);
 	return ok;
 }
-
-enum change_key { REROUTED = 1, CHANGED, ADDED, REMOVED };
 
 static bool add_change(struct nli_overlay *overlay, const struct nli_change *change)
 {
@@ -156,10 +159,9 @@ static bool add_change(struct nli_overlay *overlay, const struct nli_change *cha
 	bool ok = remark;
 
 	if (ok && (change->kind == NLI_LINK_REMOVED || change->kind == NLI_LINK_MOVED))
-		ok = add_ghost(overlay, remark, REMOVED, old, change->old.port);
+		ok = add_ghost(overlay, remark, old, change->old.port);
 	if (ok && change->kind == NLI_NODE_REMOVED && old)
-		ok = add_lost_cables(overlay, remark, REMOVED, old,
-				     nli_port(old, change->old.port)->node);
+		ok = add_lost_cables(overlay, remark, old, nli_port(old, change->old.port)->node);
 	for (uint32_t box = 0; ok && change->switches.count && box < scene->count; box++)
 		for (size_t i = 0;
 		     scene->boxes[box].kind == NLI_BOX_SWITCH && i < change->switches.count; i++) {
@@ -177,9 +179,10 @@ bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *
 	overlay->name = "changes";
 	overlay->title = "Changes";
 	nli_overlay_add_key(overlay, NLI_INK_SKY, "rerouted");
+	nli_overlay_add_key(overlay, NLI_INK_PURPLE, "next to what was removed");
 	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "changed");
 	nli_overlay_add_key(overlay, NLI_INK_GREEN, "added");
-	nli_overlay_add_key(overlay, NLI_INK_RED, "removed, or next to what was");
+	nli_overlay_add_key(overlay, NLI_INK_RED, "removed");
 	for (size_t i = 0; i < changes->all.count; i++) {
 		const struct nli_change *change = &changes->all.items[i];
 

@@ -19,12 +19,15 @@ export async function search(visit) {
 		[`lid:${adapter.lid}`, "gpu06:mlx5_2"],
 		[`${adapter.lid}`, "gpu06:mlx5_2"],
 		["spine", "spine1 spine2"],
+		["07", "gpu07"],
 		["gpu[01-02,07], leaf3", "gpu01 gpu02 gpu07 leaf3"],
 	]) {
 		await visit.enter("query", query);
 		assert.equal((await hits(visit)).join(" "), expected, query);
 	}
 	assert((await visit.labels()).includes("gpu07"));
+	await visit.enter("query", "7");
+	assert((await hits(visit)).includes("leaf7") && (await hits(visit)).length === 3);
 	for (const [query, problem] of [
 		["gpu[08-10]", /1 found\s+Not on this fabric: gpu09, gpu10/],
 		["gpu[1-", /brackets .* do not match/],
@@ -167,4 +170,14 @@ export async function tabs(visit) {
 	assert((await visit.labels()).includes("store2"));
 	await visit.page.getByRole("tab").first().click();
 	assert((await visit.labels()).includes("leaf8"));
+}
+
+export async function jobTab(visit) {
+	assert((await visit.labels()).includes("store1"));
+	await visit.page.getByRole("tab").first().click();
+	await visit.page.fill("#from", "io01");
+	await visit.page.fill("#to", "io05");
+	await visit.page.getByRole("button", { name: "Found on" }).click();
+	assert.match(await visit.text("routes"), /io01 to io05/);
+	assert.match(await visit.text("remarks"), /^Job's load/);
 }

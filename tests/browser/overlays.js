@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-const [ORANGE, RED, HOTTEST] = ["#d98a00", "#c73e00", "#8f1d00"];
+const [ORANGE, RED, PURPLE, HOTTEST] = ["#d98a00", "#c73e00", "#b0558c", "#8f1d00"];
 
 export async function finding(visit) {
 	const first = await visit.drawn();
@@ -16,6 +16,13 @@ export async function finding(visit) {
 	assert.match(await visit.text("legend"), /1xHDR: 1 cable\s+4xHDR: 1295 cables/);
 }
 
+export async function hiddenCable(visit) {
+	await visit.page.selectOption("#overlay", "rate");
+	const { labels, strokes } = await visit.drawn();
+	assert(!labels.some(({ text }) => text === "L01"));
+	assert(labels.some(({ text }) => text === "1") && strokes[ORANGE] > 0);
+}
+
 export async function changes(visit) {
 	assert.match(
 		await visit.text("remarks"),
@@ -24,7 +31,7 @@ export async function changes(visit) {
 	assert.match(await visit.text("legend"), /removed[^]*changed/);
 	const { strokes } = await visit.drawn();
 	// The lost cable, and the four leaves that lost a host.
-	assert.equal(strokes[RED], 5);
+	assert.deepEqual([strokes[RED], strokes[PURPLE]], [1, 4]);
 	await visit.page.getByRole("button", { name: "link-rate" }).click();
 	assert.match(await visit.text("remarks"), /Rate\s+4xEDR/);
 	await visit.page.getByRole("button", { name: "link-removed" }).click();

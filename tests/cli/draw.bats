@@ -69,6 +69,16 @@ ordered() {
 	equal "$(grep -c '>group ' picture.svg)" 7
 }
 
+@test "a switch that hangs off a torus makes no plane" {
+	{
+		generate.py --spare-ports 1 torus 5 5
+		generate.py --spare-ports 1 --first-guid 1000 random 1 --switches 2 --hosts 2 |
+			sed 's/;sw/;stub/; s/node/io/'
+	} | recable.py remove,stub2 join,sw0-0:7,stub1:3 >net
+	lay_out net
+	equal "$(grep -c ^switch boxes) $(grep -c '>plane ' picture.svg)" "26 0"
+}
+
 @test "no boxes overlap in irregular fabrics, or in trees of any size" {
 	for shape in 'random '{1..6}' --switches 40 --hosts 90' 'torus 12' 'fat-tree 12' \
 		'fat-tree 64 --tiers 2' 'gpu-pod --groups 50 --spines 3' 'directors --edges 60'; do

@@ -104,6 +104,16 @@ browse() {
 	browse tabs -i "$POD.net" -i net
 }
 
+@test "the page opens on the job's fabric, and leads to the one that has a route's ends" {
+	generate.py --first-guid 1000 gpu-pod --rails 1 | sed 's/leaf/store/; s/gpu0/io0/' >net
+	browse jobTab -i "$POD.net" -i net --hosts 'io[01-08]'
+}
+
+@test "a folded box tells of a slow cable inside it" {
+	generate.py directors | sed '/"\[1\].*dir1.*S01/s/4xHDR/1xHDR/' >net
+	browse hiddenCable -i net
+}
+
 @test "a node's description stays text" {
 	hostile_pod >net
 	browse hostile -i net

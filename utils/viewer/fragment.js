@@ -8,6 +8,12 @@ import { findExactly } from "./search.js";
 /** @type {Fabric[]} */
 const linked = [];
 
+/** The page opens on what it was drawn for: the job, or else a change. */
+const opening =
+	data.fabrics.find(({ hasLoads }) => hasLoads) ??
+	data.fabrics.find(({ overlays: [first] }) => first.name === "changes" && first.remarks.length) ??
+	data.fabrics[0];
+
 /** @param {number} index */
 export function fabricAt(index) {
 	return (linked[index] ??= linkFabric(data.fabrics[index]));
@@ -36,10 +42,7 @@ export function readFragment(fragment) {
 	const index = (/** @type {string} */ name) =>
 		/^\d+$/.test(text(name)) ? Number(text(name)) : -1;
 	const fabric = fabricAt(
-		Math.max(
-			data.fabrics.findIndex(({ name }) => name === text("fabric")),
-			0,
-		),
+		data.fabrics.indexOf(data.fabrics.find(({ name }) => name === text("fabric")) ?? opening),
 	);
 	const { overlays } = fabric.data;
 	const [x, y, zoom] = text("view").split(",").map(parseFloat);
@@ -76,7 +79,7 @@ export function writeFragment(view) {
 	const forcedTo = (/** @type {boolean} */ wanted) =>
 		[...view.forced].flatMap(([box, isOpen]) => (isOpen === wanted ? nameBox(box) : [])).join(",");
 	const values = {
-		fabric: fabric.data !== data.fabrics[0] && fabric.data.name,
+		fabric: fabric.data !== opening && fabric.data.name,
 		overlay: overlay !== fabric.data.overlays[0] && overlay.name,
 		view:
 			!isWhole &&

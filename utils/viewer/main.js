@@ -104,10 +104,13 @@ queryInput.addEventListener("keydown", ({ key }) => {
 });
 for (const end of ["from", "to"]) {
 	const input = byId(end, HTMLInputElement);
-	input.addEventListener("change", () => {
-		app.change({ ...NOTHING_CHOSEN, [end]: input.value, leg: -1 });
-		app.reveal(boxesOnRoutes([...app.journey.out, ...app.journey.back]));
-	});
+	// Refilling the panel on "change" would take away the button that the user is leaving for.
+	input.addEventListener("input", () =>
+		app.change({ ...NOTHING_CHOSEN, [end]: input.value, leg: -1 }),
+	);
+	input.addEventListener("change", () =>
+		app.reveal(boxesOnRoutes([...app.journey.out, ...app.journey.back])),
+	);
 }
 byId("overlay", HTMLSelectElement).addEventListener("change", () => {
 	const { selectedIndex } = byId("overlay", HTMLSelectElement);

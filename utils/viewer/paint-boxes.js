@@ -4,7 +4,7 @@
 /** @import { Brush } from "./brush.js" */
 import { LETTER_WIDTH } from "./brush.js";
 import { clamp, onScreen } from "./camera.js";
-import { census, markOf } from "./model.js";
+import { census, data, markOf } from "./model.js";
 
 const FONT_SIZE = 0.52;
 const FONT_MIN = 7;
@@ -15,15 +15,29 @@ const UPRIGHT_WIDTH = 52;
 
 /** @typedef {Map<Box, {key: number, count: number}>} Tallies the marks in and on each box */
 
+/** The innermost box that holds both. @param {Box} a @param {Box} b */
+function holderOf(a, b) {
+	for (let outer = a.parent; outer; outer = outer.parent)
+		for (let other = b.parent; other; other = other.parent) if (outer === other) return outer;
+	return undefined;
+}
+
 /** @param {Fabric} fabric @param {Overlay} overlay @returns {Tallies} */
 export function tallyMarks(fabric, overlay) {
 	const tallies = new Map();
-	for (const marked of fabric.boxes) {
-		const key = markOf(overlay.boxMarks, marked.id);
-		for (let /** @type {Box | undefined} */ box = marked; key && box; box = box.parent) {
+	const count = (/** @type {Box | undefined} */ box, /** @type {number} */ key) => {
+		for (; key && box; box = box.parent) {
 			const tally = tallies.get(box) ?? { key, count: 0 };
 			tallies.set(box, { key: Math.max(tally.key, key), count: tally.count + 1 });
 		}
+	};
+	const keyOf = (/** @type {Box} */ box) => markOf(overlay.boxMarks, box.id);
+	for (const box of fabric.boxes) count(box, keyOf(box));
+	// Folding hides a cable, so one that stands out counts too, unless a box speaks for it.
+	for (const { port, a, b } of fabric.cables) {
+		const key = markOf(overlay.portMarks, port.id);
+		if (key && data.inks[overlay.keys[key].ink].weight > 1 && !keyOf(a) && !keyOf(b))
+			count(holderOf(a, b), key);
 	}
 	return tallies;
 }

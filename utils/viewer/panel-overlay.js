@@ -62,13 +62,13 @@ export function describeRemarks({ overlay, remark: chosen }, actions, spot) {
 
 /**
  * @param {ReturnType<typeof import("./search.js").search>} result @param {Actions} actions
- * @param {[name: string, go: () => void][]} others the fabrics that have hits too
+ * @param {HTMLElement[]} others links to the fabrics that have hits too
  */
 export function describeHits({ hits, problem }, others, actions) {
 	return [
 		element("h2", "", `${grouped(hits.length)} found`),
 		element("p", "problem", problem),
-		...others.map(([name, go]) => element("p", "", button("link", go, `Found on ${name}`))),
+		...others,
 		pagedList(hits, ({ box, port }) =>
 			button("link", () => actions.visit(box), port ? portLabel(port) : box.name),
 		),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Bringing all that is around the canvas into line with the view.
 /** @import { App } from "./app.js" */
-/** @import { Box } from "./types.js" */
+/** @import { Box, Fabric } from "./types.js" */
 /** @import { Part } from "./dom.js" */
 import { button, byId, element, pagedList } from "./dom.js";
 import { fabricAt, readFragment } from "./fragment.js";
@@ -9,6 +9,7 @@ import { data } from "./model.js";
 import { boxLink, describeBox, describeBundle, describeCable } from "./panel-box.js";
 import { describeHits, describeLegend, describeRemarks } from "./panel-overlay.js";
 import { describeRoutes } from "./panel-route.js";
+import { trace } from "./route.js";
 import { search } from "./search.js";
 
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -26,7 +27,8 @@ function refill(id, parts) {
 /** A search and a route carry over, since hosts are on several fabrics. @param {App} app @param {string} fabric */
 function switchFabric(app, fabric) {
 	const { query, from, to, theme, overlay } = app.view;
-	const fresh = readFragment(new URLSearchParams({ fabric, overlay: overlay.name }).toString());
+	const chosen = overlay === app.view.fabric.data.overlays[0] ? "" : overlay.name;
+	const fresh = readFragment(new URLSearchParams({ fabric, overlay: chosen }).toString());
 	app.change({ ...fresh, query, from, to, theme });
 }
 
@@ -63,14 +65,38 @@ function describeChoice(app) {
 	return view.selected ? describeBox(view.selected, view, app) : [];
 }
 
+/** Links to the other fabrics that have it. @param {App} app @param {(fabric: Fabric) => unknown} has */
+function offerOthers(app, has) {
+	return data.fabrics
+		.filter((other, i) => other !== app.view.fabric.data && has(fabricAt(i)))
+		.map(({ name }) =>
+			element(
+				"p",
+				"",
+				button("link", () => switchFabric(app, name), `Found on ${name}`),
+			),
+		);
+}
+
 /** @param {App} app */
 function describeSearch(app) {
-	const { query, fabric } = app.view;
+	const { query } = app.view;
 	if (!query.trim()) return [];
-	const others = data.fabrics
-		.filter((other, i) => other !== fabric.data && search(fabricAt(i), query).hits.length)
-		.map(({ name }) => /** @type {[string, () => void]} */ ([name, () => switchFabric(app, name)]));
-	return describeHits(app.found, others, app);
+	return describeHits(
+		app.found,
+		offerOthers(app, (other) => search(other, query).hits.length),
+		app,
+	);
+}
+
+/** @param {App} app */
+function describeJourney(app) {
+	const { journey, view } = app;
+	const joins = (/** @type {Fabric} */ other) => trace(other, view.from, view.to).out.length;
+	return [
+		...describeRoutes(journey, view, app),
+		...(journey.problem ? offerOthers(app, joins) : []),
+	];
 }
 
 /** @param {App} app */
@@ -90,7 +116,7 @@ export function fillPanel(app) {
 			Math.sign(b.switches) - Math.sign(a.switches) || b.tier - a.tier || a.y - b.y || a.x - b.x,
 	);
 	showHeader(app);
-	refill("routes", describeRoutes(app.journey, view, app));
+	refill("routes", describeJourney(app));
 	refill("hits", describeSearch(app));
 	// The list stays in its place while the user goes down it.
 	refill("choice", view.remark < 0 ? choice : []);

@@ -33,7 +33,8 @@ function anchor(box, other, x = middle(other)) {
 	const aside = x - middle(box);
 	if (!box.children.length || (other.children.length && other.width > box.width))
 		return middle(box);
-	return Math.abs(aside) < box.width / 2 ? x : middle(box) + (Math.sign(aside) * box.width) / 8;
+	if (Math.abs(aside) < 0.6 * box.width) return clamp(x, box.x, box.x + box.width);
+	return middle(box) + (Math.sign(aside) * box.width) / 8;
 }
 
 /** In a grid of several rows, a cable runs beside its column to the edge. @param {Box} box @param {boolean} isDownward */

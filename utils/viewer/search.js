@@ -29,7 +29,7 @@ function nameIndex(fabric) {
 
 /** @param {Fabric} fabric @param {string} word in lower case @returns {Hit[]} */
 function findAddress(fabric, word) {
-	const lid = Number(/^lid:?(\d+|0x[\da-f]+)$/.exec(word)?.[1] ?? /^\d{1,5}$/.exec(word)?.[0]);
+	const lid = Number(/^lid:?(\d+|0x[\da-f]+)$/.exec(word)?.[1] ?? /^[1-9]\d{0,4}$/.exec(word)?.[0]);
 	if (lid)
 		return fabric.ports
 			.filter((port) => port.lid && lid >= port.lid && lid < port.lid + 2 ** port.lmc)
@@ -63,10 +63,14 @@ export function findExactly(fabric, name) {
 	return ports.length ? ports.flatMap(hitAt) : findAddress(fabric, word);
 }
 
-/** @param {Fabric} fabric @param {string} part in lower case @returns {Hit[]} */
-function findContaining(fabric, part) {
+/**
+ * @param {Fabric} fabric @param {string} part in lower case
+ * @param {boolean} isLastResort look in GUIDs and descriptions too, if no name has it
+ * @returns {Hit[]}
+ */
+function findContaining(fabric, part, isLastResort) {
 	const boxes = new Set(fabric.boxes.filter((box) => box.name.toLowerCase().includes(part)));
-	for (const { box, guid, description } of boxes.size ? [] : fabric.nodes)
+	for (const { box, guid, description } of isLastResort && !boxes.size ? fabric.nodes : [])
 		if (box && (guid.includes(part) || description.toLowerCase().includes(part))) boxes.add(box);
 	return [...boxes].map((box) => ({ box }));
 }
@@ -79,8 +83,11 @@ function findContaining(fabric, part) {
 export function search(fabric, query) {
 	const text = query.trim().replace(/^lid\s+/i, "lid:");
 	const exact = findExactly(fabric, text);
-	if (exact.length || !text) return { hits: exact, problem: "" };
-	const hits = findContaining(fabric, text.toLowerCase());
+	// A bare number may be a LID as well as part of a name.
+	const isWhole = exact.length > 0 && !/^\d+$/.test(text);
+	if (isWhole || !text) return { hits: exact, problem: "" };
+	const named = findContaining(fabric, text.toLowerCase(), !exact.length);
+	const hits = [...exact, ...named.filter(({ box }) => !exact.some((hit) => hit.box === box))];
 	if (hits.length) return { hits, problem: "" };
 	try {
 		const index = nameIndex(fabric);

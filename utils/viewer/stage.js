@@ -142,14 +142,11 @@ export class Stage {
 		const isHit = (/** @type {Box} */ box) => overlap(box, { x, y, width: 0, height: 0 });
 		const box = this.solids.find(isHit);
 		if (box) return { box };
-		let [ports, least] = [
-			/** @type {Port[] | undefined} */ (undefined),
-			POINTER_REACH / viewport.scale,
-		];
-		for (const line of this.lines) {
-			const distance = distanceToPath(line.path, x, y);
-			if (distance <= least) [ports, least] = [line.ports, distance];
-		}
-		return ports ? { ports } : { box: this.opened.findLast(isHit) };
+		const distances = this.lines.map(({ path }) => distanceToPath(path, x, y) * viewport.scale);
+		const least = distances.reduce((a, b) => Math.min(a, b), POINTER_REACH);
+		// Lines may lie on top of each other.
+		const nearest = this.lines.filter((_, i) => distances[i] <= least + 0.01);
+		const ports = [...new Set(nearest.flatMap((line) => line.ports))];
+		return ports.length ? { ports } : { box: this.opened.findLast(isHit) };
 	}
 }
