@@ -140,7 +140,9 @@ def record(node: Node, rate: str, spare_ports: int) -> str:
         head = f"devid=0xd2f0\nswitchguid={node.guid:#x}\nSwitch\t{ports}"
     else:
         head = f"devid=0x101b\ncaguid={node.guid:#x}\nCa\t1"
-    lines = [f'sysimgguid={node.chassis or node.guid:#x}\n{head} "{node.id}"\t# "{node.description}"']
+    lines = [
+        f'sysimgguid={node.chassis or node.guid:#x}\n{head} "{node.id}"\t# "{node.description}"'
+    ]
     own_address = "" if node.is_switch else "lid 0 lmc 0 "
     for number, (peer, peer_port) in enumerate(node.peers, 1):
         comment = f'{own_address}"{peer.description}" lid 0 {rate}'
