@@ -8,4 +8,4 @@
 /* Returns false without memory. */
 bool nli_svg_cables(struct nli_xml_out *out, const struct nli_overlay *overlay);
 /* The attributes of a line in an ink. */
-void nli_svg_set_ink(struct nli_xml_out *out, enum nli_ink_name ink, double width);
+void nli_svg_set_ink(struct nli_xml_out *out, enum nli_ink_name name, double width);
