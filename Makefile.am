@@ -21,6 +21,6 @@ include utils/Makemodule.am
 include tests/Makemodule.am
 include contrib/Makemodule.am
 
-install-exec-hook: install-lstopo-link
+install-exec-hook: install-lstopo-link install-old-names
 install-data-hook: remove-plugin-archive
-uninstall-hook: uninstall-lstopo-link uninstall-plugin
+uninstall-hook: uninstall-lstopo-link uninstall-old-names uninstall-plugin

@@ -38,6 +38,19 @@ AS_IF([test "$with_scotch" != no], [
 AC_ARG_VAR([SCOTCH_CFLAGS], [C compiler flags for Scotch])
 AC_SUBST([SCOTCH_LIBS])
 
+AC_ARG_WITH([mpi],
+  [AS_HELP_STRING([--without-mpi], [do not build netloc_mpi_find_hosts, even if MPI is there])],
+  [], [with_mpi=check])
+have_mpi=no
+AS_IF([test "$with_mpi" != no], [
+  for module in mpi-c ompi-c mpich; do
+    PKG_CHECK_EXISTS([$module], [break])
+  done
+  PKG_CHECK_MODULES([MPI], [$module], [have_mpi=yes],
+    [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([MPI was not found; set MPI_CFLAGS and MPI_LIBS])])])
+])
+AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 

@@ -31,17 +31,19 @@ def bench_gather(rounds: int) -> list[bool]:
         sample = " ".join(switches[:: len(switches) // SAMPLED_SWITCHES])
         commands = {
             "netloc gather": GATHER,
+            "netloc_ib_gather_raw": on_lab("netloc_ib_gather_raw", "--force", "raw"),
             "ibnetdiscover": on_lab("ibnetdiscover", "-p"),
             f"ibroute on {SAMPLED_SWITCHES} of {len(switches)} switches": on_lab(
                 "sh", "-ec", f"for lid in {sample}; do ibroute $lid; done"
             ),
         }
-        quick, walk, routes = race(commands, rounds)
+        quick, raw, walk, routes = race(commands, rounds)
     old = walk.seconds + routes.seconds * len(switches) / SAMPLED_SWITCHES
     return [
         target("times as fast as ibnetdiscover and dump_fts", stock.seconds / ours.seconds, 3.5),
         target("times the probe", ours.seconds / probe.seconds, at_most=1.15),
         target("times as fast as one ibroute per switch", old / quick.seconds, 100),
+        target("the same for netloc_ib_gather_raw", old / raw.seconds, 10),
     ]
 
 

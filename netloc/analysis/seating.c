@@ -244,3 +244,10 @@ int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_er
 		err, -ENETUNREACH, "no cables join %s and %s; choose with --hosts or --fabric",
 		seating->seats.items[0].name, seating->seats.items[seating->seats.count - 1].name);
 }
+
+bool nli_seating_is_on_mesh(const struct nli_seating *seating)
+{
+	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
+
+	return summit->is_approximate && summit->level;
+}

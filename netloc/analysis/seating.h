@@ -38,3 +38,5 @@ uint32_t nli_seating_summit(const struct nli_seating *seating);
 
 /* Fail, and name two hosts, if they are. */
 int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err);
+/* Is the tree that joins them only an approximation? */
+bool nli_seating_is_on_mesh(const struct nli_seating *seating);

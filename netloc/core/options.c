@@ -84,6 +84,18 @@ const struct nli_option_def nli_options[NLI_OPTIONS] = {
 		.name = "log_file", .variable = "NETLOC_LOG_FILE", .fallback = "",
 		.help = "A file in place of standard error; %h is the host and %p the process id",
 	},
+	[NLI_OPTION_TOPOFILE] = {
+		.name = "topofile", .variable = "NETLOC_TOPOFILE", .fallback = "",
+		.help = "The source of old netloc's mapping commands",
+	},
+	[NLI_OPTION_PARTITION] = {
+		.name = "partition", .variable = "NETLOC_PARTITION", .fallback = "",
+		.help = "Their hosts, by the letters that begin the names",
+	},
+	[NLI_OPTION_CURRENTSLOTS] = {
+		.name = "currentslots", .variable = "NETLOC_CURRENTSLOTS", .fallback = "",
+		.help = "Their resources file, with the job's hosts and slots",
+	},
 };
 
 enum nli_option nli_option_find(const char *name)

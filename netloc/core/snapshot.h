@@ -6,6 +6,7 @@
 #include "netloc/core/paths.h"
 
 #define NLI_XML_SUFFIX "-nodes.xml"
+#define NLI_TEXT_SUFFIX "-nodes.txt"
 #define NLI_HWLOC_DIRECTORY "hwloc"
 #define NLI_SOURCE_LIVE "live"
 

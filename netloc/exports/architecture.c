@@ -64,11 +64,7 @@ static int write_tree(struct writing *writing, FILE *stream, struct netloc_error
 				fprintf(stream, " %u", target->terminals.items[j].number);
 		fputc('\n', stream);
 	}
-	/* A tleaf needs a level that branches. */
-	fprintf(stream, target->levels ? "tleaf\n%u" : "cmplt\n%u", NLI_MAX(target->levels, 1));
-	for (unsigned level = 0; level < target->levels; level++)
-		fprintf(stream, " %u %u", target->arities[level], target->costs[level]);
-	fputc('\n', stream);
+	nli_target_write(target, stream);
 	return 0;
 }
 
@@ -107,8 +103,7 @@ static int write_legend(const struct writing *writing, bool is_approximate, FILE
 static int write_all(struct writing *writing, FILE *stream, struct netloc_error *err)
 {
 	const struct nli_seating *seating = &writing->seating;
-	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
-	bool is_tree = !summit->is_approximate || !summit->level;
+	bool is_tree = !nli_seating_is_on_mesh(seating);
 	bool is_mesh = !is_tree && nli_has_scotch && !writing->export->wants_cores;
 	int rc;
 
@@ -123,20 +118,15 @@ static int write_all(struct writing *writing, FILE *stream, struct netloc_error 
 int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
 	struct writing writing = { .export = export, .finder.topologies = export->topologies };
-	int rc = nli_venue_find(export->snapshot, export->chosen, &writing.fabric, err);
+	int rc;
 
-	if (!rc && !export->chosen->names.count && export->snapshot->fabrics.count > 1)
-		rc = nli_fail(
+	if (!export->chosen->names.count && export->snapshot->fabrics.count > 1)
+		return nli_fail(
 			err, -EINVAL,
 			"scotch holds one fabric; choose with --hosts, or with --fabric from %s",
 			nli_snapshot_names(export->snapshot).text);
-	if (!rc)
-		rc = nli_seating_build(
-			&writing.seating,
-			&(struct netloc_snapshot){ .fabrics = { &writing.fabric, 1, 1 } },
-			export->chosen, err);
-	if (!rc)
-		rc = nli_seating_check_joined(&writing.seating, err);
+	rc = nli_venue_seat(export->snapshot, export->chosen, &writing.fabric, &writing.seating,
+			    err);
 	writing.order = nli_indices_new(writing.seating.seats.count);
 	writing.first_terminals = NLI_NEW(uint32_t, writing.seating.seats.count + 1);
 	if (!rc)

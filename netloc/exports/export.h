@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "netloc/analysis/seating.h"
+#include "netloc/formats/xml-out.h"
 #include "netloc/sources/hosts.h"
 
 struct nli_export {
@@ -13,7 +14,9 @@ struct nli_export {
 	const struct nli_hosts *topologies;
 	const struct nli_seating *seating; /* for a format of hosts, like the rest */
 	const struct nli_hostlist *chosen; /* empty if the user chose none */
-	bool wants_cores;
+	const struct netloc_fabric *fabric; /* for a format of one */
+	const struct nli_shelf *shelf; /* for old netloc's formats; its texts may be empty */
+	bool wants_cores, wants_all, wants_no_paths;
 };
 
 /* A format holds one fabric, a whole snapshot or some hosts, and has the writer for that. */
@@ -22,6 +25,8 @@ struct nli_exporter {
 	const char *help;
 	int (*write_fabric)(const struct netloc_fabric *fabric, FILE *stream,
 			    struct netloc_error *err);
+	int (*write_tailored)(const struct nli_export *export, FILE *stream,
+			      struct netloc_error *err); /* one fabric too */
 	int (*write_snapshot)(const struct netloc_snapshot *snapshot, FILE *stream,
 			      struct netloc_error *err);
 	int (*write_hosts)(const struct nli_export *export, FILE *stream, struct netloc_error *err);
@@ -35,3 +40,5 @@ int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct n
 int nli_slurm_write_blocks(const struct nli_export *export, FILE *stream, struct netloc_error *err);
 int nli_slurm_write_yaml(const struct nli_export *export, FILE *stream, struct netloc_error *err);
 int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_nodes_text_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);
+int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/formats/nodes-text.h"
 #include "netloc/formats/xml.h"
 
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input)
@@ -57,6 +58,8 @@ static int read_by_content(struct nli_input *input, struct nli_builders *builder
 				"%s is not text in ASCII or UTF-8; unpack it if it is "
 				"compressed, or convert it with 'iconv -f UTF-16'",
 				input->name);
+	if (nli_is_nodes_text(head))
+		return nli_nodes_text_read(input, builders, err);
 	/* Not a banner such as "<<< Welcome >>>". */
 	if (head[0] != '<' || (head[1] && !strchr("?!", head[1]) && !nli_is_name_char(head[1])))
 		return nli_dump_read(input, builders, err);

@@ -17,7 +17,7 @@ void nli_builders_release(struct nli_builders *builders);
 /* Add at least one builder with facts. Returns -ENODATA for a file that is none of our formats. */
 int nli_read_any(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err);
 
-/* The two readers that it chooses from, beside nli_xml_read(). */
+/* The readers that it chooses from, beside those with a header of their own. */
 int nli_dump_read(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err);
 int nli_annotated_read(struct nli_input *input, struct nli_builders *builders,
 		       struct netloc_error *err);

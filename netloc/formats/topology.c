@@ -165,3 +165,28 @@ const char *nli_topology_host(hwloc_topology_t topology)
 
 	return name && nli_is_name(name) && !nli_is_placeholder(name) ? name : NULL;
 }
+
+enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host)
+{
+	if (!access(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text, F_OK))
+		return NLI_HWLOC_DIFF;
+	return access(nli_path("%s/%s.xml", directory, host).text, F_OK) ? NLI_HWLOC_NONE
+									 : NLI_HWLOC_FULL;
+}
+
+struct nli_path nli_topology_reference(const char *directory, const char *host)
+{
+	enum nli_hwloc_file file = nli_topology_filed_as(directory, host);
+	struct nli_path name = nli_path("%s", file == NLI_HWLOC_FULL ? host : "");
+	hwloc_topology_diff_t diff = NULL;
+	char *reference = NULL;
+
+	if (file == NLI_HWLOC_DIFF &&
+	    !hwloc_topology_diff_load_xml(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text,
+					  &diff, &reference) &&
+	    reference && nli_ends_with(reference, ".xml"))
+		name = nli_path("%.*s", (int)(strlen(reference) - strlen(".xml")), reference);
+	hwloc_topology_diff_destroy(diff);
+	free(reference);
+	return name;
+}

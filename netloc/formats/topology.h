@@ -4,7 +4,7 @@
 
 #include <hwloc.h>
 
-#include "netloc/core/error.h"
+#include "netloc/core/image.h"
 #include "netloc/core/paths.h"
 
 #define NLI_DIFF_SUFFIX ".diff.xml"
@@ -25,6 +25,11 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 		      hwloc_topology_t *topologyp, struct netloc_error *err);
 void nli_topology_cache_release(struct nli_topology_cache *cache);
+
+/* What a directory has for a host; its diff counts first. */
+enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host);
+/* The name of the full topology that a host's file is or refers to, without ".xml"; or empty. */
+struct nli_path nli_topology_reference(const char *directory, const char *host);
 
 /* Its HostName info; NULL if that is absent, or names no host. */
 const char *nli_topology_host(hwloc_topology_t topology);

@@ -29,18 +29,35 @@ struct survey {
 };
 
 /* The partition's name is the first `*length` bytes of the result. */
-static const char *partition_name(const struct nli_view *view, uint32_t vertex, size_t *length)
+static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
+			     enum nli_dialect dialect, size_t *length)
 {
-	const struct nli_node *node = nli_node(view->fabric, view->vertices[vertex].node);
-	const char *name = nli_string(view->fabric, node->name);
+	const char *name = nli_node_name(fabric, node);
 
-	if (node->naming == NLI_NAMING_GUID)
+	if (nli_node(fabric, node)->naming == NLI_NAMING_GUID)
 		name = "ANONYMOUS";
 	else if (!strspn(name, LETTERS))
 		name = "OTHER";
-	for (*length = strspn(name, LETTERS "-"); name[*length - 1] == '-';)
+	*length = strspn(name, dialect == NLI_DIALECT_XML ? LETTERS "-" : LETTERS);
+	while (name[*length - 1] == '-')
 		--*length;
 	return name;
+}
+
+struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
+				    enum nli_dialect dialect)
+{
+	size_t length;
+	const char *name = find_name(fabric, node, dialect, &length);
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%.*s", (int)length, name);
+	return label;
+}
+
+static const char *partition_name(const struct nli_view *view, uint32_t vertex, size_t *length)
+{
+	return find_name(view->fabric, view->vertices[vertex].node, view->dialect, length);
 }
 
 static int compare_partitions(const struct nli_view *view, uint32_t a, uint32_t b)
@@ -89,6 +106,15 @@ static void include_edge(struct survey *survey, uint32_t edge)
 	survey->failed |= !slot;
 	if (slot)
 		*slot = edge;
+}
+
+static void include_link(const struct nli_view *view, uint32_t port)
+{
+	size_t partition = view->partitions.count - 1;
+
+	if (view->link_partitions)
+		view->link_partitions[view->link_of_port[port] * view->partition_words +
+				      partition / 64] |= UINT64_C(1) << partition % 64;
 }
 
 /* Both directions of the edge that holds a port's cable, and its ends. */
@@ -143,6 +169,7 @@ static bool descend(struct survey *survey, uint32_t from, uint32_t port, uint32_
 	if (survey->distance[to] >= survey->distance[from])
 		return false;
 	include_cable(survey, port);
+	include_link(survey->view, port);
 	return !survey->descended[to]++;
 }
 
@@ -177,6 +204,7 @@ static void include_route(struct survey *survey, uint32_t at, uint32_t destinati
 		if (!nli_is_switch(fabric, at))
 			return;
 		include_cable(survey, port);
+		include_link(survey->view, port);
 	}
 }
 
@@ -200,15 +228,21 @@ static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t
 	if (!begin_partition(survey, name, length))
 		return;
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t leaf = leaf_of(view, hosts[i]);
+		uint32_t leaf = leaf_of(view, hosts[i]), port = view->vertices[hosts[i]].port;
 
-		include_cable(survey, view->vertices[hosts[i]].port);
+		view->partition_of_host[hosts[i]] = (uint32_t)view->partitions.count - 1;
+		include_cable(survey, port);
+		if (count > 1) {
+			include_link(view, port);
+			include_link(view, nli_port(view->fabric, port)->peer);
+		}
 		if (nli_is_switch(view->fabric, leaf) &&
 		    (!i || leaf != leaf_of(view, hosts[i - 1])))
 			survey->leaves[survey->leaf_count++] = leaf;
 	}
 	/* In a balanced tree, the first few destinations already use every edge. */
-	most_edges = survey->partition->edges.count + survey->switch_edges;
+	most_edges = view->link_partitions ? SIZE_MAX
+					   : survey->partition->edges.count + survey->switch_edges;
 	for (uint32_t i = 0;
 	     i < count && survey->leaf_count > 1 && survey->partition->edges.count < most_edges;
 	     i++)
@@ -238,10 +272,28 @@ static void add_leftovers(struct survey *survey)
 		view->partitions.count--;
 }
 
-static void add_partitions(struct survey *survey)
+static int make_link_partitions(const struct survey *survey, struct netloc_error *err)
+{
+	struct nli_view *view = survey->view;
+	size_t count = 1;
+
+	for (uint32_t i = 1; i < view->host_count; i++)
+		count += compare_partitions(view, survey->hosts[i - 1], survey->hosts[i]) != 0;
+	if (count > NLI_PARTITIONS_MAX)
+		return nli_fail(
+			err, -E2BIG,
+			"the hosts' names begin in %zu ways, and this format takes %d partitions",
+			count, NLI_PARTITIONS_MAX);
+	view->partition_words = (count + 63) / 64;
+	view->link_partitions = NLI_NEW(uint64_t, view->partition_words * view->link_count);
+	return view->link_partitions ? 0 : nli_fail_memory(err);
+}
+
+static int add_partitions(struct survey *survey, struct netloc_error *err)
 {
 	struct nli_view *view = survey->view;
 	uint32_t *hosts = survey->hosts;
+	int rc;
 
 	for (uint32_t i = 0; i < view->edge_count; i++)
 		survey->switch_edges += view->edges[i].from >= view->host_count &&
@@ -249,16 +301,20 @@ static void add_partitions(struct survey *survey)
 	for (uint32_t i = 0; i < view->host_count; i++)
 		hosts[i] = i;
 	nli_sort(hosts, view->host_count, sizeof(*hosts), compare_hosts, view);
+	if (view->dialect != NLI_DIALECT_XML && (rc = make_link_partitions(survey, err)) < 0)
+		return rc;
 	for (uint32_t first = 0, end; first < view->host_count && !survey->failed; first = end) {
 		for (end = first + 1;
 		     end < view->host_count && !compare_partitions(view, hosts[first], hosts[end]);)
 			end++;
 		add_partition(survey, hosts + first, end - first);
 	}
-	add_leftovers(survey);
+	if (view->dialect == NLI_DIALECT_XML)
+		add_leftovers(survey);
+	return survey->failed ? nli_fail_memory(err) : 0;
 }
 
-bool nli_view_partition(struct nli_view *view)
+int nli_view_partition(struct nli_view *view, struct netloc_error *err)
 {
 	size_t nodes = nli_count(view->fabric, NLI_SECTION_NODES);
 	uint32_t *by_node = nli_indices_new(5 * nodes + 1);
@@ -268,19 +324,23 @@ bool nli_view_partition(struct nli_view *view)
 		.vertex_seen = nli_indices_new(view->vertex_count),
 		.edge_seen = nli_indices_new(view->edge_count),
 	};
+	int rc;
 
-	survey.failed = !by_node || !survey.hosts || !survey.vertex_seen || !survey.edge_seen;
-	if (!survey.failed) {
+	view->partition_of_host = nli_indices_new(view->host_count);
+	if (by_node && survey.hosts && survey.vertex_seen && survey.edge_seen &&
+	    view->partition_of_host) {
 		survey.leaves = by_node;
 		survey.asked_for = by_node + nodes;
 		survey.distance = by_node + 2 * nodes;
 		survey.descended = by_node + 3 * nodes;
 		survey.queue = by_node + 4 * nodes;
-		add_partitions(&survey);
+		rc = add_partitions(&survey, err);
+	} else {
+		rc = nli_fail_memory(err);
 	}
 	free(by_node);
 	free(survey.hosts);
 	free(survey.vertex_seen);
 	free(survey.edge_seen);
-	return !survey.failed;
+	return rc;
 }

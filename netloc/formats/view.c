@@ -163,7 +163,20 @@ static void merge_switches(struct nli_view *view, uint32_t *first_edge)
 	}
 }
 
-bool nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric)
+struct nli_edge nli_view_real_edge(const struct nli_view *view, uint32_t first)
+{
+	struct nli_edge edge = { nli_view_source(view, view->links[first]),
+				 nli_view_target(view, view->links[first]), first, 0 };
+
+	while (first + edge.link_count < view->link_count &&
+	       nli_view_source(view, view->links[first + edge.link_count]) == edge.from &&
+	       nli_view_target(view, view->links[first + edge.link_count]) == edge.to)
+		edge.link_count++;
+	return edge;
+}
+
+int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
+		   enum nli_dialect dialect, struct netloc_error *err)
 {
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 	size_t vertices = nli_count(fabric, NLI_SECTION_HOST_PORTS) +
@@ -172,6 +185,7 @@ bool nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric)
 
 	*view = (struct nli_view){
 		.fabric = fabric,
+		.dialect = dialect,
 		.vertices = NLI_NEW(struct nli_vertex, vertices),
 		.members = nli_indices_new(vertices),
 		.links = nli_indices_new(ports),
@@ -183,7 +197,7 @@ bool nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric)
 	if (!scratch || !view->vertices || !view->members || !view->links || !view->edges ||
 	    !view->vertex_of_port || !view->link_of_port || !view->edge_of_port) {
 		free(scratch);
-		return false;
+		return nli_fail_memory(err);
 	}
 	add_real_vertices(view);
 	make_ids_unique(view, scratch);
@@ -192,10 +206,12 @@ bool nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric)
 		    is_shown(fabric, nli_peer_node(fabric, port)))
 			view->links[view->link_count++] = port;
 	find_edges(view);
-	merge_switches(view, scratch);
-	find_edges(view);
+	if (dialect != NLI_DIALECT_TEXT) {
+		merge_switches(view, scratch);
+		find_edges(view);
+	}
 	free(scratch);
-	return true;
+	return nli_view_partition(view, err);
 }
 
 void nli_view_release(struct nli_view *view)
@@ -205,6 +221,8 @@ void nli_view_release(struct nli_view *view)
 		free(view->partitions.items[i].edges.items);
 	}
 	free(view->partitions.items);
+	free(view->link_partitions);
+	free(view->partition_of_host);
 	free(view->vertices);
 	free(view->members);
 	free(view->links);

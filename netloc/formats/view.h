@@ -6,7 +6,17 @@
  */
 #pragma once
 
-#include "netloc/core/fabric.h"
+#include "netloc/builder/builder.h"
+
+/* Of the released formats, which list the partitions of every link. */
+#define NLI_PARTITIONS_MAX 4096
+
+/* Which of old netloc's files a view is for. */
+enum nli_dialect {
+	NLI_DIALECT_XML,
+	NLI_DIALECT_TEXT, /* no switches merge */
+	NLI_DIALECT_JSON,
+};
 
 struct nli_vertex {
 	uint64_t id; /* a GUID, unique here; for a virtual vertex, a count from 1 */
@@ -32,6 +42,7 @@ struct nli_partition {
 
 struct nli_view {
 	const struct netloc_fabric *fabric;
+	enum nli_dialect dialect;
 	struct nli_vertex *vertices; /* adapter ports, then switches, then the virtual ones */
 	uint32_t *members;
 	uint32_t *links; /* the port that each leaves by; by edge, then by real ends */
@@ -41,12 +52,38 @@ struct nli_view {
 	uint32_t *edge_of_port;
 	uint32_t host_count, real_count, vertex_count, link_count, edge_count;
 	NLI_ARRAY(struct nli_partition) partitions;
+	/* Except for XML. Per link, a bit for each partition whose routes take it: */
+	uint64_t *link_partitions;
+	size_t partition_words;
+	uint32_t *partition_of_host; /* per vertex that is an adapter's port */
 };
 
-/* These return false without memory. Release the view in either case. */
-bool nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric);
-bool nli_view_partition(struct nli_view *view);
+/* Release the view after a failure too. */
+int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
+		   enum nli_dialect dialect, struct netloc_error *err);
 void nli_view_release(struct nli_view *view);
+/* Its last step. */
+int nli_view_partition(struct nli_view *view, struct netloc_error *err);
+
+/* The partition of an adapter: the letters that begin its name, and in XML the dashes among them.
+ */
+struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
+				    enum nli_dialect dialect);
+/* The links from `first` on that join the same two real vertices. */
+struct nli_edge nli_view_real_edge(const struct nli_view *view, uint32_t first);
+
+struct nli_word nli_view_subnet(const struct netloc_fabric *fabric);
+struct nli_word nli_vertex_id(const struct nli_vertex *vertex);
+struct nli_label nli_view_description(const struct netloc_fabric *fabric, uint32_t node);
+uint64_t nli_view_mbps(const struct nli_view *view, uint32_t first_link, uint32_t count);
+struct nli_label nli_view_gbits(const struct nli_view *view, uint32_t first_link, uint32_t count);
+const char *nli_view_speed(const struct nli_view *view, uint32_t link);
+struct nli_word nli_view_width(const struct nli_view *view, uint32_t link);
+
+static inline uint32_t nli_view_reverse(const struct nli_view *view, uint32_t link)
+{
+	return view->link_of_port[nli_port(view->fabric, view->links[link])->peer];
+}
 
 static inline uint32_t nli_view_source(const struct nli_view *view, uint32_t port)
 {

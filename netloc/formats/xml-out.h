@@ -6,11 +6,18 @@
 
 #include "netloc/core/fabric.h"
 
+/* The directory of hosts' hwloc XML that one of old netloc's files refers to. */
+struct nli_shelf {
+	const char *spelling; /* in that file, and relative to it */
+	const char *directory; /* as we can open it */
+};
+
 /* Writing goes on after a failure, which is checked once at the end. */
 struct nli_xml_out {
 	xmlTextWriterPtr writer;
 	xmlOutputBufferPtr buffer; /* the writer's */
 	const struct netloc_fabric *fabric;
+	const struct nli_shelf *shelf; /* NULL for a snapshot's */
 	char pending[512]; /* attributes of the open tag */
 	size_t pending_length;
 	size_t depth;

@@ -66,8 +66,14 @@ static void write_document(struct nli_xml_out *out, struct sink *sink)
 
 int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
 {
+	return nli_xml_write_with(fabric, NULL, stream, err);
+}
+
+int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_shelf *shelf,
+		       FILE *stream, struct netloc_error *err)
+{
 	struct sink sink = { .stream = stream };
-	struct nli_xml_out out = { .fabric = fabric };
+	struct nli_xml_out out = { .fabric = fabric, .shelf = shelf };
 
 	XXH3_128bits_reset(&sink.hash);
 	if (!nli_xml_begin(&out, pour, &sink))

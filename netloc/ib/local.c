@@ -61,6 +61,7 @@ static void visit_device(const char *name, void (*visit)(const struct nli_local_
 			continue;
 		snprintf(local.device, sizeof(local.device), "%.*s", UMAD_CA_NAME_LEN, name);
 		local.guid = be64toh(port->port_guid);
+		local.subnet = be64toh(port->gid_prefix);
 		local.fitness = judge(port, &local.open_errno);
 		visit(&local);
 	}

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* Changes with any of these records, so that a parent and a scanner of two versions notice. */
-#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0001)
+#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0002)
 #define NLI_DEVICE_NAME_SIZE 64
 #define NLI_INTERVAL_MAX_S 3600
 
@@ -48,6 +48,7 @@ enum nli_fitness {
 
 struct nli_local_port {
 	uint64_t guid;
+	uint64_t subnet;
 	char device[NLI_DEVICE_NAME_SIZE];
 	uint32_t number;
 	uint32_t fitness;

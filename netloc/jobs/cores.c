@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/jobs/cores.h"
 
+#include <stdlib.h>
+
 #include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/osdev.h"
 
@@ -11,11 +13,11 @@ void nli_core_finder_release(struct nli_core_finder *finder)
 		hwloc_topology_destroy(finder->keeper);
 }
 
-static struct nli_core describe(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-				hwloc_obj_t object)
+static struct nli_core describe(hwloc_obj_t object)
 {
 	struct nli_core core = { .number = object->logical_index,
-				 .port = nli_port_near_cpuset(topology, fabric, object->cpuset) };
+				 .os_index = (uint32_t)hwloc_bitmap_first(object->cpuset),
+				 .port = NLI_NONE };
 
 	core.ancestors[1] = (uint32_t)hwloc_bitmap_first(object->nodeset);
 	for (hwloc_obj_t above = object->parent; above; above = above->parent)
@@ -23,7 +25,16 @@ static struct nli_core describe(hwloc_topology_t topology, const struct netloc_f
 			core.ancestors[0] = above->logical_index;
 		else if (above->type == HWLOC_OBJ_L3CACHE)
 			core.ancestors[2] = above->logical_index;
+		else if (above->type == HWLOC_OBJ_CORE)
+			core.number = core.ancestors[3] = above->logical_index;
 	return core;
+}
+
+static void keep(struct nli_core_finder *finder, hwloc_topology_t topology)
+{
+	if (finder->keeper)
+		hwloc_topology_destroy(finder->keeper);
+	finder->keeper = topology;
 }
 
 int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
@@ -39,13 +50,30 @@ int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric 
 	nli_stored_mark(topology, host);
 	depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
 	all = hwloc_get_nbobjs_by_depth(topology, depth);
-	for (uint32_t i = 0; i < count && count <= all; i++)
-		cores[i] = describe(
-			topology, fabric,
-			hwloc_get_obj_by_depth(topology, depth,
-					       2 * count <= all ? (unsigned)(i * all / count) : i));
-	if (finder->keeper)
-		hwloc_topology_destroy(finder->keeper);
-	finder->keeper = topology;
+	for (uint32_t i = 0; i < count && count <= all; i++) {
+		hwloc_obj_t object = hwloc_get_obj_by_depth(
+			topology, depth, 2 * count <= all ? (unsigned)(i * all / count) : i);
+
+		cores[i] = describe(object);
+		cores[i].port = nli_port_near_cpuset(topology, fabric, object->cpuset);
+	}
+	keep(finder, topology);
 	return (int)all;
+}
+
+int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nli_core **threadsp,
+		     struct netloc_error *err)
+{
+	hwloc_topology_t topology = NULL;
+	int count = nli_hosts_load(finder->topologies, host, &finder->cache, &topology, err);
+
+	if (count < 0)
+		return count;
+	keep(finder, topology);
+	count = NLI_MAX(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU), 0);
+	*threadsp = NLI_NEW(struct nli_core, count);
+	for (int i = 0; *threadsp && i < count; i++)
+		(*threadsp)[i] =
+			describe(hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, (unsigned)i));
+	return *threadsp ? count : nli_fail_memory(err);
 }

@@ -4,11 +4,12 @@
 
 #include "netloc/sources/hosts.h"
 
-/* Its package, its NUMA node and its last cache. */
-#define NLI_CORE_ANCESTORS 3
+/* Its package, its NUMA node, its last cache and, for one of its threads, itself. */
+#define NLI_CORE_ANCESTORS 4
 
 struct nli_core {
 	uint32_t number; /* hwloc's logical index, which Open MPI takes */
+	uint32_t os_index; /* of its first thread */
 	uint32_t ancestors[NLI_CORE_ANCESTORS];
 	uint32_t port; /* the nearest, or NLI_NONE */
 };
@@ -29,4 +30,7 @@ void nli_core_finder_release(struct nli_core_finder *finder);
  */
 int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
 		     const char *host, struct nli_core *cores, uint32_t count,
+		     struct netloc_error *err);
+/* Every hardware thread, as its core without a port. Returns how many; the caller frees them. */
+int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nli_core **threadsp,
 		     struct netloc_error *err);

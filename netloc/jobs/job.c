@@ -157,16 +157,10 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 {
 	const struct nli_hostlist *list = &request->roster->list;
 	struct filling filling = { job, request, .count = list->names.count };
-	int rc = nli_venue_find(request->snapshot, list, &job->fabric, err);
+	int rc = nli_venue_seat(request->snapshot, list, &job->fabric, &job->seating, err);
 	uint32_t *indices;
 
 	job->finder.topologies = request->topologies;
-	if (!rc)
-		rc = nli_seating_build(
-			&job->seating,
-			&(struct netloc_snapshot){ .fabrics = { &job->fabric, 1, 1 } }, list, err);
-	if (!rc)
-		rc = nli_seating_check_joined(&job->seating, err);
 	if (rc < 0)
 		return rc;
 	job->seat_count = (uint32_t)job->seating.seats.count;

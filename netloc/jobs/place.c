@@ -109,13 +109,6 @@ static void find_vertices(struct placing *placing)
 		placing->vertex_of[rank] = rank / NLI_MAX(placing->block, 1);
 }
 
-static bool is_on_mesh(const struct nli_seating *seating)
-{
-	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
-
-	return summit->is_approximate && summit->level;
-}
-
 /* Leave the mapper's placement in `trial` and `map`. */
 static int run_mapper(struct placing *placing, struct netloc_error *err)
 {
@@ -126,7 +119,8 @@ static int run_mapper(struct placing *placing, struct netloc_error *err)
 
 	find_vertices(placing);
 	rc = build_target(placing, err);
-	if (!rc && is_on_mesh(&job->seating) && target->sites > 1 && placing->traffic->flows.count)
+	if (!rc && nli_seating_is_on_mesh(&job->seating) && target->sites > 1 &&
+	    placing->traffic->flows.count)
 		rc = nli_target_follow_cables(target, job->fabric, job->hosts, err);
 	if (!rc && !nli_talk_build(&talk, placing->traffic, placing->vertex_of,
 				   (uint32_t)target->terminals.count))
@@ -255,7 +249,7 @@ static int compete(struct placing *placing, struct netloc_error *err)
 	nli_seat_in_order(job, placing->counts, placing->trial);
 	offer(placing, 0, false);
 	/* The names on a torus follow its rows, which no tree knows of. */
-	if (is_on_mesh(&job->seating)) {
+	if (nli_seating_is_on_mesh(&job->seating)) {
 		nli_sort(placing->trial, job->ranks, sizeof(uint32_t), compare_names, placing->job);
 		offer(placing, 0, false);
 	}

@@ -129,6 +129,15 @@ int nli_target_follow_cables(struct nli_target *target, const struct netloc_fabr
 	return 0;
 }
 
+void nli_target_write(const struct nli_target *target, FILE *stream)
+{
+	/* A tleaf needs a level that branches. */
+	fprintf(stream, target->levels ? "tleaf\n%u" : "cmplt\n%u", NLI_MAX(target->levels, 1));
+	for (unsigned level = 0; level < target->levels; level++)
+		fprintf(stream, " %u %u", target->arities[level], target->costs[level]);
+	fputc('\n', stream);
+}
+
 void nli_target_release(struct nli_target *target)
 {
 	free(target->terminals.items);

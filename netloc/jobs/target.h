@@ -2,6 +2,8 @@
 /* Places for ranks as the leaves of a tree with a cost at each level: Scotch's "tleaf". */
 #pragma once
 
+#include <stdio.h>
+
 #include "netloc/analysis/lineage.h"
 #include "netloc/analysis/seating.h"
 #include "netloc/jobs/cores.h"
@@ -42,6 +44,8 @@ int nli_target_finish(struct nli_target *target, const struct nli_seating *seati
  */
 int nli_target_follow_cables(struct nli_target *target, const struct netloc_fabric *fabric,
 			     const uint32_t *hosts, struct netloc_error *err);
+/* As Scotch reads it, padding and all. */
+void nli_target_write(const struct nli_target *target, FILE *stream);
 /* It is empty afterwards. */
 void nli_target_release(struct nli_target *target);
 

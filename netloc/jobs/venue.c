@@ -65,8 +65,8 @@ static struct netloc_error name_strangers(const struct offer *offer,
 	return names;
 }
 
-int nli_venue_find(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
-		   struct netloc_fabric **fabricp, struct netloc_error *err)
+static int find_venue(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
+		      struct netloc_fabric **fabricp, struct netloc_error *err)
 {
 	struct offer best = { 0 }, whole = { 0 };
 	int rc = compare_fabrics(snapshot, list, &best, &whole, err);
@@ -142,4 +142,17 @@ int nli_venue_narrow(const struct netloc_snapshot *snapshot, struct nli_roster *
 	free(islands);
 	free(votes);
 	return rc;
+}
+
+int nli_venue_seat(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
+		   struct netloc_fabric **fabricp, struct nli_seating *seating,
+		   struct netloc_error *err)
+{
+	int rc = find_venue(snapshot, list, fabricp, err);
+
+	if (!rc)
+		rc = nli_seating_build(seating,
+				       &(struct netloc_snapshot){ .fabrics = { fabricp, 1, 1 } },
+				       list, err);
+	return rc < 0 ? rc : nli_seating_check_joined(seating, err);
 }

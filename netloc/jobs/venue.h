@@ -2,16 +2,17 @@
 /* Where a job runs: its one fabric, and the hosts that can take part there. */
 #pragma once
 
-#include "netloc/core/snapshot.h"
+#include "netloc/analysis/seating.h"
 #include "netloc/jobs/roster.h"
 
 /*
- * Of the fabrics that have at least half of these hosts, the one where hosts have most bandwidth.
- * It fails if that lacks any: a job does not move to the storage fabric because one host is down.
+ * Of the fabrics that have at least half of these hosts, find the one where hosts have most
+ * bandwidth, and seat them there. It fails if that lacks any, or no cables join them: a job does
+ * not move to the storage fabric because one host is down. Release the seating after a failure too.
  */
-int nli_venue_find(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
-		   struct netloc_fabric **fabricp, struct netloc_error *err);
-
+int nli_venue_seat(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
+		   struct netloc_fabric **fabricp, struct nli_seating *seating,
+		   struct netloc_error *err);
 /* Move to `outsiders` the hosts that are not on that fabric's largest island. */
 int nli_venue_narrow(const struct netloc_snapshot *snapshot, struct nli_roster *roster,
 		     struct nli_hostlist *outsiders, struct netloc_error *err);

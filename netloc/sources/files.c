@@ -132,8 +132,9 @@ static const struct layout {
 	const char *suffix;
 	nli_file_fn *read;
 } layouts[] = {
-	{ "", NLI_XML_SUFFIX, read_file }, { "/" RAW_DIRECTORY, ".txt", read_raw_subnet },
-	{ "", ".txt", read_raw_subnet },   { "/netloc", NLI_XML_SUFFIX, read_file },
+	{ "", NLI_XML_SUFFIX, read_file },  { "/" RAW_DIRECTORY, ".txt", read_raw_subnet },
+	{ "", ".txt", read_raw_subnet },    { "/netloc", NLI_XML_SUFFIX, read_file },
+	{ "", NLI_TEXT_SUFFIX, read_file }, { "/netloc", NLI_TEXT_SUFFIX, read_file },
 	{ "", "", read_if_known },
 };
 
@@ -144,6 +145,8 @@ int nli_path_read(const struct netloc_ctx *ctx, const char *path, struct nli_par
 	size_t before = parts->all.count;
 	int rc = 0;
 
+	if (nli_starts_with(basename(path), RAW_TOPOLOGY_PREFIX) && nli_ends_with(path, ".txt"))
+		return read_raw_subnet(path, &reading, err);
 	if (!strcmp(path, NLI_STDIN_PATH) || !has_type(path, S_IFDIR))
 		return read_file(path, &reading, err);
 	for (size_t i = 0; i < NLI_COUNT(layouts) && rc >= 0 && parts->all.count == before; i++) {

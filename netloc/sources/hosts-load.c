@@ -5,23 +5,53 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "netloc/formats/nodes-text.h"
 #include "netloc/sources/hosts.h"
 
 /* By its full path, since the program may change its directory before it asks. */
-int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err)
+static int add_directory(struct nli_hosts *hosts, const char *directory, struct netloc_error *err)
 {
-	struct nli_path shelf = nli_path("%s/" NLI_HWLOC_DIRECTORY, source), full;
+	struct nli_path full;
 	char **slot;
 
-	if (nli_ends_with(source, NLI_XML_SUFFIX))
-		shelf = nli_path("%.*s" NLI_HWLOC_DIRECTORY, (int)(basename(source) - source),
-				 source);
-	if (!realpath(shelf.text, full.text))
+	if (!realpath(directory, full.text))
 		return 0;
+	for (size_t i = 0; i < hosts->shelves.count; i++)
+		if (!strcmp(hosts->shelves.items[i], full.text))
+			return 0;
 	slot = NLI_APPEND(&hosts->shelves);
 	if (slot && !(*slot = strdup(full.text)))
 		hosts->shelves.count--;
 	return slot && *slot ? 0 : nli_fail_memory(err);
+}
+
+static int add_named_by(const char *path, void *hosts, struct netloc_error *err)
+{
+	return add_directory(hosts, nli_nodes_file_shelf(path).text, err);
+}
+
+int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err)
+{
+	struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
+
+	if (nli_ends_with(source, NLI_XML_SUFFIX) || nli_ends_with(source, NLI_TEXT_SUFFIX))
+		return add_named_by(source, hosts, err);
+	if (!access(own.text, F_OK))
+		return add_directory(hosts, own.text, err);
+	/* The source may well be no directory. */
+	return nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM
+		       ? -ENOMEM
+		       : 0;
+}
+
+struct nli_path nli_hosts_directory(const struct nli_hosts *hosts)
+{
+	const char *file = hosts->hosts.count ? hosts->hosts.items[0].path : NULL;
+	struct nli_path full;
+
+	if (file && realpath(nli_path("%.*s.", (int)(basename(file) - file), file).text, full.text))
+		return full;
+	return nli_path("%s", hosts->shelves.count ? hosts->shelves.items[0] : "");
 }
 
 int nli_hosts_add_shelved(struct nli_hosts *hosts, const struct netloc_ctx *ctx,

@@ -61,15 +61,6 @@ static struct nli_path path_of(const struct shelf *shelf, const char *host, bool
 	return nli_path("%s/%s", shelf->directory.text, file_name(host, is_diff).text);
 }
 
-enum nli_hwloc_file nli_hosts_stored_as(const char *snapshot, const char *host)
-{
-	const struct shelf shelf = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
-
-	if (!access(path_of(&shelf, host, true).text, F_OK))
-		return NLI_HWLOC_DIFF;
-	return access(path_of(&shelf, host, false).text, F_OK) ? NLI_HWLOC_NONE : NLI_HWLOC_FULL;
-}
-
 static int set_dependency(struct shelf *shelf, const char *host, const char *reference,
 			  struct netloc_error *err)
 {

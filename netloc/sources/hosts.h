@@ -38,8 +38,10 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
 			bool names, const struct netloc_snapshot *snapshot,
 			struct netloc_error *err);
-/* Remember the hwloc/ directory of a snapshot, or that beside one of its files, if there is one. */
+/* Remember the hwloc/ directory of a snapshot, or the one that a nodes file names, if it exists. */
 int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err);
+/* The full path of the first directory that hosts' files come from; or empty. */
+struct nli_path nli_hosts_directory(const struct nli_hosts *hosts);
 /* Add the hosts in those directories, to be stored. */
 int nli_hosts_add_shelved(struct nli_hosts *hosts, const struct netloc_ctx *ctx,
 			  const struct netloc_snapshot *snapshot, struct netloc_error *err);
@@ -62,4 +64,3 @@ void nli_hosts_tell_unreached(const struct nli_hosts *hosts, const struct netloc
 
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
 int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err);
-enum nli_hwloc_file nli_hosts_stored_as(const char *snapshot, const char *host);

@@ -64,11 +64,13 @@ static bool answers_to(const struct nli_local_port *port, const char *name)
 
 static bool is_wanted(const struct nli_scan_wishes *wishes, const struct nli_local_port *port)
 {
+	bool is_ready = port->fitness == NLI_FIT_READY ||
+			(wishes->for_others && port->fitness == NLI_FIT_CANNOT_OPEN);
+
 	for (size_t i = 0; i < wishes->ports.count; i++)
 		if (answers_to(port, wishes->ports.items[i]))
-			return port->fitness == NLI_FIT_READY ||
-			       port->fitness == NLI_FIT_NO_MANAGER;
-	return !wishes->ports.count && port->fitness == NLI_FIT_READY;
+			return is_ready || port->fitness == NLI_FIT_NO_MANAGER;
+	return !wishes->ports.count && is_ready;
 }
 
 static int fail_unknown(const struct nli_local_ports *ports, const char *name,
@@ -120,7 +122,8 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *
 		rc = check_choice(wishes, ports, wishes->ports.items[i], err);
 	for (size_t i = 0; i < ports->all.count && !rc; i++) {
 		const struct nli_local_port *port = &ports->all.items[i];
-		bool is_missed = !wishes->ports.count && port->fitness == NLI_FIT_CANNOT_OPEN;
+		bool is_missed = !wishes->ports.count && !wishes->for_others &&
+				 port->fitness == NLI_FIT_CANNOT_OPEN;
 		struct netloc_error why;
 
 		if (is_wanted(wishes, port))

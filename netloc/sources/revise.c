@@ -58,7 +58,8 @@ int nli_revise_for_store(struct netloc_fabric **fabricp, const char *name, const
 					      .naming = node->naming };
 
 		if (node->kind == NLI_KIND_ADAPTER && node->naming != NLI_NAMING_GUID)
-			fact.hwloc_file = nli_hosts_stored_as(directory, fact.name);
+			fact.hwloc_file = nli_topology_filed_as(
+				nli_path("%s/" NLI_HWLOC_DIRECTORY, directory).text, fact.name);
 		differs |= fact.hwloc_file != node->hwloc_file;
 		if (differs && !builder && !(builder = nli_revision_begin(fabric)))
 			return nli_fail_memory(err);

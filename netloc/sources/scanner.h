@@ -13,6 +13,7 @@ struct nli_scan_wishes {
 	bool no_tables;
 	bool counters;
 	uint32_t interval_ms; /* read the counters twice, this far apart, and keep the difference */
+	bool for_others; /* the ports are chosen for other programs, so we need no access */
 	bool dry_run; /* choose the ports, and send no MAD */
 	/* Called now and then while the scanner works, and we would only wait. */
 	void (*meanwhile)(void *arg);

@@ -18,6 +18,7 @@
 #include "netloc/formats/xml.h"
 #include "netloc/jobs/roster.h"
 #include "netloc/jobs/traffic.h"
+#include "netloc/legacy/resources.h"
 #include "netloc/sources/file.h"
 #include "netloc/sources/pair.h"
 #include "tests/unit/analyse.h"
@@ -43,6 +44,9 @@ static void check_exports(struct netloc_fabric *fabric)
 	struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
 	FILE *stream = fdopen(memfd_create("xml", 0), "w");
 	struct netloc_fabric *again = NULL;
+	const struct nli_export export = { .ctx = &(struct netloc_ctx){ 0 },
+					   .fabric = fabric,
+					   .shelf = &(struct nli_shelf){ "", "" } };
 
 	require(stream && !nli_xml_write(fabric, stream, NULL) && !fflush(stream));
 	require(!nli_pair_read(path_of(fileno(stream)).text, &again, NULL));
@@ -52,6 +56,8 @@ static void check_exports(struct netloc_fabric *fabric)
 	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
 		if (format->write_snapshot)
 			require(!format->write_snapshot(&snapshot, stream, NULL));
+		else if (format->write_tailored)
+			require(format->write_tailored(&export, stream, NULL) != -ENOMEM);
 		else if (format->write_fabric && format->write_fabric != nli_xml_write)
 			require(!format->write_fabric(fabric, stream, NULL));
 	require(analyse(fabric, again, stream));
@@ -162,12 +168,23 @@ static void read_accepted(const char *path)
 	nli_accepted_release(&accepted);
 }
 
+static void read_resources(const char *path)
+{
+	struct nli_resources resources = { 0 };
+	struct netloc_error err;
+
+	if (!nli_resources_read(&resources, path, &err))
+		for (size_t i = 0; i < resources.slots.count; i++)
+			require(resources.slots.items[i].host < resources.hosts.names.count);
+	nli_resources_release(&resources);
+}
+
 static const struct {
 	const char *name;
 	void (*read)(const char *path);
 } lesser_readers[] = {
 	{ "names", read_names },   { "config", read_config },	  { "hostfile", read_hostfile },
-	{ "matrix", read_matrix }, { "accepted", read_accepted },
+	{ "matrix", read_matrix }, { "accepted", read_accepted }, { "resources", read_resources },
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -107,7 +107,11 @@ static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap
 	struct nli_hostlist none = { 0 };
 	struct nli_hosts topologies = { 0 };
 	struct netloc_ctx ctx = { 0 };
-	struct nli_export export = { &ctx, &snapshot, &topologies, &seating, &none, false };
+	struct nli_export export = { .ctx = &ctx,
+				     .snapshot = &snapshot,
+				     .topologies = &topologies,
+				     .seating = &seating,
+				     .chosen = &none };
 	struct netloc_error err;
 	size_t named = 0;
 	bool ok;

@@ -12,6 +12,15 @@
 
 #define GAPS_SHOWN 10
 
+struct nli_label cli_command_title(const struct command *command)
+{
+	struct nli_label title;
+
+	snprintf(title.text, sizeof(title.text), "%s%s", command->old_exit_codes ? "" : "netloc ",
+		 command->name);
+	return title;
+}
+
 enum status cli_fail(const char *format, ...)
 {
 	struct netloc_error message;
@@ -59,12 +68,12 @@ static enum status keep_chosen_fabric(struct cli *cli)
 	return STATUS_OK;
 }
 
-static void tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric)
+void cli_tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new)
 {
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 	uint32_t count = nli_count(fabric, NLI_SECTION_GAPS);
 
-	for (uint32_t i = 0; cli->opened.found_gaps && i < NLI_MIN(count, GAPS_SHOWN); i++)
+	for (uint32_t i = 0; are_new && i < NLI_MIN(count, GAPS_SHOWN); i++)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", nli_string(fabric, gaps[i].message));
 	if (count)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s is incomplete: 'netloc info' lists its %s",
@@ -115,7 +124,7 @@ enum status cli_open(struct cli *cli)
 	if (chooses_fabric(cli) && keep_chosen_fabric(cli))
 		return STATUS_FAILED;
 	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count && !cli->reports_gaps; i++)
-		tell_gaps(cli, cli->opened.snapshot.fabrics.items[i]);
+		cli_tell_gaps(cli, cli->opened.snapshot.fabrics.items[i], cli->opened.found_gaps);
 	return STATUS_OK;
 }
 

@@ -11,6 +11,8 @@ enum status {
 	STATUS_OK,
 	STATUS_FINDINGS, /* it ran, and there are findings, differences or gaps in the input */
 	STATUS_FAILED, /* it could not run */
+	STATUS_MISUSED, /* for its arguments; only old commands tell that apart */
+	STATUSES,
 };
 
 /* Sets of flags that a command may take. */
@@ -35,6 +37,8 @@ enum flag_group {
 	FLAGS_EXPORT = 1 << 17,
 	FLAGS_IDS = 1 << 18,
 	FLAGS_DRAW = 1 << 19,
+	FLAGS_GATHER_RAW = 1 << 20,
+	FLAGS_EXTRACT = 1 << 21,
 };
 
 struct cli {
@@ -53,9 +57,12 @@ struct cli {
 	const char *old;
 	const char *hostfile, *pattern, *matrix, *grid, *format;
 	unsigned ranks, slots, chosen;
-	bool cores;
+	bool cores, no_paths;
 	struct nli_texts ignored, accepted;
 	struct nli_texts hosts;
+	const char *hwloc_directory, *ibnetdiscover, *ibroute, *sleep;
+	struct nli_texts subnets;
+	bool force, verbose;
 	bool keeps_all_fabrics; /* whatever --fabric says */
 	bool reports_gaps; /* itself, so that they need no warning and set no status */
 	bool all;
@@ -74,6 +81,8 @@ struct command {
 	int min_operands, max_operands;
 	enum status (*run)(struct cli *cli);
 	void (*more_help)(void); /* may be NULL */
+	/* By status, for one of old netloc's, which is a program of its own; or NULL. */
+	const uint8_t *old_exit_codes;
 };
 
 extern const struct command command_gather, command_import, command_collect, command_index,
@@ -81,6 +90,8 @@ extern const struct command command_gather, command_import, command_collect, com
 	command_diff, command_annotate, command_route, command_counters, command_export,
 	command_draw, command_config, command_feed;
 
+/* As it is typed: "netloc route". */
+struct nli_label cli_command_title(const struct command *command);
 /* Print one line on standard error. */
 enum status cli_fail(const char *format, ...) NLI_PRINTF(1, 2);
 
@@ -96,6 +107,8 @@ enum status cli_print_json(json_t *value);
 enum status cli_read_hosts(const struct cli *cli, struct nli_roster *roster);
 
 enum status cli_add_source(struct cli *cli, const char *source);
+/* Log that a fabric has gaps, and the first of them if they are new. */
+void cli_tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
 enum status cli_open(struct cli *cli);
 

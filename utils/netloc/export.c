@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "netloc/picture/graphs.h"
 #include "utils/netloc/output.h"
 
 struct job {
@@ -18,9 +17,10 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 
 	if (job->format->write_hosts)
 		return job->format->write_hosts(&job->export, stream, err);
+	if (job->format->write_tailored)
+		return job->format->write_tailored(&job->export, stream, err);
 	if (job->format->write_fabric)
-		return job->format->write_fabric(job->export.snapshot->fabrics.items[0], stream,
-						 err);
+		return job->format->write_fabric(job->export.fabric, stream, err);
 	return job->format->write_snapshot(job->export.snapshot, stream, err);
 }
 
@@ -46,15 +46,28 @@ static enum status export_hosts(const struct cli *cli, struct job *job)
 	return status;
 }
 
+static enum status export_fabric(const struct cli *cli, struct job job)
+{
+	const struct netloc_snapshot *snapshot = job.export.snapshot;
+	struct nli_path directory = nli_hosts_directory(job.export.topologies);
+
+	if (snapshot->fabrics.count > 1)
+		return cli_fail("%s holds one fabric; choose with --fabric from %s",
+				job.format->name, nli_snapshot_names(snapshot).text);
+	job.export.fabric = snapshot->fabrics.items[0];
+	job.export.shelf = &(struct nli_shelf){ directory.text, directory.text };
+	return output_write(cli, write_format, &job);
+}
+
 static enum status run(struct cli *cli)
 {
-	static const struct nli_exporter whole_dot = { "dot", .write_fabric = nli_dot_write_all };
-	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
 	struct job job = { nli_exporters,
 			   { .ctx = &cli->ctx,
-			     .snapshot = snapshot,
+			     .snapshot = &cli->opened.snapshot,
 			     .topologies = &cli->opened.hosts,
-			     .wants_cores = cli->cores } };
+			     .wants_cores = cli->cores,
+			     .wants_all = cli->all,
+			     .wants_no_paths = cli->no_paths } };
 
 	while (job.format->name && strcmp(job.format->name, cli->operands[0]) != 0)
 		job.format++;
@@ -67,17 +80,16 @@ static enum status run(struct cli *cli)
 				job.format->name);
 	if (cli->cores && job.format->write_hosts != nli_scotch_write)
 		return cli_fail("only scotch takes --cores");
-	if (cli->all && job.format->write_fabric != nli_dot_write)
+	if (cli->all && strcmp(job.format->name, "dot") != 0)
 		return cli_fail("only dot takes --all; the others leave nothing out");
-	if (cli->all)
-		job.format = &whole_dot;
+	if (cli->no_paths && job.format->write_tailored != nli_nodes_text_write)
+		return cli_fail("only netloc-txt takes --no-paths");
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (job.format->write_fabric && snapshot->fabrics.count > 1)
-		return cli_fail("%s holds one fabric; choose with --fabric from %s",
-				job.format->name, nli_snapshot_names(snapshot).text);
-	return job.format->write_hosts ? export_hosts(cli, &job)
-				       : output_write(cli, write_format, &job);
+	if (job.format->write_hosts)
+		return export_hosts(cli, &job);
+	return job.format->write_snapshot ? output_write(cli, write_format, &job)
+					  : export_fabric(cli, job);
 }
 
 static void more_help(void)

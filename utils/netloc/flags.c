@@ -87,6 +87,8 @@ static const struct flag flags[] = {
 	{ "cores", 0, NULL, FLAGS_EXPORT, FLAG_SWITCH, AT(cores),
 	  "For scotch: a terminal for each core, not for each host" },
 	{ "all", 0, NULL, FLAGS_EXPORT, FLAG_SWITCH, AT(all), "For dot: every switch and host, however many" },
+	{ "no-paths", 0, NULL, FLAGS_EXPORT, FLAG_SWITCH, AT(no_paths),
+	  "For netloc-txt: leave out the paths, which grow with the square of the hosts" },
 	{ "pattern", 0, "NAME", FLAGS_JOB, FLAG_TEXT, AT(pattern),
 	  "The traffic: ring, all-to-all, bisection or halo" },
 	{ "matrix", 0, "FILE", FLAGS_JOB, FLAG_TEXT, AT(matrix),
@@ -104,6 +106,28 @@ static const struct flag flags[] = {
 	{ "tables", 0, "WHEN", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_TABLES,
 	  "Whether to attach forwarding tables: auto, yes or no (auto)" },
 	{ "host", 0, "NAME", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_HOST, NULL },
+	{ "hwloc-dir", 0, "DIR", FLAGS_GATHER_RAW, FLAG_TEXT, AT(hwloc_directory),
+	  "The hosts' hwloc XML, in place of DIRECTORY/hwloc" },
+	{ "force-subnet", 0, "[SUBNET:]DEVICE:N", FLAGS_GATHER_RAW, FLAG_LIST, AT(subnets),
+	  "Gather from this local port only, and perhaps name its subnet; may be repeated" },
+	{ "sudo", 0, NULL, FLAGS_GATHER_RAW, FLAG_SWITCH, AT(opening.scan.sudo),
+	  "Run ibnetdiscover and ibroute through sudo, in place of our scanner" },
+	{ "ibnetdiscover", 0, "PATH", FLAGS_GATHER_RAW, FLAG_TEXT, AT(ibnetdiscover),
+	  "Run the stock programs, with this for /usr/sbin/ibnetdiscover" },
+	{ "ibroute", 0, "PATH", FLAGS_GATHER_RAW, FLAG_TEXT, AT(ibroute),
+	  "Run the stock programs, with this for /usr/sbin/ibroute" },
+	{ "sleep", 0, "S", FLAGS_GATHER_RAW, FLAG_TEXT, AT(sleep),
+	  "Seconds between probes; our scanner then keeps one MAD in flight" },
+	{ "ignore-errors", 0, NULL, FLAGS_GATHER_RAW, FLAG_SWITCH, AT(ignore_errors),
+	  "Take what a failed probe gave for good" },
+	{ "force", 'f', NULL, FLAGS_GATHER_RAW, FLAG_SWITCH, AT(force), "Overwrite without asking" },
+	{ "verbose", 'v', NULL, FLAGS_GATHER_RAW, FLAG_SWITCH, AT(verbose), "Tell each step" },
+	{ "dry-run", 0, NULL, FLAGS_GATHER_RAW, FLAG_SWITCH, AT(opening.scan.dry_run),
+	  "Tell what would be done; send and write nothing" },
+	{ "hwloc-dir", 0, "DIR", FLAGS_EXTRACT, FLAG_TEXT, AT(hwloc_directory),
+	  "The hosts' hwloc XML, absolute or relative to OUTPUT" },
+	{ "no-paths", 0, NULL, FLAGS_EXTRACT, FLAG_SWITCH, AT(no_paths),
+	  "Leave out the paths, which grow with the square of the hosts" },
 	{ "columns", 0, "LIST", FLAGS_COLUMNS, FLAG_TEXT, AT(columns),
 	  "The columns to show, separated by commas; or 'all'" },
 	{ "json", 0, NULL, FLAGS_JSON, FLAG_SWITCH, AT(json), "Print JSON" },
@@ -195,10 +219,10 @@ enum status flags_parse(struct cli *cli, int argc, char **argv)
 		if (key == ':')
 			return cli_fail("%s needs a value", argv[optind - 1]);
 		if (!flag)
-			return cli_fail(
-				"%s does not take %s; see 'netloc %s --help'", command->name,
-				optopt > 0 && optopt < LONG_FLAG ? letter : argv[optind - 1],
-				command->name);
+			return cli_fail("%s does not take %s; see '%s --help'", command->name,
+					optopt > 0 && optopt < LONG_FLAG ? letter
+									 : argv[optind - 1],
+					cli_command_title(command).text);
 		if (apply(cli, flag, optarg))
 			return STATUS_FAILED;
 	}

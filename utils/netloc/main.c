@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* netloc: find the subcommand, and run it. */
+/* netloc: find the subcommand, or the old command that we are called as, and run it. */
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "netloc/core/log.h"
+#include "utils/legacy/fronts.h"
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {
@@ -32,8 +33,8 @@ static void print_overview(FILE *stream)
 
 static enum status print_help(const struct command *command)
 {
-	printf("Usage: netloc %s [OPTION]... %s\n%s.\n\n", command->name, command->operands,
-	       command->summary ? command->summary : "For the plugin's use");
+	printf("Usage: %s [OPTION]... %s\n%s.\n\n", cli_command_title(command).text,
+	       command->operands, command->summary ? command->summary : "For the plugin's use");
 	flags_print_help(command);
 	if (command->more_help)
 		command->more_help();
@@ -113,14 +114,16 @@ static enum status run(struct cli *cli, int argc, char **argv)
 	enum status status = flags_parse(cli, argc, argv);
 
 	if (status || cli->help)
-		return status ? status : print_help(command);
+		return status ? STATUS_MISUSED : print_help(command);
 	/* The plugin has told its user of a bad setting, and goes on. */
 	if (rc < 0 && command != &command_feed)
 		return cli_fail("%s", err.text);
 	if (cli->operand_count < command->min_operands ||
-	    cli->operand_count > command->max_operands)
-		return cli_fail("usage: netloc %s [OPTION]... %s", command->name,
-				command->operands);
+	    cli->operand_count > command->max_operands) {
+		cli_fail("usage: %s [OPTION]... %s", cli_command_title(command).text,
+			 command->operands);
+		return STATUS_MISUSED;
+	}
 	warn_of_unknown_variables(&cli->ctx);
 	status = command->run(cli);
 	return !status && cli->opened.found_gaps && !cli->reports_gaps ? STATUS_FINDINGS : status;
@@ -135,7 +138,7 @@ static enum status run_command(const struct command *command, int argc, char **a
 
 	nli_ctx_init(&cli.ctx, &prefix);
 	cli.ctx.log = nli_log_write;
-	status = run(&cli, argc - 1, argv + 1);
+	status = command->old_exit_codes ? run(&cli, argc, argv) : run(&cli, argc - 1, argv + 1);
 	nli_opened_release(&cli.opened);
 	nli_ctx_release(&cli.ctx);
 	flags_release(&cli);
@@ -165,13 +168,14 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+	const struct command *front = argc ? front_find(basename(argv[0])) : NULL;
 	enum status status;
 
 	setlocale(LC_CTYPE, "");
 	/* A file size limit is then an error that we report, like a full disk. */
 	signal(SIGXFSZ, SIG_IGN);
-	status = dispatch(argc, argv);
+	status = front ? run_command(front, argc, argv) : dispatch(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		status = cli_fail("cannot write to standard output: %m");
-	return (int)status;
+	return front ? front->old_exit_codes[status] : (int)NLI_MIN(status, STATUS_FAILED);
 }

@@ -42,12 +42,16 @@ bool output_is_standard(const struct cli *cli)
 
 enum status output_write(const struct cli *cli, output_fn *write, const void *arg)
 {
+	return output_write_to(cli->output ? cli->output : "-", write, arg);
+}
+
+enum status output_write_to(const char *path, output_fn *write, const void *arg)
+{
 	struct netloc_error err;
 	struct stat status;
 	char target[PATH_MAX];
-	const char *path = cli->output;
 
-	if (output_is_standard(cli))
+	if (!strcmp(path, "-"))
 		return cli_check(write(arg, stdout, &err), &err);
 	/* A link stays, and its file is replaced; but /dev/stdout may be a link to a log. */
 	if (!nli_starts_with(path, "/dev/") && !nli_starts_with(path, "/proc/") &&

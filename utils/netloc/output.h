@@ -10,4 +10,5 @@ typedef int output_fn(const void *arg, FILE *stream, struct netloc_error *err);
 
 /* A failure is printed, and leaves no file or the old one. */
 enum status output_write(const struct cli *cli, output_fn *write, const void *arg);
+enum status output_write_to(const char *path, output_fn *write, const void *arg);
 bool output_is_standard(const struct cli *cli);

@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* netloc_ib_extract_dats and netloc_draw_to_json, which each turn a directory's files into others.
+ */
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "netloc/core/log.h"
+#include "netloc/exports/export.h"
+#include "netloc/formats/xml.h"
+#include "utils/legacy/fronts.h"
+#include "utils/netloc/output.h"
+
+#define RAW_PREFIX "ib-subnet-"
+
+/* One file's failure does not stop the others. */
+struct conversion {
+	struct cli *cli;
+	struct nli_shelf shelf;
+	unsigned found;
+	bool failed;
+};
+
+/* In place of the last one. */
+static enum status open_file(struct cli *cli, const char *path)
+{
+	nli_opened_release(&cli->opened);
+	cli->opened = (struct nli_opened){ 0 };
+	cli->opening.sources.count = 0;
+	cli->keeps_all_fabrics = true;
+	if (cli_add_source(cli, path) || cli_open(cli))
+		return STATUS_FAILED;
+	return cli->opened.snapshot.fabrics.count == 1 ? STATUS_OK
+						       : cli_fail("%s holds several fabrics", path);
+}
+
+static int write_text(const void *export, FILE *stream, struct netloc_error *err)
+{
+	return nli_nodes_text_write(export, stream, err);
+}
+
+static int write_xml(const void *arg, FILE *stream, struct netloc_error *err)
+{
+	const struct nli_export *export = arg;
+
+	return nli_xml_write_with(export->fabric, *export->shelf->spelling ? export->shelf : NULL,
+				  stream, err);
+}
+
+static int write_json(const void *export, FILE *stream, struct netloc_error *err)
+{
+	return nli_draw_json_write(export, stream, err);
+}
+
+static enum status extract_subnet(const struct conversion *conversion, const char *subnet)
+{
+	struct cli *cli = conversion->cli;
+	const struct nli_export export = { .ctx = &cli->ctx,
+					   .fabric = cli->opened.snapshot.fabrics.items[0],
+					   .shelf = &conversion->shelf,
+					   .wants_no_paths = cli->no_paths };
+	struct nli_path stem = nli_path("%s/IB-%.*s", cli->operands[1],
+					(int)(strlen(subnet) - strlen(".txt")), subnet);
+
+	if (output_write_to(nli_path("%s" NLI_TEXT_SUFFIX, stem.text).text, write_text, &export) ||
+	    output_write_to(nli_path("%s" NLI_XML_SUFFIX, stem.text).text, write_xml, &export))
+		return STATUS_FAILED;
+	printf("%s: ", basename(stem.text));
+	cli_print_counts(export.fabric);
+	return STATUS_OK;
+}
+
+static int extract_file(const char *path, void *arg, struct netloc_error *err)
+{
+	struct conversion *conversion = arg;
+
+	(void)err;
+	if (!nli_starts_with(basename(path), RAW_PREFIX))
+		return 0;
+	conversion->found++;
+	conversion->failed |= open_file(conversion->cli, path) ||
+			      extract_subnet(conversion, basename(path) + strlen(RAW_PREFIX));
+	return 0;
+}
+
+static enum status need_directory(const char *path)
+{
+	struct stat status;
+
+	return stat(nli_path("%s/", path).text, &status) < 0 || !*path
+		       ? cli_fail("cannot open the directory %s: %m", path)
+		       : STATUS_OK;
+}
+
+static enum status extract_dats(struct cli *cli)
+{
+	const char *named = cli->hwloc_directory ? cli->hwloc_directory : "";
+	const char *output = cli->operands[1];
+	struct nli_path shelf = nli_path(
+		"%s%s", *named && *named != '/' ? nli_path("%s/", output).text : "", named);
+	struct nli_path inside = nli_path("%s/ib-raw", cli->operands[0]);
+	struct conversion conversion = { cli, { named, shelf.text }, 0, false };
+	struct netloc_error err;
+
+	if (need_directory(output) || (*named && need_directory(shelf.text)) ||
+	    (*named && cli_check(nli_ctx_set(&cli->ctx, NLI_OPTION_HWLOC_DIR, shelf.text,
+					     NLI_FROM_CALLER, &err),
+				 &err)) ||
+	    cli_check(nli_directory_each(cli->operands[0], ".txt", extract_file, &conversion, &err),
+		      &err))
+		return STATUS_FAILED;
+	if (!conversion.found)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has no " RAW_PREFIX "*.txt, so nothing is written%s", cli->operands[0],
+			access(inside.text, F_OK) ? "" : "; name its ib-raw/");
+	return conversion.failed ? STATUS_FAILED : STATUS_OK;
+}
+
+/* Both give the same -draw.json. The XML wins a tie, since it holds more. */
+static bool is_outdone(const char *path, const char *stem)
+{
+	bool is_xml = nli_ends_with(path, NLI_XML_SUFFIX);
+	struct stat own, twin;
+
+	if (stat(path, &own) < 0 ||
+	    stat(nli_path("%s%s", stem, is_xml ? NLI_TEXT_SUFFIX : NLI_XML_SUFFIX).text, &twin) < 0)
+		return false;
+	return is_xml ? twin.st_mtime > own.st_mtime : twin.st_mtime >= own.st_mtime;
+}
+
+static enum status draw_fabric(const struct cli *cli, const char *stem)
+{
+	struct nli_path shelf = nli_hosts_directory(&cli->opened.hosts);
+	const struct nli_export export = { .ctx = &cli->ctx,
+					   .fabric = cli->opened.snapshot.fabrics.items[0],
+					   .shelf = &(struct nli_shelf){ shelf.text, shelf.text } };
+
+	return output_write_to(nli_path("%s-draw.json", stem).text, write_json, &export);
+}
+
+static int draw_file(const char *path, void *arg, struct netloc_error *err)
+{
+	struct conversion *conversion = arg;
+	struct nli_path stem;
+
+	(void)err;
+	if (!nli_ends_with(path, NLI_XML_SUFFIX) && !nli_ends_with(path, NLI_TEXT_SUFFIX))
+		return 0;
+	stem = nli_path("%.*s", (int)(strrchr(path, '-') - path), path);
+	conversion->found++;
+	if (!is_outdone(path, stem.text))
+		conversion->failed |=
+			open_file(conversion->cli, path) || draw_fabric(conversion->cli, stem.text);
+	return 0;
+}
+
+static enum status draw_to_json(struct cli *cli)
+{
+	struct conversion conversion = { .cli = cli };
+	struct netloc_error err;
+
+	if (nli_directory_each(cli->operands[0], "", draw_file, &conversion, &err) < 0)
+		return cli_fail("%s", err.text);
+	if (!conversion.found)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has no *" NLI_TEXT_SUFFIX " and no *" NLI_XML_SUFFIX
+			", so nothing is written",
+			cli->operands[0]);
+	return conversion.failed ? STATUS_FAILED : STATUS_OK;
+}
+
+static void more_help(void)
+{
+	puts("\n  netloc_ib_gather_raw mycluster\n"
+	     "  mkdir mycluster/netloc\n"
+	     "  netloc_ib_extract_dats mycluster/ib-raw mycluster/netloc --hwloc-dir ../hwloc\n"
+	     "  netloc_draw_to_json mycluster/netloc");
+}
+
+const struct command front_extract_dats = {
+	.name = "netloc_ib_extract_dats",
+	.operands = "IB-RAW OUTPUT",
+	.summary = "Write a -nodes.txt and a -nodes.xml for each subnet of an ib-raw directory",
+	.flag_groups = FLAGS_EXTRACT,
+	.min_operands = 2,
+	.max_operands = 2,
+	.run = extract_dats,
+	.more_help = more_help,
+	.old_exit_codes = (const uint8_t[STATUSES]){ [STATUS_FAILED] = 2, [STATUS_MISUSED] = 1 },
+};
+
+const struct command front_draw_to_json = {
+	.name = "netloc_draw_to_json",
+	.operands = "DIRECTORY",
+	.summary = "Write a -draw.json for old netloc's viewer beside each nodes file",
+	.min_operands = 1,
+	.max_operands = 1,
+	.run = draw_to_json,
+	.more_help = more_help,
+	.old_exit_codes =
+		(const uint8_t[STATUSES]){ [STATUS_FAILED] = 255, [STATUS_MISUSED] = 255 },
+};
