@@ -70,7 +70,7 @@ int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nl
 	if (count < 0)
 		return count;
 	keep(finder, topology);
-	count = NLI_MAX(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU), 0);
+	count = (int)hwloc_get_nbobjs_by_depth(topology, hwloc_topology_get_depth(topology) - 1);
 	*threadsp = NLI_NEW(struct nli_core, count);
 	for (int i = 0; *threadsp && i < count; i++)
 		(*threadsp)[i] =
