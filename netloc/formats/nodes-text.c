@@ -3,9 +3,10 @@
  * After a version, a subnet, a directory and a count come a line for each node, a line for each
  * node's links, the partitions' names, and a line for each path:
  *   ID,LID,TYPE,PARTITIONS,'description',HOST
- *   ID,PEER,GBITS,PARTITIONS,LINKS,LINK,PORT,PEER_PORT,4x,QDR,GBITS,'a' -
- * 'b',REVERSE,PARTITIONS,... FROM,TO,LINK,LINK,... The paths give the entries of the tables that
- * they use. Bandwidths and partitions are left aside.
+ *   ID, and per peer: PEER,GBITS,PARTITIONS,LINKS
+ *       and per link: LINK,PORT,PEER_PORT,4x,QDR,GBITS,'a' - 'b',REVERSE,PARTITIONS
+ *   FROM,TO,LINK,LINK,...
+ * The paths give the table entries that they use. Bandwidths and partitions are left aside.
  */
 #include "netloc/formats/nodes-text.h"
 

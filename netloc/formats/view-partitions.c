@@ -10,7 +10,8 @@
 
 #include "netloc/formats/view.h"
 
-#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ" LOWER_CASE
 #define LEFTOVERS "/extra+structural/"
 
 struct survey {
@@ -38,7 +39,10 @@ static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
 		name = "ANONYMOUS";
 	else if (!strspn(name, LETTERS))
 		name = "OTHER";
-	*length = strspn(name, dialect == NLI_DIALECT_XML ? LETTERS "-" : LETTERS);
+	*length = strspn(name, dialect == NLI_DIALECT_XML ? LETTERS "-" : LOWER_CASE);
+	/* Released netloc has no name for a host that begins with a capital. */
+	if (!*length)
+		*length = strspn(name, LETTERS);
 	while (name[*length - 1] == '-')
 		--*length;
 	return name;
@@ -201,7 +205,7 @@ static void include_route(struct survey *survey, uint32_t at, uint32_t destinati
 		if (entry == NLI_ENTRY_NOT_READ)
 			include_shortest_paths(survey, at, nli_peer_node(fabric, destination));
 		at = nli_peer_node(fabric, port);
-		if (!nli_is_switch(fabric, at))
+		if (!nli_is_switch(fabric, at) || survey->view->link_of_port[port] == NLI_NONE)
 			return;
 		include_cable(survey, port);
 		include_link(survey->view, port);

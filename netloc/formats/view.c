@@ -203,7 +203,9 @@ int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
 	make_ids_unique(view, scratch);
 	for (uint32_t port = 0; port < ports; port++)
 		if (nli_view_source(view, port) != NLI_NONE &&
-		    is_shown(fabric, nli_peer_node(fabric, port)))
+		    is_shown(fabric, nli_peer_node(fabric, port)) &&
+		    (dialect != NLI_DIALECT_TEXT ||
+		     nli_view_source(view, port) != nli_view_target(view, port)))
 			view->links[view->link_count++] = port;
 	find_edges(view);
 	if (dialect != NLI_DIALECT_TEXT) {

@@ -49,7 +49,7 @@ static int load_threads(const struct nli_machine *machine, const struct nli_host
 
 /* A host without a topology takes that of the last one before it, or else the first there is. */
 static int add_terminals(struct nli_machine *machine, const struct netloc_ctx *ctx,
-			 struct threads *all, struct netloc_error *err)
+			 const char *directory, struct threads *all, struct netloc_error *err)
 {
 	uint32_t seats = (uint32_t)machine->seating.seats.count, model = 0, lacking = 0,
 		 example = 0;
@@ -77,7 +77,8 @@ static int add_terminals(struct nli_machine *machine, const struct netloc_ctx *c
 		machine->first_terminals[seat + 1] = (uint32_t)machine->target.terminals.count;
 	}
 	if (lacking)
-		nli_log(ctx, NLI_LOG_WARNING, "there is no hwloc XML for %s%s, so %s",
+		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML for %s%s, so %s",
+			*directory ? directory : "the source",
 			machine->seating.seats.items[example].name,
 			lacking > 1
 				? nli_path(" and %s", nli_counted(lacking - 1, "other").text).text
@@ -198,7 +199,8 @@ int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
 	if (!rc)
 		rc = load_threads(machine, &opened->hosts, threads, err);
 	if (!rc)
-		rc = add_terminals(machine, ctx, threads, err);
+		rc = add_terminals(machine, ctx, nli_hosts_directory(&opened->hosts).text, threads,
+				   err);
 	for (size_t i = 0; threads && i <= seats; i++)
 		free(threads[i].items);
 	free(threads);

@@ -127,15 +127,31 @@ static uint64_t write_paths(const struct nli_view *view, FILE *stream)
 	return missing;
 }
 
+static uint32_t count_loopbacks(const struct netloc_fabric *fabric)
+{
+	uint32_t count = 0;
+
+	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+		count += nli_is_switch(fabric, nli_peer_node(fabric, port)) &&
+			 nli_peer_node(fabric, port) == nli_port(fabric, port)->node &&
+			 nli_port(fabric, port)->peer >= port;
+	return count;
+}
+
 static void tell_omissions(const struct nli_export *export, uint64_t missing)
 {
 	const struct nli_summary *summary = nli_summary(export->fabric);
 	const char *name = nli_fabric_name(export->fabric);
+	uint32_t loopbacks = count_loopbacks(export->fabric);
 
 	if (summary->nodes_of_kind[NLI_KIND_ROUTER])
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: netloc's text format has no place for its %s", name,
 			nli_counted(summary->nodes_of_kind[NLI_KIND_ROUTER], "router").text);
+	if (loopbacks)
+		nli_log(export->ctx, NLI_LOG_WARNING,
+			"%s: leaving out %s from a switch to itself, on which old netloc crashes",
+			name, nli_counted(loopbacks, "cable").text);
 	if (missing)
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: leaving out the path of %s whose route is broken or unknown; see 'netloc check'",

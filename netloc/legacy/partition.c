@@ -35,17 +35,11 @@ static unsigned list_partitions(const struct netloc_snapshot *snapshot, enum nli
 	return count;
 }
 
-int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
-			const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
+static int add_members(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
+		       const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
 {
-	struct nli_path choices;
-	unsigned count = list_partitions(snapshot, dialect, &choices);
 	int rc = 0;
 
-	if (!count)
-		return nli_fail(err, -ENOENT, "no host has a name, so there is no partition");
-	if (!*name && count > 1)
-		return nli_fail(err, -EINVAL, "set NETLOC_PARTITION to one of%s", choices.text + 1);
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
@@ -54,6 +48,26 @@ int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect
 			    (!*name || !strcmp(name, partition_of(fabric, host, dialect).text)))
 				rc = nli_hostlist_add(hosts, nli_host_name(fabric, host), err);
 	}
+	return rc;
+}
+
+int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
+			const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
+{
+	struct nli_path choices;
+	unsigned count = list_partitions(snapshot, dialect, &choices);
+	int rc;
+
+	if (!count)
+		return nli_fail(err, -ENOENT, "no host has a name, so there is no partition");
+	if (!*name && count > 1)
+		return nli_fail(err, -EINVAL, "set NETLOC_PARTITION to one of%s", choices.text + 1);
+	rc = add_members(snapshot, dialect, name, hosts, err);
+	/* One setting serves both files of an extraction. */
+	if (!rc && !hosts->names.count)
+		rc = add_members(snapshot,
+				 dialect == NLI_DIALECT_XML ? NLI_DIALECT_TEXT : NLI_DIALECT_XML,
+				 name, hosts, err);
 	if (!rc && !hosts->names.count)
 		return nli_fail(err, -ENOENT,
 				"there is no partition '%s'; NETLOC_PARTITION takes one of%s", name,

@@ -9,7 +9,8 @@
 #include "netloc/sources/hosts.h"
 
 /* By its full path, since the program may change its directory before it asks. */
-static int add_directory(struct nli_hosts *hosts, const char *directory, struct netloc_error *err)
+int nli_hosts_add_directory(struct nli_hosts *hosts, const char *directory,
+			    struct netloc_error *err)
 {
 	struct nli_path full;
 	char **slot;
@@ -27,7 +28,7 @@ static int add_directory(struct nli_hosts *hosts, const char *directory, struct 
 
 static int add_named_by(const char *path, void *hosts, struct netloc_error *err)
 {
-	return add_directory(hosts, nli_nodes_file_shelf(path).text, err);
+	return nli_hosts_add_directory(hosts, nli_nodes_file_shelf(path).text, err);
 }
 
 int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err)
@@ -37,7 +38,7 @@ int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netl
 	if (nli_ends_with(source, NLI_XML_SUFFIX) || nli_ends_with(source, NLI_TEXT_SUFFIX))
 		return add_named_by(source, hosts, err);
 	if (!access(own.text, F_OK))
-		return add_directory(hosts, own.text, err);
+		return nli_hosts_add_directory(hosts, own.text, err);
 	/* The source may well be no directory. */
 	return nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM
 		       ? -ENOMEM

@@ -40,6 +40,9 @@ int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, c
 			struct netloc_error *err);
 /* Remember the hwloc/ directory of a snapshot, or the one that a nodes file names, if it exists. */
 int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err);
+/* The same for any directory whose files are named after their hosts. */
+int nli_hosts_add_directory(struct nli_hosts *hosts, const char *directory,
+			    struct netloc_error *err);
 /* The full path of the first directory that hosts' files come from; or empty. */
 struct nli_path nli_hosts_directory(const struct nli_hosts *hosts);
 /* Add the hosts in those directories, to be stored. */

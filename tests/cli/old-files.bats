@@ -87,6 +87,9 @@ reroute() {
 	for file in old/netloc/*; do
 		equal "$(ask '.[0].gpus[0]' where gpu03 -i "$file")" nvml0
 	done
+	netloc_ib_extract_dats old/ib-raw old/hwloc --hwloc-dir .
+	netloc_draw_to_json old/hwloc
+	equal "$(jq '.hwloctopos | length' old/hwloc/*.json)" 8
 }
 
 @test "text as people save it reads the same" {
@@ -156,7 +159,7 @@ reroute() {
 	equal "$(grep -c '^node .* 1 \[node\]' facts) $(grep -c ^path facts)" "6 0"
 }
 
-@test "a router, a second port, two adapters in a host and two leaves without a spine" {
+@test "a router, a loopback, a second port, two adapters in a host and two leaves without a spine" {
 	mkdir -p old/ib-raw old/netloc
 	while read -r a port b far; do
 		IFS=, read -r kind lid name <<<"$a"
@@ -169,10 +172,11 @@ reroute() {
 		CA,3,n1+mlx4_0 2 SW,1,left 2
 		CA,4,n2+mlx4_0 1 SW,1,left 3
 		CA,5,n2+mlx4_1 1 SW,2,right 2
+		SW,2,right 4 SW,2,right 5
 		RT,6,gateway 1 SW,2,right 3
 	EOF
 	convert
-	has "no place for its 1 router"
+	has "no place for its 1 router" "leaving out 1 cable from a switch to itself"
 	grep -q '^link 0000:0000:0000:0300 2 0000:0000:0000:0100 2 4xSDR' facts
 	grep -q ',SDR,8.000000,' old/netloc/*.txt
 	equal "$(ask '[.hosts, .fabrics[0].routers]' info -i old/netloc/*.xml)" '[2,1]'

@@ -59,6 +59,14 @@ stand_in() {
 	grep -q kept shelf/gpu02.xml
 }
 
+@test "what an interrupted run left, or an unusable hwloc/, does not stop it" {
+	mkdir -p "out/ib-raw/.gathering/ibroutes-$SUBNET"
+	touch out/hwloc
+	run -0 on "$POD" netloc_ib_gather_raw out
+	has out/hwloc "10 tables"
+	[[ ! -e out/ib-raw/.gathering ]]
+}
+
 @test "it asks before overwriting, and keeps the files if it cannot" {
 	on "$POD" netloc_ib_gather_raw out
 	touch "out/ib-raw/ibroutes-$SUBNET/stale"
@@ -96,7 +104,12 @@ stand_in() {
 	run -1 on "$POD" netloc_ib_gather_raw -f --ibroute bin/ibroute out
 	has "-P 1 $lid failed" keeping
 	equal "$(fingerprint out)" "$before"
+	stand_in cut '/usr/sbin/ibroute "$@" | head -20'
+	run -1 on "$POD" netloc_ib_gather_raw -f --ibroute bin/cut out
+	has "is cut short" keeping
+	equal "$(fingerprint out)" "$before"
 	run -1 on "$POD" netloc_ib_gather_raw --ibroute bin/ibroute fresh
+	has "9 tables"
 	equal "$(counts -i fresh)" "10 32 0 48 9"
 	run -0 on "$POD" netloc_ib_gather_raw -f --ignore-errors --ibroute bin/ibroute fresh
 	equal "$(counts -i fresh)" "10 32 0 48 10"
@@ -115,6 +128,10 @@ stand_in() {
 	equal "$(cd out/ib-raw && echo *.txt)" "ib-subnet-$SUBNET.txt ib-subnet-fec0:0000:0000:00ab.txt"
 	run -2 on "$POD" netloc_ib_gather_raw --force-subnet mlx5_9:1 none
 	has "there is no port mlx5_9:1"
+	run -1 on "$POD" netloc_ib_gather_raw --force-subnet mlx5_9:1 --force-subnet ibsim0:1 some
+	has "there is no port mlx5_9:1" "10 tables"
+	run -0 on "$POD" netloc_ib_gather_raw --ibroute ibroute --force-subnet="$SUBNET":{ibsim0,mlx5_9}:1 twice
+	has "mlx5_9:1 is left out"
 	for bad in ibsim0 :1 -x:1 "$SUBNET:1" ibsim0:300; do
 		run -1 on "$POD" netloc_ib_gather_raw --force-subnet="$bad" none
 		has "--force-subnet takes"
@@ -130,7 +147,7 @@ stand_in() {
 	has "would run bin/ibroute -C none_0 -P 2 LID"
 	[[ ! -e out && ! -e calls ]]
 	began=$(date +%s%N)
-	netloc_ib_gather_raw --sleep 1 "${flags[@]}" out
+	netloc_ib_gather_raw --ignore-errors --sleep 1 "${flags[@]}" out
 	(($(cat out/ib-raw/*/*-4.txt) - began >= 1000000000))
 	run -1 netloc_ib_gather_raw --sleep soon "${flags[@]}" out
 	run -1 netloc_ib_gather_raw

@@ -52,6 +52,26 @@ setup() {
 	equal "$(tail -1 arch)" "3 2 9 2 3 2 1"
 }
 
+@test "partitions go by upstream's rules, in either of their spellings" {
+	generate.py fat-tree 4 --tiers 2 | sed 's/node0\([12]\)/gpuA\1/; s/node0\([34]\)/gpuB\1/; s/node/io-x/' >net
+	netloc export xml -i net -o IB-nodes.xml
+	for choice in net,gpu net,io net,io-x IB-nodes.xml,{gpu,io,io-x}; do
+		NETLOC_TOPOFILE=${choice%,*} NETLOC_PARTITION=${choice#*,} netlocscotch_get_arch arch
+		equal "$(tail -1 arch)" "2 2 2 2 1"
+	done
+}
+
+@test "a host's topology is the file of its name, even if that is a copy of another's" {
+	generate.py fat-tree 4 --tiers 2 >net
+	mkdir hosts
+	sed '0,/<info /s||<info name="HostName" value="node01"/>&|' "$BATS_FILE_TMPDIR/hwloc/node01.xml" |
+		tee hosts/node01.xml >hosts/node02.xml
+	echo 1 node02 1 1 0 >slots
+	echo 0 >matrix
+	NETLOC_TOPOFILE=net NETLOC_HWLOC_DIR=hosts run -0 netloc_mpi_rank_file matrix -
+	equal "$output" "rank 0=node02 slot=2"
+}
+
 @test "ranks that talk share a host, on the cores of their slots" {
 	echo 2 node01 node05 2 3 1 0 3 1 2 2 1 3 0 4 >slots
 	printf '0 1 9 0\n1 0 0 9\n9 0 0 0\n0 9 0 0\n' >matrix

@@ -16,6 +16,7 @@ def read_links(line, named, links, facts):
     source, *fields = line.split(",")
     while fields:
         target, total, parts, count, *fields = fields
+        assert target != source, "the released reader crashes on a loopback"
         facts.append(f"edge {source} {target} {count} [{named(parts)}]")
         rates = []
         for _ in range(int(count)):

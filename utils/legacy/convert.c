@@ -7,6 +7,7 @@
 
 #include "netloc/core/log.h"
 #include "netloc/exports/export.h"
+#include "netloc/formats/nodes-text.h"
 #include "netloc/formats/xml.h"
 #include "utils/legacy/fronts.h"
 #include "utils/netloc/output.h"
@@ -94,7 +95,9 @@ static enum status need_directory(const char *path)
 
 static enum status extract_dats(struct cli *cli)
 {
-	const char *named = cli->hwloc_directory ? cli->hwloc_directory : "";
+	const char *given = cli->hwloc_directory ? cli->hwloc_directory : "";
+	/* In XML, "." means a snapshot's hwloc/. */
+	const char *named = strcmp(given, ".") != 0 ? given : "./";
 	const char *output = cli->operands[1];
 	struct nli_path shelf = nli_path(
 		"%s%s", *named && *named != '/' ? nli_path("%s/", output).text : "", named);
@@ -128,13 +131,18 @@ static bool is_outdone(const char *path, const char *stem)
 	return is_xml ? twin.st_mtime > own.st_mtime : twin.st_mtime >= own.st_mtime;
 }
 
-static enum status draw_fabric(const struct cli *cli, const char *stem)
+static enum status draw_fabric(const struct cli *cli, const char *path, const char *stem)
 {
+	struct nli_path named = nli_nodes_file_shelf(path);
 	struct nli_path shelf = nli_hosts_directory(&cli->opened.hosts);
 	const struct nli_export export = { .ctx = &cli->ctx,
 					   .fabric = cli->opened.snapshot.fabrics.items[0],
 					   .shelf = &(struct nli_shelf){ shelf.text, shelf.text } };
 
+	if (*named.text && !*shelf.text)
+		nli_log(&cli->ctx,
+			nli_ends_with(path, NLI_TEXT_SUFFIX) ? NLI_LOG_WARNING : NLI_LOG_INFO,
+			"there is no %s, so the hosts of %s get no topologies", named.text, path);
 	return output_write_to(nli_path("%s-draw.json", stem).text, write_json, &export);
 }
 
@@ -149,8 +157,8 @@ static int draw_file(const char *path, void *arg, struct netloc_error *err)
 	stem = nli_path("%.*s", (int)(strrchr(path, '-') - path), path);
 	conversion->found++;
 	if (!is_outdone(path, stem.text))
-		conversion->failed |=
-			open_file(conversion->cli, path) || draw_fabric(conversion->cli, stem.text);
+		conversion->failed |= open_file(conversion->cli, path) ||
+				      draw_fabric(conversion->cli, path, stem.text);
 	return 0;
 }
 

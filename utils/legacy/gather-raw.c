@@ -20,7 +20,7 @@ struct gathering {
 	struct prober prober;
 	struct nli_local_ports ports;
 	struct nli_path raw, shelf;
-	bool uses_stock;
+	bool uses_stock, has_shelf;
 };
 
 static bool may_overwrite(const struct cli *cli, const char *path)
@@ -58,8 +58,8 @@ static enum status keep(const struct cli *cli, const struct staging *staging, en
 	}
 	if (staging_commit(staging))
 		return STATUS_FAILED;
-	printf("  saved %s and the tables of its %s\n", target.text,
-	       nli_counted(nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], "switch").text);
+	printf("  saved %s: ", target.text);
+	cli_print_counts(fabric);
 	return cli->ignore_errors ? STATUS_OK : status;
 }
 
@@ -70,17 +70,17 @@ static void warn_of_namesakes(const struct gathering *gathering, const struct nl
 	const struct nli_local_port *end = gathering->ports.all.items + gathering->ports.all.count;
 
 	for (const struct nli_local_port *other = port + 1; other < end; other++)
-		if (other->subnet == port->subnet && other->guid &&
-		    nli_find_port(fabric, other->guid) == NLI_NONE)
+		if (other->subnet == port->subnet &&
+		    (!other->guid || nli_find_port(fabric, other->guid) == NLI_NONE))
 			nli_log(&gathering->cli->ctx, NLI_LOG_WARNING,
-				"%s:%u is on another fabric with the same prefix, which is left out; name that with --force-subnet, or use 'netloc gather'",
+				"%s:%u is left out, since it has the same prefix; if it is on another fabric, give that its own with --force-subnet",
 				other->device, other->number);
 }
 
 static enum status gather_subnet(struct gathering *gathering, const struct nli_local_port *port)
 {
 	struct cli *cli = gathering->cli;
-	struct staging staging = { gathering->raw.text, nli_guid_colons(port->subnet), { "" } };
+	struct staging staging = { gathering->raw.text, nli_guid_colons(port->subnet), -1 };
 	probe_fn *probe = gathering->uses_stock ? probe_by_stock : probe_by_scanner;
 	struct netloc_fabric *fabric = NULL;
 	struct netloc_error err;
@@ -127,7 +127,8 @@ static enum status gather_all(struct gathering *gathering)
 		subnets += first == i;
 		worst = NLI_MAX(worst, status);
 	}
-	if (worst || cli->subnets.count || cli->opened.snapshot.fabrics.count < subnets)
+	if (worst || cli->subnets.count || cli->opened.snapshot.fabrics.count < subnets ||
+	    !gathering->has_shelf)
 		return worst;
 	if (nli_hosts_add_files(&cli->opened.hosts, &cli->ctx, gathering->shelf.text, true,
 				&cli->opened.snapshot, &err) < 0)
@@ -155,14 +156,18 @@ static enum status apply_flags(struct gathering *gathering)
 	return STATUS_OK;
 }
 
-static enum status make_directories(const struct gathering *gathering)
+/* The fabric is worth having without this host's topology. */
+static enum status make_directories(struct gathering *gathering)
 {
 	struct netloc_error err;
-	int rc = nli_directory_make(gathering->raw.text, &err);
 
-	return cli_check(
-		rc < 0 ? rc : nli_collect(&gathering->cli->ctx, gathering->shelf.text, false, &err),
-		&err);
+	if (nli_directory_make(gathering->raw.text, &err) < 0)
+		return cli_fail("%s", err.text);
+	gathering->has_shelf =
+		!nli_collect(&gathering->cli->ctx, gathering->shelf.text, false, &err);
+	if (!gathering->has_shelf)
+		nli_log(&gathering->cli->ctx, NLI_LOG_WARNING, "%s", err.text);
+	return STATUS_OK;
 }
 
 static enum status run(struct cli *cli)

@@ -71,6 +71,10 @@ static enum status build(struct mapping *mapping, struct cli *cli, bool is_whole
 
 	if (open_source(cli))
 		return STATUS_FAILED;
+	/* Old netloc goes by a file's name, and sites copy one host's file for its likes. */
+	if (nli_hosts_add_directory(&cli->opened.hosts,
+				    nli_hosts_directory(&cli->opened.hosts).text, &err) < 0)
+		return cli_fail("%s", err.text);
 	is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
 	if ((is_whole || *partition) &&
 	    (cli_check(nli_partition_hosts(&cli->opened.snapshot,
@@ -221,7 +225,8 @@ const struct command front_rank_file = {
 const struct command front_rank_order = {
 	.name = "netloc_rank_order",
 	.operands = "",
-	.summary = "Print a job's hosts and PUs in the order of the tree",
+	.summary =
+		"Print a line of host and PU for each of a job's slots, in the order of the tree",
 	.run = rank_order,
 	MAPPING_FRONT,
 };

@@ -66,13 +66,20 @@ static enum status add_forced(const struct cli *cli, bool for_stock, const char 
 
 enum status origins_choose(const struct cli *cli, bool for_stock, struct nli_local_ports *ports)
 {
-	enum status status = STATUS_OK;
-
 	if (!cli->subnets.count)
 		return list_ports(cli, for_stock, NULL, ports);
-	if (!NLI_EXTEND(&ports->all, cli->subnets.count))
-		return cli_fail("out of memory");
-	for (size_t i = 0; i < cli->subnets.count && !status; i++)
-		status = add_forced(cli, for_stock, cli->subnets.items[i], &ports->all.items[i]);
-	return status;
+	for (size_t i = 0; i < cli->subnets.count; i++) {
+		struct nli_local_port *port = NLI_APPEND(&ports->all);
+		enum status status;
+
+		if (!port)
+			return cli_fail("out of memory");
+		status = add_forced(cli, for_stock, cli->subnets.items[i], port);
+		if (status == STATUS_MISUSED)
+			return status;
+		ports->all.count -= status != STATUS_OK;
+	}
+	if (!ports->all.count)
+		return STATUS_FAILED;
+	return ports->all.count < cli->subnets.count ? STATUS_FINDINGS : STATUS_OK;
 }

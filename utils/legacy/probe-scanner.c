@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <unistd.h>
 
+#include "netloc/core/log.h"
 #include "netloc/legacy/raw.h"
 #include "utils/legacy/probe.h"
 
@@ -50,10 +51,12 @@ enum status probe_by_scanner(struct prober *prober, const struct nli_local_port 
 	struct netloc_error err;
 
 	probe_pause(prober);
+	nli_log(&cli->ctx, NLI_LOG_INFO, "scanning with up to %u MADs in flight",
+		nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW));
 	if (nli_scanner_scan(&cli->ctx, &cli->opening.scan, port, fabricp, &err) < 0)
 		return cli_fail("cannot scan from %s:%u: %s", port->device, port->number, err.text);
 	cli_tell_gaps(cli, *fabricp, true);
-	if (write_files(*fabricp, staging))
+	if (staging_begin_tables(staging) || write_files(*fabricp, staging))
 		return STATUS_FAILED;
 	return nli_fabric_complete(*fabricp) ? STATUS_OK : STATUS_FINDINGS;
 }

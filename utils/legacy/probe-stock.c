@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "netloc/core/log.h"
+#include "netloc/sources/files.h"
 #include "utils/legacy/probe.h"
 
 struct invocation {
@@ -96,48 +97,61 @@ static enum status run(struct prober *prober, const struct nli_local_port *port,
 	return STATUS_FINDINGS;
 }
 
-static enum status read_ports(const struct cli *cli, const char *path,
-			      struct netloc_fabric **fabricp)
+/* What is staged so far, in place of the last reading. */
+static enum status read_back(const struct cli *cli, const struct staging *staging,
+			     struct netloc_fabric **fabricp)
 {
-	const struct nli_opening opening = { .sources = { &path, 1, 1 } };
-	struct nli_opened opened = { 0 };
+	struct netloc_snapshot snapshot = { 0 };
+	struct nli_parts parts = { 0 };
 	struct netloc_error err;
-	int rc = nli_sources_open(&cli->ctx, &opening, &opened, &err);
+	bool found_gaps = false;
+	int rc = nli_path_read(&cli->ctx, staging_ports(staging).text, &parts, &err);
 
 	if (!rc)
-		*fabricp = opened.snapshot.fabrics.items[--opened.snapshot.fabrics.count];
-	nli_opened_release(&opened);
-	return rc < 0 ? cli_fail("ibnetdiscover gave no fabric: %s", err.text) : STATUS_OK;
+		rc = nli_parts_build(&parts, &snapshot, &found_gaps, &err);
+	if (!rc) {
+		nli_fabric_close(*fabricp);
+		*fabricp = snapshot.fabrics.items[--snapshot.fabrics.count];
+	}
+	nli_parts_release(&parts);
+	nli_snapshot_clear(&snapshot);
+	return rc < 0 ? cli_fail("the stock programs gave no fabric: %s", err.text) : STATUS_OK;
 }
 
+/* A switch without a LID is out of ibroute's reach, which its missing table will tell. */
+static enum status fetch_tables(struct prober *prober, const struct nli_local_port *port,
+				const struct staging *staging, const struct netloc_fabric *fabric)
+{
+	enum status worst = staging_begin_tables(staging);
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES) && worst != STATUS_FAILED;
+	     i++) {
+		unsigned lid = nli_port(fabric, nli_node(fabric, i)->first_port)->lid;
+		enum status status;
+
+		if (!nli_is_switch(fabric, i) || !lid)
+			continue;
+		status = run(prober, port, lid, staging_table(staging, lid).text);
+		if (status && !prober->cli->ignore_errors)
+			unlink(staging_table(staging, lid).text);
+		worst = NLI_MAX(worst, status);
+	}
+	return worst;
+}
+
+/* The programs can exit 0 and yet print a damaged table, so their files are read again. */
 enum status probe_by_stock(struct prober *prober, const struct nli_local_port *port,
 			   const struct staging *staging, struct netloc_fabric **fabricp)
 {
 	const struct cli *cli = prober->cli;
-	struct nli_path ports = staging_ports(staging);
-	enum status worst = run(prober, port, 0, ports.text);
+	enum status ports = run(prober, port, 0, staging_ports(staging).text), tables;
 
-	if (worst == STATUS_FAILED || (worst && !cli->ignore_errors) ||
-	    read_ports(cli, ports.text, fabricp))
+	if (ports == STATUS_FAILED || (ports && !cli->ignore_errors) ||
+	    read_back(cli, staging, fabricp))
+		return STATUS_FAILED;
+	tables = fetch_tables(prober, port, staging, *fabricp);
+	if (tables == STATUS_FAILED || read_back(cli, staging, fabricp))
 		return STATUS_FAILED;
 	cli_tell_gaps(cli, *fabricp, true);
-	worst = nli_fabric_complete(*fabricp) ? worst : STATUS_FINDINGS;
-	for (uint32_t i = 0; i < nli_count(*fabricp, NLI_SECTION_NODES) && worst != STATUS_FAILED;
-	     i++) {
-		unsigned lid = nli_port(*fabricp, nli_node(*fabricp, i)->first_port)->lid;
-		struct nli_path table = staging_table(staging, lid);
-		enum status status;
-
-		if (!nli_is_switch(*fabricp, i))
-			continue;
-		if (!lid)
-			nli_log(&cli->ctx, NLI_LOG_WARNING,
-				"%s has no LID, so ibroute cannot reach it",
-				nli_node_name(*fabricp, i));
-		status = lid ? run(prober, port, lid, table.text) : STATUS_FINDINGS;
-		if (status && !cli->ignore_errors)
-			unlink(table.text);
-		worst = NLI_MAX(worst, status);
-	}
-	return worst;
+	return ports || tables || !nli_fabric_complete(*fabricp) ? STATUS_FINDINGS : STATUS_OK;
 }

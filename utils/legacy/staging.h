@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* One subnet's files for ib-raw/, gathered in a hidden directory until they replace the old ones.
+/*
+ * One subnet's files for ib-raw/, gathered under the same names in a hidden directory until they
+ * replace the old ones.
  */
 #pragma once
 
@@ -10,7 +12,7 @@
 struct staging {
 	const char *raw; /* the ib-raw directory */
 	struct nli_word subnet;
-	struct nli_path directory; /* empty until it is begun */
+	int lock; /* negative until it is begun */
 };
 
 /* Where the cables are once it is committed. */
@@ -21,6 +23,8 @@ struct nli_path staging_table(const struct staging *staging, unsigned lid);
 
 /* A failure is printed. */
 enum status staging_begin(struct staging *staging);
+/* Before the first table. From then on, a reader of the cables expects the tables too. */
+enum status staging_begin_tables(const struct staging *staging);
 enum status staging_commit(const struct staging *staging);
 /* Remove what was not committed, and what was replaced. */
 void staging_release(const struct staging *staging);
