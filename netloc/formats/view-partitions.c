@@ -116,7 +116,7 @@ static void include_link(const struct nli_view *view, uint32_t port)
 {
 	size_t partition = view->partitions.count - 1;
 
-	if (view->link_partitions)
+	if (view->link_partitions && view->link_of_port[port] != NLI_NONE)
 		view->link_partitions[view->link_of_port[port] * view->partition_words +
 				      partition / 64] |= UINT64_C(1) << partition % 64;
 }
@@ -127,7 +127,7 @@ static void include_cable(struct survey *survey, uint32_t port)
 	const struct nli_view *view = survey->view;
 	uint32_t edge = view->edge_of_port[port], reverse;
 
-	if (survey->edge_seen[edge] == view->partitions.count)
+	if (edge == NLI_NONE || survey->edge_seen[edge] == view->partitions.count)
 		return;
 	reverse = view->edge_of_port[nli_port(view->fabric, port)->peer];
 	include_edge(survey, edge);
@@ -205,7 +205,7 @@ static void include_route(struct survey *survey, uint32_t at, uint32_t destinati
 		if (entry == NLI_ENTRY_NOT_READ)
 			include_shortest_paths(survey, at, nli_peer_node(fabric, destination));
 		at = nli_peer_node(fabric, port);
-		if (!nli_is_switch(fabric, at) || survey->view->link_of_port[port] == NLI_NONE)
+		if (!nli_is_switch(fabric, at))
 			return;
 		include_cable(survey, port);
 		include_link(survey->view, port);

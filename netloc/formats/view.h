@@ -14,7 +14,7 @@
 /* Which of old netloc's files a view is for. */
 enum nli_dialect {
 	NLI_DIALECT_XML,
-	NLI_DIALECT_TEXT, /* no switches merge, and none has a cable to itself */
+	NLI_DIALECT_TEXT, /* no switches merge, and no vertex has a cable to itself */
 	NLI_DIALECT_JSON,
 };
 

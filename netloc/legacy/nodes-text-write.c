@@ -127,22 +127,26 @@ static uint64_t write_paths(const struct nli_view *view, FILE *stream)
 	return missing;
 }
 
-static uint32_t count_loopbacks(const struct netloc_fabric *fabric)
+static uint32_t count_loopbacks(const struct nli_view *view)
 {
 	uint32_t count = 0;
 
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
-		count += nli_is_switch(fabric, nli_peer_node(fabric, port)) &&
-			 nli_peer_node(fabric, port) == nli_port(fabric, port)->node &&
-			 nli_port(fabric, port)->peer >= port;
+	for (uint32_t port = 0; port < nli_count(view->fabric, NLI_SECTION_PORTS); port++) {
+		uint32_t peer = nli_port(view->fabric, port)->peer;
+
+		count += peer != NLI_NONE && peer >= port &&
+			 nli_view_source(view, port) != NLI_NONE &&
+			 nli_view_source(view, port) == nli_view_target(view, port);
+	}
 	return count;
 }
 
-static void tell_omissions(const struct nli_export *export, uint64_t missing)
+static void tell_omissions(const struct nli_export *export, const struct nli_view *view,
+			   uint64_t missing)
 {
 	const struct nli_summary *summary = nli_summary(export->fabric);
 	const char *name = nli_fabric_name(export->fabric);
-	uint32_t loopbacks = count_loopbacks(export->fabric);
+	uint32_t loopbacks = count_loopbacks(view);
 
 	if (summary->nodes_of_kind[NLI_KIND_ROUTER])
 		nli_log(export->ctx, NLI_LOG_WARNING,
@@ -150,8 +154,8 @@ static void tell_omissions(const struct nli_export *export, uint64_t missing)
 			nli_counted(summary->nodes_of_kind[NLI_KIND_ROUTER], "router").text);
 	if (loopbacks)
 		nli_log(export->ctx, NLI_LOG_WARNING,
-			"%s: leaving out %s from a switch to itself, on which old netloc crashes",
-			name, nli_counted(loopbacks, "cable").text);
+			"%s: leaving out %s, on which old netloc crashes", name,
+			nli_counted(loopbacks, "loopback cable").text);
 	if (missing)
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: leaving out the path of %s whose route is broken or unknown; see 'netloc check'",
@@ -173,9 +177,9 @@ int nli_nodes_text_write(const struct nli_export *export, FILE *stream, struct n
 		rc = nli_fail(err, -EINVAL, "the name of the hwloc directory has a line break");
 	if (!rc) {
 		write_graph(&view, export->shelf->spelling, stream);
-		tell_omissions(export, export->wants_no_paths || lacks_tables
-					       ? 0
-					       : write_paths(&view, stream));
+		tell_omissions(export, &view,
+			       export->wants_no_paths || lacks_tables ? 0
+								      : write_paths(&view, stream));
 	}
 	if (!rc && lacks_tables && !export->wants_no_paths)
 		nli_log(export->ctx, NLI_LOG_WARNING,

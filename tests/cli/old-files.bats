@@ -176,11 +176,18 @@ reroute() {
 		RT,6,gateway 1 SW,2,right 3
 	EOF
 	convert
-	has "no place for its 1 router" "leaving out 1 cable from a switch to itself"
+	has "no place for its 1 router" "leaving out 1 loopback cable"
 	grep -q '^link 0000:0000:0000:0300 2 0000:0000:0000:0100 2 4xSDR' facts
 	grep -q ',SDR,8.000000,' old/netloc/*.txt
 	equal "$(ask '[.hosts, .fabrics[0].routers]' info -i old/netloc/*.xml)" '[2,1]'
 	equal "$(ask '.[1].adapters' list hosts -i old/netloc/*.txt)" 2
+}
+
+@test "an adapter with a loopback plug keeps its node, without the cable" {
+	generate.py fat-tree 4 --tiers 2 | recable.py cut,leaf1:1 join,node01:mlx5_0,node01:mlx5_0 >net
+	run -0 netloc export netloc-txt -i net -o plugged.txt
+	has "leaving out 1 loopback cable"
+	old_files.py plugged.txt | grep -q '^node .* node01$'
 }
 
 @test "the JSON says tree only for one" {
