@@ -2,6 +2,18 @@
 #include "netloc/core/error.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* Text was cut here, perhaps inside a character, and JSON takes only whole ones. */
+static void drop_last_character(char *text)
+{
+	char *last = strchr(text, '\0') - 1;
+
+	while (last > text && (*last & 0xc0) == 0x80)
+		last--;
+	if (*last & 0x80)
+		*last = '\0';
+}
 
 void nli_error_vset(struct netloc_error *err, const char *format, va_list args)
 {
@@ -9,7 +21,8 @@ void nli_error_vset(struct netloc_error *err, const char *format, va_list args)
 
 	if (!err)
 		return;
-	vsnprintf(worded.text, sizeof(worded.text), format, args);
+	if (vsnprintf(worded.text, sizeof(worded.text), format, args) >= (int)sizeof(worded.text))
+		drop_last_character(worded.text);
 	/* Messages quote files and fabrics, which must not steer the reader's terminal. */
 	for (char *c = worded.text; *c; c++)
 		if ((unsigned char)*c < ' ' || *c == '\x7f')

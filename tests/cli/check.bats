@@ -281,3 +281,9 @@ against_oracles() {
 	on sim dump_fts >tables
 	equal "$(ask '[.unreachable, .credit_loop]' check -i tables)" "[null,null]"
 }
+
+@test "a message that is too long is cut between characters" {
+	sed "s|</provenance>|&<gap>$(printf 'é%.0s' {1..700})</gap>|" "$DATA/stored-1.xml" >long.xml
+	equal "$(findings 'select(.kind == "incomplete").message | test("^é{500,}$")' -i long.xml)" true
+	netloc draw -i long.xml -o long.html
+}
