@@ -24,17 +24,21 @@ static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
 }
 
 /* As text, like the XML's: no JSON reader holds every 64-bit number. "+" marks a saturated one. */
+static json_t *describe_counter(const struct nli_counters *counters, enum nli_counter counter)
+{
+	if (!nli_has_counter(counters->known, counter))
+		return json_null();
+	return json_sprintf("%" PRIu64 "%s", counters->values[counter],
+			    nli_has_counter(counters->saturated, counter) ? "+" : "");
+}
+
 static json_t *describe_port(const struct netloc_fabric *fabric, uint32_t port)
 {
 	const struct nli_counters *counters = nli_find_counters(fabric, port);
 	json_t *values = counters ? json_object() : json_null();
 
 	for (enum nli_counter i = 0; counters && i < NLI_COUNTERS; i++)
-		if (nli_has_counter(counters->known, i))
-			json_object_set_new(
-				values, nli_counter_names[i],
-				json_sprintf("%" PRIu64 "%s", counters->values[i],
-					     nli_has_counter(counters->saturated, i) ? "+" : ""));
+		json_object_set_new(values, nli_counter_names[i], describe_counter(counters, i));
 	return nli_json_join(nli_json_port(fabric, port), json_pack("{so}", "counters", values));
 }
 

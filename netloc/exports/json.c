@@ -111,7 +111,7 @@ json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t
 		{ "vendor_id", nli_json_number(node->vendor_id, 0) },
 		{ "device_id", nli_json_number(node->device_id, 0) },
 		{ "ports", nli_json_number(node->declared_ports, 0) },
-		{ "description", json_string(nli_string(fabric, node->description)) },
+		{ "description", nli_json_text(nli_string(fabric, node->description)) },
 		{ "named_by", json_string(nli_enum_name(nli_naming_names, node->naming)) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
@@ -119,11 +119,11 @@ json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t
 	return nli_json_join(NLI_JSON_OBJECT(members), more);
 }
 
-static uint32_t first_cabled_port(const struct netloc_fabric *fabric, const struct nli_node *node)
+static uint32_t first_cabled_port(const struct netloc_fabric *fabric, uint32_t node)
 {
-	for (unsigned i = 1; i <= node->last_port; i++)
-		if (nli_port(fabric, nli_node_port(node, i))->peer != NLI_NONE)
-			return nli_node_port(node, i);
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_port(fabric, port)->peer != NLI_NONE)
+			return port;
 	return NLI_NONE;
 }
 
@@ -136,7 +136,7 @@ static json_t *describe_peer(const struct netloc_fabric *fabric, const struct nl
 json_t *nli_json_adapter(const struct netloc_fabric *fabric, uint32_t node)
 {
 	const struct nli_node *record = nli_node(fabric, node);
-	uint32_t index = first_cabled_port(fabric, record);
+	uint32_t index = first_cabled_port(fabric, node);
 	const struct nli_port *port = nli_port(fabric, index);
 	const struct nli_member members[] = {
 		{ "host", json_string(nli_node_name(fabric, node)) },
@@ -150,16 +150,33 @@ json_t *nli_json_adapter(const struct netloc_fabric *fabric, uint32_t node)
 	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
 }
 
-/* NLI_KIND_UNKNOWN counts every kind. */
-static unsigned count_peers(const struct netloc_fabric *fabric, const struct nli_node *node,
-			    enum nli_kind kind)
+static unsigned count_cabled(const struct netloc_fabric *fabric, uint32_t node)
 {
 	unsigned count = 0;
 
-	for (unsigned i = 1; i <= node->last_port; i++) {
-		uint32_t peer = nli_peer_node(fabric, nli_node_port(node, i));
+	NLI_EACH_PORT(fabric, node, port)
+		count += nli_port(fabric, port)->peer != NLI_NONE;
+	return count;
+}
 
-		count += peer != NLI_NONE && (!kind || nli_node(fabric, peer)->kind == kind);
+static uint32_t first_port_to(const struct netloc_fabric *fabric, uint32_t node, uint32_t peer)
+{
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_peer_node(fabric, port) == peer)
+			return port;
+	return NLI_NONE;
+}
+
+/* One with two cables to the switch is still one. */
+static unsigned count_adapters(const struct netloc_fabric *fabric, uint32_t node)
+{
+	unsigned count = 0;
+
+	NLI_EACH_PORT(fabric, node, port) {
+		uint32_t peer = nli_peer_node(fabric, port);
+
+		count += nli_node(fabric, peer)->kind == NLI_KIND_ADAPTER &&
+			 first_port_to(fabric, node, peer) == port;
 	}
 	return count;
 }
@@ -170,8 +187,8 @@ json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
 	const struct nli_member members[] = {
 		{ "lid", nli_json_number(nli_port(fabric, record->first_port)->lid, 0) },
 		{ "tier", nli_json_number(record->tier, NLI_NO_TIER) },
-		{ "cabled", json_integer(count_peers(fabric, record, NLI_KIND_UNKNOWN)) },
-		{ "adapters", json_integer(count_peers(fabric, record, NLI_KIND_ADAPTER)) },
+		{ "cabled", json_integer(count_cabled(fabric, node)) },
+		{ "adapters", json_integer(count_adapters(fabric, node)) },
 		{ "chassis", nli_json_guid(nli_node(fabric, record->chassis)->system_guid) },
 		{ "table", json_boolean(record->table_size > 0) },
 	};
@@ -179,16 +196,21 @@ json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
 	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
 }
 
-json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port)
+json_t *nli_json_node_end(const struct netloc_fabric *fabric, uint32_t node, unsigned number)
 {
-	const struct nli_port *record = nli_port(fabric, port);
 	const struct nli_member members[] = {
-		{ "guid", nli_json_guid(nli_node(fabric, record->node)->guid) },
-		{ "name", json_string(nli_node_label(fabric, record->node).text) },
-		{ "port", json_integer(record->number) },
+		{ "guid", nli_json_guid(nli_node(fabric, node)->guid) },
+		{ "name", json_string(nli_node_label(fabric, node).text) },
+		{ "port", json_integer(number) },
 	};
 
 	return NLI_JSON_OBJECT(members);
+}
+
+json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_json_node_end(fabric, nli_port(fabric, port)->node,
+				 nli_port(fabric, port)->number);
 }
 
 json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port)

@@ -35,6 +35,8 @@ json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port);
 json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port);
 /* A port as {guid, name, port}, where the GUID is its node's. */
 json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port);
+/* The same by the port's number, which the node need not have; 0 is a switch as a whole. */
+json_t *nli_json_node_end(const struct netloc_fabric *fabric, uint32_t node, unsigned number);
 
 /* The numbers of the NUMA nodes next to a device. */
 json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device);

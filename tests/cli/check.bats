@@ -87,9 +87,9 @@ against_oracles() {
 @test "one cable at 1x and one at SDR are exactly two findings, the worse first" {
 	recable.py rate,gpu03:mlx5_1,1xHDR rate,leaf6:5,4xSDR <"$POD.net" >net
 	gathered net -R ftree
-	equal "$(findings '"\(.id) / \(.hosts)"' -i snapshot)" \
+	equal "$(findings '"\(.id) / \(.hostlist)"' -i snapshot)" \
 		$'slow-link leaf6:5 4xSDR / gpu[05-08]\nslow-link gpu03:mlx5_1 1xHDR / gpu03'
-	equal "$(findings .routes -i snapshot | head -n 1)" "$(ask .route_count route -i snapshot --through leaf6:5)"
+	equal "$(findings .route_count -i snapshot | head -n 1)" "$(ask .route_count route -i snapshot --through leaf6:5)"
 	run -1 netloc check -i snapshot
 	has "gpu03:mlx5_1 to leaf2:3 runs at 1xHDR, where others run at 4xHDR" "affects 62 routes and 1 host"
 }
@@ -114,10 +114,10 @@ against_oracles() {
 
 @test "a missing uplink names its port and its spine" {
 	recable.py cut,leaf3:6 <"$POD.net" >net
-	equal "$(findings '"\(.message) / \(.hosts) / \(.at.port)"' -i net)" \
+	equal "$(findings '"\(.message) / \(.hostlist) / \(.at.port)"' -i net)" \
 		"leaf3 has 1 of 2 uplinks, none on port 6; too few to spine2 / gpu[01-04] / 6"
 	generate.py fat-tree 6 | recable.py cut,spine2:5 >net
-	equal "$(findings '"\(.id) \(.hosts)"' -i net)" "missing-uplink spine2 2/3 node[01-09]"
+	equal "$(findings '"\(.id) \(.hostlist)"' -i net)" "missing-uplink spine2 2/3 node[01-09]"
 }
 
 @test "older hosts on purpose are one note, a fault among them a warning, and --expect reports all" {
@@ -125,7 +125,7 @@ against_oracles() {
 	equal "$(findings '"\(.severity) \(.host_count)"' -i net)" "info 12"
 	run -0 netloc check -i net
 	recable.py rate,node02:mlx5_0,4xDDR rate,node30:mlx5_0,4xEDR <net >worse
-	equal "$(findings 'select(.severity == "warning").hosts' -i worse | xargs)" "node02 node30"
+	equal "$(findings 'select(.severity == "warning").hostlist' -i worse | xargs)" "node02 node30"
 	equal "$(findings .severity -i net --expect 4xHDR | uniq -c | xargs)" "12 warning"
 	run -2 netloc check -i net --expect fast
 	has "like 4xHDR"
@@ -134,7 +134,7 @@ against_oracles() {
 @test "a broken entry is one finding with its routes and hosts" {
 	tamper.py "$SNAPSHOT" leaf1,gpu07:mlx5_0,255 leaf6,gpu07:mlx5_1,5 leaf7,gpu07:mlx5_2,1 leaf2,gpu0{5,6}:mlx5_0,7 >bad.xml
 	equal "$(ask '[.unreachable, .credit_loop]' check -i bad.xml)" "[$((4 + 31 + 31 + 8)),false]"
-	equal "$(findings '"\(.id): \(.routes) \(.hosts)"' -i bad.xml)" "$(
+	equal "$(findings '"\(.id): \(.route_count) \(.hostlist)"' -i bad.xml)" "$(
 		cat <<-'END'
 			routing-loop leaf6 gpu07:mlx5_1: 31 gpu[01-08]
 			wrong-destination leaf7 gpu07:mlx5_2: 31 gpu[01-08]
@@ -148,18 +148,18 @@ against_oracles() {
 
 @test "many holes in one table, or for one host, are one finding" {
 	tamper.py "$SNAPSHOT" leaf1,gpu0{5..8}:mlx5_{0..3},255 >bad.xml
-	equal "$(findings '"\(.id) \(.routes)"' -i bad.xml)" "unreachable leaf1 64"
+	equal "$(findings '"\(.id) \(.route_count)"' -i bad.xml)" "unreachable leaf1 64"
 	generate.py fat-tree 12 --tiers 2 >net
 	gathered net
 	tamper.py snapshot leaf{1..12},node01:mlx5_0,255 >bad.xml
-	equal "$(findings '"\(.id) \(.routes)"' -i bad.xml)" "unreachable node01:mlx5_0 71"
+	equal "$(findings '"\(.id) \(.route_count)"' -i bad.xml)" "unreachable node01:mlx5_0 71"
 }
 
 @test "every LID of an LMC range is checked, and a pair counts once" {
 	gathered "$POD.net" --lmc 1
 	run -0 netloc check -i snapshot
 	tamper.py snapshot leaf1,gpu07:mlx5_0+1,255 leaf2,gpu07:mlx5_0{,+1},255 >bad.xml
-	equal "$(ask '[.pairs, .unreachable, (.findings | map(.routes) | add)]' check -i bad.xml)" "[992,8,12]"
+	equal "$(ask '[.pairs, .unreachable, (.findings | map(.route_count) | add)]' check -i bad.xml)" "[992,8,12]"
 }
 
 @test "routes that all take one uplink are unbalanced" {
@@ -247,7 +247,7 @@ against_oracles() {
 
 @test "a switch without any uplink, and a spine without most of its leaves, are each one finding" {
 	generate.py fat-tree 8 | recable.py cut,spine1:{5..8} >net
-	equal "$(findings '"\(.message) / \(.hosts)"' -i net)" "spine1 has 0 of 4 uplinks / node[001-016]"
+	equal "$(findings '"\(.message) / \(.hostlist)"' -i net)" "spine1 has 0 of 4 uplinks / node[001-016]"
 	generate.py fat-tree 8 --tiers 2 | recable.py cut,leaf2:{5..8} >net
 	equal "$(findings .id -i net)" "missing-uplink leaf2 0/4"
 	generate.py fat-tree 8 --tiers 2 | recable.py cut,leaf{1..5}:5 >net
@@ -269,6 +269,7 @@ against_oracles() {
 	sed 's/symbol_errors="2"/symbol_errors="9"/' snapshot/*.xml >same.xml
 	sed 's/symbol_errors="2"/symbol_errors="600"/' snapshot/*.xml >worse.xml
 	equal "$(findings .id -i same.xml --accept accepted)" ""
+	equal "$(ask .accepted_count check -i same.xml --accept accepted)" 1
 	equal "$(findings .id -i worse.xml --accept accepted)" "port-errors leaf1:5 under-1000"
 	recable.py swap,gpu01:mlx5_0,gpu01:mlx5_1 <"$POD.net" | findings .id -i - >accepted
 	equal "$(recable.py swap,gpu01:mlx5_0,gpu01:mlx5_2 <"$POD.net" | findings .id -i - --accept accepted)" \
@@ -286,4 +287,10 @@ against_oracles() {
 	sed "s|</provenance>|&<gap>$(printf 'é%.0s' {1..700})</gap>|" "$DATA/stored-1.xml" >long.xml
 	equal "$(findings 'select(.kind == "incomplete").message | test("^é{500,}$")' -i long.xml)" true
 	netloc draw -i long.xml -o long.html
+}
+
+@test "export json has null for a counter that the source lacks" {
+	sed -E 's|(<port num="1".*)/>|\1><counters symbol_errors="65535+"/></port>|' "$DATA/stored-1.xml" >some.xml
+	equal "$(netloc export json -i some.xml |
+		jq -c '[.fabrics[].ports[].counters | values][0] | [.symbol_errors, .xmit_wait, length]')" '["65535+",null,17]'
 }

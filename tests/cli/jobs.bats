@@ -227,3 +227,8 @@ launch_anywhere() {
 	netloc place --hosts gpu01 -o link
 	equal "$(readlink link) $(cat real)" "real gpu01 slots=1"
 }
+
+@test "JSON names the pattern as its flag does, and a halo's grid apart" {
+	equal "$(ask '[.pattern, .grid]' score --hosts 'gpu[01-08]' --grid 4x2)" '["halo","4x2"]'
+	equal "$(ask '[.pattern, .grid]' place --hosts 'gpu[01-08]')" '["ring",null]'
+}

@@ -148,3 +148,11 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	equal "$(ls -A shared)" "$(uname -n).xml"
 	run -1 grep Netloc shared/*
 }
+
+@test "an adapter without a description has null, and counts once for its switch" {
+	printf '%s\n' 'Switch 2 "S-0000000000000010" # "leaf"' '[1] "H-0000000000000020"[1]' \
+		'[2] "H-0000000000000020"[2]' '' 'Ca 2 "H-0000000000000020" # ""' \
+		'[1] "S-0000000000000010"[1]' '[2] "S-0000000000000010"[2]' '' >net
+	equal "$(ask 'map(.description)' list adapters -i net)" "[null]"
+	equal "$(ask '.[0] | [.cabled, .adapters]' list switches -i net)" "[2,1]"
+}

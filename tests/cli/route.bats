@@ -34,7 +34,10 @@ setup_file() {
 	sed -E '/name="leaf5"/,/<\/lft>/ { /<lft/d }' "$SNAPSHOT/$DEFAULT-nodes.xml" >cut.xml
 	run -1 netloc route -i cut.xml gpu01:mlx5_0 gpu07
 	has "does not reach gpu07:mlx5_0: it ends at leaf5, where the source lacks the table entry"
-	equal "$(ask '.routes[0].status' route -i cut.xml gpu01 gpu07)" no-table
+	equal "$(ask '.routes[0] | [.status, .ends_at.name, .ends_at.port]' route -i cut.xml gpu01 gpu07)" \
+		'["no-table","leaf5",0]'
+	equal "$(ask '[.at.name, .at.port, .unknown_route_count > 0]' route -i cut.xml --through leaf1)" \
+		'["leaf1",0,true]'
 }
 
 @test "the way back is shown too, and a fault in it alone is a finding" {
@@ -43,8 +46,8 @@ setup_file() {
 	tamper.py "$SNAPSHOT" leaf5,gpu01:mlx5_0,7 >bad.xml
 	run -1 netloc route -i bad.xml gpu01 gpu07
 	has "gpu01 to gpu07:" "gpu07 to gpu01:" "it ends at leaf5:7, where there is no active link"
-	equal "$(ask '[.routes[0].status, (.return_routes[0] | .status, .ends_at, .gbps)]' route -i bad.xml gpu01 gpu07)" \
-		'["ok","link-down","leaf5:7",null]'
+	equal "$(ask '[.routes[0].status, (.return_routes[0] | .status, .ends_at.name, .ends_at.port, .gbps)]' route -i bad.xml gpu01 gpu07)" \
+		'["ok","link-down","leaf5",7,null]'
 }
 
 @test "a loop and a wrong delivery say where they end" {
@@ -88,7 +91,7 @@ setup_file() {
 @test "--through lists who sends and who receives" {
 	run -0 netloc route -i "$SNAPSHOT" --through leaf1:2
 	has "between leaf1:2 and gpu02:mlx5_0 is on 62 routes" "from 8 hosts: gpu[01-08]"
-	equal "$(ask '[.route_count, .hosts]' route -i "$SNAPSHOT" --through leaf1:8)" '[0,[]]'
+	equal "$(ask '[.at.port, .route_count, .hosts]' route -i "$SNAPSHOT" --through leaf1:8)" '[8,0,[]]'
 	run -2 netloc route -i "$SNAPSHOT" --through leaf1:9
 	has "leaf1 has no port 9"
 	run -2 netloc route -i "$SNAPSHOT" --through gpu01

@@ -58,7 +58,7 @@ def compare():
     assert ours == brute_force(), (ours, brute_force())
     assert ours[:2] == theirs[:2] and theirs[2] in (None, ours[2]), (ours, theirs)
     errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
-    assert sum(finding["routes"] for finding in errors) == ours[1], report
+    assert sum(finding["route_count"] for finding in errors) == ours[1], report
     print(*ours, *sorted({finding["kind"] for finding in errors}))
 
 

@@ -122,11 +122,11 @@ static json_t *describe_finding(const struct nli_finding *finding)
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 		{ "at",
 		  finding->port == NLI_NONE ? json_null() : nli_json_end(fabric, finding->port) },
-		{ "routes", finding->routes == NLI_ROUTES_UNKNOWN
-				    ? json_null()
-				    : json_integer((json_int_t)finding->routes) },
+		{ "route_count", finding->routes == NLI_ROUTES_UNKNOWN
+					 ? json_null()
+					 : json_integer((json_int_t)finding->routes) },
 		{ "host_count", json_integer(nli_hostset_count(&finding->hosts)) },
-		{ "hosts", hosts ? json_string(hosts) : NULL },
+		{ "hostlist", hosts ? json_string(hosts) : NULL },
 	};
 
 	free(hosts);
@@ -146,7 +146,7 @@ enum status verdict_print_json(const struct verdict *verdict)
 					 ? json_boolean(totals.credit_loop == NLI_VERDICT_YES)
 					 : json_null() },
 		{ "skipped", skipped },
-		{ "accepted", json_integer((json_int_t)verdict->accepted_count) },
+		{ "accepted_count", json_integer((json_int_t)verdict->accepted_count) },
 		{ "findings", findings },
 	};
 	int failed = 0;

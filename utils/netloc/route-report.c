@@ -25,18 +25,32 @@ static uint32_t slowest_mbps(const struct trip *trip)
 		       : nli_cable_mbps(trip->fabric, trip->route.cables[slowest]);
 }
 
-/* The port that failed to send, or else the last one that the packet reached. */
-static struct nli_label last_place(const struct trip *trip)
+static uint32_t last_node(const struct trip *trip)
+{
+	return nli_port(trip->fabric, trip->route.last_port)->node;
+}
+
+/* A switch's port that failed to send, or else 0; of another node, the one that was reached. */
+static unsigned last_number(const struct trip *trip)
 {
 	const struct nli_route *route = &trip->route;
-	uint32_t node = nli_port(trip->fabric, route->last_port)->node;
-	struct nli_label label = nli_node_label(trip->fabric, node);
 
-	if (!nli_is_switch(trip->fabric, node))
-		return nli_port_label(trip->fabric, route->last_port);
-	if (route->status == NETLOC_ROUTE_LINK_DOWN)
-		snprintf(label.text, sizeof(label.text), "%s:%u", nli_node_name(trip->fabric, node),
-			 route->hops[route->hop_count - 1].out_port);
+	if (!nli_is_switch(trip->fabric, last_node(trip)))
+		return nli_port(trip->fabric, route->last_port)->number;
+	return route->status == NETLOC_ROUTE_LINK_DOWN ? route->hops[route->hop_count - 1].out_port
+						       : 0;
+}
+
+/* A table may name a port that its switch does not have. */
+static struct nli_label last_place(const struct trip *trip)
+{
+	struct nli_label label = nli_node_label(trip->fabric, last_node(trip));
+
+	if (!nli_is_switch(trip->fabric, last_node(trip)))
+		return nli_port_label(trip->fabric, trip->route.last_port);
+	if (last_number(trip))
+		snprintf(label.text, sizeof(label.text), "%s:%u",
+			 nli_node_name(trip->fabric, last_node(trip)), last_number(trip));
 	return label;
 }
 
@@ -140,7 +154,9 @@ json_t *trip_describe(const struct trip *trip)
 		{ "from", nli_json_end(trip->fabric, trip->from) },
 		{ "to", nli_json_end(trip->fabric, trip->to) },
 		{ "gbps", nli_json_gbps(slowest_mbps(trip)) },
-		{ "ends_at", nli_json_text(arrives ? "" : last_place(trip).text) },
+		{ "ends_at",
+		  arrives ? json_null()
+			  : nli_json_node_end(trip->fabric, last_node(trip), last_number(trip)) },
 		{ "reason", nli_json_text(reason(trip)) },
 		{ "hops", hops },
 		{ "cables", cables },

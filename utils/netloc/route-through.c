@@ -67,11 +67,10 @@ static enum status print_json(const struct nli_endpoint *place, const struct nli
 {
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(place->fabric)) },
-		{ "guid", nli_json_guid(nli_node(place->fabric, place->node)->guid) },
-		{ "name", json_string(nli_node_name(place->fabric, place->node)) },
-		{ "port", nli_json_number(nli_port(place->fabric, place->port)->number, 0) },
+		{ "at", nli_json_node_end(place->fabric, place->node,
+					  nli_port(place->fabric, place->port)->number) },
 		{ "route_count", json_integer((json_int_t)crossing->routes) },
-		{ "unknown", json_integer((json_int_t)crossing->unknown) },
+		{ "unknown_route_count", json_integer((json_int_t)crossing->unknown) },
 		{ "hosts", list_hosts(&crossing->senders, &crossing->receivers) },
 		{ "senders", list_hosts(&crossing->senders, &crossing->senders) },
 		{ "receivers", list_hosts(&crossing->receivers, &crossing->receivers) },

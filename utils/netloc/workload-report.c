@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+#include <string.h>
+
 #include "netloc/exports/json.h"
 #include "utils/netloc/workload.h"
 
@@ -89,9 +91,12 @@ void workload_print(const struct workload *workload, const struct nli_score *sco
 
 json_t *workload_describe(const struct workload *workload)
 {
+	/* A halo's title ends with its grid. */
+	const char *title = workload->title.text, *grid = strchrnul(title, ' ');
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(workload->job.fabric)) },
-		{ "pattern", json_string(workload->title.text) },
+		{ "pattern", json_stringn(title, (size_t)(grid - title)) },
+		{ "grid", nli_json_text(*grid ? grid + 1 : "") },
 		{ "rank_count", json_integer(workload->job.ranks) },
 	};
 
