@@ -11,15 +11,26 @@ AM_LDFLAGS = -Wl,--as-needed -Wl,--gc-sections
 bin_PROGRAMS =
 noinst_LTLIBRARIES =
 BUILT_SOURCES =
+CLEAN_DIRECTORIES =
 CLEANFILES =
-EXTRA_DIST = README.md COPYING autogen.sh contrib docs eslint.config.js package.json \
-	package-lock.json
+EXTRA_DIST = COPYING autogen.sh contrib eslint.config.js package.json package-lock.json
 
 include netloc/Makemodule.am
 include plugin/Makemodule.am
 include utils/Makemodule.am
+include docs/Makemodule.am
 include tests/Makemodule.am
 include contrib/Makemodule.am
+
+# Not from configure, since `make prefix=...` may still change these.
+SUBSTITUTE = sed $(foreach name,prefix bindir libdir pkglibexecdir datadir mandir docdir sysconfdir \
+	localstatedir plugindir hwloc_plugindir VERSION,-e 's|@$(name)[@]|$($(name))|g')
+
+clean-local:
+	rm -rf $(CLEAN_DIRECTORIES)
+
+dist-hook:
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
 install-exec-hook: install-lstopo-link install-old-names
 install-data-hook: remove-plugin-archive

@@ -45,10 +45,15 @@ static int run(struct errand *errand, struct netloc_error *err)
 	struct nli_child child = { .ctx = errand->ctx,
 				   .title = "the scanner",
 				   .deadline_s = errand->request.deadline_s };
-	int rc = nli_frames_collect(&child, errand->wishes->sudo ? argv : argv + 2,
-				    &errand->request, sizeof(errand->request),
-				    &(struct nli_listener){ errand->snapshot, hear, errand }, err);
+	int rc;
 
+	if (!HAVE_INFINIBAND)
+		return nli_fail(
+			err, -ENOTSUP,
+			"a scan needs libibnetdisc, libibmad and libibumad, which netloc was built without; it can still read the output of ibnetdiscover");
+	rc = nli_frames_collect(&child, errand->wishes->sudo ? argv : argv + 2, &errand->request,
+				sizeof(errand->request),
+				&(struct nli_listener){ errand->snapshot, hear, errand }, err);
 	if (errand->wishes->progress)
 		errand->wishes->progress("");
 	return rc;

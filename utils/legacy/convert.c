@@ -177,13 +177,11 @@ static enum status draw_to_json(struct cli *cli)
 	return conversion.failed ? STATUS_FAILED : STATUS_OK;
 }
 
-static void more_help(void)
-{
-	puts("\n  netloc_ib_gather_raw mycluster\n"
-	     "  mkdir mycluster/netloc\n"
-	     "  netloc_ib_extract_dats mycluster/ib-raw mycluster/netloc --hwloc-dir ../hwloc\n"
-	     "  netloc_draw_to_json mycluster/netloc");
-}
+static const char examples[] =
+	"  netloc_ib_gather_raw mycluster\n"
+	"  mkdir -p mycluster/netloc\n"
+	"  netloc_ib_extract_dats mycluster/ib-raw mycluster/netloc --hwloc-dir ../hwloc\n"
+	"  netloc_draw_to_json mycluster/netloc\n";
 
 const struct command front_extract_dats = {
 	.name = "netloc_ib_extract_dats",
@@ -193,7 +191,7 @@ const struct command front_extract_dats = {
 	.min_operands = 2,
 	.max_operands = 2,
 	.run = extract_dats,
-	.more_help = more_help,
+	.examples = examples,
 	.old_exit_codes = (const uint8_t[STATUSES]){ [STATUS_FAILED] = 2, [STATUS_MISUSED] = 1 },
 };
 
@@ -204,7 +202,7 @@ const struct command front_draw_to_json = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = draw_to_json,
-	.more_help = more_help,
+	.examples = examples,
 	.old_exit_codes =
 		(const uint8_t[STATUSES]){ [STATUS_FAILED] = 255, [STATUS_MISUSED] = 255 },
 };

@@ -10,10 +10,11 @@
 #include "netloc/legacy/resources.h"
 #include "netloc/sources/collect.h"
 
-#define USAGE                                                                                            \
-	"Usage: netloc_mpi_find_hosts FILE\n"                                                            \
-	"Write the host and the PU of each rank, for NETLOC_CURRENTSLOTS. A host without hwloc XML in\n" \
-	"the directory that NETLOC_TOPOFILE names also saves its own there.\n\n"                         \
+#define USAGE                                                                                          \
+	"Usage: netloc_mpi_find_hosts FILE\n"                                                          \
+	"Write the host and the PU of each rank, for NETLOC_CURRENTSLOTS.\n\n"                         \
+	"A host without hwloc XML in the directory that NETLOC_TOPOFILE names also saves its own.\n\n" \
+	"Examples:\n"                                                                                  \
 	"  mpirun --bind-to core netloc_mpi_find_hosts resources.txt\n"
 
 struct place {

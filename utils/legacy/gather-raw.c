@@ -198,9 +198,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nIt writes DIRECTORY/ib-raw, and this host's hwloc XML in DIRECTORY/hwloc.\n"
-	     "  netloc_ib_gather_raw mycluster\n"
-	     "  netloc_ib_gather_raw --sudo --force --force-subnet mlx5_0:1 mycluster");
+	puts("It writes DIRECTORY/ib-raw, and this host's hwloc XML in DIRECTORY/hwloc.");
 }
 
 const struct command front_gather_raw = {
@@ -212,6 +210,8 @@ const struct command front_gather_raw = {
 	.max_operands = 1,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc_ib_gather_raw mycluster\n"
+		    "  netloc_ib_gather_raw --sudo --force --force-subnet mlx5_0:1 mycluster\n",
 	.old_exit_codes =
 		(const uint8_t[STATUSES]){
 			[STATUS_FINDINGS] = 1, [STATUS_FAILED] = 2, [STATUS_MISUSED] = 1 },

@@ -189,19 +189,22 @@ static enum status rank_order(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nNETLOC_TOPOFILE names the source, NETLOC_PARTITION the hosts, and NETLOC_CURRENTSLOTS the\n"
-	     "job's resources file.\n"
-	     "  export NETLOC_TOPOFILE=netloc/IB-fe80:0000:0000:0000-nodes.txt NETLOC_PARTITION=node\n"
-	     "  export NETLOC_CURRENTSLOTS=resources.txt\n"
-	     "  mpirun netloc_mpi_find_hosts resources.txt\n"
-	     "  netlocscotch_get_arch arch.scotch subarch.scotch\n"
-	     "  netloc_mpi_rank_file app.mat ranks.txt");
+	puts("NETLOC_TOPOFILE names the source, NETLOC_PARTITION the hosts, and NETLOC_CURRENTSLOTS the\n"
+	     "job's resources file, which netloc_mpi_find_hosts writes.");
 }
+
+static const char examples[] =
+	"  export NETLOC_TOPOFILE=mycluster/netloc/IB-fe80:0000:0000:0000-nodes.txt\n"
+	"  export NETLOC_PARTITION=gpu NETLOC_CURRENTSLOTS=resources.txt\n"
+	"  netlocscotch_get_arch arch.scotch subarch.scotch\n"
+	"  netloc_mpi_rank_file app.mat ranks.txt\n"
+	"  netloc_rank_order\n";
 
 static const uint8_t exit_codes[STATUSES] = { [STATUS_FAILED] = 255, [STATUS_MISUSED] = 1 };
 
-#define MAPPING_FRONT \
-	.flag_groups = FLAGS_INPUT, .more_help = more_help, .old_exit_codes = exit_codes
+#define MAPPING_FRONT                                                             \
+	.flag_groups = FLAGS_INPUT, .more_help = more_help, .examples = examples, \
+	.old_exit_codes = exit_codes
 #define ARCHITECTURE_FRONT                                                                       \
 	MAPPING_FRONT,                                                                           \
 		.operands = "ARCH [SUBARCH]",                                                    \

@@ -172,7 +172,8 @@ static void run_lstopo(struct wrapper *wrapper, struct netloc_error *err)
 	if (wrapper->is_asked && only_asks_about_lstopo(wrapper->argv)) {
 		printf("lstopo-netloc (" PACKAGE_STRING "): lstopo with the InfiniBand fabric\n"
 		       "  " FLAG "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
-		       "                   snapshot, or a live scan if there is none\n\n");
+		       "                   snapshot, or a live scan if there is none\n"
+		       "For example: lstopo-netloc " FLAG "=fabric.txt picture.png\n\n");
 		fflush(stdout);
 		wrapper->is_asked = false;
 	}

@@ -86,9 +86,8 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nWithout FILE it takes this machine. Programs on any build of hwloc can then use the result:\n"
-	     "  netloc annotate -o /run/netloc.xml\n"
-	     "  HWLOC_XMLFILE=/run/netloc.xml HWLOC_THISSYSTEM=1 ./program");
+	puts("Without FILE it takes this machine. Programs on any build of hwloc can use the result, also\n"
+	     "where hwloc cannot load plugins.");
 }
 
 const struct command command_annotate = {
@@ -99,4 +98,6 @@ const struct command command_annotate = {
 	.max_operands = 1,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc annotate -o /run/netloc.xml\n"
+		    "  HWLOC_XMLFILE=/run/netloc.xml HWLOC_THISSYSTEM=1 ./program\n",
 };

@@ -41,13 +41,12 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	fputs("\nKinds:", stdout);
+	puts("It works offline, and lists each finding once, worst first. Only warnings and errors make\n"
+	     "the status 1. Without any, it prints only to a terminal, so it suits cron.\n");
+	fputs("Kinds:", stdout);
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		printf("%s%s", kind % 6 ? " " : "\n  ", nli_finding_defs[kind].name);
-	puts("\n\nOnly warnings and errors make the status 1. Without any, it prints only to a terminal.\n"
-	     "To accept today's findings, and hear only of new ones:\n"
-	     "  netloc check --ids > accepted\n"
-	     "  netloc check --accept accepted");
+	putchar('\n');
 }
 
 const struct command command_check = {
@@ -57,4 +56,7 @@ const struct command command_check = {
 	.flag_groups = FLAGS_INPUT | FLAGS_CHECK | FLAGS_IDS | FLAGS_ALL | FLAGS_JSON,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc check --expect 4xHDR\n"
+		    "  netloc check --ids > accepted    # accept today's findings,\n"
+		    "  netloc check --accept accepted   # and hear only of new ones\n",
 };

@@ -81,6 +81,7 @@ struct command {
 	int min_operands, max_operands;
 	enum status (*run)(struct cli *cli);
 	void (*more_help)(void); /* may be NULL */
+	const char *examples; /* indented lines, which the tests run */
 	/* By status, for one of old netloc's, which is a program of its own; or NULL. */
 	const uint8_t *old_exit_codes;
 };

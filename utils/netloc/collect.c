@@ -16,9 +16,8 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nRun it on every host, then give the directory to gather or import:\n"
-	     "  srun --nodes=64 --ntasks-per-node=1 netloc collect -o /shared/hosts\n"
-	     "  netloc gather --hwloc-dir /shared/hosts");
+	puts("Run it on every host, then give the directory to gather or import. The files name the hosts'\n"
+	     "adapters, and tell where their GPUs and NUMA nodes are.");
 }
 
 const struct command command_collect = {
@@ -28,4 +27,6 @@ const struct command command_collect = {
 	.flag_groups = FLAGS_DIRECTORY,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  srun --nodes=16 --ntasks-per-node=1 netloc collect -o /shared/hosts\n"
+		    "  sudo netloc gather --hwloc-dir /shared/hosts\n",
 };

@@ -3,6 +3,8 @@
 #include "netloc/builder/clean.h"
 #include "utils/netloc/table.h"
 
+#define KNOWN "name,variable,value,origin,default,takes,help"
+
 static const char *const origins[] = {
 	[NLI_FROM_DEFAULT] = "default",
 	[NLI_FROM_FILE] = "file",
@@ -37,13 +39,19 @@ static enum status run(struct cli *cli)
 
 	for (enum nli_option option = 0; option < NLI_OPTIONS; option++)
 		json_array_append_new(rows, describe_option(&cli->ctx, option));
-	status = table_print(cli, rows, "name,variable,value,origin,default,takes,help",
-			     "name,variable,value,origin,help");
+	status = table_print(cli, rows, KNOWN, "name,variable,value,origin,help");
 	if (!status && !cli->json && !cli->columns)
 		printf("\nConfiguration file: %s\nSystem snapshot:    %s\n",
 		       nli_ctx_path(&cli->ctx, NLI_PLACE_CONFIG).text,
 		       nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT).text);
 	return status;
+}
+
+static void more_help(void)
+{
+	puts("A flag beats a NETLOC_* variable, which beats netloc.conf, which beats the default.\n"
+	     "\n"
+	     "Columns: " KNOWN);
 }
 
 const struct command command_config = {
@@ -52,4 +60,7 @@ const struct command command_config = {
 	.summary = "Show every option with its value, its origin and its help",
 	.flag_groups = FLAGS_JSON | FLAGS_COLUMNS,
 	.run = run,
+	.more_help = more_help,
+	.examples = "  netloc config\n"
+		    "  NETLOC_SCOPE=near netloc config --columns name,value,origin\n",
 };

@@ -198,7 +198,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nWithout -i it reads the live fabric. Counters are never reset.\n"
+	puts("Without -i it reads the live fabric. Counters are never reset.\n"
 	     "'--columns all' shows every counter.");
 }
 
@@ -209,4 +209,7 @@ const struct command command_counters = {
 	.flag_groups = FLAGS_INPUT | FLAGS_SCAN | FLAGS_COUNTERS | FLAGS_JSON | FLAGS_COLUMNS,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  sudo netloc counters --by tier --interval 1\n"
+		    "  sudo netloc gather --counters\n"
+		    "  netloc counters -i /var/lib/netloc --by switch\n",
 };

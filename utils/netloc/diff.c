@@ -112,9 +112,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nOLD and NEW are sources of any kind. NEW defaults to -i, and OLD to that snapshot's previous/:\n"
-	     "  netloc diff                        what the last gather changed\n"
-	     "  netloc diff /var/lib/netloc live   what has changed since\n"
+	puts("OLD and NEW are sources of any kind. NEW defaults to -i, and OLD to that snapshot's previous/.\n"
 	     "It prints nothing for equal fabrics, and its status is 1 if they differ.");
 }
 
@@ -126,4 +124,6 @@ const struct command command_diff = {
 	.max_operands = 2,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc diff                             # what the last gather changed\n"
+		    "  sudo netloc diff /var/lib/netloc live   # what has changed since\n",
 };

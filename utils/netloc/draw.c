@@ -134,11 +134,8 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nThe page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"
-	     "--hosts the load that 'netloc score' lays on each cable.\n"
-	     "  netloc draw -o fabric.html\n"
-	     "  netloc draw -o changes.html --diff /var/lib/netloc/previous\n"
-	     "  netloc draw -o job.svg --hosts 'gpu[01-16]' --pattern ring");
+	puts("The page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"
+	     "--hosts the load that 'netloc score' lays on each cable.");
 }
 
 const struct command command_draw = {
@@ -149,4 +146,7 @@ const struct command command_draw = {
 		FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS | FLAGS_JOB,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc draw -o fabric.html\n"
+		    "  netloc draw -o changes.html --diff /var/lib/netloc/previous\n"
+		    "  netloc draw -o job.svg --hosts 'gpu[01-16]' --pattern ring\n",
 };

@@ -59,6 +59,15 @@ static enum status export_fabric(const struct cli *cli, struct job job)
 	return output_write(cli, write_format, &job);
 }
 
+static enum status refuse_format(const char *name)
+{
+	struct netloc_error names = { "" };
+
+	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
+		nli_error_set(&names, "%s%s%s", names.text, *names.text ? "," : "", format->name);
+	return cli_fail("there is no format '%s'; choose from %s", name, names.text);
+}
+
 static enum status run(struct cli *cli)
 {
 	struct job job = { nli_exporters,
@@ -72,8 +81,7 @@ static enum status run(struct cli *cli)
 	while (job.format->name && strcmp(job.format->name, cli->operands[0]) != 0)
 		job.format++;
 	if (!job.format->name)
-		return cli_fail("there is no format '%s'; see 'netloc export --help'",
-				cli->operands[0]);
+		return refuse_format(cli->operands[0]);
 	if (!job.format->write_hosts &&
 	    (cli->hosts.count || cli->hostfile || cli->opening.devices.count))
 		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
@@ -94,7 +102,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nFormats; those with a * take a choice of hosts:");
+	puts("Formats; those with a * take a choice of hosts:");
 	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
 		printf("  %-14s %c %s\n", format->name, format->write_hosts ? '*' : ' ',
 		       format->help);
@@ -109,4 +117,6 @@ const struct command command_export = {
 	.max_operands = 1,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc export slurm --hosts 'gpu[01-16]' -o topology.conf\n"
+		    "  netloc export dot | dot -Tpdf -o fabric.pdf\n",
 };

@@ -66,7 +66,7 @@ static const struct flag flags[] = {
 	{ "interval", 0, "S", FLAGS_COUNTERS, FLAG_TEXT, AT(interval),
 	  "Read twice, this many seconds apart, and show rates per second" },
 	{ "by", 0, "WHAT", FLAGS_COUNTERS, FLAG_TEXT, AT(grouping),
-	  "A row per port, or sums per host, switch or tier (port)" },
+	  "A row for each port, host, switch or tier (port)" },
 	{ "shortest", 0, NULL, FLAGS_ROUTE, FLAG_SWITCH, AT(shortest),
 	  "Give a shortest path along the cables, whatever the tables say" },
 	{ "through", 0, "SWITCH[:PORT]", FLAGS_ROUTE, FLAG_TEXT, AT(through),
@@ -205,6 +205,24 @@ static void describe_to_getopt(const struct command *command, struct option *lon
 	}
 }
 
+static enum status refuse(const struct command *command, const char *typed)
+{
+	struct nli_path name = nli_path("%.*s", (int)strcspn(typed, "="), typed);
+	const char *names[NLI_COUNT(flags)], *nearest = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < NLI_COUNT(flags); i++)
+		if (takes(command, &flags[i]))
+			names[count++] = flags[i].name;
+	if (nli_starts_with(typed, "--"))
+		nearest = cli_nearest(name.text + strlen("--"), names, count);
+	if (nearest)
+		return cli_fail("%s does not take %s; did you mean --%s?", command->name, typed,
+				nearest);
+	return cli_fail("%s does not take %s; see '%s --help'", command->name, typed,
+			cli_command_title(command).text);
+}
+
 enum status flags_parse(struct cli *cli, int argc, char **argv)
 {
 	const struct command *command = cli->command;
@@ -215,14 +233,17 @@ enum status flags_parse(struct cli *cli, int argc, char **argv)
 	for (int key; (key = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
 		const struct flag *flag = find_flag(command, key);
 		const char letter[] = { '-', (char)optopt, '\0' };
+		const char *typed = argv[optind - (optarg == argv[optind - 1] ? 2 : 1)];
 
 		if (key == ':')
-			return cli_fail("%s needs a value", argv[optind - 1]);
+			return cli_fail("%s needs a value", typed);
 		if (!flag)
-			return cli_fail("%s does not take %s; see '%s --help'", command->name,
-					optopt > 0 && optopt < LONG_FLAG ? letter
-									 : argv[optind - 1],
-					cli_command_title(command).text);
+			return refuse(command, optopt > 0 && optopt < LONG_FLAG ? letter : typed);
+		/* An abbreviation would stop working once a new flag began the same way. */
+		if (key >= LONG_FLAG && !command->old_exit_codes &&
+		    !nli_starts_with(typed + strlen("--"), flag->name))
+			return cli_fail("write %.*s in full, as --%s", (int)strcspn(typed, "="),
+					typed, flag->name);
 		if (apply(cli, flag, optarg))
 			return STATUS_FAILED;
 	}

@@ -16,7 +16,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nFILE is recognised by its content; '-' is standard input:\n"
+	puts("FILE is recognised by its content; '-' is standard input:\n"
 	     "  cables   ibnetdiscover (also with -p), an ibsim net file, opensm's or ibdiagnet's .lst\n"
 	     "  tables   ibroute, dump_fts, opensm-lfts.dump, opensm's or ibdiagnet's .fdbs\n"
 	     "  both     netloc XML, hwloc XML from lstopo-netloc, a directory of any of these,\n"
@@ -32,4 +32,5 @@ const struct command command_import = {
 	.max_operands = INT_MAX,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc import fabric.txt tables.txt -o snapshot\n",
 };

@@ -111,7 +111,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nColumns:");
+	puts("Columns:");
 	for (size_t i = 0; i < NLI_COUNT(listings); i++)
 		printf("  %-9s %s\n", listings[i].name, listings[i].known);
 }
@@ -125,4 +125,6 @@ const struct command command_list = {
 	.max_operands = 1,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc list hosts\n"
+		    "  netloc list links --columns a.name,b.name,gbps\n",
 };

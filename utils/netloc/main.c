@@ -21,23 +21,35 @@ static const struct command *const commands[] = {
 static void print_overview(FILE *stream)
 {
 	fputs("Usage: netloc COMMAND [OPTION]...\n"
-	      "Gather an InfiniBand fabric, store it, and answer questions about it.\n\n",
+	      "Gather an InfiniBand fabric, store it, and answer questions about it.\n\n"
+	      "Commands:\n",
 	      stream);
 	for (size_t i = 0; i < NLI_COUNT(commands); i++)
 		if (commands[i]->summary)
 			fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'netloc COMMAND --help' tells more. 'lstopo-netloc' shows the fabric in lstopo.\n"
-	      "Exit status: 0 all is well, 1 findings or gaps in the input, 2 could not run.\n",
+	      "Exit status: 0 all is well, 1 findings or gaps in the input, 2 could not run.\n\n"
+	      "Examples:\n"
+	      "  sudo netloc gather\n"
+	      "  netloc route gpu01 gpu07\n"
+	      "  netloc list hosts -i fabric.txt   # from ibnetdiscover's output\n",
 	      stream);
 }
 
+/* The man pages and the completion are made from this text. */
 static enum status print_help(const struct command *command)
 {
-	printf("Usage: %s [OPTION]... %s\n%s.\n\n", cli_command_title(command).text,
-	       command->operands, command->summary ? command->summary : "For the plugin's use");
-	flags_print_help(command);
-	if (command->more_help)
+	printf("Usage: %s [OPTION]...%s%s\n%s.\n\n", cli_command_title(command).text,
+	       *command->operands ? " " : "", command->operands,
+	       command->summary ? command->summary : "For the plugin's use alone; it may change");
+	if (command->more_help) {
 		command->more_help();
+		putchar('\n');
+	}
+	puts("Options:");
+	flags_print_help(command);
+	if (command->examples)
+		printf("\nExamples:\n%s", command->examples);
 	return STATUS_OK;
 }
 

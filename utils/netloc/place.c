@@ -173,11 +173,10 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nFormats:");
+	puts("The hosts default to the current Slurm job's, and the pattern to ring; with --choose, to\n"
+	     "all-to-all. The result never scores worse than the given order.\n\nFormats:");
 	for (size_t i = 0; i < NLI_COUNT(formats); i++)
 		printf("  %-9s %s\n", formats[i].name, formats[i].help);
-	puts("\nThe hosts default to the current Slurm job's, and the pattern to ring; with --choose, to all-to-all.\n"
-	     "  netloc place --pattern halo --slots 32 --format rankfile -o ranks");
 }
 
 const struct command command_place = {
@@ -188,4 +187,6 @@ const struct command command_place = {
 		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_PLACE | FLAGS_OUTPUT | FLAGS_JSON,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc place --pattern halo --slots 8 --format rankfile -o ranks\n"
+		    "  netloc place --hosts 'gpu[01-16]' --choose 4\n",
 };

@@ -158,7 +158,7 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nFROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
+	puts("FROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
 	     "Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables;\n"
 	     "with adaptive routing, packets may take other paths.");
 }
@@ -171,4 +171,7 @@ const struct command command_route = {
 	.max_operands = 2,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc route gpu01 gpu07\n"
+		    "  netloc route gpu01:mlx5_0 lid:9 --json\n"
+		    "  netloc route --through spine1\n",
 };

@@ -33,9 +33,8 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nThe hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
-	     "It is a static model of the tables and the rates, not a measurement.\n"
-	     "  netloc score --hosts 'gpu[01-16]' --pattern ring");
+	puts("The hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
+	     "It is a static model of the tables and the rates, not a measurement.");
 }
 
 const struct command command_score = {
@@ -45,4 +44,5 @@ const struct command command_score = {
 	.flag_groups = FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_JSON,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc score --hosts 'gpu[01-16]' --pattern ring\n",
 };

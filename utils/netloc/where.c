@@ -160,8 +160,9 @@ static enum status run(struct cli *cli)
 
 static void more_help(void)
 {
-	puts("\nWithout HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
-	     "AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package or machine.\n"
+	puts("Without HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
+	     "AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
+	     "or machine.\n"
 	     "\nColumns: " KNOWN);
 }
 
@@ -174,4 +175,6 @@ const struct command command_where = {
 	.max_operands = 1,
 	.run = run,
 	.more_help = more_help,
+	.examples = "  netloc where\n"
+		    "  netloc where gpu07 --columns device,gpus,switch\n",
 };
