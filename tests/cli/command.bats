@@ -76,10 +76,10 @@ setup_file() {
 	run -2 netloc rout
 	has "did you mean 'route'?"
 	run -2 netloc check --expcet 4xHDR
-	has "did you mean '--expect'?"
+	has "did you mean --expect?"
 	# A later flag could make an abbreviation ambiguous.
 	run -2 netloc check --exp 4xHDR
-	has "did you mean '--expect'?"
+	has "write --exp in full, as --expect"
 }
 
 @test "a source that is missing or empty is named" {
@@ -94,4 +94,23 @@ setup_file() {
 	run -2 netloc export xml -i "$SNAPSHOT" -o /dev/full
 	has "No space left"
 	run -2 sh -c "netloc info -i '$SNAPSHOT' >/dev/full"
+}
+
+# on_terminal COMMAND: a line of shell, with a terminal for its output.
+on_terminal() {
+	timeout 60 script --quiet --command "$1" /dev/null </dev/null | tr -d '\r'
+}
+
+@test "reports have colour on a terminal, unless NO_COLOR or the terminal forbids it" {
+	netloc export xml -i "$SNAPSHOT" | sed '0,/width="4x"\(.* peer=\)/s//width="1x"\1/' >slow.xml
+	export TERM=xterm NO_COLOR=
+	for command in check "diff $SNAPSHOT" "route gpu01 gpu07"; do
+		plain=$(bash -c "netloc $command -i slow.xml" || true)
+		[[ $plain == *1xHDR* && $plain != *$'\e'* ]]
+		output=$(on_terminal "netloc $command -i slow.xml")
+		has $'\e[33m'
+		equal "$(sed 's/\x1b\[[0-9;]*m//g' <<<"$output")" "$plain"
+		equal "$(NO_COLOR=1 on_terminal "netloc $command -i slow.xml")" "$plain"
+		equal "$(TERM=dumb on_terminal "netloc $command -i slow.xml")" "$plain"
+	done
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "netloc/exports/json.h"
+#include "utils/netloc/colour.h"
 
 /* A screen has room for about this many, with their headings. */
 #define FINDINGS_SHOWN 6
@@ -85,18 +86,30 @@ static void print_summary(const struct verdict *verdict)
 		puts(".");
 }
 
+static void print_heading(const struct nli_finding *finding)
+{
+	static const enum colour colours[] = {
+		[NLI_SEVERITY_ERROR] = COLOUR_RED,
+		[NLI_SEVERITY_WARNING] = COLOUR_YELLOW,
+		[NLI_SEVERITY_INFO] = COLOUR_CYAN,
+	};
+	const struct nli_finding_def *def = &nli_finding_defs[finding->kind];
+	bool is_note = finding->severity == NLI_SEVERITY_INFO;
+
+	printf("%s%s: %s%s%s%s\n", colour_code(colours[finding->severity]),
+	       nli_severity_names[finding->severity], def->name, colour_code(COLOUR_NONE),
+	       is_note ? "" : ". ", is_note ? "" : def->advice);
+}
+
 enum status verdict_print_text(const struct verdict *verdict, bool shows_all)
 {
 	size_t quota = shows_all ? SIZE_MAX : choose_quota(verdict);
 
 	for (size_t first = 0, count; first < verdict->findings.count; first += count) {
 		const struct nli_finding *const *findings = verdict->findings.items + first;
-		const struct nli_finding_def *def = &nli_finding_defs[findings[0]->kind];
-		bool is_note = findings[0]->severity == NLI_SEVERITY_INFO;
 
 		count = count_alike(verdict, first);
-		printf("%s: %s%s%s\n", nli_severity_names[findings[0]->severity], def->name,
-		       is_note ? "" : ". ", is_note ? "" : def->advice);
+		print_heading(findings[0]);
 		for (size_t i = 0; i < NLI_MIN(count, quota); i++)
 			if (!print_finding(verdict, findings[i], shows_all))
 				return cli_fail("out of memory");

@@ -4,6 +4,7 @@
 
 #include "netloc/core/index.h"
 #include "netloc/exports/json.h"
+#include "utils/netloc/colour.h"
 #include "utils/netloc/comparison.h"
 
 #define CHANGES_SHOWN 10
@@ -45,6 +46,18 @@ static enum status print_json(const struct nli_changes *changes)
 		nli_json_join(failed ? NULL : json_object(), json_pack("{so}", "changes", rows)));
 }
 
+static void print_change(const struct nli_change *change)
+{
+	bool is_added = change->kind == NLI_NODE_ADDED || change->kind == NLI_LINK_ADDED;
+	bool is_removed = change->kind == NLI_NODE_REMOVED || change->kind == NLI_LINK_REMOVED;
+
+	printf("%s%-14s%s %s\n",
+	       colour_code(is_added	? COLOUR_GREEN
+			   : is_removed ? COLOUR_RED
+					: COLOUR_YELLOW),
+	       nli_change_names[change->kind], colour_code(COLOUR_NONE), change->message);
+}
+
 static void print_text(const struct cli *cli, const struct nli_changes *changes)
 {
 	const struct nli_change *all = changes->all.items;
@@ -58,7 +71,7 @@ static void print_text(const struct cli *cli, const struct nli_changes *changes)
 		    (!first || fabric_of(&all[first - 1]) != fabric_of(&all[first])))
 			printf("%s:\n", fabric_of(&all[first]));
 		for (size_t i = first; i < end && (cli->all || i < first + CHANGES_SHOWN); i++)
-			printf("%-14s %s\n", nli_change_names[all[i].kind], all[i].message);
+			print_change(&all[i]);
 		if (!cli->all && end > first + CHANGES_SHOWN)
 			printf("%-14s and %zu more, which --all lists\n",
 			       nli_change_names[all[first].kind], end - first - CHANGES_SHOWN);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "utils/netloc/route-report.h"
 
+#include "utils/netloc/colour.h"
+
 /* Among cables of one rate, none stands out. */
 static bool is_bottleneck(const struct trip *trip, unsigned nth)
 {
@@ -70,10 +72,11 @@ static void print_cable(const struct trip *trip, unsigned nth)
 
 	if (nli_is_switch(fabric, near->node))
 		printf("[%u]", near->number);
-	printf(is_bottleneck(trip, nth) ? " =%s, slowest=> "
-	       : *rate.text		? " -%s-> "
-					: " -%s> ",
-	       rate.text);
+	if (is_bottleneck(trip, nth))
+		printf(" %s=%s, slowest=>%s ", colour_code(COLOUR_YELLOW), rate.text,
+		       colour_code(COLOUR_NONE));
+	else
+		printf(*rate.text ? " -%s-> " : " -%s> ", rate.text);
 	if (nli_is_switch(fabric, far->node))
 		printf("[%u]%s", far->number, nli_node_name(fabric, far->node));
 	else
@@ -93,9 +96,9 @@ void trip_print(const struct trip *trip)
 	if (slowest_mbps(trip))
 		printf(" (%.4g Gb/s)", slowest_mbps(trip) / 1000.0);
 	if (trip->route.status != NETLOC_ROUTE_OK)
-		printf("\n    does not reach %s: it ends at %s, where %s",
-		       nli_port_label(trip->fabric, trip->to).text, last_place(trip).text,
-		       reason(trip));
+		printf("\n    %sdoes not reach %s%s: it ends at %s, where %s",
+		       colour_code(COLOUR_RED), nli_port_label(trip->fabric, trip->to).text,
+		       colour_code(COLOUR_NONE), last_place(trip).text, reason(trip));
 	putchar('\n');
 }
 
