@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "netloc/core/lookup.h"
-#include "netloc/exports/json.h"
+#include "netloc/exports/export.h"
+#include "netloc/json/json.h"
 
 static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
 {
@@ -67,11 +68,7 @@ int nli_json_write_model(const struct netloc_snapshot *snapshot, FILE *stream,
 	json_t *fabrics = json_array();
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (json_array_append_new(fabrics, describe_fabric(snapshot->fabrics.items[i])) <
-		    0) {
-			json_decref(fabrics);
-			return nli_fail_memory(err);
-		}
+		nli_json_push(&fabrics, describe_fabric(snapshot->fabrics.items[i]));
 	return nli_json_print(
 		json_pack("{so so}", "hosts", nli_json_hosts(snapshot), "fabrics", fabrics), stream,
 		err);

@@ -7,7 +7,7 @@
 
 #include "netloc/core/sets.h"
 #include "netloc/exports/export.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "netloc/legacy/membership.h"
 
 /* The viewer divides by rates and takes their logarithm. This is the slowest that exists. */

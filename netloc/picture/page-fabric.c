@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "netloc/core/route.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "netloc/picture/picture.h"
 
 /* A table has a character for each LID, in a range that seldom needs escaping. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What is in each host whose hwloc XML is known. Most are alike, so each kind is told once. */
 #include "netloc/core/log.h"
-#include "netloc/exports/json.h"
 #include "netloc/hwloc/affinity.h"
+#include "netloc/json/json.h"
 #include "netloc/picture/picture.h"
 
 /* Among so many kinds, another of the same is unlikely. */

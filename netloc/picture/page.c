@@ -4,7 +4,7 @@
 
 #include "netloc/analysis/shape.h"
 #include "netloc/core/log.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "netloc/picture/picture.h"
 
 /* Enough to place a host of the largest fabric within a thousandth of its size. */

@@ -39,15 +39,6 @@ json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_she
 			bool has_tables);
 json_t *nli_page_insides(const struct nli_picture *picture, const struct netloc_fabric *fabric);
 
-/* Add a row, which it takes over. After a failure the array is NULL. */
-static inline void nli_json_push(json_t **array, json_t *row)
-{
-	if (json_array_append_new(*array, row) < 0) {
-		json_decref(*array);
-		*array = NULL;
-	}
-}
-
 /* An index as the page has it: -1 for none. */
 static inline int nli_page_index(uint32_t index)
 {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "netloc/core/log.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 
 #define GAPS_SHOWN 10
 

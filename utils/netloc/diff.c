@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "netloc/core/index.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "utils/netloc/colour.h"
 #include "utils/netloc/comparison.h"
 

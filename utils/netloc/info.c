@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "netloc/analysis/shape.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "utils/netloc/cli.h"
 
 #define GAPS_SHOWN 20

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "netloc/core/log.h"
-#include "netloc/exports/json.h"
 #include "netloc/jobs/scotch.h"
+#include "netloc/json/json.h"
 #include "utils/netloc/output.h"
 #include "utils/netloc/workload.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/core/route.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "utils/netloc/cli.h"
 
 struct trip {

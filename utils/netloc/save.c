@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 #include "netloc/sources/store.h"
 
 /* Before the scan, which can take minutes, and without making the directory yet. */

@@ -5,10 +5,10 @@
 
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/log.h"
-#include "netloc/exports/json.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/osdev.h"
 #include "netloc/hwloc/position.h"
+#include "netloc/json/json.h"
 #include "utils/netloc/table.h"
 
 #define KNOWN \

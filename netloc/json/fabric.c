@@ -1,41 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/exports/json.h"
-
-json_t *nli_json_object(const struct nli_member *members, size_t count)
-{
-	json_t *object = json_object();
-	int failed = 0;
-
-	for (size_t i = 0; i < count; i++)
-		failed |= json_object_set_new(object, members[i].key, members[i].value);
-	if (!failed)
-		return object;
-	json_decref(object);
-	return NULL;
-}
-
-json_t *nli_json_guid(uint64_t guid)
-{
-	return guid ? json_string(nli_guid_hex(guid).text) : json_null();
-}
-
-json_t *nli_json_text(const char *text)
-{
-	return *text ? json_string(text) : json_null();
-}
-
-json_t *nli_json_gbps(uint64_t mbps)
-{
-	if (!mbps)
-		return json_null();
-	return mbps % 1000 ? json_real((double)mbps / 1000)
-			   : json_integer((json_int_t)(mbps / 1000));
-}
-
-json_t *nli_json_number(unsigned value, unsigned unknown)
-{
-	return value == unknown ? json_null() : json_integer(value);
-}
+/* A fabric, its nodes, its ports and its cables as JSON. */
+#include "netloc/json/json.h"
 
 static json_t *list_notes(const struct netloc_fabric *fabric, bool from_admin)
 {
@@ -91,14 +56,6 @@ json_t *nli_json_summary(const struct netloc_fabric *fabric)
 	};
 
 	return NLI_JSON_OBJECT(members);
-}
-
-json_t *nli_json_join(json_t *object, json_t *more)
-{
-	if (json_object_update_new(object, more) == 0)
-		return object;
-	json_decref(object);
-	return NULL;
 }
 
 json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t *more)
@@ -252,14 +209,4 @@ json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port)
 	};
 
 	return NLI_JSON_OBJECT(members);
-}
-
-int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err)
-{
-	if (!value)
-		return nli_fail_memory(err);
-	json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-	fputc('\n', stream);
-	json_decref(value);
-	return 0;
 }

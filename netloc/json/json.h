@@ -19,6 +19,8 @@ json_t *nli_json_object(const struct nli_member *members, size_t count);
 
 /* Add the members of `more` to `object`. It takes over both, and returns NULL if either is. */
 json_t *nli_json_join(json_t *object, json_t *more);
+/* Add a row, which it takes over. After a failure the array is NULL. */
+void nli_json_push(json_t **array, json_t *row);
 
 /* Each returns a new reference, or NULL without memory. What is unknown is null. */
 json_t *nli_json_guid(uint64_t guid);
@@ -48,7 +50,3 @@ json_t *nli_json_hosts(const struct netloc_snapshot *snapshot);
 
 /* Print a value and a newline, and drop the reference. The caller checks the stream. */
 int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err);
-
-/* Everything that is known. */
-int nli_json_write_model(const struct netloc_snapshot *snapshot, FILE *stream,
-			 struct netloc_error *err);

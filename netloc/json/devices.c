@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Where a device is in its host. */
-#include "netloc/exports/json.h"
 #include "netloc/hwloc/affinity.h"
+#include "netloc/json/json.h"
 
 json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "netloc/core/lookup.h"
-#include "netloc/exports/json.h"
+#include "netloc/json/json.h"
 
 struct presence {
 	const struct netloc_fabric *fabric;
@@ -92,10 +92,7 @@ static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct p
 		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node));
 		     end++)
 			adapters += compare_presences(&all[end - 1], &all[end], NULL) != 0;
-		if (json_array_append_new(array, describe_host(snapshot, name, adapters)) < 0) {
-			json_decref(array);
-			return NULL;
-		}
+		nli_json_push(&array, describe_host(snapshot, name, adapters));
 	}
 	return array;
 }
