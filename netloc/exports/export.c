@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/exports/export.h"
 
-#include "netloc/formats/ibnetdiscover.h"
 #include "netloc/formats/xml.h"
 #include "netloc/picture/graphs.h"
 

@@ -37,6 +37,8 @@ extern const struct nli_exporter nli_exporters[];
 
 int nli_json_write_model(const struct netloc_snapshot *snapshot, FILE *stream,
 			 struct netloc_error *err);
+int nli_ibnetdiscover_write(const struct netloc_fabric *fabric, FILE *stream,
+			    struct netloc_error *err);
 int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err);
 int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct netloc_error *err);
 int nli_slurm_write_blocks(const struct nli_export *export, FILE *stream, struct netloc_error *err);

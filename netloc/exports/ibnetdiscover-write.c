@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* ibnetdiscover's topology file, which is also ibsim's net file. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "netloc/builder/clean.h"
-#include "netloc/formats/ibnetdiscover.h"
+#include "netloc/exports/export.h"
+#include "netloc/formats/dump.h"
 
 /* What NodeDescription holds; more would overrun ibsim's lines. */
 struct description {

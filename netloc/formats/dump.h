@@ -8,6 +8,9 @@
 #include "netloc/formats/cursor.h"
 #include "netloc/formats/read.h"
 
+/* A comment by which an export of a fabric with gaps is not taken for whole later. */
+#define NLI_INCOMPLETE_MARK "This fabric is incomplete"
+
 /* One format's reading of one file. */
 struct nli_dump {
 	const struct nli_input *input;

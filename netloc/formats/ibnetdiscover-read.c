@@ -3,11 +3,11 @@
  * Reading ibnetdiscover's topology file. Peers are named by an id before they are defined, and in
  * ibsim's files the id is any name, so cables wait until the file ends.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "netloc/formats/dump.h"
-#include "netloc/formats/ibnetdiscover.h"
 
 /* ibsim's own limit is 64. */
 #define ID_SIZE 72

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/legacy/membership.h"
+#include "netloc/exports/membership.h"
 
 static void add_link(struct nli_membership *membership, uint32_t link)
 {

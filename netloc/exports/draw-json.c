@@ -7,8 +7,8 @@
 
 #include "netloc/core/sets.h"
 #include "netloc/exports/export.h"
+#include "netloc/exports/membership.h"
 #include "netloc/json/json.h"
-#include "netloc/legacy/membership.h"
 
 /* The viewer divides by rates and takes their logarithm. This is the slowest that exists. */
 #define UNKNOWN_MBPS 2000

@@ -7,7 +7,7 @@
 #include "netloc/core/log.h"
 #include "netloc/core/route.h"
 #include "netloc/exports/export.h"
-#include "netloc/legacy/membership.h"
+#include "netloc/exports/membership.h"
 
 /* That of NodeDescription, which keeps the line of the largest switch readable. */
 #define DESCRIPTION_MAX 64
