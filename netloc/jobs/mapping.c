@@ -15,55 +15,9 @@
 #define ANNEALING_ROUNDS 2000
 #define ANNEALING_COOLING 0.996
 
-static int compare_arcs(const void *a, const void *b, void *unused)
-{
-	const struct nli_arc *x = a, *y = b;
-
-	(void)unused;
-	return x->from != y->from ? NLI_ORDER(x->from, y->from) : NLI_ORDER(x->to, y->to);
-}
-
-bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
-		    const uint32_t *vertex_of, uint32_t vertices)
-{
-	size_t count = 0, kept = 0;
-
-	talk->vertices = vertices;
-	talk->first = NLI_NEW(size_t, talk->vertices + 1);
-	talk->arcs = NLI_NEW(struct nli_arc, 2 * traffic->flows.count);
-	if (!talk->first || !talk->arcs)
-		return false;
-	for (size_t i = 0; i < traffic->flows.count; i++) {
-		const struct nli_flow *flow = &traffic->flows.items[i];
-		uint32_t from = vertex_of ? vertex_of[flow->from] : flow->from;
-		uint32_t to = vertex_of ? vertex_of[flow->to] : flow->to;
-
-		if (from == to || from == NLI_NONE || to == NLI_NONE)
-			continue;
-		talk->arcs[count++] = (struct nli_arc){ from, to, flow->volume };
-		talk->arcs[count++] = (struct nli_arc){ to, from, flow->volume };
-	}
-	nli_sort(talk->arcs, count, sizeof(*talk->arcs), compare_arcs, NULL);
-	for (size_t i = 0; i < count; i++)
-		if (kept && !compare_arcs(&talk->arcs[kept - 1], &talk->arcs[i], NULL)) {
-			talk->arcs[kept - 1].weight += talk->arcs[i].weight;
-		} else {
-			talk->first[talk->arcs[i].from + 1]++;
-			talk->arcs[kept++] = talk->arcs[i];
-		}
-	for (uint32_t vertex = 0; vertex < talk->vertices; vertex++)
-		talk->first[vertex + 1] += talk->first[vertex];
-	return true;
-}
-
-void nli_talk_release(struct nli_talk *talk)
-{
-	free(talk->first);
-	free(talk->arcs);
-}
-
-double nli_map_cost(const struct nli_talk *talk, const struct nli_target *target,
-		    const uint32_t *map)
+/* The sum of weight times distance. */
+static double map_cost(const struct nli_talk *talk, const struct nli_target *target,
+		       const uint32_t *map)
 {
 	double cost = 0;
 
@@ -191,8 +145,8 @@ static void anneal(struct search *search, unsigned level, double heaviest)
 static void offer(struct search *search, uint32_t *best)
 {
 	descend(search);
-	if (nli_map_cost(search->talk, search->target, search->map) <
-	    nli_map_cost(search->talk, search->target, best))
+	if (map_cost(search->talk, search->target, search->map) <
+	    map_cost(search->talk, search->target, best))
 		memcpy(best, search->map, search->talk->vertices * sizeof(*best));
 }
 

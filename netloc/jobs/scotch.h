@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-#include "netloc/jobs/mapping.h"
+#include "netloc/jobs/talk.h"
+#include "netloc/jobs/target.h"
 
 extern const bool nli_has_scotch;
 
