@@ -51,7 +51,6 @@ static void connect_ports(struct nli_draft *draft, uint32_t a, uint32_t b)
 {
 	draft->ports[a].peer = b;
 	draft->ports[b].peer = a;
-
 	draft->summary.cables++;
 }
 

@@ -53,6 +53,9 @@ void nli_draft_rails(struct nli_draft *draft);
 void nli_draft_tiers(struct nli_draft *draft);
 void nli_draft_coords(struct nli_draft *draft);
 
+/* The image, which the caller frees; NULL after a failure. */
+struct nli_image *nli_draft_pack(struct nli_draft *draft);
+
 /* An index, or NLI_NONE. */
 uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid);
 uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid);
