@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "netloc/analysis/spelling.h"
 #include "netloc/core/lookup.h"
 
 #define CANDIDATES_SHOWN 8
@@ -160,24 +159,6 @@ uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
 		if (port == NLI_NONE || (nli_port(fabric, port)->peer != NLI_NONE && !nth--))
 			return port;
 	}
-}
-
-uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name)
-{
-	uint32_t match = nli_find_host(fabric, name);
-
-	if (match == NLI_NONE && strchr(name, '.'))
-		match = nli_find_host(fabric, nli_path("%.*s", (int)strcspn(name, "."), name).text);
-	if (match != NLI_NONE)
-		return match;
-	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
-		if (!nli_is_same_host(name, nli_host_name(fabric, host)))
-			continue;
-		if (match != NLI_NONE)
-			return NLI_NONE;
-		match = host;
-	}
-	return match;
 }
 
 int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,

@@ -2,6 +2,7 @@
 /* What a user means by a name: a host, host:device, a switch, a GUID or lid:N. */
 #pragma once
 
+#include "netloc/analysis/spelling.h"
 #include "netloc/core/snapshot.h"
 
 /* A host, or one node of it, or one port of that; or a node that is in no host. */
@@ -24,8 +25,6 @@ int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char
 /* Its nth port that is on the fabric, in rail order; NLI_NONE past the last. */
 uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth);
 
-/* A host by its name, with or without a domain, in any case; NLI_NONE unless there is just one. */
-uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name);
-/* The name that a snapshot has for such a host. */
+/* The name that a snapshot has for a host, which is found as by nli_host_match(). */
 int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
 		     struct netloc_error *err);

@@ -5,10 +5,37 @@
 #include <strings.h>
 
 #include "netloc/core/lookup.h"
+#include "netloc/core/paths.h"
 
 bool nli_is_same_host(const char *a, const char *b)
 {
 	return !strcasecmp(a, b) || nli_is_short_for(a, b) || nli_is_short_for(b, a);
+}
+
+/* The name as it is, or without its domain, outranks every other spelling. */
+static uint32_t find_as_written(const struct netloc_fabric *fabric, const char *name)
+{
+	uint32_t match = nli_find_host(fabric, name);
+
+	if (match == NLI_NONE && strchr(name, '.'))
+		match = nli_find_host(fabric, nli_path("%.*s", (int)strcspn(name, "."), name).text);
+	return match;
+}
+
+uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name)
+{
+	uint32_t match = find_as_written(fabric, name);
+
+	if (match != NLI_NONE)
+		return match;
+	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		if (!nli_is_same_host(name, nli_host_name(fabric, host)))
+			continue;
+		if (match != NLI_NONE)
+			return NLI_NONE;
+		match = host;
+	}
+	return match;
 }
 
 static int compare_stems(const char *a, const char *b)
@@ -45,7 +72,7 @@ static const char *name_at(const struct nli_spellings *spellings, uint32_t posit
 uint32_t nli_spellings_find(const struct nli_spellings *spellings, const char *name)
 {
 	uint32_t count = nli_count(spellings->fabric, NLI_SECTION_HOSTS), low = 0, high = count;
-	uint32_t match = nli_find_host(spellings->fabric, name);
+	uint32_t match = find_as_written(spellings->fabric, name);
 
 	if (match != NLI_NONE)
 		return match;

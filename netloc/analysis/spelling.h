@@ -4,6 +4,9 @@
 
 #include "netloc/core/fabric.h"
 
+/* A host by its name, with or without a domain, in any case; NLI_NONE unless there is just one. */
+uint32_t nli_host_match(const struct netloc_fabric *fabric, const char *name);
+
 struct nli_spellings {
 	const struct netloc_fabric *fabric;
 	uint32_t *hosts; /* by name without case or domain */
