@@ -87,13 +87,18 @@ static int find_named(const char *name, struct nli_endpoint *endpoint, struct ne
 	return *colon ? narrow_to_device(endpoint, colon + 1) : 0;
 }
 
+static bool parse_lid(const char *name, uint64_t *lid)
+{
+	return nli_starts_with(name, "lid:") && nli_number_parse(name + 4, NLI_LID_MAX, lid);
+}
+
 int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
 		      struct nli_endpoint *endpoint, struct netloc_error *err)
 {
 	uint64_t number;
 
 	*endpoint = (struct nli_endpoint){ fabric, NLI_NONE, NLI_NONE, NLI_NONE, 0 };
-	if (nli_starts_with(name, "lid:") && nli_number_parse(name + 4, NLI_LID_MAX, &number)) {
+	if (parse_lid(name, &number)) {
 		endpoint->lid = (unsigned)number;
 		endpoint->port = nli_find_lid(fabric, endpoint->lid);
 	} else if (nli_guid_parse(name, &number)) {
@@ -133,12 +138,21 @@ static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name
 	if (candidates.count)
 		return nli_fail(err, -ENOENT, "%s is called '%s'; did you mean %s?", none, name,
 				candidates.list.text);
-	return nli_fail(err, -ENOENT, "%s is called '%s'; see 'netloc list hosts'", none, name);
+	return nli_fail(err, -ENOENT, "%s is called '%s'; see 'netloc list hosts'%s", none, name,
+			wants_host ? "" : " and 'netloc list switches'");
 }
 
 int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,
 			      struct netloc_error *err)
 {
+	uint64_t number;
+
+	if (parse_lid(name, &number))
+		return nli_fail(err, -ENOENT, "no port has LID %u; see 'netloc list ports'",
+				(unsigned)number);
+	if (nli_guid_parse(name, &number))
+		return nli_fail(err, -ENOENT, "nothing has GUID %s; see 'netloc list ports'",
+				nli_guid_hex(number).text);
 	return fail_unknown(snapshot, name, false, err);
 }
 

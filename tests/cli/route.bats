@@ -30,6 +30,15 @@ setup_file() {
 	has gpu01:mlx5_0
 }
 
+@test "an unknown name, LID or GUID is sent to a list that has them" {
+	run -2 netloc route -i "$SNAPSHOT" gpu01 core1
+	has "'netloc list hosts' and 'netloc list switches'"
+	run -2 netloc route -i "$SNAPSHOT" gpu01 lid:0x3e7
+	equal "$output" "netloc: no port has LID 999; see 'netloc list ports'"
+	run -2 netloc route -i "$SNAPSHOT" --through 0x77
+	equal "$output" "netloc: nothing has GUID 0x0000000000000077; see 'netloc list ports'"
+}
+
 @test "a broken route is a finding that says where it ends" {
 	sed -E '/name="leaf5"/,/<\/lft>/ { /<lft/d }' "$SNAPSHOT/$DEFAULT-nodes.xml" >cut.xml
 	run -1 netloc route -i cut.xml gpu01:mlx5_0 gpu07
