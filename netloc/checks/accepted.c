@@ -16,7 +16,7 @@ static int fail_kind(const char *name, struct netloc_error *err)
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		nli_error_set(&list, "%s%s%s", list.text, kind ? ", " : "",
 			      nli_finding_defs[kind].name);
-	return nli_fail(err, -EINVAL, "'%.60s' is no kind of finding; they are %s", name,
+	return nli_fail(err, -EINVAL, "there is no kind of finding '%.60s'; choose from %s", name,
 			list.text);
 }
 

@@ -215,7 +215,7 @@ against_oracles() {
 	equal "$(findings .id -i worse --accept accepted)" "slow-link gpu03:mlx5_1 4xQDR"
 	echo "slow leaf1" >accepted
 	run -2 netloc check -i snapshot --accept accepted
-	has "accepted:1: 'slow' is no kind of finding"
+	has "accepted:1: there is no kind of finding 'slow'; choose from duplicate-lid, "
 }
 
 @test "info tells the shape, the oversubscription and the lengths of routes" {
