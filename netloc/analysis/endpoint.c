@@ -22,8 +22,7 @@ static void add_candidate(struct candidates *candidates, const char *name)
 		return;
 	candidates->last = name;
 	if (++candidates->count <= CANDIDATES_SHOWN)
-		nli_error_set(&candidates->list, "%s%s%s", candidates->list.text,
-			      candidates->count > 1 ? ", " : "", name);
+		nli_error_list(&candidates->list, name);
 	else if (candidates->count == CANDIDATES_SHOWN + 1)
 		nli_error_set(&candidates->list, "%s and more", candidates->list.text);
 }

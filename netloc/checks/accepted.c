@@ -14,8 +14,7 @@ static int fail_kind(const char *name, struct netloc_error *err)
 	struct netloc_error list = { "" };
 
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		nli_error_set(&list, "%s%s%s", list.text, kind ? ", " : "",
-			      nli_finding_defs[kind].name);
+		nli_error_list(&list, nli_finding_defs[kind].name);
 	return nli_fail(err, -EINVAL, "there is no kind of finding '%.60s'; choose from %s", name,
 			list.text);
 }

@@ -39,6 +39,11 @@ void nli_error_set(struct netloc_error *err, const char *format, ...)
 	va_end(args);
 }
 
+void nli_error_list(struct netloc_error *list, const char *item)
+{
+	nli_error_set(list, "%s%s%s", list->text, *list->text ? ", " : "", item);
+}
+
 void nli_error_set_errno(struct netloc_error *err, const char *action, const char *object)
 {
 	nli_error_set(err, "cannot %s %s: %m", action, object);

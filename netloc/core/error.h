@@ -15,6 +15,9 @@
 void nli_error_set(struct netloc_error *err, const char *format, ...) NLI_PRINTF(2, 3);
 void nli_error_vset(struct netloc_error *err, const char *format, va_list args) NLI_PRINTF(2, 0);
 
+/* Add an item to a list for a message, after a comma unless it is the first. */
+void nli_error_list(struct netloc_error *list, const char *item);
+
 /* Word the failure as "cannot ACTION OBJECT: reason" from errno. */
 void nli_error_set_errno(struct netloc_error *err, const char *action, const char *object);
 

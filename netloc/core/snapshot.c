@@ -61,8 +61,7 @@ struct netloc_error nli_snapshot_names(const struct netloc_snapshot *snapshot)
 	struct netloc_error list = { "" };
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		nli_error_set(&list, "%s%s%s", list.text, i ? ", " : "",
-			      nli_fabric_name(snapshot->fabrics.items[i]));
+		nli_error_list(&list, nli_fabric_name(snapshot->fabrics.items[i]));
 	return list;
 }
 

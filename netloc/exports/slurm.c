@@ -63,8 +63,7 @@ static void tell_unnamed(struct writing *writing, const struct netloc_fabric *fa
 				 nli_port_label(fabric, nli_port(fabric, port)->peer).text);
 		fprintf(writing->stream, "# Left out for lack of a name: adapter %s\n", place.text);
 		if (count++ < UNNAMED_SHOWN)
-			nli_error_set(&shown, "%s%s%s", shown.text, *shown.text ? ", " : "",
-				      place.text);
+			nli_error_list(&shown, place.text);
 	}
 	if (count)
 		nli_log(writing->export->ctx, NLI_LOG_WARNING,

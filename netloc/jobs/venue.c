@@ -56,9 +56,10 @@ static struct netloc_error name_strangers(const struct offer *offer,
 	size_t shown = 0;
 
 	for (size_t i = 0; i < list->names.count && shown < STRANGERS_SHOWN; i++)
-		if (nli_host_match(offer->fabric, list->names.items[i]) == NLI_NONE)
-			nli_error_set(&names, "%s%s%s", names.text, shown++ ? ", " : "",
-				      list->names.items[i]);
+		if (nli_host_match(offer->fabric, list->names.items[i]) == NLI_NONE) {
+			nli_error_list(&names, list->names.items[i]);
+			shown++;
+		}
 	if (offer->present + shown < list->names.count)
 		nli_error_set(&names, "%s and %zu more", names.text,
 			      list->names.count - offer->present - shown);
