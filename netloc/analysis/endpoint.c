@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/analysis/endpoint.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

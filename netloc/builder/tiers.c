@@ -4,7 +4,6 @@
  * spines and leaves that are still empty, so the leaves are a guess. We try two, keep the one that
  * gives the cleaner tree, and give no tiers to what is no tree: a torus, a ring, a dragonfly.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/builder/graph.h"

@@ -20,7 +20,6 @@ const struct nli_node nli_blank_node = {
 const struct nli_port nli_blank_port = {
 	.node = NLI_NONE,
 	.peer = NLI_NONE,
-
 	.rail = NLI_NO_RAIL,
 	.lmc = NLI_LMC_UNKNOWN,
 };

@@ -13,7 +13,6 @@ extern const char *const nli_route_reasons[];
 
 struct nli_hop {
 	uint32_t node;
-
 	uint16_t out_port; /* the table's entry, so also NLI_ENTRY_NO_ROUTE or NLI_ENTRY_NOT_READ */
 };
 

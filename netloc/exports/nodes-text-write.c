@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Released netloc's -nodes.txt; formats/nodes-text.c shows its lines. It has no escapes. */
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/core/log.h"

@@ -5,7 +5,6 @@
  *   0x0009 : 001  : 01   : yes
  *   0x000A : UNREACHABLE
  */
-#include <string.h>
 
 #include "netloc/formats/rows.h"
 

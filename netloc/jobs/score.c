@@ -2,7 +2,6 @@
 #include "netloc/jobs/score.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/analysis/usual.h"
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <string.h>
 
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/lookup.h"

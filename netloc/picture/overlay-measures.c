@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The overlays that colour each cable by a number: its rate, a job's load, a counter. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "netloc/core/paths.h"
 #include "netloc/picture/overlay.h"

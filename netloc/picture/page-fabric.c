@@ -2,7 +2,6 @@
 /* A fabric's records for the page. They are many, so each is an array and not an object. */
 #include <stdlib.h>
 
-#include "netloc/core/route.h"
 #include "netloc/json/json.h"
 #include "netloc/picture/picture.h"
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "netloc/core/index.h"
+#include "netloc/core/snapshot.h"
 #include "netloc/sources/file.h"
-#include "netloc/sources/store.h"
 
 /* A file, since NFS cannot lock a directory; private, so that no reader can hold writers up. */
 static struct nli_path lock_path(const char *directory)

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "netloc/sources/hosts.h"
+#include "netloc/core/snapshot.h"
+#include "netloc/formats/topology.h"
 
 struct nli_builder *nli_revision_begin(const struct netloc_fabric *fabric)
 {

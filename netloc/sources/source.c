@@ -2,7 +2,6 @@
 #include "netloc/sources/source.h"
 
 #include <string.h>
-
 #include <unistd.h>
 
 #include "netloc/sources/files.h"

@@ -4,8 +4,6 @@
 
 #include "netloc/sources/source.h"
 
-#define NLI_PARTIAL_DIRECTORY "partial"
-
 struct nli_stored {
 	struct nli_path path;
 	bool replaced; /* the file that was there is now in previous/ */

@@ -2,7 +2,6 @@
 #include "tests/unit/analyse.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/analysis/shape.h"
 #include "netloc/analysis/sweep.h"

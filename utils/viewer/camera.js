@@ -5,7 +5,7 @@
 const FIT_SCALE_MAX = 1.3;
 const ZOOM_MIN = 0.5;
 /** A box of this many pixels in height reads well. */
-export const COMFORTABLE_HEIGHT = 22;
+const COMFORTABLE_HEIGHT = 22;
 
 /** @param {Rect} bounds @param {{width: number, height: number}} size */
 function fitScale(bounds, { width, height }) {

@@ -11,7 +11,7 @@ export function boxLink(box, actions) {
 }
 
 /** @param {Port | undefined} port @param {Actions} actions */
-export function portLink(port, actions) {
+function portLink(port, actions) {
 	const box = port?.node.box;
 	if (!box) return port && "aggregation node";
 	const label = portLabel(port).replace(box.name, () => box.label);
