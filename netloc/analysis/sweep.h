@@ -40,9 +40,3 @@ void nli_sweep_release(struct nli_sweep *sweep);
 void nli_sweep_to(struct nli_sweep *sweep, uint32_t to, unsigned lid);
 /* The switch that a port has a working cable to, or NLI_NONE. */
 uint32_t nli_sweep_switch_of(const struct nli_sweep *sweep, uint32_t port);
-
-/* How many LIDs a port answers to, from its own. */
-static inline unsigned nli_port_lid_count(const struct nli_port *port)
-{
-	return port->lmc <= NLI_LMC_MAX ? 1U << port->lmc : 1;
-}

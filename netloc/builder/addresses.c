@@ -14,9 +14,7 @@ static int compare_guids(const void *a, const void *b, void *draft)
 /* One past a port's last LID; 0 without one. */
 static unsigned lids_end(const struct nli_port *port)
 {
-	unsigned count = port->lmc == NLI_LMC_UNKNOWN ? 1 : 1U << port->lmc;
-
-	return port->lid ? NLI_MIN(port->lid + count, NLI_LID_MAX + 1) : 0;
+	return port->lid ? NLI_MIN(port->lid + nli_port_lid_count(port), NLI_LID_MAX + 1) : 0;
 }
 
 void nli_draft_addresses(struct nli_draft *draft)

@@ -100,6 +100,12 @@ static inline uint32_t nli_node_port(const struct nli_node *node, unsigned numbe
 	     port##_left; port##_left--, port++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* How many LIDs a port answers to, from its own. */
+static inline unsigned nli_port_lid_count(const struct nli_port *port)
+{
+	return port->lmc <= NLI_LMC_MAX ? 1U << port->lmc : 1;
+}
+
 /* The node at the other end of a port's cable, or NLI_NONE. */
 static inline uint32_t nli_peer_node(const struct netloc_fabric *fabric, uint32_t port)
 {
