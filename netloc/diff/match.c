@@ -76,9 +76,9 @@ static uint32_t find_successor(const struct nli_match *match, uint32_t node)
 			continue;
 		voters++;
 		now = nli_peer_node(new, match->old.ports[peer]);
-		if (now != NLI_NONE && match->new.nodes[now] ==
-					       NLI_NONE &&nli_node(new, now)->kind ==
-					       nli_node(old, node)->kind)
+		if (now == NLI_NONE || match->new.nodes[now] != NLI_NONE)
+			continue;
+		if (nli_node(new, now)->kind == nli_node(old, node)->kind)
 			votes[count++] = now;
 	}
 	successor = nli_commonest(votes, count);
