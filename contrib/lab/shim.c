@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * Preload this in a single-threaded client of ibsim, to make the simulator more like a wire:
- *   SHIM_RTT_US=N          no answer comes sooner than N us after its own request
- *   SHIM_RETRY=1           a lost MAD is sent again as often as the client asked, as the kernel
- * does SHIM_AT=N SHIM_CMD=C   run the shell command C before the Nth MAD SHIM_LOG=FILE          add
- * a line per MAD: class, method, attribute, modifier, M_Key, how many are in flight, time in us,
- * and the directed route
+ *
+ * - SHIM_RTT_US=N: no answer comes sooner than N us after its own request.
+ * - SHIM_RETRY=1: a lost MAD is sent again as often as the client asked, as the kernel does.
+ * - SHIM_LATE=A: answers about attribute A come after the time-out, so that only a retry with the
+ *   same transaction id gets one.
+ * - SHIM_BUSY=N: every Nth answer says that the node is busy.
+ * - SHIM_AT=N SHIM_CMD=C: run the shell command C before the Nth MAD.
+ * - SHIM_LOG=FILE: add a line per MAD: class, method, attribute, modifier, M_Key, how many are in
+ *   flight, time in us, and the directed route.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,17 +24,21 @@
 
 #define FLIGHTS_MAX 256
 #define MAD_SIZE 256
+#define HEADER_SIZE 24
+#define STATUS_BUSY 1
 #define NS_PER_S 1000000000L
 
 /* Offsets in a MAD. */
 enum {
 	CLASS = 1,
 	METHOD = 3,
+	STATUS = 4,
 	HOP_COUNT = 7,
 	LOW_ID = 12,
 	ATTRIBUTE = 16,
 	MODIFIER = 20,
 	M_KEY = 24,
+	DATA = 64,
 	PATH = 128
 };
 
@@ -43,7 +51,7 @@ static struct flight {
 
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
-static long rtt_us, retries_wanted, command_at, sent, flying;
+static long rtt_us, retries_wanted, late_attribute, busy_period, command_at, sent, answered, flying;
 static FILE *log_file;
 
 static long setting(const char *name)
@@ -61,6 +69,8 @@ static void start(void)
 	next_recv = dlsym(RTLD_NEXT, "umad_recv");
 	rtt_us = setting("SHIM_RTT_US");
 	retries_wanted = setting("SHIM_RETRY");
+	late_attribute = setting("SHIM_LATE");
+	busy_period = setting("SHIM_BUSY");
 	command_at = setting("SHIM_AT");
 	log_file = log_path ? fopen(log_path, "ae") : NULL;
 	/* By default a sleep may be 50 us late. */
@@ -75,6 +85,12 @@ static uint64_t field(void *packet, int offset, int bytes)
 	while (bytes--)
 		value = value << 8 | mad[offset++];
 	return value;
+}
+
+static void set_field(void *packet, int offset, int bytes, uint64_t value)
+{
+	for (uint8_t *mad = umad_get_mad(packet); bytes--; value >>= 8)
+		mad[offset + bytes] = (uint8_t)value;
 }
 
 static void log_mad(void *packet, const struct timespec *now)
@@ -137,6 +153,42 @@ static struct flight *find_flight(void *answer)
 	return NULL;
 }
 
+static bool is_first_try(uint64_t id)
+{
+	static uint64_t ids[FLIGHTS_MAX];
+	static size_t count;
+
+	for (size_t i = 0; i < FLIGHTS_MAX; i++)
+		if (ids[i] == id)
+			return false;
+	ids[count++ % FLIGHTS_MAX] = id;
+	return true;
+}
+
+/* The kernel hands back the header of the request, and no more of it. */
+static void time_out(const struct flight *flight, ib_user_mad_t *answer, int *length)
+{
+	memset(umad_get_mad(answer), 0xa5, MAD_SIZE);
+	memcpy(answer, flight->packet, umad_size() + HEADER_SIZE);
+	answer->status = ETIMEDOUT;
+	*length = HEADER_SIZE;
+}
+
+static void decline(void *answer, unsigned status)
+{
+	set_field(answer, STATUS + 1, 1, status);
+	memset((uint8_t *)umad_get_mad(answer) + DATA, 0, PATH - DATA);
+}
+
+static void distort(const struct flight *flight, void *answer, int *length)
+{
+	if ((long)field(answer, ATTRIBUTE, 2) == late_attribute &&
+	    is_first_try(field(answer, LOW_ID, 4)))
+		time_out(flight, answer, length);
+	else if (busy_period && ++answered % busy_period == 0)
+		decline(answer, STATUS_BUSY);
+}
+
 int umad_recv(int portid, void *umad, int *length, int timeout_ms)
 {
 	for (int room = *length;; *length = room) {
@@ -148,6 +200,7 @@ int umad_recv(int portid, void *umad, int *length, int timeout_ms)
 		while (rtt_us &&
 		       clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &flight->due, NULL) == EINTR)
 			continue;
+		distort(flight, umad, length);
 		if (umad_status(umad) == ETIMEDOUT && flight->retries_left-- > 0) {
 			take_off(flight);
 			if (next_send(portid, flight->agent, flight->packet, MAD_SIZE, 1000, 0) >=

@@ -70,7 +70,7 @@ static int send_slot(struct nli_window *window, unsigned slot)
 		.dataoffs = IB_SMP_DATA_OFFS,
 		.datasz = is_performance ? IB_PC_DATA_SZ : IB_SMP_DATA_SIZE,
 		.mkey = is_performance ? 0 : window->request->m_key,
-		.trid = window->slots[slot].id = ++window->last_id,
+		.trid = window->slots[slot].id,
 	};
 
 	window->sent++;
@@ -94,6 +94,7 @@ static int fill(struct nli_window *window, const struct nli_asker *asker)
 		    asker->next(asker->arg, &window->slots[slot].query)) {
 			int rc;
 
+			window->slots[slot].id = ++window->last_id;
 			window->slots[slot].tries = 0;
 			rc = send_slot(window, slot);
 			if (rc < 0)
@@ -127,6 +128,12 @@ static int receive(struct nli_window *window, const struct nli_asker *asker)
 		return 0;
 	/* Without the top bit, which is a directed route's direction. */
 	status = nli_field(mad, IB_DRSMP_STATUS_F);
+	/*
+	 * After a time-out the id stays, since the kernel drops a late answer unless a MAD with its
+	 * id is waiting. After an answer it may still hold the request, and would refuse a twin.
+	 */
+	if (!umad_status(&packet))
+		window->slots[slot].id = ++window->last_id;
 	if (!umad_status(&packet) && !(status & IB_MAD_STS_BUSY))
 		outcome = status ? NLI_REFUSED : NLI_ANSWERED;
 	else if (window->slots[slot].tries <= window->request->retries)

@@ -50,6 +50,15 @@ column() {
 	cmp <(content library) <(content own)
 }
 
+@test "an answer that comes after its time-out, or after a busy one, still counts" {
+	SHIM_LATE=25 logged gather -o late
+	SHIM_BUSY=23 logged gather -o busy
+	on "$POD" netloc gather -o plain
+	cmp <(content late) <(content plain)
+	cmp <(content busy) <(content plain)
+	equal "$(ask '.fabrics[0].provenance.retries' info -i late)" 20
+}
+
 @test "--dry-run sends and writes nothing, and --no-tables reads no table" {
 	run -0 logged gather -o out --dry-run
 	has "would scan from ibsim0:1"
