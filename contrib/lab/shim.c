@@ -7,6 +7,7 @@
  * - SHIM_LATE=A: answers about attribute A come after the time-out, so that only a retry with the
  *   same transaction id gets one.
  * - SHIM_BUSY=N: every Nth answer says that the node is busy.
+ * - SHIM_M_KEY=K: sending the local adapter an SMP with another key fails.
  * - SHIM_AT=N SHIM_CMD=C: run the shell command C before the Nth MAD.
  * - SHIM_LOG=FILE: add a line per MAD: class, method, attribute, modifier, M_Key, how many are in
  *   flight, time in us, and the directed route.
@@ -25,6 +26,7 @@
 #define FLIGHTS_MAX 256
 #define MAD_SIZE 256
 #define HEADER_SIZE 24
+#define DIRECTED_CLASS 0x81
 #define STATUS_BUSY 1
 #define NS_PER_S 1000000000L
 
@@ -51,14 +53,15 @@ static struct flight {
 
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
-static long rtt_us, retries_wanted, late_attribute, busy_period, command_at, sent, answered, flying;
+static long rtt_us, retries_wanted, late_attribute, busy_period, m_key, command_at, sent, answered,
+	flying;
 static FILE *log_file;
 
 static long setting(const char *name)
 {
 	const char *text = getenv(name);
 
-	return text ? strtol(text, NULL, 10) : 0;
+	return text ? strtol(text, NULL, 0) : 0;
 }
 
 static void start(void)
@@ -71,6 +74,7 @@ static void start(void)
 	retries_wanted = setting("SHIM_RETRY");
 	late_attribute = setting("SHIM_LATE");
 	busy_period = setting("SHIM_BUSY");
+	m_key = setting("SHIM_M_KEY");
 	command_at = setting("SHIM_AT");
 	log_file = log_path ? fopen(log_path, "ae") : NULL;
 	/* By default a sleep may be 50 us late. */
@@ -124,6 +128,12 @@ static void run_command(const char *command)
 		fputs("shim: SHIM_CMD failed\n", stderr);
 }
 
+static bool lacks_local_key(void *packet)
+{
+	return m_key && field(packet, CLASS, 1) == DIRECTED_CLASS && !field(packet, HOP_COUNT, 1) &&
+	       field(packet, M_KEY, 8) != (uint64_t)m_key;
+}
+
 int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
 	struct flight *flight = flights;
@@ -134,8 +144,10 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 		run_command(getenv("SHIM_CMD"));
 	while (flight < flights + FLIGHTS_MAX && flight->is_used)
 		flight++;
-	if (flight == flights + FLIGHTS_MAX || length != MAD_SIZE)
-		return -EINVAL;
+	if (flight == flights + FLIGHTS_MAX || length != MAD_SIZE || lacks_local_key(umad)) {
+		errno = EINVAL;
+		return -EIO;
+	}
 	*flight = (struct flight){ .is_used = true,
 				   .agent = agentid,
 				   .retries_left = retries_wanted ? retries : 0 };

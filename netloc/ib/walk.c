@@ -211,11 +211,16 @@ static int find_self(struct nli_scan *scan, struct netloc_error *err)
 	int rc = nli_window_run(&scan->window, &(struct nli_asker){ next_self, hear_self, &walk },
 				err);
 
-	if (!rc && !scan->census.origin)
-		return nli_fail(err, -EIO,
-				"the adapter does not answer its own queries; if the fabric "
-				"has an M_Key, give it with --m-key-file");
-	return rc;
+	if (scan->census.origin)
+		return rc;
+	/*
+	 * The kernel hands a query of no hops straight to the driver, and it never times out: if
+	 * the adapter rejects it, the send fails or nothing comes back.
+	 */
+	return nli_fail(err, rc < 0 ? rc : -EIO,
+			"the adapter does not answer its own queries%s%s; if the fabric "
+			"has an M_Key, give it with --m-key-file",
+			rc < 0 ? ": " : "", rc < 0 ? strerror(-rc) : "");
 }
 
 static int run_round(struct walk *walk, struct netloc_error *err)

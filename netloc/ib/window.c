@@ -80,8 +80,11 @@ static int send_slot(struct nli_window *window, unsigned slot)
 	if (mad_build_pkt(&packet, &rpc, &query->to, NULL, data) < 0)
 		return -EINVAL;
 	keep_pace(window);
-	return umad_send(window->fd, is_performance ? window->performance_agent : window->agent,
-			 &packet, IB_MAD_SIZE, (int)window->request->timeout_ms, 0);
+	/* Every failure comes back as EIO, with its cause in errno. */
+	if (umad_send(window->fd, is_performance ? window->performance_agent : window->agent,
+		      &packet, IB_MAD_SIZE, (int)window->request->timeout_ms, 0) < 0)
+		return -errno;
+	return 0;
 }
 
 /* Returns how many MADs are now outstanding. */

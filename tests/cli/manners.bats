@@ -103,6 +103,14 @@ column() {
 	lacks 5ec2e7
 }
 
+@test "an adapter whose driver rejects our queries leads to the M_Key" {
+	export SHIM_M_KEY=0x5ec2e7
+	run -2 logged gather -o out
+	has "does not answer its own queries: Invalid argument" --m-key-file
+	echo $SHIM_M_KEY >key
+	logged gather -o out --m-key-file key
+}
+
 @test "--sudo elevates the scanner alone" {
 	mkdir bin
 	printf '#!/bin/sh\necho "$*" >>%s/elevated\nshift\nexec "$@"\n' "$PWD" >bin/sudo
