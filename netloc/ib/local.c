@@ -28,6 +28,11 @@ static bool is_infiniband(const umad_port_t *port)
 	       !nli_starts_with(port->ca_name, "hfi1");
 }
 
+static bool lacks_smi(const umad_port_t *port)
+{
+	return be32toh(port->capmask) & CAPABILITY_NO_SMI;
+}
+
 static enum nli_fitness judge(const umad_port_t *port, int32_t *open_errno)
 {
 	int fd;
@@ -36,7 +41,7 @@ static enum nli_fitness judge(const umad_port_t *port, int32_t *open_errno)
 		return NLI_FIT_NOT_INFINIBAND;
 	if (port->state < NLI_STATE_INIT)
 		return NLI_FIT_DOWN;
-	if (be32toh(port->capmask) & CAPABILITY_NO_SMI)
+	if (lacks_smi(port))
 		return NLI_FIT_NO_SMI;
 	fd = nli_local_port_open(port->ca_name, (unsigned)port->portnum);
 	if (fd < 0) {
@@ -47,32 +52,81 @@ static enum nli_fitness judge(const umad_port_t *port, int32_t *open_errno)
 	return port->state == NLI_STATE_INIT ? NLI_FIT_NO_MANAGER : NLI_FIT_READY;
 }
 
-static void visit_device(const char *name, void (*visit)(const struct nli_local_port *port))
+typedef void visit_fn(const umad_port_t *port, void *arg);
+
+static void visit_device(const char *name, visit_fn *visit, void *arg)
 {
 	umad_ca_t device;
 
 	if (umad_get_ca(name, &device) < 0)
 		return;
-	for (int number = 0; number < UMAD_CA_MAX_PORTS; number++) {
-		const umad_port_t *port = number <= device.numports ? device.ports[number] : NULL;
-		struct nli_local_port local = { .number = (uint32_t)number };
-
-		if (!port)
-			continue;
-		snprintf(local.device, sizeof(local.device), "%.*s", UMAD_CA_NAME_LEN, name);
-		local.guid = be64toh(port->port_guid);
-		local.subnet = be64toh(port->gid_prefix);
-		local.fitness = judge(port, &local.open_errno);
-		visit(&local);
-	}
+	for (int number = 0; number <= device.numports && number < UMAD_CA_MAX_PORTS; number++)
+		if (device.ports[number])
+			visit(device.ports[number], arg);
 	umad_release_ca(&device);
 }
 
-void nli_local_ports_each(void (*visit)(const struct nli_local_port *port))
+static void visit_all(visit_fn *visit, void *arg)
 {
 	char names[DEVICES_MAX][UMAD_CA_NAME_LEN];
 	int count = umad_get_cas_names(names, DEVICES_MAX);
 
 	for (int i = 0; i < count; i++)
-		visit_device(names[i], visit);
+		visit_device(names[i], visit, arg);
+}
+
+static void describe(const umad_port_t *port, void *arg)
+{
+	void (**visit)(const struct nli_local_port *) = arg;
+	struct nli_local_port local = { .guid = be64toh(port->port_guid),
+					.subnet = be64toh(port->gid_prefix),
+					.number = (uint32_t)port->portnum };
+
+	snprintf(local.device, sizeof(local.device), "%s", port->ca_name);
+	local.fitness = judge(port, &local.open_errno);
+	(*visit)(&local);
+}
+
+void nli_local_ports_each(void (*visit)(const struct nli_local_port *port))
+{
+	visit_all(describe, (void *)&visit);
+}
+
+struct search {
+	struct nli_data_port found;
+	uint64_t guid;
+};
+
+static void take(struct search *search, const umad_port_t *port)
+{
+	snprintf(search->found.device, sizeof(search->found.device), "%s", port->ca_name);
+	search->found.number = (unsigned)port->portnum;
+	search->guid = port->port_guid;
+}
+
+static void take_by_number(const umad_port_t *port, void *arg)
+{
+	struct search *search = arg;
+
+	if ((unsigned)port->portnum == search->found.number)
+		take(search, port);
+}
+
+/* libibumad pairs them in the same way from v56 on. */
+static void take_twin(const umad_port_t *port, void *arg)
+{
+	struct search *search = arg;
+
+	if (search->guid && port->port_guid == search->guid && lacks_smi(port))
+		take(search, port);
+}
+
+struct nli_data_port nli_local_data_port(const char *device, unsigned number)
+{
+	struct search search = { .found.number = number };
+
+	snprintf(search.found.device, sizeof(search.found.device), "%s", device);
+	visit_device(device, take_by_number, &search);
+	visit_all(take_twin, &search);
+	return search.found;
 }

@@ -227,7 +227,9 @@ static int run(struct survey *survey, struct netloc_error *err)
 
 	place_meters(survey);
 	nli_sort(survey->meters, survey->count, sizeof(struct meter), compare_meters, NULL);
-	rc = ask_all(survey, CLASS_PORT_INFO, err);
+	rc = nli_window_turn_to_performance(&survey->scan->window, err);
+	if (!rc)
+		rc = ask_all(survey, CLASS_PORT_INFO, err);
 	started_ms = nli_monotonic_ms();
 	if (!rc)
 		rc = read_meters(survey, err);

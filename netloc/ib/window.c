@@ -14,32 +14,48 @@ struct packet {
 	uint64_t words[64];
 };
 
-static int fail_port(const struct nli_request *request, int code, struct netloc_error *err)
+static int open_port(struct nli_window *window, const char *device, unsigned number, int mad_class,
+		     struct netloc_error *err)
 {
-	return nli_fail(err, code, "%s:%u has stopped passing MADs: %s", request->device,
-			request->port, strerror(-code));
+	int code;
+
+	window->mad_class = mad_class;
+	window->fd = nli_local_port_open(device, number);
+	if (window->fd < 0)
+		return nli_fail(err, window->fd, "cannot open the umad device of %s:%u: %s", device,
+				number, strerror(-window->fd));
+	window->agent = umad_register(window->fd, mad_class, 1, 0, NULL);
+	if (window->agent >= 0)
+		return 0;
+	/* Every failure comes back as EPERM, with its cause in errno. */
+	code = errno;
+	nli_window_close(window);
+	return nli_fail(err, -code, "%s:%u cannot send %s management packets: %s", device, number,
+			mad_class == IB_PERFORMANCE_CLASS ? "performance" : "subnet",
+			strerror(code));
 }
 
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err)
 {
 	*window = (struct nli_window){ .request = request };
-	window->fd = nli_local_port_open(request->device, request->port);
-	if (window->fd < 0)
-		return fail_port(request, window->fd, err);
-	window->agent = umad_register(window->fd, IB_SMI_DIRECT_CLASS, 1, 0, NULL);
-	if (request->flags & NLI_SCAN_COUNTERS)
-		window->performance_agent =
-			umad_register(window->fd, IB_PERFORMANCE_CLASS, 1, 0, NULL);
-	if (window->agent >= 0 && window->performance_agent >= 0)
-		return 0;
+	return open_port(window, request->device, request->port, IB_SMI_DIRECT_CLASS, err);
+}
+
+int nli_window_turn_to_performance(struct nli_window *window, struct netloc_error *err)
+{
+	struct nli_data_port port =
+		nli_local_data_port(window->request->device, window->request->port);
+
 	nli_window_close(window);
-	return fail_port(request, NLI_MIN(window->agent, window->performance_agent), err);
+	return open_port(window, port.device, port.number, IB_PERFORMANCE_CLASS, err);
 }
 
 void nli_window_close(struct nli_window *window)
 {
-	umad_close_port(window->fd);
+	if (window->fd >= 0)
+		umad_close_port(window->fd);
+	window->fd = -1;
 }
 
 /* Time that went unused is not saved up, so there is never a burst. */
@@ -60,11 +76,11 @@ static void keep_pace(struct nli_window *window)
 static int send_slot(struct nli_window *window, unsigned slot)
 {
 	struct nli_query *query = &window->slots[slot].query;
-	bool is_performance = query->to.qp;
+	bool is_performance = window->mad_class == IB_PERFORMANCE_CLASS;
 	uint8_t data[IB_PC_DATA_SZ] = { 0 };
 	struct packet packet = { 0 };
 	ib_rpc_t rpc = {
-		.mgtclass = is_performance ? IB_PERFORMANCE_CLASS : IB_SMI_DIRECT_CLASS,
+		.mgtclass = window->mad_class,
 		.method = IB_MAD_METHOD_GET,
 		.attr = { query->attribute, is_performance ? 0 : query->modifier },
 		.dataoffs = IB_SMP_DATA_OFFS,
@@ -81,8 +97,8 @@ static int send_slot(struct nli_window *window, unsigned slot)
 		return -EINVAL;
 	keep_pace(window);
 	/* Every failure comes back as EIO, with its cause in errno. */
-	if (umad_send(window->fd, is_performance ? window->performance_agent : window->agent,
-		      &packet, IB_MAD_SIZE, (int)window->request->timeout_ms, 0) < 0)
+	if (umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE,
+		      (int)window->request->timeout_ms, 0) < 0)
 		return -errno;
 	return 0;
 }
@@ -153,5 +169,8 @@ int nli_window_run(struct nli_window *window, const struct nli_asker *asker,
 
 	while ((rc = fill(window, asker)) > 0 && (rc = receive(window, asker)) >= 0)
 		continue;
-	return rc < 0 ? fail_port(window->request, rc, err) : 0;
+	if (rc < 0)
+		return nli_fail(err, rc, "%s:%u has stopped passing MADs: %s",
+				window->request->device, window->request->port, strerror(-rc));
+	return 0;
 }

@@ -33,7 +33,7 @@ struct nli_window {
 	const struct nli_request *request;
 	int fd;
 	int agent;
-	int performance_agent;
+	int mad_class;
 	struct timespec next_send;
 	uint32_t last_id;
 	uint64_t sent;
@@ -45,8 +45,11 @@ struct nli_window {
 	} slots[NLI_WINDOW_MAX];
 };
 
+/* For SMPs by directed route. */
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err);
+/* From now on, ask performance agents instead. The window must be closed even if this fails. */
+int nli_window_turn_to_performance(struct nli_window *window, struct netloc_error *err);
 void nli_window_close(struct nli_window *window);
 
 /* Ask until nothing is left to ask or to hear. Fails only if the local port does. */

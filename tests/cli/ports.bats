@@ -71,6 +71,14 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 	has "mlx5_0:1: Permission denied" "5 switches"
 }
 
+@test "a multi-plane adapter is scanned from one device, and its counters read from the other" {
+	data=$(port mlx5_0 gpu01 | sed s/,4,0,/,4,0x400,/)
+	run -0 gather_with "$data $(port smi0 gpu01)" --counters
+	equal "$(ask 'map(.unanswered) | unique' counters -i out)" "[0]"
+	run -2 gather_with "$(port smi0 gpu01)" --counters
+	has "smi0:1 cannot send performance management packets: Protocol not supported"
+}
+
 @test "no adapter" {
 	refuses ""
 	has "no InfiniBand adapter"

@@ -3,6 +3,7 @@
  * A stand-in for libibumad's list of local ports, since ibsim offers one. Preload it, with
  * FAKE_PORTS="DEVICE,LINK_LAYER,STATE,CAPABILITIES,ERRNO,PORT_GUID,SIMULATED_NODE ...".
  * Opening a port fails with ERRNO unless that is 0, and otherwise joins the simulator at that node.
+ * A device called smi* is that of a multi-plane adapter: it has two ports, and QP 0 alone.
  * It never opens a real device.
  */
 #include <dlfcn.h>
@@ -20,6 +21,13 @@ struct fake {
 	char text[1024];
 	const char *fields[FIELDS];
 };
+
+static bool has_qp0_alone; /* the port that was last opened */
+
+static bool is_planes(const char *device)
+{
+	return !strncmp(device, "smi", 3);
+}
 
 static bool nth_fake(int nth, struct fake *fake)
 {
@@ -61,7 +69,7 @@ int umad_get_cas_names(char cas[][UMAD_CA_NAME_LEN], int max)
 
 int umad_get_ca(const char *ca_name, umad_ca_t *ca)
 {
-	static umad_port_t port;
+	static umad_port_t port, plane;
 	struct fake fake;
 
 	if (!find_fake(ca_name, &fake))
@@ -72,7 +80,10 @@ int umad_get_ca(const char *ca_name, umad_ca_t *ca)
 			      .port_guid = htobe64(number(&fake, PORT_GUID)) };
 	snprintf(port.ca_name, sizeof(port.ca_name), "%s", ca_name);
 	snprintf(port.link_layer, sizeof(port.link_layer), "%s", fake.fields[LINK_LAYER]);
-	*ca = (umad_ca_t){ .numports = 1, .ports = { NULL, &port } };
+	plane = port;
+	plane.portnum = 2;
+	*ca = (umad_ca_t){ .numports = 1 + is_planes(ca_name),
+			   .ports = { NULL, &port, is_planes(ca_name) ? &plane : NULL } };
 	return 0;
 }
 
@@ -92,6 +103,20 @@ int umad_open_port(const char *ca_name, int portnum)
 	errno = (int)number(&fake, ERRNO);
 	if (errno)
 		return -EIO;
+	has_qp0_alone = is_planes(ca_name);
 	setenv("SIM_HOST", fake.fields[NODE], true);
-	return next("ibsim0", portnum);
+	return next("ibsim0", has_qp0_alone ? 1 : portnum);
+}
+
+int umad_register(int portid, int mgmt_class, int mgmt_version, uint8_t rmpp_version,
+		  long method_mask[16 / sizeof(long)])
+{
+	int (*next)(int, int, int, uint8_t, long *) = dlsym(RTLD_NEXT, "umad_register");
+
+	/* SMPs are class 1, or 0x81 by directed route. */
+	if (has_qp0_alone && (mgmt_class & 0x7f) != 1) {
+		errno = EPROTONOSUPPORT;
+		return -EPERM;
+	}
+	return next(portid, mgmt_class, mgmt_version, rmpp_version, method_mask);
 }
