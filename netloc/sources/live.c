@@ -42,7 +42,8 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 	case NLI_FIT_NO_SMI:
 		return nli_fail(err, -EOPNOTSUPP,
 				"%s cannot send management packets, as is usual for a virtual "
-				"function; gather on a physical host",
+				"function; gather on a physical host, or if this is a multi-plane "
+				"adapter, from its SMI device (see rdma-dev(8))",
 				name.text);
 	case NLI_FIT_DOWN:
 		return nli_fail(err, -ENETDOWN,
@@ -148,6 +149,23 @@ static bool is_scanned(const struct netloc_snapshot *snapshot, const struct nli_
 	return false;
 }
 
+/* The planes of an adapter are ports of one device that share a GUID, so one passes for all. */
+static void warn_of_planes(const struct netloc_ctx *ctx, const struct nli_local_ports *ports,
+			   const struct nli_local_port *port)
+{
+	for (size_t i = 0; i < ports->all.count; i++) {
+		const struct nli_local_port *other = &ports->all.items[i];
+
+		if (other == port || other->guid != port->guid ||
+		    strcmp(other->device, port->device) != 0)
+			continue;
+		nli_log(ctx, NLI_LOG_WARNING,
+			"%s is one plane of a multi-plane adapter; what only its other planes reach is left out",
+			port_name(port).text);
+		return;
+	}
+}
+
 /* A partial scan can miss another local port, whose fabric is then scanned twice. */
 static int keep_better(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
 		       struct netloc_error *err)
@@ -181,6 +199,7 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wi
 		if (rc < 0)
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
+		warn_of_planes(ctx, &ports, port);
 		rc = nli_scanner_scan(ctx, wishes, port, &fabric, &cause);
 		failures += rc > 0;
 		if (rc >= 0)

@@ -74,6 +74,8 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 @test "a multi-plane adapter is scanned from one device, and its counters read from the other" {
 	data=$(port mlx5_0 gpu01 | sed s/,4,0,/,4,0x400,/)
 	run -0 gather_with "$data $(port smi0 gpu01)" --counters
+	has "smi0:1 is one plane"
+	lacks smi0:2
 	equal "$(ask 'map(.unanswered) | unique' counters -i out)" "[0]"
 	run -2 gather_with "$(port smi0 gpu01)" --counters
 	has "smi0:1 cannot send performance management packets: Protocol not supported"
@@ -101,5 +103,5 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 
 @test "only a virtual function" {
 	refuses "mlx5_0,InfiniBand,4,0x400,0,1,none"
-	has "cannot send management packets"
+	has "cannot send management packets" "virtual function" "SMI device"
 }
