@@ -10,7 +10,7 @@
  * - SHIM_M_KEY=K: sending the local adapter an SMP with another key fails.
  * - SHIM_AT=N SHIM_CMD=C: run the shell command C before the Nth MAD.
  * - SHIM_LOG=FILE: add a line per MAD: class, method, attribute, modifier, M_Key, how many are in
- *   flight, time in us, and the directed route.
+ *   flight, time in us, the directed route, and the P_Key index.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -106,7 +106,7 @@ static void log_mad(void *packet, const struct timespec *now)
 		now->tv_sec * 1000000 + now->tv_nsec / 1000);
 	for (int hop = 1; hop <= (int)(field(packet, HOP_COUNT, 1) & 63); hop++)
 		fprintf(log_file, ",%" PRIu64, field(packet, PATH + hop, 1));
-	fputc('\n', log_file);
+	fprintf(log_file, " %d\n", umad_get_pkey(packet));
 	fflush(log_file);
 }
 

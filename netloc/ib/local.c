@@ -11,6 +11,8 @@
 
 /* PortInfo:CapabilityMask.IsSMDisabled, which marks virtual functions and XDR's data ports. */
 #define CAPABILITY_NO_SMI 0x400
+/* A full member of the default partition, who can talk to every port. */
+#define PKEY_DEFAULT_FULL 0xffff
 #define DEVICES_MAX 256
 
 int nli_local_port_open(const char *device, unsigned number)
@@ -97,10 +99,20 @@ struct search {
 	uint64_t guid;
 };
 
+/* A subnet manager can put a tenant's partition first, and the switches are not in that. */
+static unsigned choose_pkey_index(const umad_port_t *port)
+{
+	for (unsigned i = 0; i < port->pkeys_size; i++)
+		if (port->pkeys[i] == PKEY_DEFAULT_FULL)
+			return i;
+	return 0;
+}
+
 static void take(struct search *search, const umad_port_t *port)
 {
 	snprintf(search->found.device, sizeof(search->found.device), "%s", port->ca_name);
 	search->found.number = (unsigned)port->portnum;
+	search->found.pkey_index = choose_pkey_index(port);
 	search->guid = port->port_guid;
 }
 

@@ -13,6 +13,7 @@ int nli_local_port_open(const char *device, unsigned number);
 struct nli_data_port {
 	char device[NLI_DEVICE_NAME_SIZE];
 	unsigned number;
+	unsigned pkey_index;
 };
 
 /*

@@ -48,6 +48,7 @@ int nli_window_turn_to_performance(struct nli_window *window, struct netloc_erro
 		nli_local_data_port(window->request->device, window->request->port);
 
 	nli_window_close(window);
+	window->pkey_index = port.pkey_index;
 	return open_port(window, port.device, port.number, IB_PERFORMANCE_CLASS, err);
 }
 
@@ -93,6 +94,7 @@ static int send_slot(struct nli_window *window, unsigned slot)
 	window->resent += window->slots[slot].tries++ > 0;
 	if (is_performance)
 		mad_set_field(data, 0, IB_PC_PORT_SELECT_F, query->modifier);
+	query->to.pkey_idx = (int)window->pkey_index;
 	if (mad_build_pkt(&packet, &rpc, &query->to, NULL, data) < 0)
 		return -EINVAL;
 	keep_pace(window);

@@ -34,6 +34,7 @@ struct nli_window {
 	int fd;
 	int agent;
 	int mad_class;
+	unsigned pkey_index;
 	struct timespec next_send;
 	uint32_t last_id;
 	uint64_t sent;

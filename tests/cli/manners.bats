@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What a gather sends, as the shim logs it: class, method, attribute, modifier, M_Key, MADs in
-# flight, time and route.
+# flight, time, route and P_Key index.
 load common
 
 setup_file() {

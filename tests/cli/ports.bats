@@ -21,7 +21,7 @@ port() {
 }
 
 gather_with() {
-	FAKE_PORTS=$1 LAB_PRELOAD=$BUILD/tests/helpers/.libs/fake-ports.so \
+	FAKE_PORTS=$1 LAB_PRELOAD=$BUILD/tests/helpers/.libs/fake-ports.so:$SHIM \
 		on "$LAB" netloc gather -o out "${@:2}"
 }
 
@@ -79,6 +79,11 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 	equal "$(ask 'map(.unanswered) | unique' counters -i out)" "[0]"
 	run -2 gather_with "$(port smi0 gpu01)" --counters
 	has "smi0:1 cannot send performance management packets: Protocol not supported"
+}
+
+@test "counters are read in the default partition, wherever its key is in the table" {
+	SHIM_LOG=$PWD/log gather_with "$(port mlx5_0 gpu01)" --counters
+	equal "$(cut -d' ' -f1,9 log | sort -u | xargs)" "0x4 1 0x81 0"
 }
 
 @test "no adapter" {

@@ -4,6 +4,7 @@
  * FAKE_PORTS="DEVICE,LINK_LAYER,STATE,CAPABILITIES,ERRNO,PORT_GUID,SIMULATED_NODE ...".
  * Opening a port fails with ERRNO unless that is 0, and otherwise joins the simulator at that node.
  * A device called smi* is that of a multi-plane adapter: it has two ports, and QP 0 alone.
+ * Every P_Key table has a tenant's key, then the default one.
  * It never opens a real device.
  */
 #include <dlfcn.h>
@@ -69,12 +70,15 @@ int umad_get_cas_names(char cas[][UMAD_CA_NAME_LEN], int max)
 
 int umad_get_ca(const char *ca_name, umad_ca_t *ca)
 {
+	static uint16_t pkeys[] = { 0x8001, 0xffff };
 	static umad_port_t port, plane;
 	struct fake fake;
 
 	if (!find_fake(ca_name, &fake))
 		return -ENODEV;
 	port = (umad_port_t){ .portnum = 1,
+			      .pkeys_size = 2,
+			      .pkeys = pkeys,
 			      .state = (unsigned)number(&fake, STATE),
 			      .capmask = htobe32((uint32_t)number(&fake, CAPABILITIES)),
 			      .port_guid = htobe64(number(&fake, PORT_GUID)) };
