@@ -7,12 +7,14 @@
  * - SHIM_LATE=A: answers about attribute A come after the time-out, so that only a retry with the
  *   same transaction id gets one.
  * - SHIM_BUSY=N: every Nth answer says that the node is busy.
+ * - SHIM_REDIRECT=Q: performance agents redirect queries on QP 1 to QP Q.
  * - SHIM_M_KEY=K: sending the local adapter an SMP with another key fails.
  * - SHIM_AT=N SHIM_CMD=C: run the shell command C before the Nth MAD.
  * - SHIM_LOG=FILE: add a line per MAD: class, method, attribute, modifier, M_Key, how many are in
  *   flight, time in us, the directed route, and the P_Key index.
  */
 #include <dlfcn.h>
+#include <endian.h>
 #include <errno.h>
 #include <infiniband/umad.h>
 #include <inttypes.h>
@@ -28,6 +30,7 @@
 #define HEADER_SIZE 24
 #define DIRECTED_CLASS 0x81
 #define STATUS_BUSY 1
+#define STATUS_REDIRECT 2
 #define NS_PER_S 1000000000L
 
 /* Offsets in a MAD. */
@@ -41,6 +44,8 @@ enum {
 	MODIFIER = 20,
 	M_KEY = 24,
 	DATA = 64,
+	REDIRECT_LID = DATA + 28,
+	REDIRECT_QP = DATA + 32,
 	PATH = 128
 };
 
@@ -53,8 +58,8 @@ static struct flight {
 
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
-static long rtt_us, retries_wanted, late_attribute, busy_period, m_key, command_at, sent, answered,
-	flying;
+static long rtt_us, retries_wanted, late_attribute, busy_period, redirect_qp, m_key, command_at,
+	sent, answered, flying;
 static FILE *log_file;
 
 static long setting(const char *name)
@@ -74,6 +79,7 @@ static void start(void)
 	retries_wanted = setting("SHIM_RETRY");
 	late_attribute = setting("SHIM_LATE");
 	busy_period = setting("SHIM_BUSY");
+	redirect_qp = setting("SHIM_REDIRECT");
 	m_key = setting("SHIM_M_KEY");
 	command_at = setting("SHIM_AT");
 	log_file = log_path ? fopen(log_path, "ae") : NULL;
@@ -154,6 +160,8 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 	memcpy(flight->packet, umad, umad_size() + MAD_SIZE);
 	flying++;
 	take_off(flight);
+	if (redirect_qp && umad_get_mad_addr(umad)->qpn == htobe32((uint32_t)redirect_qp))
+		umad_get_mad_addr(umad)->qpn = htobe32(1);
 	return next_send(portid, agentid, umad, length, timeout_ms, retries);
 }
 
@@ -192,11 +200,22 @@ static void decline(void *answer, unsigned status)
 	memset((uint8_t *)umad_get_mad(answer) + DATA, 0, PATH - DATA);
 }
 
-static void distort(const struct flight *flight, void *answer, int *length)
+static void redirect(void *answer, const ib_mad_addr_t *asked)
 {
+	decline(answer, STATUS_REDIRECT);
+	set_field(answer, REDIRECT_LID, 2, be16toh(asked->lid));
+	set_field(answer, REDIRECT_QP, 4, (uint64_t)redirect_qp);
+}
+
+static void distort(struct flight *flight, void *answer, int *length)
+{
+	const ib_mad_addr_t *asked = umad_get_mad_addr(flight->packet);
+
 	if ((long)field(answer, ATTRIBUTE, 2) == late_attribute &&
 	    is_first_try(field(answer, LOW_ID, 4)))
 		time_out(flight, answer, length);
+	else if (redirect_qp && asked->qpn == htobe32(1))
+		redirect(answer, asked);
 	else if (busy_period && ++answered % busy_period == 0)
 		decline(answer, STATUS_BUSY);
 }

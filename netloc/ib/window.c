@@ -117,6 +117,7 @@ static int fill(struct nli_window *window, const struct nli_asker *asker)
 
 			window->slots[slot].id = ++window->last_id;
 			window->slots[slot].tries = 0;
+			window->slots[slot].is_redirected = false;
 			rc = send_slot(window, slot);
 			if (rc < 0)
 				return rc;
@@ -124,6 +125,51 @@ static int fill(struct nli_window *window, const struct nli_asker *asker)
 		busy += window->slots[slot].id != 0;
 	}
 	return busy;
+}
+
+/* A performance agent may answer with a ClassPortInfo that says where to ask. Follow it once. */
+static bool redirect(struct nli_window *window, unsigned slot, const uint8_t *class_info)
+{
+	ib_portid_t *to = &window->slots[slot].query.to;
+	unsigned lid = nli_field(class_info, IB_CPI_REDIRECT_LID_F);
+
+	/* Without a LID it names a GID, which only the subnet administrator could resolve. */
+	if (window->mad_class != IB_PERFORMANCE_CLASS || window->slots[slot].is_redirected || !lid)
+		return false;
+	to->lid = (int)lid;
+	to->qp = nli_field(class_info, IB_CPI_REDIRECT_QP_F);
+	to->qkey = nli_field(class_info, IB_CPI_REDIRECT_QKEY_F);
+	to->sl = (uint8_t)nli_field(class_info, IB_CPI_REDIRECT_SL_F);
+	window->slots[slot].is_redirected = true;
+	window->slots[slot].tries = 0;
+	return true;
+}
+
+/* Send the slot's query again, or free the slot and tell the asker. */
+static int settle(struct nli_window *window, unsigned slot, struct packet *packet,
+		  const struct nli_asker *asker)
+{
+	const uint8_t *mad = umad_get_mad(packet);
+	/* Without the top bit, which is a directed route's direction. */
+	unsigned status = nli_field(mad, IB_DRSMP_STATUS_F);
+	enum nli_outcome outcome = NLI_LOST;
+
+	/*
+	 * After a time-out the id stays, since the kernel drops a late answer unless a MAD with its
+	 * id is waiting. After an answer it may still hold the request, and would refuse a twin.
+	 */
+	if (!umad_status(packet)) {
+		window->slots[slot].id = ++window->last_id;
+		if (status == IB_MAD_STS_REDIRECT && redirect(window, slot, mad + IB_PC_DATA_OFFS))
+			return send_slot(window, slot);
+		if (!(status & IB_MAD_STS_BUSY))
+			outcome = status ? NLI_REFUSED : NLI_ANSWERED;
+	}
+	if (outcome == NLI_LOST && window->slots[slot].tries <= window->request->retries)
+		return send_slot(window, slot);
+	window->slots[slot].id = 0;
+	asker->hear(asker->arg, &window->slots[slot].query, outcome, mad + IB_SMP_DATA_OFFS);
+	return 0;
 }
 
 static int receive(struct nli_window *window, const struct nli_asker *asker)
@@ -135,8 +181,7 @@ static int receive(struct nli_window *window, const struct nli_asker *asker)
 	int rc = umad_recv(window->fd, &packet, &length,
 			   2 * (int)window->request->timeout_ms + 2000);
 	const uint8_t *mad = umad_get_mad(&packet);
-	enum nli_outcome outcome = NLI_LOST;
-	unsigned slot = 0, status;
+	unsigned slot = 0;
 	uint32_t id;
 
 	if (rc < 0)
@@ -147,21 +192,7 @@ static int receive(struct nli_window *window, const struct nli_asker *asker)
 		slot++;
 	if (!id || slot == window->request->window)
 		return 0;
-	/* Without the top bit, which is a directed route's direction. */
-	status = nli_field(mad, IB_DRSMP_STATUS_F);
-	/*
-	 * After a time-out the id stays, since the kernel drops a late answer unless a MAD with its
-	 * id is waiting. After an answer it may still hold the request, and would refuse a twin.
-	 */
-	if (!umad_status(&packet))
-		window->slots[slot].id = ++window->last_id;
-	if (!umad_status(&packet) && !(status & IB_MAD_STS_BUSY))
-		outcome = status ? NLI_REFUSED : NLI_ANSWERED;
-	else if (window->slots[slot].tries <= window->request->retries)
-		return send_slot(window, slot);
-	window->slots[slot].id = 0;
-	asker->hear(asker->arg, &window->slots[slot].query, outcome, mad + IB_SMP_DATA_OFFS);
-	return 0;
+	return settle(window, slot, &packet, asker);
 }
 
 int nli_window_run(struct nli_window *window, const struct nli_asker *asker,

@@ -43,6 +43,7 @@ struct nli_window {
 		struct nli_query query;
 		uint32_t id; /* 0 if the slot is free */
 		uint32_t tries;
+		bool is_redirected;
 	} slots[NLI_WINDOW_MAX];
 };
 

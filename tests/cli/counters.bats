@@ -68,6 +68,13 @@ counters() {
 	equal "$(counters '.[0] | [.name, .ports, .unanswered]' --by tier)" '["tier0",48,6]'
 }
 
+@test "an agent that redirects is followed, but not in circles" {
+	set_counter leaf1 1 PortCounters.PortRcvErrors=7
+	export LAB_PRELOAD=$SHIM
+	equal "$(SHIM_REDIRECT=5 counters '.[0] | [.unanswered, .rcv_errors]' --by tier --retries 0)" "[0,7]"
+	equal "$(SHIM_REDIRECT=1 counters '.[0] | [.unanswered, .rcv_errors]' --by tier)" "[48,null]"
+}
+
 @test "--by sums up the tree" {
 	set_counter leaf1 1 PortCounters.PortRcvErrors=1
 	set_counter leaf1 5 PortCounters.PortRcvErrors=2
