@@ -27,7 +27,7 @@ int nli_local_port_open(const char *device, unsigned number)
 static bool is_infiniband(const umad_port_t *port)
 {
 	return (!strcmp(port->link_layer, "InfiniBand") || !strcmp(port->link_layer, "IB")) &&
-	       !nli_starts_with(port->ca_name, "hfi1");
+	       !nli_is_omni_path(port->ca_name);
 }
 
 static bool lacks_smi(const umad_port_t *port)

@@ -2,7 +2,9 @@
 /* What a parent and the scanner tell each other. This header needs no InfiniBand library. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Changes with any of these records, so that a parent and a scanner of two versions notice. */
 #define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0002)
@@ -55,3 +57,9 @@ struct nli_local_port {
 	int32_t open_errno;
 	uint32_t unused;
 };
+
+/* By the kernel's name for the device, or by the one that rdma-core's udev rule gives it. */
+static inline bool nli_is_omni_path(const char *device)
+{
+	return !strncmp(device, "hfi1", 4) || !strncmp(device, "opa", 3);
+}

@@ -5,16 +5,17 @@
 
 #include "netloc/core/log.h"
 #include "netloc/core/lookup.h"
+#include "netloc/ib/request.h"
 #include "netloc/sources/hosts.h"
 
 #define HOSTS_SHOWN 8
 
-/* An Ethernet port has no LID, even when active. hfi1 is Omni-Path. */
+/* An Ethernet port has no LID, even when active. */
 static bool is_out_of_reach(const struct nli_known_port *known,
 			    const struct netloc_snapshot *snapshot)
 {
 	if (known->port.state != NLI_STATE_ACTIVE || !known->port.lid ||
-	    nli_starts_with(known->device, "hfi1"))
+	    nli_is_omni_path(known->device))
 		return false;
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		if (nli_find_port(snapshot->fabrics.items[i], known->port.guid) != NLI_NONE ||

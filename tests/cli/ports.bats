@@ -106,6 +106,13 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 	has "roce0:1 is not an InfiniBand port"
 }
 
+@test "only Omni-Path, by either of its names" {
+	for device in hfi1_0 opap59s0; do
+		run -2 gather_with "$(port $device gpu01)"
+		has "$device:1 is not an InfiniBand port"
+	done
+}
+
 @test "only a virtual function" {
 	refuses "mlx5_0,InfiniBand,4,0x400,0,1,none"
 	has "cannot send management packets" "virtual function" "SMI device"
