@@ -58,7 +58,8 @@ typedef void visit_fn(const umad_port_t *port, void *arg);
 
 static void visit_device(const char *name, visit_fn *visit, void *arg)
 {
-	umad_ca_t device;
+	/* libibumad does not end a name of 19 characters, which udev makes from a GUID. */
+	umad_ca_t device = { 0 };
 
 	if (umad_get_ca(name, &device) < 0)
 		return;

@@ -86,6 +86,11 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 	equal "$(cut -d' ' -f1,9 log | sort -u | xargs)" "0x4 1 0x81 0"
 }
 
+@test "a device that udev has named after its GUID is found" {
+	run -0 gather_with "$ETHERNET $(port ibx0002c90300000100 gpu01)" --dry-run
+	has "would scan from ibx0002c90300000100:1"
+}
+
 @test "no adapter" {
 	refuses ""
 	has "no InfiniBand adapter"

@@ -74,7 +74,9 @@ int umad_get_ca(const char *ca_name, umad_ca_t *ca)
 	static umad_port_t port, plane;
 	struct fake fake;
 
-	if (!find_fake(ca_name, &fake))
+	/* Like libibumad, trust the caller to have cleared the last byte. */
+	strncpy(ca->ca_name, ca_name, sizeof(ca->ca_name) - 1);
+	if (!memchr(ca->ca_name, 0, sizeof(ca->ca_name)) || !find_fake(ca_name, &fake))
 		return -ENODEV;
 	port = (umad_port_t){ .portnum = 1,
 			      .pkeys_size = 2,
@@ -93,7 +95,7 @@ int umad_get_ca(const char *ca_name, umad_ca_t *ca)
 
 int umad_release_ca(umad_ca_t *ca)
 {
-	(void)ca;
+	memset(ca, 0xa5, sizeof(*ca));
 	return 0;
 }
 
