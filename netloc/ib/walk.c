@@ -10,6 +10,8 @@
 
 /* In how many rounds a question may be lost, with all its retries. */
 #define LOSSES_MAX 2
+/* NodeInfo:VendorID */
+#define BULL 0x119f
 
 struct walk {
 	struct nli_scan *scan;
@@ -27,15 +29,30 @@ static const uint16_t attributes[NLI_QUESTIONS] = {
 	[NLI_ASK_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
 };
 
-/* Only these Mellanox devices can run FDR10, and others may not bear the vendor's attribute. */
+/* The devices that libibnetdisc asks about FDR10. Others may not bear the vendor's attribute. */
+static const struct {
+	uint32_t vendor; /* 0 for any, since Mellanox's chips are sold under many names */
+	uint16_t first, last;
+} fdr10_devices[] = {
+	{ 0, 0x1003, 0x101b },	  { 0, 0xa2d2, 0xa2d2 },    { 0, 0xc738, 0xc73b },
+	{ 0, 0xc839, 0xc839 },	  { 0, 0xcb20, 0xcb20 },    { 0, 0xcf08, 0xcf09 },
+	{ 0, 0xd2f0, 0xd2f0 },	  { BULL, 0x1b02, 0x1b02 }, { BULL, 0x1b33, 0x1b33 },
+	{ BULL, 0x1b40, 0x1b41 }, { BULL, 0x1b50, 0x1b50 }, { BULL, 0x1b60, 0x1b61 },
+	{ BULL, 0x1b73, 0x1b73 }, { BULL, 0x1b83, 0x1b83 }, { BULL, 0x1b93, 0x1b94 },
+	{ BULL, 0x1ba0, 0x1ba0 }, { BULL, 0x1bb4, 0x1bb5 }, { BULL, 0x1bc4, 0x1bc6 },
+	{ BULL, 0x1bd0, 0x1bd5 }, { BULL, 0x1bf0, 0x1bf0 },
+};
+
 static bool may_be_fdr10(const struct nli_seen_port *port)
 {
+	unsigned vendor = nli_field(port->node->info, IB_NODE_VENDORID_F);
 	unsigned device = nli_field(port->node->info, IB_NODE_DEVID_F);
-	bool can = (device >= 0x1003 && device <= 0x101b) ||
-		   (device >= 0xc738 && device <= 0xc73b) || device == 0xc839 || device == 0xcb20 ||
-		   device == 0xcf08 || device == 0xd2f0;
 
-	return can && port->number && nli_port_decode(port).speed == NLI_SPEED_QDR;
+	for (size_t i = 0; i < NLI_COUNT(fdr10_devices); i++)
+		if (device >= fdr10_devices[i].first && device <= fdr10_devices[i].last &&
+		    (!fdr10_devices[i].vendor || fdr10_devices[i].vendor == vendor))
+			return port->number && nli_port_decode(port).speed == NLI_SPEED_QDR;
+	return false;
 }
 
 bool nli_is_open(const struct nli_census *census, const struct nli_seen_port *port,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What ibsim cannot show: the newest speeds, and ports without a link. */
+/* What ibsim cannot show: the newest speeds, vendor ids, and ports without a link. */
 #include "netloc/ib/census.h"
 #include "netloc/ib/portinfo.h"
+#include "netloc/ib/scan.h"
 #include "tests/unit/sketch.h"
 
 static void link_up(uint8_t *info, unsigned capabilities, unsigned width, unsigned extended_speed)
@@ -55,12 +56,31 @@ TEST(a_port_without_a_link_has_no_rate)
 	assert_rate(info, info, "");
 }
 
+static bool asks_about_fdr10(unsigned vendor, unsigned device)
+{
+	struct nli_seen_node node = { .kind = NLI_KIND_ADAPTER };
+	struct nli_seen_port port = { .node = &node, .number = 1, .has_info = true };
+
+	mad_set_field(node.info, 0, IB_NODE_VENDORID_F, vendor);
+	mad_set_field(node.info, 0, IB_NODE_DEVID_F, device);
+	link_up(port.info, 0, 2, 0);
+	return nli_is_open(&(struct nli_census){ 0 }, &port, NLI_ASK_VENDOR_INFO);
+}
+
+TEST(only_devices_that_know_fdr10_are_asked_about_it)
+{
+	assert_true(asks_about_fdr10(0x2c9, 0x1003));
+	assert_true(asks_about_fdr10(0x119f, 0x1b33));
+	assert_false(asks_about_fdr10(0x1175, 0x1b33));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_newest_speed_field_counts),
 		cmocka_unit_test(a_switch_has_its_capabilities_on_port_0),
 		cmocka_unit_test(a_port_without_a_link_has_no_rate),
+		cmocka_unit_test(only_devices_that_know_fdr10_are_asked_about_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
