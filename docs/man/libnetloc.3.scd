@@ -40,8 +40,10 @@ netloc_error*. None prints, exits or aborts.
     struct netloc_error err;
 
     if (netloc_snapshot_open(NULL, NULL, &snapshot, &err) < 0 ||
-        netloc_snapshot_locate(snapshot, NULL, &fabric, &self, &err) < 0)
-            return fprintf(stderr, "%s\\n", err.text);
+        netloc_snapshot_locate(snapshot, NULL, &fabric, &self, &err) < 0) {
+            fprintf(stderr, "%s\\n", err.text);
+            return 1;
+    }
     puts(netloc_host_name(fabric, self));
     netloc_snapshot_close(snapshot);
 ```

@@ -54,6 +54,7 @@ static const char *const placeholder_patterns[] = {
 	"qib[0-9]",
 	"hfi1_[0-9]",
 	"ibp[0-9]*s[0-9]*",
+	"ibx[0-9a-f]???????????????",
 	NULL,
 };
 

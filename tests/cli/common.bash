@@ -151,3 +151,24 @@ hostile_pod() {
 		-e 's|"gpu01 mlx5_0"|"gpu01 </script><img src=x onerror=alert(1)><!--\\ \xff\xc3"|' \
 		-e 's|"MF0;spine1:MQM8700/U1"|"</title>]]>\&amp; "q" \\"]; x -- y \\N \xe2\x80"|'
 }
+
+commands() {
+	netloc --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+# The long flags that begin the lines of a list of options.
+flags_in() {
+	sed -n 's/^ \{2,7\}\(-., \)\?\(--[a-z-]*\).*/\2/p'
+}
+
+# flags_of PROGRAM [COMMAND]
+flags_of() {
+	"$@" --help | sed -n '/^Options:/,/^$/p' | flags_in
+}
+
+# stand_in NAME SCRIPT: a program in ./bin, which logs its arguments in ./calls.
+stand_in() {
+	mkdir -p bin
+	printf '#!/bin/bash\necho "%s $*" >>"%s/calls"\n%s\n' "$1" "$PWD" "$2" >"bin/$1"
+	chmod +x "bin/$1"
+}

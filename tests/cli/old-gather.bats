@@ -19,13 +19,6 @@ same_as_stock() {
 	diff <(rows stock) <(rows ours)
 }
 
-# stand_in NAME SCRIPT: a program in ./bin that logs its arguments first.
-stand_in() {
-	mkdir -p bin
-	printf '#!/bin/bash\necho "%s $*" >>%s/calls\n%s\n' "$1" "$PWD" "$2" >"bin/$1"
-	chmod +x "bin/$1"
-}
-
 @test "our files have the lines that the stock programs print" {
 	same_as_stock "$POD"
 	equal "$(rows ours | grep -c ibroute-)" 460

@@ -86,7 +86,7 @@ setup_file() {
 	has "[1]leaf1[4] -4xEDR-> [1]spine2[2] -4xEDR-> [4]leaf2[2]"
 }
 
-@test "the snapshot that version 1.0 stored opens whole" {
+@test "a stored zoo of odd nodes is written back as it was" {
 	netloc export xml -i "$DATA/stored-1.xml" | cmp - "$DATA/stored-1.xml"
 	equal "$(counts -i "$DATA/stored-1.xml")" "2 7 0 12 2"
 }

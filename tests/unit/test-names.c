@@ -15,6 +15,7 @@ TEST(descriptions_name_hosts)
 		{ "MT4119", "", "" },
 		{ "NVIDIA ConnectX-7", "", "" },
 		{ " ibp11s0f0", "", "" },
+		{ " ibx0002c90300000100", "", "" },
 		{ "topspin01 HCA-1", "topspin01", "HCA-1" },
 		{ "localhost HCA-1", "", "" },
 		{ "ubuntu mlx5_0", "", "" },

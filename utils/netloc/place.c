@@ -187,6 +187,6 @@ const struct command command_place = {
 		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_PLACE | FLAGS_OUTPUT | FLAGS_JSON,
 	.run = run,
 	.more_help = more_help,
-	.examples = "  netloc place --pattern halo --slots 8 --format rankfile -o ranks\n"
+	.examples = "  netloc place --pattern halo --slots 4 --format rankfile -o ranks\n"
 		    "  netloc place --hosts 'gpu[01-16]' --choose 4\n",
 };
