@@ -13,7 +13,7 @@ noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEAN_DIRECTORIES =
 CLEANFILES =
-EXTRA_DIST = COPYING autogen.sh contrib eslint.config.js package.json package-lock.json
+EXTRA_DIST = COPYING autogen.sh contrib eslint.config.js package.json package-lock.json ruff.toml
 
 include netloc/Makemodule.am
 include plugin/Makemodule.am

@@ -84,6 +84,7 @@ offers() {
 
 @test "completion never scans" {
 	install_privately
+	[[ -e prefix/libexec/hwloc-netloc/netloc-scanner ]] || skip "this build has no scanner"
 	printf '#!/bin/sh\ntouch "%s/scanned"\n' "$PWD" >prefix/libexec/hwloc-netloc/netloc-scanner
 	equal "$(offers where -i live '')$(NETLOC_SOURCE=live offers where '')" ""
 	[[ ! -e scanned ]]

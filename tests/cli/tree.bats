@@ -1,0 +1,14 @@
+#!/usr/bin/env bats
+# The source tree itself.
+load common
+
+@test "the tarball has every file that building, testing and packaging need" {
+	[[ -e $TOP/.git ]] || skip "this is no git clone"
+	MAKEFLAGS='' make -s -C "$BUILD" distdir distdir="$PWD/dist"
+	git -C "$TOP" -c safe.directory="$TOP" ls-files | grep -v '^\.' | sort >tracked
+	equal "$(find dist -type f -printf '%P\n' | sort | comm -23 tracked -)" ""
+}
+
+@test "the Debian packages have the version of the sources" {
+	equal "$(sed -n '1s/.*(\(.*\)).*/\1/p' "$TOP/contrib/debian/changelog")" "$(netloc --version | grep -o '[0-9.]*$')"
+}
