@@ -2,7 +2,7 @@
 /* This machine's ports. */
 #pragma once
 
-#include "netloc/ib/request.h"
+#include "netloc/core/request.h"
 
 /* Visit each port of each RDMA device, whatever its kind and state. */
 void nli_local_ports_each(void (*visit)(const struct nli_local_port *port));

@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "netloc/core/options.h"
+#include "netloc/core/request.h"
 #include "netloc/ib/census.h"
-#include "netloc/ib/request.h"
 
 struct nli_query {
 	ib_portid_t to; /* a directed route; or for a performance agent, a LID and QP 1 */

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Fabrics that hosts' topologies show, and that no scan from here reached. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/core/log.h"
 #include "netloc/core/lookup.h"
-#include "netloc/ib/request.h"
+#include "netloc/core/request.h"
 #include "netloc/sources/hosts.h"
 
 #define HOSTS_SHOWN 8

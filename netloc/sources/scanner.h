@@ -3,8 +3,8 @@
 #pragma once
 
 #include "netloc/core/context.h"
+#include "netloc/core/request.h"
 #include "netloc/core/snapshot.h"
-#include "netloc/ib/request.h"
 
 /* How to scan, beyond the context's options. All zero is the default. */
 struct nli_scan_wishes {

@@ -82,9 +82,18 @@ setup_file() {
 	has "write --exp in full, as --expect"
 }
 
+@test "a wrong choice lists the right ones" {
+	run -2 netloc list cables
+	has "there is no list 'cables'; choose from hosts, adapters, switches, links, ports"
+	run -2 netloc export pdf
+	has "there is no format 'pdf'; choose from xml, json, "
+}
+
 @test "a source that is missing or empty is named" {
 	run -2 netloc info -i nowhere
 	has nowhere "No such file"
+	run -2 netloc index nowhere
+	has "cannot open nowhere: No such file"
 	mkdir empty
 	run -2 netloc info -i empty
 	has "no snapshot in empty"

@@ -2,7 +2,6 @@
 /* netloc_ib_gather_raw */
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "netloc/core/log.h"

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc annotate: the plugin's work, for an hwloc that cannot load it. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/log.h"

@@ -2,7 +2,6 @@
 #include "utils/netloc/cli.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>

@@ -64,7 +64,7 @@ static enum status refuse_format(const char *name)
 	struct netloc_error names = { "" };
 
 	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
-		nli_error_set(&names, "%s%s%s", names.text, *names.text ? "," : "", format->name);
+		nli_error_list(&names, format->name);
 	return cli_fail("there is no format '%s'; choose from %s", name, names.text);
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc index */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "netloc/sources/store.h"
 #include "utils/netloc/cli.h"
@@ -10,7 +11,8 @@ static enum status run(struct cli *cli)
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
 	const char *directory = cli->operand_count ? cli->operands[0] : system.text;
 	struct netloc_error err;
-	int count = nli_store_reindex(directory, &err);
+	int count = access(directory, F_OK) < 0 ? nli_fail_errno(&err, "open", directory)
+						: nli_store_reindex(directory, &err);
 
 	if (count < 0)
 		return cli_fail("%s", err.text);

@@ -102,11 +102,14 @@ static enum status print_listing(struct cli *cli, const struct listing *listing)
 
 static enum status run(struct cli *cli)
 {
-	for (size_t i = 0; i < NLI_COUNT(listings); i++)
+	struct netloc_error names = { "" };
+
+	for (size_t i = 0; i < NLI_COUNT(listings); i++) {
 		if (!strcmp(cli->operands[0], listings[i].name))
 			return print_listing(cli, &listings[i]);
-	return cli_fail("cannot list '%s'; choose from %s", cli->operands[0],
-			command_list.operands);
+		nli_error_list(&names, listings[i].name);
+	}
+	return cli_fail("there is no list '%s'; choose from %s", cli->operands[0], names.text);
 }
 
 static void more_help(void)
