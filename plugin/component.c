@@ -37,21 +37,33 @@ static void annotate(const struct source *source, hwloc_topology_t topology, boo
 		source_complain(source, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
 }
 
-static int discover(struct hwloc_backend *backend, struct hwloc_disc_status *status)
+static int discover(hwloc_topology_t topology, bool is_imported)
 {
 	struct source source = { 0 };
 	int host_errno = errno;
 
 	configure(&source.ctx);
 	if (nli_ctx_number(&source.ctx, NLI_OPTION_SCOPE) != NLI_SCOPE_OFF && source_open(&source))
-		annotate(&source, backend->topology,
-			 status->excluded_phases & HWLOC_DISC_PHASE_CPU);
+		annotate(&source, topology, is_imported);
 	nli_snapshot_clear(&source.snapshot);
 	nli_ctx_release(&source.ctx);
 	errno = host_errno;
 	return 0;
 }
 
+static int discover_native(struct hwloc_backend *backend, struct hwloc_disc_status *status)
+{
+	(void)status;
+	return discover(backend->topology, false);
+}
+
+static int discover_imported(struct hwloc_backend *backend, struct hwloc_disc_status *status)
+{
+	(void)status;
+	return discover(backend->topology, true);
+}
+
+/* XML and synthetic input exclude the CPU phase, which hwloc tells here and not in the status. */
 static struct hwloc_backend *instantiate(struct hwloc_topology *topology,
 					 struct hwloc_disc_component *component,
 					 unsigned excluded_phases, const void *data1,
@@ -63,9 +75,10 @@ static struct hwloc_backend *instantiate(struct hwloc_topology *topology,
 	struct hwloc_backend *backend = hwloc_backend_alloc(topology, component);
 #endif
 
-	(void)excluded_phases, (void)data1, (void)data2, (void)data3;
+	(void)data1, (void)data2, (void)data3;
 	if (backend)
-		backend->discover = discover;
+		backend->discover = excluded_phases & HWLOC_DISC_PHASE_CPU ? discover_imported
+									   : discover_native;
 	return backend;
 }
 

@@ -53,6 +53,13 @@ make_sysroot() {
 	lacks Netloc
 }
 
+@test "another machine's topology does not get the place that sysfs has" {
+	make_sysroot 0200:0000:0100:0150 elsewhere
+	HWLOC_ANNOTATE_GLOBAL_COMPONENTS=1 NETLOC_SCOPE=fabric run -0 stock lstopo -i pu:1 --of xml
+	has IBSwitch
+	lacks NetlocHost
+}
+
 @test "each scope adds its objects, and none against the program's filters" {
 	as_host gpu01
 	for expected in off:0 local:4 near:29 fabric:49; do
