@@ -4,6 +4,7 @@
 
 #include "netloc/core/log.h"
 #include "netloc/exports/cluster-host.h"
+#include "netloc/formats/xml-out.h"
 
 /* The file grows with the square of this: at the limit it has about 200 MB. */
 #define CPUS_MAX 32768
@@ -126,7 +127,7 @@ static void add_content(struct cluster *cluster, uint32_t index)
 static int write_document(struct cluster *cluster, FILE *stream, struct netloc_error *err)
 {
 	uint32_t summit = nli_seating_summit(cluster->seating);
-	xmlOutputBufferPtr buffer = xmlOutputBufferCreateFile(stream, NULL);
+	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(nli_xml_pour, NULL, stream, NULL);
 
 	cluster->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
 	if (!cluster->writer) {
@@ -149,7 +150,7 @@ static int write_document(struct cluster *cluster, FILE *stream, struct netloc_e
 	end(cluster);
 	end(cluster);
 	xmlFreeTextWriter(cluster->writer);
-	return cluster->failed && !ferror(stream) ? nli_fail_memory(err) : 0;
+	return cluster->failed ? nli_fail_memory(err) : 0;
 }
 
 static int load_hosts(struct cluster *cluster, const struct nli_export *export,

@@ -138,3 +138,9 @@ cable_up() {
 	run -0 netloc annotate -i "$SNAPSHOT" old.xml
 	lacks warning
 }
+
+@test "exporting hosts to a full disk is one message" {
+	# shellcheck disable=SC2016 # The inner shell expands it.
+	run -2 sh -c 'netloc export hwloc -i "$SNAPSHOT" >/dev/full'
+	[[ $output == "netloc: "*"No space left on device" && ${#lines[@]} == 1 ]]
+}
