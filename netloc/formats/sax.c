@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/formats/hush.h"
+
 #define ATTRIBUTES_MAX 64
 
 struct frame {
@@ -236,15 +238,19 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 	struct nli_sax sax = {
 		.input = input, .parts = parts, .part_count = part_count, .err = err
 	};
+	struct nli_hush hush = nli_hush_begin();
 
 	sax.parser = xmlCreatePushParserCtxt(&handlers, &sax, NULL, 0, NULL);
-	if (!sax.parser)
-		return nli_fail_memory(err);
-	xmlCtxtUseOptions(sax.parser, XML_PARSE_NONET);
-	nli_input_skip_blanks(input);
-	feed(&sax, input);
-	xmlFreeDoc(sax.parser->myDoc);
-	xmlFreeParserCtxt(sax.parser);
+	if (sax.parser) {
+		xmlCtxtUseOptions(sax.parser, XML_PARSE_NONET);
+		nli_input_skip_blanks(input);
+		feed(&sax, input);
+		xmlFreeDoc(sax.parser->myDoc);
+		xmlFreeParserCtxt(sax.parser);
+	} else {
+		sax.failure = nli_fail_memory(err);
+	}
+	nli_hush_end(hush);
 	free(sax.text.items);
 	return sax.failure;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "netloc/builder/description.h"
+#include "netloc/formats/hush.h"
 
 static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
 {
@@ -33,16 +34,20 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 		       struct netloc_error *err)
 {
 	hwloc_topology_t topology;
-	int rc;
+	struct nli_hush hush;
+	int rc = 0;
 
 	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
 		return nli_fail_memory(err);
+	/* HWLOC_XMLFILE may stand in for the machine. */
+	hush = nli_hush_begin();
 	if (!load_local(topology, misc)) {
 		*topologyp = topology;
-		return 0;
+	} else {
+		rc = nli_fail_errno(err, "load", "this host's hwloc topology");
+		hwloc_topology_destroy(topology);
 	}
-	rc = nli_fail_errno(err, "load", "this host's hwloc topology");
-	hwloc_topology_destroy(topology);
+	nli_hush_end(hush);
 	return rc;
 }
 
@@ -139,15 +144,13 @@ static int apply(const char *path, hwloc_topology_diff_t diff, struct nli_topolo
 	return 0;
 }
 
-int nli_topology_read(const char *path, struct nli_topology_cache *cache,
-		      hwloc_topology_t *topologyp, struct netloc_error *err)
+static int read_diff(const char *path, struct nli_topology_cache *cache,
+		     hwloc_topology_t *topologyp, struct netloc_error *err)
 {
 	hwloc_topology_diff_t diff = NULL;
 	char *reference = NULL;
 	int rc;
 
-	if (!nli_ends_with(path, NLI_DIFF_SUFFIX))
-		return read_full(path, topologyp, err);
 	if (hwloc_topology_diff_load_xml(path, &diff, &reference) < 0 || !reference)
 		rc = nli_fail(err, -EBADMSG, "%s is no hwloc diff that names its reference", path);
 	else
@@ -156,6 +159,17 @@ int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 		rc = apply(path, diff, cache, topologyp, err);
 	hwloc_topology_diff_destroy(diff);
 	free(reference);
+	return rc;
+}
+
+int nli_topology_read(const char *path, struct nli_topology_cache *cache,
+		      hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	struct nli_hush hush = nli_hush_begin();
+	int rc = nli_ends_with(path, NLI_DIFF_SUFFIX) ? read_diff(path, cache, topologyp, err)
+						      : read_full(path, topologyp, err);
+
+	nli_hush_end(hush);
 	return rc;
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/formats/hush.h"
 #include "netloc/sources/file.h"
 #include "netloc/sources/hosts.h"
 
@@ -233,16 +234,19 @@ static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct ne
 int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err)
 {
 	struct shelf shelf = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
+	struct nli_hush hush;
 	int rc;
 
 	if (!hosts->hosts.count)
 		return 0;
+	hush = nli_hush_begin();
 	rc = nli_directory_make(shelf.directory.text, err);
 	if (!rc)
 		rc = nli_directory_each(shelf.directory.text, NLI_DIFF_SUFFIX, note_diff, &shelf,
 					err);
 	if (rc >= 0)
 		rc = put_all(&shelf, hosts, err);
+	nli_hush_end(hush);
 	free(shelf.dependencies.items);
 	return rc;
 }

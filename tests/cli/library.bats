@@ -48,6 +48,20 @@ calls() {
 	run -1 grep -r Netloc from-live/hwloc from-snapshot/hwloc
 }
 
+@test "a program keeps its libxml2 error handler, which hears nothing of ours" {
+	# shellcheck disable=SC2046 # These are lists of flags.
+	build_against_library cc program "$TOP/tests/helpers/hwloc-libxml.c" $(pkg-config --cflags --libs libxml-2.0)
+	cp -r "$SNAPSHOT" damaged
+	echo '<topology' | tee damaged/hwloc/{one.xml,two.diff.xml} >/dev/null
+	run -0 ./program damaged gpu02 damaged
+	equal "$output" ""
+	NETLOC_HWLOC_DIR=damaged/hwloc run -0 ./program "$POD.net" gpu02 saved
+	equal "$output" ""
+	printf '<?xml version="1.0" encoding="EUC-JP"?>\n<machine version="2.0">\xff\xff</machine>\n' >encoded.xml
+	run -1 ./program encoded.xml gpu02 saved
+	[[ $output == encoded.xml:* && ${#lines[@]} == 1 ]]
+}
+
 @test "the first two examples build with pkg-config alone, and run" {
 	build_against_library cc leaf-switch "$TOP/contrib/examples/leaf-switch.c"
 	build_against_library cc nearest-port "$TOP/contrib/examples/nearest-port.c"
