@@ -8,6 +8,14 @@
 #include "netloc/builder/description.h"
 #include "netloc/formats/hush.h"
 
+/* Not HWLOC_ALLOW_FLAG_ALL: that adds offline CPUs, against hwloc's own check. */
+static int allow_all(hwloc_topology_t topology)
+{
+	return hwloc_topology_allow(topology, hwloc_topology_get_topology_cpuset(topology),
+				    hwloc_topology_get_topology_nodeset(topology),
+				    HWLOC_ALLOW_FLAG_CUSTOM);
+}
+
 static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
 {
 	if (hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, misc) < 0 ||
@@ -16,7 +24,7 @@ static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
 	    hwloc_topology_load(topology) < 0)
 		return -1;
 	/* Otherwise whoever loads the file would drop what this job may not use. */
-	return hwloc_topology_allow(topology, NULL, NULL, HWLOC_ALLOW_FLAG_ALL);
+	return allow_all(topology);
 }
 
 bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
@@ -54,7 +62,7 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 void nli_topology_keep_whole(hwloc_topology_t topology)
 {
 	if (hwloc_topology_is_thissystem(topology))
-		hwloc_topology_allow(topology, NULL, NULL, HWLOC_ALLOW_FLAG_ALL);
+		allow_all(topology);
 }
 
 /* Keep every object, as hwloc-diff and hwloc-patch do: a diff counts them. */

@@ -144,3 +144,10 @@ cable_up() {
 	run -2 sh -c 'netloc export hwloc -i "$SNAPSHOT" >/dev/full'
 	[[ $output == "netloc: "*"No space left on device" && ${#lines[@]} == 1 ]]
 }
+
+@test "a CPU that is offline stays out of those that a host may use" {
+	lstopo -i pu:2 --of xml | sed '0,/complete_cpuset="0x00000003"/s//complete_cpuset="0x00000007"/' >offline.xml
+	HWLOC_XMLFILE=offline.xml netloc collect -o hosts
+	run -0 cat hosts/*.xml
+	has 'complete_cpuset="0x00000007" allowed_cpuset="0x00000003"'
+}
