@@ -7,6 +7,7 @@
 #include "netloc/core/guest.h"
 #include "netloc/core/log.h"
 #include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/compat.h"
 #include "plugin/source.h"
 
 __attribute__((visibility("default"))) extern const struct hwloc_component hwloc_netloc_component;
@@ -69,11 +70,7 @@ static struct hwloc_backend *instantiate(struct hwloc_topology *topology,
 					 unsigned excluded_phases, const void *data1,
 					 const void *data2, const void *data3)
 {
-#if HWLOC_API_VERSION >= 0x00030000
-	struct hwloc_backend *backend = hwloc_backend_alloc(topology, component, 0);
-#else
-	struct hwloc_backend *backend = hwloc_backend_alloc(topology, component);
-#endif
+	struct hwloc_backend *backend = nli_hwloc_backend_alloc(topology, component);
 
 	(void)data1, (void)data2, (void)data3;
 	if (backend)
@@ -85,7 +82,7 @@ static struct hwloc_backend *instantiate(struct hwloc_topology *topology,
 /* Not const: hwloc links it into its list. */
 static struct hwloc_disc_component discovery = {
 	.name = "netloc",
-	.phases = HWLOC_DISC_PHASE_ANNOTATE,
+	.phases = NLI_HWLOC_PHASE,
 	/* Without this, HWLOC_COMPONENTS=netloc,xml makes hwloc abort. */
 	.excluded_phases = HWLOC_DISC_PHASE_GLOBAL,
 	.instantiate = instantiate,

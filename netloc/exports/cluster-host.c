@@ -6,12 +6,7 @@
 #include <string.h>
 
 #include "netloc/hwloc/attach.h"
-
-#if HWLOC_API_VERSION >= 0x00030000
-#define XML_FLAGS HWLOC_TOPOLOGY_EXPORT_XML_FLAG_V2
-#else
-#define XML_FLAGS 0
-#endif
+#include "netloc/hwloc/compat.h"
 
 static int keep_xml(struct nli_cluster_host *host, hwloc_topology_t topology,
 		    struct netloc_error *err)
@@ -19,7 +14,7 @@ static int keep_xml(struct nli_cluster_host *host, hwloc_topology_t topology,
 	char *xml;
 	int size;
 
-	if (hwloc_topology_export_xmlbuffer(topology, &xml, &size, XML_FLAGS) < 0)
+	if (hwloc_topology_export_xmlbuffer(topology, &xml, &size, NLI_HWLOC_XML_FLAGS) < 0)
 		return nli_fail_memory(err);
 	free(host->xml);
 	host->xml = strdup(xml);

@@ -7,6 +7,7 @@
 
 #include "netloc/builder/description.h"
 #include "netloc/formats/hush.h"
+#include "netloc/hwloc/compat.h"
 
 /* Not HWLOC_ALLOW_FLAG_ALL: that adds offline CPUs, against hwloc's own check. */
 static int allow_all(hwloc_topology_t topology)
@@ -115,13 +116,14 @@ static int load_reference(const char *diff_path, const char *name, struct nli_to
 
 /*
  * hwloc 1.x numbered depths otherwise: I/O objects were one higher, and NUMA nodes took a level
- * among the CPUs. Trying the others is safe, since a change applies only where its old value is.
+ * among the CPUs. hwloc 3 keeps HostName and the like one past the last depth, and not on the root.
+ * Trying the others is safe, since a change applies only where its old value is.
  */
 static bool apply_change(hwloc_topology_t topology, hwloc_topology_diff_t change)
 {
 	union hwloc_topology_diff_u alone = *change;
 	const int depths[] = { change->obj_attr.obj_depth, change->obj_attr.obj_depth - 1,
-			       HWLOC_TYPE_DEPTH_NUMANODE };
+			       HWLOC_TYPE_DEPTH_NUMANODE, 0, hwloc_topology_get_depth(topology) };
 
 	alone.generic.next = NULL;
 	for (size_t i = 0; i < NLI_COUNT(depths); i++) {
@@ -183,7 +185,7 @@ int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 
 const char *nli_topology_host(hwloc_topology_t topology)
 {
-	const char *name = hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "HostName");
+	const char *name = nli_hwloc_host_name(topology);
 
 	return name && nli_is_name(name) && !nli_is_placeholder(name) ? name : NULL;
 }

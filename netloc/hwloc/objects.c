@@ -2,10 +2,9 @@
 #include "netloc/hwloc/objects.h"
 
 #include <hwloc/plugins.h>
-#include <malloc.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "netloc/hwloc/compat.h"
 #include "netloc/hwloc/names.h"
 
 /* Light enough for black text, and unlike lstopo's own greys and greens. */
@@ -47,35 +46,10 @@ hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char 
 	return NULL;
 }
 
-/* Add an info whose value is from malloc, and may be NULL. */
-static void take_info(hwloc_obj_t object, const char *name, char *value)
-{
-#if HWLOC_API_VERSION < 0x00030000
-	/* hwloc 2 would copy the value, and reallocate the array for each of half a million infos.
-	 */
-	size_t needed = (object->infos_count + 1) * sizeof(*object->infos);
-	struct hwloc_info_s *infos = object->infos, info = { strdup(name), value };
-
-	if (malloc_usable_size(infos) < needed)
-		infos = realloc(infos, NLI_MAX(2 * needed, 16 * sizeof(*infos)));
-	if (infos)
-		object->infos = infos;
-	if (infos && info.name && info.value) {
-		infos[object->infos_count++] = info;
-		return;
-	}
-	free(info.name);
-#else
-	if (value)
-		hwloc_obj_add_info(object, name, value);
-#endif
-	free(value);
-}
-
 void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
 {
 	if (object && *value)
-		take_info(object, name, strdup(value));
+		nli_hwloc_take_info(object, name, strdup(value));
 }
 
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
@@ -103,7 +77,7 @@ void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
 	unsigned tables = nli_ctx_number(visit->ctx, NLI_OPTION_TABLES);
 
 	if (object && tables != NLI_TABLES_NO && nli_node(fabric, node)->table_size)
-		take_info(object, "LFT", nli_table_hex(fabric, nli_node(fabric, node)));
+		nli_hwloc_take_info(object, "LFT", nli_table_hex(fabric, nli_node(fabric, node)));
 }
 
 void nli_object_colour(hwloc_obj_t object, unsigned rail)

@@ -10,6 +10,7 @@
 
 #include "netloc/core/log.h"
 #include "netloc/core/lookup.h"
+#include "netloc/hwloc/compat.h"
 #include "netloc/hwloc/osdev.h"
 
 static void add_port(struct nli_position *position, uint32_t port)
@@ -156,9 +157,7 @@ static bool add_by_host_name(const struct nli_visit *visit, const char *name)
 static bool add_by_evidence(const struct nli_visit *visit)
 {
 	hwloc_topology_t topology = visit->topology;
-	const char *name =
-		topology ? hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "HostName")
-			 : NULL;
+	const char *name = topology ? nli_hwloc_host_name(topology) : NULL;
 	bool is_here = !topology || hwloc_topology_is_thissystem(topology);
 	const char *fsroot = secure_getenv("HWLOC_FSROOT");
 	struct utsname machine;

@@ -6,6 +6,7 @@
 
 #include "netloc/core/log.h"
 #include "netloc/formats/topology.h"
+#include "netloc/hwloc/compat.h"
 #include "netloc/sources/file.h"
 
 /* Several ranks on one host each replace the file whole, so they need no lock. */
@@ -14,7 +15,7 @@ static int save(hwloc_topology_t topology, const char *path, struct netloc_error
 	char *xml;
 	int size, rc;
 
-	if (hwloc_topology_export_xmlbuffer(topology, &xml, &size, 0) < 0)
+	if (hwloc_topology_export_xmlbuffer(topology, &xml, &size, NLI_HWLOC_XML_FLAGS) < 0)
 		return nli_fail_errno(err, "export", "this host's topology");
 	rc = nli_file_replace(path, xml, strnlen(xml, (size_t)size), err);
 	hwloc_free_xmlbuffer(topology, xml);

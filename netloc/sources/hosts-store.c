@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/hush.h"
+#include "netloc/hwloc/compat.h"
 #include "netloc/sources/file.h"
 #include "netloc/sources/hosts.h"
 
@@ -108,8 +109,8 @@ static int compose(struct entry *entry, const struct references *references,
 			entry->reference = reference;
 		hwloc_topology_diff_destroy(diff);
 	}
-	if (!entry->reference &&
-	    hwloc_topology_export_xmlbuffer(entry->topology, &entry->bytes, &length, 0) < 0)
+	if (!entry->reference && hwloc_topology_export_xmlbuffer(entry->topology, &entry->bytes,
+								 &length, NLI_HWLOC_XML_FLAGS) < 0)
 		return nli_fail_errno(err, "export the topology of", entry->host);
 	entry->size = strnlen(entry->bytes, (size_t)length);
 	return 0;

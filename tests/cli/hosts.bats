@@ -151,3 +151,17 @@ cable_up() {
 	run -0 cat hosts/*.xml
 	has 'complete_cpuset="0x00000007" allowed_cpuset="0x00000003"'
 }
+
+@test "a diff applies whether it has HostName on the root, as hwloc 2 does, or below the PUs, as 3 does" {
+	mkdir hosts
+	lstopo -i pu:1 --of xml | sed '0,/<info /s||<info name="HostName" value="gpu01"/>&|' >hosts/gpu01.xml
+	for depth in 0 2; do
+		cat >hosts/other.diff.xml <<-END
+			<topologydiff refname="gpu01.xml">
+			<diff type="0" obj_depth="$depth" obj_index="0" obj_attr_type="2" obj_attr_name="HostName" obj_attr_oldvalue="gpu01" obj_attr_newvalue="gpu02"/>
+			</topologydiff>
+		END
+		run -0 netloc annotate -i "$SNAPSHOT" hosts/other.diff.xml
+		has 'name="NetlocHost" value="gpu02"' '<topology version="2.0">'
+	done
+}

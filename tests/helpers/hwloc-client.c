@@ -6,6 +6,14 @@
 #include <hwloc.h>
 #include <stdio.h>
 
+#if HWLOC_API_VERSION >= 0x00030000
+#define INFO_COUNT(object) ((object)->infos.count)
+#define INFOS(object) ((object)->infos.array)
+#else
+#define INFO_COUNT(object) ((object)->infos_count)
+#define INFOS(object) ((object)->infos)
+#endif
+
 int main(int argc, char **argv)
 {
 	hwloc_topology_t topology;
@@ -20,8 +28,8 @@ int main(int argc, char **argv)
 		return 1;
 	hwloc_topology_check(topology);
 	root = hwloc_get_root_obj(topology);
-	for (unsigned i = 0; i < root->infos_count; i++)
-		printf("%s=%s\n", root->infos[i].name, root->infos[i].value);
+	for (unsigned i = 0; i < INFO_COUNT(root); i++)
+		printf("%s=%s\n", INFOS(root)[i].name, INFOS(root)[i].value);
 	printf("Misc=%d\n", hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_MISC));
 	hwloc_topology_destroy(topology);
 	return 0;

@@ -5,6 +5,7 @@
 #include "netloc/analysis/endpoint.h"
 #include "netloc/core/log.h"
 #include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/compat.h"
 #include "netloc/sources/store.h"
 #include "utils/netloc/output.h"
 
@@ -13,7 +14,8 @@ static int write_xml(const void *topology, FILE *stream, struct netloc_error *er
 	char *xml;
 	int size;
 
-	if (hwloc_topology_export_xmlbuffer((hwloc_topology_t)topology, &xml, &size, 0) < 0)
+	if (hwloc_topology_export_xmlbuffer((hwloc_topology_t)topology, &xml, &size,
+					    NLI_HWLOC_XML_FLAGS) < 0)
 		return nli_fail_errno(err, "export", "the topology");
 	fputs(xml, stream);
 	hwloc_free_xmlbuffer((hwloc_topology_t)topology, xml);
