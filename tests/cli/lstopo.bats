@@ -104,6 +104,22 @@ use_pluginless_lstopo() {
 	[[ ! -e out.svg ]]
 }
 
+@test "the lstopo of hwloc 3 is asked for XML that hwloc 2 reads" {
+	mkdir bin
+	cat >bin/lstopo <<-END
+		#!/bin/bash
+		unset HWLOC_PLUGINS_VERBOSE
+		case "\$*" in
+		--version) echo lstopo 3.0.0 ;;
+		*"--of xml"*) echo '<topology version="3.0"/>' ;;
+		*) HWLOC_PLUGINS_PATH=/nowhere exec $(command -v lstopo) "\${@/#v2xml/xml}" ;;
+		esac
+	END
+	chmod +x bin/lstopo
+	PATH=$PWD/bin:$PATH run -0 lstopo-netloc --netloc="$SNAPSHOT" -i "$HOST" --of console
+	has "Misc(IBLink) leaf6:2 4xHDR"
+}
+
 @test "annotated XML gives a program without the plugin what the plugin would" {
 	netloc annotate -i "$SNAPSHOT" "$HOST" -o annotated.xml
 	HWLOC_XMLFILE=annotated.xml run -0 hwloc-client keep-all

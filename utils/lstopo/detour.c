@@ -34,18 +34,28 @@ static int run(const char *const argv[], int output, int worst_status, struct ne
 	return 0;
 }
 
+/* hwloc 2.9 cannot read what the lstopo of hwloc 3 writes, unless that is asked for version 2. */
+static const char *choose_format(const struct wrapper *wrapper)
+{
+	int output = memfd_create("version", 0);
+	char said[256] = "";
+	bool has_said = output >= 0 &&
+			!run((const char *[]){ wrapper->lstopo.text, "--version", NULL }, output,
+			     EXIT_SUCCESS, NULL) &&
+			pread(output, said, sizeof(said) - 1, 0) > 0;
+	const char *version = has_said ? strrchr(said, ' ') : NULL;
+
+	close(output);
+	return version && strtol(version, NULL, 10) >= 3 ? "v2xml" : "xml";
+}
+
 /* With every object, since the user's filters apply when lstopo reads it back. */
 static int save_topology(struct wrapper *wrapper, int output, bool *has_input,
 			 struct netloc_error *err)
 {
-	const char *argv[16] = { "env",
-				 "HWLOC_XML_EXPORT_V2=1",
-				 wrapper->lstopo.text,
-				 "--disallowed",
-				 "--whole-io",
-				 "--of",
-				 "xml" };
-	size_t count = 7;
+	const char *argv[16] = { wrapper->lstopo.text, "--disallowed", "--whole-io", "--of",
+				 choose_format(wrapper) };
+	size_t count = 5;
 
 	for (char **argument = wrapper->argv + 1; argument[0] && argument[1];) {
 		if (nli_choice_find(input_options, *argument) < 0 || count + 2 >= NLI_COUNT(argv)) {
