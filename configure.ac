@@ -21,6 +21,13 @@ PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 AC_CHECK_LIB([dl], [dladdr], [AC_SUBST([DL_LIBS], [-ldl])])
 
+dnl A prefix such as conda's has GNU's iconv.h beside libxml2's headers, and it hides the C library's.
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $HWLOC_CFLAGS $XML_CFLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <iconv.h>], [iconv_open("UTF-8", "UTF-8");])], [],
+  [AC_SUBST([ICONV_LIBS], ["`$PKG_CONFIG --libs-only-L libxml-2.0` -liconv"])])
+CPPFLAGS=$saved_CPPFLAGS
+
 AC_ARG_WITH([infiniband],
   [AS_HELP_STRING([--without-infiniband], [do not build the scanner, even if rdma-core is there])],
   [], [with_infiniband=check])

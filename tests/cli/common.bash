@@ -81,7 +81,8 @@ stock() {
 build_against_library() {
 	# shellcheck disable=SC2046,SC2086 # These are lists of flags.
 	"$1" -Wall -Wextra -Werror $SANITIZE -o "${@:2}" -Wl,-rpath,"$LIBRARIES" \
-		$(PKG_CONFIG_PATH=$LIBRARIES/pkgconfig pkg-config --define-prefix --cflags --libs netloc)
+		$(PKG_CONFIG_PATH=$LIBRARIES/pkgconfig:${PKG_CONFIG_PATH:-} \
+			pkg-config --define-prefix --cflags --libs netloc)
 }
 
 need_isolation() {
