@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A build without the InfiniBand libraries, and perhaps without Scotch.
+# shellcheck disable=SC2154 # bats sets $stderr.
 load common
 
 setup_file() {

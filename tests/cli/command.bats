@@ -118,7 +118,7 @@ on_terminal() {
 		[[ $plain == *1xHDR* && $plain != *$'\e'* ]]
 		output=$(on_terminal "netloc $command -i slow.xml")
 		has $'\e[33m'
-		equal "$(sed 's/\x1b\[[0-9;]*m//g' <<<"$output")" "$plain"
+		equal "$(sed -E $'s/\e\\[[0-9;]*m//g' <<<"$output")" "$plain"
 		equal "$(NO_COLOR=1 on_terminal "netloc $command -i slow.xml")" "$plain"
 		equal "$(TERM=dumb on_terminal "netloc $command -i slow.xml")" "$plain"
 	done

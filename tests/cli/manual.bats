@@ -73,6 +73,7 @@ examples() {
 }
 
 @test "every block of the manual names its language, so none escapes these tests" {
+	# shellcheck disable=SC2016 # This is awk.
 	run -0 awk '/^```/ { inside = !inside }
 		inside && /^```/ && !/^```(sh|console|bash|c|ini|xml|text)$/ || !inside && /^    / {
 			print FILENAME ": " $0

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What each release promised still holds. tests/released/record made the files; never edit them.
+# shellcheck disable=SC2154 # bats sets $stderr.
 load common
 
 RELEASES=("$TOP"/tests/released/*/)
