@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "netloc/core/log.h"
 #include "netloc/core/lookup.h"
 #include "netloc/exports/export.h"
 #include "netloc/jobs/venue.h"
@@ -107,6 +108,9 @@ static int write_all(struct writing *writing, FILE *stream, struct netloc_error 
 	bool is_mesh = !is_tree && nli_has_scotch && !writing->export->wants_cores;
 	int rc;
 
+	if (!is_tree && !nli_has_scotch)
+		nli_log(writing->export->ctx, NLI_LOG_WARNING,
+			"netloc was built without Scotch, so a fabric that is no tree is only approximated");
 	for (uint32_t seat = 0; seat < seating->seats.count; seat++)
 		writing->order[writing->export->chosen->names.count
 				       ? seating->seats.items[seat].turn

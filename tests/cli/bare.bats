@@ -33,6 +33,6 @@ setup_file() {
 	equal "$(jq -c '[.before, .after | .flows_leaving_leaf]' <<<"$output")" "[32,8]"
 	[[ $stderr == *"built without Scotch"* ]]
 	generate.py torus 4 4 >torus.net
-	run -2 netloc export scotch -i torus.net
-	has "this needs Scotch"
+	run -0 netloc export scotch -i torus.net
+	has "built without Scotch" tleaf
 }
