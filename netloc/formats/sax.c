@@ -205,6 +205,17 @@ static void on_error(void *arg, const xmlError *error)
 		nli_sax_refuse(sax, "bad XML: %s", error->message ? error->message : "");
 }
 
+static void parse(struct nli_sax *sax, const char *bytes, int count)
+{
+	int rc = xmlParseChunk(sax->parser, bytes, count, sax->input_ended);
+
+	/* libxml2 2.9 tells no handler that decoding failed. It halts, with either result. */
+	if (rc < 0 || rc == XML_ERR_INVALID_ENCODING)
+		nli_sax_refuse(sax, "bad XML: a byte is not in the declared encoding");
+	else if (rc && !sax->parser->wellFormed)
+		nli_sax_refuse(sax, "bad XML");
+}
+
 static void feed(struct nli_sax *sax, struct nli_input *input)
 {
 	while (!sax->failure && !sax->input_ended) {
@@ -214,9 +225,8 @@ static void feed(struct nli_sax *sax, struct nli_input *input)
 		sax->input_ended = count == 0;
 		if (count < 0)
 			sax->failure = count;
-		else if (xmlParseChunk(sax->parser, bytes, count, sax->input_ended) &&
-			 !sax->parser->wellFormed)
-			nli_sax_refuse(sax, "bad XML");
+		else
+			parse(sax, bytes, count);
 	}
 	if (!sax->root_seen || sax->depth)
 		nli_sax_refuse(sax, "the file ends early");

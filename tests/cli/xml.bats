@@ -52,6 +52,14 @@ setup_file() {
 	has "syntax.xml:20: bad XML"
 }
 
+@test "a byte that is not in the declared encoding is named as the cause" {
+	for encoding in UTF-8 EUC-JP; do
+		LC_ALL=C sed "1s/UTF-8/$encoding/; s/leaf1/&\xff\xff/" "$XML" >bytes.xml
+		run -2 netloc info -i bytes.xml
+		has "bad XML" encoding
+	done
+}
+
 @test "a DOCTYPE is refused, so no entity is ever expanded" {
 	echo secret >secret
 	sed "1a <!DOCTYPE machine [<!ENTITY x SYSTEM \"$PWD/secret\">]>
