@@ -32,16 +32,22 @@ static void note_routes(struct tour *tour)
 	}
 }
 
+/* Another adapter port at the end of its cable. A loopback plug makes a port its own peer. */
+static bool has_direct_sender(const struct netloc_fabric *fabric, uint32_t to)
+{
+	uint32_t from = nli_port(fabric, to)->peer;
+
+	return from != to && nli_carries_data(nli_port(fabric, from)) &&
+	       nli_node(fabric, nli_peer_node(fabric, to))->kind == NLI_KIND_ADAPTER;
+}
+
 static void count_pairs(struct tour *tour, uint32_t to)
 {
 	struct nli_check *check = tour->check;
-	const struct nli_port *port = nli_port(check->fabric, to);
 	uint32_t home = nli_sweep_switch_of(&tour->sweep, to);
-	bool is_direct =
-		nli_carries_data(port) &&
-		nli_node(check->fabric, nli_peer_node(check->fabric, to))->kind == NLI_KIND_ADAPTER;
 
-	check->unreachable += tour->strays - (home == NLI_NONE) - is_direct;
+	check->unreachable +=
+		tour->strays - (home == NLI_NONE) - has_direct_sender(check->fabric, to);
 	for (uint32_t at = 0; at < tour->sweep.switch_count; at++)
 		if (tour->fates[at] != ARRIVES)
 			*(tour->fates[at] == BREAKS ? &check->unreachable : &check->unknown) +=
