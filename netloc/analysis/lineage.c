@@ -27,8 +27,7 @@ static bool has_coords(const struct netloc_fabric *fabric, uint32_t host)
 	       nli_summary(fabric)->coord_count <= NLI_LEVELS_MAX;
 }
 
-/* Where most hosts of its leaf have their first rail; without a switch, one end of its cable. */
-static uint32_t find_home(const struct netloc_fabric *fabric, uint32_t host)
+uint32_t nli_lineage_home(const struct netloc_fabric *fabric, uint32_t host)
 {
 	uint32_t leaf = nli_host_leaf(fabric, host), port = nli_host_port(fabric, host, 0);
 	uint32_t votes[NLI_PORT_MAX + 1];
@@ -137,7 +136,7 @@ static void trace(struct mesh *mesh, struct nli_lineage *lineages)
 		*lineage = (struct nli_lineage){ .host = host,
 						 .is_approximate = !has_coords(fabric, host) };
 		if (lineage->is_approximate &&
-		    (lineage->path[0] = find_home(fabric, host)) != NLI_NONE)
+		    (lineage->path[0] = nli_lineage_home(fabric, host)) != NLI_NONE)
 			mesh->cliques[lineage->path[0]] = UNGROUPED;
 		while (!lineage->is_approximate &&
 		       lineage->levels < nli_summary(fabric)->coord_count) {

@@ -15,5 +15,10 @@ struct nli_lineage {
 
 /* One per host, in the order of the tree. The caller frees them; NULL without memory. */
 struct nli_lineage *nli_lineages_new(const struct netloc_fabric *fabric);
+/*
+ * The node by which a host without coordinates is placed: the switch where most hosts of its leaf
+ * have their first rail or, without a switch, one end of its cable.
+ */
+uint32_t nli_lineage_home(const struct netloc_fabric *fabric, uint32_t host);
 /* How many groups, from the top, two hosts share. */
 unsigned nli_lineage_shared(const struct nli_lineage *a, const struct nli_lineage *b);

@@ -109,7 +109,7 @@ static bool map_graph(struct graph *graph, const SCOTCH_Arch *arch, unsigned try
 	return ok;
 }
 
-/* The hosts are the first vertices, and the switches that the first of them reaches follow. */
+/* The hosts are the first vertices, and the switches of their island follow. */
 static bool list_cables(struct nli_traffic *cables, struct nli_distances *distances,
 			const uint32_t *hosts, uint32_t count)
 {
@@ -118,7 +118,7 @@ static bool list_cables(struct nli_traffic *cables, struct nli_distances *distan
 	bool ok = true;
 
 	nli_distances_from_port(distances,
-				nli_node(fabric, nli_host_leaf(fabric, hosts[0]))->first_port);
+				nli_node(fabric, nli_lineage_home(fabric, hosts[0]))->first_port);
 	cables->ranks = count + distances->count;
 	for (uint32_t i = 0; i < distances->count; i++)
 		vertex_of[distances->queue[i]] = count + i;
@@ -129,9 +129,14 @@ static bool list_cables(struct nli_traffic *cables, struct nli_distances *distan
 				     nli_traffic_add(cables, count + i,
 						     vertex_of[nli_peer_node(fabric, port)], 1);
 	/* By one cable, since no traffic passes through a host. */
-	for (uint32_t i = 0; i < count; i++)
-		ok = ok &&
-		     nli_traffic_add(cables, i, vertex_of[nli_host_leaf(fabric, hosts[i])], 1);
+	for (uint32_t i = 0; ok && i < count; i++) {
+		uint32_t leaf = vertex_of[nli_host_leaf(fabric, hosts[i])];
+
+		/* Its first rail is down, and the next is an island of its own. */
+		if (leaf == NLI_NONE)
+			leaf = vertex_of[nli_lineage_home(fabric, hosts[i])];
+		ok = nli_traffic_add(cables, i, leaf, 1);
+	}
 	return ok;
 }
 

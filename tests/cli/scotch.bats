@@ -50,6 +50,19 @@ distance() {
 	(($(distance 0 2) < $(distance 0 1)))
 }
 
+@test "on two rings of one rail each, a host whose first rail is down stays with its neighbours" {
+	generate.py torus 6 --hosts 3 >ring.net
+	{
+		recable.py remove,node01:mlx5_0 <ring.net
+		sed 's/\(0x\|-0\)2000000/\13000000/g; s/mlx5_0/mlx5_1/; s/;sw/;other/' ring.net
+	} >net
+	equal "$(terminals -i net --hosts node01,node02,node04,node10)" 4
+	(($(distance 0 1) < $(distance 0 3)))
+	equal "$(terminals -i net --hosts node10,node04,node02,node01)" 4
+	(($(distance 3 2) < $(distance 3 0)))
+	equal "$(ask '.ranks | length' place -i net --hosts 'node[01-18]')" 18
+}
+
 @test "on upstream's example our map costs no more than scotch_gmap's" {
 	need_real_fabrics
 	tar -xf "$REAL_FABRICS/netloc/plafrim2.txz"

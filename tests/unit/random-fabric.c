@@ -116,11 +116,19 @@ static void add_port(struct maker *maker, unsigned node, uint8_t number, unsigne
 
 static void add_cable(struct maker *maker, unsigned a, unsigned b)
 {
-	uint8_t port_a = ++maker->ports_used[a], port_b = ++maker->ports_used[b];
+	bool is_plug = a == b && pick(maker, 2);
+	uint8_t port_a = ++maker->ports_used[a], port_b = is_plug ? port_a : ++maker->ports_used[b];
 
 	add_port(maker, a, port_a, b, port_b);
-	if (pick(maker, 100))
+	if (!is_plug && pick(maker, 100))
 		add_port(maker, b, port_b, a, port_a);
+}
+
+static unsigned pick_peer(struct maker *maker, unsigned node, unsigned leaves)
+{
+	if (leaves && pick(maker, 20))
+		return pick(maker, leaves);
+	return pick(maker, 4) ? pick(maker, maker->nodes) : node;
 }
 
 static void add_cables(struct maker *maker)
@@ -138,8 +146,7 @@ static void add_cables(struct maker *maker)
 	}
 	for (unsigned node = maker->switches; node < maker->nodes; node++)
 		for (unsigned cables = pick(maker, 3); cables; cables--)
-			add_cable(maker, node,
-				  pick(maker, leaves && pick(maker, 20) ? leaves : maker->nodes));
+			add_cable(maker, node, pick_peer(maker, node, leaves));
 }
 
 struct netloc_fabric *random_fabric(unsigned seed)
