@@ -46,20 +46,17 @@ static json_t *describe_port(const struct netloc_fabric *fabric, uint32_t port)
 static json_t *describe_fabric(const struct netloc_fabric *fabric)
 {
 	json_t *nodes = json_array(), *ports = json_array(), *links = json_array();
-	const struct nli_member members[] = { { "nodes", nodes },
-					      { "ports", ports },
-					      { "links", links } };
-	int failed = 0;
 
 	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
-		failed |= json_array_append_new(nodes, describe(fabric, node));
+		nli_json_push(&nodes, describe(fabric, node));
 	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
 		if (nli_port(fabric, port)->known)
-			failed |= json_array_append_new(ports, describe_port(fabric, port));
+			nli_json_push(&ports, describe_port(fabric, port));
 		if (nli_is_first_end(fabric, port))
-			failed |= json_array_append_new(links, nli_json_link(fabric, port));
+			nli_json_push(&links, nli_json_link(fabric, port));
 	}
-	return nli_json_join(failed ? NULL : nli_json_summary(fabric), NLI_JSON_OBJECT(members));
+	return nli_json_join(nli_json_summary(fabric), json_pack("{so so so}", "nodes", nodes,
+								 "ports", ports, "links", links));
 }
 
 int nli_json_write_model(const struct netloc_snapshot *snapshot, FILE *stream,

@@ -80,8 +80,7 @@ static int fail_unknown(const struct nli_local_ports *ports, const char *name,
 	struct netloc_error list = { "" };
 
 	for (size_t i = 0; i < ports->all.count; i++)
-		nli_error_set(&list, "%s%s%s", list.text, i ? ", " : "",
-			      port_name(&ports->all.items[i]).text);
+		nli_error_list(&list, port_name(&ports->all.items[i]).text);
 	return nli_fail(err, -ENODEV, "there is no port %s; this host has %s", name, list.text);
 }
 

@@ -146,10 +146,28 @@ static json_t *describe_finding(const struct nli_finding *finding)
 	return NLI_JSON_OBJECT(members);
 }
 
+static json_t *list_skipped(const struct verdict *verdict)
+{
+	json_t *skipped = json_array();
+
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
+		if (verdict_skips(verdict, kind))
+			nli_json_push(&skipped, json_string(nli_finding_defs[kind].name));
+	return skipped;
+}
+
+static json_t *list_findings(const struct verdict *verdict)
+{
+	json_t *findings = json_array();
+
+	for (size_t i = 0; i < verdict->findings.count; i++)
+		nli_json_push(&findings, describe_finding(verdict->findings.items[i]));
+	return findings;
+}
+
 enum status verdict_print_json(const struct verdict *verdict)
 {
 	struct nli_check totals = verdict_totals(verdict);
-	json_t *findings = json_array(), *skipped = json_array();
 	const struct nli_member members[] = {
 		{ "pairs", json_integer((json_int_t)totals.pairs) },
 		{ "unreachable",
@@ -158,19 +176,10 @@ enum status verdict_print_json(const struct verdict *verdict)
 		{ "credit_loop", totals.credit_loop
 					 ? json_boolean(totals.credit_loop == NLI_VERDICT_YES)
 					 : json_null() },
-		{ "skipped", skipped },
+		{ "skipped", list_skipped(verdict) },
 		{ "accepted_count", json_integer((json_int_t)verdict->accepted_count) },
-		{ "findings", findings },
+		{ "findings", list_findings(verdict) },
 	};
-	int failed = 0;
 
-	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		if (verdict_skips(verdict, kind))
-			failed |= json_array_append_new(skipped,
-							json_string(nli_finding_defs[kind].name));
-	for (size_t i = 0; i < verdict->findings.count; i++)
-		failed |= json_array_append_new(findings,
-						describe_finding(verdict->findings.items[i]));
-	return cli_print_json(
-		nli_json_join(failed ? NULL : json_object(), NLI_JSON_OBJECT(members)));
+	return cli_print_json(NLI_JSON_OBJECT(members));
 }

@@ -19,14 +19,21 @@ static json_t *describe_spot(const struct nli_spot *spot)
 	return spot->port == NLI_NONE ? json_null() : nli_json_end(spot->fabric, spot->port);
 }
 
+static json_t *list_switches(const struct nli_change *change)
+{
+	json_t *switches = change->kind == NLI_REROUTED ? json_array() : json_null();
+
+	for (size_t i = 0; i < change->switches.count; i++)
+		nli_json_push(&switches, json_string(change->switches.items[i]));
+	return switches;
+}
+
 static enum status print_json(const struct nli_changes *changes)
 {
 	json_t *rows = json_array();
-	int failed = 0;
 
 	for (size_t i = 0; i < changes->all.count; i++) {
 		const struct nli_change *change = &changes->all.items[i];
-		json_t *switches = change->kind == NLI_REROUTED ? json_array() : json_null();
 		const struct nli_member members[] = {
 			{ "kind", json_string(nli_change_names[change->kind]) },
 			{ "message", json_string(change->message) },
@@ -34,16 +41,12 @@ static enum status print_json(const struct nli_changes *changes)
 			{ "old", describe_spot(&change->old) },
 			{ "new", describe_spot(&change->new) },
 			{ "count", json_integer((json_int_t)change->count) },
-			{ "switches", switches },
+			{ "switches", list_switches(change) },
 		};
 
-		for (size_t j = 0; j < change->switches.count; j++)
-			failed |= json_array_append_new(switches,
-							json_string(change->switches.items[j]));
-		failed |= json_array_append_new(rows, NLI_JSON_OBJECT(members));
+		nli_json_push(&rows, NLI_JSON_OBJECT(members));
 	}
-	return cli_print_json(
-		nli_json_join(failed ? NULL : json_object(), json_pack("{so}", "changes", rows)));
+	return cli_print_json(json_pack("{so}", "changes", rows));
 }
 
 static void print_change(const struct nli_change *change)

@@ -88,22 +88,27 @@ static json_t *describe_rank(const struct result *result, uint32_t rank)
 	return NLI_JSON_OBJECT(members);
 }
 
+static json_t *list_ranks(const struct result *result)
+{
+	json_t *ranks = json_array();
+
+	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
+		nli_json_push(&ranks, describe_rank(result, rank));
+	return ranks;
+}
+
 static int write_json(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct result *result = arg;
-	json_t *ranks = json_array();
 	const struct nli_member members[] = {
 		{ "before", workload_describe_score(&result->workload, &result->placement.before) },
 		{ "after", workload_describe_score(&result->workload, &result->placement.after) },
-		{ "ranks", ranks },
+		{ "ranks", list_ranks(result) },
 	};
-	int failed = 0;
 
-	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
-		failed |= json_array_append_new(ranks, describe_rank(result, rank));
-	return nli_json_print(nli_json_join(failed ? NULL : workload_describe(&result->workload),
-					    NLI_JSON_OBJECT(members)),
-			      stream, err);
+	return nli_json_print(
+		nli_json_join(workload_describe(&result->workload), NLI_JSON_OBJECT(members)),
+		stream, err);
 }
 
 static const struct format {
