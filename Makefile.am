@@ -13,7 +13,10 @@ noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEAN_DIRECTORIES =
 CLEANFILES =
-EXTRA_DIST = COPYING autogen.sh contrib eslint.config.js package.json package-lock.json ruff.toml
+EXTRA_DIST = COPYING autogen.sh eslint.config.js package.json package-lock.json ruff.toml
+
+# For a directory in which something is built: by its name, the tarball would take that too.
+sources = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$1)))
 
 include netloc/Makemodule.am
 include plugin/Makemodule.am
@@ -28,9 +31,6 @@ SUBSTITUTE = sed $(foreach name,prefix bindir libdir pkglibexecdir datadir mandi
 
 clean-local:
 	rm -rf $(CLEAN_DIRECTORIES)
-
-dist-hook:
-	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
 install-exec-hook: install-lstopo-link install-old-names
 install-data-hook: remove-plugin-archive

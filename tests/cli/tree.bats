@@ -2,11 +2,12 @@
 # The source tree itself.
 load common
 
-@test "the tarball has every file that building, testing and packaging need" {
+@test "the tarball has every file that building, testing and packaging need, and nothing that was built" {
 	[[ -e $TOP/.git ]] || skip "this is no git clone"
 	MAKEFLAGS='' make -s -C "$BUILD" distdir distdir="$PWD/dist"
 	git -C "$TOP" -c safe.directory="$TOP" ls-files | grep -v '^\.' | sort >tracked
 	equal "$(find dist -type f -printf '%P\n' | sort | comm -23 tracked -)" ""
+	equal "$(find dist -type f -printf '%P\n' | while read -r file; do [[ -e $TOP/$file ]] || echo "$file"; done)" ""
 }
 
 @test "the Debian packages have the version of the sources" {
