@@ -15,13 +15,14 @@ cc program.c $(pkg-config --cflags --libs netloc)
 
 # DESCRIPTION
 
-The library answers questions about a snapshot: where a host is plugged in, which adapter is next to
-a GPU, how far apart two hosts are, and which way packets go. It needs no privileges. The two
-headers describe every function.
+The library answers questions about a snapshot: where a host is plugged in, which adapter (HCA) is
+next to a GPU, how far apart two hosts are, and which way packets go. It needs no privileges. The
+two headers describe every function.
 
-An open snapshot never changes, and any number of threads may query it. It lends every fabric, host,
-node, port and string until it is closed. A getter takes NULL for something unknown, so calls can be
-chained and checked once.
+An open snapshot never changes, and any number of threads may query it at once. Its fabrics, hosts,
+nodes, ports and strings belong to it: do not free them, and do not use them after you close it.
+Getters accept NULL, and then answer "unknown", so you can chain calls and check only the last
+result.
 
 A program that needs only its own leaf switch can do without the library. With the plugin, hwloc's
 root object has the infos *NetlocSwitch* and *NetlocCoords*.
@@ -29,7 +30,7 @@ root object has the infos *NetlocSwitch* and *NetlocCoords*.
 # RETURN VALUE
 
 A function that can fail returns a negative errno, and puts the reason in its *struct
-netloc_error*. None prints, exits or aborts.
+netloc_error*. No function prints, exits or aborts.
 
 # EXAMPLES
 

@@ -10,8 +10,8 @@ lstopo-netloc - show a machine's topology with its InfiniBand fabric
 
 # DESCRIPTION
 
-It runs the real *lstopo*(1), and has hwloc attach the fabric's switches and adapters. That also
-works with an hwloc that cannot load plugins.
+*lstopo-netloc* runs the real *lstopo*(1), and adds the fabric's switches and adapters (HCAs) to
+what it shows. It also works with an hwloc that cannot load plugins.
 
 With _@pkglibexecdir@/bin_ first on *PATH*, *lstopo --netloc* does the same, and plain *lstopo* is
 unchanged.
@@ -19,19 +19,20 @@ unchanged.
 # OPTIONS
 
 *--netloc*=_SOURCE_
-	A snapshot, a dump or *live*. The default is *NETLOC_SOURCE*, then the system's snapshot, and a
-	live scan if there is none.
+	Where to get the fabric from: a snapshot, a dump, or *live* for a scan. The default is
+	*NETLOC_SOURCE*, or else the system snapshot. If there is neither, the fabric is scanned.
 
 Every other argument goes to lstopo.
 
 # ENVIRONMENT
 
 *NETLOC_SCOPE*
-	*fabric*, the default here, shows every node; *near* this host's leaves and the switches next
-	above; *local* only each adapter's switch port.
+	How much to show. *fabric*, the default of this command, shows every node. *near* shows this
+	host's leaf switches, the HCAs on them, and the switches directly above them. *local* shows only
+	the switch port of each of this host's HCAs.
 
 *NETLOC_HOST*
-	See the fabric as this host.
+	Show the fabric as if this machine were the named host.
 
 # EXIT STATUS
 

@@ -12,26 +12,29 @@ netloc - gather an InfiniBand fabric, store it, and answer questions about it
 
 # DESCRIPTION
 
-*netloc gather* stores a fabric's switches, cables and forwarding tables as a _snapshot_. The
-other commands, hwloc's plugin and *libnetloc*(3) read that, without privileges and without
-touching the fabric.
+*netloc gather* scans an InfiniBand fabric, and stores its switches, adapters (HCAs), cables and
+forwarding tables (LFTs) in a directory called a _snapshot_. The other commands, the hwloc plugin
+and *libnetloc*(3) read that snapshot. To do so they need no privileges, and send nothing to the
+fabric.
 
 # COMMANDS
 
 @commands@
 
-Flags must be written in full.
+Flags cannot be abbreviated.
 
 # SOURCES
 
-*-i* _SOURCE_ is a snapshot, a dump such as the output of *ibnetdiscover*(8), a directory of dumps,
-*-* for standard input, or *live* for a scan. Inputs that share a switch are parts of one fabric.
-The default is *NETLOC_SOURCE*, and then the system's snapshot.
+*-i* _SOURCE_ tells a command where to get the fabric from: a snapshot, a dump such as the output of
+*ibnetdiscover*(8), a directory of dumps, *-* for standard input, or *live* for a scan. It may be
+repeated, and inputs that share a switch are joined into one fabric. Without *-i*, the source is
+*NETLOC_SOURCE*, or else the system snapshot.
 
 # NAMES
 
-A node is named by its host (gpu07), its device (gpu07:mlx5_0), its switch name (leaf3), its GUID,
-or its LID (lid:9). Sets of hosts are in Slurm's notation, as in 'gpu[01-16],login1'.
+You can name a host (gpu07), one of its HCAs (gpu07:mlx5_0) or a switch (leaf3), or give a GUID or a
+LID (lid:9). A host's name may differ in case, or add or leave out the domain, as long as only one
+host fits. Sets of hosts are in Slurm's notation, as in 'gpu[01-16],login1'.
 
 # EXIT STATUS
 
@@ -39,23 +42,23 @@ or its LID (lid:9). Sets of hosts are in Slurm's notation, as in 'gpu[01-16],log
 	All is well.
 
 *1*
-	It ran, and found a fault, a difference, a broken route, or gaps in its input.
+	The command ran, and found a fault, a difference, a broken route, or gaps in its input.
 
 *2*
-	It could not run.
+	The command could not run.
 
 # ENVIRONMENT
 
 *NETLOC\_*\*
-	The options of *netloc.conf*(5), which they override.
+	Each option of *netloc.conf*(5) has such a variable, which overrides the file.
 
 *NO_COLOR*
-	If it is not empty, reports have no colour. They have none either unless they go to a terminal.
+	Reports use colour on a terminal, unless this is set and not empty.
 
 # FILES
 
 _@localstatedir@/lib/netloc_
-	The system's snapshot.
+	The system snapshot.
 
 _@sysconfdir@/netloc.conf_
 	The options.

@@ -10,11 +10,13 @@ _@sysconfdir@/netloc.conf_
 
 # DESCRIPTION
 
-Each line is _name_ = _value_. A value may be in double quotes, and # begins a comment.
+This file sets options for *netloc*(1), *libnetloc*(3) and the hwloc plugin. Each line is
+_name_ = _value_. A value may be in double quotes, and # begins a comment.
 
-A flag beats an option's variable, which beats this file, which beats the default. *netloc config*
-shows each value and its origin. In a program that runs as root, the plugin ignores a file that
-others can write.
+An option's environment variable overrides this file, and a flag overrides both. *netloc config*
+shows each option's value, and where it was set.
+
+In a program that runs as root, the plugin ignores this file if others can write to it.
 
 # OPTIONS
 
