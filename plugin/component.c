@@ -4,10 +4,10 @@
 #include <hwloc.h>
 #include <hwloc/plugins.h>
 
-#include "netloc/core/guest.h"
-#include "netloc/core/log.h"
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
+#include "netloc/model/guest.h"
+#include "netloc/util/log.h"
 #include "plugin/source.h"
 
 __attribute__((visibility("default"))) extern const struct hwloc_component hwloc_netloc_component;

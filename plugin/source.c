@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "netloc/core/frame.h"
-#include "netloc/core/guest.h"
-#include "netloc/core/log.h"
+#include "netloc/model/frame.h"
+#include "netloc/model/guest.h"
+#include "netloc/util/log.h"
 
 /* The command has a deadline for each fabric that it scans, and should be the one to report it. */
 #define DEADLINES_ALLOWED 4

@@ -2,8 +2,8 @@
 /* The plugin's source. Nothing outlives one load of one topology: there is no global state. */
 #pragma once
 
-#include "netloc/core/context.h"
-#include "netloc/core/snapshot.h"
+#include "netloc/model/snapshot.h"
+#include "netloc/util/context.h"
 
 struct source {
 	struct netloc_ctx ctx;

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
-#include "netloc/sources/revise.h"
-#include "netloc/sources/store.h"
+#include "netloc/open/revise.h"
+#include "netloc/query/distance.h"
+#include "netloc/store/store.h"
 
 struct routing {
 	const struct netloc_fabric *fabric;

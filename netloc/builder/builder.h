@@ -11,7 +11,7 @@
 
 #include <regex.h>
 
-#include "netloc/core/fabric.h"
+#include "netloc/model/fabric.h"
 
 #define NLI_NODES_MAX 250000
 #define NLI_PORTS_MAX 4000000

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "netloc/builder/graph.h"
-#include "netloc/core/sets.h"
+#include "netloc/util/disjoint-sets.h"
 
 /* More rails than this tell nothing more about which leaves belong together. */
 #define RAILS_COMPARED 32

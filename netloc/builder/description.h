@@ -4,7 +4,7 @@
 
 #include <regex.h>
 
-#include "netloc/core/text.h"
+#include "netloc/util/text.h"
 
 /* An empty name is none. */
 struct nli_naming_result {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/builder/clean.h"
+#include "netloc/util/utf8.h"
 
 /* A source may tell each fact a few times, but one that never ends must not fill the memory. */
 #define FACTS_MAX ((size_t)2 * NLI_PORTS_MAX)

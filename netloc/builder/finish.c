@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* From facts to an image: run the steps, then pack their results. */
 #include "netloc/builder/draft.h"
-#include "netloc/core/route.h"
+#include "netloc/model/route.h"
 
 static void note_next_switches(struct nli_draft *draft)
 {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "netloc/builder/graph.h"
-#include "netloc/core/sets.h"
+#include "netloc/util/disjoint-sets.h"
 
 #define TIERS_MAX 8
 /* In a tree nearly every top switch reaches most leaves, so a few tries are enough. */

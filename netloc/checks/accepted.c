@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/input.h"
+#include "netloc/util/input.h"
 
 #define BLANKS " \t"
 

@@ -5,8 +5,8 @@
  */
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
 #include "netloc/checks/steps.h"
+#include "netloc/query/distance.h"
 
 /* A few destinations cannot be spread evenly. */
 #define EXCESS_FACTOR 1.75

@@ -2,7 +2,7 @@
 /* What is wrong with a fabric and its routing, where, and who suffers. */
 #pragma once
 
-#include "netloc/analysis/hostset.h"
+#include "netloc/query/hostset.h"
 
 enum nli_severity { NLI_SEVERITY_INFO, NLI_SEVERITY_WARNING, NLI_SEVERITY_ERROR };
 

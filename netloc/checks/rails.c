@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/groups.h"
 #include "netloc/checks/steps.h"
+#include "netloc/query/groups.h"
 
 #define RAILS_MAX 32
 

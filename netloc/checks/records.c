@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "netloc/checks/steps.h"
-#include "netloc/core/counters.h"
-#include "netloc/core/lookup.h"
+#include "netloc/model/counters.h"
+#include "netloc/model/lookup.h"
 
 /* With the power of ten that its errors stay under, so that accepting a few does not hide many. */
 static struct nli_path name_state(const struct netloc_fabric *fabric,

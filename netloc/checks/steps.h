@@ -2,9 +2,9 @@
 /* The checks, and what they share. Private to this folder. */
 #pragma once
 
-#include "netloc/analysis/sweep.h"
 #include "netloc/checks/check.h"
-#include "netloc/core/paths.h"
+#include "netloc/query/lid-routes.h"
+#include "netloc/util/paths.h"
 
 /* In order. Those after the routes know how many routes each port sends. */
 void nli_check_ports(struct nli_check *check);

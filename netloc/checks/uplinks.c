@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "netloc/checks/steps.h"
-#include "netloc/core/sets.h"
+#include "netloc/util/disjoint-sets.h"
 
 #define PEERS_NAMED 3
 #define PORTS_NAMED 4

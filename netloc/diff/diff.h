@@ -2,7 +2,7 @@
 /* What changed between two records of a fabric. */
 #pragma once
 
-#include "netloc/core/snapshot.h"
+#include "netloc/model/snapshot.h"
 
 /* In the order of the report. */
 enum nli_change_kind {

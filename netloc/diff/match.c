@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/core/lookup.h"
+#include "netloc/model/lookup.h"
 
 /* Some sources know adapters by their port GUIDs alone, and some by their node GUIDs alone. */
 static uint32_t find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,

@@ -2,8 +2,8 @@
 /* Which node and port of one record is which of the other. Private to this folder. */
 #pragma once
 
-#include "netloc/core/paths.h"
 #include "netloc/diff/diff.h"
+#include "netloc/util/paths.h"
 
 struct nli_side {
 	const struct netloc_fabric *fabric;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/hostset.h"
 #include "netloc/diff/match.h"
+#include "netloc/query/hostset.h"
 
 /* The nodes that only one record has. */
 struct absence {

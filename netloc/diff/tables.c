@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "netloc/analysis/sweep.h"
 #include "netloc/diff/match.h"
+#include "netloc/query/lid-routes.h"
 
 #define SWITCHES_NAMED 5
 

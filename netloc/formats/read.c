@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/nodes-text.h"
-#include "netloc/formats/xml.h"
+#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/xml/xml.h"
 
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input)
 {

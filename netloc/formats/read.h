@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/builder/builder.h"
-#include "netloc/formats/input.h"
+#include "netloc/util/input.h"
 
 /* One file may hold parts of several fabrics. All zero is empty. */
 struct nli_builders {

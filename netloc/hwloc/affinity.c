@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "netloc/core/route.h"
 #include "netloc/hwloc/osdev.h"
 #include "netloc/hwloc/position.h"
+#include "netloc/model/route.h"
 
 #define PCI_CLASS_3D 0x0302
 #define PCI_CLASS_OTHER_DISPLAY 0x0380

@@ -4,7 +4,7 @@
 
 #include <hwloc.h>
 
-#include "netloc/core/fabric.h"
+#include "netloc/model/fabric.h"
 
 /* The PCI devices that compute, in turn; a management controller's display is none of them. */
 hwloc_obj_t nli_gpu_next(hwloc_topology_t topology, hwloc_obj_t previous);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "netloc/hwloc/attach.h"
-#include "netloc/hwloc/names.h"
+#include "netloc/hwloc/info-text.h"
 #include "netloc/hwloc/objects.h"
 
 /* Each leaf once, where its first rail puts it. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/core/util.h"
+#include "netloc/util/array.h"
 
 /*
  * NLI_HWLOC_PHASE is the one that can also run on XML and synthetic input.

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "netloc/hwloc/compat.h"
-#include "netloc/hwloc/names.h"
+#include "netloc/hwloc/info-text.h"
 
 /* Light enough for black text, and unlike lstopo's own greys and greens. */
 static const char *const rail_styles[] = {

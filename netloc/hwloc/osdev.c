@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "netloc/core/lookup.h"
+#include "netloc/model/lookup.h"
 
 #define STORED_INFO "NetlocStoredHost"
 

@@ -4,9 +4,9 @@
 
 #include <hwloc.h>
 
-#include "netloc/core/link.h"
+#include "netloc/model/link.h"
 
-#include "netloc/core/fabric.h"
+#include "netloc/model/fabric.h"
 
 /* Real adapters have one or two. */
 #define NLI_OSDEV_PORTS_MAX 8

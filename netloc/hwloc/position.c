@@ -8,10 +8,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/core/lookup.h"
 #include "netloc/hwloc/compat.h"
 #include "netloc/hwloc/osdev.h"
+#include "netloc/model/lookup.h"
+#include "netloc/util/log.h"
 
 static void add_port(struct nli_position *position, uint32_t port)
 {

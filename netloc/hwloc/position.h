@@ -4,8 +4,8 @@
 
 #include <hwloc.h>
 
-#include "netloc/core/context.h"
-#include "netloc/core/snapshot.h"
+#include "netloc/model/snapshot.h"
+#include "netloc/util/context.h"
 
 /* More ports than any machine has on one fabric. */
 #define NLI_OWN_PORTS_MAX 64

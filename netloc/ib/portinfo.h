@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/builder/builder.h"
-#include "netloc/ib/census.h"
+#include "netloc/ib/scan-results.h"
 
 /*
  * `capable` is the PortInfo that holds the capability masks: on a switch that of port 0, and

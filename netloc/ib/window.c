@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "netloc/ib/local.h"
+#include "netloc/ib/local-ports.h"
 
 #define NS_PER_S 1000000000L
 

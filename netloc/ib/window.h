@@ -4,9 +4,9 @@
 
 #include <time.h>
 
-#include "netloc/core/options.h"
-#include "netloc/core/request.h"
-#include "netloc/ib/census.h"
+#include "netloc/ib/scan-results.h"
+#include "netloc/model/scan-request.h"
+#include "netloc/util/options.h"
 
 struct nli_query {
 	ib_portid_t to; /* a directed route; or for a performance agent, a LID and QP 1 */

@@ -2,7 +2,7 @@
 /* The cores of a host that its ranks get. */
 #pragma once
 
-#include "netloc/sources/hosts.h"
+#include "netloc/hwloc/host-xml-set.h"
 
 /* Its package, its NUMA node, its last cache and, for one of its threads, itself. */
 #define NLI_CORE_ANCESTORS 4

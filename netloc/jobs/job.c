@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/lookup.h"
-#include "netloc/jobs/venue.h"
+#include "netloc/jobs/job-fabric.h"
+#include "netloc/model/lookup.h"
+#include "netloc/query/endpoint.h"
 
 /* The roster's entries, each with its seat and its slots. */
 struct filling {

@@ -2,9 +2,9 @@
 /* A job: hosts on one fabric, their slots, and its ranks in the order given. */
 #pragma once
 
-#include "netloc/analysis/seating.h"
 #include "netloc/jobs/cores.h"
-#include "netloc/jobs/roster.h"
+#include "netloc/jobs/hostfile.h"
+#include "netloc/query/host-tree.h"
 
 struct nli_job_request {
 	const struct netloc_snapshot *snapshot;

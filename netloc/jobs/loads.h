@@ -2,7 +2,7 @@
 /* Traffic on a fabric's cables. It is laid on destination by destination, best leaf by leaf. */
 #pragma once
 
-#include "netloc/analysis/distance.h"
+#include "netloc/query/distance.h"
 
 /* A flow is one rank's traffic to another on one rail. */
 struct nli_load {

@@ -2,7 +2,7 @@
 /* Mapping a job's graph onto a target, so that much traffic travels a short way. */
 #pragma once
 
-#include "netloc/jobs/talk.h"
+#include "netloc/jobs/comm-graph.h"
 #include "netloc/jobs/target.h"
 
 /*

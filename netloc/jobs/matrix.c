@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/core/text.h"
-#include "netloc/formats/input.h"
 #include "netloc/jobs/traffic.h"
+#include "netloc/util/input.h"
+#include "netloc/util/text.h"
 
 #define COLUMNS_MAX 16384
 #define FLOWS_MAX 20000000

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/jobs/choose-hosts.h"
 #include "netloc/jobs/mapping.h"
-#include "netloc/jobs/pick.h"
 
 #define SHUFFLED_FLOWS_MAX 400000
 #define SHUFFLES_MAX 2000

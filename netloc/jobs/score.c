@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/analysis/usual.h"
+#include "netloc/query/usual-rates.h"
 
 #define RAILS_MAX 64
 #define ROUNDING 1e-9

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
+#include "netloc/query/distance.h"
 
 #ifndef HAVE_SCOTCH
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "netloc/jobs/talk.h"
+#include "netloc/jobs/comm-graph.h"
 #include "netloc/jobs/target.h"
 
 extern const bool nli_has_scotch;

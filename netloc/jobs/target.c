@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
+#include "netloc/query/distance.h"
 
 #define PADDED_SIZE_MAX (1 << 26)
 #define MESH_SITES_MAX 4096

@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "netloc/analysis/lineage.h"
-#include "netloc/analysis/seating.h"
 #include "netloc/jobs/cores.h"
+#include "netloc/query/host-path.h"
+#include "netloc/query/host-tree.h"
 
 /* The groups, the host, a core's ancestors and the core. */
 #define NLI_TARGET_LEVELS_MAX (NLI_LEVELS_MAX + NLI_CORE_ANCESTORS + 2)

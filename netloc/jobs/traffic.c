@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/jobs/roster.h"
+#include "netloc/jobs/hostfile.h"
 
 const char *const nli_pattern_names[] = { "ring", "all-to-all", "bisection", "halo", NULL };
 

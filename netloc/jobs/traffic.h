@@ -2,7 +2,7 @@
 /* How much each rank of a job sends to each other. */
 #pragma once
 
-#include "netloc/core/error.h"
+#include "netloc/util/error.h"
 
 enum nli_pattern { NLI_RING, NLI_ALL_TO_ALL, NLI_BISECTION, NLI_HALO };
 extern const char *const nli_pattern_names[];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
-#include "netloc/core/guest.h"
+#include "netloc/model/guest.h"
 
 int netloc_ctx_new(struct netloc_ctx **ctxp, struct netloc_error *err)
 {

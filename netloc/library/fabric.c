@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/lookup.h"
 #include "netloc/library/handles.h"
+#include "netloc/model/lookup.h"
+#include "netloc/query/endpoint.h"
 
 /* The index after that of `previous`, or 0 without one. A foreign handle ends the iteration. */
 static uint32_t after(const void *previous, uint32_t index)

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "netloc/core/fabric.h"
 #include "netloc/hwloc/position.h"
-#include "netloc/sources/source.h"
+#include "netloc/model/fabric.h"
+#include "netloc/open/open.h"
 
 /* A struct netloc_snapshot that the library has opened is the first member of this. */
 struct nli_handle {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
 #include "netloc/library/handles.h"
+#include "netloc/query/distance.h"
 
 const char *netloc_host_name(const struct netloc_fabric *fabric, const struct netloc_host *host)
 {

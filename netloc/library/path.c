@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
-#include "netloc/analysis/distance.h"
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/library/handles.h"
+#include "netloc/query/distance.h"
 
 struct step {
 	hwloc_obj_t object;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/core/route.h"
 #include "netloc/library/handles.h"
+#include "netloc/model/route.h"
 
 const struct netloc_node *netloc_port_node(const struct netloc_fabric *fabric,
 					   const struct netloc_port *port)

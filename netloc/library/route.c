@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/core/route.h"
+#include "netloc/model/route.h"
 
 #include <stdlib.h>
 

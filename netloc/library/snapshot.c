@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/guest.h"
 #include "netloc/library/handles.h"
-#include "netloc/sources/naming.h"
-#include "netloc/sources/provenance.h"
-#include "netloc/sources/revise.h"
-#include "netloc/sources/store.h"
+#include "netloc/model/guest.h"
+#include "netloc/open/naming.h"
+#include "netloc/open/provenance.h"
+#include "netloc/open/revise.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/store/store.h"
 
 _Static_assert(offsetof(struct nli_handle, opened.snapshot) == 0, "a snapshot is its handle");
 

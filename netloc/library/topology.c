@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/analysis/endpoint.h"
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/osdev.h"
 #include "netloc/library/handles.h"
+#include "netloc/query/endpoint.h"
 
 int netloc_hwloc_locate(const struct netloc_snapshot *snapshot, hwloc_topology_t topology,
 			const struct netloc_fabric **fabricp, const struct netloc_host **hostp,

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/core/index.h"
-#include "netloc/formats/topology.h"
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/host-xml.h"
+#include "netloc/model/index.h"
 
 /* More would only repeat the same steps. */
 #define ITEMS_MAX 24

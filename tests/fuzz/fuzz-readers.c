@@ -11,17 +11,17 @@
 #include <unistd.h>
 
 #include "netloc/checks/accepted.h"
-#include "netloc/core/context.h"
-#include "netloc/exports/export.h"
-#include "netloc/formats/name-map.h"
+#include "netloc/formats/name-map/name-map.h"
 #include "netloc/formats/read.h"
-#include "netloc/formats/xml.h"
-#include "netloc/jobs/roster.h"
+#include "netloc/formats/write.h"
+#include "netloc/formats/xml/xml.h"
+#include "netloc/jobs/hostfile.h"
 #include "netloc/jobs/traffic.h"
-#include "netloc/legacy/resources.h"
-#include "netloc/sources/file.h"
-#include "netloc/sources/pair.h"
+#include "netloc/store/fabric-files.h"
+#include "netloc/util/context.h"
+#include "netloc/util/file.h"
 #include "tests/unit/analyse.h"
+#include "utils/legacy/resources.h"
 
 /* Exporting costs many times what reading does. */
 #define EXPORT_EVERY 8

@@ -2,7 +2,7 @@
 /* random-xml SEED: write a random fabric as XML. */
 #include <stdlib.h>
 
-#include "netloc/formats/xml.h"
+#include "netloc/formats/xml/xml.h"
 #include "tests/unit/random-fabric.h"
 
 int main(int argc, char **argv)

@@ -2,8 +2,8 @@
 /* walk-all FILE: each route between two adapter ports, as their GUIDs and each hop's GUID:port. */
 #include <stdio.h>
 
-#include "netloc/core/route.h"
-#include "netloc/sources/pair.h"
+#include "netloc/model/route.h"
+#include "netloc/store/fabric-files.h"
 
 static void print_route(const struct netloc_fabric *fabric, uint32_t from, uint32_t to)
 {

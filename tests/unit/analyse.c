@@ -3,14 +3,14 @@
 
 #include <stdlib.h>
 
-#include "netloc/analysis/shape.h"
-#include "netloc/analysis/sweep.h"
 #include "netloc/checks/check.h"
 #include "netloc/diff/diff.h"
-#include "netloc/exports/export.h"
+#include "netloc/draw/picture.h"
+#include "netloc/formats/graphviz/graphs.h"
+#include "netloc/formats/write.h"
 #include "netloc/jobs/place.h"
-#include "netloc/picture/graphs.h"
-#include "netloc/picture/picture.h"
+#include "netloc/query/lid-routes.h"
+#include "netloc/query/shape.h"
 
 #define ROUNDING 1e-6
 #define HOLDS(condition) \

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "netloc/core/fabric.h"
+#include "netloc/model/fabric.h"
 
 /* `twin` is an equal fabric, and `scrap` takes the exports. It prints what does not hold. */
 bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FILE *scrap);

@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include "netloc/builder/builder.h"
-#include "netloc/core/lookup.h"
+#include "netloc/model/lookup.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
-#include "netloc/analysis/spelling.h"
 #include "netloc/diff/diff.h"
+#include "netloc/query/spelling.h"
 #include "tests/unit/analyse.h"
 #include "tests/unit/random-fabric.h"
 #include "tests/unit/sketch.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
-#include "netloc/analysis/hostlist.h"
+#include "netloc/util/hostlist.h"
 #include "tests/unit/sketch.h"
 
 static void assert_rewritten(const char *expression, size_t count, const char *expected)

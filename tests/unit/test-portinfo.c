@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What ibsim cannot show: the newest speeds, vendor ids, and ports without a link. */
-#include "netloc/ib/census.h"
 #include "netloc/ib/portinfo.h"
+#include "netloc/ib/scan-results.h"
 #include "netloc/ib/scan.h"
 #include "tests/unit/sketch.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/core/route.h"
+#include "netloc/model/route.h"
 #include "tests/unit/sketch.h"
 
 /* Walk from n1 to n2 over "n1 -1 a 2-1 b 2- n2", where b has n3 on port 3 and nothing on port 4. */

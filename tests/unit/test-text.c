@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/builder/clean.h"
+#include "netloc/util/utf8.h"
 #include "tests/unit/sketch.h"
 
 TEST(numbers_in_names_sort_by_value)

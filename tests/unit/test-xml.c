@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "netloc/formats/xml.h"
-#include "netloc/sources/pair.h"
+#include "netloc/formats/xml/xml.h"
+#include "netloc/store/fabric-files.h"
 #include "tests/unit/random-fabric.h"
 #include "tests/unit/sketch.h"
 

@@ -5,11 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/exports/export.h"
-#include "netloc/formats/nodes-text.h"
-#include "netloc/formats/xml.h"
-#include "utils/legacy/fronts.h"
+#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/write.h"
+#include "netloc/formats/xml/xml.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/commands.h"
 #include "utils/netloc/output.h"
 
 #define RAW_PREFIX "ib-subnet-"

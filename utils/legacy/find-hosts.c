@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/core/log.h"
-#include "netloc/formats/nodes-text.h"
-#include "netloc/formats/topology.h"
-#include "netloc/legacy/resources.h"
-#include "netloc/sources/collect.h"
+#include "netloc/formats/netloc/text.h"
+#include "netloc/hwloc/host-xml-collect.h"
+#include "netloc/hwloc/host-xml.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/resources.h"
 
 #define USAGE                                                                                          \
 	"Usage: netloc_mpi_find_hosts FILE\n"                                                          \

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/core/lookup.h"
-#include "netloc/sources/collect.h"
-#include "netloc/sources/file.h"
-#include "utils/legacy/fronts.h"
-#include "utils/legacy/origins.h"
+#include "netloc/hwloc/host-xml-collect.h"
+#include "netloc/model/lookup.h"
+#include "netloc/util/file.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/commands.h"
+#include "utils/legacy/local-ports.h"
 #include "utils/legacy/probe.h"
 
 #define SLEEP_MAX_S 3600

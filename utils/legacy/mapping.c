@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/log.h"
 #include "netloc/jobs/scotch.h"
-#include "netloc/legacy/machine.h"
-#include "utils/legacy/fronts.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/commands.h"
+#include "utils/legacy/machine.h"
 #include "utils/netloc/output.h"
 
 struct mapping {

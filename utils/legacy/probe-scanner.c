@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/legacy/raw.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/ib-raw.h"
 #include "utils/legacy/probe.h"
 
 void probe_pause(struct prober *prober)

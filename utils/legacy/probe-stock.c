@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/sources/files.h"
+#include "netloc/open/files.h"
+#include "netloc/util/log.h"
 #include "utils/legacy/probe.h"
 
 struct invocation {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "netloc/sources/lock.h"
+#include "netloc/store/lock.h"
 
 #define HIDDEN "/.gathering"
 

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "netloc/core/paths.h"
-#include "netloc/core/text.h"
+#include "netloc/util/paths.h"
+#include "netloc/util/text.h"
 #include "utils/netloc/cli.h"
 
 struct staging {

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/core/frame.h"
+#include "netloc/model/frame.h"
 #include "utils/lstopo/wrapper.h"
 
 #define EXIT_COULD_NOT_RUN 2

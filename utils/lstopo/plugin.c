@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/core/child.h"
+#include "netloc/util/child.h"
 #include "utils/lstopo/wrapper.h"
 
 #define PROBE_DEADLINE_S 30

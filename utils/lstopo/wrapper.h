@@ -2,7 +2,7 @@
 /* What the parts of lstopo-netloc share. */
 #pragma once
 
-#include "netloc/core/context.h"
+#include "netloc/util/context.h"
 
 struct wrapper {
 	struct netloc_ctx ctx;

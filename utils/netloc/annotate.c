@@ -2,11 +2,11 @@
 /* netloc annotate: the plugin's work, for an hwloc that cannot load it. */
 #include <stdlib.h>
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/log.h"
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
-#include "netloc/sources/store.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/store/store.h"
+#include "netloc/util/log.h"
 #include "utils/netloc/output.h"
 
 static int write_xml(const void *topology, FILE *stream, struct netloc_error *err)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
 #include "utils/netloc/colour.h"
 
 /* A screen has room for about this many, with their headings. */

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
+#include "netloc/util/log.h"
 
 #define GAPS_SHOWN 10
 

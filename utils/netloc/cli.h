@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "netloc/jobs/roster.h"
-#include "netloc/sources/source.h"
+#include "netloc/jobs/hostfile.h"
+#include "netloc/open/open.h"
 
 enum status {
 	STATUS_OK,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "utils/netloc/comparison.h"
 
-#include "netloc/core/log.h"
+#include "netloc/util/log.h"
 
 /* NULL if none is like it. */
 static const struct netloc_fabric *closest(const struct netloc_snapshot *among,

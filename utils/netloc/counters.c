@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/tally.h"
-#include "netloc/core/log.h"
-#include "netloc/core/lookup.h"
+#include "netloc/model/lookup.h"
+#include "netloc/query/counter-sums.h"
+#include "netloc/util/log.h"
 #include "utils/netloc/table.h"
 
 #define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"

@@ -2,8 +2,8 @@
 /* netloc diff */
 #include <unistd.h>
 
-#include "netloc/core/index.h"
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
+#include "netloc/model/index.h"
 #include "utils/netloc/colour.h"
 #include "utils/netloc/comparison.h"
 

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/picture/picture.h"
+#include "netloc/draw/picture.h"
+#include "utils/netloc/check-results.h"
 #include "utils/netloc/comparison.h"
 #include "utils/netloc/output.h"
-#include "utils/netloc/verdict.h"
 #include "utils/netloc/workload.h"
 
 struct drawing {

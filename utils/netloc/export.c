@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc export */
-#include "netloc/exports/export.h"
+#include "netloc/formats/write.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc feed: how the plugin reads any source, and saves it, without the code for either. */
-#include "netloc/sources/store.h"
-#include "utils/common/answer.h"
+#include "netloc/store/store.h"
+#include "utils/common/send-frame.h"
 #include "utils/netloc/cli.h"
 
 static void tell_gaps(const struct netloc_fabric *fabric)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "netloc/sources/live.h"
+#include "netloc/open/live.h"
 #include "utils/netloc/save.h"
 
 static enum status rehearse(const struct cli *cli)

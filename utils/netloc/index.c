@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "netloc/sources/store.h"
+#include "netloc/store/store.h"
 #include "utils/netloc/cli.h"
 
 static enum status run(struct cli *cli)

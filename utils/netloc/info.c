@@ -2,8 +2,8 @@
 /* netloc info */
 #include <inttypes.h>
 
-#include "netloc/analysis/shape.h"
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
+#include "netloc/query/shape.h"
 #include "utils/netloc/cli.h"
 
 #define GAPS_SHOWN 20

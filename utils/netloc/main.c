@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/core/log.h"
-#include "utils/legacy/fronts.h"
+#include "netloc/util/log.h"
+#include "utils/legacy/commands.h"
 #include "utils/netloc/flags.h"
 
 static const struct command *const commands[] = {

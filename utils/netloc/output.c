@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "netloc/sources/file.h"
+#include "netloc/util/file.h"
 
 /* A device, a pipe or a link such as /dev/stdout is written to, not replaced. */
 static int write_through(const char *path, output_fn *write, const void *arg,

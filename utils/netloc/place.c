@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "netloc/core/log.h"
+#include "netloc/formats/json/records.h"
 #include "netloc/jobs/scotch.h"
-#include "netloc/json/json.h"
+#include "netloc/util/log.h"
 #include "utils/netloc/output.h"
 #include "utils/netloc/workload.h"
 

@@ -2,8 +2,8 @@
 /* What `netloc route` prints. */
 #pragma once
 
-#include "netloc/core/route.h"
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
+#include "netloc/model/route.h"
 #include "utils/netloc/cli.h"
 
 struct trip {

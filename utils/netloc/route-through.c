@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/analysis/crossing.h"
-#include "netloc/analysis/endpoint.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/query/routes-through.h"
 #include "utils/netloc/route-report.h"
 
 static int find_switch(const struct netloc_snapshot *snapshot, const char *name,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc route */
-#include "netloc/analysis/distance.h"
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/log.h"
+#include "netloc/query/distance.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/util/log.h"
 #include "utils/netloc/route-report.h"
 
 struct journey {

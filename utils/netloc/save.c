@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/json/json.h"
-#include "netloc/sources/store.h"
+#include "netloc/formats/json/records.h"
+#include "netloc/store/store.h"
 
 /* Before the scan, which can take minutes, and without making the directory yet. */
 static enum status check_writable(const struct cli *cli, const char *directory)

@@ -2,7 +2,7 @@
 /* A list of JSON objects, printed as it is or as a table. */
 #pragma once
 
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
 #include "utils/netloc/cli.h"
 
 /*

@@ -2,12 +2,12 @@
 /* netloc where */
 #include <stdlib.h>
 
-#include "netloc/analysis/endpoint.h"
-#include "netloc/core/log.h"
+#include "netloc/formats/json/records.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/osdev.h"
 #include "netloc/hwloc/position.h"
-#include "netloc/json/json.h"
+#include "netloc/query/endpoint.h"
+#include "netloc/util/log.h"
 #include "utils/netloc/table.h"
 
 #define KNOWN \

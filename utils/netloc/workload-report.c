@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <string.h>
 
-#include "netloc/json/json.h"
+#include "netloc/formats/json/records.h"
 #include "utils/netloc/workload.h"
 
 #define SLOW_CABLES_SHOWN 4

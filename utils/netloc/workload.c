@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "netloc/core/log.h"
-#include "netloc/jobs/venue.h"
+#include "netloc/jobs/job-fabric.h"
+#include "netloc/util/log.h"
 
 /* Everything that is known before the hosts are. */
 static enum status read_traffic(struct workload *workload, const struct cli *cli, int pattern,

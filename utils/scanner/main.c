@@ -8,9 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "netloc/ib/local.h"
+#include "netloc/ib/local-ports.h"
 #include "netloc/ib/scan.h"
-#include "utils/common/answer.h"
+#include "utils/common/send-frame.h"
 
 static uint32_t clamp(uint32_t value, uint32_t max)
 {

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Cables that join the same two boxes, for a picture that cannot unfold. */
+#pragma once
+
+#include "netloc/draw/overlay.h"
+
+struct nli_bundle {
+	uint32_t upper, lower; /* boxes; side by side, the left one is the upper */
+	unsigned key;
+	uint32_t cables;
+	uint32_t port; /* of one of them */
+};
+
+/* All zero is empty. Free its items. */
+struct nli_bundles {
+	struct nli_bundle *items; /* by key, so that what matters most is drawn last */
+	size_t count;
+};
+
+/*
+ * `stand_ins` has for each box the one at which its cables are drawn. A cable that then leads
+ * nowhere else is left out. `overlay` may be NULL. Returns false without memory.
+ */
+bool nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
+		       const uint32_t *stand_ins, const struct nli_overlay *overlay);

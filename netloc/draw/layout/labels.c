@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What is written on the boxes. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/draw/layout/steps.h"
+#include "netloc/util/hostlist.h"
+
+#define NAME_SHOWN 24
+#define SEPARATORS "-_."
+
+/* How much of their start two names share, up to a separator. */
+static size_t shared_words(const char *a, const char *b, size_t limit)
+{
+	size_t shared = 0;
+
+	for (size_t i = 0; i < limit && a[i] && a[i] == b[i] && a[i + 1] && b[i + 1]; i++)
+		if (strchr(SEPARATORS, a[i]))
+			shared = i + 1;
+	return shared;
+}
+
+/* A name's end tells it from its neighbours. */
+static void label_by_end(struct nli_box *box, const char *name, size_t skipped)
+{
+	size_t length = strlen(name);
+
+	if (length - skipped > NAME_SHOWN)
+		skipped = length - NAME_SHOWN + 1;
+	snprintf(box->label, sizeof(box->label), "%s%s", skipped ? "…" : "", name + skipped);
+}
+
+/* It gives the chassis what its chips' names begin with, and the chips the rest. */
+static void label_chassis(struct nli_scene *scene, uint32_t chassis)
+{
+	struct nli_box *boxes = scene->boxes;
+	uint32_t first_chip = boxes[chassis].index;
+	const char *model = nli_node_name(scene->fabric, first_chip);
+	size_t shared = strlen(model);
+
+	for (int is_second = 0; is_second < 2; is_second++)
+		for (struct nli_box *box = boxes; box < boxes + scene->count; box++) {
+			if (box->kind != NLI_BOX_SWITCH ||
+			    nli_node(scene->fabric, box->index)->chassis != first_chip)
+				continue;
+			if (!is_second)
+				shared = shared_words(model, nli_box_name(scene, box), shared);
+			else
+				label_by_end(box, nli_box_name(scene, box) + shared, 0);
+		}
+	if (shared > 1 && strncmp(model, "switch-", shared) != 0)
+		snprintf(boxes[chassis].label, sizeof(boxes->label), "%.*s", (int)shared - 1,
+			 model);
+	else
+		snprintf(boxes[chassis].label, sizeof(boxes->label), "chassis %s",
+			 nli_guid_hex(nli_node(scene->fabric, first_chip)->system_guid).text);
+}
+
+static bool is_long_switch(const struct nli_scene *scene, const struct nli_box *box)
+{
+	return box->kind == NLI_BOX_SWITCH && strlen(nli_box_name(scene, box)) > NAME_SHOWN;
+}
+
+void nli_label_members(struct nli_scene *scene)
+{
+	struct nli_box *end = scene->boxes + scene->count;
+	const char *model = NULL;
+	size_t shared = NLI_NAME_MAX;
+
+	for (const struct nli_box *box = scene->boxes; box < end; box++)
+		if (is_long_switch(scene, box)) {
+			model = model ? model : nli_box_name(scene, box);
+			shared = shared_words(model, nli_box_name(scene, box), shared);
+		}
+	for (struct nli_box *box = scene->boxes; box < end; box++)
+		if (box->kind <= NLI_BOX_ROUTER)
+			label_by_end(box, nli_box_name(scene, box),
+				     is_long_switch(scene, box) ? shared : 0);
+	for (uint32_t box = 0; box < scene->count; box++)
+		if (scene->boxes[box].kind == NLI_BOX_CHASSIS)
+			label_chassis(scene, box);
+}
+
+/* A list of its children, or of a shelf's hosts; cut to the first hosts, or the outer switches.
+ */
+static bool label_holder(struct nli_scene *scene, uint32_t holder)
+{
+	struct nli_box *box = &scene->boxes[holder];
+	const char **names = NLI_NEW(const char *, box->children + box->hosts);
+	size_t count = 0, length = NLI_LABEL_MAX - strlen(",…");
+	char *list;
+
+	if (!names)
+		return false;
+	NLI_EACH_CHILD(scene, holder, child) {
+		if (box->kind != NLI_BOX_SHELF || scene->boxes[child].kind == NLI_BOX_HOST)
+			names[count++] = scene->boxes[child].label;
+		NLI_EACH_CHILD(scene, child, host)
+			if (scene->boxes[host].kind == NLI_BOX_HOST)
+				names[count++] = scene->boxes[host].label;
+	}
+	list = nli_hostlist_compress(names, count);
+	free(names);
+	if (!list)
+		return false;
+	if (strlen(list) <= NLI_LABEL_MAX) {
+		snprintf(box->label, sizeof(box->label), "%s", list);
+	} else if (!box->hosts) {
+		snprintf(box->label, sizeof(box->label), "%.28s to %.28s",
+			 scene->boxes[box->first_child].label, scene->boxes[box->last_child].label);
+	} else {
+		while (length && list[length] != ',')
+			length--;
+		snprintf(box->label, sizeof(box->label), "%.*s%s", (int)length, list,
+			 length ? ",…" : "");
+	}
+	free(list);
+	return true;
+}
+
+bool nli_label_holders(struct nli_scene *scene)
+{
+	for (uint32_t box = 0; box < scene->count; box++)
+		if (nli_box_holds_others(&scene->boxes[box]) &&
+		    scene->boxes[box].kind != NLI_BOX_CHASSIS && !label_holder(scene, box))
+			return false;
+	return true;
+}

@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Boxes within a box: a grid in which their labels come out as large as they can. */
+#include <math.h>
+#include <string.h>
+
+#include "netloc/draw/layout/steps.h"
+
+/* These are parts of a member's height. */
+#define LABEL_MARGIN 0.6
+#define GUTTER 0.5 /* between columns, where the cables run */
+#define LEADING 0.28
+#define ROOMY 1.3 /* how much wider than its label a box may grow */
+
+/* One row keeps every cable straight, so it wins whenever it can be read. */
+#define LEGIBLE_HEIGHT 16
+#define HOLDER_HEIGHT 46 /* room for the two lines of a folded box */
+#define CHASSIS_ROW 86.0
+#define CHASSIS_TITLE 0.3 /* of a row */
+
+struct grid {
+	uint32_t rows, columns;
+	double aspect, height; /* of a member */
+};
+
+static double aspect_of(const struct nli_box *box)
+{
+	size_t letters = strlen(box->label) - (nli_starts_with(box->label, "…") ? 2 : 0);
+
+	return NLI_LETTER_WIDTH * (double)NLI_MAX(letters, 3) + LABEL_MARGIN;
+}
+
+static struct grid fit_grid(const struct nli_scene *scene, uint32_t holder, double width,
+			    double height)
+{
+	uint32_t count = scene->boxes[holder].children;
+	struct grid best = { 1, 1, 0, 0 };
+
+	NLI_EACH_CHILD(scene, holder, child)
+		best.aspect = NLI_MAX(best.aspect, aspect_of(&scene->boxes[child]));
+	for (uint32_t rows = 1; rows <= count; rows++) {
+		uint32_t columns = (count + rows - 1) / rows;
+		double across = width / (columns * (best.aspect + GUTTER) + GUTTER);
+		double down = height / (rows * (1 + LEADING) + LEADING);
+		double size = NLI_MIN(NLI_MIN(across, down), NLI_BOX_HEIGHT);
+
+		if (size > best.height)
+			best = (struct grid){ rows, columns, best.aspect, size };
+		if (rows == 1 && size >= LEGIBLE_HEIGHT)
+			break;
+	}
+	return best;
+}
+
+/* How many rows of chips its tallest chassis has; 0 without any. */
+static uint32_t chassis_rows(const struct nli_scene *scene, uint32_t box)
+{
+	uint32_t rows = 0;
+
+	if (scene->boxes[box].kind == NLI_BOX_CHASSIS)
+		return scene->boxes[box].children;
+	NLI_EACH_CHILD(scene, box, child)
+		if (scene->boxes[child].kind == NLI_BOX_CHASSIS)
+			rows = NLI_MAX(rows, scene->boxes[child].children);
+	return rows;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): boxes nest four deep at most. */
+double nli_box_full_width(const struct nli_scene *scene, uint32_t box)
+{
+	const struct nli_box *whole = &scene->boxes[box];
+	double widest = 0;
+
+	if (!nli_box_holds_others(whole))
+		return NLI_BOX_HEIGHT * (aspect_of(whole) * ROOMY + GUTTER);
+	NLI_EACH_CHILD(scene, box, child)
+		widest = fmax(widest, nli_box_full_width(scene, child));
+	return widest * (whole->kind == NLI_BOX_CHASSIS ? 1 : whole->children) +
+	       NLI_BOX_HEIGHT * GUTTER;
+}
+
+double nli_box_measure(const struct nli_scene *scene, uint32_t box, double width, double height)
+{
+	const struct nli_box *whole = &scene->boxes[box];
+	struct grid grid;
+
+	if (chassis_rows(scene, box))
+		return fmin(CHASSIS_ROW, 0.8 * height) * chassis_rows(scene, box);
+	if (!nli_box_holds_others(whole))
+		return fmin(fmin(NLI_BOX_HEIGHT, height), width / aspect_of(whole));
+	grid = fit_grid(scene, box, width, height);
+	return fmax(grid.height * (grid.rows * (1 + LEADING) + LEADING),
+		    fmin(HOLDER_HEIGHT, height));
+}
+
+static struct nli_rect centre(struct nli_rect room, double width, double height)
+{
+	return (struct nli_rect){ room.x + (room.width - width) / 2,
+				  room.y + (room.height - height) / 2, width, height };
+}
+
+static void place_grid(struct nli_scene *scene, uint32_t holder, struct nli_rect room)
+{
+	struct grid grid = fit_grid(scene, holder, room.width, room.height);
+	double gutter = GUTTER * grid.height, across = (room.width - gutter) / grid.columns;
+	double down = grid.height * (1 + LEADING);
+	struct nli_rect all = centre(room, room.width - gutter, grid.rows * down);
+	uint32_t nth = 0;
+
+	/* Hosts hang from their leaves. */
+	if (scene->boxes[holder].kind == NLI_BOX_HOSTS && grid.rows > 1)
+		all.y = room.y + LEADING * grid.height / 2;
+	scene->boxes[holder].rows = grid.rows;
+	NLI_EACH_CHILD(scene, holder, child) {
+		uint32_t row = nth / grid.columns, column = nth++ % grid.columns;
+
+		scene->boxes[child].rect = centre(
+			(struct nli_rect){ all.x + column * across, all.y + row * down, across,
+					   down },
+			fmin(grid.aspect * grid.height * ROOMY, across - gutter), grid.height);
+	}
+}
+
+/* NOLINTBEGIN(misc-no-recursion): as above. */
+/* The first row is under the title, the last at the bottom, and cables run between them. */
+static void place_chips(struct nli_scene *scene, uint32_t chassis, struct nli_rect room)
+{
+	uint32_t rows = scene->boxes[chassis].children, nth = 0;
+	double pitch = room.height / rows, edge = fmin(pitch, room.width) / 16;
+	double title = CHASSIS_TITLE * pitch, height = pitch / 2;
+	double step = rows > 1 ? (room.height - title - edge - height) / (rows - 1) : 0;
+
+	NLI_EACH_CHILD(scene, chassis, row)
+		nli_box_place(scene, row,
+			      (struct nli_rect){ room.x + edge, room.y + title + step * nth++,
+						 room.width - 2 * edge, height });
+}
+
+/* A chassis is tall, so a stack that has one shares its room out evenly. */
+static void place_units(struct nli_scene *scene, uint32_t stack, struct nli_rect room)
+{
+	uint32_t count = scene->boxes[stack].children, nth = 0;
+	uint32_t rows = (uint32_t)fmin(ceil(sqrt(count * room.height / room.width)), count);
+	uint32_t columns = (count + rows - 1) / rows;
+	double across = room.width / columns, down = room.height / rows;
+	double gap = fmin(across, down) / 10;
+
+	scene->boxes[stack].rows = rows;
+	NLI_EACH_CHILD(scene, stack, unit) {
+		uint32_t row = nth / columns, column = nth++ % columns;
+		struct nli_rect cell = { room.x + column * across, room.y + row * down, across,
+					 down };
+
+		nli_box_place(scene, unit, centre(cell, across - gap, down - gap));
+	}
+}
+
+void nli_box_place(struct nli_scene *scene, uint32_t box, struct nli_rect room)
+{
+	struct nli_box *whole = &scene->boxes[box];
+
+	whole->rect = room;
+	if (whole->kind == NLI_BOX_CHASSIS) {
+		place_chips(scene, box, room);
+	} else if (chassis_rows(scene, box)) {
+		place_units(scene, box, room);
+	} else if (nli_box_holds_others(whole)) {
+		place_grid(scene, box, room);
+	} else {
+		double height = nli_box_measure(scene, box, room.width, room.height);
+
+		whole->rect =
+			centre(room, fmin(aspect_of(whole) * height * ROOMY, room.width), height);
+	}
+}
+/* NOLINTEND(misc-no-recursion) */

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * A fabric laid out as boxes. A box that holds others has a place of its own around theirs, so
+ * folding it moves nothing. The unit is about a pixel of the whole picture on a screen.
+ */
+#pragma once
+
+#include "netloc/model/fabric.h"
+
+enum nli_box_kind {
+	NLI_BOX_SWITCH,
+	NLI_BOX_HOST,
+	NLI_BOX_ROUTER,
+	/* These hold other boxes. */
+	NLI_BOX_STACK, /* switches that do one job: a rail group's leaves, a pod's spines */
+	NLI_BOX_CHASSIS, /* a director, with a stack for each tier of chips */
+	NLI_BOX_HOSTS, /* those of a leaf, or of a rail group */
+	NLI_BOX_SHELF, /* a pod's leaves and hosts, where one row cannot hold all */
+	/* These lie behind the others. */
+	NLI_BOX_FRAME, /* around a pod, a plane of a torus or a group of a dragonfly */
+	NLI_BOX_BAND, /* a tier */
+};
+
+extern const char *const nli_box_kind_names[];
+
+struct nli_rect {
+	double x, y, width, height;
+};
+
+/* A label is in a fixed-width font; both measures are parts of its box's height. */
+#define NLI_FONT_SIZE 0.52
+#define NLI_LETTER_WIDTH (0.61 * NLI_FONT_SIZE)
+#define NLI_LABEL_MAX 63
+
+struct nli_box {
+	enum nli_box_kind kind;
+	uint32_t index; /* of its node or host */
+	uint32_t parent, first_child, last_child, next_sibling;
+	uint32_t children, rows;
+	uint32_t switches, hosts; /* that it is or holds */
+	unsigned tier; /* the highest of those switches; 0 where the fabric has none */
+	struct nli_rect rect;
+	char label[NLI_LABEL_MAX + 1];
+};
+
+struct nli_scene {
+	const struct netloc_fabric *fabric;
+	struct nli_box *boxes; /* which never move */
+	uint32_t count;
+	uint32_t *of_nodes; /* NLI_NONE for an aggregation node */
+	struct nli_rect bounds;
+	double pitch; /* between neighbouring switches of a mesh; 0 in a layout by tiers */
+};
+
+/* The same for the same fabric. Release it after a failure too. */
+int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
+		    struct netloc_error *err);
+void nli_scene_release(struct nli_scene *scene);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared here. */
+#define NLI_EACH_CHILD(scene, box, child)                                         \
+	for (uint32_t child = (scene)->boxes[box].first_child; child != NLI_NONE; \
+	     child = (scene)->boxes[child].next_sibling)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool nli_box_holds_others(const struct nli_box *box)
+{
+	return box->kind >= NLI_BOX_STACK && box->kind <= NLI_BOX_SHELF;
+}
+
+/* The box of a port's node, or NLI_NONE. */
+static inline uint32_t nli_port_box(const struct nli_scene *scene, uint32_t port)
+{
+	uint32_t node = nli_port(scene->fabric, port)->node;
+
+	return node == NLI_NONE ? NLI_NONE : scene->of_nodes[node];
+}
+
+/* "8 switches", "20 hosts" or both. */
+struct nli_label nli_box_census(const struct nli_box *box);
+/* The whole name of a switch, a host or a router, of which the label may be only the end. */
+const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box);

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The overlays that come with a list: findings and changes. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "netloc/draw/overlay.h"
+#include "netloc/model/lookup.h"
+
+/* A remark marks its cable, and the box at its end; NULL without memory. */
+static struct nli_remark *add_remark(struct nli_overlay *overlay, unsigned key, const char *kind,
+				     const char *message, uint32_t port, bool is_of_cable)
+{
+	const struct nli_scene *scene = overlay->scene;
+	struct nli_remark *remark = NLI_APPEND(&overlay->remarks);
+	uint32_t peer = nli_port(scene->fabric, port)->peer;
+
+	if (!remark)
+		return NULL;
+	/* An aggregation node is shown as part of its switch. */
+	if (nli_port_box(scene, port) == NLI_NONE || nli_port_box(scene, peer) == NLI_NONE)
+		is_of_cable = false;
+	*remark = (struct nli_remark){
+		.key = key,
+		.kind = kind,
+		.message = message,
+		.advice = "",
+		.port = is_of_cable ? port : NLI_NONE,
+		.box = nli_port_box(scene, nli_port_box(scene, port) == NLI_NONE ? peer : port),
+	};
+	nli_overlay_mark_cable(overlay, remark->port, key);
+	nli_overlay_mark_box(overlay, remark->box, key);
+	return remark;
+}
+
+static void sum_up_findings(struct nli_overlay *overlay, const struct nli_check *check)
+{
+	struct netloc_error *summary = &overlay->summary;
+	unsigned counts[NLI_SEVERITY_ERROR + 2] = { 0 };
+
+	for (size_t i = 0; i < overlay->remarks.count; i++)
+		counts[overlay->remarks.items[i].key]++;
+	nli_error_set(summary, "%s, %s, %s.", nli_counted(counts[3], "error").text,
+		      nli_counted(counts[2], "warning").text, nli_counted(counts[1], "note").text);
+	if (check->has_routes)
+		nli_error_set(summary, "%s %" PRIu64 " of %s unreachable.", summary->text,
+			      check->unreachable, nli_counted(check->pairs, "pair").text);
+	else if (nli_summary(check->fabric)->nodes_of_kind[NLI_KIND_SWITCH])
+		nli_error_set(summary, "%s The routes were not checked, for lack of tables.",
+			      summary->text);
+	if (check->unknown)
+		nli_error_set(summary, "%s The routes of %s are unknown.", summary->text,
+			      nli_counted(check->unknown, "pair").text);
+}
+
+bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
+			  const struct nli_finding *const *findings, size_t count)
+{
+	overlay->name = "findings";
+	overlay->title = "Findings";
+	nli_overlay_add_key(overlay, NLI_INK_SKY, "note");
+	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "warning");
+	nli_overlay_add_key(overlay, NLI_INK_RED, "error");
+	for (size_t i = 0; i < count; i++) {
+		const struct nli_finding *finding = findings[i];
+		const struct nli_finding_def *def = &nli_finding_defs[finding->kind];
+		struct nli_remark *remark;
+
+		if (finding->hosts.fabric != check->fabric)
+			continue;
+		remark = add_remark(overlay, finding->severity + 1, def->name, finding->message,
+				    finding->port, true);
+		if (!remark || !(remark->hosts = nli_hostset_text(&finding->hosts)))
+			return false;
+		remark->host_count = nli_hostset_count(&finding->hosts);
+		remark->advice = finding->severity == NLI_SEVERITY_INFO ? "" : def->advice;
+	}
+	sum_up_findings(overlay, check);
+	return true;
+}
+
+enum change_key { REROUTED = 1, BEREFT, CHANGED, ADDED, REMOVED };
+
+/* Where a port of the old record is now, or its node if that has no such port; or NLI_NONE. */
+static uint32_t find_again(const struct netloc_fabric *fabric, const struct netloc_fabric *old,
+			   uint32_t port)
+{
+	const struct nli_port *was = nli_port(old, port);
+	uint32_t node =
+		port == NLI_NONE ? NLI_NONE : nli_find_node(fabric, nli_node(old, was->node)->guid);
+	uint32_t now = nli_node_port(nli_node(fabric, node), was->number);
+
+	return now != NLI_NONE || node == NLI_NONE ? now : nli_node(fabric, node)->first_port;
+}
+
+/* An adapter that lost its only cable is gone from the scan, but its host may be there. */
+static uint32_t find_box(const struct nli_scene *scene, const struct netloc_fabric *old,
+			 uint32_t port)
+{
+	uint32_t box = nli_port_box(scene, find_again(scene->fabric, old, port));
+	uint32_t host = nli_node(old, nli_port(old, port)->node)->host;
+
+	if (box != NLI_NONE || host == NLI_NONE)
+		return box;
+	host = nli_find_host(scene->fabric, nli_host_name(old, host));
+	return nli_port_box(scene, nli_host_port(scene->fabric, host, 0));
+}
+
+/* Mark what an old cable joined, as far as it is still there. */
+static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark,
+		      const struct netloc_fabric *old, uint32_t port)
+{
+	uint32_t near = find_box(overlay->scene, old, port),
+		 far = find_box(overlay->scene, old, nli_port(old, port)->peer);
+	struct nli_ghost *ghost;
+
+	if (nli_port(old, port)->peer == NLI_NONE)
+		return true;
+	if (remark->box == NLI_NONE)
+		remark->box = near == NLI_NONE ? far : near;
+	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, BEREFT);
+	if (near == NLI_NONE || far == NLI_NONE)
+		return true;
+	ghost = NLI_APPEND(&overlay->ghosts);
+	if (ghost)
+		*ghost = (struct nli_ghost){ REMOVED, { near, far } };
+	return ghost;
+}
+
+/* A host that is gone is one change, with all its adapters. */
+static bool add_lost_cables(struct nli_overlay *overlay, struct nli_remark *remark,
+			    const struct netloc_fabric *old, uint32_t node)
+{
+	uint32_t host = nli_node(old, node)->host, port;
+	bool ok = true;
+
+	NLI_EACH_PORT(old, node, own)
+		ok = ok && add_ghost(overlay, remark, old, own);
+	for (unsigned i = 0; ok && (port = nli_host_port(old, host, i)) != NLI_NONE; i++)
+		if (nli_port(old, port)->node != node &&
+		    find_box(overlay->scene, old, port) == NLI_NONE)
+			ok = add_ghost(overlay, remark, old, port);
+	return ok;
+}
+
+static bool add_change(struct nli_overlay *overlay, const struct nli_change *change)
+{
+	static const enum change_key keys[NLI_CHANGE_KINDS] = {
+		[NLI_NODE_REMOVED] = REMOVED,  [NLI_NODE_ADDED] = ADDED,
+		[NLI_NODE_REPLACED] = CHANGED, [NLI_NODE_RENAMED] = CHANGED,
+		[NLI_LINK_REMOVED] = REMOVED,  [NLI_LINK_ADDED] = ADDED,
+		[NLI_LINK_MOVED] = CHANGED,    [NLI_LINK_RATE] = CHANGED,
+		[NLI_REROUTED] = REROUTED,
+	};
+	const struct nli_scene *scene = overlay->scene;
+	const struct netloc_fabric *old = change->old.fabric;
+	struct nli_remark *remark =
+		add_remark(overlay, keys[change->kind], nli_change_names[change->kind],
+			   change->message, change->new.port, change->kind > NLI_LINK_REMOVED);
+	bool ok = remark;
+
+	if (ok && (change->kind == NLI_LINK_REMOVED || change->kind == NLI_LINK_MOVED))
+		ok = add_ghost(overlay, remark, old, change->old.port);
+	if (ok && change->kind == NLI_NODE_REMOVED && old)
+		ok = add_lost_cables(overlay, remark, old, nli_port(old, change->old.port)->node);
+	for (uint32_t box = 0; ok && change->switches.count && box < scene->count; box++)
+		for (size_t i = 0;
+		     scene->boxes[box].kind == NLI_BOX_SWITCH && i < change->switches.count; i++) {
+			if (strcmp(change->switches.items[i],
+				   nli_box_name(scene, &scene->boxes[box])) != 0)
+				continue;
+			nli_overlay_mark_box(overlay, box, REROUTED);
+			remark->box = i ? remark->box : box;
+		}
+	return ok;
+}
+
+bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes)
+{
+	overlay->name = "changes";
+	overlay->title = "Changes";
+	nli_overlay_add_key(overlay, NLI_INK_SKY, "rerouted");
+	nli_overlay_add_key(overlay, NLI_INK_PURPLE, "next to what was removed");
+	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "changed");
+	nli_overlay_add_key(overlay, NLI_INK_GREEN, "added");
+	nli_overlay_add_key(overlay, NLI_INK_RED, "removed");
+	for (size_t i = 0; i < changes->all.count; i++) {
+		const struct nli_change *change = &changes->all.items[i];
+
+		/* A fabric that is gone has no picture, so every other one tells of it. */
+		if ((!change->new.fabric || change->new.fabric == overlay->scene->fabric) &&
+		    !add_change(overlay, change))
+			return false;
+	}
+	nli_error_set(&overlay->summary, "%s.", nli_counted(overlay->remarks.count, "change").text);
+	return true;
+}

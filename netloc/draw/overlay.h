@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What a picture says about its cables and boxes: each gets a key of a legend, or none. */
+#pragma once
+
+#include "netloc/checks/check.h"
+#include "netloc/diff/diff.h"
+#include "netloc/draw/layout/scene.h"
+#include "netloc/jobs/score.h"
+
+enum nli_ink_name {
+	NLI_INK_BLUE,
+	NLI_INK_ORANGE,
+	NLI_INK_GREEN,
+	NLI_INK_PURPLE,
+	NLI_INK_SKY,
+	NLI_INK_RED,
+	NLI_INK_HEAT, /* the coolest of several */
+	NLI_INKS = NLI_INK_HEAT + 4,
+};
+
+/* Inks differ in their dashes or their weight too, for those who cannot tell the colours apart. */
+struct nli_ink {
+	const char *on_light, *on_dark;
+	unsigned dash, gap;
+	double weight;
+};
+
+extern const struct nli_ink nli_inks[NLI_INKS];
+
+#define NLI_KEYS_MAX 64
+
+struct nli_key {
+	char label[64];
+	enum nli_ink_name ink;
+};
+
+/* A line in the list beside the picture, and the spot that it is about. */
+struct nli_remark {
+	unsigned key;
+	const char *kind, *message, *advice;
+	char *hosts; /* that it affects; may be NULL */
+	uint32_t host_count;
+	uint32_t port; /* of its cable, or NLI_NONE */
+	uint32_t box; /* or NLI_NONE */
+};
+
+/* A cable that is gone. */
+struct nli_ghost {
+	unsigned key;
+	uint32_t boxes[2];
+};
+
+struct nli_overlay {
+	const struct nli_scene *scene;
+	const char *name, *title;
+	struct netloc_error summary;
+	bool is_graded; /* a bundle takes its highest key, instead of parting by key */
+	struct nli_key keys[NLI_KEYS_MAX]; /* from 1; a later one matters more */
+	unsigned last_key;
+	uint8_t *of_ports, *of_boxes;
+	NLI_ARRAY(struct nli_remark) remarks;
+	NLI_ARRAY(struct nli_ghost) ghosts;
+};
+
+/* Returns false without memory, like all that follow. Release it in either case. */
+bool nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene);
+void nli_overlay_release(struct nli_overlay *overlay);
+unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_ink_name ink, const char *label);
+/* Each keeps a higher key, and passes over NLI_NONE. */
+void nli_overlay_mark_cable(struct nli_overlay *overlay, uint32_t port, unsigned key);
+void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned key);
+/* Does any cable, box or remark have this key? */
+bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key);
+
+/* These fill a fresh overlay, and borrow their texts. What is of another fabric is passed over. */
+bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
+			  const struct nli_finding *const *findings, size_t count);
+bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes);
+void nli_overlay_rates(struct nli_overlay *overlay);
+void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, const char *pattern,
+		      const struct nli_score *score, const struct nli_load *loads);
+void nli_overlay_errors(struct nli_overlay *overlay);
+/* NLI_XMIT_DATA or NLI_XMIT_WAIT. */
+void nli_overlay_counter(struct nli_overlay *overlay, enum nli_counter counter);

@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * DOT. Every text in it is made of names, numbers and rates, none of which can hold a quote or a
+ * backslash; a node's own description stays out.
+ */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/draw/bundles.h"
+#include "netloc/formats/graphviz/graphs.h"
+
+#define RANK_WIDTH_MAX 48 /* nodes */
+#define RANKS (NLI_NO_TIER + 1) /* the hosts', and one for each tier */
+#define DETOURS_MAX 100 /* switches of a mesh, for Graphviz to lead its cables round them */
+#define LINE_LETTERS 16
+#define POINTS_PER_LETTER 8.5
+#define POINTS_PER_INCH 72
+
+struct graph {
+	struct nli_scene scene;
+	uint32_t *stand_ins;
+	bool *is_node; /* per box */
+	FILE *stream;
+};
+
+static unsigned rank_of(const struct nli_box *box)
+{
+	return box->switches ? box->tier + 1 : 0;
+}
+
+/* Leave in `widths` how many nodes each rank has. */
+static void find_nodes(struct graph *graph, uint32_t widths[RANKS])
+{
+	memset(graph->is_node, 0, graph->scene.count * sizeof(*graph->is_node));
+	memset(widths, 0, RANKS * sizeof(*widths));
+	for (uint32_t box = 0; box < graph->scene.count; box++) {
+		uint32_t node = graph->stand_ins[box];
+
+		if (graph->scene.boxes[box].kind > NLI_BOX_ROUTER || graph->is_node[node])
+			continue;
+		graph->is_node[node] = true;
+		widths[rank_of(&graph->scene.boxes[node])]++;
+	}
+}
+
+/* Each round folds one level more, in the ranks that are still too wide. */
+static void fold(struct graph *graph)
+{
+	const struct nli_scene *scene = &graph->scene;
+	uint32_t widths[RANKS];
+
+	for (unsigned round = 0; round < 3; round++) {
+		find_nodes(graph, widths);
+		for (uint32_t box = 0; box < scene->count; box++) {
+			const struct nli_box *node = &scene->boxes[graph->stand_ins[box]];
+			bool is_wide =
+				!scene->pitch &&
+				NLI_MAX(widths[rank_of(node)],
+					round && rank_of(node) < 2 ? NLI_MAX(widths[0], widths[1])
+								   : 0) > RANK_WIDTH_MAX;
+
+			if (node->parent != NLI_NONE &&
+			    (is_wide ||
+			     (!round && !node->switches &&
+			      nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH])))
+				graph->stand_ins[box] = node->parent;
+		}
+	}
+}
+
+/* A switch and a host may have one name. */
+static struct nli_path identify(const struct nli_scene *scene, uint32_t index)
+{
+	const struct nli_box *box = &scene->boxes[index];
+
+	if (nli_box_holds_others(box))
+		return nli_path("\"%s %u\"", nli_box_kind_names[box->kind], index);
+	if (box->kind == NLI_BOX_ROUTER)
+		return nli_path("\"router %s\"",
+				nli_guid_hex(nli_node(scene->fabric, box->index)->guid).text);
+	return nli_path("\"%s%s\"", box->kind == NLI_BOX_HOST ? "host " : "",
+			nli_box_name(scene, box));
+}
+
+/* Narrow nodes keep a rank narrow. */
+static void print_wrapped(const char *label, FILE *stream)
+{
+	for (size_t letters = 1; *label; label++, letters++) {
+		fputc(*label, stream);
+		if (label[1] && ((*label == ',' && letters > LINE_LETTERS / 2) ||
+				 (label[1] == '[' && letters + strlen(label) > LINE_LETTERS))) {
+			fputs("\\n", stream);
+			letters = 0;
+		}
+	}
+}
+
+static void print_node(const struct graph *graph, uint32_t index)
+{
+	const struct nli_box *box = &graph->scene.boxes[index];
+
+	fprintf(graph->stream, "\t\t%s [label=\"", identify(&graph->scene, index).text);
+	print_wrapped(box->label, graph->stream);
+	if (nli_box_holds_others(box))
+		fprintf(graph->stream, "%s%s", *box->label ? "\\n" : "", nli_box_census(box).text);
+	fprintf(graph->stream, "\", fillcolor=\"%s\"%s", box->switches ? "#dbe7f5" : "#eef1ea",
+		nli_box_holds_others(box) ? ", shape=box3d" : "");
+	if (graph->scene.pitch)
+		fprintf(graph->stream, ", pos=\"%.3f,%.3f!\"",
+			1.5 * (box->rect.x + box->rect.width / 2) / POINTS_PER_INCH,
+			-1.5 * (box->rect.y + box->rect.height / 2) / POINTS_PER_INCH);
+	fputs("];\n", graph->stream);
+}
+
+static void print_ranks(const struct graph *graph, const uint32_t widths[RANKS])
+{
+	for (unsigned rank = RANKS; rank--;) {
+		if (!widths[rank])
+			continue;
+		fprintf(graph->stream, "\t{\n%s", graph->scene.pitch ? "" : "\t\trank=same;\n");
+		for (uint32_t box = 0; box < graph->scene.count; box++)
+			if (graph->is_node[box] && rank_of(&graph->scene.boxes[box]) == rank)
+				print_node(graph, box);
+		fputs("\t}\n", graph->stream);
+	}
+}
+
+/* The ranks move apart as they widen, which keeps the shape of a screen. */
+static void print_head(const struct graph *graph, const uint32_t widths[RANKS])
+{
+	double widest = 0, ranks = 0;
+
+	for (unsigned rank = 0; rank < RANKS; rank++) {
+		widest = fmax(widest, widths[rank]);
+		ranks += widths[rank] > 0;
+	}
+	fprintf(graph->stream, "graph \"%s\" {\n", nli_fabric_name(graph->scene.fabric));
+	if (graph->scene.pitch)
+		fprintf(graph->stream, "\tlayout=neato;\n\tsplines=%s;\n",
+			widest <= DETOURS_MAX ? "true" : "line");
+	else
+		fprintf(graph->stream,
+			"\tsplines=line;\n\tranksep=%.1f;\n\tnslimit=4;\n\tmclimit=0.5;\n",
+			fmax(0.6, widest * LINE_LETTERS * POINTS_PER_LETTER / POINTS_PER_INCH / 3 /
+					  fmax(ranks - 1, 1)));
+	fputs("\toutputorder=edgesfirst;\n"
+	      "\tnode [shape=box, style=filled, fontname=\"Helvetica\", color=\"#5b6b7c\"];\n"
+	      "\tedge [color=\"#8a97a5\"];\n",
+	      graph->stream);
+}
+
+static void print_edges(const struct graph *graph, const struct nli_bundles *bundles)
+{
+	for (const struct nli_bundle *bundle = bundles->items;
+	     bundle < bundles->items + bundles->count; bundle++) {
+		const struct nli_box *boxes = graph->scene.boxes;
+		bool is_upright = rank_of(&boxes[bundle->upper]) >= rank_of(&boxes[bundle->lower]);
+
+		fprintf(graph->stream, "\t%s -- %s [cables=%u, penwidth=%.1f, tooltip=\"%s\"];\n",
+			identify(&graph->scene, is_upright ? bundle->upper : bundle->lower).text,
+			identify(&graph->scene, is_upright ? bundle->lower : bundle->upper).text,
+			bundle->cables, 1 + log2(bundle->cables) / 2,
+			nli_counted(bundle->cables, "cable").text);
+	}
+}
+
+static int write_graph(const struct netloc_fabric *fabric, bool folds, FILE *stream,
+		       struct netloc_error *err)
+{
+	struct graph graph = { .stream = stream };
+	struct nli_bundles bundles = { 0 };
+	uint32_t widths[RANKS];
+	bool ok = !nli_scene_build(&graph.scene, fabric, err) &&
+		  (graph.stand_ins = nli_indices_new(graph.scene.count)) &&
+		  (graph.is_node = NLI_NEW(bool, graph.scene.count));
+
+	for (uint32_t box = 0; ok && box < graph.scene.count; box++)
+		graph.stand_ins[box] = box;
+	if (ok && folds)
+		fold(&graph);
+	ok = ok && nli_bundles_build(&bundles, &graph.scene, graph.stand_ins, NULL);
+	if (ok) {
+		find_nodes(&graph, widths);
+		print_head(&graph, widths);
+		print_ranks(&graph, widths);
+		print_edges(&graph, &bundles);
+		fputs("}\n", stream);
+	}
+	free(bundles.items);
+	free(graph.is_node);
+	free(graph.stand_ins);
+	nli_scene_release(&graph.scene);
+	return ok ? 0 : nli_fail_memory(err);
+}
+
+int nli_dot_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
+{
+	return write_graph(fabric, true, stream, err);
+}
+
+int nli_dot_write_all(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
+{
+	return write_graph(fabric, false, stream, err);
+}

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Reading the fabrics that our plugin attached to an hwloc topology, from its XML. */
+#include <stdio.h>
+#include <string.h>
+
+#include "netloc/formats/common/cursor.h"
+#include "netloc/formats/common/lft-hex.h"
+#include "netloc/formats/common/sax.h"
+#include "netloc/formats/read.h"
+#include "netloc/hwloc/info-text.h"
+#include "netloc/model/snapshot.h"
+
+/* An object's infos all come before its children, so one object is open at a time. */
+struct annotated {
+	const struct nli_input *input;
+	struct nli_builders *builders;
+	struct nli_sax_part part; /* its builder is the last fabric's */
+	unsigned fabrics;
+	bool in_fabric_object;
+	struct nli_node_fact node; /* without a kind, the open object is no node */
+	struct nli_port_fact port;
+	bool has_port;
+	uint8_t naming;
+	char label[sizeof(struct nli_label)];
+	char text[NLI_NOTE_MAX + 1];
+};
+
+static void tell_port(struct annotated *reading)
+{
+	reading->port.node_guid = reading->node.guid;
+	if (reading->has_port)
+		nli_builder_port(reading->part.builder, &reading->port);
+	reading->port = (struct nli_port_fact){ 0 };
+	reading->has_port = false;
+}
+
+static void tell_node(struct annotated *reading)
+{
+	char *device = reading->label;
+	struct nli_name_fact name = { .guid = reading->node.guid, .naming = reading->naming };
+
+	if (reading->node.kind) {
+		name.name = strsep(&device, ":");
+		name.device = device;
+		tell_port(reading);
+		nli_builder_node(reading->part.builder, &reading->node);
+		nli_builder_name(reading->part.builder, &name);
+	}
+	reading->node = (struct nli_node_fact){ 0 };
+	reading->in_fabric_object = false;
+}
+
+static void begin_fabric(struct nli_sax *sax, struct annotated *reading)
+{
+	struct nli_builder *builder = reading->fabrics++
+					      ? nli_builders_add(reading->builders, reading->input)
+					      : reading->part.builder;
+
+	if (!builder) {
+		nli_sax_refuse(sax, "out of memory");
+		return;
+	}
+	reading->part.builder = builder;
+	reading->in_fabric_object = true;
+	if (nli_is_fabric_name(reading->label))
+		nli_builder_title(builder, reading->label);
+}
+
+static void start_object(struct nli_sax *sax, void *state)
+{
+	const char *subtype = nli_sax_text(sax, "subtype"), *name = nli_sax_text(sax, "name");
+	struct annotated *reading = state;
+
+	tell_node(reading);
+	snprintf(reading->label, sizeof(reading->label), "%s", name ? name : "");
+	reading->naming = NLI_NAMING_DESCRIPTION;
+	if (subtype && !strcmp(subtype, NLI_SUBTYPE_FABRIC))
+		begin_fabric(sax, reading);
+	else if (reading->fabrics)
+		reading->node.kind = nli_sax_choice(sax, "subtype", nli_node_subtypes);
+}
+
+static void end_object(struct nli_sax *sax, void *state, char *text)
+{
+	(void)sax, (void)text;
+	tell_node(state);
+}
+
+static void read_fabric_info(struct nli_sax *sax, struct annotated *reading, const char *name,
+			     const char *value)
+{
+	int64_t seconds;
+
+	if (!strcmp(name, "Subnet"))
+		nli_builder_subnet(reading->part.builder, nli_sax_guid(sax, "value"));
+	else if (!strcmp(name, "Time") && nli_time_parse(value, &seconds))
+		nli_builder_time(reading->part.builder, seconds);
+	else if (!strcmp(name, "Gap"))
+		nli_builder_old_gap(
+			reading->part.builder, 0, NLI_NONE,
+			nli_ascii_unescape(value, reading->text, sizeof(reading->text)));
+	else if (!strcmp(name, "Scope") && strcmp(value, "fabric") != 0)
+		nli_builder_gap(reading->part.builder, 0, NLI_NONE,
+				"this holds only the part of the fabric that is near one host");
+}
+
+static void read_port_info(struct nli_sax *sax, struct nli_port_fact *port, const char *name,
+			   char *value)
+{
+	if (!strcmp(name, "GUID")) {
+		port->guid = nli_sax_guid(sax, "value");
+	} else if (!strcmp(name, "LID")) {
+		port->lid = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
+	} else if (!strcmp(name, "LMC")) {
+		port->lmc = (uint8_t)nli_sax_number(sax, "value", NLI_LMC_MAX);
+		port->lmc_known = true;
+	} else if (!strcmp(name, "State")) {
+		port->state = (uint8_t)nli_sax_number(sax, "value", UINT8_MAX);
+	} else if (!strcmp(name, "MTU")) {
+		port->mtu = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
+	} else if (!strcmp(name, "PeerGUID")) {
+		port->peer_guid = nli_sax_guid(sax, "value");
+	} else if (!strcmp(name, "PeerPort")) {
+		port->peer_number = (uint8_t)nli_sax_number(sax, "value", NLI_PORT_MAX);
+	} else if (!strcmp(name, "Rate")) {
+		nli_take_width(&value, &port->lanes);
+		nli_take_speed(&value, &port->speed);
+	}
+}
+
+static void read_node_info(struct nli_sax *sax, struct annotated *reading, const char *name,
+			   char *value)
+{
+	struct nli_node_fact *node = &reading->node;
+
+	if (!strcmp(name, "NodeGUID"))
+		node->guid = nli_sax_guid(sax, "value");
+	else if (!strcmp(name, "SysImageGUID"))
+		node->system_guid = nli_sax_guid(sax, "value");
+	else if (!strcmp(name, "Description"))
+		node->description = nli_ascii_unescape(value, reading->text, sizeof(reading->text));
+	else if (!strcmp(name, "NamedBy"))
+		reading->naming = nli_sax_choice(sax, "value", nli_naming_names);
+	else if (!strcmp(name, "VendorID"))
+		node->vendor_id = (uint32_t)nli_sax_number(sax, "value", UINT32_MAX);
+	else if (!strcmp(name, "DeviceID"))
+		node->device_id = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
+	else if (!strcmp(name, "Ports"))
+		node->declared_ports = (uint8_t)nli_sax_number(sax, "value", NLI_PORT_MAX);
+	else if (!strcmp(name, "LFT") &&
+		 nli_lft_hex_read(reading->part.builder, node->guid, 0, value) < 0)
+		nli_sax_refuse(sax, "an LFT info must hold two hex digits for each LID");
+}
+
+static void start_info(struct nli_sax *sax, void *state)
+{
+	char *name = nli_sax_text(sax, "name"), *value = nli_sax_text(sax, "value"), *rest = name;
+	struct annotated *reading = state;
+	unsigned number;
+
+	if (name && value && reading->in_fabric_object)
+		read_fabric_info(sax, reading, name, value);
+	if (!name || !value || !reading->node.kind)
+		return;
+	if (!nli_take(&rest, "Port") || !nli_take_decimal(&rest, NLI_PORT_MAX, &number)) {
+		read_node_info(sax, reading, name, value);
+		return;
+	}
+	if (reading->port.number != number)
+		tell_port(reading);
+	reading->port.number = (uint8_t)number;
+	reading->has_port = true;
+	read_port_info(sax, &reading->port, rest, value);
+}
+
+static const struct nli_sax_rule rules[] = {
+	{ "", "topology", NULL, NULL },
+	{ "topology", "object", start_object, end_object },
+	{ "object", "object", start_object, end_object },
+	{ "object", "info", start_info, NULL },
+	{ 0 },
+};
+
+int nli_annotated_read(struct nli_input *input, struct nli_builders *builders,
+		       struct netloc_error *err)
+{
+	struct annotated reading = { .input = input, .builders = builders };
+	int rc;
+
+	reading.part = (struct nli_sax_part){ rules, &reading, nli_builders_add(builders, input) };
+	rc = reading.part.builder ? nli_sax_read(input, &reading.part, 1, err)
+				  : nli_fail_memory(err);
+	if (!rc && !reading.fabrics)
+		return nli_fail(err, -ENODATA,
+				"%s:%u: this is a host's hwloc XML, with no fabric in it; "
+				"name hosts with it through --hwloc-dir, or make one with "
+				"'lstopo-netloc FILE.xml'",
+				input->name, input->line + 1);
+	return rc;
+}

@@ -1,0 +1,382 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Reading ibnetdiscover's topology file. Peers are named by an id before they are defined, and in
+ * ibsim's files the id is any name, so cables wait until the file ends.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/formats/common/dump.h"
+
+/* ibsim's own limit is 64. */
+#define ID_SIZE 72
+
+/* The GUIDs that ibsim gives where a file has none. */
+static const uint64_t first_guids[] = {
+	[NLI_KIND_ADAPTER] = 0x100000,
+	[NLI_KIND_SWITCH] = 0x200000,
+	[NLI_KIND_ROUTER] = 0x300000,
+};
+
+struct word {
+	const char *text;
+	uint8_t kind;
+};
+
+static const struct word node_words[] = {
+	{ "Switch", NLI_KIND_SWITCH }, { "Ca", NLI_KIND_ADAPTER }, { "Hca", NLI_KIND_ADAPTER },
+	{ "Rt", NLI_KIND_ROUTER },     { NULL, NLI_KIND_UNKNOWN },
+};
+static const struct word guid_words[] = {
+	{ "switchguid=", NLI_KIND_SWITCH }, { "caguid=", NLI_KIND_ADAPTER },
+	{ "hcaguid=", NLI_KIND_ADAPTER },   { "rtguid=", NLI_KIND_ROUTER },
+	{ "routerguid=", NLI_KIND_ROUTER }, { NULL, NLI_KIND_UNKNOWN },
+};
+static const struct word id_words[] = {
+	{ "S-", NLI_KIND_SWITCH },
+	{ "H-", NLI_KIND_ADAPTER },
+	{ "R-", NLI_KIND_ROUTER },
+	{ NULL, NLI_KIND_UNKNOWN },
+};
+
+struct definition {
+	char id[ID_SIZE];
+	uint64_t guid;
+};
+
+struct cable {
+	struct nli_port_fact near;
+	uint64_t far_guid; /* of the port */
+	uint16_t far_lid;
+	unsigned line;
+	char far_id[ID_SIZE];
+	char far_description[ID_SIZE];
+};
+
+struct topology {
+	NLI_ARRAY(struct definition) definitions;
+	NLI_ARRAY(struct cable) cables;
+	struct nli_node_fact next; /* from the lines before a node's own */
+	uint64_t next_port_guid;
+	unsigned next_line; /* where those lines began; 0 if there are none */
+	uint64_t free_guids[NLI_KINDS];
+	uint64_t node; /* whose port lines these are */
+	uint64_t origin;
+	unsigned origin_line;
+	bool has_rates;
+};
+
+static uint8_t take_word(char **cursor, const struct word *words)
+{
+	while (words->text && !nli_take(cursor, words->text))
+		words++;
+	return words->kind;
+}
+
+/* "S-0002c90300000100" tells a kind and a GUID. */
+static uint8_t parse_id(char *id, uint64_t *guid)
+{
+	uint8_t kind = take_word(&id, id_words);
+
+	return kind && strlen(id) == 16 && nli_guid_parse(id, guid) ? kind : NLI_KIND_UNKNOWN;
+}
+
+static bool is_header(const char *line)
+{
+	return nli_begins(line, "# Topology file:") || nli_begins(line, "# Initiated from node") ||
+	       nli_begins(line, "# " NLI_INCOMPLETE_MARK);
+}
+
+/* Not a prompt's "[root@n01 ~]#", nor the shell's "[1] 4711". */
+static bool is_port_line(char *cursor)
+{
+	unsigned number;
+
+	return nli_take(&cursor, "[") && nli_take_decimal(&cursor, 999, &number) &&
+	       nli_take(&cursor, "]") &&
+	       (nli_begins(cursor, "\"") || nli_begins(cursor, "(") || nli_begins(cursor, "[ext"));
+}
+
+static bool claims(const char *line, const void *state)
+{
+	char *cursor = (char *)line;
+	unsigned ports;
+
+	if (take_word(&cursor, guid_words))
+		return true;
+	if (take_word(&cursor, node_words))
+		return nli_take_decimal(&cursor, 99999, &ports) && nli_begins(cursor, "\"");
+	return (state && is_port_line(cursor)) || nli_begins(line, "vendid=") ||
+	       nli_begins(line, "devid=") || nli_begins(line, "sysimgguid=") || is_header(line);
+}
+
+static bool read_setting(struct topology *topology, char *cursor)
+{
+	uint8_t kind = take_word(&cursor, guid_words);
+	struct nli_node_fact *next = &topology->next;
+	uint64_t value = 0;
+	bool valid;
+
+	if (kind) {
+		valid = nli_take_hex(&cursor, &next->guid);
+		if (nli_take(&cursor, "("))
+			nli_take_hex(&cursor, &topology->next_port_guid);
+		return valid;
+	}
+	if (nli_take(&cursor, "sysimgguid="))
+		return nli_take_hex(&cursor, &next->system_guid);
+	if (nli_take(&cursor, "vendid=")) {
+		valid = nli_take_hex(&cursor, &value);
+		next->vendor_id = (uint32_t)value;
+		return valid;
+	}
+	valid = nli_take(&cursor, "devid=") && nli_take_hex(&cursor, &value);
+	next->device_id = (uint16_t)value;
+	return valid;
+}
+
+static void take_address(char **cursor, struct nli_port_fact *port)
+{
+	unsigned value;
+
+	if (nli_take(cursor, "lid") && nli_take_decimal(cursor, UINT16_MAX, &value))
+		port->lid = (uint16_t)value;
+	port->lmc_known = nli_take(cursor, "lmc") && nli_take_decimal(cursor, NLI_LMC_MAX, &value);
+	port->lmc = port->lmc_known ? (uint8_t)value : 0;
+}
+
+static uint64_t choose_guid(struct topology *topology, const struct nli_node_fact *node, char *id)
+{
+	uint64_t *free_guid = &topology->free_guids[node->kind], guid = node->guid;
+
+	if (!guid && !parse_id(id, &guid))
+		guid = *free_guid ? *free_guid : first_guids[node->kind];
+	*free_guid = guid + 1 + (node->kind == NLI_KIND_SWITCH ? 0 : node->declared_ports);
+	return guid;
+}
+
+static void define(struct nli_dump *dump, const char *id, uint64_t guid)
+{
+	struct topology *topology = dump->state;
+	struct definition *definition = NLI_APPEND(&topology->definitions);
+
+	if (topology->definitions.count > NLI_NODES_MAX)
+		nli_builder_fail(dump->builder, -EFBIG, "there are more than %d nodes",
+				 NLI_NODES_MAX);
+	if (!definition) {
+		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+		return;
+	}
+	snprintf(definition->id, sizeof(definition->id), "%s", id);
+	definition->guid = guid;
+}
+
+/* Switch 41 "S-..." # "description" enhanced port 0 lid 5 lmc 0 */
+static bool read_node(struct nli_dump *dump, char *cursor)
+{
+	struct topology *topology = dump->state;
+	struct nli_node_fact node = topology->next;
+	struct nli_port_fact port0 = { .guid = topology->next_port_guid };
+	char *id, *description = NULL;
+	uint64_t named;
+	unsigned ports;
+
+	/* In ibsim's files, the two ids hold until they are set again. */
+	topology->next.guid = topology->next.system_guid = topology->next_port_guid = 0;
+	topology->node = topology->next_line = 0;
+	node.kind = take_word(&cursor, node_words);
+	if (!nli_take_decimal(&cursor, NLI_PORT_MAX, &ports) ||
+	    !nli_take_text(&cursor, '"', "\"", &id))
+		return false;
+	node.declared_ports = (uint8_t)ports;
+	node.guid = port0.node_guid = topology->node = choose_guid(topology, &node, id);
+	if (nli_take(&cursor, "#"))
+		nli_take_quoted(&cursor, '"', &description);
+	node.description = description || parse_id(id, &named) ? description : id;
+	nli_builder_node(dump->builder, &node);
+	define(dump, id, node.guid);
+	if ((cursor = strstr(cursor, "lid")))
+		take_address(&cursor, &port0);
+	if (node.kind == NLI_KIND_SWITCH)
+		nli_builder_port(dump->builder, &port0);
+	return true;
+}
+
+/* [13][ext 6](2c90300000101) */
+static bool take_socket(char **cursor, uint8_t *number, uint64_t *guid)
+{
+	unsigned value, panel;
+
+	if (!nli_take(cursor, "[") || !nli_take_decimal(cursor, NLI_PORT_MAX, &value) ||
+	    !nli_take(cursor, "]"))
+		return false;
+	*number = (uint8_t)value;
+	if (nli_take(cursor, "[ext") &&
+	    !(nli_take_decimal(cursor, 999, &panel) && nli_take(cursor, "]")))
+		return false;
+	return !nli_take(cursor, "(") || (nli_take_hex(cursor, guid) && nli_take(cursor, ")"));
+}
+
+/* # lid 9 lmc 0 "description" lid 5 4xHDR; on a switch, without the first address. */
+static void take_comment(char *cursor, struct cable *cable)
+{
+	struct nli_port_fact far = { 0 };
+	char *description;
+	unsigned lanes;
+
+	if (nli_take(&cursor, "w=") && nli_take_decimal(&cursor, UINT8_MAX, &lanes))
+		cable->near.lanes = (uint8_t)lanes;
+	cursor = strchrnul(cursor, '#');
+	if (!nli_take(&cursor, "#"))
+		return;
+	take_address(&cursor, &cable->near);
+	if (nli_take_quoted(&cursor, '"', &description))
+		snprintf(cable->far_description, sizeof(cable->far_description), "%s", description);
+	take_address(&cursor, &far);
+	cable->far_lid = far.lid;
+	nli_take_width(&cursor, &cable->near.lanes);
+	nli_take_speed(&cursor, &cable->near.speed);
+}
+
+static bool read_port(struct nli_dump *dump, char *cursor)
+{
+	struct topology *topology = dump->state;
+	struct cable cable = { .near.node_guid = topology->node, .line = dump->input->line }, *slot;
+	bool is_cut;
+	char *id;
+
+	if (!topology->node || !take_socket(&cursor, &cable.near.number, &cable.near.guid) ||
+	    !nli_take_text(&cursor, '"', "\"", &id) ||
+	    !take_socket(&cursor, &cable.near.peer_number, &cable.far_guid))
+		return false;
+	snprintf(cable.far_id, sizeof(cable.far_id), "%s", id);
+	take_comment(cursor, &cable);
+	/* The rate comes last, so any number before it may have lost digits. */
+	is_cut = dump->input->line_was_cut && topology->has_rates && !cable.near.speed;
+	if (is_cut)
+		cable.near.lid = cable.far_lid = 0;
+	topology->has_rates |= cable.near.speed != NLI_SPEED_UNKNOWN;
+	if (topology->cables.count == NLI_PORTS_MAX)
+		nli_builder_fail(dump->builder, -EFBIG, "there are more than %d ports",
+				 NLI_PORTS_MAX);
+	else if (!(slot = NLI_APPEND(&topology->cables)))
+		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+	else
+		*slot = cable;
+	return !is_cut;
+}
+
+/* Also compares an id with a definition, which begins with its own. */
+static int compare_ids(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static void tell_cable(struct nli_dump *dump, struct cable *cable)
+{
+	const struct topology *topology = dump->state;
+	const struct definition *far =
+		bsearch(cable->far_id, topology->definitions.items, topology->definitions.count,
+			sizeof(*far), compare_ids);
+	struct nli_node_fact node = { .description = cable->far_description, .hearsay = true };
+	struct nli_port_fact port = { .number = cable->near.peer_number,
+				      .guid = cable->far_guid,
+				      .lid = cable->far_lid,
+				      .hearsay = true };
+
+	nli_builder_line(dump->builder, cable->line);
+	if (far)
+		node.guid = far->guid;
+	else if ((node.kind = parse_id(cable->far_id, &node.guid)))
+		nli_builder_node(dump->builder, &node);
+	else
+		nli_builder_gap(dump->builder, cable->near.node_guid, cable->near.number,
+				"\"%s\" is mentioned, but never described", cable->far_id);
+	cable->near.peer_guid = port.node_guid = node.guid;
+	nli_builder_port(dump->builder, &cable->near);
+	nli_builder_port(dump->builder, &port);
+}
+
+static void check_ending(struct nli_dump *dump)
+{
+	const struct topology *topology = dump->state;
+	bool has_origin = !topology->origin;
+
+	for (size_t i = 0; i < topology->definitions.count; i++)
+		has_origin |= topology->definitions.items[i].guid == topology->origin;
+	nli_builder_line(dump->builder, topology->next_line);
+	if (topology->next_line)
+		nli_builder_gap(dump->builder, 0, NLI_NONE,
+				"the file ends before this node's record does");
+	nli_builder_line(dump->builder, topology->origin_line);
+	if (!has_origin)
+		nli_builder_gap(dump->builder, topology->origin, NLI_NONE,
+				"the file ends before it describes the node that it was made on");
+}
+
+static void end(struct nli_dump *dump)
+{
+	struct topology *topology = dump->state;
+
+	if (topology->definitions.count)
+		qsort(topology->definitions.items, topology->definitions.count,
+		      sizeof(struct definition), compare_ids);
+	check_ending(dump);
+	for (size_t i = 0; i < topology->cables.count; i++)
+		tell_cable(dump, &topology->cables.items[i]);
+	free(topology->definitions.items);
+	free(topology->cables.items);
+	*topology = (struct topology){ 0 };
+}
+
+/* A second header begins another file's text, which may be of another fabric. */
+static void read_header(struct nli_dump *dump, char *cursor)
+{
+	struct topology *topology = dump->state;
+	struct nli_builder *next;
+
+	if (nli_take(&cursor, "# Initiated from node")) {
+		nli_take_hex(&cursor, &topology->origin);
+		topology->origin_line = dump->input->line;
+		return;
+	}
+	if (!nli_take(&cursor, "# Topology file:")) {
+		nli_builder_gap(dump->builder, 0, NLI_NONE,
+				"the fabric was incomplete when it was exported");
+		return;
+	}
+	if (topology->definitions.count) {
+		end(dump);
+		next = nli_builders_add(dump->builders, dump->input);
+		if (!next)
+			nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+		dump->builder = next ? next : dump->builder;
+	}
+	/* It has no time zone, so it cannot be the fabric's time. */
+	if (nli_take(&cursor, "generated on "))
+		nli_builder_note(dump->builder, "dumped", cursor, false);
+}
+
+static void read_line(struct nli_dump *dump, char *line)
+{
+	struct topology *topology = dump->state;
+	bool valid = true;
+
+	if (*line == '#') {
+		read_header(dump, line);
+	} else if (*line == '[') {
+		valid = read_port(dump, line);
+	} else if (line[strcspn(line, "=\"")] == '=') {
+		topology->next_line = topology->next_line ? topology->next_line : dump->input->line;
+		topology->node = 0;
+		valid = read_setting(topology, line);
+	} else {
+		valid = read_node(dump, line);
+	}
+	if (!valid)
+		nli_dump_damaged(dump, topology->node);
+}
+
+const struct nli_dump_format nli_topology_format = { sizeof(struct topology), claims, read_line,
+						     end };

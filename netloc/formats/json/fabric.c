@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A fabric, its nodes, its ports and its cables as JSON. */
+#include "netloc/formats/json/records.h"
+
+static json_t *list_notes(const struct netloc_fabric *fabric, bool from_admin)
+{
+	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
+	json_t *object = json_object();
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
+		if (notes[i].from_admin == from_admin)
+			json_object_set_new(object, nli_string(fabric, notes[i].key),
+					    json_string(nli_string(fabric, notes[i].value)));
+	return object;
+}
+
+static json_t *list_gaps(const struct netloc_fabric *fabric)
+{
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+	json_t *array = json_array();
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++) {
+		const struct nli_member members[] = {
+			{ "guid", nli_json_guid(gaps[i].guid) },
+			{ "port", nli_json_number(gaps[i].port, NLI_NONE) },
+			{ "message", json_string(nli_string(fabric, gaps[i].message)) },
+		};
+
+		json_array_append_new(array, NLI_JSON_OBJECT(members));
+	}
+	return array;
+}
+
+json_t *nli_json_summary(const struct netloc_fabric *fabric)
+{
+	const struct nli_summary *summary = nli_summary(fabric);
+	const struct nli_member members[] = {
+		{ "name", json_string(nli_fabric_name(fabric)) },
+		{ "complete", json_boolean(nli_fabric_complete(fabric)) },
+		{ "subnet",
+		  nli_json_text(summary->subnet_known ? nli_guid_colons(summary->subnet).text
+						      : "") },
+		{ "time", nli_json_text(summary->time ? nli_time_utc(summary->time).text : "") },
+		{ "hosts", json_integer(nli_count(fabric, NLI_SECTION_HOSTS)) },
+		{ "switches", json_integer(summary->nodes_of_kind[NLI_KIND_SWITCH]) },
+		{ "adapters", json_integer(summary->nodes_of_kind[NLI_KIND_ADAPTER]) },
+		{ "unnamed_adapters", json_integer(summary->unnamed_adapters) },
+		{ "aggregation_nodes", json_integer(summary->nodes_of_kind[NLI_KIND_AGGREGATION]) },
+		{ "routers", json_integer(summary->nodes_of_kind[NLI_KIND_ROUTER]) },
+		{ "cables", json_integer(summary->cables) },
+		{ "tables", json_integer(summary->tables) },
+		{ "tiers", nli_json_number(summary->tiers, 0) },
+		{ "provenance", list_notes(fabric, false) },
+		{ "meta", list_notes(fabric, true) },
+		{ "gaps", list_gaps(fabric) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t *more)
+{
+	const struct nli_node *node = nli_node(fabric, index);
+	const struct nli_member members[] = {
+		{ "name", json_string(nli_node_label(fabric, index).text) },
+		{ "guid", nli_json_guid(node->guid) },
+		{ "system_guid", nli_json_guid(node->system_guid) },
+		{ "vendor_id", nli_json_number(node->vendor_id, 0) },
+		{ "device_id", nli_json_number(node->device_id, 0) },
+		{ "ports", nli_json_number(node->declared_ports, 0) },
+		{ "description", nli_json_text(nli_string(fabric, node->description)) },
+		{ "named_by", json_string(nli_enum_name(nli_naming_names, node->naming)) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+	};
+
+	return nli_json_join(NLI_JSON_OBJECT(members), more);
+}
+
+static uint32_t first_cabled_port(const struct netloc_fabric *fabric, uint32_t node)
+{
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_port(fabric, port)->peer != NLI_NONE)
+			return port;
+	return NLI_NONE;
+}
+
+static json_t *describe_peer(const struct netloc_fabric *fabric, const struct nli_port *port)
+{
+	return port->peer == NLI_NONE ? json_null() : nli_json_end(fabric, port->peer);
+}
+
+/* An adapter with two cabled ports is shown by the first; `list ports` has both. */
+json_t *nli_json_adapter(const struct netloc_fabric *fabric, uint32_t node)
+{
+	const struct nli_node *record = nli_node(fabric, node);
+	uint32_t index = first_cabled_port(fabric, node);
+	const struct nli_port *port = nli_port(fabric, index);
+	const struct nli_member members[] = {
+		{ "host", json_string(nli_node_name(fabric, node)) },
+		{ "device", nli_json_text(nli_string(fabric, record->device)) },
+		{ "lid", nli_json_number(port->lid, 0) },
+		{ "rail", nli_json_number(port->rail, NLI_NO_RAIL) },
+		{ "rate", nli_json_text(nli_cable_rate_name(fabric, index).text) },
+		{ "peer", describe_peer(fabric, port) },
+	};
+
+	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
+}
+
+static unsigned count_cabled(const struct netloc_fabric *fabric, uint32_t node)
+{
+	unsigned count = 0;
+
+	NLI_EACH_PORT(fabric, node, port)
+		count += nli_port(fabric, port)->peer != NLI_NONE;
+	return count;
+}
+
+static uint32_t first_port_to(const struct netloc_fabric *fabric, uint32_t node, uint32_t peer)
+{
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_peer_node(fabric, port) == peer)
+			return port;
+	return NLI_NONE;
+}
+
+/* One with two cables to the switch is still one. */
+static unsigned count_adapters(const struct netloc_fabric *fabric, uint32_t node)
+{
+	unsigned count = 0;
+
+	NLI_EACH_PORT(fabric, node, port) {
+		uint32_t peer = nli_peer_node(fabric, port);
+
+		count += nli_node(fabric, peer)->kind == NLI_KIND_ADAPTER &&
+			 first_port_to(fabric, node, peer) == port;
+	}
+	return count;
+}
+
+json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
+{
+	const struct nli_node *record = nli_node(fabric, node);
+	const struct nli_member members[] = {
+		{ "lid", nli_json_number(nli_port(fabric, record->first_port)->lid, 0) },
+		{ "tier", nli_json_number(record->tier, NLI_NO_TIER) },
+		{ "cabled", json_integer(count_cabled(fabric, node)) },
+		{ "adapters", json_integer(count_adapters(fabric, node)) },
+		{ "chassis", nli_json_guid(nli_node(fabric, record->chassis)->system_guid) },
+		{ "table", json_boolean(record->table_size > 0) },
+	};
+
+	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
+}
+
+json_t *nli_json_node_end(const struct netloc_fabric *fabric, uint32_t node, unsigned number)
+{
+	const struct nli_member members[] = {
+		{ "guid", nli_json_guid(nli_node(fabric, node)->guid) },
+		{ "name", json_string(nli_node_label(fabric, node).text) },
+		{ "port", json_integer(number) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+json_t *nli_json_end(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_json_node_end(fabric, nli_port(fabric, port)->node,
+				 nli_port(fabric, port)->number);
+}
+
+json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_port *record = nli_port(fabric, port);
+	const struct nli_node *node = nli_node(fabric, record->node);
+	const struct nli_member members[] = {
+		{ "name", json_string(nli_node_label(fabric, record->node).text) },
+		{ "guid", nli_json_guid(node->guid) },
+		{ "kind", json_string(nli_enum_name(nli_kind_names, node->kind)) },
+		{ "port", json_integer(record->number) },
+		{ "port_guid", nli_json_guid(record->guid) },
+		{ "lid", nli_json_number(record->lid, 0) },
+		{ "lmc", nli_json_number(record->lmc, NLI_LMC_UNKNOWN) },
+		{ "state", nli_json_text(nli_enum_name(nli_state_names, record->state)) },
+		{ "physical", nli_json_text(nli_enum_name(nli_physical_names, record->physical)) },
+		{ "mtu", nli_json_number(record->mtu, 0) },
+		{ "width", nli_json_text(nli_width_name(record->lanes).text) },
+		{ "speed", nli_json_text(nli_enum_name(nli_speed_names, record->speed)) },
+		{ "gbps", nli_json_gbps(nli_rate_mbps(record->lanes, record->speed)) },
+		{ "rail", nli_json_number(record->rail, NLI_NO_RAIL) },
+		{ "peer", describe_peer(fabric, record) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_port *rated = nli_cable_rate(fabric, port);
+	const struct nli_member members[] = {
+		{ "a", nli_json_end(fabric, port) },
+		{ "b", nli_json_end(fabric, nli_port(fabric, port)->peer) },
+		{ "width", nli_json_text(nli_width_name(rated->lanes).text) },
+		{ "speed", nli_json_text(nli_enum_name(nli_speed_names, rated->speed)) },
+		{ "gbps", nli_json_gbps(nli_cable_mbps(fabric, port)) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}

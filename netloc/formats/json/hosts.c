@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Hosts as JSON. A host is known by its name, across fabrics. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/formats/json/records.h"
+#include "netloc/model/lookup.h"
+
+struct presence {
+	const struct netloc_fabric *fabric;
+	uint32_t node;
+};
+
+static int compare_presences(const void *a, const void *b, void *unused)
+{
+	const struct presence *x = a, *y = b;
+	int order = nli_natural_compare(nli_node_name(x->fabric, x->node),
+					nli_node_name(y->fabric, y->node));
+
+	(void)unused;
+	return order ? order
+		     : NLI_ORDER(nli_node(x->fabric, x->node)->guid,
+				 nli_node(y->fabric, y->node)->guid);
+}
+
+static void append_once(json_t *array, const char *text)
+{
+	for (size_t i = 0; i < json_array_size(array); i++)
+		if (!strcmp(json_string_value(json_array_get(array, i)), text))
+			return;
+	json_array_append_new(array, json_string(text));
+}
+
+static void append_leaves(json_t *array, const struct netloc_fabric *fabric, uint32_t host)
+{
+	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
+		uint32_t leaf = nli_peer_node(fabric, nli_host_port(fabric, host, i));
+
+		if (nli_is_switch(fabric, leaf))
+			append_once(array, nli_node_name(fabric, leaf));
+	}
+}
+
+/* Its leaves and coordinates are those on the fabric where it has most bandwidth. */
+static json_t *describe_host(const struct netloc_snapshot *snapshot, const char *name,
+			     unsigned adapters)
+{
+	json_t *fabrics = json_array(), *leaves = json_array();
+	const struct netloc_fabric *main = NULL;
+	uint32_t main_host = NLI_NONE;
+	uint64_t mbps = 0;
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+		uint32_t host = nli_find_host(fabric, name);
+
+		if (host == NLI_NONE)
+			continue;
+		append_once(fabrics, nli_fabric_name(fabric));
+		mbps += nli_host_mbps(fabric, host);
+		if (!main || nli_host_mbps(fabric, host) > nli_host_mbps(main, main_host)) {
+			main = fabric;
+			main_host = host;
+		}
+	}
+	if (main)
+		append_leaves(leaves, main, main_host);
+	const struct nli_member members[] = {
+		{ "name", json_string(name) },
+		{ "adapters", json_integer(adapters) },
+		{ "named", json_boolean(main && nli_host(main, main_host)->named) },
+		{ "gbps", nli_json_gbps(mbps) },
+		{ "coords", nli_json_text(main ? nli_host_coords(main, main_host).text : "") },
+		{ "switches", leaves },
+		{ "fabrics", fabrics },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+/* An adapter with two ports may be on two fabrics, and is still one. */
+static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct presence *all,
+			  size_t count)
+{
+	json_t *array = json_array();
+
+	for (size_t first = 0, end; first < count; first = end) {
+		const char *name = nli_node_name(all[first].fabric, all[first].node);
+		unsigned adapters = 1;
+
+		for (end = first + 1;
+		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node));
+		     end++)
+			adapters += compare_presences(&all[end - 1], &all[end], NULL) != 0;
+		nli_json_push(&array, describe_host(snapshot, name, adapters));
+	}
+	return array;
+}
+
+json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
+{
+	struct presence *all;
+	size_t count = 0;
+	json_t *array;
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		count += nli_count(snapshot->fabrics.items[i], NLI_SECTION_NODES);
+	all = NLI_NEW(struct presence, count);
+	if (!all)
+		return NULL;
+	count = 0;
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+
+		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+			if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
+				all[count++] = (struct presence){ fabric, node };
+	}
+	nli_sort(all, count, sizeof(*all), compare_presences, NULL);
+	array = list_hosts(snapshot, all, count);
+	free(all);
+	return array;
+}

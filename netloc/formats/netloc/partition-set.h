@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The partitions of a link, an edge or a vertex: those whose routes leave by one of its links. */
+#pragma once
+
+#include "netloc/formats/netloc/graph.h"
+
+struct nli_membership {
+	const struct nli_view *view;
+	uint64_t words[NLI_PARTITIONS_MAX / 64];
+};
+
+struct nli_membership nli_membership_of_links(const struct nli_view *view, uint32_t first,
+					      uint32_t count);
+struct nli_membership nli_membership_of_vertex(const struct nli_view *view, uint32_t vertex);
+/* The lowest partition from `first` on, or NLI_NONE. */
+uint32_t nli_membership_next(const struct nli_membership *membership, uint32_t first);

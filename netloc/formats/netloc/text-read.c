@@ -1,0 +1,346 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * After a version, a subnet, a directory and a count come a line for each node, a line for each
+ * node's links, the partitions' names, and a line for each path:
+ *   ID,LID,TYPE,PARTITIONS,'description',HOST
+ *   ID, and per peer: PEER,GBITS,PARTITIONS,LINKS
+ *       and per link: LINK,PORT,PEER_PORT,4x,QDR,GBITS,'a' - 'b',REVERSE,PARTITIONS
+ *   FROM,TO,LINK,LINK,...
+ * The paths give the table entries that they use. Bandwidths and partitions are left aside.
+ */
+#include "netloc/formats/netloc/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/model/route.h"
+
+#define DIGITS "0123456789"
+#define BLANKS " \t\r\n"
+
+/* In a table, where an entry is its port plus one. */
+enum { UNTOLD = 0, DISPUTED = UINT16_MAX };
+
+struct node {
+	uint64_t guid;
+	uint16_t *table; /* NULL until a path crosses it */
+	uint16_t lid;
+	bool is_switch;
+};
+
+struct link {
+	uint64_t id;
+	struct node *from, *to;
+	uint8_t port;
+};
+
+struct reading {
+	struct nli_input *input;
+	struct nli_builder *builder;
+	NLI_ARRAY(struct node) nodes; /* by GUID, once all are read */
+	NLI_ARRAY(struct link) links; /* by id, likewise */
+	unsigned table_size;
+	size_t entries;
+	bool has_bad_path;
+};
+
+bool nli_is_nodes_text(const char *head)
+{
+	size_t digits = strspn(head, DIGITS), blanks = strspn(head + digits, BLANKS);
+	const char *subnet = head + digits + blanks;
+	uint64_t prefix;
+
+	return digits && strcspn(head + digits, "\r\n") < blanks &&
+	       nli_guid_parse(nli_path("%.*s", (int)strcspn(subnet, BLANKS), subnet).text, &prefix);
+}
+
+static bool take_number(char **rest, uint64_t max, uint64_t *value)
+{
+	return *rest && nli_uint_parse(strsep(rest, ","), max, value);
+}
+
+static bool skip_field(char **rest)
+{
+	return strsep(rest, ",");
+}
+
+/* Nodes and links both begin with their key. */
+static int compare_keys(const void *a, const void *b)
+{
+	return NLI_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static struct node *take_node(const struct reading *reading, char **rest)
+{
+	uint64_t guid;
+
+	if (!*rest || !reading->nodes.count || !nli_guid_parse(strsep(rest, ","), &guid))
+		return NULL;
+	return bsearch(&guid, reading->nodes.items, reading->nodes.count, sizeof(struct node),
+		       compare_keys);
+}
+
+/* Upstream's host name is the start of the description, cut too early if anything. */
+static void tell_host(struct nli_builder *builder, const struct nli_node_fact *node,
+		      const char *host)
+{
+	if (!nli_starts_with(node->description, host))
+		nli_builder_name(builder, &(struct nli_name_fact){ .guid = node->guid,
+								   .name = host,
+								   .naming = NLI_NAMING_MAP,
+								   .free_text = true });
+}
+
+static bool read_node(struct reading *reading, char *rest)
+{
+	struct nli_node_fact fact = { 0 };
+	uint64_t lid, type;
+	struct node *node;
+	char *host, *end;
+
+	/* Upstream leaves a description's commas in, so the last field is found from the end. */
+	if (!nli_guid_parse(strsep(&rest, ","), &fact.guid) ||
+	    !take_number(&rest, UINT16_MAX, &lid) || !take_number(&rest, 1, &type) ||
+	    !skip_field(&rest) || !rest || !(host = strrchr(rest, ',')))
+		return false;
+	*host++ = '\0';
+	if (*rest == '\'' && (end = strrchr(++rest, '\'')))
+		*end = '\0';
+	fact.description = rest;
+	fact.kind = type ? NLI_KIND_SWITCH : NLI_KIND_ADAPTER;
+	fact.by_port = !type;
+	nli_builder_node(reading->builder, &fact);
+	if (!type)
+		tell_host(reading->builder, &fact, host);
+	node = NLI_APPEND(&reading->nodes);
+	if (node)
+		*node = (struct node){ fact.guid, NULL, lid <= NLI_LID_MAX ? (uint16_t)lid : 0,
+				       type };
+	else
+		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
+	reading->table_size = NLI_MAX(reading->table_size, node ? node->lid + 1U : 0);
+	return true;
+}
+
+/* It ends at a quote that the reverse link's id follows. */
+static bool skip_description(char **rest)
+{
+	if (!*rest || **rest != '\'')
+		return skip_field(rest);
+	for (char *c = *rest + 1; (c = strchr(c, '\''));) {
+		c += 1 + strspn(c + 1, " ");
+		if (*c == ',' && strspn(c + 1, DIGITS) && c[1 + strspn(c + 1, DIGITS)] == ',') {
+			*rest = c + 1;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool read_link(struct reading *reading, struct node *from, struct node *to, char **rest)
+{
+	struct nli_port_fact fact = {
+		.node_guid = from->guid, .guid = from->guid, .peer_guid = to->guid, .lid = from->lid
+	};
+	uint64_t id, port, peer_port;
+	const char *width, *speed;
+	struct link *link;
+
+	if (!take_number(rest, UINT32_MAX, &id) || !take_number(rest, NLI_PORT_MAX, &port) ||
+	    !take_number(rest, NLI_PORT_MAX, &peer_port) || !(width = strsep(rest, ",")) ||
+	    !(speed = strsep(rest, ",")) || !skip_field(rest) || !skip_description(rest) ||
+	    !skip_field(rest) || !skip_field(rest))
+		return false;
+	fact.number = (uint8_t)port;
+	fact.peer_number = (uint8_t)peer_port;
+	fact.speed = (uint8_t)NLI_MAX(nli_choice_find(nli_speed_names, speed), 0);
+	nli_width_parse(width, &fact.lanes);
+	nli_builder_port(reading->builder, &fact);
+	link = NLI_APPEND(&reading->links);
+	if (link)
+		*link = (struct link){ id, from, to, fact.number };
+	else
+		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
+	return true;
+}
+
+static bool read_links(struct reading *reading, char *rest)
+{
+	struct node *from = take_node(reading, &rest);
+
+	while (from && rest) {
+		struct node *to = take_node(reading, &rest);
+		uint64_t count;
+
+		if (!to || !skip_field(&rest) || !skip_field(&rest) ||
+		    !take_number(&rest, NLI_PORT_MAX, &count))
+			return false;
+		while (count--)
+			if (!read_link(reading, from, to, &rest))
+				return false;
+	}
+	return from;
+}
+
+static const struct link *take_link(const struct reading *reading, char **rest)
+{
+	uint64_t id;
+
+	if (!reading->links.count || !take_number(rest, UINT32_MAX, &id))
+		return NULL;
+	if (id < reading->links.count && reading->links.items[id].id == id)
+		return &reading->links.items[id];
+	return bsearch(&id, reading->links.items, reading->links.count, sizeof(struct link),
+		       compare_keys);
+}
+
+static void learn_entry(struct reading *reading, const struct link *link, unsigned lid)
+{
+	struct node *node = link->from;
+
+	if (!node->table && (reading->entries += reading->table_size) > NLI_TABLE_BYTES_MAX)
+		nli_builder_fail(reading->builder, -EFBIG, "the tables have more than %u entries",
+				 NLI_TABLE_BYTES_MAX);
+	else if (!node->table && !(node->table = NLI_NEW(uint16_t, reading->table_size)))
+		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
+	if (!node->table || node->table[lid] == DISPUTED || node->table[lid] == link->port + 1)
+		return;
+	if (node->table[lid] != UNTOLD)
+		nli_builder_gap(reading->builder, node->guid, NLI_NONE,
+				"paths to LID %u leave %s by different ports", lid,
+				nli_guid_hex(node->guid).text);
+	node->table[lid] = node->table[lid] == UNTOLD ? link->port + 1 : DISPUTED;
+}
+
+static bool read_path(struct reading *reading, char *rest)
+{
+	const struct node *at = take_node(reading, &rest), *to = take_node(reading, &rest);
+	const struct link *links[NLI_HOPS_MAX + 1];
+	size_t count = 0;
+
+	for (; at && rest; at = links[count++]->to)
+		if (count == NLI_COUNT(links) || !(links[count] = take_link(reading, &rest)) ||
+		    links[count]->from != at || (count && !at->is_switch))
+			return false;
+	if (!to || at != to)
+		return false;
+	for (size_t i = 0; i < count && to->lid; i++)
+		if (links[i]->from->is_switch)
+			learn_entry(reading, links[i], to->lid);
+	return true;
+}
+
+static void tell_table(struct reading *reading, const struct node *node)
+{
+	uint8_t ports[256];
+	unsigned count = 0;
+
+	nli_builder_table(reading->builder, node->guid, reading->table_size);
+	for (unsigned lid = 0; lid <= reading->table_size; lid++) {
+		/* The table has a spare entry at its end. */
+		bool is_known = node->table[lid] != UNTOLD && node->table[lid] != DISPUTED;
+
+		if (count && (!is_known || count == sizeof(ports))) {
+			nli_builder_entries(reading->builder, node->guid, lid - count, ports,
+					    count);
+			count = 0;
+		}
+		if (is_known)
+			ports[count++] = (uint8_t)(node->table[lid] - 1);
+	}
+}
+
+/* The next line that is not blank. Returns 1, 0 at the end, or a failure. */
+static int next_line(struct reading *reading, char **line, struct netloc_error *err)
+{
+	int rc = nli_builder_status(reading->builder, err);
+
+	while (rc >= 0 && (rc = nli_input_line(reading->input, line, err)) > 0)
+		if (*(*line = nli_trim(*line)))
+			break;
+	nli_builder_line(reading->builder, reading->input->line);
+	return rc;
+}
+
+static int read_heading(struct reading *reading, uint64_t *count, struct netloc_error *err)
+{
+	const char *name = reading->input->name;
+	uint64_t subnet;
+	char *line;
+	int rc = next_line(reading, &line, err);
+
+	if (rc > 0 && strcmp(line, "1") != 0)
+		return nli_fail(
+			err, -EBADMSG,
+			"%s is version %.20s of netloc's text format, and only 1 can be read", name,
+			line);
+	if (rc > 0 && (rc = next_line(reading, &line, err)) > 0 && nli_guid_parse(line, &subnet))
+		nli_builder_subnet(reading->builder, subnet);
+	/* The directory's line may be empty. */
+	if (rc > 0 && (rc = nli_input_line(reading->input, &line, err)) > 0)
+		rc = next_line(reading, &line, err);
+	if (!rc || (rc > 0 && !nli_uint_parse(line, NLI_NODES_MAX, count)))
+		return nli_fail(err, -EBADMSG, "%s:%u: a count of up to %d nodes belongs here",
+				name, reading->input->line, NLI_NODES_MAX);
+	return rc;
+}
+
+static int read_section(struct reading *reading, uint64_t count,
+			bool (*read)(struct reading *reading, char *line), struct netloc_error *err)
+{
+	char *line;
+	int rc = 1;
+
+	for (; count && (rc = next_line(reading, &line, err)) > 0; count--)
+		if (reading->input->line_was_cut || !read(reading, line))
+			nli_builder_gap(reading->builder, 0, NLI_NONE, "%s",
+					reading->input->line_was_cut
+						? "the file ends in the middle of this line"
+						: "this line is damaged");
+	if (!rc && !reading->input->line_was_cut)
+		nli_builder_gap(reading->builder, 0, NLI_NONE, "the file ends early");
+	return rc;
+}
+
+/* One gap stands for all bad paths, which can be millions. */
+static int read_paths(struct reading *reading, struct netloc_error *err)
+{
+	char *line;
+	int rc = next_line(reading, &line, err); /* the partitions */
+
+	while (rc > 0 && (rc = next_line(reading, &line, err)) > 0)
+		if (!read_path(reading, line) && !reading->has_bad_path) {
+			reading->has_bad_path = true;
+			nli_builder_gap(
+				reading->builder, 0, NLI_NONE,
+				"this path does not lead from its source to its destination; such paths are passed over");
+		}
+	return rc;
+}
+
+int nli_nodes_text_read(struct nli_input *input, struct nli_builders *builders,
+			struct netloc_error *err)
+{
+	struct reading reading = { .input = input, .builder = nli_builders_add(builders, input) };
+	uint64_t count = 0;
+	int rc = reading.builder ? read_heading(&reading, &count, err) : nli_fail_memory(err);
+
+	if (rc > 0)
+		rc = read_section(&reading, count, read_node, err);
+	if (reading.nodes.count)
+		qsort(reading.nodes.items, reading.nodes.count, sizeof(struct node), compare_keys);
+	if (rc > 0)
+		rc = read_section(&reading, count, read_links, err);
+	if (reading.links.count)
+		qsort(reading.links.items, reading.links.count, sizeof(struct link), compare_keys);
+	if (rc > 0)
+		rc = read_paths(&reading, err);
+	for (size_t i = 0; i < reading.nodes.count; i++) {
+		if (reading.nodes.items[i].table)
+			tell_table(&reading, &reading.nodes.items[i]);
+		free(reading.nodes.items[i].table);
+	}
+	free(reading.nodes.items);
+	free(reading.links.items);
+	return NLI_MIN(rc, 0);
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Reading opensm.fdbs and ibdiagnet.fdbs:
+ *   dump_ucast_routes: Switch 0x...
+ *   0x0009 : 001  : 01   : yes
+ *   0x000A : UNREACHABLE
+ */
+
+#include "netloc/formats/opensm/lft-rows.h"
+
+struct fdbs {
+	struct nli_rows rows;
+	unsigned shortest; /* of the tables before this one; 0 if there are none */
+	unsigned longest;
+};
+
+static char *after_heading(char *cursor)
+{
+	if (nli_take(&cursor, "dump_ucast_routes: Switch") ||
+	    nli_take(&cursor, "osm_ucast_mgr_dump_ucast_routes: Switch") ||
+	    nli_take(&cursor, "__osm_ucast_mgr_dump_ucast_routes: Switch"))
+		return cursor;
+	return NULL;
+}
+
+static bool claims(const char *line, const void *state)
+{
+	char *cursor = (char *)line;
+	unsigned lid;
+
+	return (state && nli_rows_take_lid(&cursor, &lid)) || after_heading((char *)line);
+}
+
+static void end_table(struct nli_dump *dump)
+{
+	struct fdbs *fdbs = dump->state;
+	struct nli_rows *rows = &fdbs->rows;
+
+	if (rows->guid && (!fdbs->shortest || rows->size < fdbs->shortest))
+		fdbs->shortest = rows->size;
+	fdbs->longest = NLI_MAX(fdbs->longest, rows->size);
+	nli_rows_end(rows, dump->builder, 0, rows->size, rows->is_damaged ? fdbs->longest : 0);
+}
+
+/* No line ends a table, so a cut shows only as a last one that is shorter than all others. */
+static void end(struct nli_dump *dump)
+{
+	struct fdbs *fdbs = dump->state;
+
+	if (fdbs->rows.size < NLI_MAX(fdbs->shortest, 1))
+		nli_rows_complain(&fdbs->rows, dump->builder, "is cut short");
+	end_table(dump);
+}
+
+static void read_line(struct nli_dump *dump, char *line)
+{
+	struct fdbs *fdbs = dump->state;
+	char *cursor = line;
+	unsigned lid, port = NLI_ENTRY_NO_ROUTE;
+	uint64_t guid;
+
+	if (nli_rows_take_lid(&cursor, &lid)) {
+		if (nli_take(&cursor, ":") &&
+		    (nli_take(&cursor, "UNREACHABLE") || nli_rows_take_port(&cursor, &port)))
+			nli_rows_add(&fdbs->rows, dump->builder, lid, port);
+		else
+			nli_rows_complain(&fdbs->rows, dump->builder, "has a damaged row");
+		return;
+	}
+	end_table(dump);
+	cursor = after_heading(line);
+	if (!dump->input->line_was_cut && nli_take_hex(&cursor, &guid) && guid)
+		nli_rows_begin(&fdbs->rows, dump->builder, guid, NULL);
+	else
+		nli_rows_complain(&fdbs->rows, dump->builder, "has a damaged heading");
+	nli_builder_expect_tables(dump->builder);
+}
+
+const struct nli_dump_format nli_fdbs_format = { sizeof(struct fdbs), claims, read_line, end };

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The two parts of our XML, each with its reader and its writer. Private to the xml-*.c files. */
+#pragma once
+
+#include "netloc/formats/xml/xml.h"
+#include "netloc/util/xml-writer.h"
+
+struct nli_netloc_reading {
+	struct nli_builder *builder;
+	struct nli_node_fact node;
+	uint64_t source, destination;
+	unsigned networks;
+};
+
+struct nli_ibfabric_reading {
+	struct nli_builder *builder;
+	struct nli_node_fact node;
+	char key[NLI_NAME_MAX + 1];
+	uint64_t gap_guid;
+	uint32_t gap_port;
+	uint8_t port_number;
+	unsigned first_lid, lid_count;
+	bool has_cables; /* if not, they are in netloc's part alone */
+};
+
+extern const struct nli_sax_rule nli_netloc_rules[];
+extern const struct nli_sax_rule nli_ibfabric_rules[];
+
+void nli_netloc_write(struct nli_xml_out *out);
+/* This leaves <ibfabric> open for the digest. */
+void nli_ibfabric_write(struct nli_xml_out *out);

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Reading <ibfabric>. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/formats/common/lft-hex.h"
+#include "netloc/formats/xml/elements.h"
+#include "netloc/model/snapshot.h"
+
+static void start_ibfabric(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+	const char *version = nli_sax_text(sax, "version"), *name = nli_sax_text(sax, "name");
+
+	if (!nli_sax_require(sax, "version"))
+		return;
+	if (strtol(version, NULL, 10) != NLI_XML_VERSION)
+		nli_sax_refuse(sax,
+			       "this is format version %s, and we read %d; upgrade hwloc-netloc",
+			       version, NLI_XML_VERSION);
+	if (name && !nli_is_fabric_name(name))
+		nli_sax_refuse(sax, "'%s' cannot be the name of a fabric", name);
+	if (name)
+		nli_builder_title(reading->builder, name);
+	if (nli_sax_text(sax, "subnet"))
+		nli_builder_subnet(reading->builder, nli_sax_guid(sax, "subnet"));
+	reading->has_cables = nli_sax_text(sax, "cables");
+}
+
+static void start_provenance(struct nli_sax *sax, void *state)
+{
+	const char *time = nli_sax_text(sax, "time");
+	int64_t seconds = 0;
+
+	if (time && !nli_time_parse(time, &seconds))
+		nli_sax_refuse(sax, "time must be like 2026-03-01T04:00:00Z, not '%s'", time);
+	nli_builder_time(((struct nli_ibfabric_reading *)state)->builder, seconds);
+}
+
+static void start_note(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+
+	if (!nli_sax_require(sax, "key"))
+		return;
+	if (!nli_is_name(nli_sax_text(sax, "key")))
+		nli_sax_refuse(sax, "a key takes only letters, digits and \"._-\"");
+	snprintf(reading->key, sizeof(reading->key), "%s", nli_sax_text(sax, "key"));
+}
+
+static void end_note(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reading *reading = state;
+
+	(void)sax;
+	nli_builder_note(reading->builder, reading->key, text, false);
+}
+
+static void end_meta(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reading *reading = state;
+
+	(void)sax;
+	nli_builder_note(reading->builder, reading->key, text, true);
+}
+
+static void start_gap(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+
+	reading->gap_guid = nli_sax_guid(sax, "guid");
+	reading->gap_port = nli_sax_text(sax, "port")
+				    ? (uint32_t)nli_sax_number(sax, "port", UINT8_MAX)
+				    : NLI_NONE;
+}
+
+static void end_gap(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reading *reading = state;
+
+	(void)sax;
+	nli_builder_old_gap(reading->builder, reading->gap_guid, reading->gap_port, text);
+}
+
+static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reading *reading)
+{
+	struct nli_name_fact fact = {
+		.guid = reading->node.guid,
+		.name = nli_sax_text(sax, "name"),
+		.device = nli_sax_text(sax, "adapter"),
+		.naming = nli_sax_choice(sax, "naming", nli_naming_names),
+		.hwloc_file = nli_sax_choice(sax, "hwloc", nli_hwloc_file_names),
+	};
+
+	if (!fact.name)
+		return;
+	if (!nli_is_name(fact.name))
+		nli_sax_refuse(sax, "a name takes only letters, digits and \"._-\", unlike '%s'",
+			       fact.name);
+	/* Someone has replaced a made-up name by hand. */
+	if (fact.naming == NLI_NAMING_GUID &&
+	    !nli_ends_with(fact.name, nli_guid_hex(fact.guid).text + sizeof("0x") - 1))
+		fact.naming = NLI_NAMING_MAP;
+	nli_builder_name(reading->builder, &fact);
+}
+
+static void start_device(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+
+	if (!nli_sax_require(sax, "guid") || !nli_sax_require(sax, "kind"))
+		return;
+	reading->node = (struct nli_node_fact){
+		.guid = nli_sax_guid(sax, "guid"),
+		.kind = nli_sax_choice(sax, "kind", nli_xml_kinds),
+		.declared_ports = (uint8_t)nli_sax_number(sax, "ports", NLI_PORT_MAX),
+		.system_guid = nli_sax_guid(sax, "system_guid"),
+		.vendor_id = (uint32_t)nli_sax_number(sax, "vendor_id", UINT32_MAX),
+		.device_id = (uint16_t)nli_sax_number(sax, "device_id", UINT16_MAX),
+	};
+	nli_builder_node(reading->builder, &reading->node);
+	read_name(sax, reading);
+}
+
+static void end_description(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reading *reading = state;
+	struct nli_node_fact node = reading->node;
+
+	(void)sax;
+	node.description = text;
+	nli_builder_node(reading->builder, &node);
+}
+
+static void start_port(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+	const struct nli_port_fact fact = {
+		.node_guid = reading->node.guid,
+		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
+		.guid = nli_sax_guid(sax, "guid"),
+		.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
+		.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
+		.lmc_known = nli_sax_text(sax, "lmc"),
+		.state = nli_sax_choice(sax, "state", nli_state_names),
+		.physical = nli_sax_choice(sax, "physical", nli_physical_names),
+		.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
+		.lanes = nli_sax_lanes(sax, "width"),
+		.speed = nli_sax_choice(sax, "speed", nli_speed_names),
+		.peer_guid = nli_sax_guid(sax, "peer"),
+		.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
+	};
+
+	reading->port_number = fact.number;
+	if (nli_sax_require(sax, "num"))
+		nli_builder_port(reading->builder, &fact);
+}
+
+static void start_counters(struct nli_sax *sax, void *state)
+{
+	const struct nli_ibfabric_reading *reading = state;
+	struct nli_counters counters = { 0 };
+
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
+		char *text = nli_sax_text(sax, nli_counter_names[i]);
+
+		if (!text)
+			continue;
+		if (nli_ends_with(text, "+")) {
+			text[strlen(text) - 1] = '\0';
+			counters.saturated |= 1U << i;
+		}
+		counters.known |= 1U << i;
+		counters.values[i] = nli_sax_number(sax, nli_counter_names[i], UINT64_MAX);
+	}
+	nli_builder_counters(reading->builder, reading->node.guid, reading->port_number, &counters);
+}
+
+static void start_table(struct nli_sax *sax, void *state)
+{
+	struct nli_ibfabric_reading *reading = state;
+
+	nli_sax_require(sax, "count");
+	reading->first_lid = (unsigned)nli_sax_number(sax, "first", NLI_LID_MAX);
+	reading->lid_count = (unsigned)nli_sax_number(sax, "count", NLI_LID_MAX + 1);
+}
+
+static void end_table(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reading *reading = state;
+
+	if (nli_lft_hex_read(reading->builder, reading->node.guid, reading->first_lid, text) !=
+	    (int)reading->lid_count)
+		nli_sax_refuse(sax, "<lft> must hold %u entries of two hex digits",
+			       reading->lid_count);
+}
+
+const struct nli_sax_rule nli_ibfabric_rules[] = {
+	{ "machine", "ibfabric", start_ibfabric, NULL },
+	{ "ibfabric", "provenance", start_provenance, NULL },
+	{ "provenance", "note", start_note, end_note },
+	{ "provenance", "meta", start_note, end_meta },
+	{ "ibfabric", "gap", start_gap, end_gap },
+	{ "ibfabric", "device", start_device, NULL },
+	{ "device", "description", NULL, end_description },
+	{ "device", "port", start_port, NULL },
+	{ "port", "counters", start_counters, NULL },
+	{ "device", "lft", start_table, end_table },
+	{ 0 },
+};

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Writing <ibfabric>. Free text goes in content: upstream's own parser trips on it in attributes.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "netloc/formats/xml/elements.h"
+#include "netloc/model/lookup.h"
+
+static void set_guid(struct nli_xml_out *out, const char *name, uint64_t guid)
+{
+	if (guid)
+		nli_xml_set(out, name, nli_guid_colons(guid).text);
+}
+
+static void set_if_known(struct nli_xml_out *out, const char *name, unsigned value)
+{
+	if (value)
+		nli_xml_set_number(out, name, value);
+}
+
+static void write_provenance(struct nli_xml_out *out)
+{
+	const struct nli_note *notes = nli_items(out->fabric, NLI_SECTION_NOTES);
+
+	nli_xml_open(out, "provenance");
+	if (nli_summary(out->fabric)->time)
+		nli_xml_set(out, "time", nli_time_utc(nli_summary(out->fabric)->time).text);
+	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NOTES); i++) {
+		nli_xml_open(out, notes[i].from_admin ? "meta" : "note");
+		nli_xml_set(out, "key", nli_string(out->fabric, notes[i].key));
+		nli_xml_finish(out, nli_string(out->fabric, notes[i].value));
+	}
+	nli_xml_close(out);
+}
+
+static void write_gap(struct nli_xml_out *out, const struct nli_gap *gap)
+{
+	nli_xml_open(out, "gap");
+	set_guid(out, "guid", gap->guid);
+	if (gap->port != NLI_NONE)
+		nli_xml_set_number(out, "port", gap->port);
+	nli_xml_finish(out, nli_string(out->fabric, gap->message));
+}
+
+static void write_counters(struct nli_xml_out *out, const struct nli_counters *counters)
+{
+	nli_xml_open(out, "counters");
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		if (nli_has_counter(counters->known, i))
+			nli_xml_setf(out, nli_counter_names[i], "%" PRIu64 "%s",
+				     counters->values[i],
+				     nli_has_counter(counters->saturated, i) ? "+" : "");
+	nli_xml_close(out);
+}
+
+static void write_port(struct nli_xml_out *out, uint32_t index)
+{
+	const struct nli_counters *counters = nli_find_counters(out->fabric, index);
+	const struct nli_port *port = nli_port(out->fabric, index);
+	const struct nli_port *peer = nli_port(out->fabric, port->peer);
+
+	nli_xml_open(out, "port");
+	nli_xml_set_number(out, "num", port->number);
+	set_guid(out, "guid", port->guid);
+	set_if_known(out, "lid", port->lid);
+	if (port->lmc != NLI_LMC_UNKNOWN)
+		nli_xml_set_number(out, "lmc", port->lmc);
+	nli_xml_set(out, "state", nli_enum_name(nli_state_names, port->state));
+	nli_xml_set(out, "physical", nli_enum_name(nli_physical_names, port->physical));
+	set_if_known(out, "mtu", port->mtu);
+	nli_xml_set(out, "width", nli_width_name(port->lanes).text);
+	nli_xml_set(out, "speed", nli_enum_name(nli_speed_names, port->speed));
+	set_guid(out, "peer", nli_node(out->fabric, peer->node)->guid);
+	set_if_known(out, "peer_port", peer->number);
+	if (counters)
+		write_counters(out, counters);
+	nli_xml_close(out);
+}
+
+static void write_table(struct nli_xml_out *out, const struct nli_node *node)
+{
+	char *hex = nli_table_hex(out->fabric, node);
+
+	nli_xml_open(out, "lft");
+	nli_xml_set(out, "first", "0");
+	nli_xml_set_number(out, "count", node->table_size);
+	out->failed |= !hex;
+	nli_xml_finish(out, hex ? hex : "");
+	free(hex);
+}
+
+static void write_device(struct nli_xml_out *out, const struct nli_node *node)
+{
+	const struct netloc_fabric *fabric = out->fabric;
+
+	nli_xml_open(out, "device");
+	set_guid(out, "guid", node->guid);
+	nli_xml_set(out, "kind", nli_enum_name(nli_xml_kinds, node->kind));
+	set_if_known(out, "ports", node->declared_ports);
+	set_guid(out, "system_guid", node->system_guid);
+	if (node->vendor_id)
+		nli_xml_setf(out, "vendor_id", "0x%x", node->vendor_id);
+	if (node->device_id)
+		nli_xml_setf(out, "device_id", "0x%x", node->device_id);
+	nli_xml_set(out, "name", nli_string(fabric, node->name));
+	nli_xml_set(out, "adapter", nli_string(fabric, node->device));
+	nli_xml_set(out, "naming", nli_enum_name(nli_naming_names, node->naming));
+	nli_xml_set(out, "hwloc", nli_enum_name(nli_hwloc_file_names, node->hwloc_file));
+	if (node->description)
+		nli_xml_leaf(out, "description", nli_string(fabric, node->description));
+	for (unsigned number = 0; number <= node->last_port; number++)
+		if (nli_port(fabric, nli_node_port(node, number))->known)
+			write_port(out, nli_node_port(node, number));
+	if (node->table_size)
+		write_table(out, node);
+	nli_xml_close(out);
+}
+
+void nli_ibfabric_write(struct nli_xml_out *out)
+{
+	const struct nli_summary *summary = nli_summary(out->fabric);
+	const struct nli_gap *gaps = nli_items(out->fabric, NLI_SECTION_GAPS);
+
+	nli_xml_open(out, "ibfabric");
+	nli_xml_set_number(out, "version", NLI_XML_VERSION);
+	nli_xml_set(out, "name", nli_fabric_name(out->fabric));
+	if (summary->subnet_known)
+		nli_xml_set(out, "subnet", nli_guid_colons(summary->subnet).text);
+	nli_xml_set_number(out, "cables", summary->cables);
+	write_provenance(out);
+	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_GAPS); i++)
+		write_gap(out, &gaps[i]);
+	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NODES); i++)
+		write_device(out, nli_node(out->fabric, i));
+}

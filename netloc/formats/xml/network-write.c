@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Writing netloc's own part, as upstream's two readers need it; docs/xml.md lists their rules. */
+#include <string.h>
+
+#include "netloc/formats/netloc/graph.h"
+#include "netloc/formats/xml/elements.h"
+#include "netloc/hwloc/host-xml.h"
+#include "netloc/model/snapshot.h"
+
+struct quoted {
+	char text[sizeof(struct nli_label) + 2];
+};
+
+static struct quoted quote(const struct netloc_fabric *fabric, uint32_t node)
+{
+	struct quoted quoted;
+
+	stpcpy(stpcpy(stpcpy(quoted.text, "'"), nli_view_description(fabric, node).text), "'");
+	return quoted;
+}
+
+static void set_hwloc_file(struct nli_xml_out *out, const struct nli_node *node, const char *name)
+{
+	enum nli_hwloc_file file =
+		out->shelf ? nli_topology_filed_as(out->shelf->directory, name) : node->hwloc_file;
+
+	if (file)
+		nli_xml_setf(out, "hwloc_file", "%s%s%s", out->shelf ? "" : NLI_HWLOC_DIRECTORY "/",
+			     name, file == NLI_HWLOC_DIFF ? NLI_DIFF_SUFFIX : ".xml");
+}
+
+static void open_node(struct nli_xml_out *out, const struct nli_vertex *vertex)
+{
+	nli_xml_open(out, "node");
+	nli_xml_set(out, "mac_addr", nli_vertex_id(vertex).text);
+	nli_xml_set(out, "type", vertex->port == NLI_NONE ? "SW" : "CA");
+}
+
+static void write_real_node(struct nli_xml_out *out, const struct nli_vertex *vertex)
+{
+	const struct nli_node *node = nli_node(out->fabric, vertex->node);
+	const char *name = nli_string(out->fabric, node->name);
+
+	open_node(out, vertex);
+	if (vertex->port != NLI_NONE) {
+		nli_xml_set(out, "name", name);
+		set_hwloc_file(out, node, name);
+	}
+	nli_xml_leaf(out, "description", quote(out->fabric, vertex->node).text);
+	nli_xml_close(out);
+}
+
+static void write_node(struct nli_xml_out *out, const struct nli_view *view,
+		       const struct nli_vertex *vertex)
+{
+	if (!vertex->member_count) {
+		write_real_node(out, vertex);
+		return;
+	}
+	open_node(out, vertex);
+	nli_xml_set(out, "virtual", "yes");
+	nli_xml_set_number(out, "size", vertex->member_count);
+	nli_xml_leaf(out, "description", nli_vertex_id(vertex).text);
+	nli_xml_open(out, "subnodes");
+	for (uint32_t i = 0; i < vertex->member_count; i++)
+		write_real_node(out, &view->vertices[view->members[vertex->first_member + i]]);
+	nli_xml_close(out);
+	nli_xml_close(out);
+}
+
+static void write_link(struct nli_xml_out *out, const struct nli_view *view, uint32_t link)
+{
+	const struct nli_port *port = nli_port(out->fabric, view->links[link]);
+	const struct nli_port *peer = nli_port(out->fabric, port->peer);
+	char text[2 * sizeof(struct quoted) + 3];
+
+	nli_xml_open(out, "link");
+	nli_xml_set_number(out, "srcport", port->number);
+	nli_xml_set_number(out, "destport", peer->number);
+	nli_xml_set(out, "speed", nli_view_speed(view, link));
+	nli_xml_set(out, "width", nli_view_width(view, link).text);
+	nli_xml_set(out, "bandwidth", nli_view_gbits(view, link, 1).text);
+	nli_xml_set_number(out, "logical_id", link);
+	nli_xml_set_number(out, "reverse_logical_id", nli_view_reverse(view, link));
+	stpcpy(stpcpy(stpcpy(text, quote(out->fabric, port->node).text), " - "),
+	       quote(out->fabric, peer->node).text);
+	nli_xml_finish(out, text);
+}
+
+static void open_connexion(struct nli_xml_out *out, const struct nli_view *view,
+			   const struct nli_edge *edge, bool is_virtual)
+{
+	nli_xml_open(out, "connexion");
+	nli_xml_set(out, "bandwidth",
+		    nli_view_gbits(view, edge->first_link, edge->link_count).text);
+	nli_xml_set_number(out, "nblinks", edge->link_count);
+	nli_xml_set(out, "virtual", is_virtual ? "yes" : "");
+	nli_xml_leaf(out, "src", nli_vertex_id(&view->vertices[edge->from]).text);
+	nli_xml_leaf(out, "dest", nli_vertex_id(&view->vertices[edge->to]).text);
+}
+
+static void write_real_connexion(struct nli_xml_out *out, const struct nli_view *view,
+				 const struct nli_edge *edge)
+{
+	open_connexion(out, view, edge, false);
+	nli_xml_open(out, "links");
+	for (uint32_t i = 0; i < edge->link_count; i++)
+		write_link(out, view, edge->first_link + i);
+	nli_xml_close(out);
+	nli_xml_close(out);
+}
+
+static void write_connexion(struct nli_xml_out *out, const struct nli_view *view,
+			    const struct nli_edge *edge)
+{
+	uint32_t end = edge->first_link + edge->link_count, count = 0;
+
+	if (edge->from < view->real_count && edge->to < view->real_count) {
+		write_real_connexion(out, view, edge);
+		return;
+	}
+	for (uint32_t link = edge->first_link; link < end;
+	     link += nli_view_real_edge(view, link).link_count)
+		count++;
+	open_connexion(out, view, edge, true);
+	nli_xml_open(out, "subconnexions");
+	nli_xml_set_number(out, "size", count);
+	for (uint32_t link = edge->first_link; link < end;) {
+		struct nli_edge real = nli_view_real_edge(view, link);
+
+		write_real_connexion(out, view, &real);
+		link += real.link_count;
+	}
+	nli_xml_close(out);
+	nli_xml_close(out);
+}
+
+static void write_partition(struct nli_xml_out *out, const struct nli_view *view,
+			    const struct nli_partition *partition)
+{
+	nli_xml_open(out, "partition");
+	nli_xml_set(out, "name", partition->name);
+	nli_xml_open(out, "explicit");
+	nli_xml_set_number(out, "size", partition->vertices.count);
+	nli_xml_open(out, "nodes");
+	for (size_t i = 0; i < partition->vertices.count; i++)
+		write_node(out, view, &view->vertices[partition->vertices.items[i]]);
+	nli_xml_close(out);
+	nli_xml_open(out, "connexions");
+	for (size_t i = 0; i < partition->edges.count; i++)
+		write_connexion(out, view, &view->edges[partition->edges.items[i]]);
+	nli_xml_close(out);
+	nli_xml_close(out);
+	nli_xml_close(out);
+}
+
+void nli_netloc_write(struct nli_xml_out *out)
+{
+	struct nli_view view;
+
+	out->failed |= nli_view_build(&view, out->fabric, NLI_DIALECT_XML, NULL) < 0;
+	/* The directory must exist, wherever a snapshot's file is copied to. */
+	nli_xml_leaf(out, "hwloc_path", out->shelf ? out->shelf->spelling : ".");
+	nli_xml_open(out, "network");
+	nli_xml_set(out, "transport", "IB");
+	nli_xml_leaf(out, "subnet", nli_view_subnet(out->fabric).text);
+	for (size_t i = 0; i < view.partitions.count && !out->failed; i++)
+		write_partition(out, &view, &view.partitions.items[i]);
+	nli_xml_close(out);
+	nli_view_release(&view);
+}

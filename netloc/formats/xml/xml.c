@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The XML document as a whole. */
+#include <inttypes.h>
+
+#include "netloc/formats/xml/elements.h"
+#include "netloc/util/hash.h"
+
+const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
+
+int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err)
+{
+	struct nli_netloc_reading netloc = { .builder = nli_builder_new() };
+	struct nli_ibfabric_reading ibfabric = { .builder = builder };
+	const struct nli_sax_part parts[] = {
+		{ nli_netloc_rules, &netloc, netloc.builder },
+		{ nli_ibfabric_rules, &ibfabric, builder },
+	};
+	int rc;
+
+	if (!netloc.builder)
+		return nli_fail_memory(err);
+	nli_builder_file(netloc.builder, input->name);
+	rc = nli_sax_read(input, parts, NLI_COUNT(parts), err);
+	if (rc < 0 || ibfabric.has_cables)
+		nli_builder_free(netloc.builder);
+	else
+		nli_builder_absorb(builder, netloc.builder);
+	return rc;
+}
+
+struct sink {
+	XXH3_state_t hash;
+	FILE *stream;
+};
+
+static int pour(void *arg, const char *bytes, int count)
+{
+	struct sink *sink = arg;
+
+	XXH3_128bits_update(&sink->hash, bytes, (size_t)count);
+	return nli_xml_pour(sink->stream, bytes, count);
+}
+
+/* It covers every byte before its own tag, and lets an index recognise its file. */
+static void write_digest(struct nli_xml_out *out, struct sink *sink)
+{
+	XXH128_hash_t digest;
+	char text[33];
+
+	nli_xml_flush(out);
+	digest = XXH3_128bits_digest(&sink->hash);
+	snprintf(text, sizeof(text), "%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
+	nli_xml_leaf(out, "digest", text);
+}
+
+static void write_document(struct nli_xml_out *out, struct sink *sink)
+{
+	nli_xml_open(out, "machine");
+	nli_xml_set(out, "version", "2.0");
+	nli_netloc_write(out);
+	nli_ibfabric_write(out);
+	write_digest(out, sink);
+	nli_xml_close(out);
+	nli_xml_close(out);
+}
+
+int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
+{
+	return nli_xml_write_with(fabric, NULL, stream, err);
+}
+
+int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_shelf *shelf,
+		       FILE *stream, struct netloc_error *err)
+{
+	struct sink sink = { .stream = stream };
+	struct nli_xml_out out = { .fabric = fabric, .shelf = shelf };
+
+	XXH3_128bits_reset(&sink.hash);
+	if (!nli_xml_begin(&out, pour, &sink))
+		return nli_fail_memory(err);
+	write_document(&out, &sink);
+	return nli_xml_end(&out, err);
+}

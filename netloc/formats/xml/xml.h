@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The stored format: netloc's XML 2.0, then an <ibfabric> element that holds everything we know.
+ * docs/xml.md describes it, and netloc.xsd is its schema.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "netloc/formats/common/sax.h"
+#include "netloc/util/xml-writer.h"
+
+#define NLI_XML_VERSION 1
+
+/* By enum nli_kind. */
+extern const char *const nli_xml_kinds[];
+
+int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err);
+
+/* The caller checks the stream for errors. */
+int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err);
+/* The same for a file outside a snapshot, whose hosts' files are elsewhere. */
+int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_shelf *shelf,
+		       FILE *stream, struct netloc_error *err);

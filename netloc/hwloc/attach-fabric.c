@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Scopes "near" and "fabric": the fabric as Misc objects. They hang under the root, since
+ * restricting a topology can delete what hangs under a device.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/info-text.h"
+#include "netloc/hwloc/objects.h"
+
+struct tree {
+	const struct nli_visit *visit;
+	const struct nli_position *position;
+	const struct netloc_fabric *fabric;
+	hwloc_obj_t top;
+	hwloc_obj_t *objects; /* per node; NULL for one that is not attached */
+	bool is_whole;
+};
+
+static struct nli_word hex(unsigned value)
+{
+	struct nli_word word = { "" };
+
+	if (value)
+		snprintf(word.text, sizeof(word.text), "0x%x", value);
+	return word;
+}
+
+static struct nli_word colons(uint64_t guid)
+{
+	return guid ? nli_guid_colons(guid) : (struct nli_word){ "" };
+}
+
+static struct nli_word known(unsigned value, unsigned unknown)
+{
+	return value == unknown ? (struct nli_word){ "" } : nli_decimal(value);
+}
+
+/* GUIDs, LIDs and states are written as hwloc writes them on an OS device. */
+static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric,
+			  const struct nli_port *port)
+{
+	const struct nli_port *peer = nli_port(fabric, port->peer);
+
+	nli_info_add_port(object, port->number, "GUID", colons(port->guid).text);
+	nli_info_add_port(object, port->number, "LID", hex(port->lid).text);
+	nli_info_add_port(object, port->number, "LMC", known(port->lmc, NLI_LMC_UNKNOWN).text);
+	nli_info_add_port(object, port->number, "State",
+			  known(port->state, NLI_STATE_UNKNOWN).text);
+	if (port->peer == NLI_NONE)
+		return;
+	nli_info_add_port(object, port->number, "Peer", nli_node_label(fabric, peer->node).text);
+	nli_info_add_port(object, port->number, "PeerGUID",
+			  colons(nli_node(fabric, peer->node)->guid).text);
+	nli_info_add_port(object, port->number, "PeerPort", nli_decimal(peer->number).text);
+	nli_info_add_port(object, port->number, "Rate",
+			  nli_rate_name(port->lanes, port->speed).text);
+	nli_info_add_port(object, port->number, "MTU", known(port->mtu, 0).text);
+	nli_info_add_port(object, port->number, "Rail", known(port->rail, NLI_NO_RAIL).text);
+}
+
+/* The rail by which this machine is on a node, or is cabled to it; or NLI_NO_RAIL. */
+static unsigned own_rail(const struct nli_position *position, uint32_t node)
+{
+	for (unsigned i = 0; i < position->port_count; i++) {
+		const struct nli_port *port = nli_port(position->fabric, position->ports[i]);
+		uint32_t peer = nli_peer_node(position->fabric, position->ports[i]);
+
+		if (port->node == node || (peer == node && nli_is_switch(position->fabric, peer)))
+			return port->rail;
+	}
+	return NLI_NO_RAIL;
+}
+
+static void highlight(const struct tree *tree, hwloc_obj_t object, uint32_t node)
+{
+	unsigned rail = own_rail(tree->position, node);
+
+	if (rail == NLI_NO_RAIL)
+		return;
+	if (nli_is_switch(tree->fabric, node)) {
+		nli_object_colour(object, rail);
+		return;
+	}
+	nli_info_add(object, "Local", "1");
+	nli_info_add(object, "lstopoStyle", "Background=#1f3a68;Text=#ffffff");
+}
+
+static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index)
+{
+	const struct netloc_fabric *fabric = tree->fabric;
+	const struct nli_node *node = nli_node(fabric, index);
+	hwloc_obj_t object =
+		nli_object_add(tree->visit, parent, nli_enum_name(nli_node_subtypes, node->kind),
+			       nli_node_label(fabric, index).text);
+
+	tree->objects[index] = object;
+	nli_info_add(object, "NodeGUID", colons(node->guid).text);
+	nli_info_add(object, "SysImageGUID", colons(node->system_guid).text);
+	nli_info_add_text(object, "Description", nli_string(fabric, node->description));
+	nli_info_add(object, "NamedBy", nli_enum_name(nli_naming_names, node->naming));
+	nli_info_add(object, "VendorID", hex(node->vendor_id).text);
+	nli_info_add(object, "DeviceID", hex(node->device_id).text);
+	nli_info_add(object, "Ports", known(node->declared_ports, 0).text);
+	nli_info_add(object, "Tier", known(node->tier, NLI_NO_TIER).text);
+	for (unsigned number = 0; number <= node->last_port; number++)
+		if (nli_port(fabric, nli_node_port(node, number))->known)
+			describe_port(object, fabric,
+				      nli_port(fabric, nli_node_port(node, number)));
+	nli_info_add_table(tree->visit, object, fabric, index);
+	highlight(tree, object, index);
+}
+
+/* One of this machine's leaves, or a switch next above one; without tiers, any next to one. */
+static bool is_near(const struct tree *tree, uint32_t index)
+{
+	const struct nli_node *node = nli_node(tree->fabric, index);
+
+	if (own_rail(tree->position, index) != NLI_NO_RAIL)
+		return true;
+	for (unsigned number = 1; number <= node->last_port; number++) {
+		uint32_t peer = nli_peer_node(tree->fabric, nli_node_port(node, number));
+
+		if (nli_is_switch(tree->fabric, peer) &&
+		    own_rail(tree->position, peer) != NLI_NO_RAIL &&
+		    (node->tier == NLI_NO_TIER || node->tier > nli_node(tree->fabric, peer)->tier))
+			return true;
+	}
+	return false;
+}
+
+static struct nli_word tier_name(unsigned tier, unsigned tiers)
+{
+	static const char *const names[] = { "leaf", "spine", "core" };
+	struct nli_word word;
+
+	if (tier < (tiers <= NLI_COUNT(names) ? NLI_COUNT(names) : 1))
+		snprintf(word.text, sizeof(word.text), "%s switches", names[tier]);
+	else
+		snprintf(word.text, sizeof(word.text), "tier %u switches", tier);
+	return word;
+}
+
+/* Switches that are in no tier go straight under the fabric. */
+static void add_tier(const struct tree *tree, unsigned tier)
+{
+	hwloc_obj_t group = tier == NLI_NO_TIER ? tree->top : NULL;
+
+	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_NODES); i++) {
+		uint32_t node = nli_index_at(tree->fabric, NLI_SECTION_NODES_BY_NAME, i);
+
+		if (!nli_is_switch(tree->fabric, node) ||
+		    nli_node(tree->fabric, node)->tier != tier ||
+		    (!tree->is_whole && !is_near(tree, node)))
+			continue;
+		if (!group) {
+			group = nli_object_add(
+				tree->visit, tree->top, NLI_SUBTYPE_TIER,
+				tier_name(tier, nli_summary(tree->fabric)->tiers).text);
+			nli_info_add(group, "Tier", nli_decimal(tier).text);
+		}
+		add_node(tree, group, node);
+	}
+}
+
+/* Under the switch of its first cable; in the near scope, only under this machine's leaves. */
+static void add_end_node(const struct tree *tree, uint32_t index)
+{
+	const struct nli_node *node = nli_node(tree->fabric, index);
+
+	for (unsigned number = 1; number <= node->last_port; number++) {
+		uint32_t peer = nli_peer_node(tree->fabric, nli_node_port(node, number));
+
+		if (nli_is_switch(tree->fabric, peer) &&
+		    (tree->is_whole || own_rail(tree->position, peer) != NLI_NO_RAIL)) {
+			add_node(tree, tree->objects[peer], index);
+			return;
+		}
+	}
+	if (tree->is_whole || own_rail(tree->position, index) != NLI_NO_RAIL)
+		add_node(tree, tree->top, index);
+}
+
+static void describe_fabric(const struct tree *tree)
+{
+	const struct nli_summary *summary = nli_summary(tree->fabric);
+	const struct nli_gap *gaps = nli_items(tree->fabric, NLI_SECTION_GAPS);
+
+	nli_info_add(tree->top, "Scope", tree->is_whole ? "fabric" : "near");
+	if (summary->subnet_known)
+		nli_info_add(tree->top, "Subnet", nli_guid_colons(summary->subnet).text);
+	if (summary->time)
+		nli_info_add(tree->top, "Time", nli_time_utc(summary->time).text);
+	nli_info_add(tree->top, "Complete", nli_fabric_complete(tree->fabric) ? "1" : "0");
+	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_GAPS); i++)
+		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gaps[i].message));
+}
+
+bool nli_attach_tree(const struct nli_visit *visit, const struct nli_position *position,
+		     bool is_whole)
+{
+	const struct netloc_fabric *fabric = position->fabric;
+	hwloc_obj_t root = hwloc_get_root_obj(visit->topology);
+	struct tree tree = {
+		.visit = visit,
+		.position = position,
+		.fabric = fabric,
+		.is_whole = is_whole,
+	};
+
+	if (!tree.is_whole && !position->port_count)
+		return true;
+	if (nli_object_find(root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric)))
+		return false;
+	tree.objects = NLI_NEW(hwloc_obj_t, nli_count(fabric, NLI_SECTION_NODES));
+	if (!tree.objects)
+		return true;
+	tree.top = nli_object_add(visit, root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric));
+	describe_fabric(&tree);
+	for (unsigned tier = nli_summary(fabric)->tiers; tier--;)
+		add_tier(&tree, tier);
+	add_tier(&tree, NLI_NO_TIER);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+		uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
+
+		if (node < nli_count(fabric, NLI_SECTION_NODES) && !nli_is_switch(fabric, node))
+			add_end_node(&tree, node);
+	}
+	free(tree.objects);
+	return true;
+}

@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * A snapshot's hwloc/ directory, in hwloc-compress-dir's layout: HOST.xml, or HOST.diff.xml that
+ * names one. Every file stays loadable at every moment, so before a reference changes, the diffs
+ * that name it move to another.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/hwloc/compat.h"
+#include "netloc/hwloc/host-xml-set.h"
+#include "netloc/util/file.h"
+#include "netloc/util/xml-errors.h"
+
+/* Each costs memory, and a comparison with every later host. */
+#define REFERENCES_MAX 64
+
+struct file_name {
+	char text[NLI_NAME_MAX + sizeof(NLI_DIFF_SUFFIX)];
+};
+
+/* A full file that later hosts may be stored against. */
+struct reference {
+	struct file_name file;
+	hwloc_topology_t topology;
+};
+
+struct references {
+	struct reference items[REFERENCES_MAX];
+	size_t count;
+};
+
+struct dependency {
+	char host[NLI_NAME_MAX + 1];
+	struct file_name reference; /* empty once the diff is gone */
+};
+
+struct shelf {
+	struct nli_path directory;
+	NLI_ARRAY(struct dependency) dependencies;
+};
+
+/* What is to be written for one host. */
+struct entry {
+	const char *host;
+	hwloc_topology_t topology;
+	const struct reference *reference; /* NULL for a full file */
+	char *bytes;
+	size_t size;
+};
+
+static struct file_name file_name(const char *host, bool is_diff)
+{
+	struct file_name name;
+
+	snprintf(name.text, sizeof(name.text), "%s%s", host, is_diff ? NLI_DIFF_SUFFIX : ".xml");
+	return name;
+}
+
+static struct nli_path path_of(const struct shelf *shelf, const char *host, bool is_diff)
+{
+	return nli_path("%s/%s", shelf->directory.text, file_name(host, is_diff).text);
+}
+
+static int set_dependency(struct shelf *shelf, const char *host, const char *reference,
+			  struct netloc_error *err)
+{
+	struct dependency *dependency = NULL;
+
+	for (size_t i = 0; i < shelf->dependencies.count && !dependency; i++)
+		if (!strcmp(shelf->dependencies.items[i].host, host))
+			dependency = &shelf->dependencies.items[i];
+	if (!dependency && !(dependency = NLI_APPEND(&shelf->dependencies)))
+		return nli_fail_memory(err);
+	snprintf(dependency->host, sizeof(dependency->host), "%s", host);
+	snprintf(dependency->reference.text, sizeof(dependency->reference.text), "%s", reference);
+	return 0;
+}
+
+static int note_diff(const char *path, void *shelf, struct netloc_error *err)
+{
+	const char *file = basename(path);
+	struct nli_path host =
+		nli_path("%.*s", (int)(strlen(file) - strlen(NLI_DIFF_SUFFIX)), file);
+	hwloc_topology_diff_t diff = NULL;
+	char *reference = NULL;
+	int rc = 0;
+
+	if (!hwloc_topology_diff_load_xml(path, &diff, &reference) && reference)
+		rc = set_dependency(shelf, host.text, basename(reference), err);
+	hwloc_topology_diff_destroy(diff);
+	free(reference);
+	return rc;
+}
+
+static int compose(struct entry *entry, const struct references *references,
+		   struct netloc_error *err)
+{
+	int length = 0;
+
+	for (size_t i = 0; i < references->count && !entry->reference; i++) {
+		const struct reference *reference = &references->items[i];
+		hwloc_topology_diff_t diff = NULL;
+
+		if (!hwloc_topology_diff_build(reference->topology, entry->topology, 0, &diff) &&
+		    !hwloc_topology_diff_export_xmlbuffer(diff, reference->file.text, &entry->bytes,
+							  &length))
+			entry->reference = reference;
+		hwloc_topology_diff_destroy(diff);
+	}
+	if (!entry->reference && hwloc_topology_export_xmlbuffer(entry->topology, &entry->bytes,
+								 &length, NLI_HWLOC_XML_FLAGS) < 0)
+		return nli_fail_errno(err, "export the topology of", entry->host);
+	entry->size = strnlen(entry->bytes, (size_t)length);
+	return 0;
+}
+
+static bool is_on_shelf(const struct shelf *shelf, const struct entry *entry)
+{
+	FILE *file = fopen(path_of(shelf, entry->host, entry->reference).text, "re");
+	size_t same = 0;
+	bool equal;
+
+	if (!file)
+		return false;
+	while (same < entry->size && getc(file) == (unsigned char)entry->bytes[same])
+		same++;
+	equal = same == entry->size && getc(file) == EOF;
+	fclose(file);
+	return equal;
+}
+
+static int write_entry(struct shelf *shelf, const struct entry *entry,
+		       struct references *references, struct netloc_error *err)
+{
+	struct reference *added = &references->items[references->count];
+	int rc = 0;
+
+	if (!is_on_shelf(shelf, entry))
+		rc = nli_file_replace(path_of(shelf, entry->host, entry->reference).text,
+				      entry->bytes, entry->size, err);
+	if (rc < 0)
+		return rc;
+	unlink(path_of(shelf, entry->host, !entry->reference).text);
+	if (!entry->reference && references->count < REFERENCES_MAX &&
+	    !hwloc_topology_dup(&added->topology, entry->topology)) {
+		added->file = file_name(entry->host, false);
+		references->count++;
+	}
+	return set_dependency(shelf, entry->host,
+			      entry->reference ? entry->reference->file.text : "", err);
+}
+
+static void release_references(struct references *references)
+{
+	while (references->count)
+		hwloc_topology_destroy(references->items[--references->count].topology);
+}
+
+/* The first diff that names this host's file becomes a full file, and the rest name that. */
+static int move_dependants(struct shelf *shelf, const char *host, struct netloc_error *err)
+{
+	struct nli_topology_cache cache = { 0 };
+	struct references references = { 0 };
+	int rc = 0;
+
+	for (size_t i = 0; i < shelf->dependencies.count && !rc; i++) {
+		const struct dependency dependency = shelf->dependencies.items[i];
+		struct entry entry = { .host = dependency.host };
+		struct netloc_error cause;
+
+		if (strcmp(dependency.reference.text, file_name(host, false).text) != 0 ||
+		    nli_topology_read(path_of(shelf, entry.host, true).text, &cache,
+				      &entry.topology, &cause) < 0)
+			continue;
+		rc = compose(&entry, &references, err);
+		if (!rc)
+			rc = write_entry(shelf, &entry, &references, err);
+		hwloc_free_xmlbuffer(entry.topology, entry.bytes);
+		hwloc_topology_destroy(entry.topology);
+	}
+	release_references(&references);
+	nli_topology_cache_release(&cache);
+	return rc;
+}
+
+static int put(struct shelf *shelf, struct entry *entry, struct references *references,
+	       struct netloc_error *err)
+{
+	int rc = compose(entry, references, err);
+
+	if (!rc && (entry->reference || !is_on_shelf(shelf, entry)))
+		rc = move_dependants(shelf, entry->host, err);
+	if (!rc)
+		rc = write_entry(shelf, entry, references, err);
+	hwloc_free_xmlbuffer(entry->topology, entry->bytes);
+	return rc;
+}
+
+static bool comes_from_shelf(const struct shelf *shelf, const char *path)
+{
+	struct nli_path source, target;
+
+	return path && realpath(path, source.text) &&
+	       realpath(nli_path("%s/%s", shelf->directory.text, basename(path)).text,
+			target.text) &&
+	       !strcmp(source.text, target.text);
+}
+
+static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct netloc_error *err)
+{
+	struct nli_topology_cache cache = { 0 };
+	struct references references = { 0 };
+	int rc = 0;
+
+	for (size_t i = 0; i < hosts->hosts.count && !rc; i++) {
+		const struct nli_known_host *host = &hosts->hosts.items[i];
+		struct entry entry = { .host = host->name, .topology = hosts->local };
+
+		if (comes_from_shelf(shelf, host->path))
+			continue;
+		if (host->path &&
+		    (rc = nli_topology_read(host->path, &cache, &entry.topology, err)) < 0)
+			break;
+		rc = put(shelf, &entry, &references, err);
+		if (host->path)
+			hwloc_topology_destroy(entry.topology);
+	}
+	release_references(&references);
+	nli_topology_cache_release(&cache);
+	return rc;
+}
+
+int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err)
+{
+	struct shelf shelf = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
+	struct nli_hush hush;
+	int rc;
+
+	if (!hosts->hosts.count)
+		return 0;
+	hush = nli_hush_begin();
+	rc = nli_directory_make(shelf.directory.text, err);
+	if (!rc)
+		rc = nli_directory_each(shelf.directory.text, NLI_DIFF_SUFFIX, note_diff, &shelf,
+					err);
+	if (rc >= 0)
+		rc = put_all(&shelf, hosts, err);
+	nli_hush_end(hush);
+	free(shelf.dependencies.items);
+	return rc;
+}

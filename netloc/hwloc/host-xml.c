@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/hwloc/host-xml.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/builder/description.h"
+#include "netloc/hwloc/compat.h"
+#include "netloc/util/xml-errors.h"
+
+/* Not HWLOC_ALLOW_FLAG_ALL: that adds offline CPUs, against hwloc's own check. */
+static int allow_all(hwloc_topology_t topology)
+{
+	return hwloc_topology_allow(topology, hwloc_topology_get_topology_cpuset(topology),
+				    hwloc_topology_get_topology_nodeset(topology),
+				    HWLOC_ALLOW_FLAG_CUSTOM);
+}
+
+static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
+{
+	if (hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, misc) < 0 ||
+	    hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) < 0 ||
+	    hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) < 0 ||
+	    hwloc_topology_load(topology) < 0)
+		return -1;
+	/* Otherwise whoever loads the file would drop what this job may not use. */
+	return allow_all(topology);
+}
+
+bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
+{
+	if (hwloc_topology_init(topologyp) < 0)
+		return false;
+	/* Our plugin would annotate hosts' files, or start a scan. It may be absent. */
+	hwloc_topology_set_components(*topologyp, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
+				      "netloc");
+	hwloc_topology_set_flags(*topologyp, flags);
+	return true;
+}
+
+int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		       struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+	struct nli_hush hush;
+	int rc = 0;
+
+	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
+		return nli_fail_memory(err);
+	/* HWLOC_XMLFILE may stand in for the machine. */
+	hush = nli_hush_begin();
+	if (!load_local(topology, misc)) {
+		*topologyp = topology;
+	} else {
+		rc = nli_fail_errno(err, "load", "this host's hwloc topology");
+		hwloc_topology_destroy(topology);
+	}
+	nli_hush_end(hush);
+	return rc;
+}
+
+void nli_topology_keep_whole(hwloc_topology_t topology)
+{
+	if (hwloc_topology_is_thissystem(topology))
+		allow_all(topology);
+}
+
+/* Keep every object, as hwloc-diff and hwloc-patch do: a diff counts them. */
+static int read_full(const char *path, hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+
+	if (access(path, R_OK) < 0)
+		return nli_fail_errno(err, "read", path);
+	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
+		return nli_fail_memory(err);
+	hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL);
+	if (hwloc_topology_set_xml(topology, path) < 0 || hwloc_topology_load(topology) < 0) {
+		hwloc_topology_destroy(topology);
+		return nli_fail(err, -EBADMSG,
+				"hwloc " HWLOC_VERSION
+				" cannot load %s: it is damaged, newer, or no "
+				"hwloc XML",
+				path);
+	}
+	nli_topology_keep_whole(topology);
+	*topologyp = topology;
+	return 0;
+}
+
+void nli_topology_cache_release(struct nli_topology_cache *cache)
+{
+	if (cache->reference)
+		hwloc_topology_destroy(cache->reference);
+	cache->reference = NULL;
+}
+
+static int load_reference(const char *diff_path, const char *name, struct nli_topology_cache *cache,
+			  struct netloc_error *err)
+{
+	struct nli_path path = nli_path("%.*s%s", (int)(basename(diff_path) - diff_path), diff_path,
+					basename(name));
+	hwloc_topology_t reference = NULL;
+	int rc;
+
+	if (cache->reference && !strcmp(path.text, cache->path.text))
+		return 0;
+	rc = read_full(path.text, &reference, err);
+	if (rc < 0)
+		return nli_fail(err, rc, "%s needs another file: %s", diff_path, err->text);
+	nli_topology_cache_release(cache);
+	*cache = (struct nli_topology_cache){ reference, path };
+	return 0;
+}
+
+/*
+ * hwloc 1.x numbered depths otherwise: I/O objects were one higher, and NUMA nodes took a level
+ * among the CPUs. hwloc 3 keeps HostName and the like one past the last depth, and not on the root.
+ * Trying the others is safe, since a change applies only where its old value is.
+ */
+static bool apply_change(hwloc_topology_t topology, hwloc_topology_diff_t change)
+{
+	union hwloc_topology_diff_u alone = *change;
+	const int depths[] = { change->obj_attr.obj_depth, change->obj_attr.obj_depth - 1,
+			       HWLOC_TYPE_DEPTH_NUMANODE, 0, hwloc_topology_get_depth(topology) };
+
+	alone.generic.next = NULL;
+	for (size_t i = 0; i < NLI_COUNT(depths); i++) {
+		alone.obj_attr.obj_depth = depths[i];
+		if (!hwloc_topology_diff_apply(topology, &alone, 0))
+			return true;
+	}
+	/* hwloc may have put our own cgroup there, and nothing depends on it. */
+	return change->obj_attr.diff.generic.type == HWLOC_TOPOLOGY_DIFF_OBJ_ATTR_INFO &&
+	       change->obj_attr.diff.string.name &&
+	       !strcmp(change->obj_attr.diff.string.name, "LinuxCgroup");
+}
+
+static int apply(const char *path, hwloc_topology_diff_t diff, struct nli_topology_cache *cache,
+		 hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_t topology;
+
+	if (hwloc_topology_dup(&topology, cache->reference) < 0)
+		return nli_fail_memory(err);
+	for (hwloc_topology_diff_t change = diff; change; change = change->generic.next)
+		if (!apply_change(topology, change)) {
+			hwloc_topology_destroy(topology);
+			return nli_fail(err, -EBADMSG, "%s does not fit %s", path,
+					cache->path.text);
+		}
+	*topologyp = topology;
+	return 0;
+}
+
+static int read_diff(const char *path, struct nli_topology_cache *cache,
+		     hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	hwloc_topology_diff_t diff = NULL;
+	char *reference = NULL;
+	int rc;
+
+	if (hwloc_topology_diff_load_xml(path, &diff, &reference) < 0 || !reference)
+		rc = nli_fail(err, -EBADMSG, "%s is no hwloc diff that names its reference", path);
+	else
+		rc = load_reference(path, reference, cache, err);
+	if (!rc)
+		rc = apply(path, diff, cache, topologyp, err);
+	hwloc_topology_diff_destroy(diff);
+	free(reference);
+	return rc;
+}
+
+int nli_topology_read(const char *path, struct nli_topology_cache *cache,
+		      hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	struct nli_hush hush = nli_hush_begin();
+	int rc = nli_ends_with(path, NLI_DIFF_SUFFIX) ? read_diff(path, cache, topologyp, err)
+						      : read_full(path, topologyp, err);
+
+	nli_hush_end(hush);
+	return rc;
+}
+
+const char *nli_topology_host(hwloc_topology_t topology)
+{
+	const char *name = nli_hwloc_host_name(topology);
+
+	return name && nli_is_name(name) && !nli_is_placeholder(name) ? name : NULL;
+}
+
+enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host)
+{
+	if (!access(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text, F_OK))
+		return NLI_HWLOC_DIFF;
+	return access(nli_path("%s/%s.xml", directory, host).text, F_OK) ? NLI_HWLOC_NONE
+									 : NLI_HWLOC_FULL;
+}
+
+struct nli_path nli_topology_reference(const char *directory, const char *host)
+{
+	enum nli_hwloc_file file = nli_topology_filed_as(directory, host);
+	struct nli_path name = nli_path("%s", file == NLI_HWLOC_FULL ? host : "");
+	hwloc_topology_diff_t diff = NULL;
+	char *reference = NULL;
+
+	if (file == NLI_HWLOC_DIFF &&
+	    !hwloc_topology_diff_load_xml(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text,
+					  &diff, &reference) &&
+	    reference && nli_ends_with(reference, ".xml"))
+		name = nli_path("%.*s", (int)(strlen(reference) - strlen(".xml")), reference);
+	hwloc_topology_diff_destroy(diff);
+	free(reference);
+	return name;
+}

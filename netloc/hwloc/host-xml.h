@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Hosts' own hwloc topologies.  They are loaded without our plugin. */
+#pragma once
+
+#include <hwloc.h>
+
+#include "netloc/model/image.h"
+#include "netloc/util/paths.h"
+
+#define NLI_DIFF_SUFFIX ".diff.xml"
+
+/* It keeps the last reference of a diff, since most diffs share one. All zero is empty. */
+struct nli_topology_cache {
+	hwloc_topology_t reference;
+	struct nli_path path;
+};
+
+/* hwloc_topology_init() with these flags. Returns false without memory. */
+bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
+/* This whole machine, whatever cgroup we are in, with this filter for Misc objects. */
+int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		       struct netloc_error *err);
+
+/* An hwloc XML file, or a .diff.xml file applied to the one that it names. */
+int nli_topology_read(const char *path, struct nli_topology_cache *cache,
+		      hwloc_topology_t *topologyp, struct netloc_error *err);
+void nli_topology_cache_release(struct nli_topology_cache *cache);
+
+/* What a directory has for a host; its diff counts first. */
+enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host);
+/* The name of the full topology that a host's file is or refers to, without ".xml"; or empty. */
+struct nli_path nli_topology_reference(const char *directory, const char *host);
+
+/* Its HostName info; NULL if that is absent, or names no host. */
+const char *nli_topology_host(hwloc_topology_t topology);
+
+/* For one loaded from a file: HWLOC_THISSYSTEM_ALLOWED_RESOURCES must not cut it to our cgroup. */
+void nli_topology_keep_whole(hwloc_topology_t topology);

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/ib/local-ports.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <infiniband/umad.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "netloc/model/link.h"
+
+/* PortInfo:CapabilityMask.IsSMDisabled, which marks virtual functions and XDR's data ports. */
+#define CAPABILITY_NO_SMI 0x400
+/* A full member of the default partition, who can talk to every port. */
+#define PKEY_DEFAULT_FULL 0xffff
+#define DEVICES_MAX 256
+
+int nli_local_port_open(const char *device, unsigned number)
+{
+	int fd = umad_open_port(device, (int)number);
+
+	/* Whatever stopped it from opening the device comes back as EIO. */
+	return fd == -EIO && errno ? -errno : fd;
+}
+
+/* ibsim says "IB". Omni-Path says "InfiniBand", but speaks another protocol. */
+static bool is_infiniband(const umad_port_t *port)
+{
+	return (!strcmp(port->link_layer, "InfiniBand") || !strcmp(port->link_layer, "IB")) &&
+	       !nli_is_omni_path(port->ca_name);
+}
+
+static bool lacks_smi(const umad_port_t *port)
+{
+	return be32toh(port->capmask) & CAPABILITY_NO_SMI;
+}
+
+static enum nli_fitness judge(const umad_port_t *port, int32_t *open_errno)
+{
+	int fd;
+
+	if (!is_infiniband(port))
+		return NLI_FIT_NOT_INFINIBAND;
+	if (port->state < NLI_STATE_INIT)
+		return NLI_FIT_DOWN;
+	if (lacks_smi(port))
+		return NLI_FIT_NO_SMI;
+	fd = nli_local_port_open(port->ca_name, (unsigned)port->portnum);
+	if (fd < 0) {
+		*open_errno = -fd;
+		return NLI_FIT_CANNOT_OPEN;
+	}
+	umad_close_port(fd);
+	return port->state == NLI_STATE_INIT ? NLI_FIT_NO_MANAGER : NLI_FIT_READY;
+}
+
+typedef void visit_fn(const umad_port_t *port, void *arg);
+
+static void visit_device(const char *name, visit_fn *visit, void *arg)
+{
+	/* libibumad does not end a name of 19 characters, which udev makes from a GUID. */
+	umad_ca_t device = { 0 };
+
+	if (umad_get_ca(name, &device) < 0)
+		return;
+	for (int number = 0; number <= device.numports && number < UMAD_CA_MAX_PORTS; number++)
+		if (device.ports[number])
+			visit(device.ports[number], arg);
+	umad_release_ca(&device);
+}
+
+static void visit_all(visit_fn *visit, void *arg)
+{
+	char names[DEVICES_MAX][UMAD_CA_NAME_LEN];
+	int count = umad_get_cas_names(names, DEVICES_MAX);
+
+	for (int i = 0; i < count; i++)
+		visit_device(names[i], visit, arg);
+}
+
+static void describe(const umad_port_t *port, void *arg)
+{
+	void (**visit)(const struct nli_local_port *) = arg;
+	struct nli_local_port local = { .guid = be64toh(port->port_guid),
+					.subnet = be64toh(port->gid_prefix),
+					.number = (uint32_t)port->portnum };
+
+	snprintf(local.device, sizeof(local.device), "%s", port->ca_name);
+	local.fitness = judge(port, &local.open_errno);
+	(*visit)(&local);
+}
+
+void nli_local_ports_each(void (*visit)(const struct nli_local_port *port))
+{
+	visit_all(describe, (void *)&visit);
+}
+
+struct search {
+	struct nli_data_port found;
+	uint64_t guid;
+};
+
+/* A subnet manager can put a tenant's partition first, and the switches are not in that. */
+static unsigned choose_pkey_index(const umad_port_t *port)
+{
+	for (unsigned i = 0; i < port->pkeys_size; i++)
+		if (port->pkeys[i] == PKEY_DEFAULT_FULL)
+			return i;
+	return 0;
+}
+
+static void take(struct search *search, const umad_port_t *port)
+{
+	snprintf(search->found.device, sizeof(search->found.device), "%s", port->ca_name);
+	search->found.number = (unsigned)port->portnum;
+	search->found.pkey_index = choose_pkey_index(port);
+	search->guid = port->port_guid;
+}
+
+static void take_by_number(const umad_port_t *port, void *arg)
+{
+	struct search *search = arg;
+
+	if ((unsigned)port->portnum == search->found.number)
+		take(search, port);
+}
+
+/* libibumad pairs them in the same way from v56 on. */
+static void take_twin(const umad_port_t *port, void *arg)
+{
+	struct search *search = arg;
+
+	if (search->guid && port->port_guid == search->guid && lacks_smi(port))
+		take(search, port);
+}
+
+struct nli_data_port nli_local_data_port(const char *device, unsigned number)
+{
+	struct search search = { .found.number = number };
+
+	snprintf(search.found.device, sizeof(search.found.device), "%s", device);
+	visit_device(device, take_by_number, &search);
+	visit_all(take_twin, &search);
+	return search.found;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* This machine's ports. */
+#pragma once
+
+#include "netloc/model/scan-request.h"
+
+/* Visit each port of each RDMA device, whatever its kind and state. */
+void nli_local_ports_each(void (*visit)(const struct nli_local_port *port));
+
+/* A descriptor for MADs, or the negative errno that tells why there is none. */
+int nli_local_port_open(const char *device, unsigned number);
+
+struct nli_data_port {
+	char device[NLI_DEVICE_NAME_SIZE];
+	unsigned number;
+	unsigned pkey_index;
+};
+
+/*
+ * The port that sends this one's MADs other than SMPs: usually itself. But the planes of a
+ * multi-plane adapter are the ports of a device that has QP 0 alone, and QP 1 is on another.
+ */
+struct nli_data_port nli_local_data_port(const char *device, unsigned number);

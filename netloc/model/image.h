@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The image of a fabric: a header and flat arrays joined by indices. The same bytes serve in
+ * memory, on a pipe and on disk. Records have no hidden padding, so equal fabrics have equal bytes.
+ * Text is an offset into the string section, where 0 is the empty string.
+ */
+#pragma once
+
+#include "netloc/model/counters.h"
+#include "netloc/model/link.h"
+#include "netloc/util/error.h"
+
+/* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
+#define NLI_IMAGE_VERSION 3
+
+#define NLI_LID_MAX 0xbfff
+#define NLI_PORT_MAX 254
+#define NLI_LMC_MAX 7
+#define NLI_LMC_UNKNOWN UINT8_MAX
+#define NLI_NO_TIER UINT8_MAX
+#define NLI_NO_RAIL UINT16_MAX
+
+enum nli_kind {
+	NLI_KIND_UNKNOWN,
+	NLI_KIND_ADAPTER,
+	NLI_KIND_SWITCH,
+	NLI_KIND_ROUTER,
+	NLI_KIND_AGGREGATION, /* a switch's SHARP engine, which poses as an adapter */
+	NLI_KINDS,
+};
+
+/* Where a node's name comes from, weakest evidence first. */
+enum nli_naming {
+	NLI_NAMING_GUID,
+	NLI_NAMING_DESCRIPTION,
+	NLI_NAMING_MAP,
+	NLI_NAMING_HWLOC,
+};
+
+/* What the snapshot's hwloc/ directory holds for a host. */
+enum nli_hwloc_file {
+	NLI_HWLOC_NONE,
+	NLI_HWLOC_FULL,
+	NLI_HWLOC_DIFF,
+};
+
+struct nli_node {
+	uint64_t guid;
+	uint64_t system_guid; /* 0 if unknown, like the two ids */
+	uint32_t vendor_id;
+	uint32_t name; /* an adapter bears its host's name */
+	uint32_t device; /* an adapter's name within its host */
+	uint32_t description;
+	uint32_t host;
+	uint32_t chassis; /* the first switch of a box that holds several, or NLI_NONE */
+	uint32_t first_port;
+	uint32_t table_offset;
+	uint16_t table_size; /* entries from LID 0; 0 without a table */
+	uint16_t device_id;
+	uint8_t kind;
+	uint8_t naming;
+	uint8_t tier; /* 0 for a leaf */
+	uint8_t declared_ports; /* 0 if unknown */
+	uint8_t last_port;
+	uint8_t hwloc_file;
+	uint8_t unused[6];
+};
+
+/* A node has a record for every number from 1 (a switch: from 0) to its last port. */
+struct nli_port {
+	uint64_t guid; /* a switch's GUID, LID and LMC are on its port 0 alone */
+	uint32_t node;
+	uint32_t peer;
+	uint16_t lid; /* 0 if unassigned or unknown */
+	uint16_t mtu;
+	uint16_t rail;
+	uint8_t number;
+	uint8_t known; /* 0 if the source says nothing of this port */
+	uint8_t lmc;
+	uint8_t state;
+	uint8_t physical;
+	uint8_t lanes;
+	uint8_t speed;
+	uint8_t unused[3];
+};
+
+struct nli_host {
+	uint32_t name;
+	uint32_t first_port; /* into the host ports */
+	uint16_t port_count;
+	uint16_t named; /* 0 for a lone adapter that nothing names */
+};
+
+/* A key and a value about how the fabric was gathered. */
+struct nli_note {
+	uint32_t key;
+	uint32_t value;
+	uint32_t from_admin;
+};
+
+/* Something that the source should have said and did not. */
+struct nli_gap {
+	uint64_t guid; /* the node concerned, or 0 */
+	uint32_t port; /* its port, or NLI_NONE */
+	uint32_t message;
+};
+
+enum nli_section {
+	NLI_SECTION_NODES, /* by GUID */
+	NLI_SECTION_PORTS, /* by node, then number */
+	NLI_SECTION_HOSTS, /* by name */
+	NLI_SECTION_HOST_PORTS, /* each host's known ports, by rail, the uncabled last */
+	NLI_SECTION_COORDS, /* coord_count numbers per host */
+	NLI_SECTION_NODES_BY_NAME,
+	NLI_SECTION_PORTS_BY_GUID,
+	NLI_SECTION_PORT_OF_LID,
+	NLI_SECTION_NEXT_SWITCH, /* per port: where its working cable leads; dense, for walks */
+	NLI_SECTION_TABLES, /* one output port per entry; 255 is no route */
+	NLI_SECTION_TABLES_READ, /* one bit per entry: was it read? */
+	NLI_SECTION_COUNTERS, /* by port */
+	NLI_SECTION_NOTES,
+	NLI_SECTION_GAPS,
+	NLI_SECTION_STRINGS,
+	NLI_SECTIONS,
+};
+
+struct nli_summary {
+	uint64_t subnet; /* the GID prefix, if subnet_known */
+	int64_t time; /* when it was gathered, in seconds since 1970; 0 if unknown */
+	uint32_t name;
+	uint32_t nodes_of_kind[NLI_KINDS];
+	uint32_t cables;
+	uint32_t tables;
+	uint32_t unnamed_adapters;
+	uint8_t subnet_known;
+	uint8_t tiers; /* 0 if the fabric has none */
+	uint8_t coord_count;
+	uint8_t unused;
+};
+
+struct nli_image {
+	char magic[8];
+	uint32_t version;
+	uint32_t byte_order;
+	uint64_t size;
+	uint64_t header_checksum; /* of the rest of this header */
+	uint64_t body_checksum; /* of everything after this header */
+	struct nli_summary summary;
+	struct {
+		uint64_t offset;
+		uint64_t count;
+	} sections[NLI_SECTIONS];
+};
+
+struct nli_span {
+	const void *items;
+	size_t count;
+};
+
+/* Join the parts into an image that the caller frees; NULL without memory. */
+struct nli_image *nli_image_assemble(const struct nli_summary *summary,
+				     const struct nli_span sections[NLI_SECTIONS]);
+
+/* Check the header and that each section lies inside, in constant time. */
+int nli_image_check(const struct nli_image *image, size_t size, struct netloc_error *err);
+/* Check every byte of an image that passed nli_image_check(). */
+int nli_image_verify(const struct nli_image *image, struct netloc_error *err);
+/* Bring the checksums up to date. */
+void nli_image_seal(struct nli_image *image);

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/model/index.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "netloc/util/hash.h"
+
+#define TAIL_SIZE 128
+#define LOOKS_MAX 3
+
+/* O_NONBLOCK: a pipe in a file's place must not hang the host program. */
+#define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+
+static int hash_from(int fd, off_t offset, uint64_t *hash)
+{
+	XXH3_state_t state;
+	char chunk[16384];
+	ssize_t got;
+
+	XXH3_INITSTATE(&state);
+	XXH3_64bits_reset(&state);
+	while ((got = pread(fd, chunk, sizeof(chunk), offset)) > 0) {
+		XXH3_64bits_update(&state, chunk, (size_t)got);
+		offset += got;
+	}
+	*hash = XXH3_64bits_digest(&state);
+	return (int)got;
+}
+
+int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_scrutiny scrutiny,
+		   struct nli_stamp *stamp, struct netloc_error *err)
+{
+	struct stat status;
+
+	if (fstat(xml_fd, &status) < 0)
+		return nli_fail_errno(err, "read", xml_path);
+	if (!S_ISREG(status.st_mode))
+		return nli_fail(err, -EINVAL, "%s is not a regular file", xml_path);
+	*stamp = (struct nli_stamp){ .size = (uint64_t)status.st_size };
+	if (hash_from(xml_fd, NLI_MAX(status.st_size - TAIL_SIZE, 0), &stamp->tail_hash) < 0 ||
+	    (scrutiny == NLI_VERIFY && hash_from(xml_fd, 0, &stamp->whole_hash) < 0))
+		return nli_fail_errno(err, "read", xml_path);
+	return 0;
+}
+
+struct nli_path nli_index_path(const char *xml_path)
+{
+	size_t stem = strlen(xml_path) - (nli_ends_with(xml_path, ".xml") ? strlen(".xml") : 0);
+
+	return nli_path("%.*s.idx", (int)stem, xml_path);
+}
+
+struct nli_path nli_previous_path(const char *path)
+{
+	const char *name = basename(path);
+
+	return nli_path("%.*s" NLI_PREVIOUS_DIRECTORY "/%s", (int)(name - path), path, name);
+}
+
+static int map_file(const char *path, struct netloc_fabric *fabric, struct netloc_error *err)
+{
+	int fd = open(path, OPEN_FLAGS), rc = 0;
+	struct stat status;
+
+	if (fd < 0)
+		return nli_fail_errno(err, "open", path);
+	if (fstat(fd, &status) < 0 || (size_t)status.st_size < sizeof(struct nli_stamp)) {
+		rc = nli_fail(err, -EBADMSG, "%s is cut short", path);
+	} else {
+		void *storage = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+		if (storage == MAP_FAILED)
+			rc = nli_fail_errno(err, "map", path);
+		else
+			*fabric = (struct netloc_fabric){
+				.image = (const void *)((const struct nli_stamp *)storage + 1),
+				.storage = storage,
+				.mapped_size = (size_t)status.st_size,
+			};
+	}
+	close(fd);
+	return rc;
+}
+
+static int check_stamp(const struct nli_stamp *stored, const char *xml_path,
+		       enum nli_scrutiny scrutiny, struct netloc_error *err)
+{
+	int fd = open(xml_path, OPEN_FLAGS), rc;
+	struct nli_stamp now;
+
+	if (fd < 0)
+		return nli_fail_errno(err, "open", xml_path);
+	rc = nli_stamp_take(fd, xml_path, scrutiny, &now, err);
+	close(fd);
+	if (rc < 0)
+		return rc;
+	if (now.size != stored->size || now.tail_hash != stored->tail_hash ||
+	    (scrutiny == NLI_VERIFY && now.whole_hash != stored->whole_hash))
+		return nli_fail(err, -ESTALE, "%s has changed since it was indexed", xml_path);
+	return 0;
+}
+
+static int check_image(const struct netloc_fabric *fabric, const char *path,
+		       enum nli_scrutiny scrutiny, struct netloc_error *err)
+{
+	size_t size = fabric->mapped_size - sizeof(struct nli_stamp);
+	struct netloc_error cause;
+
+	if (nli_image_check(fabric->image, size, &cause) < 0 ||
+	    (scrutiny == NLI_VERIFY && nli_image_verify(fabric->image, &cause) < 0))
+		return nli_fail(err, -EBADMSG, "cannot use %s: %s", path, cause.text);
+	return 0;
+}
+
+int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scrutiny,
+		  struct netloc_fabric **fabricp, struct netloc_error *err)
+{
+	struct netloc_fabric *fabric = calloc(1, sizeof(*fabric));
+	int rc = fabric ? map_file(path, fabric, err) : nli_fail_memory(err);
+
+	/* A glance needs a few pages; reading ahead would fetch megabytes on every node. */
+	if (!rc && scrutiny == NLI_GLANCE)
+		madvise(fabric->storage, fabric->mapped_size, MADV_RANDOM);
+	if (!rc)
+		rc = check_image(fabric, path, scrutiny, err);
+	if (!rc)
+		rc = check_stamp(fabric->storage, xml_path, scrutiny, err);
+	if (rc < 0) {
+		nli_fabric_close(fabric);
+		return rc;
+	}
+	*fabricp = fabric;
+	return 0;
+}
+
+/*
+ * A writer links the old index into previous/, replaces the index, and then the XML. So at any
+ * moment one of the two indexes fits, though a writer may overtake us between our looks.
+ */
+int nli_index_open(const char *xml_path, enum nli_scrutiny scrutiny, struct netloc_fabric **fabricp,
+		   struct netloc_error *err)
+{
+	struct nli_path path = nli_index_path(xml_path);
+	int rc = -ESTALE;
+
+	for (int look = 0; look < LOOKS_MAX && rc == -ESTALE; look++) {
+		rc = nli_index_map(path.text, xml_path, scrutiny, fabricp, err);
+		if (rc == -ESTALE && !nli_index_map(nli_previous_path(path.text).text, xml_path,
+						    scrutiny, fabricp, NULL))
+			rc = 0;
+	}
+	return rc;
+}

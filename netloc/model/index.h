@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* An index file is a stamp that ties it to one XML file, followed by that fabric's image. */
+#pragma once
+
+#include "netloc/model/fabric.h"
+#include "netloc/util/paths.h"
+
+#define NLI_PREVIOUS_DIRECTORY "previous"
+
+/* No times, so that a copied snapshot stays fast. */
+struct nli_stamp {
+	uint64_t size;
+	uint64_t tail_hash; /* of the last bytes, which hold the XML's digest */
+	uint64_t whole_hash;
+};
+
+enum nli_scrutiny {
+	NLI_GLANCE, /* constant time: the XML's size and digest, and the image's header */
+	NLI_VERIFY, /* every byte of both files */
+};
+
+/* Stamp an open XML file; a glance leaves whole_hash 0. */
+int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_scrutiny scrutiny,
+		   struct nli_stamp *stamp, struct netloc_error *err);
+
+struct nli_path nli_index_path(const char *xml_path);
+/* Where a snapshot keeps the file that `path` has replaced. */
+struct nli_path nli_previous_path(const char *path);
+
+/* Map an index. Returns -ENOENT without one, and -ESTALE or -EBADMSG for one that does not fit. */
+int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scrutiny,
+		  struct netloc_fabric **fabricp, struct netloc_error *err);
+/* The same for the index of an XML file, even while a writer replaces the two. */
+int nli_index_open(const char *xml_path, enum nli_scrutiny scrutiny, struct netloc_fabric **fabricp,
+		   struct netloc_error *err);

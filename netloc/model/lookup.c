@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/model/lookup.h"
+
+typedef int compare_fn(const struct netloc_fabric *fabric, uint32_t position, const void *key);
+
+/* The first position in a sorted section that equals the key. */
+static uint32_t search(const struct netloc_fabric *fabric, enum nli_section section,
+		       compare_fn *compare, const void *key)
+{
+	uint32_t low = 0, high = nli_count(fabric, section);
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (compare(fabric, middle, key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < nli_count(fabric, section) && !compare(fabric, low, key) ? low : NLI_NONE;
+}
+
+static int compare_node(const struct netloc_fabric *fabric, uint32_t position, const void *guid)
+{
+	return NLI_ORDER(nli_node(fabric, position)->guid, *(const uint64_t *)guid);
+}
+
+static int compare_port(const struct netloc_fabric *fabric, uint32_t position, const void *guid)
+{
+	uint32_t port = nli_index_at(fabric, NLI_SECTION_PORTS_BY_GUID, position);
+
+	return NLI_ORDER(nli_port(fabric, port)->guid, *(const uint64_t *)guid);
+}
+
+static int compare_host(const struct netloc_fabric *fabric, uint32_t position, const void *name)
+{
+	return nli_natural_compare(nli_host_name(fabric, position), name);
+}
+
+uint32_t nli_find_node(const struct netloc_fabric *fabric, uint64_t node_guid)
+{
+	return search(fabric, NLI_SECTION_NODES, compare_node, &node_guid);
+}
+
+uint32_t nli_find_port(const struct netloc_fabric *fabric, uint64_t port_guid)
+{
+	uint32_t position = search(fabric, NLI_SECTION_PORTS_BY_GUID, compare_port, &port_guid);
+
+	return nli_index_at(fabric, NLI_SECTION_PORTS_BY_GUID, position);
+}
+
+uint32_t nli_find_lid(const struct netloc_fabric *fabric, unsigned lid)
+{
+	return nli_index_at(fabric, NLI_SECTION_PORT_OF_LID, lid);
+}
+
+uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name)
+{
+	return search(fabric, NLI_SECTION_HOSTS, compare_host, name);
+}
+
+uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
+			  uint64_t port_guid)
+{
+	uint32_t node =
+		port_guid ? nli_port(fabric, nli_find_port(fabric, port_guid))->node : NLI_NONE;
+
+	if (node == NLI_NONE && node_guid)
+		node = nli_find_node(fabric, node_guid);
+	return nli_node(fabric, node)->kind == NLI_KIND_ADAPTER ? node : NLI_NONE;
+}
+
+static int compare_counters(const struct netloc_fabric *fabric, uint32_t position, const void *port)
+{
+	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);
+
+	return NLI_ORDER(all[position].port, *(const uint32_t *)port);
+}
+
+const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);
+	uint32_t position = search(fabric, NLI_SECTION_COUNTERS, compare_counters, &port);
+
+	return position == NLI_NONE ? NULL : &all[position];
+}
+
+uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
+			  enum nli_kind kind)
+{
+	uint32_t shared = 0;
+
+	for (uint32_t i = 0; i < nli_count(a, NLI_SECTION_NODES); i++) {
+		const struct nli_node *node = nli_node(a, i);
+
+		if (kind == NLI_KIND_UNKNOWN || node->kind == kind)
+			shared += nli_find_node(b, node->guid) != NLI_NONE;
+	}
+	return shared;
+}

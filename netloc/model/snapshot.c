@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/model/snapshot.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/model/lookup.h"
+
+int nli_snapshot_add(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
+		     struct netloc_error *err)
+{
+	struct netloc_fabric **slot = NLI_APPEND(&snapshot->fabrics);
+
+	if (!slot) {
+		nli_fabric_close(fabric);
+		return nli_fail_memory(err);
+	}
+	*slot = fabric;
+	return 0;
+}
+
+void nli_snapshot_clear(struct netloc_snapshot *snapshot)
+{
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		nli_fabric_close(snapshot->fabrics.items[i]);
+	free(snapshot->fabrics.items);
+	*snapshot = (struct netloc_snapshot){ 0 };
+}
+
+const struct netloc_fabric *nli_snapshot_find(const struct netloc_snapshot *snapshot,
+					      const char *name)
+{
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		if (!strcmp(nli_fabric_name(snapshot->fabrics.items[i]), name))
+			return snapshot->fabrics.items[i];
+	return NULL;
+}
+
+size_t nli_snapshot_host_count(const struct netloc_snapshot *snapshot)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+
+		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+			size_t first = 0;
+
+			while (first < i && nli_find_host(snapshot->fabrics.items[first],
+							  nli_host_name(fabric, host)) == NLI_NONE)
+				first++;
+			count += first == i;
+		}
+	}
+	return count;
+}
+
+struct netloc_error nli_snapshot_names(const struct netloc_snapshot *snapshot)
+{
+	struct netloc_error list = { "" };
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		nli_error_list(&list, nli_fabric_name(snapshot->fabrics.items[i]));
+	return list;
+}
+
+bool nli_is_fabric_name(const char *text)
+{
+	size_t length = 0;
+
+	while (nli_is_name_char(text[length]) || text[length] == ':')
+		length++;
+	return length && length <= NLI_NAME_MAX && !text[length] && !strchr("._-:", text[0]);
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+	return nli_natural_compare((*a)->d_name, (*b)->d_name);
+}
+
+int nli_directory_each(const char *directory, const char *suffix, nli_file_fn *visit, void *arg,
+		       struct netloc_error *err)
+{
+	struct dirent **entries;
+	int count = scandir(directory, &entries, NULL, compare_entries), visited = 0, rc = 0;
+
+	if (count < 0)
+		return nli_fail_errno(err, "read", directory);
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+
+		/* Hidden files are our unfinished ones, rsync's, or macOS's "._" twins. */
+		if (!rc && name[0] != '.' && nli_ends_with(name, suffix)) {
+			rc = visit(nli_path("%s/%s", directory, name).text, arg, err);
+			visited++;
+		}
+		free(entries[i]);
+	}
+	free(entries);
+	return rc < 0 ? rc : visited;
+}

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/open/live.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/model/lookup.h"
+#include "netloc/util/log.h"
+
+static struct nli_label port_name(const struct nli_local_port *port)
+{
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%s:%u", port->device, port->number);
+	return label;
+}
+
+static int explain_closed(const struct nli_local_port *port, struct netloc_error *err)
+{
+	const char *remedy = "load the ib_umad module, and in a container pass in /dev/infiniband";
+
+	if (port->open_errno == EACCES || port->open_errno == EPERM)
+		remedy = "run as root or with --sudo, or get access to /dev/infiniband/umad*";
+	return nli_fail(err, -port->open_errno, "cannot open the umad device of %s: %s; %s",
+			port_name(port).text, strerror(port->open_errno), remedy);
+}
+
+static int explain(const struct nli_local_port *port, struct netloc_error *err)
+{
+	struct nli_label name = port_name(port);
+
+	switch (port->fitness) {
+	case NLI_FIT_CANNOT_OPEN:
+		return explain_closed(port, err);
+	case NLI_FIT_NO_MANAGER:
+		return nli_fail(
+			err, -ENETDOWN,
+			"no active port: %s has a link, but no subnet manager has configured "
+			"it; wait for one, or record the cables alone with --port %s",
+			name.text, name.text);
+	case NLI_FIT_NO_SMI:
+		return nli_fail(err, -EOPNOTSUPP,
+				"%s cannot send management packets, as is usual for a virtual "
+				"function; gather on a physical host, or if this is a multi-plane "
+				"adapter, from its SMI device (see rdma-dev(8))",
+				name.text);
+	case NLI_FIT_DOWN:
+		return nli_fail(err, -ENETDOWN,
+				"no active port: %s is down; check its cable, and see ibstat",
+				name.text);
+	default:
+		return nli_fail(
+			err, -ENODEV,
+			"%s is not an InfiniBand port (Ethernet, perhaps); gather on a host of "
+			"the fabric",
+			name.text);
+	}
+}
+
+static bool answers_to(const struct nli_local_port *port, const char *name)
+{
+	return !name || !strcmp(name, port->device) || !strcmp(name, port_name(port).text);
+}
+
+static bool is_wanted(const struct nli_scan_wishes *wishes, const struct nli_local_port *port)
+{
+	bool is_ready = port->fitness == NLI_FIT_READY ||
+			(wishes->for_others && port->fitness == NLI_FIT_CANNOT_OPEN);
+
+	for (size_t i = 0; i < wishes->ports.count; i++)
+		if (answers_to(port, wishes->ports.items[i]))
+			return is_ready || port->fitness == NLI_FIT_NO_MANAGER;
+	return !wishes->ports.count && is_ready;
+}
+
+static int fail_unknown(const struct nli_local_ports *ports, const char *name,
+			struct netloc_error *err)
+{
+	struct netloc_error list = { "" };
+
+	for (size_t i = 0; i < ports->all.count; i++)
+		nli_error_list(&list, port_name(&ports->all.items[i]).text);
+	return nli_fail(err, -ENODEV, "there is no port %s; this host has %s", name, list.text);
+}
+
+/* Of the ports with this name, or of all with NULL, one must serve; if not, tell of the nearest. */
+static int check_choice(const struct nli_scan_wishes *wishes, const struct nli_local_ports *ports,
+			const char *name, struct netloc_error *err)
+{
+	const struct nli_local_port *best = NULL;
+
+	for (size_t i = 0; i < ports->all.count; i++) {
+		const struct nli_local_port *port = &ports->all.items[i];
+
+		if (!answers_to(port, name))
+			continue;
+		if (is_wanted(wishes, port))
+			return 0;
+		if (!best || port->fitness > best->fitness)
+			best = port;
+	}
+	return best ? explain(best, err) : fail_unknown(ports, name, err);
+}
+
+int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		    struct nli_local_ports *ports, struct netloc_error *err)
+{
+	int rc = nli_scanner_list(ctx, wishes, ports, err), missed = 0;
+	size_t kept = 0;
+
+	if (!rc && (!ports->all.items || !ports->all.count))
+		return nli_fail(
+			err, -ENODEV,
+			"this host has no InfiniBand adapter, or its driver is not loaded; "
+			"gather on a host of the fabric, or name a saved one as the source");
+	if (rc < 0)
+		return rc;
+	if (!wishes->ports.count)
+		rc = check_choice(wishes, ports, NULL, err);
+	for (size_t i = 0; i < wishes->ports.count && !rc; i++)
+		rc = check_choice(wishes, ports, wishes->ports.items[i], err);
+	for (size_t i = 0; i < ports->all.count && !rc; i++) {
+		const struct nli_local_port *port = &ports->all.items[i];
+		bool is_missed = !wishes->ports.count && !wishes->for_others &&
+				 port->fitness == NLI_FIT_CANNOT_OPEN;
+		struct netloc_error why;
+
+		if (is_wanted(wishes, port))
+			ports->all.items[kept++] = *port;
+		else if (port->fitness != NLI_FIT_READY && explain(port, &why))
+			nli_log(ctx, is_missed ? NLI_LOG_WARNING : NLI_LOG_INFO, "skipped: %s",
+				why.text);
+		missed += is_missed;
+	}
+	ports->all.count = kept;
+	return rc < 0 ? rc : missed;
+}
+
+static bool is_scanned(const struct netloc_snapshot *snapshot, const struct nli_local_port *port)
+{
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+
+		if (nli_find_port(fabric, port->guid) != NLI_NONE)
+			return true;
+	}
+	return false;
+}
+
+/* The planes of an adapter are ports of one device that share a GUID, so one passes for all. */
+static void warn_of_planes(const struct netloc_ctx *ctx, const struct nli_local_ports *ports,
+			   const struct nli_local_port *port)
+{
+	for (size_t i = 0; i < ports->all.count; i++) {
+		const struct nli_local_port *other = &ports->all.items[i];
+
+		if (other == port || other->guid != port->guid ||
+		    strcmp(other->device, port->device) != 0)
+			continue;
+		nli_log(ctx, NLI_LOG_WARNING,
+			"%s is one plane of a multi-plane adapter; what only its other planes reach is left out",
+			port_name(port).text);
+		return;
+	}
+}
+
+/* A partial scan can miss another local port, whose fabric is then scanned twice. */
+static int keep_better(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
+		       struct netloc_error *err)
+{
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		struct netloc_fabric *earlier = snapshot->fabrics.items[i];
+		bool is_better = nli_summary(fabric)->cables > nli_summary(earlier)->cables;
+
+		if (!nli_shared_nodes(fabric, earlier, NLI_KIND_SWITCH))
+			continue;
+		snapshot->fabrics.items[i] = is_better ? fabric : earlier;
+		nli_fabric_close(is_better ? earlier : fabric);
+		return 0;
+	}
+	return nli_snapshot_add(snapshot, fabric, err);
+}
+
+int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		  struct netloc_snapshot *snapshot, struct netloc_error *err)
+{
+	struct nli_local_ports ports = { 0 };
+	int failures = nli_live_choose(ctx, wishes, &ports, err), rc = 0;
+	struct netloc_error cause;
+
+	for (size_t i = 0; i < ports.all.count && failures >= 0 && !wishes->dry_run; i++) {
+		const struct nli_local_port *port = &ports.all.items[i];
+		struct netloc_fabric *fabric = NULL;
+
+		if (is_scanned(snapshot, port))
+			continue;
+		if (rc < 0)
+			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
+		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
+		warn_of_planes(ctx, &ports, port);
+		rc = nli_scanner_scan(ctx, wishes, port, &fabric, &cause);
+		failures += rc > 0;
+		if (rc >= 0)
+			rc = keep_better(snapshot, fabric, &cause);
+		if (rc < 0)
+			nli_error_set(&cause, "cannot scan from %s: %s", port_name(port).text,
+				      cause.text);
+		failures += rc < 0;
+	}
+	free(ports.all.items);
+	if (rc < 0 && !snapshot->fabrics.count)
+		return nli_fail(err, rc, "%s", cause.text);
+	if (rc < 0)
+		nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
+	return failures;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Opening sources: snapshots, files, and the live fabric. */
+#pragma once
+
+#include "netloc/hwloc/host-xml-set.h"
+#include "netloc/open/scanner.h"
+
+/* All zero opens the default source as it is. */
+struct nli_opening {
+	struct nli_texts sources;
+	struct nli_scan_wishes scan;
+	const char *name; /* for the one fabric */
+	struct nli_texts meta; /* as KEY=VALUE */
+	struct nli_texts
+		devices; /* globs for the adapters that count as their hosts'; none for all */
+	const char *command; /* for the provenance */
+	bool for_storing; /* note the provenance, and find the hosts' files that a snapshot has */
+};
+
+/* All zero is empty. */
+struct nli_opened {
+	struct netloc_snapshot snapshot;
+	struct nli_hosts hosts;
+	bool is_live; /* one of the sources was */
+	bool found_gaps; /* in this reading, as opposed to ones stored earlier */
+};
+
+/* Release `opened` after a failure too. */
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *opening,
+		     struct nli_opened *opened, struct netloc_error *err);
+void nli_opened_release(struct nli_opened *opened);

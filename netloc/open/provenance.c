@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/open/provenance.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+static void tell_local_time(struct nli_builder *builder, time_t gathered)
+{
+	struct tm parts;
+	char text[64];
+
+	tzset();
+	if (gathered && localtime_r(&gathered, &parts) &&
+	    strftime(text, sizeof(text), "%FT%T%z", &parts))
+		nli_builder_note(builder, "local_time", text, false);
+}
+
+static void tell_user(struct nli_builder *builder)
+{
+	struct passwd entry, *found = NULL;
+	char text[4096];
+
+	getpwuid_r(getuid(), &entry, text, sizeof(text), &found);
+	if (!found)
+		snprintf(text, sizeof(text), "%u", getuid());
+	nli_builder_note(builder, "user", found ? found->pw_name : text, false);
+}
+
+void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const char *command)
+{
+	struct utsname machine = { 0 };
+	char system[sizeof(machine)];
+
+	uname(&machine);
+	snprintf(system, sizeof(system), "%s %s %s", machine.sysname, machine.release,
+		 machine.machine);
+	tell_local_time(builder, gathered);
+	nli_builder_note(builder, "host", machine.nodename, false);
+	nli_builder_note(builder, "os", system, false);
+	tell_user(builder);
+	if (command)
+		nli_builder_note(builder, "command", command, false);
+	nli_builder_note(builder, "version", PACKAGE_NAME " " PACKAGE_VERSION, false);
+}
+
+void nli_provenance_tell_import(struct nli_builder *builder, const char *command)
+{
+	nli_builder_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
+	nli_provenance_tell(builder, 0, command);
+}

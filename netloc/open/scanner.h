@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Running the scanner. */
+#pragma once
+
+#include "netloc/model/scan-request.h"
+#include "netloc/model/snapshot.h"
+#include "netloc/util/context.h"
+
+/* How to scan, beyond the context's options. All zero is the default. */
+struct nli_scan_wishes {
+	struct nli_texts ports; /* as DEVICE:N or DEVICE; none means every active one */
+	bool sudo; /* run the scanner, and only that, through sudo */
+	bool no_tables;
+	bool counters;
+	uint32_t interval_ms; /* read the counters twice, this far apart, and keep the difference */
+	bool for_others; /* the ports are chosen for other programs, so we need no access */
+	bool dry_run; /* choose the ports, and send no MAD */
+	/* Called now and then while the scanner works, and we would only wait. */
+	void (*meanwhile)(void *arg);
+	void *arg;
+	void (*progress)(const char *text); /* empty when a scan has ended */
+};
+
+struct nli_local_ports {
+	NLI_ARRAY(struct nli_local_port) all; /* in natural order */
+};
+
+int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		     struct nli_local_ports *ports, struct netloc_error *err);
+
+/* Returns 1 if the scanner crashed and a second one succeeded, which is logged. */
+int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
+		     struct netloc_error *err);

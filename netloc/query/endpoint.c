@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/query/endpoint.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "netloc/model/lookup.h"
+
+#define CANDIDATES_SHOWN 8
+
+struct candidates {
+	struct netloc_error list;
+	const char *last;
+	unsigned count;
+};
+
+/* Equal names arrive one after the other. */
+static void add_candidate(struct candidates *candidates, const char *name)
+{
+	if (candidates->last && !strcmp(candidates->last, name))
+		return;
+	candidates->last = name;
+	if (++candidates->count <= CANDIDATES_SHOWN)
+		nli_error_list(&candidates->list, name);
+	else if (candidates->count == CANDIDATES_SHOWN + 1)
+		nli_error_set(&candidates->list, "%s and more", candidates->list.text);
+}
+
+static int find_by_name(const struct netloc_fabric *fabric, const char *name, uint32_t *node,
+			struct netloc_error *err)
+{
+	struct candidates candidates = { 0 };
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
+		const char *full = nli_node_name(fabric, index);
+
+		if (!nli_is_same_host(name, full))
+			continue;
+		*node = index;
+		if (!strcmp(name, full))
+			return 0;
+		add_candidate(&candidates, full);
+	}
+	if (candidates.count > 1)
+		return nli_fail(err, -EINVAL, "'%s' is ambiguous: %s", name, candidates.list.text);
+	return candidates.count ? 0 : -ENOENT;
+}
+
+/* "mlx5_0", or "mlx4_0:2" for one port of it. */
+static int narrow_to_device(struct nli_endpoint *endpoint, const char *device)
+{
+	const struct netloc_fabric *fabric = endpoint->fabric;
+	size_t length = strcspn(device, ":");
+	uint64_t number = 0;
+	uint32_t index;
+
+	if (device[length] && !nli_uint_parse(device + length + 1, NLI_PORT_MAX, &number))
+		return -ENOENT;
+	for (unsigned i = 0; (index = nli_host_port(fabric, endpoint->host, i)) != NLI_NONE; i++) {
+		const struct nli_port *port = nli_port(fabric, index);
+		const char *name = nli_string(fabric, nli_node(fabric, port->node)->device);
+
+		if (strncmp(name, device, length) != 0 || name[length] ||
+		    (device[length] && port->number != number))
+			continue;
+		endpoint->node = port->node;
+		endpoint->port = device[length] ? index : NLI_NONE;
+		return 0;
+	}
+	return -ENOENT;
+}
+
+static int find_named(const char *name, struct nli_endpoint *endpoint, struct netloc_error *err)
+{
+	const char *colon = strchrnul(name, ':');
+	uint32_t node = NLI_NONE;
+	int rc = find_by_name(endpoint->fabric, nli_path("%.*s", (int)(colon - name), name).text,
+			      &node, err);
+
+	if (rc < 0)
+		return rc;
+	endpoint->host = nli_node(endpoint->fabric, node)->host;
+	endpoint->node = endpoint->host == NLI_NONE ? node : NLI_NONE;
+	return *colon ? narrow_to_device(endpoint, colon + 1) : 0;
+}
+
+static bool parse_lid(const char *name, uint64_t *lid)
+{
+	return nli_starts_with(name, "lid:") && nli_number_parse(name + 4, NLI_LID_MAX, lid);
+}
+
+int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
+		      struct nli_endpoint *endpoint, struct netloc_error *err)
+{
+	uint64_t number;
+
+	*endpoint = (struct nli_endpoint){ fabric, NLI_NONE, NLI_NONE, NLI_NONE, 0 };
+	if (parse_lid(name, &number)) {
+		endpoint->lid = (unsigned)number;
+		endpoint->port = nli_find_lid(fabric, endpoint->lid);
+	} else if (nli_guid_parse(name, &number)) {
+		endpoint->port = nli_find_port(fabric, number);
+		endpoint->node = nli_find_node(fabric, number);
+	}
+	if (endpoint->port != NLI_NONE)
+		endpoint->node = nli_port(fabric, endpoint->port)->node;
+	endpoint->host = nli_node(fabric, endpoint->node)->host;
+	return endpoint->node == NLI_NONE ? find_named(name, endpoint, err) : 0;
+}
+
+static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name, bool wants_host,
+			struct netloc_error *err)
+{
+	const char *none = wants_host ? "no host" : "nothing";
+	size_t length = strcspn(name, ":");
+	struct candidates candidates = { 0 };
+	struct nli_label labels[2];
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+
+		for (uint32_t j = 0; j < nli_count(fabric, NLI_SECTION_NODES); j++) {
+			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j);
+			const char *full = nli_node_name(fabric, node);
+			struct nli_label *label = &labels[candidates.count % 2];
+
+			if (strncasecmp(name, full, length) != 0 ||
+			    (wants_host && nli_node(fabric, node)->host == NLI_NONE))
+				continue;
+			*label = nli_node_label(fabric, node);
+			add_candidate(&candidates,
+				      name[length] && !wants_host ? label->text : full);
+		}
+	}
+	if (candidates.count)
+		return nli_fail(err, -ENOENT, "%s is called '%s'; did you mean %s?", none, name,
+				candidates.list.text);
+	return nli_fail(err, -ENOENT, "%s is called '%s'; see 'netloc list hosts'%s", none, name,
+			wants_host ? "" : " and 'netloc list switches'");
+}
+
+int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,
+			      struct netloc_error *err)
+{
+	uint64_t number;
+
+	if (parse_lid(name, &number))
+		return nli_fail(err, -ENOENT, "no port has LID %u; see 'netloc list ports'",
+				(unsigned)number);
+	if (nli_guid_parse(name, &number))
+		return nli_fail(err, -ENOENT, "nothing has GUID %s; see 'netloc list ports'",
+				nli_guid_hex(number).text);
+	return fail_unknown(snapshot, name, false, err);
+}
+
+uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
+{
+	const struct netloc_fabric *fabric = endpoint->fabric;
+	const struct nli_node *node = nli_node(fabric, endpoint->node);
+
+	if (endpoint->port != NLI_NONE)
+		return nth ? NLI_NONE : endpoint->port;
+	if (node->kind == NLI_KIND_SWITCH)
+		return nth ? NLI_NONE : nli_node_port(node, 0);
+	for (unsigned i = 0;; i++) {
+		uint32_t port = endpoint->node == NLI_NONE
+					? nli_host_port(fabric, endpoint->host, i)
+					: nli_node_port(node, i + 1);
+
+		if (port == NLI_NONE || (nli_port(fabric, port)->peer != NLI_NONE && !nth--))
+			return port;
+	}
+}
+
+int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
+		     struct netloc_error *err)
+{
+	for (int exact = 1; exact >= 0; exact--)
+		for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+			const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+			uint32_t host =
+				exact ? nli_find_host(fabric, name) : nli_host_match(fabric, name);
+
+			if (host != NLI_NONE) {
+				*known = nli_host_name(fabric, host);
+				return 0;
+			}
+		}
+	return fail_unknown(snapshot, name, true, err);
+}

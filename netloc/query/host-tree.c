@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/query/host-tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/query/endpoint.h"
+#include "netloc/query/spelling.h"
+#include "netloc/query/usual-rates.h"
+
+struct usher {
+	struct nli_seating *seating;
+	const struct netloc_snapshot *snapshot;
+	uint32_t *usual_mbps; /* per fabric, like the next */
+	struct nli_spellings *spellings;
+};
+
+/* By what is usual there, so that a host with rails down does not move to the storage fabric. */
+static size_t main_fabric(const struct usher *usher, const char *name)
+{
+	uint64_t most = 0;
+	size_t best = 0;
+
+	for (size_t i = 0; i < usher->snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[i];
+		uint32_t host = nli_spellings_find(&usher->spellings[i], name);
+		uint64_t merit = nli_host_leaf(fabric, host) != NLI_NONE
+					 ? usher->usual_mbps[i] + 2ULL
+					 : host != NLI_NONE;
+
+		if (merit > most) {
+			most = merit;
+			best = i;
+		}
+	}
+	return best;
+}
+
+static uint32_t group_on(const struct usher *usher, size_t fabric, const char *name)
+{
+	return usher->seating->groups.of_hosts
+		.items[fabric][nli_spellings_find(&usher->spellings[fabric], name)];
+}
+
+/*
+ * Two fabrics of equal bandwidth are planes of one machine. A host whose first plane is down goes
+ * where most of its neighbours on the second are.
+ */
+static uint32_t find_group(const struct usher *usher, size_t own, const char *name)
+{
+	size_t count = 0, neighbours = 0;
+	const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[own];
+	uint32_t votes[NLI_PORT_MAX + 1];
+
+	if (!own)
+		return group_on(usher, own, name);
+	NLI_EACH_PORT(fabric,
+		      nli_host_leaf(fabric, nli_spellings_find(&usher->spellings[own], name)),
+		      port) {
+		uint32_t host = nli_node(fabric, nli_peer_node(fabric, port))->host;
+		const char *neighbour = nli_host_name(fabric, host);
+		size_t other;
+
+		if (!nli_host(fabric, host)->named || !strcmp(neighbour, name))
+			continue;
+		neighbours++;
+		other = main_fabric(usher, neighbour);
+		if (other < own && usher->usual_mbps[other] == usher->usual_mbps[own])
+			votes[count++] = group_on(usher, other, neighbour);
+	}
+	return 2 * count > neighbours ? nli_commonest(votes, count) : group_on(usher, own, name);
+}
+
+static int add_seat(struct nli_seating *seating, const char *name, const char *known_name,
+		    struct netloc_error *err)
+{
+	struct nli_seat *seat = NLI_APPEND(&seating->seats);
+
+	if (!seat)
+		return nli_fail_memory(err);
+	*seat = (struct nli_seat){ name, known_name, NLI_NONE, (uint32_t)seating->seats.count - 1 };
+	return 0;
+}
+
+static int choose(const struct usher *usher, const struct nli_hostlist *list,
+		  struct netloc_error *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; i < list->names.count && !rc; i++) {
+		const char *known;
+
+		rc = nli_host_resolve(usher->snapshot, list->names.items[i], &known, err);
+		if (!rc)
+			rc = add_seat(usher->seating,
+				      nli_is_name(list->names.items[i]) ? list->names.items[i]
+									: known,
+				      known, err);
+	}
+	for (size_t i = 0; i < usher->snapshot->fabrics.count && !list->names.count; i++) {
+		const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[i];
+
+		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
+			if (nli_host(fabric, host)->named)
+				rc = add_seat(usher->seating, nli_host_name(fabric, host),
+					      nli_host_name(fabric, host), err);
+	}
+	if (!rc && !usher->seating->seats.count)
+		return nli_fail(
+			err, -ENOENT,
+			"no host has a name; give them theirs with --hwloc-dir or --name-map");
+	return rc;
+}
+
+static int compare_seats(const void *a, const void *b, void *unused)
+{
+	const struct nli_seat *x = a, *y = b;
+	int order = x->group != y->group ? NLI_ORDER(x->group, y->group)
+					 : nli_natural_compare(x->known_name, y->known_name);
+
+	(void)unused;
+	return order ? order : NLI_ORDER(x->turn, y->turn);
+}
+
+/* Keep the first mention of each host, and close the gaps that the others leave in the turns. */
+static bool drop_repeats(struct nli_seating *seating)
+{
+	struct nli_seat *seats = seating->seats.items;
+	size_t count = seating->seats.count, kept = 0;
+	uint32_t *by_turn = nli_indices_new(count), turn = 0;
+
+	for (size_t i = 0; by_turn && i < count; i++)
+		if (!kept || strcmp(seats[kept - 1].known_name, seats[i].known_name) != 0) {
+			by_turn[seats[i].turn] = (uint32_t)kept;
+			seats[kept++] = seats[i];
+		}
+	for (size_t i = 0; by_turn && i < count; i++)
+		if (by_turn[i] != NLI_NONE)
+			seats[by_turn[i]].turn = turn++;
+	seating->seats.count = kept;
+	free(by_turn);
+	return by_turn;
+}
+
+static void count_blocks(struct nli_seating *seating)
+{
+	for (uint32_t i = 0; i < seating->seats.count; i++)
+		for (uint32_t group = seating->seats.items[i].group; group != NLI_NONE;
+		     group = seating->groups.all.items[group].parent)
+			if (!seating->blocks[group].count++)
+				seating->blocks[group].first = i;
+}
+
+/* From here on a host is known by its name on its main fabric, so that its spellings meet. */
+static void show_to_seat(const struct usher *usher, struct nli_seat *seat)
+{
+	size_t own = main_fabric(usher, seat->known_name);
+	const char *name =
+		nli_host_name(usher->snapshot->fabrics.items[own],
+			      nli_spellings_find(&usher->spellings[own], seat->known_name));
+
+	if (seat->name == seat->known_name)
+		seat->name = name;
+	seat->known_name = name;
+	seat->group = find_group(usher, own, name);
+}
+
+static bool show_to_seats(struct usher *usher)
+{
+	size_t fabrics = usher->snapshot->fabrics.count;
+	bool ok = (usher->usual_mbps = nli_indices_new(fabrics)) &&
+		  (usher->spellings = NLI_NEW(struct nli_spellings, fabrics));
+
+	for (size_t i = 0; i < fabrics && ok; i++) {
+		usher->usual_mbps[i] = nli_usual_host_mbps(usher->snapshot->fabrics.items[i]);
+		ok = nli_spellings_init(&usher->spellings[i], usher->snapshot->fabrics.items[i]);
+	}
+	for (size_t i = 0; i < usher->seating->seats.count && ok; i++)
+		show_to_seat(usher, &usher->seating->seats.items[i]);
+	for (size_t i = 0; i < fabrics && usher->spellings; i++)
+		free(usher->spellings[i].hosts);
+	free(usher->spellings);
+	free(usher->usual_mbps);
+	return ok;
+}
+
+int nli_seating_build(struct nli_seating *seating, const struct netloc_snapshot *snapshot,
+		      const struct nli_hostlist *list, struct netloc_error *err)
+{
+	struct usher usher = { .seating = seating, .snapshot = snapshot };
+	int rc = choose(&usher, list, err);
+
+	if (!rc && !(nli_groups_build(&seating->groups, snapshot) && show_to_seats(&usher)))
+		rc = nli_fail_memory(err);
+	if (rc < 0)
+		return rc;
+	nli_sort(seating->seats.items, seating->seats.count, sizeof(struct nli_seat), compare_seats,
+		 NULL);
+	seating->blocks = NLI_NEW(struct nli_block, seating->groups.all.count);
+	if (!seating->blocks || !drop_repeats(seating))
+		return nli_fail_memory(err);
+	count_blocks(seating);
+	return 0;
+}
+
+void nli_seating_release(struct nli_seating *seating)
+{
+	nli_groups_release(&seating->groups);
+	free(seating->seats.items);
+	free(seating->blocks);
+}
+
+uint32_t nli_seating_next_child(const struct nli_seating *seating, uint32_t parent,
+				uint32_t previous)
+{
+	struct nli_block whole = parent == NLI_NONE
+					 ? (struct nli_block){ 0, (uint32_t)seating->seats.count }
+					 : seating->blocks[parent];
+	uint32_t seat = previous == NLI_NONE
+				? whole.first
+				: seating->blocks[previous].first + seating->blocks[previous].count;
+	uint32_t group =
+		seat < whole.first + whole.count ? seating->seats.items[seat].group : NLI_NONE;
+
+	while (group != NLI_NONE && seating->groups.all.items[group].parent != parent)
+		group = seating->groups.all.items[group].parent;
+	return group;
+}
+
+uint32_t nli_seating_summit(const struct nli_seating *seating)
+{
+	uint32_t group = seating->seats.items[0].group;
+
+	while (group != NLI_NONE && seating->blocks[group].count < seating->seats.count)
+		group = seating->groups.all.items[group].parent;
+	return group;
+}
+
+int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err)
+{
+	if (nli_seating_summit(seating) != NLI_NONE)
+		return 0;
+	return nli_fail(
+		err, -ENETUNREACH, "no cables join %s and %s; choose with --hosts or --fabric",
+		seating->seats.items[0].name, seating->seats.items[seating->seats.count - 1].name);
+}
+
+bool nli_seating_is_on_mesh(const struct nli_seating *seating)
+{
+	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
+
+	return summit->is_approximate && summit->level;
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Chosen hosts in the tree of groups, each once, however many fabrics it is on. */
+#pragma once
+
+#include "netloc/query/groups.h"
+#include "netloc/util/hostlist.h"
+
+struct nli_seat {
+	const char *name; /* as the caller spells it */
+	const char *known_name; /* as the snapshot does */
+	uint32_t group;
+	uint32_t turn; /* its place among the chosen, in the caller's order */
+};
+
+/* The seats below a group. */
+struct nli_block {
+	uint32_t first, count;
+};
+
+/* All zero is empty. It borrows from the snapshot and the list. */
+struct nli_seating {
+	struct nli_groups groups;
+	NLI_ARRAY(struct nli_seat) seats; /* in fabric order */
+	struct nli_block *blocks; /* per group; most uses pass over those without seats */
+};
+
+/* Seat the listed hosts or, for an empty list, all that have a name. Release it after a failure
+ * too. */
+int nli_seating_build(struct nli_seating *seating, const struct netloc_snapshot *snapshot,
+		      const struct nli_hostlist *list, struct netloc_error *err);
+void nli_seating_release(struct nli_seating *seating);
+
+/* The next group with seats that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
+uint32_t nli_seating_next_child(const struct nli_seating *seating, uint32_t parent,
+				uint32_t previous);
+/* The lowest group that has every seat, or NLI_NONE if they are on islands. */
+uint32_t nli_seating_summit(const struct nli_seating *seating);
+
+/* Fail, and name two hosts, if they are. */
+int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err);
+/* Is the tree that joins them only an approximation? */
+bool nli_seating_is_on_mesh(const struct nli_seating *seating);

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/query/hostset.h"
+
+#include <stdlib.h>
+
+#include "netloc/util/hostlist.h"
+
+bool nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric)
+{
+	*set = (struct nli_hostset){ fabric,
+				     NLI_NEW(uint8_t, nli_count(fabric, NLI_SECTION_HOSTS) / 8) };
+	return set->bits;
+}
+
+bool nli_hostset_has(const struct nli_hostset *set, uint32_t host)
+{
+	return set->bits[host / 8] >> host % 8 & 1;
+}
+
+void nli_hostset_add_port(struct nli_hostset *set, uint32_t port)
+{
+	uint32_t host = nli_node(set->fabric, nli_port(set->fabric, port)->node)->host;
+
+	if (host != NLI_NONE && set->bits)
+		set->bits[host / 8] |= 1U << host % 8;
+}
+
+void nli_hostset_add_attached(struct nli_hostset *set, uint32_t node)
+{
+	NLI_EACH_PORT(set->fabric, node, port)
+		nli_hostset_add_port(set, nli_port(set->fabric, port)->peer);
+}
+
+uint32_t nli_hostset_count(const struct nli_hostset *set)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i <= nli_count(set->fabric, NLI_SECTION_HOSTS) / 8; i++)
+		count += (uint32_t)__builtin_popcount(set->bits[i]);
+	return count;
+}
+
+char *nli_hostset_text(const struct nli_hostset *set)
+{
+	const char **names = NLI_NEW(const char *, nli_hostset_count(set));
+	size_t count = 0;
+	char *text;
+
+	if (!names)
+		return NULL;
+	for (uint32_t host = 0; host < nli_count(set->fabric, NLI_SECTION_HOSTS); host++)
+		if (nli_hostset_has(set, host))
+			names[count++] = nli_host_name(set->fabric, host);
+	text = nli_hostlist_compress(names, count);
+	free(names);
+	return text;
+}

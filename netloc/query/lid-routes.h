@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * All routes to one LID at once. Packets that meet at a switch share their fate, so this takes a
+ * step per switch, not a walk per source. The sources are the hosts' cabled ports.
+ *
+ * It needs a verified image.
+ */
+#pragma once
+
+#include "netloc/model/route.h"
+
+/* A switch, and what it does with the present LID. Switches are known by their position. */
+struct nli_step {
+	uint32_t node;
+	uint32_t sources; /* on working cables to this switch */
+	uint32_t starting; /* the same without the destination */
+	uint32_t routes; /* that cross it */
+	uint32_t out; /* the port that it sends by, working or not; or NLI_NONE */
+	uint32_t next; /* the switch that follows, or NLI_NONE */
+	uint32_t last; /* the switch where the route ends; of a loop, any one on it */
+	uint32_t length; /* the switches from this one to that */
+	uint32_t round; /* the rest holds only if this is the sweep's */
+	enum netloc_route_status status;
+};
+
+struct nli_sweep {
+	const struct netloc_fabric *fabric;
+	struct nli_step *steps;
+	uint32_t *leads_to; /* per port: a switch, or one of two values past them */
+	uint32_t *step_of_node;
+	uint32_t *ports; /* the sources, which are the destinations too; by leaf */
+	uint32_t *order; /* the switches that routes cross, each after the one that follows it */
+	uint32_t switch_count, port_count, order_count, round;
+};
+
+/* Returns false without memory. Release it in either case. */
+bool nli_sweep_init(struct nli_sweep *sweep, const struct netloc_fabric *fabric);
+void nli_sweep_release(struct nli_sweep *sweep);
+/* Follow every source's packets for one LID of the port `to`. */
+void nli_sweep_to(struct nli_sweep *sweep, uint32_t to, unsigned lid);
+/* The switch that a port has a working cable to, or NLI_NONE. */
+uint32_t nli_sweep_switch_of(const struct nli_sweep *sweep, uint32_t port);

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/query/shape.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netloc/query/distance.h"
+#include "netloc/query/host-path.h"
+#include "netloc/query/lid-routes.h"
+
+/* Do most hosts have their rails on several leaves? */
+static bool has_rail_leaves(const struct netloc_fabric *fabric)
+{
+	uint32_t spread = 0, named = 0;
+
+	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		bool differs = false;
+
+		for (unsigned i = 1; i < nli_host(fabric, host)->port_count; i++) {
+			uint32_t leaf = nli_peer_node(fabric, nli_host_port(fabric, host, i));
+
+			differs |= leaf != NLI_NONE && leaf != nli_host_leaf(fabric, host);
+		}
+		named += nli_host(fabric, host)->named;
+		spread += differs;
+	}
+	return 2 * spread > named;
+}
+
+static void name_tree(const struct netloc_fabric *fabric, struct nli_shape *shape)
+{
+	unsigned tops = 0;
+
+	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		tops += nli_node(fabric, node)->tier + 1 == nli_summary(fabric)->tiers;
+	shape->kind = tops > 1 ? "fat-tree" : "tree";
+	if (has_rail_leaves(fabric))
+		strcpy(shape->detail.text, "with a leaf per rail");
+}
+
+/* How many switches lie at each distance from one of them. */
+struct layers {
+	uint32_t counts[NLI_HOPS_MAX];
+};
+
+/* Returns false unless every switch sees the same. */
+static bool find_layers(struct nli_distances *distances, struct layers *layers)
+{
+	const struct netloc_fabric *fabric = distances->fabric;
+	bool is_first = true;
+
+	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+		struct layers seen = { 0 };
+
+		if (!nli_is_switch(fabric, node))
+			continue;
+		nli_distances_from_port(distances, nli_node(fabric, node)->first_port);
+		for (uint32_t i = 0; i < distances->count; i++)
+			seen.counts[NLI_MIN(distances->depth[distances->queue[i]], NLI_HOPS_MAX) -
+				    1]++;
+		if (!is_first && memcmp(&seen, layers, sizeof(seen)) != 0)
+			return false;
+		*layers = seen;
+		is_first = false;
+	}
+	return true;
+}
+
+/* Those of a torus with one more dimension. */
+static struct layers extrude(const struct layers *layers, uint32_t size)
+{
+	struct layers product = { 0 };
+
+	for (uint32_t step = 0; step < size; step++)
+		for (uint32_t i = 0; i < NLI_HOPS_MAX; i++)
+			product.counts[NLI_MIN(i + NLI_MIN(step, size - step), NLI_HOPS_MAX - 1)] +=
+				layers->counts[i];
+	return product;
+}
+
+/* Try the ways to split `rest` into sizes of at most `largest`, and write the one that fits. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level divides `rest`. */
+static bool fit_torus(const struct layers *wanted, const struct layers *so_far, uint32_t rest,
+		      uint32_t largest, struct nli_label *sizes)
+{
+	size_t length = strlen(sizes->text);
+
+	if (rest == 1 || so_far->counts[1] >= wanted->counts[1])
+		return rest == 1 && !memcmp(wanted, so_far, sizeof(*wanted));
+	for (uint32_t size = NLI_MIN(rest, largest); size > 1; size--) {
+		struct layers next;
+
+		if (rest % size)
+			continue;
+		next = extrude(so_far, size);
+		snprintf(sizes->text + length, sizeof(sizes->text) - length, "%s%u",
+			 length ? "x" : "", size);
+		if (fit_torus(wanted, &next, rest / size, size, sizes))
+			return true;
+	}
+	sizes->text[length] = '\0';
+	return false;
+}
+
+/* Full meshes of one size, with no switch more than three cables from another. */
+static bool is_dragonfly(struct nli_distances *distances, const struct nli_lineage *lineages,
+			 struct nli_shape *shape)
+{
+	const struct netloc_fabric *fabric = distances->fabric;
+	uint32_t groups = 1, size = 0, members = 1, hosts = nli_count(fabric, NLI_SECTION_HOSTS);
+
+	for (uint32_t i = 1; i <= hosts; i++) {
+		unsigned shared =
+			i < hosts ? nli_lineage_shared(&lineages[i - 1], &lineages[i]) : 1;
+
+		if (lineages[i - 1].levels != 3 || !shared ||
+		    (shared == 1 && size && members != size))
+			return false;
+		members += shared == 2;
+		if (shared > 1)
+			continue;
+		nli_distances_from_port(distances, nli_host_port(fabric, lineages[i - 1].host, 0));
+		if (!distances->count ||
+		    distances->depth[distances->queue[distances->count - 1]] > 4)
+			return false;
+		groups += i < hosts;
+		size = members;
+		members = 1;
+	}
+	if (size > 2)
+		snprintf(shape->detail.text, sizeof(shape->detail.text), "%u groups of %u switches",
+			 groups, size);
+	return size > 2;
+}
+
+static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shape)
+{
+	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
+	struct nli_lineage *lineages = nli_lineages_new(fabric);
+	struct layers layers = { 0 };
+	struct nli_distances distances;
+	bool ok = nli_distances_init(&distances, fabric) && lineages;
+	bool is_uniform = ok && find_layers(&distances, &layers) && distances.count == switches;
+
+	if (is_uniform && layers.counts[1] == switches - 1)
+		shape->kind = "full-mesh";
+	else if (is_uniform && layers.counts[1] == 2)
+		shape->kind = "ring";
+	else if (is_uniform &&
+		 fit_torus(&layers, &(struct layers){ { 1 } }, switches, switches, &shape->detail))
+		shape->kind = "torus";
+	else
+		shape->kind =
+			ok && is_dragonfly(&distances, lineages, shape) ? "dragonfly" : "irregular";
+	nli_distances_release(&distances);
+	free(lineages);
+	return ok;
+}
+
+bool nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)
+{
+	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
+
+	*shape = (struct nli_shape){ .kind = switches ? "single-switch" : "no-switch" };
+	if (switches > 1 && nli_summary(fabric)->tiers < 2)
+		return name_mesh(fabric, shape);
+	if (switches > 1)
+		name_tree(fabric, shape);
+	return true;
+}
+
+struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric *fabric,
+						      unsigned tier)
+{
+	struct nli_oversubscription ratio = { 0 };
+	double all_down = 0, all_up = 0;
+
+	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+		double down = 0, up = 0;
+
+		if (nli_node(fabric, node)->tier != tier)
+			continue;
+		NLI_EACH_PORT(fabric, node, port) {
+			const struct nli_node *peer = nli_node(fabric, nli_peer_node(fabric, port));
+
+			if (peer->kind != NLI_KIND_ADAPTER &&
+			    (peer->tier == NLI_NO_TIER || peer->tier == tier))
+				continue;
+			if (!nli_cable_mbps(fabric, port))
+				return (struct nli_oversubscription){ 0 };
+			*(peer->kind == NLI_KIND_SWITCH && peer->tier > tier ? &up : &down) +=
+				nli_cable_mbps(fabric, port);
+		}
+		all_down += down;
+		all_up += up;
+		if (up > 0)
+			ratio.worst = NLI_MAX(ratio.worst, down / up);
+	}
+	ratio.whole = all_up > 0 ? all_down / all_up : 0;
+	return ratio;
+}
+
+bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1])
+{
+	struct nli_sweep sweep;
+	bool ok = nli_sweep_init(&sweep, fabric);
+
+	memset(counts, 0, (NLI_HOPS_MAX + 1) * sizeof(*counts));
+	for (uint32_t i = 0; ok && nli_summary(fabric)->tables && i < sweep.port_count; i++) {
+		const struct nli_port *port = nli_port(fabric, sweep.ports[i]);
+
+		if (!port->lid)
+			continue;
+		nli_sweep_to(&sweep, sweep.ports[i], port->lid);
+		for (uint32_t j = 0; j < sweep.order_count; j++) {
+			const struct nli_step *step = &sweep.steps[sweep.order[j]];
+
+			if (step->status == NETLOC_ROUTE_OK)
+				counts[NLI_MIN(step->length, NLI_HOPS_MAX)] += step->starting;
+		}
+	}
+	nli_sweep_release(&sweep);
+	return ok;
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/query/usual-rates.h"
+
+#include <stdlib.h>
+
+uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric)
+{
+	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), count = 0, usual;
+	uint32_t *rates = nli_indices_new(hosts);
+
+	for (uint32_t host = 0; rates && host < hosts; host++)
+		if (nli_host(fabric, host)->named)
+			rates[count++] = (uint32_t)NLI_MIN(nli_host_mbps(fabric, host), UINT32_MAX);
+	usual = nli_commonest(rates, count);
+	free(rates);
+	return usual;
+}
+
+static uint64_t models_of(const struct netloc_fabric *fabric, uint32_t port)
+{
+	const struct nli_node *near = nli_node(fabric, nli_port(fabric, port)->node),
+			      *far = nli_node(fabric, nli_peer_node(fabric, port));
+
+	return (uint64_t)near->kind << 32 | (uint64_t)near->device_id << 16 | far->device_id;
+}
+
+static int compare_models(const void *a, const void *b, void *fabric)
+{
+	uint64_t x = models_of(fabric, *(const uint32_t *)a),
+		 y = models_of(fabric, *(const uint32_t *)b);
+
+	return NLI_ORDER(x, y);
+}
+
+/* Where none has a rate, what was noted before stands. `rates` is scratch. */
+static void note_usual(const struct netloc_fabric *fabric, const uint32_t *cables, size_t count,
+		       uint32_t *rates, uint32_t *usual)
+{
+	size_t known = 0;
+	uint32_t mbps;
+
+	for (size_t i = 0; i < count; i++)
+		if ((rates[known] = nli_cable_mbps(fabric, cables[i])))
+			known++;
+	mbps = known ? nli_commonest(rates, known) : NLI_MAX(usual[cables[0]], 1);
+	for (size_t i = 0; i < count; i++)
+		usual[cables[i]] = usual[nli_port(fabric, cables[i])->peer] = mbps;
+}
+
+uint32_t *nli_usual_cable_mbps_new(const struct netloc_fabric *fabric)
+{
+	size_t ports = nli_count(fabric, NLI_SECTION_PORTS), count = 0;
+	uint32_t *cables = nli_indices_new(2 * ports);
+	uint32_t *usual = cables ? NLI_NEW(uint32_t, ports) : NULL;
+
+	for (uint32_t port = 0; usual && port < ports; port++)
+		if (nli_is_first_end(fabric, port))
+			cables[count++] = port;
+	if (count)
+		note_usual(fabric, cables, count, cables + ports, usual);
+	nli_sort(cables, count, sizeof(*cables), compare_models, (void *)fabric);
+	for (size_t first = 0, end; first < count; first = end) {
+		for (end = first + 1; end < count && models_of(fabric, cables[end]) ==
+							     models_of(fabric, cables[first]);)
+			end++;
+		note_usual(fabric, cables + first, end - first, cables + ports, usual);
+	}
+	free(cables);
+	return usual;
+}

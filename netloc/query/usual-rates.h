@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What is usual on a fabric, as the measure for a host or a cable that falls short. */
+#pragma once
+
+#include "netloc/model/fabric.h"
+
+/* The bandwidth that most of its named hosts have. Returns 0 without memory too. */
+uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric);
+
+/*
+ * Per port: the rate of most cables that join the same two models of hardware, or 1 if the source
+ * gives no rates. The caller frees it; NULL without memory.
+ */
+uint32_t *nli_usual_cable_mbps_new(const struct netloc_fabric *fabric);

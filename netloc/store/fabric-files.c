@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/store/fabric-files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "netloc/formats/xml/xml.h"
+#include "netloc/model/index.h"
+
+/* Linux caches a file in pieces as large as its writes, and maps a whole piece for one byte. */
+#define INDEX_WRITE_SIZE ((size_t)64 << 10)
+
+static int prepare_index(struct nli_file *index, const char *xml_path, int xml_fd,
+			 const struct netloc_fabric *fabric, struct netloc_error *err)
+{
+	struct nli_stamp stamp;
+	int rc = nli_stamp_take(xml_fd, xml_path, NLI_VERIFY, &stamp, err);
+
+	if (!rc)
+		rc = nli_file_begin(index, nli_index_path(xml_path).text, true, err);
+	if (rc < 0)
+		return rc;
+	fwrite(&stamp, sizeof(stamp), 1, index->stream);
+	for (size_t done = 0; done < fabric->image->size && !fflush(index->stream);
+	     done += INDEX_WRITE_SIZE)
+		fwrite((const char *)fabric->image + done, 1,
+		       NLI_MIN(fabric->image->size - done, INDEX_WRITE_SIZE), index->stream);
+	return nli_file_sync(index, err);
+}
+
+int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
+		     const struct netloc_fabric *fabric, struct netloc_error *err)
+{
+	int rc = nli_file_begin(&pair->xml, xml_path, true, err);
+
+	if (!rc)
+		rc = nli_xml_write(fabric, pair->xml.stream, err);
+	if (!rc)
+		rc = nli_file_flush(&pair->xml, err);
+	if (!rc)
+		rc = prepare_index(&pair->index, xml_path, fileno(pair->xml.stream), fabric, err);
+	return rc < 0 ? rc : nli_file_sync(&pair->xml, err);
+}
+
+static int link_to_previous(const char *path, struct netloc_error *err)
+{
+	struct nli_path target = nli_previous_path(path);
+	int directory = (int)(basename(target.text) - target.text);
+	struct nli_path temporary =
+		nli_path("%.*s.link" NLI_TEMPORARY_SUFFIX, directory, target.text);
+	int rc = nli_directory_make(nli_path("%.*s", directory, target.text).text, err);
+
+	if (!rc && (link(path, temporary.text) < 0 || rename(temporary.text, target.text) < 0))
+		rc = nli_fail_errno(err, "link", target.text);
+	/* Renaming does nothing where both names are already one file. */
+	unlink(temporary.text);
+	return rc;
+}
+
+int nli_pair_retire(const char *xml_path, struct netloc_error *err)
+{
+	struct nli_path index_path = nli_index_path(xml_path);
+	struct netloc_fabric *indexed = NULL;
+	int rc = link_to_previous(xml_path, err);
+
+	/* If a writer was killed half-way, the index that fits is in previous/ already. */
+	if (!rc && !nli_index_map(index_path.text, xml_path, NLI_GLANCE, &indexed, NULL))
+		rc = link_to_previous(index_path.text, err);
+	nli_fabric_close(indexed);
+	return rc;
+}
+
+int nli_pair_commit(struct nli_pair *pair, struct netloc_error *err)
+{
+	int rc = nli_file_commit(&pair->index, err);
+
+	return rc < 0 ? rc : nli_file_commit(&pair->xml, err);
+}
+
+void nli_pair_release(struct nli_pair *pair)
+{
+	nli_file_release(&pair->xml);
+	nli_file_release(&pair->index);
+}
+
+static int parse(struct nli_input *input, const char *path, struct netloc_fabric **fabricp,
+		 struct netloc_error *err)
+{
+	struct nli_builder *builder = nli_builder_new();
+	int rc = nli_input_open(input, path, err);
+
+	if (!rc && !builder)
+		rc = nli_fail_memory(err);
+	if (!rc) {
+		nli_builder_file(builder, path);
+		rc = nli_xml_read(input, builder, err);
+	}
+	if (!rc)
+		rc = nli_builder_finish(builder, fabricp, err);
+	nli_builder_free(builder);
+	return rc;
+}
+
+int nli_pair_read(const char *xml_path, struct netloc_fabric **fabricp, struct netloc_error *err)
+{
+	struct nli_input input;
+	int rc;
+
+	if (!nli_index_open(xml_path, NLI_VERIFY, fabricp, NULL))
+		return 0;
+	rc = parse(&input, xml_path, fabricp, err);
+	nli_input_close(&input);
+	return rc;
+}
+
+int nli_pair_reindex(const char *xml_path, struct netloc_error *err)
+{
+	struct netloc_fabric *fabric = NULL;
+	struct nli_file index = { 0 };
+	struct nli_input input;
+	int rc = parse(&input, xml_path, &fabric, err);
+
+	if (!rc)
+		rc = prepare_index(&index, xml_path, input.fd, fabric, err);
+	if (!rc)
+		rc = nli_file_commit(&index, err);
+	nli_file_release(&index);
+	nli_input_close(&input);
+	nli_fabric_close(fabric);
+	return rc;
+}

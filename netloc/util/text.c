@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/util/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+struct nli_word nli_guid_colons(uint64_t guid)
+{
+	struct nli_word word = { "" };
+	char *out = word.text;
+
+	/* By hand: a large fabric's XML holds a million of these. */
+	for (int shift = 60; shift >= 0; shift -= 4) {
+		*out++ = "0123456789abcdef"[(guid >> shift) & 15];
+		if (shift && shift % 16 == 0)
+			*out++ = ':';
+	}
+	return word;
+}
+
+struct nli_word nli_guid_hex(uint64_t guid)
+{
+	struct nli_word word;
+
+	snprintf(word.text, sizeof(word.text), "0x%016" PRIx64, guid);
+	return word;
+}
+
+struct nli_word nli_decimal(uint64_t value)
+{
+	struct nli_word word = { "" };
+	size_t length = 1;
+
+	for (uint64_t rest = value; rest > 9; rest /= 10)
+		length++;
+	for (; length--; value /= 10)
+		word.text[length] = (char)('0' + value % 10);
+	return word;
+}
+
+struct nli_word nli_time_utc(int64_t seconds)
+{
+	struct nli_word word = { "" };
+	time_t when = seconds;
+	struct tm parts;
+
+	if (!gmtime_r(&when, &parts) || !strftime(word.text, sizeof(word.text), "%FT%TZ", &parts))
+		word.text[0] = '\0';
+	return word;
+}
+
+/* Not <ctype.h>: the host program's locale must not change what a name is. */
+static bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static bool is_alnum(char c)
+{
+	return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool nli_guid_parse(const char *text, uint64_t *guid)
+{
+	bool prefixed = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+	unsigned digits = 0;
+	uint64_t value = 0;
+
+	for (const char *c = text + (prefixed ? 2 : 0); *c; c++) {
+		int digit = nli_hex_digit(*c);
+
+		if (*c == ':' && !prefixed && (c - text) % 5 == 4 && digits < 16)
+			continue;
+		if (digit < 0 || ++digits > 16)
+			return false;
+		value = value << 4 | (uint64_t)digit;
+	}
+	if (digits < (prefixed ? 1 : 16))
+		return false;
+	*guid = value;
+	return true;
+}
+
+bool nli_uint_parse(const char *text, uint64_t max, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	if (!*text)
+		return false;
+	for (; *text; text++)
+		if (!is_digit(*text) || __builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, (uint64_t)(*text - '0'), &sum))
+			return false;
+	if (sum > max)
+		return false;
+	*value = sum;
+	return true;
+}
+
+bool nli_number_parse(const char *text, uint64_t max, uint64_t *value)
+{
+	uint64_t hex;
+
+	if (text[0] != '0' || (text[1] != 'x' && text[1] != 'X'))
+		return nli_uint_parse(text, max, value);
+	if (!nli_guid_parse(text, &hex) || hex > max)
+		return false;
+	*value = hex;
+	return true;
+}
+
+bool nli_time_parse(const char *text, int64_t *seconds)
+{
+	struct tm parts = { 0 };
+	const char *end = strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+
+	if (!end || *end || parts.tm_year < 70)
+		return false;
+	*seconds = timegm(&parts);
+	return true;
+}
+
+/* Compare the numbers that both strings begin with, and step over them. */
+static int compare_numbers(const char **a, const char **b)
+{
+	const char *digits_a = *a + strspn(*a, "0");
+	const char *digits_b = *b + strspn(*b, "0");
+	size_t length_a = strspn(digits_a, "0123456789");
+	size_t length_b = strspn(digits_b, "0123456789");
+
+	*a = digits_a + length_a;
+	*b = digits_b + length_b;
+	if (length_a != length_b)
+		return NLI_ORDER(length_a, length_b);
+	return memcmp(digits_a, digits_b, length_a);
+}
+
+/* Not strverscmp, which reads a leading zero as a fraction and puts node010 before node09. */
+int nli_natural_compare(const char *a, const char *b)
+{
+	const char *rest_a = a, *rest_b = b;
+
+	while (*rest_a || *rest_b) {
+		int order = is_digit(*rest_a) && is_digit(*rest_b)
+				    ? compare_numbers(&rest_a, &rest_b)
+				    : (unsigned char)*rest_a++ - (unsigned char)*rest_b++;
+
+		if (order)
+			return order;
+	}
+	return strcmp(a, b);
+}
+
+bool nli_is_name_char(char c)
+{
+	return is_alnum(c) || c == '.' || c == '_' || c == '-';
+}
+
+bool nli_is_name(const char *text)
+{
+	size_t length = 0;
+
+	while (nli_is_name_char(text[length]))
+		length++;
+	return is_alnum(text[0]) && !text[length] && length <= NLI_NAME_MAX;
+}
+
+bool nli_is_short_for(const char *name, const char *full)
+{
+	return !strncasecmp(name, full, strlen(name)) && full[strlen(name)] == '.';
+}
+
+bool nli_starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+bool nli_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), suffix_length = strlen(suffix);
+
+	return length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
+}
+
+char *nli_trim(char *text)
+{
+	static const char blanks[] = " \t\r\n";
+	size_t length;
+
+	text += strspn(text, blanks);
+	length = strlen(text);
+	while (length && strchr(blanks, text[length - 1]))
+		length--;
+	text[length] = '\0';
+	return text;
+}
+
+int nli_choice_find(const char *const *choices, const char *text)
+{
+	for (int i = 0; choices[i]; i++)
+		if (!strcasecmp(choices[i], text))
+			return i;
+	return -1;
+}
+
+char *nli_skip_bom(char *text)
+{
+	return nli_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+struct nli_label nli_counted(uint64_t count, const char *noun)
+{
+	const char *plural = nli_ends_with(noun, "ch") ? "es" : "s";
+	struct nli_label label;
+
+	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
+		 count == 1 ? "" : plural);
+	return label;
+}

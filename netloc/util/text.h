@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Names, numbers and GUIDs as text. */
+#pragma once
+
+#include "netloc/util/array.h"
+
+#define NLI_NAME_MAX 128
+
+/* Returned by value, so that a call fits in a printf's arguments. */
+struct nli_word {
+	char text[24];
+};
+
+struct nli_label {
+	char text[2 * NLI_NAME_MAX + 16];
+};
+
+/* "1 switch", "2 switches": a noun with its count. */
+struct nli_label nli_counted(uint64_t count, const char *noun);
+/* 0002:c903:0000:0100, as hwloc and netloc write it. */
+struct nli_word nli_guid_colons(uint64_t guid);
+/* 0x0002c90300000100, as the InfiniBand tools write it. */
+struct nli_word nli_guid_hex(uint64_t guid);
+struct nli_word nli_decimal(uint64_t value);
+/* 2026-03-01T04:00:00Z */
+struct nli_word nli_time_utc(int64_t seconds);
+
+/* Accepts both notations, and 16 bare digits. */
+bool nli_guid_parse(const char *text, uint64_t *guid);
+/* Decimal digits only. */
+bool nli_uint_parse(const char *text, uint64_t max, uint64_t *value);
+/* Decimal, or hex after "0x". */
+bool nli_number_parse(const char *text, uint64_t max, uint64_t *value);
+/* As nli_time_utc() writes it. */
+bool nli_time_parse(const char *text, int64_t *seconds);
+
+/* 0 to 15, or -1. */
+static inline int nli_hex_digit(char c)
+{
+	if (c >= '0' && c <= '9')
+		return c - '0';
+	if (c >= 'a' && c <= 'f')
+		return c - 'a' + 10;
+	return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
+
+/* The order that people expect: node2 before node10. Equal only for equal strings. */
+int nli_natural_compare(const char *a, const char *b);
+
+/* Letters, digits and "._-": harmless in a file name, a host list and every format. */
+bool nli_is_name_char(char c);
+/* 1 to NLI_NAME_MAX such characters, beginning with a letter or a digit. */
+bool nli_is_name(const char *text);
+
+/* "cn03" is short for "CN03.lab". */
+bool nli_is_short_for(const char *name, const char *full);
+bool nli_starts_with(const char *text, const char *prefix);
+bool nli_ends_with(const char *text, const char *suffix);
+/* Cut the white space off both ends, in place. */
+char *nli_trim(char *text);
+
+/* The position of text in a NULL-terminated list, ignoring case; -1 if it is absent. */
+int nli_choice_find(const char *const *choices, const char *text);
+
+/* Step over the byte-order mark that Windows editors put first. */
+char *nli_skip_bom(char *text);

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/util/utf8.h"
+
+#include <iconv.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* The length of the character that `bytes` begins with, or 0 if it is not UTF-8. */
+static size_t decode(const char *bytes, wchar_t *character)
+{
+	char *in = (char *)bytes, *out = (char *)character;
+	size_t in_left = strnlen(bytes, 4), out_left = sizeof(*character);
+	iconv_t converter;
+
+	*character = (unsigned char)*bytes;
+	if (*character < 0x80)
+		return 1;
+	converter = iconv_open("WCHAR_T", "UTF-8");
+	if ((intptr_t)converter == -1)
+		return 0;
+	iconv(converter, &in, &in_left, &out, &out_left);
+	iconv_close(converter);
+	return out_left ? 0 : (size_t)(in - bytes);
+}
+
+static bool is_control(wchar_t character)
+{
+	return character < 0x20 || (character >= 0x7f && character < 0xa0);
+}
+
+static bool xml_allows(wchar_t character)
+{
+	return character != 0xfffe && character != 0xffff && character <= 0x10ffff;
+}
+
+size_t nli_text_clean(const char *bytes, char *text, size_t size)
+{
+	size_t length = 0;
+
+	while (*bytes) {
+		wchar_t character;
+		size_t taken = decode(bytes, &character), given = taken;
+		const char *piece = bytes;
+
+		if (!taken || !xml_allows(character))
+			piece = REPLACEMENT, given = strlen(REPLACEMENT);
+		else if (is_control(character))
+			piece = " ", given = 1;
+		if (length + given >= size)
+			break;
+		memcpy(text + length, piece, given);
+		length += given;
+		bytes += taken ? taken : 1;
+	}
+	text[length] = '\0';
+	return length;
+}

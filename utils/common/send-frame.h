@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The helper's side of netloc/util/child.h. It ends the process when its parent has gone. */
+#pragma once
+
+#include "netloc/model/frame.h"
+
+/*
+ * Keep standard output for frames, and send whatever a library prints there to standard error.
+ * From here on the process dies when standard input closes.
+ */
+void answer_begin(void);
+
+void answer(enum nli_frame_type type, const void *payload, size_t size);
+void answer_text(enum nli_frame_type type, const char *text);
+/* Send the last frame, and return the exit status. */
+int answer_end(int rc, const struct netloc_error *err);

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Old netloc's resources file, as words: the number of hosts, their names, the number of slots of
+ * each, and then a PU and a rank for each slot.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "netloc/util/hostlist.h"
+
+struct nli_slot {
+	uint32_t host; /* in the list */
+	uint32_t pu; /* its OS index */
+	uint32_t rank;
+};
+
+/* All zero is empty. */
+struct nli_resources {
+	struct nli_hostlist hosts;
+	NLI_ARRAY(struct nli_slot) slots; /* by host */
+};
+
+/* Release them after a failure too. */
+int nli_resources_read(struct nli_resources *resources, const char *path, struct netloc_error *err);
+/* A host's slots must follow each other. Returns false without memory. */
+bool nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu,
+		       uint32_t rank);
+void nli_resources_write(const struct nli_resources *resources, FILE *stream);
+void nli_resources_release(struct nli_resources *resources);
