@@ -15,7 +15,7 @@ __attribute__((visibility("default"))) extern const struct hwloc_component hwloc
 static void configure(struct netloc_ctx *ctx)
 {
 	struct netloc_error err;
-	int rc = nli_guest_configure(ctx, &hwloc_netloc_component, NLI_PLACE_PLUGIN, &err);
+	int rc = nli_guest_configure(ctx, &hwloc_netloc_component, NLI_INSTALLED_PLUGIN, &err);
 
 	if (ctx->settings[NLI_OPTION_LOG_LEVEL].origin != NLI_FROM_DEFAULT)
 		ctx->log = nli_log_write;
@@ -25,7 +25,7 @@ static void configure(struct netloc_ctx *ctx)
 
 static void annotate(const struct source *source, hwloc_topology_t topology, bool is_imported)
 {
-	struct nli_visit visit = {
+	struct nli_attach_context attach = {
 		.ctx = &source->ctx,
 		.snapshot = &source->snapshot,
 		.topology = topology,
@@ -34,7 +34,7 @@ static void annotate(const struct source *source, hwloc_topology_t topology, boo
 		.scanned_here = source->scanned_here,
 	};
 
-	if (nli_attach(&visit, nli_ctx_number(&source->ctx, NLI_OPTION_SCOPE)) > 0)
+	if (nli_attach(&attach, nli_ctx_number(&source->ctx, NLI_OPTION_SCOPE)) > 0)
 		source_complain(source, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
 }
 

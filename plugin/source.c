@@ -38,7 +38,7 @@ static int hear(enum nli_frame_type type, const void *payload, size_t size, void
 static int ask_command(struct source *source, const char *name, const char *export,
 		       struct netloc_error *err)
 {
-	struct nli_path program = nli_ctx_path(&source->ctx, NLI_PLACE_COMMAND);
+	struct nli_path program = nli_ctx_path(&source->ctx, NLI_INSTALLED_COMMAND);
 	const char *argv[] = {
 		program.text, "feed", "-i", name, export ? "-o" : NULL, export, NULL
 	};
@@ -50,7 +50,8 @@ static int ask_command(struct source *source, const char *name, const char *expo
 	};
 
 	return nli_frames_collect(&child, (char *const *)argv, NULL, 0,
-				  &(struct nli_listener){ &source->snapshot, hear, source }, err);
+				  &(struct nli_frame_receiver){ &source->snapshot, hear, source },
+				  err);
 }
 
 /* An index has the names that it was made with. */
@@ -85,7 +86,7 @@ static int open_named(struct source *source, const char *name, struct netloc_err
 
 bool source_open(struct source *source)
 {
-	struct nli_path system = nli_ctx_path(&source->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_path system = nli_ctx_path(&source->ctx, NLI_INSTALLED_SNAPSHOT);
 	const char *name = nli_ctx_text(&source->ctx, NLI_OPTION_SOURCE);
 	struct netloc_error err, *why;
 

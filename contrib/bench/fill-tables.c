@@ -21,7 +21,7 @@ static void assign_lid(struct routing *routing, uint32_t port)
 {
 	const struct nli_port *record = nli_port(routing->fabric, port);
 
-	nli_builder_port(
+	nli_builder_add_port(
 		routing->builder,
 		&(struct nli_port_fact){ .node_guid = nli_node(routing->fabric, record->node)->guid,
 					 .number = record->number,
@@ -46,8 +46,8 @@ static void route_at(struct routing *routing, uint32_t node, unsigned first_lid,
 				     ? ways[(nli_node(fabric, node)->tier ? lid / way_count : lid) %
 					    way_count]
 				     : own_ports[i];
-	nli_builder_entries(routing->builder, nli_node(fabric, node)->guid, first_lid, entries,
-			    count);
+	nli_builder_add_entries(routing->builder, nli_node(fabric, node)->guid, first_lid, entries,
+				count);
 }
 
 static void route_to_leaf(struct routing *routing, uint32_t leaf)
@@ -81,18 +81,18 @@ static int fill(struct netloc_fabric **fabricp, struct netloc_error *err)
 int main(int argc, char **argv)
 {
 	struct netloc_error err = { "usage: fill-tables NETFILE DIR" };
-	struct nli_opening opening = { .sources = { (const char **)argv + 1, 1, 1 } };
+	struct nli_open_options open_options = { .sources = { (const char **)argv + 1, 1, 1 } };
 	struct nli_path prefix = nli_path(".");
-	struct nli_opened opened = { 0 };
+	struct nli_open_result source = { 0 };
 	struct netloc_ctx ctx;
 	bool ok;
 
 	nli_ctx_init(&ctx, &prefix);
-	ok = argc == 3 && !nli_sources_open(&ctx, &opening, &opened, &err) &&
-	     !fill(opened.snapshot.fabrics.items, &err) &&
-	     !nli_store(&ctx, &opened, &(struct nli_storing){ .directory = argv[2] }, &err);
+	ok = argc == 3 && !nli_sources_open(&ctx, &open_options, &source, &err) &&
+	     !fill(source.snapshot.fabrics.items, &err) &&
+	     !nli_store(&ctx, &source, &(struct nli_store_options){ .directory = argv[2] }, &err);
 	if (!ok)
 		fprintf(stderr, "fill-tables: %s\n", err.text);
-	nli_opened_release(&opened);
+	nli_open_result_release(&source);
 	return !ok;
 }

@@ -43,15 +43,15 @@ static double walk(const struct netloc_fabric *fabric, unsigned long routes, boo
 int main(int argc, char **argv)
 {
 	struct netloc_snapshot *snapshot;
-	double start = now(), opening, walking[2];
+	double start = now(), open_options, walking[2];
 
 	if (argc != 3 || netloc_snapshot_open(NULL, argv[1], &snapshot, NULL) < 0)
 		return 1;
-	opening = now() - start;
+	open_options = now() - start;
 	for (int i = 0; i < 2; i++)
 		walking[i] = walk(netloc_snapshot_next_fabric(snapshot, NULL),
 				  strtoul(argv[2], NULL, 10), !i);
-	printf("%.9f %.9f %.9f\n", opening, walking[0], walking[1]);
+	printf("%.9f %.9f %.9f\n", open_options, walking[0], walking[1]);
 	netloc_snapshot_close(snapshot);
 	return walking[0] < 0 || walking[1] < 0;
 }

@@ -41,7 +41,7 @@ static void collect(struct nli_builder *builder, struct aliases *aliases)
 
 	for (size_t i = 0; i < builder->nodes.count; i++)
 		count += builder->nodes.items[i].fact.by_port;
-	aliases->items = count ? NLI_KEEP(builder, struct alias, count) : NULL;
+	aliases->items = count ? NLI_BUILDER_NEW(builder, struct alias, count) : NULL;
 	if (!aliases->items)
 		return;
 	for (size_t i = 0, n = 0; i < builder->nodes.count; i++) {

@@ -32,7 +32,7 @@ struct nli_node_fact {
 	uint16_t device_id;
 	uint8_t kind;
 	uint8_t declared_ports;
-	bool hearsay; /* said in passing, about a peer: the node itself must be described too */
+	bool from_peer; /* said in passing, about a peer: the node itself must be described too */
 	bool by_port; /* `guid` is a port's, since the source has no node GUIDs */
 };
 
@@ -50,7 +50,7 @@ struct nli_port_fact {
 	uint8_t physical;
 	uint8_t lanes;
 	uint8_t speed;
-	bool hearsay;
+	bool from_peer;
 };
 
 /* A name for whichever node has this node GUID or port GUID. The best evidence wins. */
@@ -68,55 +68,55 @@ struct nli_builder *nli_builder_new(void);
 void nli_builder_free(struct nli_builder *builder);
 
 /* Where the facts that follow come from, for messages; line 0 is none. */
-void nli_builder_file(struct nli_builder *builder, const char *file);
-void nli_builder_line(struct nli_builder *builder, unsigned line);
+void nli_builder_set_file(struct nli_builder *builder, const char *file);
+void nli_builder_set_line(struct nli_builder *builder, unsigned line);
 
-void nli_builder_node(struct nli_builder *builder, const struct nli_node_fact *fact);
-void nli_builder_port(struct nli_builder *builder, const struct nli_port_fact *fact);
-void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *fact);
+void nli_builder_add_node(struct nli_builder *builder, const struct nli_node_fact *fact);
+void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fact *fact);
+void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact);
 
 /* The record's own `port` is not used. */
-void nli_builder_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
-			  const struct nli_counters *counters);
+void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
+			      const struct nli_counters *counters);
 
 /* A switch has a table that routes no LID from `size` on. Entries never told are "not read". */
-void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size);
+void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned size);
 /* The output ports of `count` LIDs; NLI_ENTRY_NO_ROUTE is an entry like any other. */
-void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
-			 const uint8_t *ports, unsigned count);
+void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			     const uint8_t *ports, unsigned count);
 
 /* A table takes this LID for that port's. It is only checked, not believed. */
-void nli_builder_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid);
+void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid);
 /* Whatever is told of these entries is not to be believed. */
-void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
-			  unsigned count);
+void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			      unsigned count);
 /* This file is of the kind that has every switch's table: a switch without one is a gap. */
 void nli_builder_expect_tables(struct nli_builder *builder);
 
-void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix);
-void nli_builder_time(struct nli_builder *builder, int64_t seconds);
+void nli_builder_set_subnet(struct nli_builder *builder, uint64_t prefix);
+void nli_builder_set_time(struct nli_builder *builder, int64_t seconds);
 /* Without a title, the fabric is called IB-<subnet>. */
-void nli_builder_title(struct nli_builder *builder, const char *name);
+void nli_builder_set_name(struct nli_builder *builder, const char *name);
 /* A later note replaces an earlier one with the same key. */
-void nli_builder_note(struct nli_builder *builder, const char *key, const char *value,
-		      bool from_admin);
+void nli_builder_add_note(struct nli_builder *builder, const char *key, const char *value,
+			  bool from_admin);
 /* Replace the rule that finds a host in a description; the pattern must outlive the builder. */
-void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern);
+void nli_builder_set_host_pattern(struct nli_builder *builder, const regex_t *pattern);
 
 /* Only adapters whose device matches one of these globs are in hosts. They must outlive it too. */
-void nli_builder_devices(struct nli_builder *builder, const struct nli_texts *patterns);
+void nli_builder_set_devices(struct nli_builder *builder, const struct nli_texts *patterns);
 
 /* Something is missing or wrong. `guid` may be 0 and `port` NLI_NONE. */
-void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, const char *format,
-		     ...) NLI_PRINTF(4, 5);
+void nli_builder_add_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			 const char *format, ...) NLI_PRINTF(4, 5);
 /* A gap that was reported when the fabric was stored. */
-void nli_builder_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
-			 const char *message);
+void nli_builder_add_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			     const char *message);
 
 /* Tell everything that a fabric holds. */
-void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *fabric);
+void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric);
 /* Take over another builder's facts, and free it. */
-void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other);
+void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *other);
 
 /* Give up, as for a limit that the source has passed. The message gets the file and line. */
 void nli_builder_fail(struct nli_builder *builder, int code, const char *format, ...)

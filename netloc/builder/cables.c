@@ -10,26 +10,27 @@ static uint32_t find_socket(const struct nli_draft *draft, uint64_t guid, unsign
 	return node == NLI_NONE || !number ? NLI_NONE : nli_node_port(&draft->nodes[node], number);
 }
 
-static void complain(struct nli_draft *draft, const struct nli_told_port *told, const char *problem)
+static void complain(struct nli_draft *draft, const struct nli_port_input *told,
+		     const char *problem)
 {
 	const struct nli_port_fact *fact = &told->fact;
 
 	draft->builder->where = told->where;
-	nli_builder_gap(draft->builder, fact->node_guid, fact->number,
-			"the cable from port %u of %s to port %u of %s %s", fact->number,
-			nli_guid_hex(fact->node_guid).text, fact->peer_number,
-			nli_guid_hex(fact->peer_guid).text, problem);
+	nli_builder_add_gap(draft->builder, fact->node_guid, fact->number,
+			    "the cable from port %u of %s to port %u of %s %s", fact->number,
+			    nli_guid_hex(fact->node_guid).text, fact->peer_number,
+			    nli_guid_hex(fact->peer_guid).text, problem);
 }
 
 struct claim {
 	uint32_t peer;
-	const struct nli_told_port *told; /* NULL if the port names no peer */
+	const struct nli_port_input *told; /* NULL if the port names no peer */
 };
 
 static void collect_claims(struct nli_draft *draft, struct claim *claims)
 {
 	for (size_t i = 0; i < draft->builder->ports.count; i++) {
-		const struct nli_told_port *told = &draft->builder->ports.items[i];
+		const struct nli_port_input *told = &draft->builder->ports.items[i];
 		uint32_t port, peer;
 
 		if (!told->fact.peer_guid)
@@ -56,7 +57,7 @@ static void connect_ports(struct nli_draft *draft, uint32_t a, uint32_t b)
 
 void nli_draft_cables(struct nli_draft *draft)
 {
-	struct claim *claims = NLI_KEEP(draft->builder, struct claim, draft->port_count);
+	struct claim *claims = NLI_BUILDER_NEW(draft->builder, struct claim, draft->port_count);
 
 	if (!claims)
 		return;

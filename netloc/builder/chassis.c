@@ -15,7 +15,8 @@ static int compare_systems(const void *a, const void *b, void *draft)
 /* The chips of a director share its system image GUID. */
 void nli_draft_chassis(struct nli_draft *draft)
 {
-	uint32_t *switches = NLI_KEEP(draft->builder, uint32_t, draft->node_count), count = 0;
+	uint32_t *switches = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->node_count),
+		 count = 0;
 
 	if (!switches)
 		return;

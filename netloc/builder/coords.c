@@ -19,7 +19,7 @@ struct pair {
 
 struct forest {
 	struct nli_draft *draft;
-	struct nli_graph graph;
+	struct nli_switch_graph graph;
 	uint32_t *sets; /* per node: the switches that count as one so far */
 	uint32_t *homes; /* per host: the switch that places it, or NLI_NONE */
 };
@@ -68,7 +68,7 @@ static void note_sharing(struct nli_draft *draft, const struct nli_host *host,
 		for (uint32_t j = 0; j < i; j++) {
 			struct pair *pair = NLI_APPEND(&sharing->pairs);
 
-			if (nli_builder_check(draft->builder, pair) && pair)
+			if (nli_builder_check_alloc(draft->builder, pair) && pair)
 				*pair = (struct pair){ NLI_MIN(leaves[i], leaves[j]),
 						       NLI_MAX(leaves[i], leaves[j]) };
 		}
@@ -225,7 +225,7 @@ void nli_draft_coords(struct nli_draft *draft)
 		nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
 	forest.sets = nli_draft_sequence(draft, draft->node_count);
 	forest.homes = nli_draft_filled(draft, draft->host_count, NLI_NONE);
-	if (!nli_graph_build(&forest.graph, draft))
+	if (!nli_switch_graph_build(&forest.graph, draft))
 		return;
 	find_groups(&forest);
 	number_groups(&forest);

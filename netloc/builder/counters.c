@@ -10,7 +10,7 @@ void nli_draft_counters(struct nli_draft *draft)
 	if (!builder->counters.count)
 		return;
 	told_for = nli_draft_filled(draft, draft->port_count, NLI_NONE);
-	draft->counters = NLI_KEEP(builder, struct nli_counters, builder->counters.count);
+	draft->counters = NLI_BUILDER_NEW(builder, struct nli_counters, builder->counters.count);
 	if (!told_for || !draft->counters)
 		return;
 	for (uint32_t i = 0; i < builder->counters.count; i++) {

@@ -80,7 +80,7 @@ static void take_name(char name[NLI_NAME_MAX + 1], const char *text, size_t leng
 }
 
 static void split_by_pattern(const char *description, const regex_t *pattern,
-			     struct nli_naming_result *result)
+			     struct nli_parsed_name *result)
 {
 	regmatch_t groups[3];
 	const regmatch_t *host = &groups[pattern->re_nsub ? 1 : 0], *device = &groups[2];
@@ -100,7 +100,7 @@ static void split_by_pattern(const char *description, const regex_t *pattern,
 	}
 }
 
-static void split_by_words(const char *description, struct nli_naming_result *result)
+static void split_by_words(const char *description, struct nli_parsed_name *result)
 {
 	size_t length = strcspn(description, " ");
 
@@ -109,9 +109,9 @@ static void split_by_words(const char *description, struct nli_naming_result *re
 	take_name(result->device, description, strcspn(description, " "));
 }
 
-struct nli_naming_result nli_description_host(const char *description, const regex_t *pattern)
+struct nli_parsed_name nli_description_host(const char *description, const regex_t *pattern)
 {
-	struct nli_naming_result result = { "", "" };
+	struct nli_parsed_name result = { "", "" };
 
 	description += strspn(description, " ");
 	if (matches_any(factory_patterns, description))
@@ -121,7 +121,7 @@ struct nli_naming_result nli_description_host(const char *description, const reg
 	else
 		split_by_words(description, &result);
 	if (!*result.name || nli_is_placeholder(result.name))
-		return (struct nli_naming_result){ "", "" };
+		return (struct nli_parsed_name){ "", "" };
 	return result;
 }
 
@@ -158,9 +158,9 @@ static void name_managed(char *name, const char *text)
 	}
 }
 
-struct nli_naming_result nli_description_switch(const char *description)
+struct nli_parsed_name nli_description_switch(const char *description)
 {
-	struct nli_naming_result result = { "", "" };
+	struct nli_parsed_name result = { "", "" };
 
 	description += strspn(description, " ");
 	if (nli_starts_with(description, "MF0;"))

@@ -7,7 +7,7 @@
 #include "netloc/util/text.h"
 
 /* An empty name is none. */
-struct nli_naming_result {
+struct nli_parsed_name {
 	char name[NLI_NAME_MAX + 1];
 	char device[NLI_NAME_MAX + 1];
 };
@@ -16,10 +16,10 @@ struct nli_naming_result {
  * An adapter's host and device: the first two words, or with a pattern its first two groups.
  * Factory descriptions and placeholders such as "localhost" name no host.
  */
-struct nli_naming_result nli_description_host(const char *description, const regex_t *pattern);
+struct nli_parsed_name nli_description_host(const char *description, const regex_t *pattern);
 
 /* The short name of a switch or a router. */
-struct nli_naming_result nli_description_switch(const char *description);
+struct nli_parsed_name nli_description_switch(const char *description);
 
 /* Is this what a machine is called before anyone names it? */
 bool nli_is_placeholder(const char *host);

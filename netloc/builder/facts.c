@@ -13,9 +13,9 @@
 #define OWNERS_MAX 200000
 
 /* Room for one more fact, or NULL after a failure. */
-#define TELL(builder, array)                                                                 \
-	(has_room(builder, (array)->count)                                                   \
-		 ? (__typeof__((array)->items))nli_builder_check(builder, NLI_APPEND(array)) \
+#define TELL(builder, array)                                                                       \
+	(has_room(builder, (array)->count)                                                         \
+		 ? (__typeof__((array)->items))nli_builder_check_alloc(builder, NLI_APPEND(array)) \
 		 : NULL)
 
 struct nli_builder *nli_builder_new(void)
@@ -42,7 +42,7 @@ void nli_builder_free(struct nli_builder *builder)
 }
 
 /* Begin a message with the place that it is about. */
-static void locate(const struct nli_where *where, struct netloc_error *message)
+static void locate(const struct nli_file_line *where, struct netloc_error *message)
 {
 	if (where->file && where->line)
 		nli_error_set(message, "%s:%u: %s", where->file, where->line, message->text);
@@ -63,7 +63,7 @@ void nli_builder_fail(struct nli_builder *builder, int code, const char *format,
 	locate(&builder->where, &builder->cause);
 }
 
-void *nli_builder_check(struct nli_builder *builder, void *allocated)
+void *nli_builder_check_alloc(struct nli_builder *builder, void *allocated)
 {
 	if (!allocated)
 		nli_builder_fail(builder, -ENOMEM, "out of memory");
@@ -82,18 +82,18 @@ static bool has_room(struct nli_builder *builder, size_t count)
 	return !builder->failure;
 }
 
-void *nli_builder_keep(struct nli_builder *builder, size_t size)
+void *nli_builder_alloc(struct nli_builder *builder, size_t size)
 {
 	void **slot = builder->failure ? NULL : NLI_APPEND(&builder->kept);
 
-	if (!nli_builder_check(builder, slot) || !slot)
+	if (!nli_builder_check_alloc(builder, slot) || !slot)
 		return NULL;
 	builder->kept_bytes += size;
-	*slot = nli_builder_check(builder, calloc(1, size + 1));
+	*slot = nli_builder_check_alloc(builder, calloc(1, size + 1));
 	return *slot;
 }
 
-const char *nli_builder_text(struct nli_builder *builder, const char *text, size_t max)
+const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max)
 {
 	char clean[NLI_NOTE_MAX + 1], *copy;
 	size_t length;
@@ -101,104 +101,105 @@ const char *nli_builder_text(struct nli_builder *builder, const char *text, size
 	if (!text || !*text)
 		return "";
 	length = nli_text_clean(text, clean, NLI_MIN(max + 1, sizeof(clean)));
-	copy = nli_builder_keep(builder, length + 1);
+	copy = nli_builder_alloc(builder, length + 1);
 	return copy ? memcpy(copy, clean, length) : "";
 }
 
-void nli_builder_file(struct nli_builder *builder, const char *file)
+void nli_builder_set_file(struct nli_builder *builder, const char *file)
 {
-	builder->where.file = file ? nli_builder_text(builder, file, NLI_NOTE_MAX) : NULL;
+	builder->where.file = file ? nli_builder_copy_text(builder, file, NLI_NOTE_MAX) : NULL;
 	builder->where.line = 0;
 }
 
-void nli_builder_line(struct nli_builder *builder, unsigned line)
+void nli_builder_set_line(struct nli_builder *builder, unsigned line)
 {
 	builder->where.line = line;
 }
 
-void nli_builder_node(struct nli_builder *builder, const struct nli_node_fact *fact)
+void nli_builder_add_node(struct nli_builder *builder, const struct nli_node_fact *fact)
 {
-	struct nli_told_node *told;
+	struct nli_node_input *told;
 
 	if (!fact->guid || fact->kind == NLI_KIND_UNKNOWN || fact->kind >= NLI_KINDS) {
-		nli_builder_gap(builder, 0, NLI_NONE, "a node has no GUID or no known type");
+		nli_builder_add_gap(builder, 0, NLI_NONE, "a node has no GUID or no known type");
 		return;
 	}
 	told = TELL(builder, &builder->nodes);
 	if (!told)
 		return;
-	*told = (struct nli_told_node){ *fact, builder->where };
-	told->fact.description = nli_builder_text(builder, fact->description, NLI_DESCRIPTION_MAX);
+	*told = (struct nli_node_input){ *fact, builder->where };
+	told->fact.description =
+		nli_builder_copy_text(builder, fact->description, NLI_DESCRIPTION_MAX);
 }
 
-void nli_builder_port(struct nli_builder *builder, const struct nli_port_fact *fact)
+void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fact *fact)
 {
-	struct nli_told_port *told = TELL(builder, &builder->ports);
+	struct nli_port_input *told = TELL(builder, &builder->ports);
 
 	if (told)
-		*told = (struct nli_told_port){ *fact, builder->where };
+		*told = (struct nli_port_input){ *fact, builder->where };
 }
 
-void nli_builder_name(struct nli_builder *builder, const struct nli_name_fact *fact)
+void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact)
 {
 	struct nli_name_fact *told = TELL(builder, &builder->names);
 
 	if (!told)
 		return;
 	*told = *fact;
-	told->name = nli_builder_text(builder, fact->name, NLI_DESCRIPTION_MAX);
-	told->device = nli_builder_text(builder, fact->device, NLI_DESCRIPTION_MAX);
+	told->name = nli_builder_copy_text(builder, fact->name, NLI_DESCRIPTION_MAX);
+	told->device = nli_builder_copy_text(builder, fact->device, NLI_DESCRIPTION_MAX);
 }
 
-void nli_builder_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
-			  const struct nli_counters *counters)
+void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
+			      const struct nli_counters *counters)
 {
-	struct nli_told_counters *told = TELL(builder, &builder->counters);
+	struct nli_counters_input *told = TELL(builder, &builder->counters);
 
 	if (told)
-		*told = (struct nli_told_counters){ node_guid, number, *counters };
+		*told = (struct nli_counters_input){ node_guid, number, *counters };
 }
 
-void nli_builder_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
-			 const uint8_t *ports, unsigned count)
+void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			     const uint8_t *ports, unsigned count)
 {
-	struct nli_told_entries *told;
+	struct nli_entries_input *told;
 	uint8_t *copy = NULL;
 
 	if (first_lid > NLI_LID_MAX)
 		return;
 	count = NLI_MIN(count, NLI_LID_MAX + 1 - first_lid);
-	if (ports && (copy = nli_builder_keep(builder, count)))
+	if (ports && (copy = nli_builder_alloc(builder, count)))
 		memcpy(copy, ports, count);
 	told = TELL(builder, &builder->entries);
 	if (told)
-		*told = (struct nli_told_entries){
+		*told = (struct nli_entries_input){
 			guid, copy, builder->where, (uint16_t)first_lid, (uint16_t)count, false
 		};
 }
 
-void nli_builder_table(struct nli_builder *builder, uint64_t guid, unsigned size)
+void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned size)
 {
-	nli_builder_entries(builder, guid, 0, NULL, size);
+	nli_builder_add_entries(builder, guid, 0, NULL, size);
 }
 
-void nli_builder_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid)
+void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid)
 {
-	struct nli_told_owner *told =
+	struct nli_lid_owner_input *told =
 		builder->owners.count < OWNERS_MAX ? TELL(builder, &builder->owners) : NULL;
 
 	if (told)
-		*told = (struct nli_told_owner){ port_guid, builder->where, lid };
+		*told = (struct nli_lid_owner_input){ port_guid, builder->where, lid };
 }
 
-void nli_builder_distrust(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
-			  unsigned count)
+void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			      unsigned count)
 {
 	size_t before = builder->entries.count;
 
-	nli_builder_entries(builder, guid, first_lid, NULL, count);
+	nli_builder_add_entries(builder, guid, first_lid, NULL, count);
 	if (builder->entries.count > before)
-		builder->entries.items[before].distrusted = true;
+		builder->entries.items[before].is_void = true;
 }
 
 void nli_builder_expect_tables(struct nli_builder *builder)
@@ -206,36 +207,36 @@ void nli_builder_expect_tables(struct nli_builder *builder)
 	builder->tables_expected.file = builder->where.file;
 }
 
-void nli_builder_subnet(struct nli_builder *builder, uint64_t prefix)
+void nli_builder_set_subnet(struct nli_builder *builder, uint64_t prefix)
 {
 	builder->subnet = prefix;
 	builder->subnet_known = true;
 }
 
-void nli_builder_time(struct nli_builder *builder, int64_t seconds)
+void nli_builder_set_time(struct nli_builder *builder, int64_t seconds)
 {
 	builder->time = seconds;
 }
 
-void nli_builder_title(struct nli_builder *builder, const char *name)
+void nli_builder_set_name(struct nli_builder *builder, const char *name)
 {
-	builder->title = nli_builder_text(builder, name, NLI_NAME_MAX);
+	builder->title = nli_builder_copy_text(builder, name, NLI_NAME_MAX);
 }
 
-void nli_builder_devices(struct nli_builder *builder, const struct nli_texts *patterns)
+void nli_builder_set_devices(struct nli_builder *builder, const struct nli_texts *patterns)
 {
 	builder->devices = *patterns;
 }
 
-void nli_builder_host_pattern(struct nli_builder *builder, const regex_t *pattern)
+void nli_builder_set_host_pattern(struct nli_builder *builder, const regex_t *pattern)
 {
 	builder->host_pattern = pattern;
 }
 
-void nli_builder_note(struct nli_builder *builder, const char *key, const char *value,
-		      bool from_admin)
+void nli_builder_add_note(struct nli_builder *builder, const char *key, const char *value,
+			  bool from_admin)
 {
-	struct nli_told_note *note = NULL;
+	struct nli_note_input *note = NULL;
 
 	for (size_t i = 0; i < builder->notes.count && !note; i++)
 		if (builder->notes.items[i].from_admin == from_admin &&
@@ -246,24 +247,26 @@ void nli_builder_note(struct nli_builder *builder, const char *key, const char *
 	if (!note)
 		note = TELL(builder, &builder->notes);
 	if (note)
-		*note = (struct nli_told_note){ nli_builder_text(builder, key, NLI_NAME_MAX),
-						nli_builder_text(builder, value, NLI_NOTE_MAX),
-						from_admin };
+		*note = (struct nli_note_input){
+			nli_builder_copy_text(builder, key, NLI_NAME_MAX),
+			nli_builder_copy_text(builder, value, NLI_NOTE_MAX), from_admin
+		};
 }
 
-void nli_builder_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
-			 const char *message)
+void nli_builder_add_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			     const char *message)
 {
-	struct nli_told_gap *gap =
+	struct nli_gap_input *gap =
 		builder->gaps.count < GAPS_MAX ? TELL(builder, &builder->gaps) : NULL;
 
 	if (gap)
-		*gap = (struct nli_told_gap){ guid, port,
-					      nli_builder_text(builder, message, NLI_NOTE_MAX) };
+		*gap = (struct nli_gap_input){
+			guid, port, nli_builder_copy_text(builder, message, NLI_NOTE_MAX)
+		};
 }
 
-void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, const char *format,
-		     ...)
+void nli_builder_add_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
+			 const char *format, ...)
 {
 	struct netloc_error message;
 	va_list args;
@@ -272,7 +275,7 @@ void nli_builder_gap(struct nli_builder *builder, uint64_t guid, uint32_t port, 
 	nli_error_vset(&message, format, args);
 	va_end(args);
 	locate(&builder->where, &message);
-	nli_builder_old_gap(builder, guid, port, message.text);
+	nli_builder_add_old_gap(builder, guid, port, message.text);
 	builder->found_gaps = true;
 }
 
@@ -295,17 +298,17 @@ void nli_builder_each_switch(const struct nli_builder *builder,
 }
 
 /* Move the items of one array to the end of another. */
-#define MOVE(builder, to, from)                                                        \
-	do {                                                                           \
-		void *end = nli_builder_check(builder, NLI_EXTEND(to, (from)->count)); \
-		if (end && (from)->count) {                                            \
-			memcpy(end, (from)->items,                                     \
-			       (from)->count * sizeof(__typeof__(*(from)->items)));    \
-			(from)->count = 0;                                             \
-		}                                                                      \
+#define MOVE(builder, to, from)                                                              \
+	do {                                                                                 \
+		void *end = nli_builder_check_alloc(builder, NLI_EXTEND(to, (from)->count)); \
+		if (end && (from)->count) {                                                  \
+			memcpy(end, (from)->items,                                           \
+			       (from)->count * sizeof(__typeof__(*(from)->items)));          \
+			(from)->count = 0;                                                   \
+		}                                                                            \
 	} while (0)
 
-void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
+void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *other)
 {
 	if (other->failure && !builder->failure) {
 		builder->failure = other->failure;
@@ -321,10 +324,10 @@ void nli_builder_absorb(struct nli_builder *builder, struct nli_builder *other)
 	MOVE(builder, &builder->names, &other->names);
 	MOVE(builder, &builder->gaps, &other->gaps);
 	for (size_t i = 0; i < other->notes.count && !builder->failure; i++)
-		nli_builder_note(builder, other->notes.items[i].key, other->notes.items[i].value,
-				 other->notes.items[i].from_admin);
+		nli_builder_add_note(builder, other->notes.items[i].key,
+				     other->notes.items[i].value, other->notes.items[i].from_admin);
 	if (!builder->subnet_known && other->subnet_known)
-		nli_builder_subnet(builder, other->subnet);
+		nli_builder_set_subnet(builder, other->subnet);
 	builder->time = builder->time ? builder->time : other->time;
 	builder->title = builder->title ? builder->title : other->title;
 	if (!builder->tables_expected.file)

@@ -4,68 +4,68 @@
 
 #include "netloc/builder/builder.h"
 
-struct nli_where {
+struct nli_file_line {
 	const char *file;
 	unsigned line;
 };
 
-struct nli_told_node {
+struct nli_node_input {
 	struct nli_node_fact fact;
-	struct nli_where where;
+	struct nli_file_line where;
 };
 
-struct nli_told_port {
+struct nli_port_input {
 	struct nli_port_fact fact;
-	struct nli_where where;
+	struct nli_file_line where;
 };
 
 /* A run of entries, or with no `ports` the size of the table. */
-struct nli_told_entries {
+struct nli_entries_input {
 	uint64_t guid;
 	const uint8_t *ports;
-	struct nli_where where;
+	struct nli_file_line where;
 	uint16_t first_lid;
 	uint16_t count;
-	bool distrusted;
+	bool is_void;
 };
 
-struct nli_told_owner {
+struct nli_lid_owner_input {
 	uint64_t port_guid;
-	struct nli_where where;
+	struct nli_file_line where;
 	unsigned lid;
 };
 
-struct nli_told_counters {
+struct nli_counters_input {
 	uint64_t node_guid;
 	uint8_t number;
 	struct nli_counters counters;
 };
 
-struct nli_told_note {
+struct nli_note_input {
 	const char *key;
 	const char *value;
 	bool from_admin;
 };
 
-struct nli_told_gap {
+struct nli_gap_input {
 	uint64_t guid;
 	uint32_t port;
 	const char *message;
 };
 
 struct nli_builder {
-	NLI_ARRAY(struct nli_told_node) nodes;
-	NLI_ARRAY(struct nli_told_port) ports;
-	NLI_ARRAY(struct nli_told_entries) entries;
-	NLI_ARRAY(struct nli_told_owner) owners;
-	NLI_ARRAY(struct nli_told_counters) counters;
+	NLI_ARRAY(struct nli_node_input) nodes;
+	NLI_ARRAY(struct nli_port_input) ports;
+	NLI_ARRAY(struct nli_entries_input) entries;
+	NLI_ARRAY(struct nli_lid_owner_input) owners;
+	NLI_ARRAY(struct nli_counters_input) counters;
 	NLI_ARRAY(struct nli_name_fact) names;
-	NLI_ARRAY(struct nli_told_note) notes;
-	NLI_ARRAY(struct nli_told_gap) gaps;
+	NLI_ARRAY(struct nli_note_input) notes;
+	NLI_ARRAY(struct nli_gap_input) gaps;
 	NLI_ARRAY(void *) kept; /* every text and run of entries above */
 	size_t kept_bytes;
-	struct nli_where where;
-	struct nli_where tables_expected; /* without a file if they are not */
+	struct nli_file_line where;
+	struct nli_file_line tables_expected; /* without a file if they are not */
 	const regex_t *host_pattern;
 	struct nli_texts devices; /* borrowed */
 	const char *title;
@@ -78,11 +78,12 @@ struct nli_builder {
 };
 
 /* Pass on the result of an allocation, remembering if it failed. */
-void *nli_builder_check(struct nli_builder *builder, void *allocated);
+void *nli_builder_check_alloc(struct nli_builder *builder, void *allocated);
 
 /* Zeroed memory that lasts as long as the builder; NULL after a failure. */
-void *nli_builder_keep(struct nli_builder *builder, size_t size);
-#define NLI_KEEP(builder, type, n) ((type *)nli_builder_keep(builder, (size_t)(n) * sizeof(type)))
+void *nli_builder_alloc(struct nli_builder *builder, size_t size);
+#define NLI_BUILDER_NEW(builder, type, n) \
+	((type *)nli_builder_alloc(builder, (size_t)(n) * sizeof(type)))
 
 /* A clean copy of up to `max` bytes of text that lasts as long as the builder; never NULL. */
-const char *nli_builder_text(struct nli_builder *builder, const char *text, size_t max);
+const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max);

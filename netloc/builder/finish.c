@@ -30,7 +30,7 @@ int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabri
 	struct nli_image *image = NULL;
 
 	for (size_t i = 0; i < NLI_COUNT(steps) && !builder->failure; i++) {
-		builder->where = (struct nli_where){ 0 };
+		builder->where = (struct nli_file_line){ 0 };
 		steps[i](&draft);
 	}
 	if (!builder->failure)

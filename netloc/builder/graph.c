@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/builder/graph.h"
 
-bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft)
+bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
 {
 	uint32_t *seen_from = nli_draft_filled(draft, draft->node_count, NLI_NONE), count = 0;
 
-	*graph = (struct nli_graph){
+	*graph = (struct nli_switch_graph){
 		.node_count = draft->node_count,
 		.first = nli_draft_filled(draft, (size_t)draft->node_count + 1, 0),
 		.neighbours = nli_draft_filled(draft, draft->port_count, 0),
@@ -30,8 +30,8 @@ bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft)
 	return true;
 }
 
-uint32_t nli_graph_search(const struct nli_graph *graph, uint32_t *queue, uint32_t count,
-			  uint32_t *depth)
+uint32_t nli_switch_graph_search(const struct nli_switch_graph *graph, uint32_t *queue,
+				 uint32_t count, uint32_t *depth)
 {
 	for (uint32_t i = 0; i < count; i++)
 		depth[queue[i]] = 0;

@@ -5,7 +5,7 @@
 #include "netloc/builder/draft.h"
 
 /* Arrays are by node, and the builder's to free. */
-struct nli_graph {
+struct nli_switch_graph {
 	uint32_t node_count;
 	uint32_t *first; /* a node's neighbours are from first[node] to first[node + 1] */
 	uint32_t *neighbours;
@@ -13,7 +13,7 @@ struct nli_graph {
 };
 
 /* Returns false after a failure. */
-bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft);
+bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `neighbour` is declared here. */
 #define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                                   \
@@ -25,5 +25,5 @@ bool nli_graph_build(struct nli_graph *graph, struct nli_draft *draft);
  * Search breadth first from the `count` nodes in `queue`, through those whose depth is NLI_NONE.
  * Returns how many nodes the queue then holds, in order of depth.
  */
-uint32_t nli_graph_search(const struct nli_graph *graph, uint32_t *queue, uint32_t count,
-			  uint32_t *depth);
+uint32_t nli_switch_graph_search(const struct nli_switch_graph *graph, uint32_t *queue,
+				 uint32_t count, uint32_t *depth);

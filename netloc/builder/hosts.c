@@ -41,9 +41,9 @@ void nli_draft_hosts(struct nli_draft *draft)
 {
 	const char *name = NULL;
 
-	draft->hosts = NLI_KEEP(draft->builder, struct nli_host,
-				draft->summary.nodes_of_kind[NLI_KIND_ADAPTER]);
-	draft->host_ports = NLI_KEEP(draft->builder, uint32_t, draft->port_count);
+	draft->hosts = NLI_BUILDER_NEW(draft->builder, struct nli_host,
+				       draft->summary.nodes_of_kind[NLI_KIND_ADAPTER]);
+	draft->host_ports = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->port_count);
 	if (!draft->hosts || !draft->host_ports)
 		return;
 	for (uint32_t i = 0; i < draft->node_count; i++) {

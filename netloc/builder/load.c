@@ -22,7 +22,7 @@ static void load_port(struct nli_builder *builder, const struct netloc_fabric *f
 		.speed = port->speed,
 	};
 
-	nli_builder_port(builder, &port_fact);
+	nli_builder_add_port(builder, &port_fact);
 }
 
 static void load_table(struct nli_builder *builder, const struct netloc_fabric *fabric,
@@ -30,14 +30,14 @@ static void load_table(struct nli_builder *builder, const struct netloc_fabric *
 {
 	const uint8_t *entries = nli_items(fabric, NLI_SECTION_TABLES);
 
-	nli_builder_table(builder, node->guid, node->table_size);
+	nli_builder_add_table(builder, node->guid, node->table_size);
 	for (unsigned first = 0, end; first < node->table_size; first = end + 1) {
 		for (end = first; end < node->table_size &&
 				  nli_table_entry(fabric, node, end) != NLI_ENTRY_NOT_READ;)
 			end++;
 		if (end > first)
-			nli_builder_entries(builder, node->guid, first,
-					    entries + node->table_offset + first, end - first);
+			nli_builder_add_entries(builder, node->guid, first,
+						entries + node->table_offset + first, end - first);
 	}
 }
 
@@ -54,7 +54,7 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 		.declared_ports = node->declared_ports,
 	};
 
-	nli_builder_node(builder, &node_fact);
+	nli_builder_add_node(builder, &node_fact);
 	const struct nli_name_fact name_fact = {
 		.guid = node->guid,
 		.name = nli_string(fabric, node->name),
@@ -63,12 +63,12 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 		.hwloc_file = node->hwloc_file,
 	};
 
-	nli_builder_name(builder, &name_fact);
+	nli_builder_add_name(builder, &name_fact);
 	if (node->table_size)
 		load_table(builder, fabric, node);
 }
 
-void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *fabric)
+void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
 {
 	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
 	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
@@ -79,10 +79,10 @@ void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *f
 		nli_builder_fail(builder, -EBADMSG, "the index is damaged; run 'netloc index'");
 		return;
 	}
-	nli_builder_title(builder, nli_fabric_name(fabric));
-	nli_builder_time(builder, nli_summary(fabric)->time);
+	nli_builder_set_name(builder, nli_fabric_name(fabric));
+	nli_builder_set_time(builder, nli_summary(fabric)->time);
 	if (nli_summary(fabric)->subnet_known)
-		nli_builder_subnet(builder, nli_summary(fabric)->subnet);
+		nli_builder_set_subnet(builder, nli_summary(fabric)->subnet);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
 		load_node(builder, fabric, nli_node(fabric, i));
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
@@ -91,13 +91,13 @@ void nli_builder_load(struct nli_builder *builder, const struct netloc_fabric *f
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
 		const struct nli_port *port = nli_port(fabric, counters[i].port);
 
-		nli_builder_counters(builder, nli_node(fabric, port->node)->guid, port->number,
-				     &counters[i]);
+		nli_builder_add_counters(builder, nli_node(fabric, port->node)->guid, port->number,
+					 &counters[i]);
 	}
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
-		nli_builder_note(builder, nli_string(fabric, notes[i].key),
-				 nli_string(fabric, notes[i].value), notes[i].from_admin);
+		nli_builder_add_note(builder, nli_string(fabric, notes[i].key),
+				     nli_string(fabric, notes[i].value), notes[i].from_admin);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
-		nli_builder_old_gap(builder, gaps[i].guid, gaps[i].port,
-				    nli_string(fabric, gaps[i].message));
+		nli_builder_add_old_gap(builder, gaps[i].guid, gaps[i].port,
+					nli_string(fabric, gaps[i].message));
 }

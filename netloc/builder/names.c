@@ -6,11 +6,11 @@
 #include "netloc/builder/description.h"
 #include "netloc/builder/draft.h"
 
-static struct nli_naming_result read_text(const struct nli_node *node, const char *text,
-					  const regex_t *pattern)
+static struct nli_parsed_name read_text(const struct nli_node *node, const char *text,
+					const regex_t *pattern)
 {
 	if (node->kind == NLI_KIND_AGGREGATION)
-		return (struct nli_naming_result){ "", "" };
+		return (struct nli_parsed_name){ "", "" };
 	return node->kind == NLI_KIND_ADAPTER ? nli_description_host(text, pattern)
 					      : nli_description_switch(text);
 }
@@ -21,9 +21,9 @@ static void set_name(struct nli_draft *draft, uint32_t node, const char *name, c
 	bool has_device = draft->nodes[node].kind == NLI_KIND_ADAPTER && nli_is_name(device);
 
 	draft->nodes[node].naming = (uint8_t)naming;
-	draft->texts[node].name = nli_builder_text(draft->builder, name, NLI_NAME_MAX);
+	draft->texts[node].name = nli_builder_copy_text(draft->builder, name, NLI_NAME_MAX);
 	draft->texts[node].device =
-		nli_builder_text(draft->builder, has_device ? device : "", NLI_NAME_MAX);
+		nli_builder_copy_text(draft->builder, has_device ? device : "", NLI_NAME_MAX);
 }
 
 static void name_by_guid(struct nli_draft *draft, uint32_t node)
@@ -38,8 +38,8 @@ static void name_by_guid(struct nli_draft *draft, uint32_t node)
 
 static void name_by_description(struct nli_draft *draft, uint32_t node)
 {
-	struct nli_naming_result said = read_text(
-		&draft->nodes[node], draft->texts[node].description, draft->builder->host_pattern);
+	struct nli_parsed_name said = read_text(&draft->nodes[node], draft->texts[node].description,
+						draft->builder->host_pattern);
 
 	if (*said.name)
 		set_name(draft, node, said.name, said.device, NLI_NAMING_DESCRIPTION);
@@ -69,7 +69,7 @@ static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, boo
 {
 	uint32_t node = find_subject(draft, fact->guid);
 	const char *name = fact->name, *device = fact->device;
-	struct nli_naming_result said;
+	struct nli_parsed_name said;
 
 	if (node == NLI_NONE || (told[node] && fact->naming < draft->nodes[node].naming))
 		return;
@@ -189,7 +189,7 @@ void nli_draft_names(struct nli_draft *draft)
 	/* A name with a GUID added may, if contrived, be another's again. */
 	enum { ROUNDS_MAX = 4 };
 	struct nli_builder *builder = draft->builder;
-	bool *told = NLI_KEEP(builder, bool, draft->node_count);
+	bool *told = NLI_BUILDER_NEW(builder, bool, draft->node_count);
 
 	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
 	if (!told || !draft->nodes_by_name)

@@ -11,13 +11,13 @@
 /* What a node says of itself comes before hearsay, and otherwise the earlier fact comes first. */
 static int compare_facts(const void *a, const void *b, void *builder)
 {
-	const struct nli_told_node *told = ((const struct nli_builder *)builder)->nodes.items;
+	const struct nli_node_input *told = ((const struct nli_builder *)builder)->nodes.items;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
 
 	if (told[i].fact.guid != told[j].fact.guid)
 		return NLI_ORDER(told[i].fact.guid, told[j].fact.guid);
-	if (told[i].fact.hearsay != told[j].fact.hearsay)
-		return NLI_ORDER(told[i].fact.hearsay, told[j].fact.hearsay);
+	if (told[i].fact.from_peer != told[j].fact.from_peer)
+		return NLI_ORDER(told[i].fact.from_peer, told[j].fact.from_peer);
 	return NLI_ORDER(i, j);
 }
 
@@ -27,10 +27,10 @@ static void begin_node(struct nli_draft *draft, const struct nli_node_fact *fact
 	draft->nodes[draft->node_count].guid = fact->guid;
 	draft->nodes[draft->node_count].kind = fact->kind;
 	draft->texts[draft->node_count++] = (struct nli_node_texts){ "", "", "" };
-	if (fact->hearsay)
-		nli_builder_gap(draft->builder, fact->guid, NLI_NONE,
-				"%s %s is mentioned, but never described",
-				nli_kind_names[fact->kind], nli_guid_hex(fact->guid).text);
+	if (fact->from_peer)
+		nli_builder_add_gap(draft->builder, fact->guid, NLI_NONE,
+				    "%s %s is mentioned, but never described",
+				    nli_kind_names[fact->kind], nli_guid_hex(fact->guid).text);
 }
 
 /* On the wire, an aggregation node is an adapter. */
@@ -45,18 +45,18 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 	struct nli_node *node = &draft->nodes[draft->node_count - 1];
 
 	if (wire_kind(fact->kind) != wire_kind(node->kind)) {
-		nli_builder_gap(draft->builder, node->guid, NLI_NONE,
-				"%s is of type %s here, and of type %s elsewhere",
-				nli_guid_hex(node->guid).text, nli_kind_names[fact->kind],
-				nli_kind_names[node->kind]);
+		nli_builder_add_gap(draft->builder, node->guid, NLI_NONE,
+				    "%s is of type %s here, and of type %s elsewhere",
+				    nli_guid_hex(node->guid).text, nli_kind_names[fact->kind],
+				    nli_kind_names[node->kind]);
 		return;
 	}
 	if (node->declared_ports && fact->declared_ports &&
 	    node->declared_ports != fact->declared_ports)
-		nli_builder_gap(draft->builder, node->guid, NLI_NONE,
-				"%s has %u ports here, and %u elsewhere",
-				nli_guid_hex(node->guid).text, fact->declared_ports,
-				node->declared_ports);
+		nli_builder_add_gap(draft->builder, node->guid, NLI_NONE,
+				    "%s has %u ports here, and %u elsewhere",
+				    nli_guid_hex(node->guid).text, fact->declared_ports,
+				    node->declared_ports);
 	node->system_guid = node->system_guid ? node->system_guid : fact->system_guid;
 	node->vendor_id = node->vendor_id ? node->vendor_id : fact->vendor_id;
 	node->device_id = node->device_id ? node->device_id : fact->device_id;
@@ -71,7 +71,7 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 
 static size_t count_nodes(const struct nli_builder *builder, const uint32_t *order)
 {
-	const struct nli_told_node *told = builder->nodes.items;
+	const struct nli_node_input *told = builder->nodes.items;
 	size_t count = 0;
 
 	for (size_t i = 0; i < builder->nodes.count; i++)
@@ -92,12 +92,12 @@ void nli_draft_nodes(struct nli_draft *draft)
 	if (count > NLI_NODES_MAX)
 		nli_builder_fail(builder, -EFBIG, "the fabric has more than %d nodes",
 				 NLI_NODES_MAX);
-	draft->nodes = NLI_KEEP(builder, struct nli_node, count);
-	draft->texts = NLI_KEEP(builder, struct nli_node_texts, count);
+	draft->nodes = NLI_BUILDER_NEW(builder, struct nli_node, count);
+	draft->texts = NLI_BUILDER_NEW(builder, struct nli_node_texts, count);
 	if (!draft->nodes || !draft->texts)
 		return;
 	for (size_t i = 0; i < builder->nodes.count; i++) {
-		const struct nli_told_node *told = &builder->nodes.items[order[i]];
+		const struct nli_node_input *told = &builder->nodes.items[order[i]];
 
 		builder->where = told->where;
 		if (!i || told->fact.guid != draft->nodes[draft->node_count - 1].guid)

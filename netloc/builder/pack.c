@@ -20,7 +20,7 @@ static uint32_t pack(struct packing *packing, const char *text)
 
 	if (offset && !*text)
 		return 0;
-	copy = nli_builder_check(packing->builder, NLI_EXTEND(&packing->strings, size));
+	copy = nli_builder_check_alloc(packing->builder, NLI_EXTEND(&packing->strings, size));
 	if (copy)
 		memcpy(copy, text, size);
 	return (uint32_t)offset;
@@ -41,8 +41,8 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 {
 	struct nli_builder *builder = packing->builder;
 
-	packing->notes = NLI_KEEP(builder, struct nli_note, builder->notes.count);
-	packing->gaps = NLI_KEEP(builder, struct nli_gap, builder->gaps.count);
+	packing->notes = NLI_BUILDER_NEW(builder, struct nli_note, builder->notes.count);
+	packing->gaps = NLI_BUILDER_NEW(builder, struct nli_gap, builder->gaps.count);
 	if (!packing->notes || !packing->gaps)
 		return;
 	pack(packing, "");
@@ -60,7 +60,7 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 		packing->notes[i].from_admin = builder->notes.items[i].from_admin;
 	}
 	for (size_t i = 0; i < builder->gaps.count; i++) {
-		const struct nli_told_gap *gap = &builder->gaps.items[i];
+		const struct nli_gap_input *gap = &builder->gaps.items[i];
 
 		packing->gaps[i] =
 			(struct nli_gap){ gap->guid, gap->port, pack(packing, gap->message) };
@@ -98,7 +98,7 @@ struct nli_image *nli_draft_pack(struct nli_draft *draft)
 
 	pack_texts(&packing, draft);
 	if (!draft->builder->failure)
-		image = nli_builder_check(draft->builder, assemble(&packing, draft));
+		image = nli_builder_check_alloc(draft->builder, assemble(&packing, draft));
 	free(packing.strings.items);
 	return image;
 }

@@ -17,8 +17,8 @@ static void reserve(struct nli_draft *draft, uint64_t guid, unsigned number, boo
 		node->last_port = (uint8_t)NLI_MAX(node->last_port, number);
 	if (complain && (!node || !can_have_port(node, number) ||
 			 (node->declared_ports && number > node->declared_ports)))
-		nli_builder_gap(draft->builder, guid, NLI_NONE, "%s has no port %u",
-				nli_guid_hex(guid).text, number);
+		nli_builder_add_gap(draft->builder, guid, NLI_NONE, "%s has no port %u",
+				    nli_guid_hex(guid).text, number);
 }
 
 static void lay_out(struct nli_draft *draft)
@@ -33,11 +33,11 @@ static void lay_out(struct nli_draft *draft)
 		node->first_port = draft->port_count;
 		draft->port_count += node->last_port + 1 - nli_node_lowest_port(node);
 	}
-	draft->builder->where = (struct nli_where){ 0 };
+	draft->builder->where = (struct nli_file_line){ 0 };
 	if (draft->port_count > NLI_PORTS_MAX)
 		nli_builder_fail(draft->builder, -EFBIG, "the fabric has more than %d ports",
 				 NLI_PORTS_MAX);
-	draft->ports = NLI_KEEP(draft->builder, struct nli_port, draft->port_count);
+	draft->ports = NLI_BUILDER_NEW(draft->builder, struct nli_port, draft->port_count);
 	for (uint32_t i = 0; draft->ports && i < draft->node_count; i++) {
 		const struct nli_node *node = &draft->nodes[i];
 
@@ -59,13 +59,14 @@ static void add_addresses(struct nli_draft *draft, struct nli_port *port,
 	uint16_t lid = fact->lid <= NLI_LID_MAX ? fact->lid : 0;
 
 	if (port->lid && lid && port->lid != lid)
-		nli_builder_gap(draft->builder, fact->node_guid, NLI_NONE,
-				"port %u of %s has LID %u here, and LID %u elsewhere", port->number,
-				nli_guid_hex(fact->node_guid).text, lid, port->lid);
+		nli_builder_add_gap(draft->builder, fact->node_guid, NLI_NONE,
+				    "port %u of %s has LID %u here, and LID %u elsewhere",
+				    port->number, nli_guid_hex(fact->node_guid).text, lid,
+				    port->lid);
 	if (port->guid && fact->guid && port->guid != fact->guid)
-		nli_builder_gap(draft->builder, fact->node_guid, NLI_NONE,
-				"port %u of %s has two different GUIDs", port->number,
-				nli_guid_hex(fact->node_guid).text);
+		nli_builder_add_gap(draft->builder, fact->node_guid, NLI_NONE,
+				    "port %u of %s has two different GUIDs", port->number,
+				    nli_guid_hex(fact->node_guid).text);
 	port->guid = port->guid ? port->guid : fact->guid;
 	port->lid = port->lid ? port->lid : lid;
 	if (port->lmc == NLI_LMC_UNKNOWN && fact->lmc_known && fact->lmc <= NLI_LMC_MAX)
@@ -105,15 +106,15 @@ void nli_draft_ports(struct nli_draft *draft)
 		const struct nli_port_fact *fact = &builder->ports.items[i].fact;
 
 		builder->where = builder->ports.items[i].where;
-		reserve(draft, fact->node_guid, fact->number, !fact->hearsay);
+		reserve(draft, fact->node_guid, fact->number, !fact->from_peer);
 		if (fact->peer_guid && fact->peer_number)
 			reserve(draft, fact->peer_guid, fact->peer_number, false);
 	}
 	lay_out(draft);
-	for (int hearsay = 0; draft->ports && hearsay <= 1; hearsay++)
+	for (int from_peer = 0; draft->ports && from_peer <= 1; from_peer++)
 		for (size_t i = 0; i < builder->ports.count; i++) {
 			builder->where = builder->ports.items[i].where;
-			if (builder->ports.items[i].fact.hearsay == hearsay)
+			if (builder->ports.items[i].fact.from_peer == from_peer)
 				add_to_port(draft, &builder->ports.items[i].fact);
 		}
 }

@@ -127,7 +127,7 @@ void nli_draft_rails(struct nli_draft *draft)
 	uint32_t *taken_by = nli_draft_filled(draft, draft->host_port_count, NLI_NONE);
 	struct poll poll = {
 		.draft = draft,
-		.votes = NLI_KEEP(draft->builder, struct vote, draft->host_port_count),
+		.votes = NLI_BUILDER_NEW(draft->builder, struct vote, draft->host_port_count),
 		.cabled = nli_draft_filled(draft, draft->host_count, 0),
 		.usual_cabled = nli_draft_filled(draft, draft->node_count, 0),
 		.usual_rail = nli_draft_filled(draft, draft->node_count, 0),

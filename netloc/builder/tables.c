@@ -17,21 +17,21 @@ static void measure(struct nli_draft *draft)
 	struct nli_builder *builder = draft->builder;
 
 	for (size_t i = 0; i < builder->entries.count; i++) {
-		const struct nli_told_entries *run = &builder->entries.items[i];
+		const struct nli_entries_input *run = &builder->entries.items[i];
 		struct nli_node *node = find_switch(draft, run->guid);
 
 		builder->where = run->where;
-		if (run->distrusted)
+		if (run->is_void)
 			continue;
 		if (node)
 			node->table_size = (uint16_t)NLI_MAX(
 				node->table_size, NLI_MAX(run->first_lid + run->count, 1));
 		else if (!run->ports)
-			nli_builder_gap(builder, run->guid, NLI_NONE,
-					"%s has a forwarding table, but is not a switch",
-					nli_guid_hex(run->guid).text);
+			nli_builder_add_gap(builder, run->guid, NLI_NONE,
+					    "%s has a forwarding table, but is not a switch",
+					    nli_guid_hex(run->guid).text);
 	}
-	builder->where = (struct nli_where){ 0 };
+	builder->where = (struct nli_file_line){ 0 };
 	for (uint32_t i = 0; i < draft->node_count && !builder->failure; i++) {
 		if (!draft->nodes[i].table_size)
 			continue;
@@ -50,7 +50,7 @@ static bool bit_is_set(const uint8_t *bits, uint32_t at)
 }
 
 /* An entry that was told with two different ports is unknown for good. */
-static void fill(struct nli_draft *draft, const struct nli_told_entries *run, uint32_t start,
+static void fill(struct nli_draft *draft, const struct nli_entries_input *run, uint32_t start,
 		 uint8_t *disputed)
 {
 	unsigned conflicts = 0, example = 0;
@@ -72,13 +72,13 @@ static void fill(struct nli_draft *draft, const struct nli_told_entries *run, ui
 	}
 	draft->builder->where = run->where;
 	if (conflicts)
-		nli_builder_gap(draft->builder, run->guid, NLI_NONE,
-				"the table of %s has different ports for LID %u%s",
-				nli_guid_hex(run->guid).text, example,
-				conflicts > 1 ? " and others" : "");
+		nli_builder_add_gap(draft->builder, run->guid, NLI_NONE,
+				    "the table of %s has different ports for LID %u%s",
+				    nli_guid_hex(run->guid).text, example,
+				    conflicts > 1 ? " and others" : "");
 }
 
-static void distrust(const struct nli_draft *draft, const struct nli_told_entries *run,
+static void distrust(const struct nli_draft *draft, const struct nli_entries_input *run,
 		     uint8_t *disputed)
 {
 	const struct nli_node *node = find_switch(draft, run->guid);
@@ -94,16 +94,16 @@ static void miss_tables(const struct nli_draft *draft)
 	draft->builder->where = draft->builder->tables_expected;
 	for (uint32_t i = 0; i < draft->node_count && draft->builder->where.file; i++)
 		if (draft->nodes[i].kind == NLI_KIND_SWITCH && !draft->nodes[i].table_size)
-			nli_builder_gap(draft->builder, draft->nodes[i].guid, NLI_NONE,
-					"the table of %s is missing",
-					nli_guid_hex(draft->nodes[i].guid).text);
+			nli_builder_add_gap(draft->builder, draft->nodes[i].guid, NLI_NONE,
+					    "the table of %s is missing",
+					    nli_guid_hex(draft->nodes[i].guid).text);
 }
 
 /* One gap is enough: the cause is the same for all. */
 static void check_owners(const struct nli_draft *draft)
 {
 	for (size_t i = 0; i < draft->builder->owners.count; i++) {
-		const struct nli_told_owner *told = &draft->builder->owners.items[i];
+		const struct nli_lid_owner_input *told = &draft->builder->owners.items[i];
 		uint32_t owner =
 			told->lid < draft->lid_count ? draft->port_of_lid[told->lid] : NLI_NONE;
 		uint32_t named = nli_draft_find_port(draft, told->port_guid);
@@ -112,7 +112,7 @@ static void check_owners(const struct nli_draft *draft)
 		    draft->ports[named].lid == draft->ports[owner].lid)
 			continue;
 		draft->builder->where = told->where;
-		nli_builder_gap(
+		nli_builder_add_gap(
 			draft->builder, 0, NLI_NONE,
 			"LID %u is port %s's here, but another's in the topology; are they from the same day?",
 			told->lid, nli_guid_hex(told->port_guid).text);
@@ -126,19 +126,19 @@ void nli_draft_tables(struct nli_draft *draft)
 	uint8_t *disputed;
 
 	measure(draft);
-	draft->tables = nli_builder_keep(builder, draft->table_bytes);
-	draft->tables_read = nli_builder_keep(builder, draft->table_bytes / 8 + 1);
-	disputed = nli_builder_keep(builder, draft->table_bytes / 8 + 1);
+	draft->tables = nli_builder_alloc(builder, draft->table_bytes);
+	draft->tables_read = nli_builder_alloc(builder, draft->table_bytes / 8 + 1);
+	disputed = nli_builder_alloc(builder, draft->table_bytes / 8 + 1);
 	if (!draft->tables || !draft->tables_read || !disputed)
 		return;
 	memset(draft->tables, NLI_ENTRY_NO_ROUTE, draft->table_bytes);
 	miss_tables(draft);
 	check_owners(draft);
 	for (size_t i = 0; i < builder->entries.count; i++)
-		if (builder->entries.items[i].distrusted)
+		if (builder->entries.items[i].is_void)
 			distrust(draft, &builder->entries.items[i], disputed);
 	for (size_t i = 0; i < builder->entries.count; i++) {
-		const struct nli_told_entries *run = &builder->entries.items[i];
+		const struct nli_entries_input *run = &builder->entries.items[i];
 		const struct nli_node *node = run->ports ? find_switch(draft, run->guid) : NULL;
 
 		if (node)

@@ -15,7 +15,7 @@
 
 struct survey {
 	struct nli_draft *draft;
-	struct nli_graph graph;
+	struct nli_switch_graph graph;
 	uint32_t *members; /* the switches of the island with most adapters */
 	uint32_t member_count;
 	uint32_t *side; /* per node: its distance from one member, whose parity is its side */
@@ -35,7 +35,7 @@ struct guess {
 /* A subnet is connected, but a partial dump of it need not be. */
 static void find_main_island(struct survey *survey)
 {
-	const struct nli_graph *graph = &survey->graph;
+	const struct nli_switch_graph *graph = &survey->graph;
 	uint32_t most = 0;
 
 	for (uint32_t node = 0; node < graph->node_count; node++) {
@@ -44,7 +44,7 @@ static void find_main_island(struct survey *survey)
 		if (!graph->adapters[node] || survey->side[node] != NLI_NONE)
 			continue;
 		survey->scratch[0] = node;
-		count = nli_graph_search(graph, survey->scratch, 1, survey->side);
+		count = nli_switch_graph_search(graph, survey->scratch, 1, survey->side);
 		for (uint32_t i = 0; i < count; i++)
 			adapters += graph->adapters[survey->scratch[i]];
 		if (adapters <= most)
@@ -136,7 +136,7 @@ static uint32_t find_top(struct survey *survey, const struct guess *guess)
 /* An empty leaf looks like a core, but it joins only spines that another leaf joins already. */
 static bool joins_nothing_new(struct survey *survey, const struct guess *guess, uint32_t node)
 {
-	const struct nli_graph *graph = &survey->graph;
+	const struct nli_switch_graph *graph = &survey->graph;
 	uint32_t lower = 0, example = node;
 
 	survey->mark++;
@@ -212,7 +212,7 @@ static struct guess try_leaves(struct survey *survey, uint32_t enough)
 	for (uint32_t i = 0; i < survey->member_count; i++)
 		if (survey->graph.adapters[survey->members[i]] >= enough)
 			guess.order[guess.leaf_count++] = survey->members[i];
-	nli_graph_search(&survey->graph, guess.order, guess.leaf_count, guess.tier);
+	nli_switch_graph_search(&survey->graph, guess.order, guess.leaf_count, guess.tier);
 	top = find_top(survey, &guess);
 	if (top == NLI_NONE)
 		return guess;
@@ -242,7 +242,7 @@ void nli_draft_tiers(struct nli_draft *draft)
 	};
 	struct guess best, other;
 
-	if (!nli_graph_build(&survey.graph, draft))
+	if (!nli_switch_graph_build(&survey.graph, draft))
 		return;
 	find_main_island(&survey);
 	if (!survey.member_count)

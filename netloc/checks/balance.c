@@ -80,7 +80,7 @@ static void leave_leaf(struct nli_balance *balance)
 			share_out(balance, balance->distances.queue[i]);
 }
 
-void nli_balance_note(struct nli_balance *balance, const struct nli_sweep *sweep, uint32_t to)
+void nli_balance_note(struct nli_balance *balance, const struct nli_lid_routes *sweep, uint32_t to)
 {
 	if (nli_summary(sweep->fabric)->tiers < 2)
 		return;
@@ -88,7 +88,7 @@ void nli_balance_note(struct nli_balance *balance, const struct nli_sweep *sweep
 		leave_leaf(balance);
 	balance->leaf_port = to;
 	for (uint32_t i = 0; i < sweep->order_count; i++) {
-		const struct nli_step *step = &sweep->steps[sweep->order[i]];
+		const struct nli_lid_hop *step = &sweep->steps[sweep->order[i]];
 
 		if (step->status == NETLOC_ROUTE_OK && balance->loads[step->out].is_uplink) {
 			balance->loads[step->out].lids++;
@@ -125,11 +125,11 @@ static void judge(const struct nli_balance *balance, uint32_t node)
 				  nli_node_name(fabric, node));
 	if (!finding)
 		return;
-	nli_finding_say(check, finding, "%s carries %u destinations, where its share is %.0f",
-			nli_port_label(fabric, worst).text, loads[worst].lids,
-			loads[worst].fair_lids);
+	nli_finding_append(check, finding, "%s carries %u destinations, where its share is %.0f",
+			   nli_port_label(fabric, worst).text, loads[worst].lids,
+			   loads[worst].fair_lids);
 	if (idle)
-		nli_finding_say(check, finding, "; idle uplinks: %u of %u", idle, uplinks);
+		nli_finding_append(check, finding, "; idle uplinks: %u of %u", idle, uplinks);
 	finding->routes = check->port_routes[worst];
 	nli_finding_add_hosts_below(check, finding, node);
 }

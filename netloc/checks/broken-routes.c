@@ -25,9 +25,9 @@ struct tally {
 	bool is_of_switch; /* and not of one destination */
 };
 
-struct nli_blame {
+struct nli_broken_routes {
 	struct nli_check *check;
-	struct nli_sweep *sweep;
+	struct nli_lid_routes *sweep;
 	struct nli_distances distances;
 	uint32_t searched_from; /* the leaf of those distances */
 	struct suspect *suspects;
@@ -42,7 +42,7 @@ struct nli_blame {
 struct fault {
 	uint32_t to;
 	unsigned lid;
-	const struct nli_step *step;
+	const struct nli_lid_hop *step;
 };
 
 static const enum nli_finding_kind kinds[STATUSES] = {
@@ -52,13 +52,14 @@ static const enum nli_finding_kind kinds[STATUSES] = {
 	[NETLOC_ROUTE_WRONG_DESTINATION] = NLI_WRONG_DESTINATION,
 };
 
-struct nli_blame *nli_blame_begin(struct nli_check *check, struct nli_sweep *sweep)
+struct nli_broken_routes *nli_broken_routes_begin(struct nli_check *check,
+						  struct nli_lid_routes *sweep)
 {
-	struct nli_blame *blame = nli_check_memory(check, calloc(1, sizeof(*blame)));
+	struct nli_broken_routes *blame = nli_check_memory(check, calloc(1, sizeof(*blame)));
 
 	if (!blame)
 		return NULL;
-	*blame = (struct nli_blame){
+	*blame = (struct nli_broken_routes){
 		.check = check,
 		.sweep = sweep,
 		.searched_from = NLI_NONE,
@@ -73,15 +74,15 @@ struct nli_blame *nli_blame_begin(struct nli_check *check, struct nli_sweep *swe
 	return blame;
 }
 
-static bool ends_badly(const struct nli_sweep *sweep, uint32_t at)
+static bool ends_badly(const struct nli_lid_routes *sweep, uint32_t at)
 {
 	return sweep->steps[at].last == at && nli_is_broken(&sweep->steps[at]);
 }
 
 /* On a loop, it is the switch nearest to the destination, since that one sends it away again. */
-static uint32_t find_culprit(struct nli_blame *blame, uint32_t last, uint32_t to)
+static uint32_t find_culprit(struct nli_broken_routes *blame, uint32_t last, uint32_t to)
 {
-	const struct nli_step *steps = blame->sweep->steps;
+	const struct nli_lid_hop *steps = blame->sweep->steps;
 	uint32_t leaf = nli_peer_node(blame->check->fabric, to), culprit = last;
 
 	if (steps[last].status != NETLOC_ROUTE_LOOP)
@@ -96,7 +97,7 @@ static uint32_t find_culprit(struct nli_blame *blame, uint32_t last, uint32_t to
 	return culprit;
 }
 
-void nli_blame_note(struct nli_blame *blame, uint32_t to)
+void nli_broken_routes_note(struct nli_broken_routes *blame, uint32_t to)
 {
 	for (uint32_t i = 0; i < blame->sweep->order_count; i++) {
 		uint32_t at = blame->sweep->order[i], *victim;
@@ -114,40 +115,40 @@ void nli_blame_note(struct nli_blame *blame, uint32_t to)
 	}
 }
 
-static void describe_entry(const struct nli_blame *blame, struct nli_finding *finding,
+static void describe_entry(const struct nli_broken_routes *blame, struct nli_finding *finding,
 			   const struct fault *fault)
 {
 	struct nli_check *check = blame->check;
 	const struct netloc_fabric *fabric = check->fabric;
-	const struct nli_step *step = fault->step, *steps = blame->sweep->steps;
+	const struct nli_lid_hop *step = fault->step, *steps = blame->sweep->steps;
 	uint32_t arrival = nli_port(fabric, step->out)->peer;
 	struct nli_path target =
 		nli_path("%s (LID %u)", nli_port_label(fabric, fault->to).text, fault->lid);
 	struct nli_label place = nli_port_label(fabric, step->out);
 
 	if (step->status == NETLOC_ROUTE_UNREACHABLE) {
-		nli_finding_say(check, finding, "%s has no route to %s",
-				nli_node_name(fabric, step->node), target.text);
+		nli_finding_append(check, finding, "%s has no route to %s",
+				   nli_node_name(fabric, step->node), target.text);
 	} else if (step->status == NETLOC_ROUTE_WRONG_DESTINATION) {
-		nli_finding_say(
+		nli_finding_append(
 			check, finding, "%s delivers packets for %s to %s", place.text, target.text,
 			arrival == NLI_NONE ? "itself" : nli_port_label(fabric, arrival).text);
 	} else {
-		nli_finding_say(check, finding, "%s sends packets for %s round a loop: %s",
-				place.text, target.text, place.text);
-		for (const struct nli_step *at = &steps[step->next]; at != step;
+		nli_finding_append(check, finding, "%s sends packets for %s round a loop: %s",
+				   place.text, target.text, place.text);
+		for (const struct nli_lid_hop *at = &steps[step->next]; at != step;
 		     at = &steps[at->next])
-			nli_finding_say(check, finding, " -> %s",
-					nli_port_label(fabric, at->out).text);
-		nli_finding_say(check, finding, " -> %s", nli_node_name(fabric, step->node));
+			nli_finding_append(check, finding, " -> %s",
+					   nli_port_label(fabric, at->out).text);
+		nli_finding_append(check, finding, " -> %s", nli_node_name(fabric, step->node));
 	}
 }
 
 /* Count an entry in the finding that `*slot` names, which is made for its first. */
-static uint32_t file_under(struct nli_blame *blame, uint32_t *slot, const struct fault *fault,
-			   const char *subject, bool is_of_switch)
+static uint32_t file_under(struct nli_broken_routes *blame, uint32_t *slot,
+			   const struct fault *fault, const char *subject, bool is_of_switch)
 {
-	const struct nli_step *step = fault->step;
+	const struct nli_lid_hop *step = fault->step;
 	const struct nli_node *node = nli_node(blame->check->fabric, step->node);
 	struct nli_finding *finding;
 	struct tally *tally;
@@ -162,7 +163,7 @@ static uint32_t file_under(struct nli_blame *blame, uint32_t *slot, const struct
 		*slot = (uint32_t)blame->check->findings.count - 1;
 		tally->is_of_switch = is_of_switch;
 		if (step->status == NETLOC_ROUTE_LINK_DOWN)
-			nli_finding_say(
+			nli_finding_append(
 				blame->check, finding,
 				"%s has no link, but gets the packets for %s (LID %u)", subject,
 				nli_port_label(blame->check->fabric, fault->to).text, fault->lid);
@@ -174,11 +175,11 @@ static uint32_t file_under(struct nli_blame *blame, uint32_t *slot, const struct
 }
 
 /* `by_destination` holds the destination's findings, and `faults` counts the LID's. */
-static uint32_t find_finding(struct nli_blame *blame, const struct fault *fault,
+static uint32_t find_finding(struct nli_broken_routes *blame, const struct fault *fault,
 			     uint32_t *by_destination, uint32_t faults)
 {
 	const struct netloc_fabric *fabric = blame->check->fabric;
-	const struct nli_step *step = fault->step;
+	const struct nli_lid_hop *step = fault->step;
 	size_t at = (size_t)(step - blame->sweep->steps);
 	struct suspect *suspect = &blame->suspects[at];
 	const char *name = nli_node_name(fabric, step->node);
@@ -205,7 +206,7 @@ static uint32_t find_finding(struct nli_blame *blame, const struct fault *fault,
 			  false);
 }
 
-static void charge(struct nli_blame *blame, const struct nli_step *step, uint32_t to)
+static void charge(struct nli_broken_routes *blame, const struct nli_lid_hop *step, uint32_t to)
 {
 	uint32_t index = blame->suspects[step->last].finding;
 	struct nli_finding *finding;
@@ -221,12 +222,13 @@ static void charge(struct nli_blame *blame, const struct nli_step *step, uint32_
 	nli_hostset_add_port(&finding->hosts, to);
 }
 
-static void try_lid(struct nli_blame *blame, uint32_t to, unsigned lid, uint32_t *by_destination)
+static void try_lid(struct nli_broken_routes *blame, uint32_t to, unsigned lid,
+		    uint32_t *by_destination)
 {
-	struct nli_sweep *sweep = blame->sweep;
+	struct nli_lid_routes *sweep = blame->sweep;
 	uint32_t faults = 0;
 
-	nli_sweep_to(sweep, to, lid);
+	nli_lid_routes_follow(sweep, to, lid);
 	for (uint32_t i = 0; i < sweep->order_count; i++)
 		faults += ends_badly(sweep, sweep->order[i]);
 	for (uint32_t i = 0; i < sweep->order_count; i++) {
@@ -244,7 +246,7 @@ static void try_lid(struct nli_blame *blame, uint32_t to, unsigned lid, uint32_t
 	}
 }
 
-void nli_blame_end(struct nli_blame *blame)
+void nli_broken_routes_end(struct nli_broken_routes *blame)
 {
 	if (!blame)
 		return;
@@ -260,15 +262,15 @@ void nli_blame_end(struct nli_blame *blame)
 	}
 	for (size_t i = 0; i < blame->tallies.count && !blame->check->failed; i++)
 		if (blame->tallies.items[i].entries > 1)
-			nli_finding_say(blame->check,
-					&blame->check->findings.items[blame->first_finding + i],
-					"; likewise %s %s",
-					blame->tallies.items[i].is_of_switch ? "for" : "in",
-					nli_counted(blame->tallies.items[i].entries - 1,
-						    blame->tallies.items[i].is_of_switch
-							    ? "more LID"
-							    : "more table")
-						.text);
+			nli_finding_append(blame->check,
+					   &blame->check->findings.items[blame->first_finding + i],
+					   "; likewise %s %s",
+					   blame->tallies.items[i].is_of_switch ? "for" : "in",
+					   nli_counted(blame->tallies.items[i].entries - 1,
+						       blame->tallies.items[i].is_of_switch
+							       ? "more LID"
+							       : "more table")
+						   .text);
 	nli_distances_release(&blame->distances);
 	free(blame->suspects);
 	free(blame->dead_ports);

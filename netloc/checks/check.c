@@ -36,8 +36,9 @@ const struct nli_finding_def nli_finding_defs[NLI_FINDING_KINDS] = {
 };
 
 static void (*const steps[])(struct nli_check *) = {
-	nli_check_ports,    nli_check_lids,  nli_check_routes,	 nli_check_rates, nli_check_uplinks,
-	nli_check_stranded, nli_check_rails, nli_check_counters, nli_check_gaps,
+	nli_check_ports, nli_check_lids,     nli_check_routes,
+	nli_check_rates, nli_check_uplinks,  nli_check_isolated_switches,
+	nli_check_rails, nli_check_counters, nli_check_gaps,
 };
 
 int nli_check_run(struct nli_check *check, struct netloc_error *err)
@@ -99,7 +100,8 @@ struct nli_finding *nli_finding_add(struct nli_check *check, enum nli_finding_ki
 	return check->failed ? NULL : finding;
 }
 
-void nli_finding_say(struct nli_check *check, struct nli_finding *finding, const char *format, ...)
+void nli_finding_append(struct nli_check *check, struct nli_finding *finding, const char *format,
+			...)
 {
 	struct netloc_error more;
 	va_list args;

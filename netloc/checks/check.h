@@ -45,7 +45,11 @@ struct nli_finding {
 	struct nli_hostset hosts;
 };
 
-enum nli_verdict { NLI_VERDICT_UNKNOWN, NLI_VERDICT_NO, NLI_VERDICT_YES };
+enum nli_credit_loop_result {
+	NLI_CREDIT_LOOP_UNKNOWN,
+	NLI_CREDIT_LOOP_NONE,
+	NLI_CREDIT_LOOP_FOUND
+};
 
 /* The caller fills the first three, and leaves the rest zero. */
 struct nli_check {
@@ -57,7 +61,7 @@ struct nli_check {
 	uint64_t unreachable; /* pairs for which the route to some LID is broken */
 	uint64_t unknown; /* pairs of which the source cannot tell */
 	bool has_routes; /* otherwise the checks that need tables were skipped */
-	enum nli_verdict credit_loop;
+	enum nli_credit_loop_result credit_loop;
 
 	uint64_t *port_routes; /* per port: the routes that it sends */
 	uint32_t *port_findings; /* per port: the finding that explains its broken routes */

@@ -31,10 +31,10 @@ struct nli_credit *nli_credit_begin(struct nli_check *check)
 }
 
 /* A broken route is a finding of its own, and a routing loop would be told twice. */
-void nli_credit_note(struct nli_credit *credit, const struct nli_sweep *sweep)
+void nli_credit_note(struct nli_credit *credit, const struct nli_lid_routes *sweep)
 {
 	for (uint32_t i = 0; i < sweep->order_count; i++) {
-		const struct nli_step *step = &sweep->steps[sweep->order[i]], *next;
+		const struct nli_lid_hop *step = &sweep->steps[sweep->order[i]], *next;
 		unsigned number;
 
 		if (step->status != NETLOC_ROUTE_OK || step->length < 3)
@@ -115,16 +115,16 @@ static void report(struct nli_check *check, const uint32_t *cycle, uint32_t leng
 		nli_finding_add(check, NLI_CREDIT_LOOP, NLI_SEVERITY_WARNING, cycle[length - 1],
 				nli_fabric_name(check->fabric));
 
-	nli_finding_say(check, finding, "assuming one lane, these ports wait for each other: ");
+	nli_finding_append(check, finding, "assuming one lane, these ports wait for each other: ");
 	for (uint32_t i = length; finding && i--;) {
-		nli_finding_say(check, finding, "%s -> ",
-				nli_port_label(check->fabric, cycle[i]).text);
+		nli_finding_append(check, finding, "%s -> ",
+				   nli_port_label(check->fabric, cycle[i]).text);
 		finding->routes += check->port_routes[cycle[i]];
 		nli_finding_add_hosts_below(check, finding,
 					    nli_port(check->fabric, cycle[i])->node);
 	}
-	nli_finding_say(check, finding, "%s",
-			nli_port_label(check->fabric, cycle[length - 1]).text);
+	nli_finding_append(check, finding, "%s",
+			   nli_port_label(check->fabric, cycle[length - 1]).text);
 }
 
 static void judge(const struct nli_credit *credit)
@@ -137,10 +137,10 @@ static void judge(const struct nli_credit *credit)
 		indices && bytes ? find_cycle(credit, indices, bytes, bytes + ports) : NLI_NONE;
 
 	if (start != NLI_NONE) {
-		check->credit_loop = NLI_VERDICT_YES;
+		check->credit_loop = NLI_CREDIT_LOOP_FOUND;
 		report(check, indices, shorten(credit, start, indices, indices + ports + 1));
 	} else if (!check->unknown && nli_summary(check->fabric)->tables) {
-		check->credit_loop = NLI_VERDICT_NO;
+		check->credit_loop = NLI_CREDIT_LOOP_NONE;
 	}
 	free(indices);
 	free(bytes);

@@ -79,8 +79,8 @@ static void judge_orphan(const struct survey *survey, uint32_t node)
 		return;
 	usual = nli_commonest(survey->votes, count);
 	finding = report(check, node, 0, usual);
-	nli_finding_say(check, finding, "%s has 0 of %u uplinks",
-			nli_node_name(check->fabric, node), usual);
+	nli_finding_append(check, finding, "%s has 0 of %u uplinks",
+			   nli_node_name(check->fabric, node), usual);
 	nli_finding_add_hosts_below(check, finding, node);
 }
 
@@ -109,14 +109,14 @@ static void judge_parent(const struct survey *survey, uint32_t node)
 		    survey->children[nli_peer_node(fabric, port)] == usual)
 			rival = nli_peer_node(fabric, port);
 	finding = report(check, node, survey->children[node], usual);
-	nli_finding_say(check, finding,
-			"%s reaches %u of the switches below it, where %s reaches %u",
-			nli_node_name(fabric, node), survey->children[node],
-			nli_node_name(fabric, rival), usual);
+	nli_finding_append(check, finding,
+			   "%s reaches %u of the switches below it, where %s reaches %u",
+			   nli_node_name(fabric, node), survey->children[node],
+			   nli_node_name(fabric, rival), usual);
 	nli_finding_add_hosts_below(check, finding, rival);
 }
 
-void nli_check_stranded(struct nli_check *check)
+void nli_check_isolated_switches(struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
 	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);

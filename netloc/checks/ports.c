@@ -46,8 +46,8 @@ static void report_cable(struct nli_check *check, uint32_t port, const char *pro
 		check, NLI_PORT_NOT_ACTIVE, cuts_a_host ? NLI_SEVERITY_ERROR : NLI_SEVERITY_WARNING,
 		port, name.text);
 
-	nli_finding_say(check, finding, "%s is cabled to %s, but %s", name.text,
-			nli_port_label(check->fabric, peer).text, problem);
+	nli_finding_append(check, finding, "%s is cabled to %s, but %s", name.text,
+			   nli_port_label(check->fabric, peer).text, problem);
 	explain_cable(check, finding, port);
 }
 
@@ -65,7 +65,7 @@ static bool report_unmanaged(struct nli_check *check)
 		return false;
 	finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_ERROR, NLI_NONE,
 				  nli_fabric_name(fabric));
-	nli_finding_say(
+	nli_finding_append(
 		check, finding,
 		"none of the %u cables is active: no subnet manager has configured the fabric",
 		cables);
@@ -88,8 +88,8 @@ static void check_uncabled(struct nli_check *check, uint32_t port)
 	name = nli_port_label(check->fabric, port);
 	finding =
 		nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_WARNING, port, name.text);
-	nli_finding_say(check, finding, "%s is in %s, and its link has not come up", name.text,
-			nli_physical_names[physical]);
+	nli_finding_append(check, finding, "%s is in %s, and its link has not come up", name.text,
+			   nli_physical_names[physical]);
 	nli_finding_add_cable(check, finding, port);
 }
 
@@ -140,12 +140,12 @@ static void report_duplicate(struct nli_check *check, uint32_t first, uint32_t p
 		if (!finding)
 			return;
 		*lid_finding = (uint32_t)check->findings.count - 1;
-		nli_finding_say(check, finding, "LID %u belongs to %s", lid,
-				nli_port_label(fabric, first).text);
+		nli_finding_append(check, finding, "LID %u belongs to %s", lid,
+				   nli_port_label(fabric, first).text);
 	}
 	finding = &check->findings.items[*lid_finding];
 	if (strlen(finding->message) < NAMES_LENGTH_MAX)
-		nli_finding_say(check, finding, " and to %s", nli_port_label(fabric, port).text);
+		nli_finding_append(check, finding, " and to %s", nli_port_label(fabric, port).text);
 	nli_hostset_add_port(&finding->hosts, first);
 	nli_hostset_add_port(&finding->hosts, port);
 	check->port_findings[first] = check->port_findings[port] = *lid_finding;

@@ -142,18 +142,19 @@ static void tell(struct survey *survey, struct nli_finding *finding, const struc
 	const struct netloc_fabric *fabric = check->fabric;
 	struct stray *partner = find_partner(survey, stray);
 
-	nli_finding_say(check, finding, "%s%s %s at %s", *finding->message ? "; " : "",
-			partner ? "swap the cables of" : "move the cable of",
-			nli_port_label(fabric, stray->port).text,
-			nli_port_label(fabric, nli_port(fabric, stray->port)->peer).text);
+	nli_finding_append(check, finding, "%s%s %s at %s", *finding->message ? "; " : "",
+			   partner ? "swap the cables of" : "move the cable of",
+			   nli_port_label(fabric, stray->port).text,
+			   nli_port_label(fabric, nli_port(fabric, stray->port)->peer).text);
 	nli_finding_add_cable(check, finding, stray->port);
 	if (!partner) {
-		nli_finding_say(check, finding, " to %s", nli_node_name(fabric, stray->leaf));
+		nli_finding_append(check, finding, " to %s", nli_node_name(fabric, stray->leaf));
 		return;
 	}
 	partner->is_told = true;
-	nli_finding_say(check, finding, " and %s at %s", nli_port_label(fabric, partner->port).text,
-			nli_port_label(fabric, nli_port(fabric, partner->port)->peer).text);
+	nli_finding_append(check, finding, " and %s at %s",
+			   nli_port_label(fabric, partner->port).text,
+			   nli_port_label(fabric, nli_port(fabric, partner->port)->peer).text);
 	nli_finding_add_cable(check, finding, partner->port);
 }
 

@@ -104,7 +104,7 @@ static void report(struct survey *survey, const struct cable *cable, uint32_t ex
 		nli_finding_add(check, NLI_SLOW_LINK, NLI_SEVERITY_WARNING, cable->port,
 				nli_path("%s %s", near.text, rate_name(cable->rate).text).text);
 
-	nli_finding_say(
+	nli_finding_append(
 		check, finding, "%s to %s runs at %s, where %s %s", near.text,
 		nli_port_label(check->fabric, nli_port(check->fabric, cable->port)->peer).text,
 		rate_name(cable->rate).text, reference, rate_name(expected).text);
@@ -232,7 +232,7 @@ static void judge_class(struct survey *survey, const struct siblings *class)
 
 		if (!finding)
 			continue;
-		nli_finding_say(
+		nli_finding_append(
 			survey->check, finding,
 			"%.0f cables like that of %s run at %s beside faster ones; so many look intended",
 			finding->shortfall,

@@ -36,12 +36,12 @@ static void check_port(struct nli_check *check, const struct nli_counters *count
 						counters->port, name_state(fabric, counters).text)))
 			return;
 		if (is_first)
-			nli_finding_say(check, finding, "%s%s%s has",
-					nli_port_label(fabric, counters->port).text,
-					peer == NLI_NONE ? "" : " to ",
-					nli_port_label(fabric, peer).text);
-		nli_finding_say(check, finding, "%s %" PRIu64 "%s %s", is_first ? "" : ",", value,
-				is_saturated ? " or more" : "", nli_counter_names[i]);
+			nli_finding_append(check, finding, "%s%s%s has",
+					   nli_port_label(fabric, counters->port).text,
+					   peer == NLI_NONE ? "" : " to ",
+					   nli_port_label(fabric, peer).text);
+		nli_finding_append(check, finding, "%s %" PRIu64 "%s %s", is_first ? "" : ",",
+				   value, is_saturated ? " or more" : "", nli_counter_names[i]);
 		if (value > NLI_ERRORS_TOLERATED || is_saturated)
 			finding->severity = NLI_SEVERITY_WARNING;
 		finding->shortfall += (double)value;
@@ -79,9 +79,9 @@ void nli_check_gaps(struct nli_check *check)
 					  *place.text ? place.text : nli_fabric_name(fabric));
 		if (!finding)
 			return;
-		nli_finding_say(check, finding, "%s%s%s",
-				strstr(message, place.text) ? "" : place.text,
-				strstr(message, place.text) ? "" : ": ", message);
+		nli_finding_append(check, finding, "%s%s%s",
+				   strstr(message, place.text) ? "" : place.text,
+				   strstr(message, place.text) ? "" : ": ", message);
 		finding->routes = NLI_ROUTES_UNKNOWN;
 		nli_hostset_add_port(&finding->hosts, finding->port);
 		nli_hostset_add_attached(&finding->hosts, port == NLI_NONE ? node : NLI_NONE);

@@ -9,10 +9,10 @@ enum fate { ARRIVES, UNKNOWN, BREAKS };
 
 struct tour {
 	struct nli_check *check;
-	struct nli_sweep sweep;
+	struct nli_lid_routes sweep;
 	struct nli_credit *credit;
 	struct nli_balance *balance;
-	struct nli_blame *blame;
+	struct nli_broken_routes *blame;
 	uint8_t *fates; /* per switch: the worst over the LIDs of the present destination */
 	uint32_t strays; /* sources that reach no switch */
 	uint64_t lids;
@@ -22,7 +22,7 @@ static void note_routes(struct tour *tour)
 {
 	for (uint32_t i = 0; i < tour->sweep.order_count; i++) {
 		uint32_t at = tour->sweep.order[i];
-		const struct nli_step *step = &tour->sweep.steps[at];
+		const struct nli_lid_hop *step = &tour->sweep.steps[at];
 
 		if (step->out != NLI_NONE)
 			tour->check->port_routes[step->out] += step->routes;
@@ -44,7 +44,7 @@ static bool has_direct_sender(const struct netloc_fabric *fabric, uint32_t to)
 static void count_pairs(struct tour *tour, uint32_t to)
 {
 	struct nli_check *check = tour->check;
-	uint32_t home = nli_sweep_switch_of(&tour->sweep, to);
+	uint32_t home = nli_lid_routes_switch_of(&tour->sweep, to);
 
 	check->unreachable +=
 		tour->strays - (home == NLI_NONE) - has_direct_sender(check->fabric, to);
@@ -67,11 +67,11 @@ static void visit(struct tour *tour, uint32_t to)
 	if (!port->lid && explained != NLI_NONE)
 		tour->check->findings.items[explained].routes += tour->sweep.port_count - 1;
 	for (unsigned i = 0; port->lid && i < nli_port_lid_count(port); i++, tour->lids++) {
-		nli_sweep_to(&tour->sweep, to, port->lid + i);
+		nli_lid_routes_follow(&tour->sweep, to, port->lid + i);
 		note_routes(tour);
 		nli_credit_note(tour->credit, &tour->sweep);
 		nli_balance_note(tour->balance, &tour->sweep, to);
-		nli_blame_note(tour->blame, to);
+		nli_broken_routes_note(tour->blame, to);
 	}
 	count_pairs(tour, to);
 }
@@ -99,13 +99,14 @@ static void travel(struct tour *tour)
 
 	tour->credit = nli_credit_begin(check);
 	tour->balance = nli_balance_begin(check);
-	tour->blame = nli_blame_begin(check, &tour->sweep);
+	tour->blame = nli_broken_routes_begin(check, &tour->sweep);
 	for (uint32_t i = 0; i < tour->sweep.port_count; i++)
-		tour->strays += nli_sweep_switch_of(&tour->sweep, tour->sweep.ports[i]) == NLI_NONE;
+		tour->strays +=
+			nli_lid_routes_switch_of(&tour->sweep, tour->sweep.ports[i]) == NLI_NONE;
 	for (uint32_t i = 0; i < tour->sweep.port_count && !check->failed; i++)
 		visit(tour, tour->sweep.ports[i]);
 	count_sending(tour);
-	nli_blame_end(tour->blame);
+	nli_broken_routes_end(tour->blame);
 	nli_balance_end(tour->balance);
 	nli_credit_end(tour->credit);
 }
@@ -114,7 +115,7 @@ void nli_check_routes(struct nli_check *check)
 {
 	struct tour tour = { .check = check };
 
-	check->failed = !nli_sweep_init(&tour.sweep, check->fabric);
+	check->failed = !nli_lid_routes_init(&tour.sweep, check->fabric);
 	tour.fates = nli_check_memory(check, NLI_NEW(uint8_t, tour.sweep.switch_count));
 	check->pairs = (uint64_t)tour.sweep.port_count * (tour.sweep.port_count - 1);
 	/* Two hosts on one cable need no table. */
@@ -125,6 +126,6 @@ void nli_check_routes(struct nli_check *check)
 		check->unknown = check->pairs;
 	else if (tour.fates && !check->failed)
 		travel(&tour);
-	nli_sweep_release(&tour.sweep);
+	nli_lid_routes_release(&tour.sweep);
 	free(tour.fates);
 }

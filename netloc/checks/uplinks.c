@@ -127,11 +127,11 @@ static void name_parents(const struct family *family, uint32_t node, struct nli_
 		if (count_uplinks(fabric, node, parent->node) >= parent->cables)
 			continue;
 		if (named < PEERS_NAMED)
-			nli_finding_say(family->check, finding, "%s%s",
-					named ? ", " : "; too few to ",
-					nli_node_name(fabric, parent->node));
+			nli_finding_append(family->check, finding, "%s%s",
+					   named ? ", " : "; too few to ",
+					   nli_node_name(fabric, parent->node));
 		else
-			nli_finding_say(family->check, finding, " and more");
+			nli_finding_append(family->check, finding, " and more");
 		named++;
 	}
 }
@@ -156,12 +156,13 @@ static void judge(const struct family *family, uint32_t node)
 		nli_path("%s %u/%u", nli_node_name(fabric, node), uplinks, family->usual).text);
 	if (!finding)
 		return;
-	nli_finding_say(check, finding, "%s has %u of %u uplinks", nli_node_name(fabric, node),
-			uplinks, family->usual);
+	nli_finding_append(check, finding, "%s has %u of %u uplinks", nli_node_name(fabric, node),
+			   uplinks, family->usual);
 	if (looks_intended)
-		nli_finding_say(check, finding, ", which looks intended, since little is below it");
+		nli_finding_append(check, finding,
+				   ", which looks intended, since little is below it");
 	else if (*ports.text)
-		nli_finding_say(check, finding, ", none on port %s", ports.text);
+		nli_finding_append(check, finding, ", none on port %s", ports.text);
 	if (!looks_intended)
 		name_parents(family, node, finding);
 	finding->shortfall = (double)missing / family->usual;

@@ -21,7 +21,7 @@ enum nli_change_kind {
 extern const char *const nli_change_names[NLI_CHANGE_KINDS];
 
 /* A port of one of the two records; for a whole node its first, and otherwise NLI_NONE. */
-struct nli_spot {
+struct nli_change_port {
 	const struct netloc_fabric *fabric;
 	uint32_t port;
 };
@@ -29,7 +29,7 @@ struct nli_spot {
 struct nli_change {
 	enum nli_change_kind kind;
 	char *message;
-	struct nli_spot old, new;
+	struct nli_change_port old, new;
 	uint64_t count; /* of the nodes, cables or table entries that it covers */
 	struct nli_texts switches; /* whose tables changed, the most first */
 };

@@ -7,11 +7,12 @@
 #include "netloc/model/lookup.h"
 
 /* A remark marks its cable, and the box at its end; NULL without memory. */
-static struct nli_remark *add_remark(struct nli_overlay *overlay, unsigned key, const char *kind,
-				     const char *message, uint32_t port, bool is_of_cable)
+static struct nli_annotation *add_remark(struct nli_overlay *overlay, unsigned key,
+					 const char *kind, const char *message, uint32_t port,
+					 bool is_of_cable)
 {
 	const struct nli_scene *scene = overlay->scene;
-	struct nli_remark *remark = NLI_APPEND(&overlay->remarks);
+	struct nli_annotation *remark = NLI_APPEND(&overlay->remarks);
 	uint32_t peer = nli_port(scene->fabric, port)->peer;
 
 	if (!remark)
@@ -19,7 +20,7 @@ static struct nli_remark *add_remark(struct nli_overlay *overlay, unsigned key, 
 	/* An aggregation node is shown as part of its switch. */
 	if (nli_port_box(scene, port) == NLI_NONE || nli_port_box(scene, peer) == NLI_NONE)
 		is_of_cable = false;
-	*remark = (struct nli_remark){
+	*remark = (struct nli_annotation){
 		.key = key,
 		.kind = kind,
 		.message = message,
@@ -57,13 +58,13 @@ bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *c
 {
 	overlay->name = "findings";
 	overlay->title = "Findings";
-	nli_overlay_add_key(overlay, NLI_INK_SKY, "note");
-	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "warning");
-	nli_overlay_add_key(overlay, NLI_INK_RED, "error");
+	nli_overlay_add_key(overlay, NLI_COLOUR_SKY, "note");
+	nli_overlay_add_key(overlay, NLI_COLOUR_ORANGE, "warning");
+	nli_overlay_add_key(overlay, NLI_COLOUR_RED, "error");
 	for (size_t i = 0; i < count; i++) {
 		const struct nli_finding *finding = findings[i];
 		const struct nli_finding_def *def = &nli_finding_defs[finding->kind];
-		struct nli_remark *remark;
+		struct nli_annotation *remark;
 
 		if (finding->hosts.fabric != check->fabric)
 			continue;
@@ -106,12 +107,12 @@ static uint32_t find_box(const struct nli_scene *scene, const struct netloc_fabr
 }
 
 /* Mark what an old cable joined, as far as it is still there. */
-static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark,
+static bool add_ghost(struct nli_overlay *overlay, struct nli_annotation *remark,
 		      const struct netloc_fabric *old, uint32_t port)
 {
 	uint32_t near = find_box(overlay->scene, old, port),
 		 far = find_box(overlay->scene, old, nli_port(old, port)->peer);
-	struct nli_ghost *ghost;
+	struct nli_removed_link *ghost;
 
 	if (nli_port(old, port)->peer == NLI_NONE)
 		return true;
@@ -122,12 +123,12 @@ static bool add_ghost(struct nli_overlay *overlay, struct nli_remark *remark,
 		return true;
 	ghost = NLI_APPEND(&overlay->ghosts);
 	if (ghost)
-		*ghost = (struct nli_ghost){ REMOVED, { near, far } };
+		*ghost = (struct nli_removed_link){ REMOVED, { near, far } };
 	return ghost;
 }
 
 /* A host that is gone is one change, with all its adapters. */
-static bool add_lost_cables(struct nli_overlay *overlay, struct nli_remark *remark,
+static bool add_lost_cables(struct nli_overlay *overlay, struct nli_annotation *remark,
 			    const struct netloc_fabric *old, uint32_t node)
 {
 	uint32_t host = nli_node(old, node)->host, port;
@@ -153,7 +154,7 @@ static bool add_change(struct nli_overlay *overlay, const struct nli_change *cha
 	};
 	const struct nli_scene *scene = overlay->scene;
 	const struct netloc_fabric *old = change->old.fabric;
-	struct nli_remark *remark =
+	struct nli_annotation *remark =
 		add_remark(overlay, keys[change->kind], nli_change_names[change->kind],
 			   change->message, change->new.port, change->kind > NLI_LINK_REMOVED);
 	bool ok = remark;
@@ -178,11 +179,11 @@ bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *
 {
 	overlay->name = "changes";
 	overlay->title = "Changes";
-	nli_overlay_add_key(overlay, NLI_INK_SKY, "rerouted");
-	nli_overlay_add_key(overlay, NLI_INK_PURPLE, "next to what was removed");
-	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "changed");
-	nli_overlay_add_key(overlay, NLI_INK_GREEN, "added");
-	nli_overlay_add_key(overlay, NLI_INK_RED, "removed");
+	nli_overlay_add_key(overlay, NLI_COLOUR_SKY, "rerouted");
+	nli_overlay_add_key(overlay, NLI_COLOUR_PURPLE, "next to what was removed");
+	nli_overlay_add_key(overlay, NLI_COLOUR_ORANGE, "changed");
+	nli_overlay_add_key(overlay, NLI_COLOUR_GREEN, "added");
+	nli_overlay_add_key(overlay, NLI_COLOUR_RED, "removed");
 	for (size_t i = 0; i < changes->all.count; i++) {
 		const struct nli_change *change = &changes->all.items[i];
 

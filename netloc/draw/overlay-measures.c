@@ -5,7 +5,7 @@
 #include "netloc/draw/overlay.h"
 #include "netloc/util/paths.h"
 
-#define GRADES (NLI_INKS - NLI_INK_HEAT)
+#define GRADES (NLI_COLOURS - NLI_COLOUR_HEAT)
 #define MANY_ERRORS 1000
 
 struct rate {
@@ -63,11 +63,12 @@ void nli_overlay_rates(struct nli_overlay *overlay)
 	for (size_t i = 0; i < count; i++) {
 		struct nli_word name = nli_rate_name(rates[i].lanes, rates[i].speed);
 
-		nli_overlay_add_key(
-			overlay, i == commonest ? NLI_INK_BLUE : 1 + others++ % (NLI_INK_HEAT - 1),
-			nli_path("%s: %s", *name.text ? name.text : "unknown",
-				 nli_counted(rates[i].cables, "cable").text)
-				.text);
+		nli_overlay_add_key(overlay,
+				    i == commonest ? NLI_COLOUR_BLUE
+						   : 1 + others++ % (NLI_COLOUR_HEAT - 1),
+				    nli_path("%s: %s", *name.text ? name.text : "unknown",
+					     nli_counted(rates[i].cables, "cable").text)
+					    .text);
 	}
 	for (uint32_t port = 0; port < ports; port++)
 		if (is_drawn(overlay->scene, port))
@@ -82,7 +83,7 @@ static void add_grades(struct nli_overlay *overlay)
 {
 	overlay->is_graded = true;
 	for (unsigned i = 0; i < GRADES; i++)
-		nli_overlay_add_key(overlay, NLI_INK_HEAT + i,
+		nli_overlay_add_key(overlay, NLI_COLOUR_HEAT + i,
 				    nli_path("%u to %u%% of the busiest", 100 * i / GRADES,
 					     100 * (i + 1) / GRADES)
 					    .text);
@@ -111,7 +112,7 @@ void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, co
 	overlay->name = "load";
 	overlay->title = "Job's load";
 	add_grades(overlay);
-	of_job = nli_overlay_add_key(overlay, NLI_INK_GREEN, "host of the job");
+	of_job = nli_overlay_add_key(overlay, NLI_COLOUR_GREEN, "host of the job");
 	for (uint32_t rank = 0; rank < job->ranks; rank++)
 		nli_overlay_mark_box(
 			overlay,
@@ -147,9 +148,9 @@ void nli_overlay_errors(struct nli_overlay *overlay)
 
 	overlay->name = "errors";
 	overlay->title = "Counters: errors";
-	nli_overlay_add_key(overlay, NLI_INK_SKY, "under 10 errors");
-	nli_overlay_add_key(overlay, NLI_INK_ORANGE, "10 or more");
-	nli_overlay_add_key(overlay, NLI_INK_RED, "1,000 or more, or at the counter's limit");
+	nli_overlay_add_key(overlay, NLI_COLOUR_SKY, "under 10 errors");
+	nli_overlay_add_key(overlay, NLI_COLOUR_ORANGE, "10 or more");
+	nli_overlay_add_key(overlay, NLI_COLOUR_RED, "1,000 or more, or at the counter's limit");
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
 		uint64_t most = 0;
 		unsigned key;

@@ -6,17 +6,17 @@
 #include <string.h>
 
 /* Hues after Okabe and Ito's set for colour-blind readers, and a ramp that grows in contrast. */
-const struct nli_ink nli_inks[NLI_INKS] = {
-	[NLI_INK_BLUE] = { "#0072b2", "#5aa9e6", 0, 0, 1 },
-	[NLI_INK_ORANGE] = { "#d98a00", "#f5b83d", 8, 3, 2.2 },
-	[NLI_INK_GREEN] = { "#009e73", "#2fc79c", 14, 3, 1.8 },
-	[NLI_INK_PURPLE] = { "#b0558c", "#e29ac4", 4, 4, 1.8 },
-	[NLI_INK_SKY] = { "#3d9fd6", "#8fd0f5", 2, 3, 1.8 },
-	[NLI_INK_RED] = { "#c73e00", "#ff7043", 0, 0, 3 },
-	[NLI_INK_HEAT] = { "#8fc1e3", "#3c6c96", 0, 0, 1 },
-	[NLI_INK_HEAT + 1] = { "#2f7fbf", "#5aa9e6", 0, 0, 1.4 },
-	[NLI_INK_HEAT + 2] = { "#d98a00", "#f58b3d", 0, 0, 1.9 },
-	[NLI_INK_HEAT + 3] = { "#8f1d00", "#fff176", 0, 0, 2.6 },
+const struct nli_colour nli_colours[NLI_COLOURS] = {
+	[NLI_COLOUR_BLUE] = { "#0072b2", "#5aa9e6", 0, 0, 1 },
+	[NLI_COLOUR_ORANGE] = { "#d98a00", "#f5b83d", 8, 3, 2.2 },
+	[NLI_COLOUR_GREEN] = { "#009e73", "#2fc79c", 14, 3, 1.8 },
+	[NLI_COLOUR_PURPLE] = { "#b0558c", "#e29ac4", 4, 4, 1.8 },
+	[NLI_COLOUR_SKY] = { "#3d9fd6", "#8fd0f5", 2, 3, 1.8 },
+	[NLI_COLOUR_RED] = { "#c73e00", "#ff7043", 0, 0, 3 },
+	[NLI_COLOUR_HEAT] = { "#8fc1e3", "#3c6c96", 0, 0, 1 },
+	[NLI_COLOUR_HEAT + 1] = { "#2f7fbf", "#5aa9e6", 0, 0, 1.4 },
+	[NLI_COLOUR_HEAT + 2] = { "#d98a00", "#f58b3d", 0, 0, 1.9 },
+	[NLI_COLOUR_HEAT + 3] = { "#8f1d00", "#fff176", 0, 0, 2.6 },
 };
 
 bool nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
@@ -39,7 +39,8 @@ void nli_overlay_release(struct nli_overlay *overlay)
 	free(overlay->of_boxes);
 }
 
-unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_ink_name ink, const char *label)
+unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name ink,
+			     const char *label)
 {
 	struct nli_key *key;
 

@@ -7,35 +7,35 @@
 #include "netloc/draw/layout/scene.h"
 #include "netloc/jobs/score.h"
 
-enum nli_ink_name {
-	NLI_INK_BLUE,
-	NLI_INK_ORANGE,
-	NLI_INK_GREEN,
-	NLI_INK_PURPLE,
-	NLI_INK_SKY,
-	NLI_INK_RED,
-	NLI_INK_HEAT, /* the coolest of several */
-	NLI_INKS = NLI_INK_HEAT + 4,
+enum nli_colour_name {
+	NLI_COLOUR_BLUE,
+	NLI_COLOUR_ORANGE,
+	NLI_COLOUR_GREEN,
+	NLI_COLOUR_PURPLE,
+	NLI_COLOUR_SKY,
+	NLI_COLOUR_RED,
+	NLI_COLOUR_HEAT, /* the coolest of several */
+	NLI_COLOURS = NLI_COLOUR_HEAT + 4,
 };
 
 /* Inks differ in their dashes or their weight too, for those who cannot tell the colours apart. */
-struct nli_ink {
+struct nli_colour {
 	const char *on_light, *on_dark;
 	unsigned dash, gap;
 	double weight;
 };
 
-extern const struct nli_ink nli_inks[NLI_INKS];
+extern const struct nli_colour nli_colours[NLI_COLOURS];
 
 #define NLI_KEYS_MAX 64
 
 struct nli_key {
 	char label[64];
-	enum nli_ink_name ink;
+	enum nli_colour_name ink;
 };
 
 /* A line in the list beside the picture, and the spot that it is about. */
-struct nli_remark {
+struct nli_annotation {
 	unsigned key;
 	const char *kind, *message, *advice;
 	char *hosts; /* that it affects; may be NULL */
@@ -45,7 +45,7 @@ struct nli_remark {
 };
 
 /* A cable that is gone. */
-struct nli_ghost {
+struct nli_removed_link {
 	unsigned key;
 	uint32_t boxes[2];
 };
@@ -58,14 +58,15 @@ struct nli_overlay {
 	struct nli_key keys[NLI_KEYS_MAX]; /* from 1; a later one matters more */
 	unsigned last_key;
 	uint8_t *of_ports, *of_boxes;
-	NLI_ARRAY(struct nli_remark) remarks;
-	NLI_ARRAY(struct nli_ghost) ghosts;
+	NLI_ARRAY(struct nli_annotation) remarks;
+	NLI_ARRAY(struct nli_removed_link) ghosts;
 };
 
 /* Returns false without memory, like all that follow. Release it in either case. */
 bool nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene);
 void nli_overlay_release(struct nli_overlay *overlay);
-unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_ink_name ink, const char *label);
+unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name ink,
+			     const char *label);
 /* Each keeps a higher key, and passes over NLI_NONE. */
 void nli_overlay_mark_cable(struct nli_overlay *overlay, uint32_t port, unsigned key);
 void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned key);

@@ -66,8 +66,8 @@ static int find_rate(json_t **rates, const struct netloc_fabric *fabric, uint32_
 	return (int)i;
 }
 
-static json_t *describe_ports(const struct netloc_fabric *fabric, const struct nli_sheet *sheet,
-			      json_t **rates)
+static json_t *describe_ports(const struct netloc_fabric *fabric,
+			      const struct nli_fabric_picture *sheet, json_t **rates)
 {
 	json_t *rows = json_array();
 
@@ -125,7 +125,7 @@ static json_t *describe_counters(const struct netloc_fabric *fabric)
 	return rows;
 }
 
-json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_sheet *sheet,
+json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_fabric_picture *sheet,
 			bool has_tables)
 {
 	int64_t time = nli_summary(fabric)->time;

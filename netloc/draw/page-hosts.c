@@ -26,9 +26,9 @@ static json_t *describe_host(hwloc_topology_t topology, const struct netloc_fabr
 	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
 		uint32_t node = nli_port(fabric, nli_host_port(fabric, host, i))->node;
 
-		nli_json_push(&adapters,
-			      nli_json_surroundings(topology,
-						    nli_adapter_device(topology, fabric, node)));
+		nli_json_push(
+			&adapters,
+			nli_json_locality(topology, nli_adapter_device(topology, fabric, node)));
 	}
 	return json_pack("{si si so so}", "cores",
 			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE), "numaNodes",
@@ -50,7 +50,8 @@ static size_t find_kind(json_t **kinds, json_t *inside)
 	return count;
 }
 
-json_t *nli_page_insides(const struct nli_picture *picture, const struct netloc_fabric *fabric)
+json_t *nli_page_host_topologies(const struct nli_picture *picture,
+				 const struct netloc_fabric *fabric)
 {
 	json_t *kinds = json_array(), *of_hosts = json_object();
 	struct nli_topology_cache cache = { 0 };
@@ -60,7 +61,7 @@ json_t *nli_page_insides(const struct nli_picture *picture, const struct netloc_
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
 		const char *name = nli_host_name(fabric, host);
 		hwloc_topology_t topology;
-		int rc = nli_hosts_load(picture->topologies, name, &cache, &topology, &err);
+		int rc = nli_host_xml_load(picture->topologies, name, &cache, &topology, &err);
 
 		if (rc < 0 && rc != -ENOENT)
 			nli_log(picture->ctx, NLI_LOG_WARNING, "the inside of %s is left out: %s",

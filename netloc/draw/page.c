@@ -14,7 +14,8 @@ static const unsigned char viewer[] = {
 #include "viewer.inc"
 };
 
-bool nli_sheet_caption(const struct nli_sheet *sheet, struct netloc_error *caption)
+bool nli_fabric_picture_caption(const struct nli_fabric_picture *sheet,
+				struct netloc_error *caption)
 {
 	const struct netloc_fabric *fabric = sheet->scene.fabric;
 	struct nli_shape shape;
@@ -70,7 +71,7 @@ static json_t *describe_overlay(const struct nli_overlay *overlay)
 					       "ink", overlay->keys[key].ink, "isUsed",
 					       key && nli_overlay_uses(overlay, key)));
 	for (size_t i = 0; i < overlay->remarks.count; i++) {
-		const struct nli_remark *remark = &overlay->remarks.items[i];
+		const struct nli_annotation *remark = &overlay->remarks.items[i];
 
 		nli_json_push(&remarks,
 			      json_pack("{si ss ss ss ss si si si}", "key", remark->key, "kind",
@@ -81,7 +82,7 @@ static json_t *describe_overlay(const struct nli_overlay *overlay)
 					nli_page_index(remark->box)));
 	}
 	for (size_t i = 0; i < overlay->ghosts.count; i++) {
-		const struct nli_ghost *ghost = &overlay->ghosts.items[i];
+		const struct nli_removed_link *ghost = &overlay->ghosts.items[i];
 
 		nli_json_push(&ghosts,
 			      json_pack("[iii]", ghost->key, ghost->boxes[0], ghost->boxes[1]));
@@ -94,13 +95,13 @@ static json_t *describe_overlay(const struct nli_overlay *overlay)
 		"boxMarks", describe_marks(overlay->of_boxes, scene->count));
 }
 
-static json_t *describe_sheet(const struct nli_picture *picture, const struct nli_sheet *sheet,
-			      bool has_tables)
+static json_t *describe_sheet(const struct nli_picture *picture,
+			      const struct nli_fabric_picture *sheet, bool has_tables)
 {
 	const struct nli_scene *scene = &sheet->scene;
 	json_t *overlays = json_array();
 	struct netloc_error caption;
-	bool ok = nli_sheet_caption(sheet, &caption);
+	bool ok = nli_fabric_picture_caption(sheet, &caption);
 
 	for (unsigned i = 0; i < sheet->overlay_count; i++)
 		nli_json_push(&overlays, describe_overlay(&sheet->overlays[i]));
@@ -114,7 +115,7 @@ static json_t *describe_sheet(const struct nli_picture *picture, const struct nl
 		{ "overlays", overlays },
 	};
 	return nli_json_join(nli_json_join(nli_page_fabric(scene->fabric, sheet, has_tables),
-					   nli_page_insides(picture, scene->fabric)),
+					   nli_page_host_topologies(picture, scene->fabric)),
 			     NLI_JSON_OBJECT(members));
 }
 
@@ -123,7 +124,7 @@ static json_t *describe_sheets(const struct nli_picture *picture)
 	json_t *sheets = json_array();
 	uint32_t room = NLI_PAGE_ENTRIES_MAX;
 
-	for (const struct nli_sheet *sheet = picture->sheets;
+	for (const struct nli_fabric_picture *sheet = picture->sheets;
 	     sheet < picture->sheets + picture->count; sheet++) {
 		uint32_t entries = nli_count(sheet->scene.fabric, NLI_SECTION_TABLES);
 		bool fits = entries <= room;
@@ -144,7 +145,7 @@ static json_t *describe_picture(const struct nli_picture *picture)
 	json_t *inks = json_array(), *reasons = json_object(), *states = json_array();
 	json_t *counters = json_array();
 
-	for (const struct nli_ink *ink = nli_inks; ink < nli_inks + NLI_INKS; ink++)
+	for (const struct nli_colour *ink = nli_colours; ink < nli_colours + NLI_COLOURS; ink++)
 		nli_json_push(&inks, json_pack("{ss ss s[ii] sf}", "light", ink->on_light, "dark",
 					       ink->on_dark, "dash", ink->dash, ink->gap, "weight",
 					       ink->weight));

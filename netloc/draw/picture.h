@@ -13,7 +13,7 @@
 #define NLI_PAGE_ENTRIES_MAX 25000000
 
 /* One fabric. */
-struct nli_sheet {
+struct nli_fabric_picture {
 	struct nli_scene scene;
 	struct nli_overlay overlays[NLI_OVERLAYS_MAX]; /* the first is shown at first */
 	unsigned overlay_count;
@@ -23,8 +23,8 @@ struct nli_sheet {
 
 struct nli_picture {
 	const struct netloc_ctx *ctx;
-	const struct nli_hosts *topologies;
-	struct nli_sheet *sheets;
+	const struct nli_host_xml_set *topologies;
+	struct nli_fabric_picture *sheets;
 	size_t count;
 };
 
@@ -32,12 +32,14 @@ int nli_page_write(const struct nli_picture *picture, FILE *stream, struct netlo
 int nli_svg_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err);
 
 /* "fat-tree; 10 switches, 8 hosts, 48 cables". Returns false without memory. */
-bool nli_sheet_caption(const struct nli_sheet *sheet, struct netloc_error *caption);
+bool nli_fabric_picture_caption(const struct nli_fabric_picture *sheet,
+				struct netloc_error *caption);
 
 /* Parts of a page's data, which utils/viewer/types.js describes. Each is NULL without memory. */
-json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_sheet *sheet,
+json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_fabric_picture *sheet,
 			bool has_tables);
-json_t *nli_page_insides(const struct nli_picture *picture, const struct netloc_fabric *fabric);
+json_t *nli_page_host_topologies(const struct nli_picture *picture,
+				 const struct netloc_fabric *fabric);
 
 /* An index as the page has it: -1 for none. */
 static inline int nli_page_index(uint32_t index)

@@ -9,9 +9,9 @@
 /* More lines than this are a blur, so they are drawn between the boxes that hold their ends. */
 #define LINES_MAX 1500
 
-void nli_svg_set_ink(struct nli_xml_out *out, enum nli_ink_name name, double width)
+void nli_svg_set_colour(struct nli_xml_writer *out, enum nli_colour_name name, double width)
 {
-	const struct nli_ink *ink = &nli_inks[name];
+	const struct nli_colour *ink = &nli_colours[name];
 
 	nli_xml_set(out, "stroke", ink->on_light);
 	nli_xml_setf(out, "stroke-width", "%.3g", width * ink->weight);
@@ -36,7 +36,7 @@ static double anchor(const struct nli_box *box, const struct nli_box *other)
 	       (fabs(aside) < box->rect.width / 2 ? aside : copysign(box->rect.width / 8, aside));
 }
 
-static void set_mesh_path(struct nli_xml_out *out, const struct nli_rect *a,
+static void set_mesh_path(struct nli_xml_writer *out, const struct nli_rect *a,
 			  const struct nli_rect *b, double pitch)
 {
 	double x1 = middle(a), y1 = a->y + a->height / 2, x2 = middle(b), y2 = b->y + b->height / 2;
@@ -48,7 +48,7 @@ static void set_mesh_path(struct nli_xml_out *out, const struct nli_rect *a,
 		     y1 - up, x2 - left, y2 - up, x2, y2);
 }
 
-static void set_path(struct nli_xml_out *out, const struct nli_scene *scene, uint32_t upper,
+static void set_path(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t upper,
 		     uint32_t lower)
 {
 	const struct nli_box *a = &scene->boxes[upper], *b = &scene->boxes[lower];
@@ -64,7 +64,7 @@ static void set_path(struct nli_xml_out *out, const struct nli_scene *scene, uin
 			     x1, a->rect.y - bend, x2, b->rect.y - bend, x2, b->rect.y);
 }
 
-static void write_bundle(struct nli_xml_out *out, const struct nli_overlay *overlay,
+static void write_bundle(struct nli_xml_writer *out, const struct nli_overlay *overlay,
 			 const struct nli_bundle *bundle)
 {
 	double width = 0.8 + log2(bundle->cables) / 2.5;
@@ -72,11 +72,11 @@ static void write_bundle(struct nli_xml_out *out, const struct nli_overlay *over
 	nli_xml_open(out, "path");
 	set_path(out, overlay->scene, bundle->upper, bundle->lower);
 	if (bundle->key)
-		nli_svg_set_ink(out, overlay->keys[bundle->key].ink, fmax(width, 1.2));
+		nli_svg_set_colour(out, overlay->keys[bundle->key].ink, fmax(width, 1.2));
 	else
 		nli_xml_setf(out, "stroke-width", "%.3g", width);
 	nli_xml_set(out, "class", bundle->key ? "marked" : "cable");
-	nli_xml_leaf(out, "title", nli_counted(bundle->cables, "cable").text);
+	nli_xml_text_element(out, "title", nli_counted(bundle->cables, "cable").text);
 	nli_xml_close(out);
 }
 
@@ -96,7 +96,7 @@ static void choose_stand_ins(const struct nli_scene *scene, uint32_t *stand_ins,
 	}
 }
 
-bool nli_svg_cables(struct nli_xml_out *out, const struct nli_overlay *overlay)
+bool nli_svg_cables(struct nli_xml_writer *out, const struct nli_overlay *overlay)
 {
 	const struct nli_scene *scene = overlay->scene;
 	uint32_t *stand_ins = nli_indices_new(scene->count);
@@ -111,13 +111,13 @@ bool nli_svg_cables(struct nli_xml_out *out, const struct nli_overlay *overlay)
 	for (size_t i = 0; ok && i < bundles.count; i++)
 		write_bundle(out, overlay, &bundles.items[i]);
 	for (size_t i = 0; ok && i < overlay->ghosts.count; i++) {
-		const struct nli_ghost *ghost = &overlay->ghosts.items[i];
+		const struct nli_removed_link *ghost = &overlay->ghosts.items[i];
 		bool is_first =
 			scene->boxes[ghost->boxes[0]].rect.y < scene->boxes[ghost->boxes[1]].rect.y;
 
 		nli_xml_open(out, "path");
 		set_path(out, scene, ghost->boxes[!is_first], ghost->boxes[is_first]);
-		nli_svg_set_ink(out, overlay->keys[ghost->key].ink, 0.8);
+		nli_svg_set_colour(out, overlay->keys[ghost->key].ink, 0.8);
 		nli_xml_set(out, "class", "ghost");
 		nli_xml_close(out);
 	}

@@ -22,8 +22,8 @@ static const char style[] =
 	".frame{fill:none;stroke:#b3bfcb}.stack,.hosts,.shelf{fill:#fff;stroke:#c3cdd7}"
 	".chassis{fill:#e8edf3;stroke:#5b6b7c}.switch{fill:#d5e4f5}.host,.router{fill:#e9eee2}";
 
-static void write_text(struct nli_xml_out *out, double x, double y, double size, const char *class,
-		       const char *text)
+static void write_text(struct nli_xml_writer *out, double x, double y, double size,
+		       const char *class, const char *text)
 {
 	if (!*text)
 		return;
@@ -32,10 +32,10 @@ static void write_text(struct nli_xml_out *out, double x, double y, double size,
 	nli_xml_setf(out, "y", "%.7g", y);
 	nli_xml_setf(out, "font-size", "%.3g", size);
 	nli_xml_set(out, "class", class);
-	nli_xml_finish(out, text);
+	nli_xml_close_with_text(out, text);
 }
 
-static void open_rect(struct nli_xml_out *out, const struct nli_box *box)
+static void open_rect(struct nli_xml_writer *out, const struct nli_box *box)
 {
 	double edge = fmin(fmin(box->rect.width, box->rect.height), 30);
 
@@ -50,14 +50,14 @@ static void open_rect(struct nli_xml_out *out, const struct nli_box *box)
 }
 
 /* A title at the top left, as large as the box allows. */
-static void write_title(struct nli_xml_out *out, const struct nli_box *box, double size)
+static void write_title(struct nli_xml_writer *out, const struct nli_box *box, double size)
 {
 	size = fmin(size, box->rect.width / (0.62 * (double)strlen(box->label) + 1));
 	write_text(out, box->rect.x + size / 2, box->rect.y + 1.2 * size, size, "faint",
 		   box->label);
 }
 
-static void write_holder(struct nli_xml_out *out, const struct nli_scene *scene,
+static void write_holder(struct nli_xml_writer *out, const struct nli_scene *scene,
 			 const struct nli_box *box)
 {
 	double middle = box->rect.y + box->rect.height / 2;
@@ -77,7 +77,8 @@ static void write_holder(struct nli_xml_out *out, const struct nli_scene *scene,
 			   .text);
 }
 
-static void write_member(struct nli_xml_out *out, const struct nli_overlay *overlay, uint32_t index)
+static void write_member(struct nli_xml_writer *out, const struct nli_overlay *overlay,
+			 uint32_t index)
 {
 	const struct nli_box *box = &overlay->scene->boxes[index];
 	double size = NLI_FONT_SIZE * box->rect.height;
@@ -86,7 +87,7 @@ static void write_member(struct nli_xml_out *out, const struct nli_overlay *over
 	open_rect(out, box);
 	nli_xml_set(out, "stroke", "#6b7d90");
 	if (key) {
-		const char *colour = nli_inks[overlay->keys[key].ink].on_light;
+		const char *colour = nli_colours[overlay->keys[key].ink].on_light;
 
 		nli_xml_set(out, "style", "fill:#fff");
 		nli_xml_close(out);
@@ -94,14 +95,14 @@ static void write_member(struct nli_xml_out *out, const struct nli_overlay *over
 		nli_xml_setf(out, "style", "stroke:%s;stroke-width:%.2g;fill:%s;fill-opacity:.3",
 			     colour, size / 5, colour);
 	}
-	nli_xml_leaf(out, "title", nli_box_name(overlay->scene, box));
+	nli_xml_text_element(out, "title", nli_box_name(overlay->scene, box));
 	nli_xml_close(out);
 	write_text(out, box->rect.x + box->rect.width / 2,
 		   box->rect.y + box->rect.height / 2 + 0.35 * size, size, "name", box->label);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): boxes nest four deep at most. */
-static void write_holders(struct nli_xml_out *out, const struct nli_scene *scene, uint32_t box)
+static void write_holders(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t box)
 {
 	if (!nli_box_holds_others(&scene->boxes[box]))
 		return;
@@ -110,7 +111,7 @@ static void write_holders(struct nli_xml_out *out, const struct nli_scene *scene
 		write_holders(out, scene, child);
 }
 
-static void write_scene(struct nli_xml_out *out, const struct nli_overlay *overlay)
+static void write_scene(struct nli_xml_writer *out, const struct nli_overlay *overlay)
 {
 	const struct nli_scene *scene = overlay->scene;
 
@@ -131,7 +132,7 @@ static void write_scene(struct nli_xml_out *out, const struct nli_overlay *overl
 }
 
 /* A line below the picture, after a sample of its key's ink. Without `out`, it only counts. */
-static void write_line(struct nli_xml_out *out, double *y, const struct nli_key *key,
+static void write_line(struct nli_xml_writer *out, double *y, const struct nli_key *key,
 		       const char *text)
 {
 	size_t length = strnlen(text, LINE_LETTERS);
@@ -144,14 +145,14 @@ static void write_line(struct nli_xml_out *out, double *y, const struct nli_key 
 	if (key) {
 		nli_xml_open(out, "path");
 		nli_xml_setf(out, "d", "M%d %.0fh32", MARGIN, *y - 4);
-		nli_svg_set_ink(out, key->ink, 1.4);
+		nli_svg_set_colour(out, key->ink, 1.4);
 		nli_xml_close(out);
 	}
 	write_text(out, MARGIN + (key ? 42 : 0), *y, 12, "",
 		   nli_path("%.*s%s", (int)length, text, text[length] ? " …" : "").text);
 }
 
-static double write_legend(struct nli_xml_out *out, const struct nli_overlay *overlay, double y)
+static double write_legend(struct nli_xml_writer *out, const struct nli_overlay *overlay, double y)
 {
 	write_line(out, &y, NULL, nli_path("%s. %s", overlay->title, overlay->summary.text).text);
 	for (unsigned key = overlay->last_key; key; key--)
@@ -169,14 +170,15 @@ static double write_legend(struct nli_xml_out *out, const struct nli_overlay *ov
 }
 
 /* Returns where the next begins. Without `out`, it only measures. */
-static double write_sheet(struct nli_xml_out *out, const struct nli_sheet *sheet, double top)
+static double write_sheet(struct nli_xml_writer *out, const struct nli_fabric_picture *sheet,
+			  double top)
 {
 	const struct nli_rect *bounds = &sheet->scene.bounds;
 	double scale = fmin(WIDTH / bounds->width, 1);
 	struct netloc_error caption;
 
 	if (out) {
-		out->failed |= !nli_sheet_caption(sheet, &caption);
+		out->failed |= !nli_fabric_picture_caption(sheet, &caption);
 		write_text(out, MARGIN, top + 26, 16, "", nli_fabric_name(sheet->scene.fabric));
 		write_text(out, MARGIN, top + 44, 12, "faint", caption.text);
 		nli_xml_open(out, "g");
@@ -191,10 +193,10 @@ static double write_sheet(struct nli_xml_out *out, const struct nli_sheet *sheet
 
 int nli_svg_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err)
 {
-	struct nli_xml_out out = { 0 };
+	struct nli_xml_writer out = { 0 };
 	double height = 0, top = 0;
 
-	if (!nli_xml_begin(&out, nli_xml_pour, stream))
+	if (!nli_xml_begin(&out, nli_xml_to_stream, stream))
 		return nli_fail_memory(err);
 	for (size_t i = 0; i < picture->count; i++)
 		height = write_sheet(NULL, &picture->sheets[i], height);
@@ -203,7 +205,7 @@ int nli_svg_write(const struct nli_picture *picture, FILE *stream, struct netloc
 	nli_xml_set_number(&out, "width", WIDTH);
 	nli_xml_setf(&out, "height", "%.0f", height);
 	nli_xml_setf(&out, "viewBox", "0 0 %d %.0f", WIDTH, height);
-	nli_xml_leaf(&out, "style", style);
+	nli_xml_text_element(&out, "style", style);
 	nli_xml_open(&out, "rect");
 	nli_xml_set(&out, "width", "100%");
 	nli_xml_set(&out, "height", "100%");

@@ -6,6 +6,6 @@
 #include "netloc/util/xml-writer.h"
 
 /* Returns false without memory. */
-bool nli_svg_cables(struct nli_xml_out *out, const struct nli_overlay *overlay);
+bool nli_svg_cables(struct nli_xml_writer *out, const struct nli_overlay *overlay);
 /* The attributes of a line in an ink. */
-void nli_svg_set_ink(struct nli_xml_out *out, enum nli_ink_name name, double width);
+void nli_svg_set_colour(struct nli_xml_writer *out, enum nli_colour_name name, double width);

@@ -16,7 +16,7 @@ struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct
 		nli_builder_free(builder);
 		return NULL;
 	}
-	nli_builder_file(builder, input->name);
+	nli_builder_set_file(builder, input->name);
 	return *slot = builder;
 }
 
@@ -64,7 +64,7 @@ static int read_by_content(struct nli_input *input, struct nli_builders *builder
 	if (head[0] != '<' || (head[1] && !strchr("?!", head[1]) && !nli_is_name_char(head[1])))
 		return nli_dump_read(input, builders, err);
 	if (nli_starts_with(find_root(head), "<topology"))
-		return nli_annotated_read(input, builders, err);
+		return nli_hwloc_xml_read(input, builders, err);
 	return read_netloc_xml(input, builders, err);
 }
 

@@ -19,5 +19,5 @@ int nli_read_any(struct nli_input *input, struct nli_builders *builders, struct 
 
 /* The readers that it chooses from, beside those with a header of their own. */
 int nli_dump_read(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err);
-int nli_annotated_read(struct nli_input *input, struct nli_builders *builders,
+int nli_hwloc_xml_read(struct nli_input *input, struct nli_builders *builders,
 		       struct netloc_error *err);

@@ -11,11 +11,12 @@
 struct nli_export {
 	const struct netloc_ctx *ctx;
 	const struct netloc_snapshot *snapshot;
-	const struct nli_hosts *topologies;
-	const struct nli_seating *seating; /* for a format of hosts, like the rest */
+	const struct nli_host_xml_set *topologies;
+	const struct nli_host_tree *host_tree; /* for a format of hosts, like the rest */
 	const struct nli_hostlist *chosen; /* empty if the user chose none */
 	const struct netloc_fabric *fabric; /* for a format of one */
-	const struct nli_shelf *shelf; /* for old netloc's formats; its texts may be empty */
+	const struct nli_hwloc_dir
+		*hwloc_dir; /* for old netloc's formats; its texts may be empty */
 	bool wants_cores, wants_all, wants_no_paths;
 };
 

@@ -11,7 +11,7 @@
 #include "netloc/hwloc/objects.h"
 
 struct tree {
-	const struct nli_visit *visit;
+	const struct nli_attach_context *attach;
 	const struct nli_position *position;
 	const struct netloc_fabric *fabric;
 	hwloc_obj_t top;
@@ -93,7 +93,7 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 	const struct netloc_fabric *fabric = tree->fabric;
 	const struct nli_node *node = nli_node(fabric, index);
 	hwloc_obj_t object =
-		nli_object_add(tree->visit, parent, nli_enum_name(nli_node_subtypes, node->kind),
+		nli_object_add(tree->attach, parent, nli_enum_name(nli_node_subtypes, node->kind),
 			       nli_node_label(fabric, index).text);
 
 	tree->objects[index] = object;
@@ -109,7 +109,7 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 		if (nli_port(fabric, nli_node_port(node, number))->known)
 			describe_port(object, fabric,
 				      nli_port(fabric, nli_node_port(node, number)));
-	nli_info_add_table(tree->visit, object, fabric, index);
+	nli_info_add_table(tree->attach, object, fabric, index);
 	highlight(tree, object, index);
 }
 
@@ -157,7 +157,7 @@ static void add_tier(const struct tree *tree, unsigned tier)
 			continue;
 		if (!group) {
 			group = nli_object_add(
-				tree->visit, tree->top, NLI_SUBTYPE_TIER,
+				tree->attach, tree->top, NLI_SUBTYPE_TIER,
 				tier_name(tier, nli_summary(tree->fabric)->tiers).text);
 			nli_info_add(group, "Tier", nli_decimal(tier).text);
 		}
@@ -198,13 +198,13 @@ static void describe_fabric(const struct tree *tree)
 		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gaps[i].message));
 }
 
-bool nli_attach_tree(const struct nli_visit *visit, const struct nli_position *position,
-		     bool is_whole)
+bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
+		       bool is_whole)
 {
 	const struct netloc_fabric *fabric = position->fabric;
-	hwloc_obj_t root = hwloc_get_root_obj(visit->topology);
+	hwloc_obj_t root = hwloc_get_root_obj(attach->topology);
 	struct tree tree = {
-		.visit = visit,
+		.attach = attach,
 		.position = position,
 		.fabric = fabric,
 		.is_whole = is_whole,
@@ -217,7 +217,7 @@ bool nli_attach_tree(const struct nli_visit *visit, const struct nli_position *p
 	tree.objects = NLI_NEW(hwloc_obj_t, nli_count(fabric, NLI_SECTION_NODES));
 	if (!tree.objects)
 		return true;
-	tree.top = nli_object_add(visit, root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric));
+	tree.top = nli_object_add(attach, root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric));
 	describe_fabric(&tree);
 	for (unsigned tier = nli_summary(fabric)->tiers; tier--;)
 		add_tier(&tree, tier);

@@ -29,10 +29,10 @@ static void add_leaves(hwloc_obj_t root, const struct nli_position *position)
 	nli_info_add(root, "NetlocSwitches", list);
 }
 
-static void annotate_root(const struct nli_visit *visit)
+static void annotate_root(const struct nli_attach_context *attach)
 {
-	hwloc_obj_t root = hwloc_get_root_obj(visit->topology);
-	const struct nli_position *position = nli_visit_main_position(visit);
+	hwloc_obj_t root = hwloc_get_root_obj(attach->topology);
+	const struct nli_position *position = nli_position_main(attach);
 	const struct netloc_fabric *fabric;
 
 	if (!position || hwloc_obj_get_info_by_name(root, "NetlocHost"))
@@ -88,32 +88,32 @@ static bool has_link(hwloc_obj_t device, unsigned number)
 }
 
 /* lstopo draws an object's name and none of its infos, so the name says it all. */
-static void add_link(const struct nli_visit *visit, hwloc_obj_t device,
+static void add_link(const struct nli_attach_context *attach, hwloc_obj_t device,
 		     const struct netloc_fabric *fabric, uint32_t index)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 	struct nli_word rate = nli_cable_rate_name(fabric, index);
 	hwloc_obj_t link;
 
-	if (!nli_keeps_misc(visit->topology) || has_link(device, port->number))
+	if (!nli_keeps_misc(attach->topology) || has_link(device, port->number))
 		return;
-	link = nli_object_add(visit, device, NLI_SUBTYPE_LINK,
+	link = nli_object_add(attach, device, NLI_SUBTYPE_LINK,
 			      nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text,
 				       peer->number, *rate.text ? " " : "", rate.text)
 				      .text);
 	nli_info_add(link, "Port", nli_decimal(port->number).text);
 	nli_info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
 	nli_object_colour(link, port->rail);
-	if (nli_ctx_number(visit->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
-		nli_info_add_table(visit, link, fabric, peer->node);
+	if (nli_ctx_number(attach->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
+		nli_info_add_table(attach, link, fabric, peer->node);
 }
 
-static bool annotate_device(const struct nli_visit *visit, const struct nli_position *position,
-			    hwloc_obj_t device)
+static bool annotate_device(const struct nli_attach_context *attach,
+			    const struct nli_position *position, hwloc_obj_t device)
 {
 	const struct netloc_fabric *fabric = position->fabric;
 	const struct nli_node *node =
-		nli_node(fabric, nli_visit_find_adapter(visit, position, device));
+		nli_node(fabric, nli_position_adapter(attach, position, device));
 	bool agrees = true;
 
 	for (unsigned number = 1; number <= node->last_port; number++) {
@@ -122,19 +122,19 @@ static bool annotate_device(const struct nli_visit *visit, const struct nli_posi
 		if (nli_port(fabric, port)->peer == NLI_NONE)
 			continue;
 		agrees &= add_port_infos(device, fabric, port);
-		add_link(visit, device, fabric, port);
+		add_link(attach, device, fabric, port);
 	}
 	return agrees;
 }
 
 /* Each piece is guarded on its own: XML saved without Misc objects keeps the infos. */
-bool nli_attach_local(const struct nli_visit *visit)
+bool nli_attach_local(const struct nli_attach_context *attach)
 {
 	bool agrees = true;
 
-	annotate_root(visit);
-	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(visit->topology, device));)
-		for (size_t i = 0; i < visit->snapshot->fabrics.count; i++)
-			agrees &= annotate_device(visit, &visit->positions[i], device);
+	annotate_root(attach);
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(attach->topology, device));)
+		for (size_t i = 0; i < attach->snapshot->fabrics.count; i++)
+			agrees &= annotate_device(attach, &attach->positions[i], device);
 	return agrees;
 }

@@ -7,9 +7,9 @@
 #define NLI_ATTACHED_ALREADY "the topology has this fabric already, and keeps it as it was"
 
 /* Attach what a scope adds. Returns how many older parts stay in place of new ones, or -ENOMEM. */
-int nli_attach(struct nli_visit *visit, enum nli_scope scope);
+int nli_attach(struct nli_attach_context *attach, enum nli_scope scope);
 
 /* Its two steps. Each follows the topology's type filters, and returns false for such a part. */
-bool nli_attach_local(const struct nli_visit *visit);
-bool nli_attach_tree(const struct nli_visit *visit, const struct nli_position *position,
-		     bool is_whole);
+bool nli_attach_local(const struct nli_attach_context *attach);
+bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
+		       bool is_whole);

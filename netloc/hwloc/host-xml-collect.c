@@ -24,13 +24,13 @@ static int save(hwloc_topology_t topology, const char *path, struct netloc_error
 
 static bool is_filed(const char *directory, const char *name)
 {
-	return nli_topology_filed_as(directory, name) ||
-	       nli_topology_filed_as(directory,
-				     nli_path("%.*s", (int)strcspn(name, "."), name).text);
+	return nli_host_xml_file_kind(directory, name) ||
+	       nli_host_xml_file_kind(directory,
+				      nli_path("%.*s", (int)strcspn(name, "."), name).text);
 }
 
-int nli_collect(const struct netloc_ctx *ctx, const char *directory, bool replaces,
-		struct netloc_error *err)
+int nli_host_xml_collect(const struct netloc_ctx *ctx, const char *directory, bool replaces,
+			 struct netloc_error *err)
 {
 	hwloc_topology_t topology = NULL;
 	struct utsname machine = { 0 };

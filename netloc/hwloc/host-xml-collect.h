@@ -5,5 +5,5 @@
 #include "netloc/util/context.h"
 
 /* Unless it `replaces`, a file or a diff that is there for this host stays. */
-int nli_collect(const struct netloc_ctx *ctx, const char *directory, bool replaces,
-		struct netloc_error *err);
+int nli_host_xml_collect(const struct netloc_ctx *ctx, const char *directory, bool replaces,
+			 struct netloc_error *err);

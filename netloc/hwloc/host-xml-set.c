@@ -10,28 +10,28 @@
 #include "netloc/model/lookup.h"
 #include "netloc/util/log.h"
 
-void nli_hosts_release(struct nli_hosts *hosts)
+void nli_host_xml_release(struct nli_host_xml_set *hosts)
 {
 	for (size_t i = 0; i < hosts->hosts.count; i++)
 		free(hosts->hosts.items[i].path);
-	for (size_t i = 0; i < hosts->shelves.count; i++)
-		free(hosts->shelves.items[i]);
-	free(hosts->shelves.items);
+	for (size_t i = 0; i < hosts->directories.count; i++)
+		free(hosts->directories.items[i]);
+	free(hosts->directories.items);
 	free(hosts->hosts.items);
 	free(hosts->ports.items);
 	if (hosts->local)
 		hwloc_topology_destroy(hosts->local);
-	*hosts = (struct nli_hosts){ 0 };
+	*hosts = (struct nli_host_xml_set){ 0 };
 }
 
-static bool add_ports(struct nli_hosts *hosts, hwloc_obj_t device)
+static bool add_ports(struct nli_host_xml_set *hosts, hwloc_obj_t device)
 {
-	struct nli_known_port known = { .node_guid = nli_osdev_node_guid(device),
-					.host = (uint32_t)hosts->hosts.count - 1 };
+	struct nli_host_xml_port known = { .node_guid = nli_osdev_node_guid(device),
+					   .host = (uint32_t)hosts->hosts.count - 1 };
 
 	snprintf(known.device, sizeof(known.device), "%s", device->name ? device->name : "");
 	for (unsigned number = 1; number <= NLI_OSDEV_PORTS_MAX; number++) {
-		struct nli_known_port *slot;
+		struct nli_host_xml_port *slot;
 
 		/* A node GUID alone is enough to name an adapter. */
 		if (!nli_osdev_port(device, number, &known.port) &&
@@ -45,9 +45,9 @@ static bool add_ports(struct nli_hosts *hosts, hwloc_obj_t device)
 	return true;
 }
 
-static struct nli_known_host *add_host(struct nli_hosts *hosts, hwloc_topology_t topology)
+static struct nli_host_xml *add_host(struct nli_host_xml_set *hosts, hwloc_topology_t topology)
 {
-	struct nli_known_host *host = NLI_APPEND(&hosts->hosts);
+	struct nli_host_xml *host = NLI_APPEND(&hosts->hosts);
 
 	for (hwloc_obj_t device = NULL; host && (device = hwloc_get_next_osdev(topology, device));)
 		if (!add_ports(hosts, device))
@@ -55,31 +55,32 @@ static struct nli_known_host *add_host(struct nli_hosts *hosts, hwloc_topology_t
 	return host;
 }
 
-static void drop_last(struct nli_hosts *hosts, size_t first_port)
+static void drop_last(struct nli_host_xml_set *hosts, size_t first_port)
 {
 	free(hosts->hosts.items[--hosts->hosts.count].path);
 	hosts->ports.count = first_port;
 }
 
 /* Of two topologies for one host the first counts, which is its diff if it has both. */
-static void drop_if_known(struct nli_hosts *hosts, size_t first_port)
+static void drop_if_known(struct nli_host_xml_set *hosts, size_t first_port)
 {
-	const struct nli_known_host *last = &hosts->hosts.items[hosts->hosts.count - 1];
+	const struct nli_host_xml *last = &hosts->hosts.items[hosts->hosts.count - 1];
 
-	for (const struct nli_known_host *host = hosts->hosts.items; host < last; host++)
+	for (const struct nli_host_xml *host = hosts->hosts.items; host < last; host++)
 		if (!strcmp(host->name, last->name)) {
 			drop_last(hosts, first_port);
 			return;
 		}
 }
 
-static uint32_t find_adapter(const struct netloc_fabric *fabric, const struct nli_known_port *known)
+static uint32_t find_adapter(const struct netloc_fabric *fabric,
+			     const struct nli_host_xml_port *known)
 {
 	return nli_find_adapter(fabric, known->node_guid, known->port.guid);
 }
 
 /* The name that the fabrics have for an adapter of the last host, from `first_port` on; or NULL. */
-static const char *present_name(const struct nli_hosts *hosts, size_t first_port,
+static const char *present_name(const struct nli_host_xml_set *hosts, size_t first_port,
 				const struct netloc_snapshot *snapshot)
 {
 	for (size_t i = first_port; i < hosts->ports.count; i++)
@@ -94,13 +95,13 @@ static const char *present_name(const struct nli_hosts *hosts, size_t first_port
 }
 
 /* Not by its own name first: in a container, that is the container's. */
-int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *snapshot,
-			struct netloc_error *err)
+int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_snapshot *snapshot,
+			   struct netloc_error *err)
 {
 	size_t first_port = hosts->ports.count;
 	int rc = hosts->local ? 0
 			      : nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, err);
-	struct nli_known_host *host = rc < 0 ? NULL : add_host(hosts, hosts->local);
+	struct nli_host_xml *host = rc < 0 ? NULL : add_host(hosts, hosts->local);
 	const char *name;
 
 	if (!host)
@@ -118,7 +119,7 @@ int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *s
 }
 
 struct collection {
-	struct nli_hosts *hosts;
+	struct nli_host_xml_set *hosts;
 	const struct netloc_ctx *ctx;
 	const struct netloc_snapshot *snapshot;
 	struct nli_topology_cache cache;
@@ -145,10 +146,10 @@ static struct nli_path choose_name(const struct collection *collection, const ch
 static int add_file(const char *path, void *arg, struct netloc_error *err)
 {
 	struct collection *collection = arg;
-	struct nli_hosts *hosts = collection->hosts;
+	struct nli_host_xml_set *hosts = collection->hosts;
 	size_t first_port = hosts->ports.count;
 	hwloc_topology_t topology = NULL;
-	struct nli_known_host *host;
+	struct nli_host_xml *host;
 	struct netloc_error cause;
 	struct nli_path name;
 
@@ -176,7 +177,7 @@ static int add_file(const char *path, void *arg, struct netloc_error *err)
 
 static int compare_guids(const void *a, const void *b, void *unused)
 {
-	const struct nli_known_port *x = a, *y = b;
+	const struct nli_host_xml_port *x = a, *y = b;
 
 	(void)unused;
 	return x->node_guid != y->node_guid ? NLI_ORDER(x->node_guid, y->node_guid)
@@ -184,9 +185,9 @@ static int compare_guids(const void *a, const void *b, void *unused)
 }
 
 /* An adapter that has moved is in two hosts' files, and nothing tells which is the older. */
-static void void_rival_claims(struct nli_hosts *hosts, const struct netloc_ctx *ctx)
+static void void_rival_claims(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx)
 {
-	struct nli_known_port *ports = hosts->ports.items;
+	struct nli_host_xml_port *ports = hosts->ports.items;
 	size_t kept = 0;
 
 	nli_sort(ports, hosts->ports.count, sizeof(*ports), compare_guids, NULL);
@@ -208,9 +209,9 @@ static void void_rival_claims(struct nli_hosts *hosts, const struct netloc_ctx *
 	hosts->ports.count = kept;
 }
 
-int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
-			bool names, const struct netloc_snapshot *snapshot,
-			struct netloc_error *err)
+int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+			   const char *path, bool names, const struct netloc_snapshot *snapshot,
+			   struct netloc_error *err)
 {
 	struct collection collection = {
 		.hosts = hosts, .ctx = ctx, .snapshot = snapshot, .names = names
@@ -232,11 +233,11 @@ int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, c
 	return NLI_MIN(rc, 0);
 }
 
-void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,
+void nli_hosts_tell(const struct nli_host_xml_set *hosts, const struct netloc_fabric *fabric,
 		    struct nli_builder *builder)
 {
 	for (size_t i = 0; i < hosts->ports.count; i++) {
-		const struct nli_known_port *known = &hosts->ports.items[i];
+		const struct nli_host_xml_port *known = &hosts->ports.items[i];
 		uint32_t node = find_adapter(fabric, known);
 		const struct nli_name_fact fact = {
 			.guid = nli_node(fabric, node)->guid,
@@ -246,6 +247,6 @@ void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *f
 		};
 
 		if (node != NLI_NONE)
-			nli_builder_name(builder, &fact);
+			nli_builder_add_name(builder, &fact);
 	}
 }

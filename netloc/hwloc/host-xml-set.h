@@ -8,12 +8,12 @@
 #include "netloc/model/snapshot.h"
 #include "netloc/util/context.h"
 
-struct nli_known_host {
+struct nli_host_xml {
 	char name[NLI_NAME_MAX + 1];
 	char *path; /* NULL for this machine */
 };
 
-struct nli_known_port {
+struct nli_host_xml_port {
 	uint64_t node_guid;
 	struct nli_osdev_port port;
 	char device[NLI_NAME_MAX + 1];
@@ -21,49 +21,52 @@ struct nli_known_port {
 };
 
 /* All zero is empty. */
-struct nli_hosts {
-	NLI_ARRAY(struct nli_known_host) hosts;
-	NLI_ARRAY(struct nli_known_port) ports;
-	NLI_ARRAY(char *) shelves; /* the hwloc/ directories of the sources */
+struct nli_host_xml_set {
+	NLI_ARRAY(struct nli_host_xml) hosts;
+	NLI_ARRAY(struct nli_host_xml_port) ports;
+	NLI_ARRAY(char *) directories; /* the hwloc/ directories of the sources */
 	hwloc_topology_t local;
 };
 
 /* Add this machine, under the name that the fabrics know it by, if they do. */
-int nli_hosts_add_local(struct nli_hosts *hosts, const struct netloc_snapshot *snapshot,
-			struct netloc_error *err);
+int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_snapshot *snapshot,
+			   struct netloc_error *err);
 /*
  * Add the hosts whose hwloc XML is in a directory, or in one file. A file that cannot be used is
  * logged and passed over. Unless `names`, they are only to be stored.
  */
-int nli_hosts_add_files(struct nli_hosts *hosts, const struct netloc_ctx *ctx, const char *path,
-			bool names, const struct netloc_snapshot *snapshot,
-			struct netloc_error *err);
+int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+			   const char *path, bool names, const struct netloc_snapshot *snapshot,
+			   struct netloc_error *err);
 /* Remember the hwloc/ directory of a snapshot, or the one that a nodes file names, if it exists. */
-int nli_hosts_add_shelf(struct nli_hosts *hosts, const char *source, struct netloc_error *err);
-/* The same for any directory whose files are named after their hosts. */
-int nli_hosts_add_directory(struct nli_hosts *hosts, const char *directory,
+int nli_host_xml_add_source(struct nli_host_xml_set *hosts, const char *source,
 			    struct netloc_error *err);
+/* The same for any directory whose files are named after their hosts. */
+int nli_host_xml_add_directory(struct nli_host_xml_set *hosts, const char *directory,
+			       struct netloc_error *err);
 /* The full path of the first directory that hosts' files come from; or empty. */
-struct nli_path nli_hosts_directory(const struct nli_hosts *hosts);
+struct nli_path nli_host_xml_directory(const struct nli_host_xml_set *hosts);
 /* Add the hosts in those directories, to be stored. */
-int nli_hosts_add_shelved(struct nli_hosts *hosts, const struct netloc_ctx *ctx,
-			  const struct netloc_snapshot *snapshot, struct netloc_error *err);
+int nli_host_xml_read_directories(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+				  const struct netloc_snapshot *snapshot, struct netloc_error *err);
 /* Without the ports. `copy` is empty before; release it after a failure too. */
-int nli_hosts_copy(struct nli_hosts *copy, const struct nli_hosts *hosts, struct netloc_error *err);
-void nli_hosts_release(struct nli_hosts *hosts);
+int nli_host_xml_copy(struct nli_host_xml_set *copy, const struct nli_host_xml_set *hosts,
+		      struct netloc_error *err);
+void nli_host_xml_release(struct nli_host_xml_set *hosts);
 
 /* A host's topology, which the caller destroys. Returns -ENOENT if there is none. */
-int nli_hosts_load(const struct nli_hosts *hosts, const char *name,
-		   struct nli_topology_cache *cache, hwloc_topology_t *topologyp,
-		   struct netloc_error *err);
+int nli_host_xml_load(const struct nli_host_xml_set *hosts, const char *name,
+		      struct nli_topology_cache *cache, hwloc_topology_t *topologyp,
+		      struct netloc_error *err);
 
 /* Name the adapters of a fabric that is being revised. */
-void nli_hosts_tell(const struct nli_hosts *hosts, const struct netloc_fabric *fabric,
+void nli_hosts_tell(const struct nli_host_xml_set *hosts, const struct netloc_fabric *fabric,
 		    struct nli_builder *builder);
 
 /* Log the active ports that are in none of the fabrics, by subnet prefix. */
-void nli_hosts_tell_unreached(const struct nli_hosts *hosts, const struct netloc_ctx *ctx,
+void nli_hosts_tell_unreached(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
 			      const struct netloc_snapshot *snapshot);
 
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
-int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err);
+int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapshot,
+		       struct netloc_error *err);

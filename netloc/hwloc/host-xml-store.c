@@ -36,7 +36,7 @@ struct dependency {
 	struct file_name reference; /* empty once the diff is gone */
 };
 
-struct shelf {
+struct hwloc_dir {
 	struct nli_path directory;
 	NLI_ARRAY(struct dependency) dependencies;
 };
@@ -58,27 +58,27 @@ static struct file_name file_name(const char *host, bool is_diff)
 	return name;
 }
 
-static struct nli_path path_of(const struct shelf *shelf, const char *host, bool is_diff)
+static struct nli_path path_of(const struct hwloc_dir *hwloc_dir, const char *host, bool is_diff)
 {
-	return nli_path("%s/%s", shelf->directory.text, file_name(host, is_diff).text);
+	return nli_path("%s/%s", hwloc_dir->directory.text, file_name(host, is_diff).text);
 }
 
-static int set_dependency(struct shelf *shelf, const char *host, const char *reference,
+static int set_dependency(struct hwloc_dir *hwloc_dir, const char *host, const char *reference,
 			  struct netloc_error *err)
 {
 	struct dependency *dependency = NULL;
 
-	for (size_t i = 0; i < shelf->dependencies.count && !dependency; i++)
-		if (!strcmp(shelf->dependencies.items[i].host, host))
-			dependency = &shelf->dependencies.items[i];
-	if (!dependency && !(dependency = NLI_APPEND(&shelf->dependencies)))
+	for (size_t i = 0; i < hwloc_dir->dependencies.count && !dependency; i++)
+		if (!strcmp(hwloc_dir->dependencies.items[i].host, host))
+			dependency = &hwloc_dir->dependencies.items[i];
+	if (!dependency && !(dependency = NLI_APPEND(&hwloc_dir->dependencies)))
 		return nli_fail_memory(err);
 	snprintf(dependency->host, sizeof(dependency->host), "%s", host);
 	snprintf(dependency->reference.text, sizeof(dependency->reference.text), "%s", reference);
 	return 0;
 }
 
-static int note_diff(const char *path, void *shelf, struct netloc_error *err)
+static int note_diff(const char *path, void *hwloc_dir, struct netloc_error *err)
 {
 	const char *file = basename(path);
 	struct nli_path host =
@@ -88,7 +88,7 @@ static int note_diff(const char *path, void *shelf, struct netloc_error *err)
 	int rc = 0;
 
 	if (!hwloc_topology_diff_load_xml(path, &diff, &reference) && reference)
-		rc = set_dependency(shelf, host.text, basename(reference), err);
+		rc = set_dependency(hwloc_dir, host.text, basename(reference), err);
 	hwloc_topology_diff_destroy(diff);
 	free(reference);
 	return rc;
@@ -116,9 +116,9 @@ static int compose(struct entry *entry, const struct references *references,
 	return 0;
 }
 
-static bool is_on_shelf(const struct shelf *shelf, const struct entry *entry)
+static bool is_on_shelf(const struct hwloc_dir *hwloc_dir, const struct entry *entry)
 {
-	FILE *file = fopen(path_of(shelf, entry->host, entry->reference).text, "re");
+	FILE *file = fopen(path_of(hwloc_dir, entry->host, entry->reference).text, "re");
 	size_t same = 0;
 	bool equal;
 
@@ -131,24 +131,24 @@ static bool is_on_shelf(const struct shelf *shelf, const struct entry *entry)
 	return equal;
 }
 
-static int write_entry(struct shelf *shelf, const struct entry *entry,
+static int write_entry(struct hwloc_dir *hwloc_dir, const struct entry *entry,
 		       struct references *references, struct netloc_error *err)
 {
 	struct reference *added = &references->items[references->count];
 	int rc = 0;
 
-	if (!is_on_shelf(shelf, entry))
-		rc = nli_file_replace(path_of(shelf, entry->host, entry->reference).text,
+	if (!is_on_shelf(hwloc_dir, entry))
+		rc = nli_file_replace(path_of(hwloc_dir, entry->host, entry->reference).text,
 				      entry->bytes, entry->size, err);
 	if (rc < 0)
 		return rc;
-	unlink(path_of(shelf, entry->host, !entry->reference).text);
+	unlink(path_of(hwloc_dir, entry->host, !entry->reference).text);
 	if (!entry->reference && references->count < REFERENCES_MAX &&
 	    !hwloc_topology_dup(&added->topology, entry->topology)) {
 		added->file = file_name(entry->host, false);
 		references->count++;
 	}
-	return set_dependency(shelf, entry->host,
+	return set_dependency(hwloc_dir, entry->host,
 			      entry->reference ? entry->reference->file.text : "", err);
 }
 
@@ -159,24 +159,24 @@ static void release_references(struct references *references)
 }
 
 /* The first diff that names this host's file becomes a full file, and the rest name that. */
-static int move_dependants(struct shelf *shelf, const char *host, struct netloc_error *err)
+static int move_dependants(struct hwloc_dir *hwloc_dir, const char *host, struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
 	struct references references = { 0 };
 	int rc = 0;
 
-	for (size_t i = 0; i < shelf->dependencies.count && !rc; i++) {
-		const struct dependency dependency = shelf->dependencies.items[i];
+	for (size_t i = 0; i < hwloc_dir->dependencies.count && !rc; i++) {
+		const struct dependency dependency = hwloc_dir->dependencies.items[i];
 		struct entry entry = { .host = dependency.host };
 		struct netloc_error cause;
 
 		if (strcmp(dependency.reference.text, file_name(host, false).text) != 0 ||
-		    nli_topology_read(path_of(shelf, entry.host, true).text, &cache,
+		    nli_topology_read(path_of(hwloc_dir, entry.host, true).text, &cache,
 				      &entry.topology, &cause) < 0)
 			continue;
 		rc = compose(&entry, &references, err);
 		if (!rc)
-			rc = write_entry(shelf, &entry, &references, err);
+			rc = write_entry(hwloc_dir, &entry, &references, err);
 		hwloc_free_xmlbuffer(entry.topology, entry.bytes);
 		hwloc_topology_destroy(entry.topology);
 	}
@@ -185,45 +185,46 @@ static int move_dependants(struct shelf *shelf, const char *host, struct netloc_
 	return rc;
 }
 
-static int put(struct shelf *shelf, struct entry *entry, struct references *references,
+static int put(struct hwloc_dir *hwloc_dir, struct entry *entry, struct references *references,
 	       struct netloc_error *err)
 {
 	int rc = compose(entry, references, err);
 
-	if (!rc && (entry->reference || !is_on_shelf(shelf, entry)))
-		rc = move_dependants(shelf, entry->host, err);
+	if (!rc && (entry->reference || !is_on_shelf(hwloc_dir, entry)))
+		rc = move_dependants(hwloc_dir, entry->host, err);
 	if (!rc)
-		rc = write_entry(shelf, entry, references, err);
+		rc = write_entry(hwloc_dir, entry, references, err);
 	hwloc_free_xmlbuffer(entry->topology, entry->bytes);
 	return rc;
 }
 
-static bool comes_from_shelf(const struct shelf *shelf, const char *path)
+static bool comes_from_shelf(const struct hwloc_dir *hwloc_dir, const char *path)
 {
 	struct nli_path source, target;
 
 	return path && realpath(path, source.text) &&
-	       realpath(nli_path("%s/%s", shelf->directory.text, basename(path)).text,
+	       realpath(nli_path("%s/%s", hwloc_dir->directory.text, basename(path)).text,
 			target.text) &&
 	       !strcmp(source.text, target.text);
 }
 
-static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct netloc_error *err)
+static int put_all(struct hwloc_dir *hwloc_dir, const struct nli_host_xml_set *hosts,
+		   struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
 	struct references references = { 0 };
 	int rc = 0;
 
 	for (size_t i = 0; i < hosts->hosts.count && !rc; i++) {
-		const struct nli_known_host *host = &hosts->hosts.items[i];
+		const struct nli_host_xml *host = &hosts->hosts.items[i];
 		struct entry entry = { .host = host->name, .topology = hosts->local };
 
-		if (comes_from_shelf(shelf, host->path))
+		if (comes_from_shelf(hwloc_dir, host->path))
 			continue;
 		if (host->path &&
 		    (rc = nli_topology_read(host->path, &cache, &entry.topology, err)) < 0)
 			break;
-		rc = put(shelf, &entry, &references, err);
+		rc = put(hwloc_dir, &entry, &references, err);
 		if (host->path)
 			hwloc_topology_destroy(entry.topology);
 	}
@@ -232,22 +233,23 @@ static int put_all(struct shelf *shelf, const struct nli_hosts *hosts, struct ne
 	return rc;
 }
 
-int nli_hosts_store(const struct nli_hosts *hosts, const char *snapshot, struct netloc_error *err)
+int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapshot,
+		       struct netloc_error *err)
 {
-	struct shelf shelf = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
-	struct nli_hush hush;
+	struct hwloc_dir hwloc_dir = { .directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, snapshot) };
+	struct nli_xml_errors saved_errors;
 	int rc;
 
 	if (!hosts->hosts.count)
 		return 0;
-	hush = nli_hush_begin();
-	rc = nli_directory_make(shelf.directory.text, err);
+	saved_errors = nli_xml_errors_silence();
+	rc = nli_directory_make(hwloc_dir.directory.text, err);
 	if (!rc)
-		rc = nli_directory_each(shelf.directory.text, NLI_DIFF_SUFFIX, note_diff, &shelf,
-					err);
+		rc = nli_directory_each(hwloc_dir.directory.text, NLI_DIFF_SUFFIX, note_diff,
+					&hwloc_dir, err);
 	if (rc >= 0)
-		rc = put_all(&shelf, hosts, err);
-	nli_hush_end(hush);
-	free(shelf.dependencies.items);
+		rc = put_all(&hwloc_dir, hosts, err);
+	nli_xml_errors_restore(saved_errors);
+	free(hwloc_dir.dependencies.items);
 	return rc;
 }

@@ -43,20 +43,20 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 		       struct netloc_error *err)
 {
 	hwloc_topology_t topology;
-	struct nli_hush hush;
+	struct nli_xml_errors saved_errors;
 	int rc = 0;
 
 	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
 		return nli_fail_memory(err);
 	/* HWLOC_XMLFILE may stand in for the machine. */
-	hush = nli_hush_begin();
+	saved_errors = nli_xml_errors_silence();
 	if (!load_local(topology, misc)) {
 		*topologyp = topology;
 	} else {
 		rc = nli_fail_errno(err, "load", "this host's hwloc topology");
 		hwloc_topology_destroy(topology);
 	}
-	nli_hush_end(hush);
+	nli_xml_errors_restore(saved_errors);
 	return rc;
 }
 
@@ -175,11 +175,11 @@ static int read_diff(const char *path, struct nli_topology_cache *cache,
 int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 		      hwloc_topology_t *topologyp, struct netloc_error *err)
 {
-	struct nli_hush hush = nli_hush_begin();
+	struct nli_xml_errors saved_errors = nli_xml_errors_silence();
 	int rc = nli_ends_with(path, NLI_DIFF_SUFFIX) ? read_diff(path, cache, topologyp, err)
 						      : read_full(path, topologyp, err);
 
-	nli_hush_end(hush);
+	nli_xml_errors_restore(saved_errors);
 	return rc;
 }
 
@@ -190,7 +190,7 @@ const char *nli_topology_host(hwloc_topology_t topology)
 	return name && nli_is_name(name) && !nli_is_placeholder(name) ? name : NULL;
 }
 
-enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host)
+enum nli_hwloc_file nli_host_xml_file_kind(const char *directory, const char *host)
 {
 	if (!access(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text, F_OK))
 		return NLI_HWLOC_DIFF;
@@ -198,9 +198,9 @@ enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *hos
 									 : NLI_HWLOC_FULL;
 }
 
-struct nli_path nli_topology_reference(const char *directory, const char *host)
+struct nli_path nli_host_xml_reference(const char *directory, const char *host)
 {
-	enum nli_hwloc_file file = nli_topology_filed_as(directory, host);
+	enum nli_hwloc_file file = nli_host_xml_file_kind(directory, host);
 	struct nli_path name = nli_path("%s", file == NLI_HWLOC_FULL ? host : "");
 	hwloc_topology_diff_t diff = NULL;
 	char *reference = NULL;

@@ -27,9 +27,9 @@ int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 void nli_topology_cache_release(struct nli_topology_cache *cache);
 
 /* What a directory has for a host; its diff counts first. */
-enum nli_hwloc_file nli_topology_filed_as(const char *directory, const char *host);
+enum nli_hwloc_file nli_host_xml_file_kind(const char *directory, const char *host);
 /* The name of the full topology that a host's file is or refers to, without ".xml"; or empty. */
-struct nli_path nli_topology_reference(const char *directory, const char *host);
+struct nli_path nli_host_xml_reference(const char *directory, const char *host);
 
 /* Its HostName info; NULL if that is absent, or names no host. */
 const char *nli_topology_host(hwloc_topology_t topology);

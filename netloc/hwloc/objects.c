@@ -21,10 +21,10 @@ bool nli_keeps_misc(hwloc_topology_t topology)
 	return filter != HWLOC_TYPE_FILTER_KEEP_NONE;
 }
 
-hwloc_obj_t nli_object_add(const struct nli_visit *visit, hwloc_obj_t parent, const char *subtype,
-			   const char *name)
+hwloc_obj_t nli_object_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
+			   const char *subtype, const char *name)
 {
-	hwloc_obj_t object = parent ? hwloc_alloc_setup_object(visit->topology, HWLOC_OBJ_MISC,
+	hwloc_obj_t object = parent ? hwloc_alloc_setup_object(attach->topology, HWLOC_OBJ_MISC,
 							       HWLOC_UNKNOWN_INDEX)
 				    : NULL;
 
@@ -33,7 +33,7 @@ hwloc_obj_t nli_object_add(const struct nli_visit *visit, hwloc_obj_t parent, co
 	object->subtype = strdup(subtype);
 	object->name = strdup(name);
 	/* Not hwloc_topology_insert_misc_object(), which rebuilds every level each time. */
-	hwloc_insert_object_by_parent(visit->topology, parent, object);
+	hwloc_insert_object_by_parent(attach->topology, parent, object);
 	return object;
 }
 
@@ -71,10 +71,10 @@ void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, 
 	nli_info_add(object, name, value);
 }
 
-void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
+void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t object,
 			const struct netloc_fabric *fabric, uint32_t node)
 {
-	unsigned tables = nli_ctx_number(visit->ctx, NLI_OPTION_TABLES);
+	unsigned tables = nli_ctx_number(attach->ctx, NLI_OPTION_TABLES);
 
 	if (object && tables != NLI_TABLES_NO && nli_node(fabric, node)->table_size)
 		nli_hwloc_take_info(object, "LFT", nli_table_hex(fabric, nli_node(fabric, node)));

@@ -8,8 +8,8 @@
 /* Do the program's filters allow our objects? */
 bool nli_keeps_misc(hwloc_topology_t topology);
 
-hwloc_obj_t nli_object_add(const struct nli_visit *visit, hwloc_obj_t parent, const char *subtype,
-			   const char *name);
+hwloc_obj_t nli_object_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
+			   const char *subtype, const char *name);
 /* A Misc child with this subtype and, unless NULL, this name. */
 hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char *name);
 
@@ -20,7 +20,7 @@ void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text);
 /* Port<number><suffix> */
 void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value);
 /* The LFT info, unless the options forbid tables. */
-void nli_info_add_table(const struct nli_visit *visit, hwloc_obj_t object,
+void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t object,
 			const struct netloc_fabric *fabric, uint32_t node);
 
 /* One colour per rail, so that a picture ties an adapter to its switch. */

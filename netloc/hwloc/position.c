@@ -44,12 +44,13 @@ static void add_host(struct nli_position *position, uint32_t host)
 		add_port(position, nli_host_port(position->fabric, host, i));
 }
 
-static bool add_adapter(const struct nli_visit *visit, uint64_t node_guid, uint64_t port_guid)
+static bool add_adapter(const struct nli_attach_context *attach, uint64_t node_guid,
+			uint64_t port_guid)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
-		struct nli_position *position = &visit->positions[i];
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+		struct nli_position *position = &attach->positions[i];
 		uint32_t node = nli_find_adapter(position->fabric, node_guid, port_guid);
 
 		add_host(position, nli_node(position->fabric, node)->host);
@@ -58,26 +59,26 @@ static bool add_adapter(const struct nli_visit *visit, uint64_t node_guid, uint6
 	return found;
 }
 
-static bool add_by_name(const struct nli_visit *visit, const char *name)
+static bool add_by_name(const struct nli_attach_context *attach, const char *name)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
-		uint32_t host = nli_find_host(visit->positions[i].fabric, name);
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+		uint32_t host = nli_find_host(attach->positions[i].fabric, name);
 
-		add_host(&visit->positions[i], host);
+		add_host(&attach->positions[i], host);
 		found |= host != NLI_NONE;
 	}
 	return found;
 }
 
-static bool add_os_devices(const struct nli_visit *visit)
+static bool add_os_devices(const struct nli_attach_context *attach)
 {
 	bool found = false;
 
-	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(visit->topology, device));)
-		for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
-			struct nli_position *position = &visit->positions[i];
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(attach->topology, device));)
+		for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+			struct nli_position *position = &attach->positions[i];
 			uint32_t node = nli_osdev_adapter(position->fabric, device);
 
 			add_host(position, nli_node(position->fabric, node)->host);
@@ -97,26 +98,27 @@ static const char *read_attribute(DIR *class, const char *device, const char *na
 	return nli_trim(text);
 }
 
-static bool add_sysfs_device(const struct nli_visit *visit, DIR *class, const char *device)
+static bool add_sysfs_device(const struct nli_attach_context *attach, DIR *class,
+			     const char *device)
 {
 	uint64_t subnet, guid;
 	bool found = false;
 	char text[64];
 
 	if (nli_guid_parse(read_attribute(class, device, "node_guid", text), &guid) &&
-	    add_adapter(visit, guid, 0))
+	    add_adapter(attach, guid, 0))
 		return true;
 	/* Some sources know only port GUIDs. */
 	for (unsigned port = 1; port <= 2; port++)
 		if (nli_gid_parse(read_attribute(class, device,
 						 nli_path("ports/%u/gids/0", port).text, text),
 				  &subnet, &guid))
-			found |= add_adapter(visit, 0, guid);
+			found |= add_adapter(attach, 0, guid);
 	return found;
 }
 
 /* A program with default filters has no OS devices. Not opendir(), which ibsim takes over. */
-static bool add_sysfs(const struct nli_visit *visit, const char *root)
+static bool add_sysfs(const struct nli_attach_context *attach, const char *root)
 {
 	int fd = openat(AT_FDCWD, nli_path("%s/sys/class/infiniband", root).text,
 			O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -125,7 +127,7 @@ static bool add_sysfs(const struct nli_visit *visit, const char *root)
 
 	for (const struct dirent *entry; class && (entry = readdir(class));)
 		if (entry->d_name[0] != '.')
-			found |= add_sysfs_device(visit, class, entry->d_name);
+			found |= add_sysfs_device(attach, class, entry->d_name);
 	if (class)
 		closedir(class);
 	else if (fd >= 0)
@@ -133,63 +135,63 @@ static bool add_sysfs(const struct nli_visit *visit, const char *root)
 	return found;
 }
 
-static bool add_scanning_ports(const struct nli_visit *visit)
+static bool add_scanning_ports(const struct nli_attach_context *attach)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
-		const char *text = nli_provenance(visit->positions[i].fabric, "port_guid");
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+		const char *text = nli_provenance(attach->positions[i].fabric, "port_guid");
 		uint64_t guid;
 
 		if (text && nli_guid_parse(text, &guid))
-			found |= add_adapter(visit, 0, guid);
+			found |= add_adapter(attach, 0, guid);
 	}
 	return found;
 }
 
-static bool add_by_host_name(const struct nli_visit *visit, const char *name)
+static bool add_by_host_name(const struct nli_attach_context *attach, const char *name)
 {
-	return add_by_name(visit, name) ||
-	       add_by_name(visit, nli_path("%.*s", (int)strcspn(name, "."), name).text);
+	return add_by_name(attach, name) ||
+	       add_by_name(attach, nli_path("%.*s", (int)strcspn(name, "."), name).text);
 }
 
 /* Another machine's XML must never get this machine's place. */
-static bool add_by_evidence(const struct nli_visit *visit)
+static bool add_by_evidence(const struct nli_attach_context *attach)
 {
-	hwloc_topology_t topology = visit->topology;
+	hwloc_topology_t topology = attach->topology;
 	const char *name = topology ? nli_hwloc_host_name(topology) : NULL;
 	bool is_here = !topology || hwloc_topology_is_thissystem(topology);
 	const char *fsroot = secure_getenv("HWLOC_FSROOT");
 	struct utsname machine;
 
-	if (topology && add_os_devices(visit))
+	if (topology && add_os_devices(attach))
 		return true;
-	if (fsroot ? !visit->is_imported && add_sysfs(visit, fsroot)
-		   : is_here && add_sysfs(visit, ""))
+	if (fsroot ? !attach->is_imported && add_sysfs(attach, fsroot)
+		   : is_here && add_sysfs(attach, ""))
 		return true;
-	if (is_here && visit->scanned_here && add_scanning_ports(visit))
+	if (is_here && attach->scanned_here && add_scanning_ports(attach))
 		return true;
 	if (!name && is_here && !uname(&machine))
 		name = machine.nodename;
-	return name && add_by_host_name(visit, name);
+	return name && add_by_host_name(attach, name);
 }
 
-bool nli_visit_locate(struct nli_visit *visit)
+bool nli_positions_find(struct nli_attach_context *attach)
 {
-	const char *chosen = visit->host;
+	const char *chosen = attach->host;
 
-	visit->positions = NLI_NEW(struct nli_position, visit->snapshot->fabrics.count);
-	if (!visit->positions)
+	attach->positions = NLI_NEW(struct nli_position, attach->snapshot->fabrics.count);
+	if (!attach->positions)
 		return false;
 
-	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++)
-		visit->positions[i] =
-			(struct nli_position){ .fabric = visit->snapshot->fabrics.items[i],
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++)
+		attach->positions[i] =
+			(struct nli_position){ .fabric = attach->snapshot->fabrics.items[i],
 					       .host = NLI_NONE };
-	if (*chosen && !add_by_host_name(visit, chosen))
-		nli_log(visit->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
-	else if (!*chosen && !add_by_evidence(visit))
-		nli_log(visit->ctx, NLI_LOG_INFO, "this machine is on none of the fabrics");
+	if (*chosen && !add_by_host_name(attach, chosen))
+		nli_log(attach->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
+	else if (!*chosen && !add_by_evidence(attach))
+		nli_log(attach->ctx, NLI_LOG_INFO, "this machine is on none of the fabrics");
 	return true;
 }
 
@@ -203,13 +205,13 @@ static uint64_t bandwidth(const struct nli_position *position)
 	return mbps;
 }
 
-const struct nli_position *nli_visit_main_position(const struct nli_visit *visit)
+const struct nli_position *nli_position_main(const struct nli_attach_context *attach)
 {
-	const char *chosen = nli_ctx_text(visit->ctx, NLI_OPTION_FABRIC);
+	const char *chosen = nli_ctx_text(attach->ctx, NLI_OPTION_FABRIC);
 	const struct nli_position *best = NULL;
 
-	for (size_t i = 0; i < visit->snapshot->fabrics.count; i++) {
-		const struct nli_position *position = &visit->positions[i];
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+		const struct nli_position *position = &attach->positions[i];
 
 		if (position->host == NLI_NONE ||
 		    (*chosen && strcmp(chosen, nli_fabric_name(position->fabric)) != 0))
@@ -218,18 +220,18 @@ const struct nli_position *nli_visit_main_position(const struct nli_visit *visit
 			best = position;
 	}
 	if (!best && *chosen)
-		nli_log(visit->ctx, NLI_LOG_WARNING, "this machine is on no fabric called '%s'",
+		nli_log(attach->ctx, NLI_LOG_WARNING, "this machine is on no fabric called '%s'",
 			chosen);
 	return best;
 }
 
-uint32_t nli_visit_find_adapter(const struct nli_visit *visit, const struct nli_position *position,
-				hwloc_obj_t device)
+uint32_t nli_position_adapter(const struct nli_attach_context *attach,
+			      const struct nli_position *position, hwloc_obj_t device)
 {
 	const struct netloc_fabric *fabric = position->fabric;
 	uint32_t node = nli_osdev_adapter(fabric, device);
 
-	if (!*visit->host || (node != NLI_NONE && nli_node(fabric, node)->host == position->host))
+	if (!*attach->host || (node != NLI_NONE && nli_node(fabric, node)->host == position->host))
 		return node;
 	/* Seen as another host, a device is the one of that host that has its name. */
 	for (unsigned i = 0; i < position->port_count && device->name; i++) {

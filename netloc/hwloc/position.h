@@ -19,7 +19,7 @@ struct nli_position {
 };
 
 /* One look at one topology. */
-struct nli_visit {
+struct nli_attach_context {
 	const struct netloc_ctx *ctx;
 	const struct netloc_snapshot *snapshot;
 	hwloc_topology_t topology; /* to locate only, NULL stands for this machine */
@@ -30,9 +30,9 @@ struct nli_visit {
 };
 
 /* Set the positions, which the caller frees. Returns false without memory. */
-bool nli_visit_locate(struct nli_visit *visit);
+bool nli_positions_find(struct nli_attach_context *attach);
 /* The one that the fabric option names, or with most bandwidth; NULL if the machine has none. */
-const struct nli_position *nli_visit_main_position(const struct nli_visit *visit);
+const struct nli_position *nli_position_main(const struct nli_attach_context *attach);
 /* The adapter that an OS device is, or NLI_NONE. */
-uint32_t nli_visit_find_adapter(const struct nli_visit *visit, const struct nli_position *position,
-				hwloc_obj_t device);
+uint32_t nli_position_adapter(const struct nli_attach_context *attach,
+			      const struct nli_position *position, hwloc_obj_t device);

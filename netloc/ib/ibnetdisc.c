@@ -23,13 +23,13 @@ static void copy_port(struct nli_seen_port *port, const ibnd_port_t *found)
 		port->guid = found->guid;
 }
 
-static bool copy_node(struct nli_census *census, const ibnd_node_t *found)
+static bool copy_node(struct nli_scan_results *results, const ibnd_node_t *found)
 {
 	struct nli_seen_node *node;
 
-	if (nli_census_find(census, found->guid))
+	if (nli_scan_results_find(results, found->guid))
 		return true;
-	node = nli_census_add(census, found->info);
+	node = nli_scan_results_add(results, found->info);
 	if (!node)
 		return false;
 	/* A description may fill all its 64 bytes, and the library copies a 65th. */
@@ -43,35 +43,35 @@ static bool copy_node(struct nli_census *census, const ibnd_node_t *found)
 	return true;
 }
 
-static struct nli_seen_port *find_port(const struct nli_census *census, const ibnd_node_t *found,
-				       int number)
+static struct nli_seen_port *find_port(const struct nli_scan_results *results,
+				       const ibnd_node_t *found, int number)
 {
-	struct nli_seen_node *node = found ? nli_census_find(census, found->guid) : NULL;
+	struct nli_seen_node *node = found ? nli_scan_results_find(results, found->guid) : NULL;
 
 	return node && number >= 0 && number <= node->port_count ? &node->ports[number] : NULL;
 }
 
-static void copy_cables(const struct nli_census *census, const ibnd_node_t *found)
+static void copy_cables(const struct nli_scan_results *results, const ibnd_node_t *found)
 {
 	for (int number = 1; number <= found->numports; number++) {
 		const ibnd_port_t *far =
 			found->ports[number] ? found->ports[number]->remoteport : NULL;
-		struct nli_seen_port *port = find_port(census, found, number);
+		struct nli_seen_port *port = find_port(results, found, number);
 
 		if (port && far && far->remoteport == found->ports[number])
-			port->peer = find_port(census, far->node, far->portnum);
+			port->peer = find_port(results, far->node, far->portnum);
 	}
 }
 
-static bool copy_fabric(struct nli_census *census, const ibnd_fabric_t *fabric)
+static bool copy_fabric(struct nli_scan_results *results, const ibnd_fabric_t *fabric)
 {
 	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
-		if (!copy_node(census, node))
+		if (!copy_node(results, node))
 			return false;
 	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
-		copy_cables(census, node);
-	census->origin = find_port(census, fabric->from_node, fabric->from_portnum);
-	return !census->origin || nli_census_route(census);
+		copy_cables(results, node);
+	results->origin = find_port(results, fabric->from_node, fabric->from_portnum);
+	return !results->origin || nli_scan_results_route(results);
 }
 
 int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
@@ -86,13 +86,13 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
 	};
 	ibnd_fabric_t *fabric =
 		ibnd_discover_fabric((char *)request->device, (int)request->port, NULL, &config);
-	bool copied = !fabric || copy_fabric(&scan->census, fabric);
+	bool copied = !fabric || copy_fabric(&scan->results, fabric);
 
 	scan->discovery_mads = fabric ? fabric->total_mads_used : 0;
 	ibnd_destroy_fabric(fabric);
-	if (!scan->census.origin) {
-		nli_census_release(&scan->census);
-		scan->census = (struct nli_census){ 0 };
+	if (!scan->results.origin) {
+		nli_scan_results_release(&scan->results);
+		scan->results = (struct nli_scan_results){ 0 };
 	}
 	return copied ? 0 : nli_fail_memory(err);
 }

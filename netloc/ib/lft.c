@@ -33,13 +33,13 @@ struct reading {
 
 static void find_blocks(struct reading *reading)
 {
-	const struct nli_census *census = &reading->scan->census;
+	const struct nli_scan_results *results = &reading->scan->results;
 	bool needed[BLOCKS_MAX] = { false };
 
-	for (size_t i = 0; i < census->nodes.count; i++)
-		for (unsigned number = 0; number <= census->nodes.items[i]->port_count; number++) {
+	for (size_t i = 0; i < results->nodes.count; i++)
+		for (unsigned number = 0; number <= results->nodes.items[i]->port_count; number++) {
 			struct nli_lids lids =
-				nli_port_lids(&census->nodes.items[i]->ports[number]);
+				nli_port_lids(&results->nodes.items[i]->ports[number]);
 
 			for (unsigned lid = lids.first; lid < lids.end; lid++)
 				needed[lid / BLOCK_SIZE] = true;
@@ -53,11 +53,11 @@ static void find_blocks(struct reading *reading)
 /* Between rounds, the walk may have learnt of more switches and LIDs. */
 static bool prepare_round(struct reading *reading)
 {
-	const struct nli_census *census = &reading->scan->census;
+	const struct nli_scan_results *results = &reading->scan->results;
 
 	find_blocks(reading);
-	for (size_t i = 0; i < census->nodes.count && reading->block_count; i++) {
-		struct nli_seen_node *node = census->nodes.items[i];
+	for (size_t i = 0; i < results->nodes.count && reading->block_count; i++) {
+		struct nli_seen_node *node = results->nodes.items[i];
 		/* LinearFDBTop is the last LID in use, not their count. */
 		unsigned top =
 			NLI_MIN(nli_field(node->switch_info, IB_SW_LINEAR_FDB_TOP_F), NLI_LID_MAX);
@@ -76,7 +76,7 @@ static bool prepare_round(struct reading *reading)
 		struct table *table = &reading->tables.items[i];
 
 		table->is_resting = table->fruitless++ >= FRUITLESS_MAX ||
-				    !nli_is_reachable(census, table->node);
+				    !nli_is_reachable(results, table->node);
 	}
 	reading->position = reading->lost = 0;
 	return true;
@@ -142,7 +142,7 @@ static bool next_sample(void *arg, struct nli_query *query)
 	while (reading->position < reading->tables.count) {
 		struct table *table = &reading->tables.items[reading->position++];
 
-		if (!table->read_count || !nli_is_reachable(&reading->scan->census, table->node))
+		if (!table->read_count || !nli_is_reachable(&reading->scan->results, table->node))
 			continue;
 		*query = ask_for(table, table->first_block);
 		return true;
@@ -171,22 +171,22 @@ static void report_table(const struct reading *reading, const struct table *tabl
 		is_whole &= table->is_read[reading->blocks[i]] ||
 			    reading->blocks[i] * BLOCK_SIZE >= table->size;
 	if (is_whole || table->read_count)
-		nli_builder_table(builder, guid, table->size);
+		nli_builder_add_table(builder, guid, table->size);
 	for (unsigned first = 0, end; first < BLOCKS_MAX; first = end + 1) {
 		for (end = first; end < BLOCKS_MAX && table->is_read[end];)
 			end++;
 		if (end > first)
-			nli_builder_entries(builder, guid, first * BLOCK_SIZE,
-					    table->ports + first * BLOCK_SIZE,
-					    NLI_MIN(end * BLOCK_SIZE, table->size) -
-						    first * BLOCK_SIZE);
+			nli_builder_add_entries(builder, guid, first * BLOCK_SIZE,
+						table->ports + first * BLOCK_SIZE,
+						NLI_MIN(end * BLOCK_SIZE, table->size) -
+							first * BLOCK_SIZE);
 	}
 	if (!is_whole)
-		nli_builder_gap(builder, guid, NLI_NONE,
-				"%s did not send its whole forwarding table",
-				nli_seen_label(table->node, NLI_NONE).text);
+		nli_builder_add_gap(builder, guid, NLI_NONE,
+				    "%s did not send its whole forwarding table",
+				    nli_seen_label(table->node, NLI_NONE).text);
 	if (table->has_changed)
-		nli_builder_gap(
+		nli_builder_add_gap(
 			builder, guid, NLI_NONE,
 			"the subnet manager rerouted during the scan: the table of %s changed",
 			nli_seen_label(table->node, NLI_NONE).text);

@@ -35,23 +35,23 @@ static bool lacks_smi(const umad_port_t *port)
 	return be32toh(port->capmask) & CAPABILITY_NO_SMI;
 }
 
-static enum nli_fitness judge(const umad_port_t *port, int32_t *open_errno)
+static enum nli_port_status judge(const umad_port_t *port, int32_t *open_errno)
 {
 	int fd;
 
 	if (!is_infiniband(port))
-		return NLI_FIT_NOT_INFINIBAND;
+		return NLI_LOCAL_NOT_INFINIBAND;
 	if (port->state < NLI_STATE_INIT)
-		return NLI_FIT_DOWN;
+		return NLI_LOCAL_DOWN;
 	if (lacks_smi(port))
-		return NLI_FIT_NO_SMI;
+		return NLI_LOCAL_NO_SMI;
 	fd = nli_local_port_open(port->ca_name, (unsigned)port->portnum);
 	if (fd < 0) {
 		*open_errno = -fd;
-		return NLI_FIT_CANNOT_OPEN;
+		return NLI_LOCAL_CANNOT_OPEN;
 	}
 	umad_close_port(fd);
-	return port->state == NLI_STATE_INIT ? NLI_FIT_NO_MANAGER : NLI_FIT_READY;
+	return port->state == NLI_STATE_INIT ? NLI_LOCAL_NO_SM : NLI_LOCAL_READY;
 }
 
 typedef void visit_fn(const umad_port_t *port, void *arg);
@@ -86,7 +86,7 @@ static void describe(const umad_port_t *port, void *arg)
 					.number = (uint32_t)port->portnum };
 
 	snprintf(local.device, sizeof(local.device), "%s", port->ca_name);
-	local.fitness = judge(port, &local.open_errno);
+	local.status = judge(port, &local.open_errno);
 	(*visit)(&local);
 }
 

@@ -191,11 +191,11 @@ static int compare_meters(const void *a, const void *b, void *unused)
 /* Every port that has a link. Without arrays to fill, it only counts them. */
 static void place_meters(struct survey *survey)
 {
-	const struct nli_census *census = &survey->scan->census;
+	const struct nli_scan_results *results = &survey->scan->results;
 
 	survey->count = 0;
-	for (size_t i = 0; i < census->nodes.count; i++) {
-		const struct nli_seen_node *node = census->nodes.items[i];
+	for (size_t i = 0; i < results->nodes.count; i++) {
+		const struct nli_seen_node *node = results->nodes.items[i];
 		size_t first = survey->count;
 
 		for (unsigned number = 1; number <= node->port_count; number++) {
@@ -237,8 +237,8 @@ static int run(struct survey *survey, struct netloc_error *err)
 		rc = read_again(survey, started_ms + interval_ms, err);
 	for (const struct meter *meter = survey->meters; meter < survey->meters + survey->count;
 	     meter++)
-		nli_builder_counters(survey->scan->builder, meter->port->node->guid,
-				     meter->port->number, &meter->now);
+		nli_builder_add_counters(survey->scan->builder, meter->port->node->guid,
+					 meter->port->number, &meter->now);
 	return rc;
 }
 

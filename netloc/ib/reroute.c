@@ -11,25 +11,26 @@
 #define DETOURS_MAX 3
 
 struct check {
-	struct nli_census *census;
+	struct nli_scan_results *results;
 	size_t position;
 	unsigned asked;
 };
 
-static bool is_checked(const struct nli_census *census, const struct nli_seen_node *node)
+static bool is_checked(const struct nli_scan_results *results, const struct nli_seen_node *node)
 {
-	return node == census->origin->node || (node->via && node->checked_via == node->via);
+	return node == results->origin->node || (node->via && node->checked_via == node->via);
 }
 
 static bool next_check(void *arg, struct nli_query *query)
 {
 	struct check *check = arg;
 
-	while (check->position < check->census->nodes.count) {
-		struct nli_seen_node *node = check->census->nodes.items[check->position++];
+	while (check->position < check->results->nodes.count) {
+		struct nli_seen_node *node = check->results->nodes.items[check->position++];
 
 		if (node->kind != NLI_KIND_SWITCH || !node->via ||
-		    is_checked(check->census, node) || !is_checked(check->census, node->via->node))
+		    is_checked(check->results, node) ||
+		    !is_checked(check->results, node->via->node))
 			continue;
 		*query = (struct nli_query){ nli_route_via(node->via), IB_ATTR_NODE_INFO, 0, node };
 		check->asked++;
@@ -59,12 +60,12 @@ int nli_scan_reroute(struct nli_scan *scan, struct netloc_error *err)
 	struct check check = { .asked = 1 };
 	int rc = 0;
 
-	for (size_t i = 0; i < scan->census.nodes.count; i++)
-		scan->census.nodes.items[i]->checked_via = NULL;
+	for (size_t i = 0; i < scan->results.nodes.count; i++)
+		scan->results.nodes.items[i]->checked_via = NULL;
 	while (!rc && check.asked) {
-		check = (struct check){ .census = &scan->census };
+		check = (struct check){ .results = &scan->results };
 		nli_scan_progress(scan, "looking for ways round lost packets");
-		if (!nli_census_route(&scan->census))
+		if (!nli_scan_results_route(&scan->results))
 			return nli_fail_memory(err);
 		rc = nli_window_run(&scan->window,
 				    &(struct nli_asker){ next_check, hear_check, &check }, err);

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-void nli_census_release(struct nli_census *census)
+void nli_scan_results_release(struct nli_scan_results *results)
 {
-	tdestroy(census->by_guid, free);
-	free(census->nodes.items);
+	tdestroy(results->by_guid, free);
+	free(results->nodes.items);
 }
 
 /* A node begins with its GUID. */
@@ -17,9 +17,9 @@ static int compare_guids(const void *a, const void *b)
 	return NLI_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-struct nli_seen_node *nli_census_find(const struct nli_census *census, uint64_t guid)
+struct nli_seen_node *nli_scan_results_find(const struct nli_scan_results *results, uint64_t guid)
 {
-	struct nli_seen_node *const *found = tfind(&guid, &census->by_guid, compare_guids);
+	struct nli_seen_node *const *found = tfind(&guid, &results->by_guid, compare_guids);
 
 	return found ? *found : NULL;
 }
@@ -31,17 +31,18 @@ static uint8_t kind_of(unsigned node_type)
 	return node_type == IB_NODE_ROUTER ? NLI_KIND_ROUTER : NLI_KIND_ADAPTER;
 }
 
-struct nli_seen_node *nli_census_add(struct nli_census *census, const uint8_t *node_info)
+struct nli_seen_node *nli_scan_results_add(struct nli_scan_results *results,
+					   const uint8_t *node_info)
 {
 	unsigned ports = NLI_MIN(nli_field(node_info, IB_NODE_NPORTS_F), NLI_PORT_MAX);
 	struct nli_seen_node *node =
 		calloc(1, sizeof(*node) + (ports + 1) * sizeof(node->ports[0]));
-	struct nli_seen_node **slot = node ? NLI_APPEND(&census->nodes) : NULL;
+	struct nli_seen_node **slot = node ? NLI_APPEND(&results->nodes) : NULL;
 
 	if (node)
 		node->guid = nli_field64(node_info, IB_NODE_GUID_F);
-	if (!slot || !tsearch(node, &census->by_guid, compare_guids)) {
-		census->nodes.count -= slot != NULL;
+	if (!slot || !tsearch(node, &results->by_guid, compare_guids)) {
+		results->nodes.count -= slot != NULL;
 		free(node);
 		return NULL;
 	}
@@ -54,23 +55,23 @@ struct nli_seen_node *nli_census_add(struct nli_census *census, const uint8_t *n
 	return *slot = node;
 }
 
-bool nli_census_route(struct nli_census *census)
+bool nli_scan_results_route(struct nli_scan_results *results)
 {
-	struct nli_seen_node **queue = NLI_NEW(struct nli_seen_node *, census->nodes.count);
+	struct nli_seen_node **queue = NLI_NEW(struct nli_seen_node *, results->nodes.count);
 	size_t count = 0;
 
 	if (!queue)
 		return false;
-	for (size_t i = 0; i < census->nodes.count; i++)
-		census->nodes.items[i]->via = NULL;
-	queue[count++] = census->origin->node;
+	for (size_t i = 0; i < results->nodes.count; i++)
+		results->nodes.items[i]->via = NULL;
+	queue[count++] = results->origin->node;
 	for (size_t i = 0; i < count; i++)
 		for (unsigned number = 1; number <= queue[i]->port_count; number++) {
 			struct nli_seen_port *port = &queue[i]->ports[number];
 			struct nli_seen_node *next = port->peer ? port->peer->node : queue[0];
 
 			if (next == queue[0] || next->via || next->is_mute || port->is_avoided ||
-			    !nli_port_leads_on(census, port) ||
+			    !nli_port_leads_on(results, port) ||
 			    queue[i]->hops == NLI_DIRECTED_HOPS_MAX)
 				continue;
 			next->via = port;

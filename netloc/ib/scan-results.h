@@ -56,20 +56,21 @@ struct nli_seen_node {
 	struct nli_seen_port ports[]; /* by number */
 };
 
-struct nli_census {
+struct nli_scan_results {
 	NLI_ARRAY(struct nli_seen_node *) nodes; /* in the order they were met */
 	void *by_guid; /* for tsearch() */
 	struct nli_seen_port *origin; /* the local port */
 };
 
-void nli_census_release(struct nli_census *census);
+void nli_scan_results_release(struct nli_scan_results *results);
 
-struct nli_seen_node *nli_census_find(const struct nli_census *census, uint64_t guid);
+struct nli_seen_node *nli_scan_results_find(const struct nli_scan_results *results, uint64_t guid);
 /* A new node from its NodeInfo; NULL without memory. */
-struct nli_seen_node *nli_census_add(struct nli_census *census, const uint8_t *node_info);
+struct nli_seen_node *nli_scan_results_add(struct nli_scan_results *results,
+					   const uint8_t *node_info);
 
 /* Give each node its shortest directed route, if it has one. Returns false without memory. */
-bool nli_census_route(struct nli_census *census);
+bool nli_scan_results_route(struct nli_scan_results *results);
 /* The directed route that ends by leaving through `via`; with NULL, the local node's. */
 ib_portid_t nli_route_via(const struct nli_seen_port *via);
 
@@ -84,16 +85,16 @@ static inline uint64_t nli_field64(const uint8_t *attribute, enum MAD_FIELDS fie
 }
 
 /* Directed routes pass through switches, and leave the local adapter by the local port alone. */
-static inline bool nli_port_leads_on(const struct nli_census *census,
+static inline bool nli_port_leads_on(const struct nli_scan_results *results,
 				     const struct nli_seen_port *port)
 {
-	return port->number && (port->node->kind == NLI_KIND_SWITCH || port == census->origin);
+	return port->number && (port->node->kind == NLI_KIND_SWITCH || port == results->origin);
 }
 
-static inline bool nli_is_reachable(const struct nli_census *census,
+static inline bool nli_is_reachable(const struct nli_scan_results *results,
 				    const struct nli_seen_node *node)
 {
-	return node->via || node == census->origin->node;
+	return node->via || node == results->origin->node;
 }
 
 /* An adapter's other ports are on other fabrics, or on none. */

@@ -34,22 +34,23 @@ struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port)
 
 static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
 {
-	nli_builder_note(scan->builder, key, nli_decimal(value).text, false);
+	nli_builder_add_note(scan->builder, key, nli_decimal(value).text, false);
 }
 
 static void note_provenance(struct nli_scan *scan)
 {
-	const struct nli_seen_port *origin = scan->census.origin;
+	const struct nli_seen_port *origin = scan->results.origin;
 	struct nli_label port;
 
 	snprintf(port.text, sizeof(port.text), "%s:%u", scan->request->device, scan->request->port);
-	nli_builder_note(scan->builder, "port", port.text, false);
-	nli_builder_note(scan->builder, "port_guid",
-			 nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text,
-			 false);
+	nli_builder_add_note(scan->builder, "port", port.text, false);
+	nli_builder_add_note(scan->builder, "port_guid",
+			     nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text,
+			     false);
 	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
 		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
-		nli_builder_subnet(scan->builder, nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
+		nli_builder_set_subnet(scan->builder,
+				       nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
 	}
 	note_number(scan, "mads", scan->discovery_mads + scan->window.sent);
 	note_number(scan, "retries", scan->window.resent);
@@ -60,7 +61,7 @@ static int run(struct nli_scan *scan, struct netloc_error *err)
 	const struct nli_request *request = scan->request;
 	int rc = 0;
 
-	nli_builder_time(scan->builder, time(NULL));
+	nli_builder_set_time(scan->builder, time(NULL));
 	nli_scan_progress(scan, "walking the fabric");
 	/* libibnetdisc cannot be held to a rate. */
 	if (!(request->flags & NLI_SCAN_OWN_WALK) && !request->mads_per_s)
@@ -91,7 +92,7 @@ int nli_scan_fabric(const struct nli_request *request, void (*progress)(const ch
 				 .progress = progress };
 	int rc = scan.builder ? run(&scan, err) : nli_fail_memory(err);
 
-	nli_census_release(&scan.census);
+	nli_scan_results_release(&scan.results);
 	if (!rc)
 		rc = nli_builder_finish(scan.builder, fabricp, err);
 	nli_builder_free(scan.builder);

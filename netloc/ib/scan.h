@@ -12,7 +12,7 @@ int nli_scan_fabric(const struct nli_request *request, void (*progress)(const ch
 /* The rest is private to this folder. */
 struct nli_scan {
 	const struct nli_request *request;
-	struct nli_census census;
+	struct nli_scan_results results;
 	struct nli_window window;
 	struct nli_builder *builder;
 	void (*progress)(const char *text);
@@ -31,7 +31,7 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err);
 /* Ask for what the census lacks, within bounds. */
 int nli_scan_walk(struct nli_scan *scan, struct netloc_error *err);
 /* Does the census lack the answer to this question? */
-bool nli_is_open(const struct nli_census *census, const struct nli_seen_port *port,
+bool nli_is_open(const struct nli_scan_results *results, const struct nli_seen_port *port,
 		 enum nli_question question);
 /* Check the directed routes, and replace those that fail. */
 int nli_scan_reroute(struct nli_scan *scan, struct netloc_error *err);

@@ -55,7 +55,7 @@ static bool may_be_fdr10(const struct nli_seen_port *port)
 	return false;
 }
 
-bool nli_is_open(const struct nli_census *census, const struct nli_seen_port *port,
+bool nli_is_open(const struct nli_scan_results *results, const struct nli_seen_port *port,
 		 enum nli_question question)
 {
 	const struct nli_seen_node *node = port->node;
@@ -70,35 +70,36 @@ bool nli_is_open(const struct nli_census *census, const struct nli_seen_port *po
 	case NLI_ASK_VENDOR_INFO:
 		return !port->has_vendor_info && may_be_fdr10(port);
 	default:
-		return !port->peer && nli_port_is_up(port) && nli_port_leads_on(census, port);
+		return !port->peer && nli_port_is_up(port) && nli_port_leads_on(results, port);
 	}
 }
 
 /* The port that the route to a question's answerer leaves by last. Returns false without a route.
  */
-static bool find_via(const struct nli_census *census, const struct nli_seen_port *port,
+static bool find_via(const struct nli_scan_results *results, const struct nli_seen_port *port,
 		     enum nli_question question, const struct nli_seen_port **via)
 {
 	*via = port->node->via;
 	if (question == NLI_ASK_PEER)
 		*via = port;
-	else if (port->number && port->node->kind != NLI_KIND_SWITCH && port != census->origin)
+	else if (port->number && port->node->kind != NLI_KIND_SWITCH && port != results->origin)
 		*via = port->peer;
 	if (!*via)
-		return port->node == census->origin->node &&
-		       (!port->number || nli_port_leads_on(census, port));
-	return nli_is_reachable(census, (*via)->node) &&
-	       (*via)->node->hops < NLI_DIRECTED_HOPS_MAX && nli_port_leads_on(census, *via);
+		return port->node == results->origin->node &&
+		       (!port->number || nli_port_leads_on(results, port));
+	return nli_is_reachable(results, (*via)->node) &&
+	       (*via)->node->hops < NLI_DIRECTED_HOPS_MAX && nli_port_leads_on(results, *via);
 }
 
 /* One question across all nodes before the next, so that successive MADs go to different ones. */
 static bool next_question(void *arg, struct nli_query *query)
 {
 	struct walk *walk = arg;
-	const struct nli_census *census = &walk->scan->census;
+	const struct nli_scan_results *results = &walk->scan->results;
 
 	while (walk->position < walk->total) {
-		struct nli_seen_node *node = census->nodes.items[walk->position % walk->node_count];
+		struct nli_seen_node *node =
+			results->nodes.items[walk->position % walk->node_count];
 		size_t turn = walk->position++ / walk->node_count;
 		enum nli_question question = turn % NLI_QUESTIONS;
 		struct nli_seen_port *port;
@@ -107,13 +108,14 @@ static bool next_question(void *arg, struct nli_query *query)
 		if (turn / NLI_QUESTIONS > node->port_count)
 			continue;
 		port = &node->ports[turn / NLI_QUESTIONS];
-		if (!nli_is_open(census, port, question) || port->losses[question] >= LOSSES_MAX ||
-		    !find_via(census, port, question, &via))
+		if (!nli_is_open(results, port, question) || port->losses[question] >= LOSSES_MAX ||
+		    !find_via(results, port, question, &via))
 			continue;
 		*query = (struct nli_query){ nli_route_via(via), attributes[question],
 					     question == NLI_ASK_PEER ? 0 : port->number, port };
 		walk->asked++;
-		nli_scan_progress(walk->scan, "walking the fabric, %zu nodes", census->nodes.count);
+		nli_scan_progress(walk->scan, "walking the fabric, %zu nodes",
+				  results->nodes.count);
 		return true;
 	}
 	return false;
@@ -132,12 +134,12 @@ static struct nli_seen_port *arrival_port(struct nli_seen_node *node, const uint
 
 static void hear_peer(struct walk *walk, struct nli_seen_port *port, const uint8_t *node_info)
 {
-	struct nli_census *census = &walk->scan->census;
+	struct nli_scan_results *results = &walk->scan->results;
 	struct nli_seen_node *node =
-		nli_census_find(census, nli_field64(node_info, IB_NODE_GUID_F));
+		nli_scan_results_find(results, nli_field64(node_info, IB_NODE_GUID_F));
 	struct nli_seen_port *far;
 
-	if (!node && (node = nli_census_add(census, node_info))) {
+	if (!node && (node = nli_scan_results_add(results, node_info))) {
 		node->via = port;
 		node->hops = port->node->hops + 1;
 	}
@@ -212,14 +214,14 @@ static bool next_self(void *arg, struct nli_query *query)
 static void hear_self(void *arg, const struct nli_query *query, enum nli_outcome outcome,
 		      const uint8_t *node_info)
 {
-	struct nli_census *census = &((struct walk *)arg)->scan->census;
+	struct nli_scan_results *results = &((struct walk *)arg)->scan->results;
 	struct nli_seen_node *node =
-		outcome == NLI_ANSWERED ? nli_census_add(census, node_info) : NULL;
+		outcome == NLI_ANSWERED ? nli_scan_results_add(results, node_info) : NULL;
 
 	(void)query;
-	census->origin = node ? arrival_port(node, node_info) : NULL;
-	if (census->origin && node->kind != NLI_KIND_SWITCH)
-		census->origin->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
+	results->origin = node ? arrival_port(node, node_info) : NULL;
+	if (results->origin && node->kind != NLI_KIND_SWITCH)
+		results->origin->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
 }
 
 static int find_self(struct nli_scan *scan, struct netloc_error *err)
@@ -228,7 +230,7 @@ static int find_self(struct nli_scan *scan, struct netloc_error *err)
 	int rc = nli_window_run(&scan->window, &(struct nli_asker){ next_self, hear_self, &walk },
 				err);
 
-	if (scan->census.origin)
+	if (scan->results.origin)
 		return rc;
 	/*
 	 * The kernel hands a query of no hops straight to the driver, and it never times out: if
@@ -246,13 +248,13 @@ static int run_round(struct walk *walk, struct netloc_error *err)
 	size_t ports = 0;
 	int rc;
 
-	for (size_t i = 0; i < scan->census.nodes.count; i++)
-		ports = NLI_MAX(ports, scan->census.nodes.items[i]->port_count);
-	*walk = (struct walk){ .scan = scan, .node_count = scan->census.nodes.count };
+	for (size_t i = 0; i < scan->results.nodes.count; i++)
+		ports = NLI_MAX(ports, scan->results.nodes.items[i]->port_count);
+	*walk = (struct walk){ .scan = scan, .node_count = scan->results.nodes.count };
 	walk->total = walk->node_count * (ports + 1) * NLI_QUESTIONS;
 	rc = nli_window_run(&scan->window, &(struct nli_asker){ next_question, hear_answer, walk },
 			    err);
-	if (!rc && (walk->is_out_of_memory || scan->census.nodes.count > NLI_NODES_MAX))
+	if (!rc && (walk->is_out_of_memory || scan->results.nodes.count > NLI_NODES_MAX))
 		return nli_fail_memory(err);
 	return !rc && walk->lost ? nli_scan_reroute(scan, err) : rc;
 }
@@ -260,7 +262,7 @@ static int run_round(struct walk *walk, struct netloc_error *err)
 int nli_scan_walk(struct nli_scan *scan, struct netloc_error *err)
 {
 	struct walk walk = { .scan = scan, .asked = 1 };
-	int rc = scan->census.origin ? 0 : find_self(scan, err);
+	int rc = scan->results.origin ? 0 : find_self(scan, err);
 
 	while (!rc && walk.asked)
 		rc = run_round(&walk, err);

@@ -29,14 +29,14 @@ struct picking {
 
 static uint64_t room_in(const struct picking *picking, uint32_t group)
 {
-	struct nli_block block = picking->job->seating.blocks[group];
+	struct nli_host_range block = picking->job->host_tree.blocks[group];
 
 	return picking->free_before[block.first + block.count] - picking->free_before[block.first];
 }
 
 static bool is_untouched(const struct picking *picking, uint32_t group)
 {
-	struct nli_block block = picking->job->seating.blocks[group];
+	struct nli_host_range block = picking->job->host_tree.blocks[group];
 
 	for (uint32_t seat = block.first; seat < block.first + block.count; seat++)
 		if (picking->counts[seat])
@@ -51,7 +51,8 @@ static uint32_t next_child(const struct picking *picking, uint32_t group, uint64
 	uint64_t best_room = 0;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_seating_next_child(&picking->job->seating, group, child)) != NLI_NONE;) {
+	     (child = nli_host_tree_next_child(&picking->job->host_tree, group, child)) !=
+	     NLI_NONE;) {
 		uint64_t room = room_in(picking, child);
 
 		if ((best_room >= needed ? room >= needed && room < best_room : room > best_room) &&
@@ -66,10 +67,10 @@ static uint32_t next_child(const struct picking *picking, uint32_t group, uint64
 /* NOLINTNEXTLINE(misc-no-recursion): a fabric has few tiers. */
 static void take(struct picking *picking, uint32_t group, uint64_t needed)
 {
-	const struct nli_seating *seating = &picking->job->seating;
+	const struct nli_host_tree *host_tree = &picking->job->host_tree;
 
-	for (uint32_t seat = seating->blocks[group].first;
-	     needed && !seating->groups.all.items[group].level; seat++) {
+	for (uint32_t seat = host_tree->blocks[group].first;
+	     needed && !host_tree->groups.all.items[group].level; seat++) {
 		picking->counts[seat] = (uint32_t)NLI_MIN(
 			needed, picking->free_before[seat + 1] - picking->free_before[seat]);
 		needed -= picking->counts[seat];
@@ -83,7 +84,7 @@ static void take(struct picking *picking, uint32_t group, uint64_t needed)
 	}
 }
 
-void nli_seat_in_order(const struct nli_job *job, const uint32_t *counts, uint32_t *seats)
+void nli_assign_in_order(const struct nli_job *job, const uint32_t *counts, uint32_t *seats)
 {
 	for (uint32_t seat = 0; seat < job->seat_count; seat++)
 		for (uint32_t i = 0; i < counts[seat]; i++)
@@ -99,7 +100,7 @@ static void try_group(struct picking *picking, uint32_t group)
 
 	memset(picking->counts, 0, size);
 	take(picking, group, picking->job->ranks);
-	nli_seat_in_order(picking->job, picking->counts, picking->seats);
+	nli_assign_in_order(picking->job, picking->counts, picking->seats);
 	score = nli_score(picking->scorer, picking->seats);
 	if (!picking->has_round_best || nli_score_compare(&score, &picking->round_best, 0) < 0)
 		picking->round_best = score;
@@ -121,7 +122,7 @@ static bool is_smallest_fit(const struct picking *picking, uint32_t group)
 	const struct nli_job *job = picking->job;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_seating_next_child(&job->seating, group, child)) != NLI_NONE;)
+	     (child = nli_host_tree_next_child(&job->host_tree, group, child)) != NLI_NONE;)
 		if (room_in(picking, child) >= job->ranks)
 			return false;
 	return room_in(picking, group) >= job->ranks;
@@ -151,7 +152,7 @@ static void try_hosts(struct picking *picking, uint64_t least_mbps)
 			(!picking->is_barred[seat] && working_mbps(job, seat) >= least_mbps
 				 ? job->slots[seat]
 				 : 0);
-	for (uint32_t group = 0; group < job->seating.groups.all.count && tried < CANDIDATES_MAX;
+	for (uint32_t group = 0; group < job->host_tree.groups.all.count && tried < CANDIDATES_MAX;
 	     group++)
 		if (is_smallest_fit(picking, group)) {
 			try_group(picking, group);
@@ -174,10 +175,10 @@ static void bar(struct picking *picking, uint32_t node)
 
 	for (uint32_t seat = 0; seat < job->seat_count; seat++)
 		picking->is_barred[seat] |= job->hosts[seat] == nli_node(job->fabric, node)->host;
-	for (uint32_t group = 0; group < job->seating.groups.all.count; group++)
-		if (has_switch(&job->seating.groups.all.items[group], node))
-			memset(picking->is_barred + job->seating.blocks[group].first, true,
-			       job->seating.blocks[group].count);
+	for (uint32_t group = 0; group < job->host_tree.groups.all.count; group++)
+		if (has_switch(&job->host_tree.groups.all.items[group], node))
+			memset(picking->is_barred + job->host_tree.blocks[group].first, true,
+			       job->host_tree.blocks[group].count);
 }
 
 static void search(struct picking *picking, uint32_t usual_mbps, bool has_weaker)
@@ -195,7 +196,7 @@ static void search(struct picking *picking, uint32_t usual_mbps, bool has_weaker
 	}
 }
 
-bool nli_pick_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts)
+bool nli_choose_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts)
 {
 	struct picking picking = { job,
 				   scorer,

@@ -5,6 +5,6 @@
 #include "netloc/jobs/score.h"
 
 /* Set how many ranks each seat gets. Returns false without memory. */
-bool nli_pick_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts);
+bool nli_choose_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts);
 /* Give the ranks their seats in fabric order, by such counts. */
-void nli_seat_in_order(const struct nli_job *job, const uint32_t *counts, uint32_t *seats);
+void nli_assign_in_order(const struct nli_job *job, const uint32_t *counts, uint32_t *seats);

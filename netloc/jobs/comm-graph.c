@@ -11,15 +11,15 @@ static int compare_arcs(const void *a, const void *b, void *unused)
 	return x->from != y->from ? NLI_ORDER(x->from, y->from) : NLI_ORDER(x->to, y->to);
 }
 
-bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
-		    const uint32_t *vertex_of, uint32_t vertices)
+bool nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
+			  const uint32_t *vertex_of, uint32_t vertices)
 {
 	size_t count = 0, kept = 0;
 
-	talk->vertices = vertices;
-	talk->first = NLI_NEW(size_t, talk->vertices + 1);
-	talk->arcs = NLI_NEW(struct nli_arc, 2 * traffic->flows.count);
-	if (!talk->first || !talk->arcs)
+	graph->vertices = vertices;
+	graph->first = NLI_NEW(size_t, graph->vertices + 1);
+	graph->arcs = NLI_NEW(struct nli_arc, 2 * traffic->flows.count);
+	if (!graph->first || !graph->arcs)
 		return false;
 	for (size_t i = 0; i < traffic->flows.count; i++) {
 		const struct nli_flow *flow = &traffic->flows.items[i];
@@ -28,24 +28,24 @@ bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
 
 		if (from == to || from == NLI_NONE || to == NLI_NONE)
 			continue;
-		talk->arcs[count++] = (struct nli_arc){ from, to, flow->volume };
-		talk->arcs[count++] = (struct nli_arc){ to, from, flow->volume };
+		graph->arcs[count++] = (struct nli_arc){ from, to, flow->volume };
+		graph->arcs[count++] = (struct nli_arc){ to, from, flow->volume };
 	}
-	nli_sort(talk->arcs, count, sizeof(*talk->arcs), compare_arcs, NULL);
+	nli_sort(graph->arcs, count, sizeof(*graph->arcs), compare_arcs, NULL);
 	for (size_t i = 0; i < count; i++)
-		if (kept && !compare_arcs(&talk->arcs[kept - 1], &talk->arcs[i], NULL)) {
-			talk->arcs[kept - 1].weight += talk->arcs[i].weight;
+		if (kept && !compare_arcs(&graph->arcs[kept - 1], &graph->arcs[i], NULL)) {
+			graph->arcs[kept - 1].weight += graph->arcs[i].weight;
 		} else {
-			talk->first[talk->arcs[i].from + 1]++;
-			talk->arcs[kept++] = talk->arcs[i];
+			graph->first[graph->arcs[i].from + 1]++;
+			graph->arcs[kept++] = graph->arcs[i];
 		}
-	for (uint32_t vertex = 0; vertex < talk->vertices; vertex++)
-		talk->first[vertex + 1] += talk->first[vertex];
+	for (uint32_t vertex = 0; vertex < graph->vertices; vertex++)
+		graph->first[vertex + 1] += graph->first[vertex];
 	return true;
 }
 
-void nli_talk_release(struct nli_talk *talk)
+void nli_comm_graph_release(struct nli_comm_graph *graph)
 {
-	free(talk->first);
-	free(talk->arcs);
+	free(graph->first);
+	free(graph->arcs);
 }

@@ -9,7 +9,7 @@ struct nli_arc {
 	double weight;
 };
 
-struct nli_talk {
+struct nli_comm_graph {
 	uint32_t vertices;
 	size_t *first; /* a vertex's arcs are from first[vertex] to first[vertex + 1] */
 	struct nli_arc *arcs; /* each edge twice */
@@ -19,6 +19,6 @@ struct nli_talk {
  * `vertex_of` gives each rank's vertex, or NLI_NONE to leave it out; without it, each is its own.
  * Returns false without memory. Release it in either case.
  */
-bool nli_talk_build(struct nli_talk *talk, const struct nli_traffic *traffic,
-		    const uint32_t *vertex_of, uint32_t vertices);
-void nli_talk_release(struct nli_talk *talk);
+bool nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
+			  const uint32_t *vertex_of, uint32_t vertices);
+void nli_comm_graph_release(struct nli_comm_graph *graph);

@@ -42,7 +42,7 @@ int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric 
 		     struct netloc_error *err)
 {
 	hwloc_topology_t topology = NULL;
-	int rc = nli_hosts_load(finder->topologies, host, &finder->cache, &topology, err), depth;
+	int rc = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err), depth;
 	uint64_t all;
 
 	if (rc < 0)
@@ -65,7 +65,7 @@ int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nl
 		     struct netloc_error *err)
 {
 	hwloc_topology_t topology = NULL;
-	int count = nli_hosts_load(finder->topologies, host, &finder->cache, &topology, err);
+	int count = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err);
 
 	if (count < 0)
 		return count;

@@ -16,7 +16,7 @@ struct nli_core {
 
 /* The caller fills the first, and leaves the rest zero. */
 struct nli_core_finder {
-	const struct nli_hosts *topologies;
+	const struct nli_host_xml_set *topologies;
 	struct nli_topology_cache cache;
 	hwloc_topology_t keeper; /* hwloc loads its plugins again whenever no topology exists */
 };

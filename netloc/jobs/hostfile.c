@@ -9,12 +9,12 @@
 
 #define BLANKS " \t"
 
-int nli_roster_add(struct nli_roster *roster, const char *expression, uint32_t slots,
-		   struct netloc_error *err)
+int nli_hostfile_add(struct nli_hostfile *hostfile, const char *expression, uint32_t slots,
+		     struct netloc_error *err)
 {
-	int rc = nli_hostlist_add(&roster->list, expression, err);
-	size_t added = roster->list.names.count - roster->slots.count;
-	uint32_t *counts = NLI_EXTEND(&roster->slots, added);
+	int rc = nli_hostlist_add(&hostfile->list, expression, err);
+	size_t added = hostfile->list.names.count - hostfile->slots.count;
+	uint32_t *counts = NLI_EXTEND(&hostfile->slots, added);
 
 	for (size_t i = 0; counts && i < added; i++)
 		counts[i] = slots;
@@ -30,7 +30,7 @@ static int parse_slots(const char *text, uint64_t *slots, struct netloc_error *e
 }
 
 struct reading {
-	struct nli_roster *roster;
+	struct nli_hostfile *hostfile;
 	NLI_ARRAY(uint32_t) ranks; /* of a rankfile's lines, which may come in any order */
 };
 
@@ -47,16 +47,16 @@ static int add_rank(struct reading *reading, char *rest, struct netloc_error *er
 	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank))
 		return nli_fail(err, -EINVAL, "expected 'rank NUMBER=HOST'");
 	*kept = (uint32_t)rank;
-	return nli_roster_add(reading->roster, host, 1, err);
+	return nli_hostfile_add(reading->hostfile, host, 1, err);
 }
 
 static int sort_ranks(struct reading *reading, size_t first, const char *path,
 		      struct netloc_error *err)
 {
-	char **names = reading->roster->list.names.items + first;
+	char **names = reading->hostfile->list.names.items + first;
 	uint32_t *ranks = reading->ranks.items, count = (uint32_t)reading->ranks.count;
 
-	if (first + count != reading->roster->slots.count)
+	if (first + count != reading->hostfile->slots.count)
 		return nli_fail(err, -EINVAL,
 				"%s: in a rankfile, every line gives one rank one host", path);
 	for (uint32_t i = 0; i < count; i++)
@@ -111,16 +111,16 @@ static int add_line(char *line, void *arg, struct netloc_error *err)
 		rc = parse_slots(value, &slots, err);
 	}
 	cut_settings(line);
-	return rc < 0 ? rc : nli_roster_add(reading->roster, line, (uint32_t)slots, err);
+	return rc < 0 ? rc : nli_hostfile_add(reading->hostfile, line, (uint32_t)slots, err);
 }
 
-int nli_roster_read(struct nli_roster *roster, const char *path, struct netloc_error *err)
+int nli_hostfile_read(struct nli_hostfile *hostfile, const char *path, struct netloc_error *err)
 {
-	struct reading reading = { .roster = roster };
-	size_t first = roster->slots.count;
+	struct reading reading = { .hostfile = hostfile };
+	size_t first = hostfile->slots.count;
 	int rc = nli_input_each_line(path, add_line, &reading, err);
 
-	if (!rc && roster->slots.count == first)
+	if (!rc && hostfile->slots.count == first)
 		rc = nli_fail(err, -ENODATA, "%s names no host", path);
 	if (!rc && reading.ranks.count)
 		rc = sort_ranks(&reading, first, path, err);
@@ -129,7 +129,7 @@ int nli_roster_read(struct nli_roster *roster, const char *path, struct netloc_e
 }
 
 /* "2(x3),1" is two tasks on each of three hosts, and one on the fourth. */
-static bool apply_tasks(struct nli_roster *roster, const char *text)
+static bool apply_tasks(struct nli_hostfile *hostfile, const char *text)
 {
 	size_t host = 0;
 
@@ -140,25 +140,25 @@ static bool apply_tasks(struct nli_roster *roster, const char *text)
 			repeats = strtoul(end + strlen("(x"), &end, 10);
 			end += *end == ')';
 		}
-		if (!tasks || tasks > NLI_RANKS_MAX || repeats > roster->slots.count - host)
+		if (!tasks || tasks > NLI_RANKS_MAX || repeats > hostfile->slots.count - host)
 			return false;
 		while (repeats--)
-			roster->slots.items[host++] = (uint32_t)tasks;
+			hostfile->slots.items[host++] = (uint32_t)tasks;
 	}
-	return host == roster->slots.count;
+	return host == hostfile->slots.count;
 }
 
 /* Where no number of tasks was asked for, Slurm's tasks per node are only a count of CPUs. */
-int nli_roster_add_slurm_job(struct nli_roster *roster, struct netloc_error *err)
+int nli_hostfile_add_slurm_job(struct nli_hostfile *hostfile, struct netloc_error *err)
 {
 	const char *hosts = getenv("SLURM_JOB_NODELIST"), *tasks = getenv("SLURM_TASKS_PER_NODE");
 	int rc;
 
 	hosts = hosts ? hosts : getenv("SLURM_NODELIST");
-	rc = hosts ? nli_roster_add(roster, hosts, 0, err) : 0;
+	rc = hosts ? nli_hostfile_add(hostfile, hosts, 0, err) : 0;
 	if (rc < 0)
 		return nli_fail(err, rc, "SLURM_JOB_NODELIST: %s", err->text);
-	if (hosts && tasks && getenv("SLURM_NTASKS") && !apply_tasks(roster, tasks))
+	if (hosts && tasks && getenv("SLURM_NTASKS") && !apply_tasks(hostfile, tasks))
 		return nli_fail(
 			err, -EINVAL,
 			"SLURM_TASKS_PER_NODE=%.100s does not fit the job's hosts; give --hosts",
@@ -166,8 +166,8 @@ int nli_roster_add_slurm_job(struct nli_roster *roster, struct netloc_error *err
 	return 0;
 }
 
-void nli_roster_release(struct nli_roster *roster)
+void nli_hostfile_release(struct nli_hostfile *hostfile)
 {
-	nli_hostlist_release(&roster->list);
-	free(roster->slots.items);
+	nli_hostlist_release(&hostfile->list);
+	free(hostfile->slots.items);
 }

@@ -7,15 +7,15 @@
 #define NLI_RANKS_MAX 1000000
 
 /* All zero is empty. */
-struct nli_roster {
+struct nli_hostfile {
 	struct nli_hostlist list;
 	NLI_ARRAY(uint32_t) slots; /* per name; 0 where none were given */
 };
 
-int nli_roster_add(struct nli_roster *roster, const char *expression, uint32_t slots,
-		   struct netloc_error *err);
+int nli_hostfile_add(struct nli_hostfile *hostfile, const char *expression, uint32_t slots,
+		     struct netloc_error *err);
 /* A hostfile of Open MPI, MPICH or Slurm, or a rankfile. */
-int nli_roster_read(struct nli_roster *roster, const char *path, struct netloc_error *err);
+int nli_hostfile_read(struct nli_hostfile *hostfile, const char *path, struct netloc_error *err);
 /* The hosts of the Slurm job that we run in. Outside one, it adds none. */
-int nli_roster_add_slurm_job(struct nli_roster *roster, struct netloc_error *err);
-void nli_roster_release(struct nli_roster *roster);
+int nli_hostfile_add_slurm_job(struct nli_hostfile *hostfile, struct netloc_error *err);
+void nli_hostfile_release(struct nli_hostfile *hostfile);

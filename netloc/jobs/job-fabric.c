@@ -87,26 +87,26 @@ static int find_venue(const struct netloc_snapshot *snapshot, const struct nli_h
 static uint32_t *find_islands(const struct netloc_fabric *fabric, const struct nli_hostlist *list)
 {
 	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), *of_hosts = nli_indices_new(hosts);
-	struct nli_lineage *lineages = nli_lineages_new(fabric);
-	uint32_t *islands = of_hosts && lineages ? nli_indices_new(list->names.count) : NULL;
+	struct nli_host_path *paths = nli_host_paths_new(fabric);
+	uint32_t *islands = of_hosts && paths ? nli_indices_new(list->names.count) : NULL;
 
 	for (uint32_t i = 0; islands && i < hosts; i++)
-		of_hosts[lineages[i].host] = lineages[i].path[0];
+		of_hosts[paths[i].host] = paths[i].path[0];
 	for (size_t i = 0; islands && i < list->names.count; i++) {
 		uint32_t host = nli_host_match(fabric, list->names.items[i]);
 
 		islands[i] = host == NLI_NONE ? NLI_NONE : of_hosts[host];
 	}
-	free(lineages);
+	free(paths);
 	free(of_hosts);
 	return islands;
 }
 
 /* `votes` is scratch. */
-static int keep_largest(struct nli_roster *roster, const uint32_t *islands, uint32_t *votes,
+static int keep_largest(struct nli_hostfile *hostfile, const uint32_t *islands, uint32_t *votes,
 			struct nli_hostlist *outsiders, struct netloc_error *err)
 {
-	size_t count = roster->list.names.count, voters = 0, kept = 0;
+	size_t count = hostfile->list.names.count, voters = 0, kept = 0;
 	uint32_t largest;
 
 	for (size_t i = 0; i < count; i++)
@@ -117,43 +117,44 @@ static int keep_largest(struct nli_roster *roster, const uint32_t *islands, uint
 		return nli_fail_memory(err);
 	for (size_t i = 0; i < count; i++)
 		if (islands[i] == largest) {
-			roster->slots.items[kept] = roster->slots.items[i];
-			roster->list.names.items[kept++] = roster->list.names.items[i];
+			hostfile->slots.items[kept] = hostfile->slots.items[i];
+			hostfile->list.names.items[kept++] = hostfile->list.names.items[i];
 		} else {
-			outsiders->names.items[i - kept] = roster->list.names.items[i];
+			outsiders->names.items[i - kept] = hostfile->list.names.items[i];
 		}
-	roster->list.names.count = roster->slots.count = kept;
+	hostfile->list.names.count = hostfile->slots.count = kept;
 	outsiders->names.count = count - kept;
 	return 0;
 }
 
-int nli_venue_narrow(const struct netloc_snapshot *snapshot, struct nli_roster *roster,
-		     struct nli_hostlist *outsiders, struct netloc_error *err)
+int nli_job_fabric_drop_unreachable(const struct netloc_snapshot *snapshot,
+				    struct nli_hostfile *hostfile, struct nli_hostlist *outsiders,
+				    struct netloc_error *err)
 {
 	struct offer best = { 0 }, whole = { 0 };
-	int rc = compare_fabrics(snapshot, &roster->list, &best, &whole, err);
+	int rc = compare_fabrics(snapshot, &hostfile->list, &best, &whole, err);
 	uint32_t *islands, *votes;
 
 	if (rc < 0)
 		return rc;
-	islands = find_islands(best.fabric, &roster->list);
-	votes = nli_indices_new(roster->list.names.count);
-	rc = islands && votes ? keep_largest(roster, islands, votes, outsiders, err)
+	islands = find_islands(best.fabric, &hostfile->list);
+	votes = nli_indices_new(hostfile->list.names.count);
+	rc = islands && votes ? keep_largest(hostfile, islands, votes, outsiders, err)
 			      : nli_fail_memory(err);
 	free(islands);
 	free(votes);
 	return rc;
 }
 
-int nli_venue_seat(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
-		   struct netloc_fabric **fabricp, struct nli_seating *seating,
-		   struct netloc_error *err)
+int nli_job_fabric_choose(const struct netloc_snapshot *snapshot, const struct nli_hostlist *list,
+			  struct netloc_fabric **fabricp, struct nli_host_tree *host_tree,
+			  struct netloc_error *err)
 {
 	int rc = find_venue(snapshot, list, fabricp, err);
 
 	if (!rc)
-		rc = nli_seating_build(seating,
-				       &(struct netloc_snapshot){ .fabrics = { fabricp, 1, 1 } },
-				       list, err);
-	return rc < 0 ? rc : nli_seating_check_joined(seating, err);
+		rc = nli_host_tree_build(host_tree,
+					 &(struct netloc_snapshot){ .fabrics = { fabricp, 1, 1 } },
+					 list, err);
+	return rc < 0 ? rc : nli_host_tree_check_joined(host_tree, err);
 }

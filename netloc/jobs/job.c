@@ -20,7 +20,7 @@ struct filling {
 static bool slots_are_given(const struct filling *filling)
 {
 	for (size_t i = 0; i < filling->count; i++)
-		if (filling->request->roster->slots.items[i])
+		if (filling->request->hostfile->slots.items[i])
 			return true;
 	return filling->request->slots || filling->count > filling->job->seat_count;
 }
@@ -30,7 +30,7 @@ static int count_cores(const struct filling *filling, struct netloc_error *err)
 	struct nli_job *job = filling->job;
 
 	for (size_t i = 0; i < filling->count; i++) {
-		const char *name = job->seating.seats.items[filling->seats[i]].known_name;
+		const char *name = job->host_tree.seats.items[filling->seats[i]].known_name;
 		int cores = nli_cores_choose(&job->finder, job->fabric, name, NULL, 0, err);
 
 		if (cores == -ENOENT)
@@ -103,8 +103,8 @@ static int find_slots(const struct filling *filling, struct netloc_error *err)
 
 	filling->job->ranks = request->ranks;
 	for (size_t i = 0; i < filling->count; i++)
-		filling->slots[i] = request->roster->slots.items[i]
-					    ? request->roster->slots.items[i]
+		filling->slots[i] = request->hostfile->slots.items[i]
+					    ? request->hostfile->slots.items[i]
 					    : NLI_MAX(request->slots, 1);
 	if (needs_cores)
 		rc = count_cores(filling, err);
@@ -133,12 +133,12 @@ static int fill(struct filling *filling, uint32_t *seat_of_host, struct netloc_e
 
 	for (uint32_t seat = 0; seat < job->seat_count; seat++) {
 		job->hosts[seat] =
-			nli_find_host(job->fabric, job->seating.seats.items[seat].known_name);
+			nli_find_host(job->fabric, job->host_tree.seats.items[seat].known_name);
 		seat_of_host[job->hosts[seat]] = seat;
 	}
 	for (size_t i = 0; i < filling->count; i++)
 		filling->seats[i] = seat_of_host[nli_host_match(
-			job->fabric, filling->request->roster->list.names.items[i])];
+			job->fabric, filling->request->hostfile->list.names.items[i])];
 	rc = find_slots(filling, err);
 	if (rc < 0)
 		return rc;
@@ -155,15 +155,15 @@ static int fill(struct filling *filling, uint32_t *seat_of_host, struct netloc_e
 int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 		  struct netloc_error *err)
 {
-	const struct nli_hostlist *list = &request->roster->list;
+	const struct nli_hostlist *list = &request->hostfile->list;
 	struct filling filling = { job, request, .count = list->names.count };
-	int rc = nli_venue_seat(request->snapshot, list, &job->fabric, &job->seating, err);
+	int rc = nli_job_fabric_choose(request->snapshot, list, &job->fabric, &job->host_tree, err);
 	uint32_t *indices;
 
 	job->finder.topologies = request->topologies;
 	if (rc < 0)
 		return rc;
-	job->seat_count = (uint32_t)job->seating.seats.count;
+	job->seat_count = (uint32_t)job->host_tree.seats.count;
 	job->hosts = nli_indices_new(job->seat_count);
 	job->slots = NLI_NEW(uint32_t, job->seat_count);
 	indices = nli_indices_new(2 * filling.count + nli_count(job->fabric, NLI_SECTION_HOSTS));
@@ -180,7 +180,7 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 
 void nli_job_release(struct nli_job *job)
 {
-	nli_seating_release(&job->seating);
+	nli_host_tree_release(&job->host_tree);
 	nli_core_finder_release(&job->finder);
 	free(job->hosts);
 	free(job->slots);

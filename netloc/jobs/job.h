@@ -8,8 +8,8 @@
 
 struct nli_job_request {
 	const struct netloc_snapshot *snapshot;
-	const struct nli_hosts *topologies;
-	const struct nli_roster *roster;
+	const struct nli_host_xml_set *topologies;
+	const struct nli_hostfile *hostfile;
 	uint32_t ranks; /* 0 for one on each slot, or on each host */
 	uint32_t slots; /* of each host for which the roster gives none; 0 if unknown */
 	uint32_t chosen; /* how many of the hosts the job is to use; 0 for all */
@@ -18,7 +18,7 @@ struct nli_job_request {
 /* Its hosts are known by their seats. All zero is empty. */
 struct nli_job {
 	struct netloc_fabric *fabric;
-	struct nli_seating seating;
+	struct nli_host_tree host_tree;
 	struct nli_core_finder finder;
 	uint32_t seat_count;
 	uint32_t *hosts; /* per seat: the fabric's host */

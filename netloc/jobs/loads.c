@@ -9,20 +9,21 @@ static void add(struct nli_load *sum, struct nli_load load)
 	sum->flows += load.flows;
 }
 
-static bool ledger_init(struct nli_ledger *ledger, size_t size)
+static bool ledger_init(struct nli_sparse_loads *ledger, size_t size)
 {
-	*ledger = (struct nli_ledger){ NLI_NEW(struct nli_load, size), nli_indices_new(size), 0 };
+	*ledger = (struct nli_sparse_loads){ NLI_NEW(struct nli_load, size), nli_indices_new(size),
+					     0 };
 	return ledger->loads && ledger->used;
 }
 
-static void ledger_add(struct nli_ledger *ledger, uint32_t index, struct nli_load load)
+static void ledger_add(struct nli_sparse_loads *ledger, uint32_t index, struct nli_load load)
 {
 	if (!(ledger->loads[index].flows > 0))
 		ledger->used[ledger->used_count++] = index;
 	add(&ledger->loads[index], load);
 }
 
-static void ledger_clear(struct nli_ledger *ledger)
+static void ledger_clear(struct nli_sparse_loads *ledger)
 {
 	while (ledger->used_count)
 		ledger->loads[ledger->used[--ledger->used_count]] = (struct nli_load){ 0 };
@@ -40,8 +41,8 @@ bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 
 void nli_loads_release(struct nli_loads *loads)
 {
-	const struct nli_ledger *const ledgers[] = { &loads->ports, &loads->lost, &loads->waiting,
-						     &loads->unrouted };
+	const struct nli_sparse_loads *const ledgers[] = { &loads->ports, &loads->lost,
+							   &loads->waiting, &loads->unrouted };
 
 	for (size_t i = 0; i < NLI_COUNT(ledgers); i++) {
 		free(ledgers[i]->loads);

@@ -11,7 +11,7 @@ struct nli_load {
 };
 
 /* Loads by index, and which of them are not zero. */
-struct nli_ledger {
+struct nli_sparse_loads {
 	struct nli_load *loads;
 	uint32_t *used;
 	uint32_t used_count;
@@ -26,12 +26,12 @@ struct nli_load_totals {
 
 struct nli_loads {
 	const struct netloc_fabric *fabric;
-	struct nli_ledger ports; /* what each sends */
-	struct nli_ledger
+	struct nli_sparse_loads ports; /* what each sends */
+	struct nli_sparse_loads
 		lost; /* per node: what a table loses, at its first leaf and its receiver */
 	struct nli_load_totals totals;
-	struct nli_ledger waiting; /* per leaf: what it has for the present destination */
-	struct nli_ledger
+	struct nli_sparse_loads waiting; /* per leaf: what it has for the present destination */
+	struct nli_sparse_loads
 		unrouted; /* per switch: what it has for the present leaf, without a table */
 	struct nli_distances distances;
 	uint32_t last_to;

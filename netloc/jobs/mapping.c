@@ -16,19 +16,19 @@
 #define ANNEALING_COOLING 0.996
 
 /* The sum of weight times distance. */
-static double map_cost(const struct nli_talk *talk, const struct nli_target *target,
+static double map_cost(const struct nli_comm_graph *graph, const struct nli_target *target,
 		       const uint32_t *map)
 {
 	double cost = 0;
 
-	for (const struct nli_arc *arc = talk->arcs; arc < talk->arcs + talk->first[talk->vertices];
-	     arc++)
+	for (const struct nli_arc *arc = graph->arcs;
+	     arc < graph->arcs + graph->first[graph->vertices]; arc++)
 		cost += arc->weight * nli_target_distance(target, map[arc->from], map[arc->to]);
 	return cost / 2;
 }
 
 struct search {
-	const struct nli_talk *talk;
+	const struct nli_comm_graph *graph;
 	const struct nli_target *target;
 	uint32_t *map;
 	uint32_t *tenants; /* per terminal: its vertex */
@@ -39,7 +39,7 @@ struct search {
 /* Scotch may put two vertices on one terminal; the second takes the nearest that is free. */
 static void settle(struct search *search)
 {
-	uint32_t count = search->talk->vertices;
+	uint32_t count = search->graph->vertices;
 
 	memset(search->tenants, 0xff, count * sizeof(*search->tenants));
 	for (uint32_t vertex = count; vertex--;)
@@ -59,18 +59,18 @@ static void settle(struct search *search)
 /* What the arcs of a vertex cost at its own terminal, and at another's. */
 static void weigh_move(struct search *search, uint32_t vertex, uint32_t other, double costs[2])
 {
-	const struct nli_talk *talk = search->talk;
+	const struct nli_comm_graph *graph = search->graph;
 	const uint32_t *map = search->map;
 
-	for (const struct nli_arc *arc = talk->arcs + talk->first[vertex];
-	     arc < talk->arcs + talk->first[vertex + 1]; arc++)
+	for (const struct nli_arc *arc = graph->arcs + graph->first[vertex];
+	     arc < graph->arcs + graph->first[vertex + 1]; arc++)
 		if (arc->to != other) {
 			costs[0] += arc->weight *
 				    nli_target_distance(search->target, map[vertex], map[arc->to]);
 			costs[1] += arc->weight *
 				    nli_target_distance(search->target, map[other], map[arc->to]);
 		}
-	search->arcs_seen += talk->first[vertex + 1] - talk->first[vertex] + 1;
+	search->arcs_seen += graph->first[vertex + 1] - graph->first[vertex] + 1;
 }
 
 /* Give a vertex a terminal, and its own to that one's tenant, if that costs less than `slack` more.
@@ -80,7 +80,7 @@ static bool try_swap(struct search *search, uint32_t vertex, uint32_t terminal, 
 	double costs[2] = { 0, 0 };
 	uint32_t other;
 
-	if (terminal >= search->talk->vertices || search->arcs_seen > SWAP_ARCS_MAX)
+	if (terminal >= search->graph->vertices || search->arcs_seen > SWAP_ARCS_MAX)
 		return false;
 	other = search->tenants[terminal];
 	weigh_move(search, vertex, other, costs);
@@ -95,17 +95,18 @@ static bool try_swap(struct search *search, uint32_t vertex, uint32_t terminal, 
 /* In a large job, only to the terminals beside those that it talks to. */
 static bool try_vertex(struct search *search, uint32_t vertex)
 {
-	const struct nli_talk *talk = search->talk;
+	const struct nli_comm_graph *graph = search->graph;
 	bool has_moved = false;
 
-	for (uint32_t terminal = 0; talk->vertices <= ALL_SWAPS_UP_TO && terminal < talk->vertices;
-	     terminal++)
+	for (uint32_t terminal = 0;
+	     graph->vertices <= ALL_SWAPS_UP_TO && terminal < graph->vertices; terminal++)
 		has_moved |= try_swap(search, vertex, terminal, 0);
-	for (size_t i = talk->first[vertex];
-	     talk->vertices > ALL_SWAPS_UP_TO && i < talk->first[vertex + 1]; i++)
+	for (size_t i = graph->first[vertex];
+	     graph->vertices > ALL_SWAPS_UP_TO && i < graph->first[vertex + 1]; i++)
 		for (uint32_t step = 0; step <= 2 * SWAP_REACH; step++)
-			has_moved |= try_swap(search, vertex,
-					      search->map[talk->arcs[i].to] + step - SWAP_REACH, 0);
+			has_moved |=
+				try_swap(search, vertex,
+					 search->map[graph->arcs[i].to] + step - SWAP_REACH, 0);
 	return has_moved;
 }
 
@@ -113,7 +114,7 @@ static void descend(struct search *search)
 {
 	for (bool has_moved = true; has_moved;) {
 		has_moved = false;
-		for (uint32_t vertex = 0; vertex < search->talk->vertices; vertex++)
+		for (uint32_t vertex = 0; vertex < search->graph->vertices; vertex++)
 			has_moved |= try_vertex(search, vertex);
 	}
 }
@@ -122,7 +123,7 @@ static void descend(struct search *search)
 static void anneal(struct search *search, unsigned level, double heaviest)
 {
 	const struct nli_target *target = search->target;
-	uint32_t count = search->talk->vertices,
+	uint32_t count = search->graph->vertices,
 		 span = NLI_MIN(target->strides[level] * target->arities[level], count);
 	double slack = heaviest * target->costs[level];
 
@@ -145,25 +146,25 @@ static void anneal(struct search *search, unsigned level, double heaviest)
 static void offer(struct search *search, uint32_t *best)
 {
 	descend(search);
-	if (map_cost(search->talk, search->target, search->map) <
-	    map_cost(search->talk, search->target, best))
-		memcpy(best, search->map, search->talk->vertices * sizeof(*best));
+	if (map_cost(search->graph, search->target, search->map) <
+	    map_cost(search->graph, search->target, best))
+		memcpy(best, search->map, search->graph->vertices * sizeof(*best));
 }
 
 static void restart(struct search *search, const uint32_t *map)
 {
-	memcpy(search->map, map, search->talk->vertices * sizeof(*map));
+	memcpy(search->map, map, search->graph->vertices * sizeof(*map));
 	settle(search);
 }
 
 /* Each trial keeps the cuts above one level, and makes those below it anew. */
 static void polish(struct search *search, uint32_t *best)
 {
-	const struct nli_talk *talk = search->talk;
+	const struct nli_comm_graph *graph = search->graph;
 	double heaviest = 0;
 
-	for (size_t i = 0; i < talk->first[talk->vertices]; i++)
-		heaviest = NLI_MAX(heaviest, talk->arcs[i].weight);
+	for (size_t i = 0; i < graph->first[graph->vertices]; i++)
+		heaviest = NLI_MAX(heaviest, graph->arcs[i].weight);
 	for (unsigned top = 0; top + 1 < search->target->levels; top++) {
 		search->arcs_seen = 0;
 		restart(search, best);
@@ -174,31 +175,31 @@ static void polish(struct search *search, uint32_t *best)
 }
 
 /* Scotch's result varies with its seed, so a small job gets several tries. */
-int nli_map_improve(const struct nli_talk *talk, const struct nli_target *target, uint32_t *map,
-		    struct netloc_error *err)
+int nli_map_improve(const struct nli_comm_graph *graph, const struct nli_target *target,
+		    uint32_t *map, struct netloc_error *err)
 {
-	size_t arcs = talk->first[talk->vertices];
-	unsigned tries =
-		nli_has_scotch
-			? (unsigned)NLI_MIN(TRIES_MAX, TRIED_ARCS_MAX / (arcs + talk->vertices) + 1)
-			: 0;
-	struct search search = { talk, target, .seed = { 1, 2, 3 } };
+	size_t arcs = graph->first[graph->vertices];
+	unsigned tries = nli_has_scotch
+				 ? (unsigned)NLI_MIN(TRIES_MAX,
+						     TRIED_ARCS_MAX / (arcs + graph->vertices) + 1)
+				 : 0;
+	struct search search = { graph, target, .seed = { 1, 2, 3 } };
 	int rc = 0;
 
 	if (!arcs || target->levels < 2)
 		return 0;
-	search.map = nli_indices_new(2 * (size_t)talk->vertices);
+	search.map = nli_indices_new(2 * (size_t)graph->vertices);
 	if (!search.map)
 		return nli_fail_memory(err);
-	search.tenants = search.map + talk->vertices;
+	search.tenants = search.map + graph->vertices;
 	for (unsigned try = 0;
-	     try < tries && !(rc = nli_scotch_map(talk, target, try, search.map, err)); try++) {
+	     try < tries && !(rc = nli_scotch_map(graph, target, try, search.map, err)); try++) {
 		settle(&search);
 		offer(&search, map);
 	}
 	restart(&search, map);
 	offer(&search, map);
-	if (!rc && talk->vertices <= ALL_SWAPS_UP_TO)
+	if (!rc && graph->vertices <= ALL_SWAPS_UP_TO)
 		polish(&search, map);
 	free(search.map);
 	return rc;

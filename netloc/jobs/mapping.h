@@ -9,5 +9,5 @@
  * A map gives each vertex a terminal of its own, by position; there are as many of each.
  * Replace one by the cheapest that Scotch and swapping find, if that is cheaper.
  */
-int nli_map_improve(const struct nli_talk *talk, const struct nli_target *target, uint32_t *map,
-		    struct netloc_error *err);
+int nli_map_improve(const struct nli_comm_graph *graph, const struct nli_target *target,
+		    uint32_t *map, struct netloc_error *err);

@@ -47,7 +47,7 @@ static void pool(const struct placing *placing, const uint32_t *given, uint32_t 
 static int add_terminals(struct placing *placing, uint32_t seat, uint32_t count,
 			 struct nli_core *cores, struct netloc_error *err)
 {
-	const struct nli_seat *record = &placing->job->seating.seats.items[seat];
+	const struct nli_tree_host *record = &placing->job->host_tree.seats.items[seat];
 	struct nli_terminal *terminals = NLI_EXTEND(&placing->target.terminals, count);
 	int known = INT32_MAX;
 
@@ -85,7 +85,7 @@ static int build_target(struct placing *placing, struct netloc_error *err)
 		if (vertices_on(placing, seat))
 			rc = add_terminals(placing, seat, vertices_on(placing, seat),
 					   placing->placement->cores, err);
-	return rc < 0 ? rc : nli_target_finish(&placing->target, &placing->job->seating, err);
+	return rc < 0 ? rc : nli_target_finish(&placing->target, &placing->job->host_tree, err);
 }
 
 /* Whole hosts can change places only if they have equally many ranks, so the odd ones go last. */
@@ -114,27 +114,27 @@ static int run_mapper(struct placing *placing, struct netloc_error *err)
 {
 	const struct nli_job *job = placing->job;
 	struct nli_target *target = &placing->target;
-	struct nli_talk talk = { 0 };
+	struct nli_comm_graph graph = { 0 };
 	int rc;
 
 	find_vertices(placing);
 	rc = build_target(placing, err);
-	if (!rc && nli_seating_is_on_mesh(&job->seating) && target->sites > 1 &&
+	if (!rc && nli_host_tree_is_on_mesh(&job->host_tree) && target->sites > 1 &&
 	    placing->traffic->flows.count)
 		rc = nli_target_follow_cables(target, job->fabric, job->hosts, err);
-	if (!rc && !nli_talk_build(&talk, placing->traffic, placing->vertex_of,
-				   (uint32_t)target->terminals.count))
+	if (!rc && !nli_comm_graph_build(&graph, placing->traffic, placing->vertex_of,
+					 (uint32_t)target->terminals.count))
 		rc = nli_fail_memory(err);
-	for (uint32_t vertex = 0; vertex < talk.vertices; vertex++)
+	for (uint32_t vertex = 0; vertex < graph.vertices; vertex++)
 		placing->map[vertex] = vertex;
 	if (!rc)
-		rc = nli_map_improve(&talk, target, placing->map, err);
+		rc = nli_map_improve(&graph, target, placing->map, err);
 	for (uint32_t rank = 0; rank < job->ranks && !rc; rank++)
 		if (placing->vertex_of[rank] != NLI_NONE)
 			placing->trial[rank] =
 				target->terminals.items[placing->map[placing->vertex_of[rank]]]
 					.seat;
-	nli_talk_release(&talk);
+	nli_comm_graph_release(&graph);
 	return rc;
 }
 
@@ -158,7 +158,8 @@ static struct nli_score shuffle(const struct placing *placing, uint32_t *seats)
 		return best;
 	for (unsigned round = 0; round < (unsigned)rounds && best.share < 1; round++) {
 		uint32_t a = seats[nrand48(seed) % job->ranks];
-		struct nli_block block = job->seating.blocks[job->seating.seats.items[a].group];
+		struct nli_host_range block =
+			job->host_tree.blocks[job->host_tree.seats.items[a].group];
 		uint32_t b = block.first + (uint32_t)nrand48(seed) % block.count;
 		int order;
 
@@ -244,12 +245,12 @@ static int compete(struct placing *placing, struct netloc_error *err)
 		pool(placing, job->seats, placement->seats);
 		placement->after = nli_score(placing->scorer, placement->seats);
 	}
-	if (!nli_pick_slots(job, placing->scorer, placing->counts))
+	if (!nli_choose_slots(job, placing->scorer, placing->counts))
 		return nli_fail_memory(err);
-	nli_seat_in_order(job, placing->counts, placing->trial);
+	nli_assign_in_order(job, placing->counts, placing->trial);
 	offer(placing, 0, false);
 	/* The names on a torus follow its rows, which no tree knows of. */
-	if (nli_seating_is_on_mesh(&job->seating)) {
+	if (nli_host_tree_is_on_mesh(&job->host_tree)) {
 		nli_sort(placing->trial, job->ranks, sizeof(uint32_t), compare_names, placing->job);
 		offer(placing, 0, false);
 	}

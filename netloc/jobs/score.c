@@ -215,7 +215,7 @@ static void note_if_slow(const struct nli_scorer *scorer, uint32_t port, struct 
 /* Of equally loaded cables, one with more flows tells more. */
 static void judge_cables(const struct nli_scorer *scorer, struct nli_score *score)
 {
-	const struct nli_ledger *ports = &scorer->loads.ports;
+	const struct nli_sparse_loads *ports = &scorer->loads.ports;
 
 	for (uint32_t i = 0; i < ports->used_count; i++) {
 		struct nli_load load = ports->loads[ports->used[i]];
@@ -246,7 +246,7 @@ static unsigned count_hosts_at(const struct netloc_fabric *fabric, uint32_t node
 static uint32_t find_culprit(const struct nli_scorer *scorer, uint32_t busiest)
 {
 	const struct netloc_fabric *fabric = scorer->job->fabric;
-	const struct nli_ledger *lost = &scorer->loads.lost;
+	const struct nli_sparse_loads *lost = &scorer->loads.lost;
 	uint32_t culprit = nli_is_first_end(fabric, busiest) ? nli_port(fabric, busiest)->node
 							     : nli_peer_node(fabric, busiest);
 	double most = 0;

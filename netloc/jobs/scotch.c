@@ -14,10 +14,10 @@ static int fail_missing(struct netloc_error *err)
 	return nli_fail(err, -ENOTSUP, "this needs Scotch, which netloc was built without");
 }
 
-int nli_scotch_map(const struct nli_talk *talk, const struct nli_target *target, unsigned try,
+int nli_scotch_map(const struct nli_comm_graph *comm, const struct nli_target *target, unsigned try,
 		   uint32_t *map, struct netloc_error *err)
 {
-	(void)talk, (void)target, (void)try, (void)map;
+	(void)comm, (void)target, (void)try, (void)map;
 	return fail_missing(err);
 }
 
@@ -58,19 +58,19 @@ static bool graph_begin(struct graph *graph, size_t vertices, size_t arcs)
 }
 
 /* Arcs whose weight rounds to nothing are left out, so both arcs of an edge must round alike. */
-static bool graph_fill(struct graph *graph, const struct nli_talk *talk, double scale)
+static bool graph_fill(struct graph *graph, const struct nli_comm_graph *comm, double scale)
 {
 	SCOTCH_Num count = 0;
 
-	for (uint32_t vertex = 0; vertex < talk->vertices; vertex++) {
-		for (size_t i = talk->first[vertex]; i < talk->first[vertex + 1]; i++) {
-			graph->ends[count] = (SCOTCH_Num)talk->arcs[i].to;
-			graph->weights[count] = (SCOTCH_Num)(talk->arcs[i].weight * scale);
+	for (uint32_t vertex = 0; vertex < comm->vertices; vertex++) {
+		for (size_t i = comm->first[vertex]; i < comm->first[vertex + 1]; i++) {
+			graph->ends[count] = (SCOTCH_Num)comm->arcs[i].to;
+			graph->weights[count] = (SCOTCH_Num)(comm->arcs[i].weight * scale);
 			count += graph->weights[count] > 0;
 		}
 		graph->first[vertex + 1] = count;
 	}
-	return !SCOTCH_graphBuild(graph->scotch, 0, (SCOTCH_Num)talk->vertices, graph->first, NULL,
+	return !SCOTCH_graphBuild(graph->scotch, 0, (SCOTCH_Num)comm->vertices, graph->first, NULL,
 				  NULL, NULL, count, graph->ends, graph->weights);
 }
 
@@ -118,7 +118,7 @@ static bool list_cables(struct nli_traffic *cables, struct nli_distances *distan
 	bool ok = true;
 
 	nli_distances_from_port(distances,
-				nli_node(fabric, nli_lineage_home(fabric, hosts[0]))->first_port);
+				nli_node(fabric, nli_host_path_home(fabric, hosts[0]))->first_port);
 	cables->ranks = count + distances->count;
 	for (uint32_t i = 0; i < distances->count; i++)
 		vertex_of[distances->queue[i]] = count + i;
@@ -134,7 +134,7 @@ static bool list_cables(struct nli_traffic *cables, struct nli_distances *distan
 
 		/* Its first rail is down, and the next is an island of its own. */
 		if (leaf == NLI_NONE)
-			leaf = vertex_of[nli_lineage_home(fabric, hosts[i])];
+			leaf = vertex_of[nli_host_path_home(fabric, hosts[i])];
 		ok = nli_traffic_add(cables, i, leaf, 1);
 	}
 	return ok;
@@ -166,21 +166,21 @@ static bool build_mesh(struct architecture *architecture, const struct netloc_fa
 	struct graph graph = { 0 };
 	struct nli_traffic cables = { 0 };
 	struct nli_distances distances;
-	struct nli_talk talk = { 0 };
+	struct nli_comm_graph comm = { 0 };
 	bool ok = nli_distances_init(&distances, fabric) &&
 		  list_cables(&cables, &distances, hosts, count) &&
-		  nli_talk_build(&talk, &cables, NULL, cables.ranks);
+		  nli_comm_graph_build(&comm, &cables, NULL, cables.ranks);
 
-	for (size_t i = 0; ok && i < talk.first[talk.vertices]; i++)
-		talk.arcs[i].weight = 1;
-	ok = ok && graph_begin(&graph, talk.vertices, talk.first[talk.vertices]) &&
-	     graph_fill(&graph, &talk, 1);
+	for (size_t i = 0; ok && i < comm.first[comm.vertices]; i++)
+		comm.arcs[i].weight = 1;
+	ok = ok && graph_begin(&graph, comm.vertices, comm.first[comm.vertices]) &&
+	     graph_fill(&graph, &comm, 1);
 	for (uint32_t i = 0; ok && i < count; i++)
 		graph.numbers[i] = (SCOTCH_Num)i;
 	ok = ok && !SCOTCH_archBuild2(&architecture->arch, graph.scotch, (SCOTCH_Num)count,
 				      graph.numbers);
 	architecture->cables = graph;
-	nli_talk_release(&talk);
+	nli_comm_graph_release(&comm);
 	nli_distances_release(&distances);
 	free(cables.flows.items);
 	return ok;
@@ -239,26 +239,26 @@ static bool deal_terminals(const struct nli_target *target, uint32_t *map)
 	return true;
 }
 
-int nli_scotch_map(const struct nli_talk *talk, const struct nli_target *target, unsigned try,
+int nli_scotch_map(const struct nli_comm_graph *comm, const struct nli_target *target, unsigned try,
 		   uint32_t *map, struct netloc_error *err)
 {
-	size_t arcs = talk->first[talk->vertices];
+	size_t arcs = comm->first[comm->vertices];
 	struct architecture architecture;
 	struct graph graph;
 	double total = 0;
 	bool ok;
 
 	for (size_t i = 0; i < arcs; i++)
-		total += talk->arcs[i].weight;
+		total += comm->arcs[i].weight;
 	architecture_begin(&architecture);
-	ok = graph_begin(&graph, talk->vertices, arcs) &&
-	     graph_fill(&graph, talk,
+	ok = graph_begin(&graph, comm->vertices, arcs) &&
+	     graph_fill(&graph, comm,
 			COST_MAX / (target->mesh ? NLI_HOPS_MAX : target->distances[0]) / total) &&
 	     (target->mesh ? build_mesh(&architecture, target->mesh, target->hosts, target->sites)
 			   : build_tree(&architecture, target, graph.numbers)) &&
 	     map_graph(&graph, &architecture.arch, try);
-	for (uint32_t vertex = 0; ok && vertex < talk->vertices; vertex++)
-		map[vertex] = NLI_MIN((uint32_t)graph.numbers[vertex], talk->vertices - 1);
+	for (uint32_t vertex = 0; ok && vertex < comm->vertices; vertex++)
+		map[vertex] = NLI_MIN((uint32_t)graph.numbers[vertex], comm->vertices - 1);
 	ok = ok && (!maps_to_sites(target) || deal_terminals(target, map));
 	architecture_release(&architecture);
 	graph_release(&graph);

@@ -14,11 +14,11 @@
 #define NETWORK_GROWTH 2
 
 /* The highest level at which a terminal parts from the one before it. */
-static unsigned parting(const struct nli_seating *seating, const struct nli_terminal *terminal)
+static unsigned parting(const struct nli_host_tree *host_tree, const struct nli_terminal *terminal)
 {
 	const struct nli_terminal *before = terminal - 1;
-	uint32_t a = seating->seats.items[before->seat].group,
-		 b = seating->seats.items[terminal->seat].group;
+	uint32_t a = host_tree->seats.items[before->seat].group,
+		 b = host_tree->seats.items[terminal->seat].group;
 	unsigned level = HOST_LEVEL;
 
 	if (terminal->seat == before->seat) {
@@ -28,8 +28,8 @@ static unsigned parting(const struct nli_seating *seating, const struct nli_term
 		return HOST_LEVEL + 1 + NLI_CORE_ANCESTORS;
 	}
 	for (; a != b; level--) {
-		a = seating->groups.all.items[a].parent;
-		b = seating->groups.all.items[b].parent;
+		a = host_tree->groups.all.items[a].parent;
+		b = host_tree->groups.all.items[b].parent;
 	}
 	return level;
 }
@@ -77,7 +77,7 @@ static bool weigh(struct nli_target *target, const uint32_t *highest, uint32_t *
 	return size <= PADDED_SIZE_MAX;
 }
 
-int nli_target_finish(struct nli_target *target, const struct nli_seating *seating,
+int nli_target_finish(struct nli_target *target, const struct nli_host_tree *host_tree,
 		      struct netloc_error *err)
 {
 	uint32_t path[NLI_TARGET_LEVELS_MAX] = { 0 }, highest[NLI_TARGET_LEVELS_MAX] = { 0 },
@@ -85,7 +85,7 @@ int nli_target_finish(struct nli_target *target, const struct nli_seating *seati
 	struct nli_terminal *terminals = target->terminals.items;
 
 	for (size_t i = 1; i < target->terminals.count; i++) {
-		unsigned level = parting(seating, &terminals[i]);
+		unsigned level = parting(host_tree, &terminals[i]);
 
 		advance(path, level);
 		highest[level] = NLI_MAX(highest[level], path[level]);
@@ -96,7 +96,7 @@ int nli_target_finish(struct nli_target *target, const struct nli_seating *seati
 				PADDED_SIZE_MAX);
 	terminals[0].number = 0;
 	for (size_t i = 1; i < target->terminals.count; i++) {
-		uint32_t stride = strides[parting(seating, &terminals[i])];
+		uint32_t stride = strides[parting(host_tree, &terminals[i])];
 
 		terminals[i].number = (terminals[i - 1].number / stride + 1) * stride;
 		terminals[i].site =

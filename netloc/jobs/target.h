@@ -37,7 +37,7 @@ struct nli_target {
 };
 
 /* Number the terminals, whose seats must share a top. Returns -E2BIG if the padded tree is vast. */
-int nli_target_finish(struct nli_target *target, const struct nli_seating *seating,
+int nli_target_finish(struct nli_target *target, const struct nli_host_tree *host_tree,
 		      struct netloc_error *err);
 
 /* Let the cables give the distances between hosts, unless those are too many; `hosts` is by seat.

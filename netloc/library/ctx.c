@@ -6,7 +6,7 @@
 int netloc_ctx_new(struct netloc_ctx **ctxp, struct netloc_error *err)
 {
 	struct netloc_ctx *ctx = malloc(sizeof(*ctx));
-	int rc = ctx ? nli_guest_configure(ctx, nli_options, NLI_PLACE_LIBRARY, err)
+	int rc = ctx ? nli_guest_configure(ctx, nli_options, NLI_INSTALLED_LIBRARY, err)
 		     : nli_fail_memory(err);
 
 	if (rc < 0)

@@ -98,7 +98,7 @@ const struct netloc_port *netloc_fabric_find_port_by_lid(const struct netloc_fab
 
 const char *netloc_fabric_name(const struct netloc_fabric *fabric)
 {
-	return nli_lend(fabric, nli_summary(nli_or_blank(fabric))->name);
+	return nli_string_or_null(fabric, nli_summary(nli_or_blank(fabric))->name);
 }
 
 int64_t netloc_fabric_time(const struct netloc_fabric *fabric)

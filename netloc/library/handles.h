@@ -11,7 +11,7 @@
 
 /* A struct netloc_snapshot that the library has opened is the first member of this. */
 struct nli_handle {
-	struct nli_opened opened;
+	struct nli_open_result source;
 	struct netloc_ctx ctx;
 };
 
@@ -75,7 +75,7 @@ NLI_HANDLE_FUNCTIONS(node, NLI_SECTION_NODES)
 NLI_HANDLE_FUNCTIONS(port, NLI_SECTION_PORTS)
 
 /* A string of the image; NULL for an empty one. */
-static inline const char *nli_lend(const struct netloc_fabric *fabric, uint32_t offset)
+static inline const char *nli_string_or_null(const struct netloc_fabric *fabric, uint32_t offset)
 {
 	const char *text = nli_string(nli_or_blank(fabric), offset);
 

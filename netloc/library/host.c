@@ -6,7 +6,7 @@
 
 const char *netloc_host_name(const struct netloc_fabric *fabric, const struct netloc_host *host)
 {
-	return nli_lend(fabric, nli_host_record(fabric, host)->name);
+	return nli_string_or_null(fabric, nli_host_record(fabric, host)->name);
 }
 
 /* From the end, so that a damaged index which lists a port twice cannot send a caller round. */

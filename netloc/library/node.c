@@ -18,18 +18,18 @@ enum netloc_node_kind netloc_node_kind(const struct netloc_fabric *fabric,
 
 const char *netloc_node_name(const struct netloc_fabric *fabric, const struct netloc_node *node)
 {
-	return nli_lend(fabric, nli_node_record(fabric, node)->name);
+	return nli_string_or_null(fabric, nli_node_record(fabric, node)->name);
 }
 
 const char *netloc_node_device(const struct netloc_fabric *fabric, const struct netloc_node *node)
 {
-	return nli_lend(fabric, nli_node_record(fabric, node)->device);
+	return nli_string_or_null(fabric, nli_node_record(fabric, node)->device);
 }
 
 const char *netloc_node_description(const struct netloc_fabric *fabric,
 				    const struct netloc_node *node)
 {
-	return nli_lend(fabric, nli_node_record(fabric, node)->description);
+	return nli_string_or_null(fabric, nli_node_record(fabric, node)->description);
 }
 
 uint64_t netloc_node_guid(const struct netloc_fabric *fabric, const struct netloc_node *node)

@@ -10,21 +10,21 @@
 #include "netloc/query/endpoint.h"
 #include "netloc/store/store.h"
 
-_Static_assert(offsetof(struct nli_handle, opened.snapshot) == 0, "a snapshot is its handle");
+_Static_assert(offsetof(struct nli_handle, source.snapshot) == 0, "a snapshot is its handle");
 
 /* An index has the names that it was made with. */
-static bool renames(const struct netloc_ctx *ctx, const struct nli_opening *opening)
+static bool renames(const struct netloc_ctx *ctx, const struct nli_open_options *open_options)
 {
-	return *nli_naming_option(ctx, opening, NLI_OPTION_HWLOC_DIR) ||
-	       *nli_naming_option(ctx, opening, NLI_OPTION_NAME_MAP) ||
-	       *nli_naming_option(ctx, opening, NLI_OPTION_HOST_PATTERN);
+	return *nli_naming_option(ctx, open_options, NLI_OPTION_HWLOC_DIR) ||
+	       *nli_naming_option(ctx, open_options, NLI_OPTION_NAME_MAP) ||
+	       *nli_naming_option(ctx, open_options, NLI_OPTION_HOST_PATTERN);
 }
 
 static int fill(struct nli_handle *handle, const char *named, struct netloc_error *err)
 {
 	const struct netloc_ctx *ctx = &handle->ctx;
-	struct nli_opening opening = { .sources = { &named, named != NULL, 1 } };
-	struct nli_path system = nli_ctx_path(ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_open_options open_options = { .sources = { &named, named != NULL, 1 } };
+	struct nli_path system = nli_ctx_path(ctx, NLI_INSTALLED_SNAPSHOT);
 	enum nli_origin origin = named ? NLI_FROM_CALLER : ctx->settings[NLI_OPTION_SOURCE].origin;
 	const char *source = named ? named : nli_ctx_text(ctx, NLI_OPTION_SOURCE);
 	bool is_live;
@@ -40,15 +40,15 @@ static int fill(struct nli_handle *handle, const char *named, struct netloc_erro
 	if (is_live && origin != NLI_FROM_CALLER && nli_guest_check_scan(err) < 0)
 		return -EPERM;
 	if (!is_live) {
-		rc = nli_guest_map(ctx, source, origin <= NLI_FROM_FILE, &handle->opened.snapshot,
+		rc = nli_guest_map(ctx, source, origin <= NLI_FROM_FILE, &handle->source.snapshot,
 				   err);
 		if (rc == -EPERM)
 			return rc;
-		if (!rc && !renames(ctx, &opening))
-			return nli_hosts_add_shelf(&handle->opened.hosts, source, err);
-		nli_snapshot_clear(&handle->opened.snapshot);
+		if (!rc && !renames(ctx, &open_options))
+			return nli_host_xml_add_source(&handle->source.hosts, source, err);
+		nli_snapshot_clear(&handle->source.snapshot);
 	}
-	return nli_sources_open(ctx, &opening, &handle->opened, err);
+	return nli_sources_open(ctx, &open_options, &handle->source, err);
 }
 
 int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
@@ -61,14 +61,14 @@ int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
 	if (!handle)
 		return nli_fail_memory(err);
 	rc = ctx ? nli_ctx_copy(&handle->ctx, ctx, &cause)
-		 : nli_guest_configure(&handle->ctx, nli_options, NLI_PLACE_LIBRARY, &cause);
+		 : nli_guest_configure(&handle->ctx, nli_options, NLI_INSTALLED_LIBRARY, &cause);
 	if (!rc)
 		rc = fill(handle, source, &cause);
 	if (rc < 0) {
-		netloc_snapshot_close(&handle->opened.snapshot);
+		netloc_snapshot_close(&handle->source.snapshot);
 		return nli_fail(err, rc, "%s", cause.text);
 	}
-	*snapshotp = &handle->opened.snapshot;
+	*snapshotp = &handle->source.snapshot;
 	return 0;
 }
 
@@ -78,7 +78,7 @@ void netloc_snapshot_close(struct netloc_snapshot *snapshot)
 
 	if (!handle)
 		return;
-	nli_opened_release(&handle->opened);
+	nli_open_result_release(&handle->source);
 	nli_ctx_release(&handle->ctx);
 	free(handle);
 }
@@ -106,28 +106,28 @@ int netloc_snapshot_save(const struct netloc_snapshot *snapshot, const char *dir
 			 struct netloc_error *err)
 {
 	const struct nli_handle *handle = nli_handle(snapshot);
-	struct nli_storing storing = { .directory = directory,
-				       .results = NLI_NEW(struct nli_stored,
-							  snapshot->fabrics.count) };
-	struct nli_opened copy = { 0 };
+	struct nli_store_options options = { .directory = directory,
+					     .results = NLI_NEW(struct nli_store_result,
+								snapshot->fabrics.count) };
+	struct nli_open_result copy = { 0 };
 	struct netloc_error cause;
-	int rc = storing.results ? copy_for_store(snapshot, &copy.snapshot, &cause)
+	int rc = options.results ? copy_for_store(snapshot, &copy.snapshot, &cause)
 				 : nli_fail_memory(&cause);
 
 	if (!rc)
-		rc = nli_hosts_copy(&copy.hosts, &handle->opened.hosts, &cause);
+		rc = nli_host_xml_copy(&copy.hosts, &handle->source.hosts, &cause);
 	if (!rc)
-		rc = nli_hosts_add_shelved(&copy.hosts, &handle->ctx, snapshot, &cause);
+		rc = nli_host_xml_read_directories(&copy.hosts, &handle->ctx, snapshot, &cause);
 	if (!rc)
-		rc = nli_store(&handle->ctx, &copy, &storing, &cause);
+		rc = nli_store(&handle->ctx, &copy, &options, &cause);
 	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++)
-		if (storing.results[i].set_aside)
+		if (options.results[i].set_aside)
 			rc = nli_fail(
 				&cause, -EAGAIN,
 				"set aside as %s: its gaps could hide part of the stored fabric",
-				storing.results[i].path.text);
-	nli_opened_release(&copy);
-	free(storing.results);
+				options.results[i].path.text);
+	nli_open_result_release(&copy);
+	free(options.results);
 	return rc < 0 ? nli_fail(err, rc, "%s", cause.text) : 0;
 }
 
@@ -135,24 +135,24 @@ int nli_handle_locate(const struct nli_handle *handle, const char *name, hwloc_t
 		      const struct netloc_fabric **fabricp, const struct netloc_host **hostp,
 		      struct netloc_error *err)
 {
-	struct nli_visit visit = {
+	struct nli_attach_context attach = {
 		.ctx = &handle->ctx,
-		.snapshot = &handle->opened.snapshot,
+		.snapshot = &handle->source.snapshot,
 		.topology = topology,
 		.host = name ? name : "",
 		.is_imported = topology && !hwloc_topology_is_thissystem(topology),
-		.scanned_here = handle->opened.is_live,
+		.scanned_here = handle->source.is_live,
 	};
 	const struct nli_position *position;
 	int rc = 0;
 
-	if (!name && !visit.is_imported)
-		visit.host = nli_ctx_text(&handle->ctx, NLI_OPTION_HOST);
-	if (*visit.host)
-		rc = nli_host_resolve(visit.snapshot, visit.host, &visit.host, err);
-	if (rc < 0 || !nli_visit_locate(&visit))
+	if (!name && !attach.is_imported)
+		attach.host = nli_ctx_text(&handle->ctx, NLI_OPTION_HOST);
+	if (*attach.host)
+		rc = nli_host_resolve(attach.snapshot, attach.host, &attach.host, err);
+	if (rc < 0 || !nli_positions_find(&attach))
 		return rc < 0 ? rc : nli_fail_memory(err);
-	position = nli_visit_main_position(&visit);
+	position = nli_position_main(&attach);
 	if (position) {
 		*fabricp = position->fabric;
 		*hostp = nli_host_handle(position->fabric, position->host);
@@ -160,10 +160,10 @@ int nli_handle_locate(const struct nli_handle *handle, const char *name, hwloc_t
 		const char *chosen = nli_ctx_text(&handle->ctx, NLI_OPTION_FABRIC);
 
 		rc = nli_fail(err, -ENOENT, "%s is not on %s",
-			      *visit.host ? visit.host : "this machine",
-			      *chosen ? chosen : nli_snapshot_names(visit.snapshot).text);
+			      *attach.host ? attach.host : "this machine",
+			      *chosen ? chosen : nli_snapshot_names(attach.snapshot).text);
 	}
-	free(visit.positions);
+	free(attach.positions);
 	return rc;
 }
 

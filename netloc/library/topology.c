@@ -21,8 +21,8 @@ int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *n
 	int rc = nli_host_resolve(snapshot, name ? name : "", &name, &cause);
 
 	if (!rc)
-		rc = nli_hosts_load(&nli_handle(snapshot)->opened.hosts, name, &cache, topologyp,
-				    &cause);
+		rc = nli_host_xml_load(&nli_handle(snapshot)->source.hosts, name, &cache, topologyp,
+				       &cause);
 	if (!rc)
 		nli_stored_mark(*topologyp, name);
 	nli_topology_cache_release(&cache);

@@ -38,7 +38,8 @@ static int keep_image(const struct nli_child *child, void *payload, size_t size,
 }
 
 int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
-		       size_t size, const struct nli_listener *listener, struct netloc_error *err)
+		       size_t size, const struct nli_frame_receiver *listener,
+		       struct netloc_error *err)
 {
 	int rc = nli_child_start(child, argv, request, size, err);
 	bool answered = false;

@@ -20,7 +20,7 @@ struct nli_frame {
 	uint64_t size;
 };
 
-struct nli_listener {
+struct nli_frame_receiver {
 	struct netloc_snapshot *snapshot; /* receives the images, once verified */
 	/* Receives the other frames, each with a NUL after it; may be NULL. */
 	int (*hear)(enum nli_frame_type type, const void *payload, size_t size, void *arg,
@@ -30,4 +30,5 @@ struct nli_listener {
 
 /* Run a child to its last frame. A FAILED frame becomes our own failure. */
 int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
-		       size_t size, const struct nli_listener *listener, struct netloc_error *err);
+		       size_t size, const struct nli_frame_receiver *listener,
+		       struct netloc_error *err);

@@ -8,14 +8,14 @@
 
 #include "netloc/model/index.h"
 
-int nli_guest_configure(struct netloc_ctx *ctx, const void *symbol, enum nli_place place,
+int nli_guest_configure(struct netloc_ctx *ctx, const void *symbol, enum nli_installed file,
 			struct netloc_error *err)
 {
 	struct nli_path prefix;
 	Dl_info self = { 0 };
 
 	dladdr(symbol, &self);
-	prefix = nli_prefix_find(self.dli_fname ? self.dli_fname : "", place);
+	prefix = nli_prefix_find(self.dli_fname ? self.dli_fname : "", file);
 	nli_ctx_init(ctx, &prefix);
 	ctx->root_files_only = geteuid() == 0;
 	return nli_ctx_configure(ctx, err);
@@ -81,7 +81,7 @@ static int map_index(const char *xml_path, void *arg, struct netloc_error *err)
 	int rc = check_trust(mapping, nli_index_path(xml_path).text, err);
 
 	if (!rc)
-		rc = nli_index_open(xml_path, NLI_GLANCE, &fabric, err);
+		rc = nli_index_open(xml_path, NLI_CHECK_HEADER, &fabric, err);
 	return rc < 0 ? rc : nli_snapshot_add(mapping->snapshot, fabric, err);
 }
 

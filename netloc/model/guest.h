@@ -6,7 +6,7 @@
 #include "netloc/util/context.h"
 
 /* Set up a context for the shared object that holds `symbol`, and is installed as `place`. */
-int nli_guest_configure(struct netloc_ctx *ctx, const void *symbol, enum nli_place place,
+int nli_guest_configure(struct netloc_ctx *ctx, const void *symbol, enum nli_installed file,
 			struct netloc_error *err);
 /* Has a launcher started this process as one of several? */
 bool nli_guest_is_one_of_many(void);

@@ -32,7 +32,7 @@ static int hash_from(int fd, off_t offset, uint64_t *hash)
 	return (int)got;
 }
 
-int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_scrutiny scrutiny,
+int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_index_check check,
 		   struct nli_stamp *stamp, struct netloc_error *err)
 {
 	struct stat status;
@@ -43,7 +43,7 @@ int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_scrutiny scrutiny,
 		return nli_fail(err, -EINVAL, "%s is not a regular file", xml_path);
 	*stamp = (struct nli_stamp){ .size = (uint64_t)status.st_size };
 	if (hash_from(xml_fd, NLI_MAX(status.st_size - TAIL_SIZE, 0), &stamp->tail_hash) < 0 ||
-	    (scrutiny == NLI_VERIFY && hash_from(xml_fd, 0, &stamp->whole_hash) < 0))
+	    (check == NLI_CHECK_ALL && hash_from(xml_fd, 0, &stamp->whole_hash) < 0))
 		return nli_fail_errno(err, "read", xml_path);
 	return 0;
 }
@@ -88,48 +88,48 @@ static int map_file(const char *path, struct netloc_fabric *fabric, struct netlo
 }
 
 static int check_stamp(const struct nli_stamp *stored, const char *xml_path,
-		       enum nli_scrutiny scrutiny, struct netloc_error *err)
+		       enum nli_index_check check, struct netloc_error *err)
 {
 	int fd = open(xml_path, OPEN_FLAGS), rc;
 	struct nli_stamp now;
 
 	if (fd < 0)
 		return nli_fail_errno(err, "open", xml_path);
-	rc = nli_stamp_take(fd, xml_path, scrutiny, &now, err);
+	rc = nli_stamp_take(fd, xml_path, check, &now, err);
 	close(fd);
 	if (rc < 0)
 		return rc;
 	if (now.size != stored->size || now.tail_hash != stored->tail_hash ||
-	    (scrutiny == NLI_VERIFY && now.whole_hash != stored->whole_hash))
+	    (check == NLI_CHECK_ALL && now.whole_hash != stored->whole_hash))
 		return nli_fail(err, -ESTALE, "%s has changed since it was indexed", xml_path);
 	return 0;
 }
 
 static int check_image(const struct netloc_fabric *fabric, const char *path,
-		       enum nli_scrutiny scrutiny, struct netloc_error *err)
+		       enum nli_index_check check, struct netloc_error *err)
 {
 	size_t size = fabric->mapped_size - sizeof(struct nli_stamp);
 	struct netloc_error cause;
 
 	if (nli_image_check(fabric->image, size, &cause) < 0 ||
-	    (scrutiny == NLI_VERIFY && nli_image_verify(fabric->image, &cause) < 0))
+	    (check == NLI_CHECK_ALL && nli_image_verify(fabric->image, &cause) < 0))
 		return nli_fail(err, -EBADMSG, "cannot use %s: %s", path, cause.text);
 	return 0;
 }
 
-int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scrutiny,
+int nli_index_map(const char *path, const char *xml_path, enum nli_index_check check,
 		  struct netloc_fabric **fabricp, struct netloc_error *err)
 {
 	struct netloc_fabric *fabric = calloc(1, sizeof(*fabric));
 	int rc = fabric ? map_file(path, fabric, err) : nli_fail_memory(err);
 
 	/* A glance needs a few pages; reading ahead would fetch megabytes on every node. */
-	if (!rc && scrutiny == NLI_GLANCE)
+	if (!rc && check == NLI_CHECK_HEADER)
 		madvise(fabric->storage, fabric->mapped_size, MADV_RANDOM);
 	if (!rc)
-		rc = check_image(fabric, path, scrutiny, err);
+		rc = check_image(fabric, path, check, err);
 	if (!rc)
-		rc = check_stamp(fabric->storage, xml_path, scrutiny, err);
+		rc = check_stamp(fabric->storage, xml_path, check, err);
 	if (rc < 0) {
 		nli_fabric_close(fabric);
 		return rc;
@@ -142,16 +142,16 @@ int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scru
  * A writer links the old index into previous/, replaces the index, and then the XML. So at any
  * moment one of the two indexes fits, though a writer may overtake us between our looks.
  */
-int nli_index_open(const char *xml_path, enum nli_scrutiny scrutiny, struct netloc_fabric **fabricp,
+int nli_index_open(const char *xml_path, enum nli_index_check check, struct netloc_fabric **fabricp,
 		   struct netloc_error *err)
 {
 	struct nli_path path = nli_index_path(xml_path);
 	int rc = -ESTALE;
 
 	for (int look = 0; look < LOOKS_MAX && rc == -ESTALE; look++) {
-		rc = nli_index_map(path.text, xml_path, scrutiny, fabricp, err);
+		rc = nli_index_map(path.text, xml_path, check, fabricp, err);
 		if (rc == -ESTALE && !nli_index_map(nli_previous_path(path.text).text, xml_path,
-						    scrutiny, fabricp, NULL))
+						    check, fabricp, NULL))
 			rc = 0;
 	}
 	return rc;

@@ -14,13 +14,13 @@ struct nli_stamp {
 	uint64_t whole_hash;
 };
 
-enum nli_scrutiny {
-	NLI_GLANCE, /* constant time: the XML's size and digest, and the image's header */
-	NLI_VERIFY, /* every byte of both files */
+enum nli_index_check {
+	NLI_CHECK_HEADER, /* constant time: the XML's size and digest, and the image's header */
+	NLI_CHECK_ALL, /* every byte of both files */
 };
 
 /* Stamp an open XML file; a glance leaves whole_hash 0. */
-int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_scrutiny scrutiny,
+int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_index_check check,
 		   struct nli_stamp *stamp, struct netloc_error *err);
 
 struct nli_path nli_index_path(const char *xml_path);
@@ -28,8 +28,8 @@ struct nli_path nli_index_path(const char *xml_path);
 struct nli_path nli_previous_path(const char *path);
 
 /* Map an index. Returns -ENOENT without one, and -ESTALE or -EBADMSG for one that does not fit. */
-int nli_index_map(const char *path, const char *xml_path, enum nli_scrutiny scrutiny,
+int nli_index_map(const char *path, const char *xml_path, enum nli_index_check check,
 		  struct netloc_fabric **fabricp, struct netloc_error *err);
 /* The same for the index of an XML file, even while a writer replaces the two. */
-int nli_index_open(const char *xml_path, enum nli_scrutiny scrutiny, struct netloc_fabric **fabricp,
+int nli_index_open(const char *xml_path, enum nli_index_check check, struct netloc_fabric **fabricp,
 		   struct netloc_error *err);

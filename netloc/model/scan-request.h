@@ -11,9 +11,9 @@
 #define NLI_DEVICE_NAME_SIZE 64
 #define NLI_INTERVAL_MAX_S 3600
 
-enum nli_errand {
-	NLI_ERRAND_LIST, /* answered by a frame for each local port; no MAD is sent */
-	NLI_ERRAND_SCAN, /* answered by an image */
+enum nli_request_kind {
+	NLI_REQUEST_LIST_PORTS, /* answered by a frame for each local port; no MAD is sent */
+	NLI_REQUEST_SCAN, /* answered by an image */
 };
 
 enum nli_scan_flag {
@@ -39,13 +39,13 @@ struct nli_request {
 };
 
 /* Can a scan start from a local port? In rising order of promise. */
-enum nli_fitness {
-	NLI_FIT_NOT_INFINIBAND,
-	NLI_FIT_DOWN,
-	NLI_FIT_NO_SMI,
-	NLI_FIT_NO_MANAGER,
-	NLI_FIT_CANNOT_OPEN,
-	NLI_FIT_READY,
+enum nli_port_status {
+	NLI_LOCAL_NOT_INFINIBAND,
+	NLI_LOCAL_DOWN,
+	NLI_LOCAL_NO_SMI,
+	NLI_LOCAL_NO_SM,
+	NLI_LOCAL_CANNOT_OPEN,
+	NLI_LOCAL_READY,
 };
 
 struct nli_local_port {
@@ -53,7 +53,7 @@ struct nli_local_port {
 	uint64_t subnet;
 	char device[NLI_DEVICE_NAME_SIZE];
 	uint32_t number;
-	uint32_t fitness;
+	uint32_t status;
 	int32_t open_errno;
 	uint32_t unused;
 };

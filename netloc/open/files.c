@@ -46,7 +46,7 @@ static int parse(struct reading *reading, const char *path, struct netloc_error 
 	nli_input_close(&input);
 	for (size_t i = 0; i < builders.all.count && !rc; i++) {
 		if (reading->subnet)
-			nli_builder_absorb(reading->subnet, builders.all.items[i]);
+			nli_builder_take_facts(reading->subnet, builders.all.items[i]);
 		else
 			rc = nli_parts_add(reading->parts,
 					   (struct nli_part){ .builder = builders.all.items[i] },
@@ -63,7 +63,7 @@ static int read_file(const char *path, void *arg, struct netloc_error *err)
 	struct nli_part part = { 0 };
 	struct netloc_error cause;
 	int rc = nli_ends_with(path, ".xml")
-			 ? nli_index_open(path, NLI_VERIFY, &part.fabric, &cause)
+			 ? nli_index_open(path, NLI_CHECK_ALL, &part.fabric, &cause)
 			 : -ENOENT;
 
 	if (!rc)
@@ -102,10 +102,10 @@ static int read_raw_subnet(const char *path, void *arg, struct netloc_error *err
 	if (!reading->subnet)
 		return nli_fail_memory(err);
 	if (nli_guid_parse(prefix.text, &subnet))
-		nli_builder_subnet(reading->subnet, subnet);
+		nli_builder_set_subnet(reading->subnet, subnet);
 	rc = parse(reading, path, err);
 	if (!rc && has_type(routes.text, S_IFDIR)) {
-		nli_builder_file(reading->subnet, routes.text);
+		nli_builder_set_file(reading->subnet, routes.text);
 		nli_builder_expect_tables(reading->subnet);
 		rc = nli_directory_each(routes.text, ".txt", read_if_known, reading, err);
 	}

@@ -30,22 +30,22 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 {
 	struct nli_label name = port_name(port);
 
-	switch (port->fitness) {
-	case NLI_FIT_CANNOT_OPEN:
+	switch (port->status) {
+	case NLI_LOCAL_CANNOT_OPEN:
 		return explain_closed(port, err);
-	case NLI_FIT_NO_MANAGER:
+	case NLI_LOCAL_NO_SM:
 		return nli_fail(
 			err, -ENETDOWN,
 			"no active port: %s has a link, but no subnet manager has configured "
 			"it; wait for one, or record the cables alone with --port %s",
 			name.text, name.text);
-	case NLI_FIT_NO_SMI:
+	case NLI_LOCAL_NO_SMI:
 		return nli_fail(err, -EOPNOTSUPP,
 				"%s cannot send management packets, as is usual for a virtual "
 				"function; gather on a physical host, or if this is a multi-plane "
 				"adapter, from its SMI device (see rdma-dev(8))",
 				name.text);
-	case NLI_FIT_DOWN:
+	case NLI_LOCAL_DOWN:
 		return nli_fail(err, -ENETDOWN,
 				"no active port: %s is down; check its cable, and see ibstat",
 				name.text);
@@ -63,15 +63,15 @@ static bool answers_to(const struct nli_local_port *port, const char *name)
 	return !name || !strcmp(name, port->device) || !strcmp(name, port_name(port).text);
 }
 
-static bool is_wanted(const struct nli_scan_wishes *wishes, const struct nli_local_port *port)
+static bool is_wanted(const struct nli_scan_options *options, const struct nli_local_port *port)
 {
-	bool is_ready = port->fitness == NLI_FIT_READY ||
-			(wishes->for_others && port->fitness == NLI_FIT_CANNOT_OPEN);
+	bool is_ready = port->status == NLI_LOCAL_READY ||
+			(options->for_others && port->status == NLI_LOCAL_CANNOT_OPEN);
 
-	for (size_t i = 0; i < wishes->ports.count; i++)
-		if (answers_to(port, wishes->ports.items[i]))
-			return is_ready || port->fitness == NLI_FIT_NO_MANAGER;
-	return !wishes->ports.count && is_ready;
+	for (size_t i = 0; i < options->ports.count; i++)
+		if (answers_to(port, options->ports.items[i]))
+			return is_ready || port->status == NLI_LOCAL_NO_SM;
+	return !options->ports.count && is_ready;
 }
 
 static int fail_unknown(const struct nli_local_ports *ports, const char *name,
@@ -85,7 +85,7 @@ static int fail_unknown(const struct nli_local_ports *ports, const char *name,
 }
 
 /* Of the ports with this name, or of all with NULL, one must serve; if not, tell of the nearest. */
-static int check_choice(const struct nli_scan_wishes *wishes, const struct nli_local_ports *ports,
+static int check_choice(const struct nli_scan_options *options, const struct nli_local_ports *ports,
 			const char *name, struct netloc_error *err)
 {
 	const struct nli_local_port *best = NULL;
@@ -95,18 +95,18 @@ static int check_choice(const struct nli_scan_wishes *wishes, const struct nli_l
 
 		if (!answers_to(port, name))
 			continue;
-		if (is_wanted(wishes, port))
+		if (is_wanted(options, port))
 			return 0;
-		if (!best || port->fitness > best->fitness)
+		if (!best || port->status > best->status)
 			best = port;
 	}
 	return best ? explain(best, err) : fail_unknown(ports, name, err);
 }
 
-int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		    struct nli_local_ports *ports, struct netloc_error *err)
 {
-	int rc = nli_scanner_list(ctx, wishes, ports, err), missed = 0;
+	int rc = nli_scanner_list(ctx, options, ports, err), missed = 0;
 	size_t kept = 0;
 
 	if (!rc && (!ports->all.items || !ports->all.count))
@@ -116,19 +116,19 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_wishes *
 			"gather on a host of the fabric, or name a saved one as the source");
 	if (rc < 0)
 		return rc;
-	if (!wishes->ports.count)
-		rc = check_choice(wishes, ports, NULL, err);
-	for (size_t i = 0; i < wishes->ports.count && !rc; i++)
-		rc = check_choice(wishes, ports, wishes->ports.items[i], err);
+	if (!options->ports.count)
+		rc = check_choice(options, ports, NULL, err);
+	for (size_t i = 0; i < options->ports.count && !rc; i++)
+		rc = check_choice(options, ports, options->ports.items[i], err);
 	for (size_t i = 0; i < ports->all.count && !rc; i++) {
 		const struct nli_local_port *port = &ports->all.items[i];
-		bool is_missed = !wishes->ports.count && !wishes->for_others &&
-				 port->fitness == NLI_FIT_CANNOT_OPEN;
+		bool is_missed = !options->ports.count && !options->for_others &&
+				 port->status == NLI_LOCAL_CANNOT_OPEN;
 		struct netloc_error why;
 
-		if (is_wanted(wishes, port))
+		if (is_wanted(options, port))
 			ports->all.items[kept++] = *port;
-		else if (port->fitness != NLI_FIT_READY && explain(port, &why))
+		else if (port->status != NLI_LOCAL_READY && explain(port, &why))
 			nli_log(ctx, is_missed ? NLI_LOG_WARNING : NLI_LOG_INFO, "skipped: %s",
 				why.text);
 		missed += is_missed;
@@ -182,14 +182,14 @@ static int keep_better(struct netloc_snapshot *snapshot, struct netloc_fabric *f
 	return nli_snapshot_add(snapshot, fabric, err);
 }
 
-int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		  struct netloc_snapshot *snapshot, struct netloc_error *err)
 {
 	struct nli_local_ports ports = { 0 };
-	int failures = nli_live_choose(ctx, wishes, &ports, err), rc = 0;
+	int failures = nli_live_choose(ctx, options, &ports, err), rc = 0;
 	struct netloc_error cause;
 
-	for (size_t i = 0; i < ports.all.count && failures >= 0 && !wishes->dry_run; i++) {
+	for (size_t i = 0; i < ports.all.count && failures >= 0 && !options->dry_run; i++) {
 		const struct nli_local_port *port = &ports.all.items[i];
 		struct netloc_fabric *fabric = NULL;
 
@@ -199,7 +199,7 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wi
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
 		warn_of_planes(ctx, &ports, port);
-		rc = nli_scanner_scan(ctx, wishes, port, &fabric, &cause);
+		rc = nli_scanner_scan(ctx, options, port, &fabric, &cause);
 		failures += rc > 0;
 		if (rc >= 0)
 			rc = keep_better(snapshot, fabric, &cause);

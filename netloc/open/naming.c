@@ -6,11 +6,12 @@
 
 #include "netloc/util/log.h"
 
-const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_opening *opening,
-			      enum nli_option option)
+const char *nli_naming_option(const struct netloc_ctx *ctx,
+			      const struct nli_open_options *open_options, enum nli_option option)
 {
 	/* A stored snapshot has its names: queries must see what the plugin sees, and stay fast. */
-	if (!opening->sources.count && ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE &&
+	if (!open_options->sources.count &&
+	    ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE &&
 	    ctx->settings[option].origin == NLI_FROM_FILE)
 		return "";
 	return nli_ctx_text(ctx, option);
@@ -30,11 +31,12 @@ static int compile(struct nli_namers *namers, const char *pattern, struct netloc
 }
 
 int nli_namers_open(struct nli_namers *namers, const struct netloc_ctx *ctx,
-		    const struct nli_opening *opening, bool is_live, struct netloc_error *err)
+		    const struct nli_open_options *open_options, bool is_live,
+		    struct netloc_error *err)
 {
-	const char *map = nli_naming_option(ctx, opening, NLI_OPTION_NAME_MAP);
-	const char *pattern = nli_naming_option(ctx, opening, NLI_OPTION_HOST_PATTERN);
-	const char *directory = nli_naming_option(ctx, opening, NLI_OPTION_HWLOC_DIR);
+	const char *map = nli_naming_option(ctx, open_options, NLI_OPTION_NAME_MAP);
+	const char *pattern = nli_naming_option(ctx, open_options, NLI_OPTION_HOST_PATTERN);
+	const char *directory = nli_naming_option(ctx, open_options, NLI_OPTION_HWLOC_DIR);
 	struct netloc_error cause;
 	int rc = *pattern ? compile(namers, pattern, err) : 0;
 

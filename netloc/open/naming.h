@@ -5,7 +5,7 @@
 #include "netloc/formats/name-map/name-map.h"
 #include "netloc/open/open.h"
 
-/* All zero names nothing. The hosts' topologies are in struct nli_opened. */
+/* All zero names nothing. The hosts' topologies are in struct nli_open_result. */
 struct nli_namers {
 	struct nli_name_map map;
 	regex_t pattern;
@@ -14,9 +14,10 @@ struct nli_namers {
 
 /* Read the map and compile the pattern: before a scan, so that a slip in either wastes none. */
 int nli_namers_open(struct nli_namers *namers, const struct netloc_ctx *ctx,
-		    const struct nli_opening *opening, bool is_live, struct netloc_error *err);
+		    const struct nli_open_options *open_options, bool is_live,
+		    struct netloc_error *err);
 void nli_namers_release(struct nli_namers *namers);
 
 /* The value of a naming option. One from netloc.conf is not for the site's own snapshot. */
-const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_opening *opening,
-			      enum nli_option option);
+const char *nli_naming_option(const struct netloc_ctx *ctx,
+			      const struct nli_open_options *open_options, enum nli_option option);

@@ -12,17 +12,17 @@
 
 struct reading {
 	const struct netloc_ctx *ctx;
-	const struct nli_opening *opening;
-	struct nli_opened *opened;
+	const struct nli_open_options *open_options;
+	struct nli_open_result *source;
 	struct nli_texts sources; /* borrowed; none for the system's snapshot */
 	struct nli_namers namers;
 	struct nli_parts parts;
 };
 
-/* A failure is reported when nli_hosts_add_local() tries again. */
+/* A failure is reported when nli_host_xml_add_local() tries again. */
 static void load_own_topology(void *arg)
 {
-	struct nli_hosts *hosts = arg;
+	struct nli_host_xml_set *hosts = arg;
 
 	if (!hosts->local)
 		nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, NULL);
@@ -31,21 +31,21 @@ static void load_own_topology(void *arg)
 static int read_live(struct reading *reading, struct netloc_error *err)
 {
 	struct netloc_snapshot scanned = { 0 };
-	struct nli_scan_wishes wishes = reading->opening->scan;
+	struct nli_scan_options options = reading->open_options->scan;
 	int rc;
 
-	wishes.meanwhile = load_own_topology;
-	wishes.arg = &reading->opened->hosts;
-	rc = nli_live_scan(reading->ctx, &wishes, &scanned, err);
-	reading->opened->found_gaps |= rc > 0;
+	options.meanwhile = load_own_topology;
+	options.arg = &reading->source->hosts;
+	rc = nli_live_scan(reading->ctx, &options, &scanned, err);
+	reading->source->found_gaps |= rc > 0;
 	for (size_t i = 0; i < scanned.fabrics.count && rc >= 0; i++) {
 		const struct netloc_fabric *fabric = scanned.fabrics.items[i];
 		struct nli_builder *builder = nli_revision_begin(fabric);
 
-		reading->opened->found_gaps |= !nli_fabric_complete(fabric);
+		reading->source->found_gaps |= !nli_fabric_complete(fabric);
 		if (builder)
 			nli_provenance_tell(builder, nli_summary(fabric)->time,
-					    reading->opening->command);
+					    reading->open_options->command);
 		rc = builder ? nli_parts_add(&reading->parts,
 					     (struct nli_part){ .builder = builder }, err)
 			     : nli_fail_memory(err);
@@ -56,7 +56,7 @@ static int read_live(struct reading *reading, struct netloc_error *err)
 
 static int read_system(struct reading *reading, struct netloc_error *err)
 {
-	struct nli_path system = nli_ctx_path(reading->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_path system = nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT);
 	int rc = nli_snapshot_read(reading->ctx, system.text, &reading->parts, err);
 
 	if (!rc || (rc == -ENOENT && access(system.text, F_OK) < 0))
@@ -75,11 +75,11 @@ static int read_sources(struct reading *reading, struct netloc_error *err)
 		if (strcmp(reading->sources.items[i], NLI_SOURCE_LIVE) != 0)
 			rc = nli_path_read(reading->ctx, reading->sources.items[i], &reading->parts,
 					   err);
-	if (!rc && reading->opened->is_live)
+	if (!rc && reading->source->is_live)
 		rc = read_live(reading, err);
 	if (!rc)
-		rc = nli_parts_build(&reading->parts, &reading->opened->snapshot,
-				     &reading->opened->found_gaps, err);
+		rc = nli_parts_build(&reading->parts, &reading->source->snapshot,
+				     &reading->source->found_gaps, err);
 	return rc;
 }
 
@@ -87,88 +87,88 @@ static int read_sources(struct reading *reading, struct netloc_error *err)
 static int find_hosts(const struct reading *reading, struct netloc_error *err)
 {
 	const char *directory =
-		nli_naming_option(reading->ctx, reading->opening, NLI_OPTION_HWLOC_DIR);
-	const struct netloc_snapshot *snapshot = &reading->opened->snapshot;
-	struct nli_hosts *hosts = &reading->opened->hosts;
-	int rc = *directory
-			 ? nli_hosts_add_files(hosts, reading->ctx, directory, true, snapshot, err)
-			 : 0;
+		nli_naming_option(reading->ctx, reading->open_options, NLI_OPTION_HWLOC_DIR);
+	const struct netloc_snapshot *snapshot = &reading->source->snapshot;
+	struct nli_host_xml_set *hosts = &reading->source->hosts;
+	int rc = *directory ? nli_host_xml_add_files(hosts, reading->ctx, directory, true, snapshot,
+						     err)
+			    : 0;
 
 	if (!rc && !reading->sources.count)
-		rc = nli_hosts_add_shelf(hosts, nli_ctx_path(reading->ctx, NLI_PLACE_SNAPSHOT).text,
-					 err);
+		rc = nli_host_xml_add_source(
+			hosts, nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT).text, err);
 	for (size_t i = 0; i < reading->sources.count && !rc; i++) {
 		const char *source = reading->sources.items[i];
 		struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
 
 		if (!nli_is_raw_directory(source))
-			rc = nli_hosts_add_shelf(hosts, source, err);
+			rc = nli_host_xml_add_source(hosts, source, err);
 		else if (!access(own.text, F_OK))
-			rc = nli_hosts_add_files(hosts, reading->ctx, own.text, true, snapshot,
-						 err);
+			rc = nli_host_xml_add_files(hosts, reading->ctx, own.text, true, snapshot,
+						    err);
 	}
-	if (!rc && reading->opening->for_storing)
-		rc = nli_hosts_add_shelved(hosts, reading->ctx, snapshot, err);
-	if (!rc && reading->opened->is_live && !reading->opened->found_gaps)
+	if (!rc && reading->open_options->for_storing)
+		rc = nli_host_xml_read_directories(hosts, reading->ctx, snapshot, err);
+	if (!rc && reading->source->is_live && !reading->source->found_gaps)
 		nli_hosts_tell_unreached(hosts, reading->ctx, snapshot);
-	if (!rc && reading->opened->is_live)
-		rc = nli_hosts_add_local(hosts, snapshot, err);
+	if (!rc && reading->source->is_live)
+		rc = nli_host_xml_add_local(hosts, snapshot, err);
 	return rc;
 }
 
-static void tell_meta(const struct nli_opening *opening, struct nli_builder *builder)
+static void tell_meta(const struct nli_open_options *open_options, struct nli_builder *builder)
 {
-	for (size_t i = 0; i < opening->meta.count; i++) {
-		const char *pair = opening->meta.items[i];
+	for (size_t i = 0; i < open_options->meta.count; i++) {
+		const char *pair = open_options->meta.items[i];
 		size_t length = strcspn(pair, "=");
 
-		nli_builder_note(builder, nli_path("%.*s", (int)length, pair).text,
-				 pair + length + 1, true);
+		nli_builder_add_note(builder, nli_path("%.*s", (int)length, pair).text,
+				     pair + length + 1, true);
 	}
 }
 
 /* Apply what the caller knows beyond the sources, and keep the fabrics' names apart. */
 static int revise(const struct reading *reading, size_t index, struct netloc_error *err)
 {
-	const struct nli_opening *opening = reading->opening;
-	struct nli_opened *opened = reading->opened;
-	struct netloc_fabric **fabricp = &opened->snapshot.fabrics.items[index];
+	const struct nli_open_options *open_options = reading->open_options;
+	struct nli_open_result *source = reading->source;
+	struct netloc_fabric **fabricp = &source->snapshot.fabrics.items[index];
 	bool has_namesake =
-		nli_snapshot_find(&opened->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
-	bool is_imported = opening->for_storing && !nli_provenance(*fabricp, "version");
+		nli_snapshot_find(&source->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
+	bool is_imported = open_options->for_storing && !nli_provenance(*fabricp, "version");
 	struct nli_builder *builder;
 
-	if (!has_namesake && !is_imported && !opening->name && !opening->meta.count &&
-	    !opening->devices.count && !opened->hosts.ports.count &&
+	if (!has_namesake && !is_imported && !open_options->name && !open_options->meta.count &&
+	    !open_options->devices.count && !source->hosts.ports.count &&
 	    !reading->namers.map.names.count && !reading->namers.has_pattern)
 		return 0;
 	builder = nli_revision_begin(*fabricp);
 	if (!builder)
 		return nli_fail_memory(err);
 	if (has_namesake)
-		nli_builder_title(builder, nli_distinct_name(*fabricp).text);
-	if (opening->name)
-		nli_builder_title(builder, opening->name);
+		nli_builder_set_name(builder, nli_distinct_name(*fabricp).text);
+	if (open_options->name)
+		nli_builder_set_name(builder, open_options->name);
 	if (is_imported)
-		nli_provenance_tell_import(builder, opening->command);
-	tell_meta(opening, builder);
-	nli_builder_devices(builder, &opening->devices);
+		nli_provenance_tell_import(builder, open_options->command);
+	tell_meta(open_options, builder);
+	nli_builder_set_devices(builder, &open_options->devices);
 	if (reading->namers.has_pattern)
-		nli_builder_host_pattern(builder, &reading->namers.pattern);
-	nli_name_map_tell(&reading->namers.map, builder);
-	nli_hosts_tell(&opened->hosts, *fabricp, builder);
+		nli_builder_set_host_pattern(builder, &reading->namers.pattern);
+	nli_name_map_apply(&reading->namers.map, builder);
+	nli_hosts_tell(&source->hosts, *fabricp, builder);
 	return nli_revision_end(builder, fabricp, err);
 }
 
-static int check_opening(const struct nli_opening *opening, struct netloc_error *err)
+static int check_opening(const struct nli_open_options *open_options, struct netloc_error *err)
 {
-	if (opening->name && !nli_is_fabric_name(opening->name))
+	if (open_options->name && !nli_is_fabric_name(open_options->name))
 		return nli_fail(
 			err, -EINVAL,
 			"'%s' cannot name a fabric: use up to %d letters, digits and \"._-:\"",
-			opening->name, NLI_NAME_MAX);
-	for (size_t i = 0; i < opening->meta.count; i++) {
-		const char *pair = opening->meta.items[i];
+			open_options->name, NLI_NAME_MAX);
+	for (size_t i = 0; i < open_options->meta.count; i++) {
+		const char *pair = open_options->meta.items[i];
 		size_t length = strcspn(pair, "=");
 
 		if (!pair[length] || !nli_is_name(nli_path("%.*s", (int)length, pair).text))
@@ -184,41 +184,42 @@ static int check_opening(const struct nli_opening *opening, struct netloc_error 
 	return 0;
 }
 
-int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *opening,
-		     struct nli_opened *opened, struct netloc_error *err)
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *open_options,
+		     struct nli_open_result *source, struct netloc_error *err)
 {
-	struct reading reading = {
-		.ctx = ctx, .opening = opening, .opened = opened, .sources = opening->sources
-	};
+	struct reading reading = { .ctx = ctx,
+				   .open_options = open_options,
+				   .source = source,
+				   .sources = open_options->sources };
 	const char *configured = nli_ctx_text(ctx, NLI_OPTION_SOURCE);
-	int rc = check_opening(opening, err);
+	int rc = check_opening(open_options, err);
 
 	if (!reading.sources.count && *configured)
 		reading.sources = (struct nli_texts){ &configured, 1, 1 };
 	for (size_t i = 0; i < reading.sources.count; i++)
-		opened->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
+		source->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
 	if (!rc)
-		rc = nli_namers_open(&reading.namers, ctx, opening, opened->is_live, err);
+		rc = nli_namers_open(&reading.namers, ctx, open_options, source->is_live, err);
 	if (!rc)
 		rc = read_sources(&reading, err);
 	nli_parts_release(&reading.parts);
-	if (!rc && opening->name && opened->snapshot.fabrics.count > 1)
+	if (!rc && open_options->name && source->snapshot.fabrics.count > 1)
 		rc = nli_fail(
 			err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
-			opened->snapshot.fabrics.count, opened->is_live ? " with --port" : "");
-	if (!rc && !opening->scan.dry_run)
+			source->snapshot.fabrics.count, source->is_live ? " with --port" : "");
+	if (!rc && !open_options->scan.dry_run)
 		rc = find_hosts(&reading, err);
-	for (size_t i = 0; i < opened->snapshot.fabrics.count && !rc; i++)
+	for (size_t i = 0; i < source->snapshot.fabrics.count && !rc; i++)
 		rc = revise(&reading, i, err);
-	if (!rc && opening->devices.count && !nli_snapshot_host_count(&opened->snapshot))
+	if (!rc && open_options->devices.count && !nli_snapshot_host_count(&source->snapshot))
 		rc = nli_fail(err, -ENOENT, "no device matches '%s'; see 'netloc list adapters'",
-			      opening->devices.items[0]);
+			      open_options->devices.items[0]);
 	nli_namers_release(&reading.namers);
 	return rc;
 }
 
-void nli_opened_release(struct nli_opened *opened)
+void nli_open_result_release(struct nli_open_result *source)
 {
-	nli_snapshot_clear(&opened->snapshot);
-	nli_hosts_release(&opened->hosts);
+	nli_snapshot_clear(&source->snapshot);
+	nli_host_xml_release(&source->hosts);
 }

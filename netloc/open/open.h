@@ -6,9 +6,9 @@
 #include "netloc/open/scanner.h"
 
 /* All zero opens the default source as it is. */
-struct nli_opening {
+struct nli_open_options {
 	struct nli_texts sources;
-	struct nli_scan_wishes scan;
+	struct nli_scan_options scan;
 	const char *name; /* for the one fabric */
 	struct nli_texts meta; /* as KEY=VALUE */
 	struct nli_texts
@@ -18,14 +18,14 @@ struct nli_opening {
 };
 
 /* All zero is empty. */
-struct nli_opened {
+struct nli_open_result {
 	struct netloc_snapshot snapshot;
-	struct nli_hosts hosts;
+	struct nli_host_xml_set hosts;
 	bool is_live; /* one of the sources was */
 	bool found_gaps; /* in this reading, as opposed to ones stored earlier */
 };
 
 /* Release `opened` after a failure too. */
-int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_opening *opening,
-		     struct nli_opened *opened, struct netloc_error *err);
-void nli_opened_release(struct nli_opened *opened);
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *open_options,
+		     struct nli_open_result *source, struct netloc_error *err);
+void nli_open_result_release(struct nli_open_result *source);

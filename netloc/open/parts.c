@@ -88,7 +88,7 @@ static bool group_by_switches(const struct nli_parts *parts, uint32_t *sets)
 static bool turn_to_facts(struct nli_part *part)
 {
 	if (!part->builder && (part->builder = nli_builder_new())) {
-		nli_builder_load(part->builder, part->fabric);
+		nli_builder_add_fabric(part->builder, part->fabric);
 		nli_fabric_close(part->fabric);
 		part->fabric = NULL;
 	}
@@ -109,7 +109,7 @@ static bool join(struct nli_parts *parts)
 			continue;
 		ok = turn_to_facts(first) && turn_to_facts(part);
 		if (ok) {
-			nli_builder_absorb(first->builder, part->builder);
+			nli_builder_take_facts(first->builder, part->builder);
 			part->builder = NULL;
 		}
 	}

@@ -15,7 +15,7 @@ static void tell_local_time(struct nli_builder *builder, time_t gathered)
 	tzset();
 	if (gathered && localtime_r(&gathered, &parts) &&
 	    strftime(text, sizeof(text), "%FT%T%z", &parts))
-		nli_builder_note(builder, "local_time", text, false);
+		nli_builder_add_note(builder, "local_time", text, false);
 }
 
 static void tell_user(struct nli_builder *builder)
@@ -26,7 +26,7 @@ static void tell_user(struct nli_builder *builder)
 	getpwuid_r(getuid(), &entry, text, sizeof(text), &found);
 	if (!found)
 		snprintf(text, sizeof(text), "%u", getuid());
-	nli_builder_note(builder, "user", found ? found->pw_name : text, false);
+	nli_builder_add_note(builder, "user", found ? found->pw_name : text, false);
 }
 
 void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const char *command)
@@ -38,16 +38,16 @@ void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const ch
 	snprintf(system, sizeof(system), "%s %s %s", machine.sysname, machine.release,
 		 machine.machine);
 	tell_local_time(builder, gathered);
-	nli_builder_note(builder, "host", machine.nodename, false);
-	nli_builder_note(builder, "os", system, false);
+	nli_builder_add_note(builder, "host", machine.nodename, false);
+	nli_builder_add_note(builder, "os", system, false);
 	tell_user(builder);
 	if (command)
-		nli_builder_note(builder, "command", command, false);
-	nli_builder_note(builder, "version", PACKAGE_NAME " " PACKAGE_VERSION, false);
+		nli_builder_add_note(builder, "command", command, false);
+	nli_builder_add_note(builder, "version", PACKAGE_NAME " " PACKAGE_VERSION, false);
 }
 
 void nli_provenance_tell_import(struct nli_builder *builder, const char *command)
 {
-	nli_builder_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
+	nli_builder_add_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
 	nli_provenance_tell(builder, 0, command);
 }

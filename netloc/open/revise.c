@@ -12,7 +12,7 @@ struct nli_builder *nli_revision_begin(const struct netloc_fabric *fabric)
 	struct nli_builder *builder = nli_builder_new();
 
 	if (builder)
-		nli_builder_load(builder, fabric);
+		nli_builder_add_fabric(builder, fabric);
 	return builder;
 }
 
@@ -59,16 +59,16 @@ int nli_revise_for_store(struct netloc_fabric **fabricp, const char *name, const
 					      .naming = node->naming };
 
 		if (node->kind == NLI_KIND_ADAPTER && node->naming != NLI_NAMING_GUID)
-			fact.hwloc_file = nli_topology_filed_as(
+			fact.hwloc_file = nli_host_xml_file_kind(
 				nli_path("%s/" NLI_HWLOC_DIRECTORY, directory).text, fact.name);
 		differs |= fact.hwloc_file != node->hwloc_file;
 		if (differs && !builder && !(builder = nli_revision_begin(fabric)))
 			return nli_fail_memory(err);
 		if (fact.hwloc_file != node->hwloc_file)
-			nli_builder_name(builder, &fact);
+			nli_builder_add_name(builder, &fact);
 	}
 	if (!builder)
 		return 0;
-	nli_builder_title(builder, name);
+	nli_builder_set_name(builder, name);
 	return nli_revision_end(builder, fabricp, err);
 }

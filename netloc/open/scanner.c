@@ -12,7 +12,7 @@
 
 struct errand {
 	const struct netloc_ctx *ctx;
-	const struct nli_scan_wishes *wishes;
+	const struct nli_scan_options *options;
 	struct nli_request request;
 	struct nli_local_ports *ports; /* these receive the answer; either may be NULL */
 	struct netloc_snapshot *snapshot;
@@ -24,10 +24,10 @@ static int hear(enum nli_frame_type type, const void *payload, size_t size, void
 	const struct errand *errand = arg;
 	struct nli_local_port *port;
 
-	if (type == NLI_FRAME_PROGRESS && errand->wishes->progress)
-		errand->wishes->progress(payload);
-	if (type == NLI_FRAME_PROGRESS && errand->wishes->meanwhile)
-		errand->wishes->meanwhile(errand->wishes->arg);
+	if (type == NLI_FRAME_PROGRESS && errand->options->progress)
+		errand->options->progress(payload);
+	if (type == NLI_FRAME_PROGRESS && errand->options->meanwhile)
+		errand->options->meanwhile(errand->options->arg);
 	if (type != NLI_FRAME_PORT || size != sizeof(*port) || !errand->ports)
 		return 0;
 	port = NLI_APPEND(&errand->ports->all);
@@ -40,7 +40,7 @@ static int hear(enum nli_frame_type type, const void *payload, size_t size, void
 
 static int run(struct errand *errand, struct netloc_error *err)
 {
-	struct nli_path program = nli_ctx_path(errand->ctx, NLI_PLACE_SCANNER);
+	struct nli_path program = nli_ctx_path(errand->ctx, NLI_INSTALLED_SCANNER);
 	char *argv[] = { "sudo", "--", program.text, NULL };
 	struct nli_child child = { .ctx = errand->ctx,
 				   .title = "the scanner",
@@ -51,11 +51,12 @@ static int run(struct errand *errand, struct netloc_error *err)
 		return nli_fail(
 			err, -ENOTSUP,
 			"a scan needs libibnetdisc, libibmad and libibumad, which netloc was built without; it can still read the output of ibnetdiscover");
-	rc = nli_frames_collect(&child, errand->wishes->sudo ? argv : argv + 2, &errand->request,
+	rc = nli_frames_collect(&child, errand->options->sudo ? argv : argv + 2, &errand->request,
 				sizeof(errand->request),
-				&(struct nli_listener){ errand->snapshot, hear, errand }, err);
-	if (errand->wishes->progress)
-		errand->wishes->progress("");
+				&(struct nli_frame_receiver){ errand->snapshot, hear, errand },
+				err);
+	if (errand->options->progress)
+		errand->options->progress("");
 	return rc;
 }
 
@@ -68,26 +69,26 @@ static int compare_ports(const void *a, const void *b, void *unused)
 	return order ? order : NLI_ORDER(x->number, y->number);
 }
 
-static int list_ports(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+static int list_ports(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		      unsigned deadline_s, struct nli_local_ports *ports, struct netloc_error *err)
 {
 	struct errand errand = {
 		.ctx = ctx,
-		.wishes = wishes,
+		.options = options,
 		.ports = ports,
-		.request = { .magic = NLI_REQUEST_MAGIC, .errand = NLI_ERRAND_LIST },
+		.request = { .magic = NLI_REQUEST_MAGIC, .errand = NLI_REQUEST_LIST_PORTS },
 	};
 
 	/* sudo may be waiting for a password. */
 	errand.request.deadline_s =
-		wishes->sudo ? deadline_s : NLI_MIN(deadline_s, LIST_DEADLINE_S);
+		options->sudo ? deadline_s : NLI_MIN(deadline_s, LIST_DEADLINE_S);
 	return run(&errand, err);
 }
 
-int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     struct nli_local_ports *ports, struct netloc_error *err)
 {
-	int rc = list_ports(ctx, wishes, nli_ctx_number(ctx, NLI_OPTION_DEADLINE), ports, err);
+	int rc = list_ports(ctx, options, nli_ctx_number(ctx, NLI_OPTION_DEADLINE), ports, err);
 
 	nli_sort(ports->all.items, ports->all.count, sizeof(struct nli_local_port), compare_ports,
 		 NULL);
@@ -112,21 +113,22 @@ static int read_m_key(const char *path, uint64_t *key, struct netloc_error *err)
 }
 
 static struct nli_request make_request(const struct netloc_ctx *ctx,
-				       const struct nli_scan_wishes *wishes,
+				       const struct nli_scan_options *options,
 				       const struct nli_local_port *port)
 {
 	struct nli_request request = {
 		.magic = NLI_REQUEST_MAGIC,
-		.errand = NLI_ERRAND_SCAN,
+		.errand = NLI_REQUEST_SCAN,
 		.port = port->number,
-		.flags = (wishes->no_tables ? 0 : NLI_SCAN_TABLES) |
-			 (wishes->counters ? NLI_SCAN_COUNTERS : 0),
+		.flags = (options->no_tables ? 0 : NLI_SCAN_TABLES) |
+			 (options->counters ? NLI_SCAN_COUNTERS : 0),
 		.window = nli_ctx_number(ctx, NLI_OPTION_WINDOW),
 		.timeout_ms = nli_ctx_number(ctx, NLI_OPTION_TIMEOUT),
 		.retries = nli_ctx_number(ctx, NLI_OPTION_RETRIES),
 		.mads_per_s = nli_ctx_number(ctx, NLI_OPTION_RATE),
-		.interval_ms = wishes->interval_ms,
-		.deadline_s = nli_ctx_number(ctx, NLI_OPTION_DEADLINE) + wishes->interval_ms / 1000,
+		.interval_ms = options->interval_ms,
+		.deadline_s =
+			nli_ctx_number(ctx, NLI_OPTION_DEADLINE) + options->interval_ms / 1000,
 	};
 
 	memcpy(request.device, port->device, sizeof(request.device));
@@ -145,7 +147,7 @@ static unsigned seconds_left(const struct errand *errand, uint64_t started_ms)
 static bool recover(struct errand *errand, uint64_t started_ms, const struct netloc_error *crash)
 {
 	if (!seconds_left(errand, started_ms) ||
-	    list_ports(errand->ctx, errand->wishes, seconds_left(errand, started_ms), NULL, NULL) <
+	    list_ports(errand->ctx, errand->options, seconds_left(errand, started_ms), NULL, NULL) <
 		    0)
 		return false;
 	errand->request.deadline_s = seconds_left(errand, started_ms);
@@ -158,13 +160,13 @@ static bool recover(struct errand *errand, uint64_t started_ms, const struct net
 	return true;
 }
 
-int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
 		     struct netloc_error *err)
 {
 	const char *key_file = nli_ctx_text(ctx, NLI_OPTION_M_KEY_FILE);
 	struct netloc_snapshot answer = { 0 };
-	struct errand errand = { ctx, wishes, make_request(ctx, wishes, port), NULL, &answer };
+	struct errand errand = { ctx, options, make_request(ctx, options, port), NULL, &answer };
 	uint64_t started_ms = nli_monotonic_ms();
 	int rc = *key_file ? read_m_key(key_file, &errand.request.m_key, err) : 0;
 

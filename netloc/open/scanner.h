@@ -7,7 +7,7 @@
 #include "netloc/util/context.h"
 
 /* How to scan, beyond the context's options. All zero is the default. */
-struct nli_scan_wishes {
+struct nli_scan_options {
 	struct nli_texts ports; /* as DEVICE:N or DEVICE; none means every active one */
 	bool sudo; /* run the scanner, and only that, through sudo */
 	bool no_tables;
@@ -25,10 +25,10 @@ struct nli_local_ports {
 	NLI_ARRAY(struct nli_local_port) all; /* in natural order */
 };
 
-int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     struct nli_local_ports *ports, struct netloc_error *err);
 
 /* Returns 1 if the scanner crashed and a second one succeeded, which is logged. */
-int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_wishes *wishes,
+int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
 		     struct netloc_error *err);

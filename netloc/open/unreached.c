@@ -10,7 +10,7 @@
 #define HOSTS_SHOWN 8
 
 /* An Ethernet port has no LID, even when active. */
-static bool is_out_of_reach(const struct nli_known_port *known,
+static bool is_out_of_reach(const struct nli_host_xml_port *known,
 			    const struct netloc_snapshot *snapshot)
 {
 	if (known->port.state != NLI_STATE_ACTIVE || !known->port.lid ||
@@ -26,15 +26,15 @@ static bool is_out_of_reach(const struct nli_known_port *known,
 
 static int compare_ports(const void *a, const void *b, void *unused)
 {
-	const struct nli_known_port *x = a, *y = b;
+	const struct nli_host_xml_port *x = a, *y = b;
 
 	(void)unused;
 	return x->port.subnet != y->port.subnet ? NLI_ORDER(x->port.subnet, y->port.subnet)
 						: NLI_ORDER(x->host, y->host);
 }
 
-static void tell_subnet(const struct nli_hosts *hosts, const struct netloc_ctx *ctx,
-			const struct nli_known_port *ports, size_t count)
+static void tell_subnet(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+			const struct nli_host_xml_port *ports, size_t count)
 {
 	struct netloc_error list = { "" };
 	size_t named = 0;
@@ -50,10 +50,10 @@ static void tell_subnet(const struct nli_hosts *hosts, const struct netloc_ctx *
 		nli_guid_colons(ports->port.subnet).text, list.text);
 }
 
-void nli_hosts_tell_unreached(const struct nli_hosts *hosts, const struct netloc_ctx *ctx,
+void nli_hosts_tell_unreached(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
 			      const struct netloc_snapshot *snapshot)
 {
-	struct nli_known_port *ports = NLI_NEW(struct nli_known_port, hosts->ports.count);
+	struct nli_host_xml_port *ports = NLI_NEW(struct nli_host_xml_port, hosts->ports.count);
 	size_t count = 0;
 
 	for (size_t i = 0; ports && i < hosts->ports.count; i++)

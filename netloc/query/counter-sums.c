@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/query/counter-sums.h"
 
-void nli_tally_add(struct nli_tally *tally, const struct nli_counters *counters)
+void nli_counter_sums_add(struct nli_counter_sums *tally, const struct nli_counters *counters)
 {
 	tally->ports++;
 	tally->silent_ports += !counters->known;

@@ -5,7 +5,7 @@
 #include "netloc/model/fabric.h"
 
 /* All zero is empty. */
-struct nli_tally {
+struct nli_counter_sums {
 	uint32_t ports;
 	uint32_t silent_ports; /* they are in no sum, so each sum is then a lower bound */
 	uint32_t known; /* a bit for each counter that any port has, like the next */
@@ -15,4 +15,4 @@ struct nli_tally {
 	double per_s[NLI_COUNTERS];
 };
 
-void nli_tally_add(struct nli_tally *tally, const struct nli_counters *counters);
+void nli_counter_sums_add(struct nli_counter_sums *tally, const struct nli_counters *counters);

@@ -10,7 +10,7 @@
 
 /* Open the groups of a host that it does not share with the one before; `open` is by depth. */
 static bool add_groups(struct nli_groups *groups, const struct netloc_fabric *fabric,
-		       const struct nli_lineage *lineage, unsigned shared, uint32_t *open)
+		       const struct nli_host_path *lineage, unsigned shared, uint32_t *open)
 {
 	for (unsigned depth = shared; depth < lineage->levels; depth++) {
 		struct nli_group *group = NLI_APPEND(&groups->all);
@@ -74,18 +74,18 @@ static bool add_switches(struct nli_groups *groups, const struct netloc_fabric *
 static bool add_fabric(struct nli_groups *groups, const struct netloc_fabric *fabric)
 {
 	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), open[NLI_LEVELS_MAX] = { 0 };
-	struct nli_lineage *lineages = nli_lineages_new(fabric);
+	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	uint32_t **of_hosts = NLI_APPEND(&groups->of_hosts);
-	bool ok = lineages && of_hosts && (*of_hosts = nli_indices_new(hosts));
+	bool ok = paths && of_hosts && (*of_hosts = nli_indices_new(hosts));
 
 	for (uint32_t i = 0; ok && i < hosts; i++) {
-		const struct nli_lineage *lineage = &lineages[i];
+		const struct nli_host_path *lineage = &paths[i];
 
 		ok = add_groups(groups, fabric, lineage,
-				i ? nli_lineage_shared(lineage - 1, lineage) : 0, open);
+				i ? nli_host_path_shared(lineage - 1, lineage) : 0, open);
 		(*of_hosts)[lineage->host] = open[lineage->levels - 1];
 	}
-	free(lineages);
+	free(paths);
 	return ok && add_switches(groups, fabric, *of_hosts);
 }
 

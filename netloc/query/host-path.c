@@ -27,7 +27,7 @@ static bool has_coords(const struct netloc_fabric *fabric, uint32_t host)
 	       nli_summary(fabric)->coord_count <= NLI_LEVELS_MAX;
 }
 
-uint32_t nli_lineage_home(const struct netloc_fabric *fabric, uint32_t host)
+uint32_t nli_host_path_home(const struct netloc_fabric *fabric, uint32_t host)
 {
 	uint32_t leaf = nli_host_leaf(fabric, host), port = nli_host_port(fabric, host, 0);
 	uint32_t votes[NLI_PORT_MAX + 1];
@@ -104,7 +104,7 @@ static void find_islands(struct mesh *mesh)
 }
 
 /* path[0] holds the host's home so far. Groups are numbered by their first hosts. */
-static void approximate(struct mesh *mesh, struct nli_lineage *lineage)
+static void approximate(struct mesh *mesh, struct nli_host_path *lineage)
 {
 	uint32_t home = lineage->path[0];
 
@@ -124,19 +124,19 @@ static void approximate(struct mesh *mesh, struct nli_lineage *lineage)
 	lineage->path[lineage->levels] = lineage->host;
 }
 
-static void trace(struct mesh *mesh, struct nli_lineage *lineages)
+static void trace(struct mesh *mesh, struct nli_host_path *paths)
 {
 	const struct netloc_fabric *fabric = mesh->fabric;
 	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS);
 
 	find_islands(mesh);
 	for (uint32_t host = 0; host < hosts; host++) {
-		struct nli_lineage *lineage = &lineages[host];
+		struct nli_host_path *lineage = &paths[host];
 
-		*lineage = (struct nli_lineage){ .host = host,
-						 .is_approximate = !has_coords(fabric, host) };
+		*lineage = (struct nli_host_path){ .host = host,
+						   .is_approximate = !has_coords(fabric, host) };
 		if (lineage->is_approximate &&
-		    (lineage->path[0] = nli_lineage_home(fabric, host)) != NLI_NONE)
+		    (lineage->path[0] = nli_host_path_home(fabric, host)) != NLI_NONE)
 			mesh->cliques[lineage->path[0]] = UNGROUPED;
 		while (!lineage->is_approximate &&
 		       lineage->levels < nli_summary(fabric)->coord_count) {
@@ -146,11 +146,11 @@ static void trace(struct mesh *mesh, struct nli_lineage *lineages)
 		}
 	}
 	for (uint32_t host = 0; host < hosts; host++)
-		if (lineages[host].is_approximate)
-			approximate(mesh, &lineages[host]);
+		if (paths[host].is_approximate)
+			approximate(mesh, &paths[host]);
 }
 
-unsigned nli_lineage_shared(const struct nli_lineage *a, const struct nli_lineage *b)
+unsigned nli_host_path_shared(const struct nli_host_path *a, const struct nli_host_path *b)
 {
 	unsigned shared = 0;
 
@@ -161,22 +161,22 @@ unsigned nli_lineage_shared(const struct nli_lineage *a, const struct nli_lineag
 
 static int compare_lineages(const void *a, const void *b, void *unused)
 {
-	const struct nli_lineage *x = a, *y = b;
-	unsigned shared = nli_lineage_shared(x, y);
+	const struct nli_host_path *x = a, *y = b;
+	unsigned shared = nli_host_path_shared(x, y);
 
 	(void)unused;
 	return NLI_ORDER(x->path[shared], y->path[shared]);
 }
 
 /* Take out an island's invented levels that tell nothing apart. */
-static void simplify(struct nli_lineage *island, size_t count)
+static void simplify(struct nli_host_path *island, size_t count)
 {
 	bool branches[3] = { false };
 
 	for (size_t i = 1; i < count; i++)
-		branches[nli_lineage_shared(&island[i - 1], &island[i]) % 3] = true;
+		branches[nli_host_path_shared(&island[i - 1], &island[i]) % 3] = true;
 	for (size_t i = 0; i < count; i++) {
-		struct nli_lineage *lineage = &island[i];
+		struct nli_host_path *lineage = &island[i];
 
 		lineage->levels = 1;
 		for (unsigned level = 1; level < 3; level++)
@@ -187,14 +187,14 @@ static void simplify(struct nli_lineage *island, size_t count)
 	}
 }
 
-struct nli_lineage *nli_lineages_new(const struct netloc_fabric *fabric)
+struct nli_host_path *nli_host_paths_new(const struct netloc_fabric *fabric)
 {
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
 		 hosts = nli_count(fabric, NLI_SECTION_HOSTS);
-	struct nli_lineage *lineages = NLI_NEW(struct nli_lineage, hosts);
+	struct nli_host_path *paths = NLI_NEW(struct nli_host_path, hosts);
 	uint32_t *indices = nli_indices_new(5 * (size_t)nodes), *counts = NLI_NEW(uint32_t, nodes);
 
-	if (lineages && indices && counts) {
+	if (paths && indices && counts) {
 		struct mesh mesh = { fabric,
 				     indices,
 				     indices + nodes,
@@ -202,20 +202,20 @@ struct nli_lineage *nli_lineages_new(const struct netloc_fabric *fabric)
 				     { indices + 2 * nodes, indices + 3 * nodes,
 				       indices + 4 * nodes } };
 
-		trace(&mesh, lineages);
-		nli_sort(lineages, hosts, sizeof(*lineages), compare_lineages, NULL);
+		trace(&mesh, paths);
+		nli_sort(paths, hosts, sizeof(*paths), compare_lineages, NULL);
 		for (size_t first = 0, end; first < hosts; first = end) {
 			for (end = first + 1;
-			     end < hosts && lineages[end].path[0] == lineages[first].path[0];)
+			     end < hosts && paths[end].path[0] == paths[first].path[0];)
 				end++;
-			if (lineages[first].is_approximate)
-				simplify(lineages + first, end - first);
+			if (paths[first].is_approximate)
+				simplify(paths + first, end - first);
 		}
 	} else {
-		free(lineages);
-		lineages = NULL;
+		free(paths);
+		paths = NULL;
 	}
 	free(indices);
 	free(counts);
-	return lineages;
+	return paths;
 }

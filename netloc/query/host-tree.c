@@ -9,7 +9,7 @@
 #include "netloc/query/usual-rates.h"
 
 struct usher {
-	struct nli_seating *seating;
+	struct nli_host_tree *host_tree;
 	const struct netloc_snapshot *snapshot;
 	uint32_t *usual_mbps; /* per fabric, like the next */
 	struct nli_spellings *spellings;
@@ -38,7 +38,7 @@ static size_t main_fabric(const struct usher *usher, const char *name)
 
 static uint32_t group_on(const struct usher *usher, size_t fabric, const char *name)
 {
-	return usher->seating->groups.of_hosts
+	return usher->host_tree->groups.of_hosts
 		.items[fabric][nli_spellings_find(&usher->spellings[fabric], name)];
 }
 
@@ -71,14 +71,15 @@ static uint32_t find_group(const struct usher *usher, size_t own, const char *na
 	return 2 * count > neighbours ? nli_commonest(votes, count) : group_on(usher, own, name);
 }
 
-static int add_seat(struct nli_seating *seating, const char *name, const char *known_name,
+static int add_seat(struct nli_host_tree *host_tree, const char *name, const char *known_name,
 		    struct netloc_error *err)
 {
-	struct nli_seat *seat = NLI_APPEND(&seating->seats);
+	struct nli_tree_host *seat = NLI_APPEND(&host_tree->seats);
 
 	if (!seat)
 		return nli_fail_memory(err);
-	*seat = (struct nli_seat){ name, known_name, NLI_NONE, (uint32_t)seating->seats.count - 1 };
+	*seat = (struct nli_tree_host){ name, known_name, NLI_NONE,
+					(uint32_t)host_tree->seats.count - 1 };
 	return 0;
 }
 
@@ -92,7 +93,7 @@ static int choose(const struct usher *usher, const struct nli_hostlist *list,
 
 		rc = nli_host_resolve(usher->snapshot, list->names.items[i], &known, err);
 		if (!rc)
-			rc = add_seat(usher->seating,
+			rc = add_seat(usher->host_tree,
 				      nli_is_name(list->names.items[i]) ? list->names.items[i]
 									: known,
 				      known, err);
@@ -102,10 +103,10 @@ static int choose(const struct usher *usher, const struct nli_hostlist *list,
 
 		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
 			if (nli_host(fabric, host)->named)
-				rc = add_seat(usher->seating, nli_host_name(fabric, host),
+				rc = add_seat(usher->host_tree, nli_host_name(fabric, host),
 					      nli_host_name(fabric, host), err);
 	}
-	if (!rc && !usher->seating->seats.count)
+	if (!rc && !usher->host_tree->seats.count)
 		return nli_fail(
 			err, -ENOENT,
 			"no host has a name; give them theirs with --hwloc-dir or --name-map");
@@ -114,7 +115,7 @@ static int choose(const struct usher *usher, const struct nli_hostlist *list,
 
 static int compare_seats(const void *a, const void *b, void *unused)
 {
-	const struct nli_seat *x = a, *y = b;
+	const struct nli_tree_host *x = a, *y = b;
 	int order = x->group != y->group ? NLI_ORDER(x->group, y->group)
 					 : nli_natural_compare(x->known_name, y->known_name);
 
@@ -123,10 +124,10 @@ static int compare_seats(const void *a, const void *b, void *unused)
 }
 
 /* Keep the first mention of each host, and close the gaps that the others leave in the turns. */
-static bool drop_repeats(struct nli_seating *seating)
+static bool drop_repeats(struct nli_host_tree *host_tree)
 {
-	struct nli_seat *seats = seating->seats.items;
-	size_t count = seating->seats.count, kept = 0;
+	struct nli_tree_host *seats = host_tree->seats.items;
+	size_t count = host_tree->seats.count, kept = 0;
 	uint32_t *by_turn = nli_indices_new(count), turn = 0;
 
 	for (size_t i = 0; by_turn && i < count; i++)
@@ -137,22 +138,22 @@ static bool drop_repeats(struct nli_seating *seating)
 	for (size_t i = 0; by_turn && i < count; i++)
 		if (by_turn[i] != NLI_NONE)
 			seats[by_turn[i]].turn = turn++;
-	seating->seats.count = kept;
+	host_tree->seats.count = kept;
 	free(by_turn);
 	return by_turn;
 }
 
-static void count_blocks(struct nli_seating *seating)
+static void count_blocks(struct nli_host_tree *host_tree)
 {
-	for (uint32_t i = 0; i < seating->seats.count; i++)
-		for (uint32_t group = seating->seats.items[i].group; group != NLI_NONE;
-		     group = seating->groups.all.items[group].parent)
-			if (!seating->blocks[group].count++)
-				seating->blocks[group].first = i;
+	for (uint32_t i = 0; i < host_tree->seats.count; i++)
+		for (uint32_t group = host_tree->seats.items[i].group; group != NLI_NONE;
+		     group = host_tree->groups.all.items[group].parent)
+			if (!host_tree->blocks[group].count++)
+				host_tree->blocks[group].first = i;
 }
 
 /* From here on a host is known by its name on its main fabric, so that its spellings meet. */
-static void show_to_seat(const struct usher *usher, struct nli_seat *seat)
+static void show_to_seat(const struct usher *usher, struct nli_tree_host *seat)
 {
 	size_t own = main_fabric(usher, seat->known_name);
 	const char *name =
@@ -175,8 +176,8 @@ static bool show_to_seats(struct usher *usher)
 		usher->usual_mbps[i] = nli_usual_host_mbps(usher->snapshot->fabrics.items[i]);
 		ok = nli_spellings_init(&usher->spellings[i], usher->snapshot->fabrics.items[i]);
 	}
-	for (size_t i = 0; i < usher->seating->seats.count && ok; i++)
-		show_to_seat(usher, &usher->seating->seats.items[i]);
+	for (size_t i = 0; i < usher->host_tree->seats.count && ok; i++)
+		show_to_seat(usher, &usher->host_tree->seats.items[i]);
 	for (size_t i = 0; i < fabrics && usher->spellings; i++)
 		free(usher->spellings[i].hosts);
 	free(usher->spellings);
@@ -184,70 +185,72 @@ static bool show_to_seats(struct usher *usher)
 	return ok;
 }
 
-int nli_seating_build(struct nli_seating *seating, const struct netloc_snapshot *snapshot,
-		      const struct nli_hostlist *list, struct netloc_error *err)
+int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+			const struct nli_hostlist *list, struct netloc_error *err)
 {
-	struct usher usher = { .seating = seating, .snapshot = snapshot };
+	struct usher usher = { .host_tree = host_tree, .snapshot = snapshot };
 	int rc = choose(&usher, list, err);
 
-	if (!rc && !(nli_groups_build(&seating->groups, snapshot) && show_to_seats(&usher)))
+	if (!rc && !(nli_groups_build(&host_tree->groups, snapshot) && show_to_seats(&usher)))
 		rc = nli_fail_memory(err);
 	if (rc < 0)
 		return rc;
-	nli_sort(seating->seats.items, seating->seats.count, sizeof(struct nli_seat), compare_seats,
-		 NULL);
-	seating->blocks = NLI_NEW(struct nli_block, seating->groups.all.count);
-	if (!seating->blocks || !drop_repeats(seating))
+	nli_sort(host_tree->seats.items, host_tree->seats.count, sizeof(struct nli_tree_host),
+		 compare_seats, NULL);
+	host_tree->blocks = NLI_NEW(struct nli_host_range, host_tree->groups.all.count);
+	if (!host_tree->blocks || !drop_repeats(host_tree))
 		return nli_fail_memory(err);
-	count_blocks(seating);
+	count_blocks(host_tree);
 	return 0;
 }
 
-void nli_seating_release(struct nli_seating *seating)
+void nli_host_tree_release(struct nli_host_tree *host_tree)
 {
-	nli_groups_release(&seating->groups);
-	free(seating->seats.items);
-	free(seating->blocks);
+	nli_groups_release(&host_tree->groups);
+	free(host_tree->seats.items);
+	free(host_tree->blocks);
 }
 
-uint32_t nli_seating_next_child(const struct nli_seating *seating, uint32_t parent,
-				uint32_t previous)
+uint32_t nli_host_tree_next_child(const struct nli_host_tree *host_tree, uint32_t parent,
+				  uint32_t previous)
 {
-	struct nli_block whole = parent == NLI_NONE
-					 ? (struct nli_block){ 0, (uint32_t)seating->seats.count }
-					 : seating->blocks[parent];
-	uint32_t seat = previous == NLI_NONE
-				? whole.first
-				: seating->blocks[previous].first + seating->blocks[previous].count;
+	struct nli_host_range whole =
+		parent == NLI_NONE ? (struct nli_host_range){ 0, (uint32_t)host_tree->seats.count }
+				   : host_tree->blocks[parent];
+	uint32_t seat = previous == NLI_NONE ? whole.first
+					     : host_tree->blocks[previous].first +
+						       host_tree->blocks[previous].count;
 	uint32_t group =
-		seat < whole.first + whole.count ? seating->seats.items[seat].group : NLI_NONE;
+		seat < whole.first + whole.count ? host_tree->seats.items[seat].group : NLI_NONE;
 
-	while (group != NLI_NONE && seating->groups.all.items[group].parent != parent)
-		group = seating->groups.all.items[group].parent;
+	while (group != NLI_NONE && host_tree->groups.all.items[group].parent != parent)
+		group = host_tree->groups.all.items[group].parent;
 	return group;
 }
 
-uint32_t nli_seating_summit(const struct nli_seating *seating)
+uint32_t nli_host_tree_root(const struct nli_host_tree *host_tree)
 {
-	uint32_t group = seating->seats.items[0].group;
+	uint32_t group = host_tree->seats.items[0].group;
 
-	while (group != NLI_NONE && seating->blocks[group].count < seating->seats.count)
-		group = seating->groups.all.items[group].parent;
+	while (group != NLI_NONE && host_tree->blocks[group].count < host_tree->seats.count)
+		group = host_tree->groups.all.items[group].parent;
 	return group;
 }
 
-int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err)
+int nli_host_tree_check_joined(const struct nli_host_tree *host_tree, struct netloc_error *err)
 {
-	if (nli_seating_summit(seating) != NLI_NONE)
+	if (nli_host_tree_root(host_tree) != NLI_NONE)
 		return 0;
-	return nli_fail(
-		err, -ENETUNREACH, "no cables join %s and %s; choose with --hosts or --fabric",
-		seating->seats.items[0].name, seating->seats.items[seating->seats.count - 1].name);
+	return nli_fail(err, -ENETUNREACH,
+			"no cables join %s and %s; choose with --hosts or --fabric",
+			host_tree->seats.items[0].name,
+			host_tree->seats.items[host_tree->seats.count - 1].name);
 }
 
-bool nli_seating_is_on_mesh(const struct nli_seating *seating)
+bool nli_host_tree_is_on_mesh(const struct nli_host_tree *host_tree)
 {
-	const struct nli_group *summit = &seating->groups.all.items[nli_seating_summit(seating)];
+	const struct nli_group *summit =
+		&host_tree->groups.all.items[nli_host_tree_root(host_tree)];
 
 	return summit->is_approximate && summit->level;
 }

@@ -5,7 +5,7 @@
 #include "netloc/query/groups.h"
 #include "netloc/util/hostlist.h"
 
-struct nli_seat {
+struct nli_tree_host {
 	const char *name; /* as the caller spells it */
 	const char *known_name; /* as the snapshot does */
 	uint32_t group;
@@ -13,30 +13,30 @@ struct nli_seat {
 };
 
 /* The seats below a group. */
-struct nli_block {
+struct nli_host_range {
 	uint32_t first, count;
 };
 
 /* All zero is empty. It borrows from the snapshot and the list. */
-struct nli_seating {
+struct nli_host_tree {
 	struct nli_groups groups;
-	NLI_ARRAY(struct nli_seat) seats; /* in fabric order */
-	struct nli_block *blocks; /* per group; most uses pass over those without seats */
+	NLI_ARRAY(struct nli_tree_host) seats; /* in fabric order */
+	struct nli_host_range *blocks; /* per group; most uses pass over those without seats */
 };
 
 /* Seat the listed hosts or, for an empty list, all that have a name. Release it after a failure
  * too. */
-int nli_seating_build(struct nli_seating *seating, const struct netloc_snapshot *snapshot,
-		      const struct nli_hostlist *list, struct netloc_error *err);
-void nli_seating_release(struct nli_seating *seating);
+int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+			const struct nli_hostlist *list, struct netloc_error *err);
+void nli_host_tree_release(struct nli_host_tree *host_tree);
 
 /* The next group with seats that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
-uint32_t nli_seating_next_child(const struct nli_seating *seating, uint32_t parent,
-				uint32_t previous);
+uint32_t nli_host_tree_next_child(const struct nli_host_tree *host_tree, uint32_t parent,
+				  uint32_t previous);
 /* The lowest group that has every seat, or NLI_NONE if they are on islands. */
-uint32_t nli_seating_summit(const struct nli_seating *seating);
+uint32_t nli_host_tree_root(const struct nli_host_tree *host_tree);
 
 /* Fail, and name two hosts, if they are. */
-int nli_seating_check_joined(const struct nli_seating *seating, struct netloc_error *err);
+int nli_host_tree_check_joined(const struct nli_host_tree *host_tree, struct netloc_error *err);
 /* Is the tree that joins them only an approximation? */
-bool nli_seating_is_on_mesh(const struct nli_seating *seating);
+bool nli_host_tree_is_on_mesh(const struct nli_host_tree *host_tree);

@@ -7,7 +7,7 @@
 #define LEADS_TO_END_NODE (NLI_NONE - 1)
 #define ON_THE_WAY NLI_NONE
 
-uint32_t nli_sweep_switch_of(const struct nli_sweep *sweep, uint32_t port)
+uint32_t nli_lid_routes_switch_of(const struct nli_lid_routes *sweep, uint32_t port)
 {
 	return sweep->leads_to[port] < sweep->switch_count ? sweep->leads_to[port] : NLI_NONE;
 }
@@ -18,7 +18,7 @@ static int compare_ports(const void *a, const void *b, void *fabric)
 			 nli_port(fabric, *(const uint32_t *)b)->peer);
 }
 
-static void survey(struct nli_sweep *sweep)
+static void survey(struct nli_lid_routes *sweep)
 {
 	const struct netloc_fabric *fabric = sweep->fabric;
 
@@ -39,21 +39,21 @@ static void survey(struct nli_sweep *sweep)
 		    nli_node(fabric, record->node)->kind != NLI_KIND_ADAPTER)
 			continue;
 		sweep->ports[sweep->port_count++] = port;
-		if (nli_sweep_switch_of(sweep, port) != NLI_NONE)
+		if (nli_lid_routes_switch_of(sweep, port) != NLI_NONE)
 			sweep->steps[sweep->leads_to[port]].sources++;
 	}
 	nli_sort(sweep->ports, sweep->port_count, sizeof(*sweep->ports), compare_ports,
 		 (void *)fabric);
 }
 
-bool nli_sweep_init(struct nli_sweep *sweep, const struct netloc_fabric *fabric)
+bool nli_lid_routes_init(struct nli_lid_routes *sweep, const struct netloc_fabric *fabric)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 
-	*sweep = (struct nli_sweep){
+	*sweep = (struct nli_lid_routes){
 		.fabric = fabric,
-		.steps = NLI_NEW(struct nli_step, switches),
+		.steps = NLI_NEW(struct nli_lid_hop, switches),
 		.leads_to = nli_indices_new(ports),
 		.step_of_node = nli_indices_new(nli_count(fabric, NLI_SECTION_NODES)),
 		.ports = nli_indices_new(ports),
@@ -66,7 +66,7 @@ bool nli_sweep_init(struct nli_sweep *sweep, const struct netloc_fabric *fabric)
 	return true;
 }
 
-void nli_sweep_release(struct nli_sweep *sweep)
+void nli_lid_routes_release(struct nli_lid_routes *sweep)
 {
 	free(sweep->steps);
 	free(sweep->leads_to);
@@ -76,8 +76,8 @@ void nli_sweep_release(struct nli_sweep *sweep)
 }
 
 /* Set a step's `out` and `next`. The status counts only where no switch follows. */
-static enum netloc_route_status forward(const struct nli_sweep *sweep, struct nli_step *step,
-					uint32_t to, unsigned lid)
+static enum netloc_route_status forward(const struct nli_lid_routes *sweep,
+					struct nli_lid_hop *step, uint32_t to, unsigned lid)
 {
 	const struct nli_node *node = nli_node(sweep->fabric, step->node);
 	unsigned entry = nli_table_entry(sweep->fabric, node, lid);
@@ -91,20 +91,20 @@ static enum netloc_route_status forward(const struct nli_sweep *sweep, struct nl
 		return NETLOC_ROUTE_WRONG_DESTINATION;
 	if (step->out == NLI_NONE || sweep->leads_to[step->out] == LEADS_NOWHERE)
 		return NETLOC_ROUTE_LINK_DOWN;
-	step->next = nli_sweep_switch_of(sweep, step->out);
+	step->next = nli_lid_routes_switch_of(sweep, step->out);
 	if (step->next == NLI_NONE && nli_port(sweep->fabric, step->out)->peer != to)
 		return NETLOC_ROUTE_WRONG_DESTINATION;
 	return NETLOC_ROUTE_OK;
 }
 
 /* Go on until a switch whose fate is known, stacking the way at the far end of `order`. */
-static void follow(struct nli_sweep *sweep, uint32_t at, uint32_t to, unsigned lid)
+static void follow(struct nli_lid_routes *sweep, uint32_t at, uint32_t to, unsigned lid)
 {
 	uint32_t top = sweep->switch_count;
 
 	for (; at != NLI_NONE && sweep->steps[at].round != sweep->round;
 	     at = sweep->steps[at].next) {
-		struct nli_step *step = &sweep->steps[at];
+		struct nli_lid_hop *step = &sweep->steps[at];
 
 		step->round = sweep->round;
 		step->status = forward(sweep, step, to, lid);
@@ -114,8 +114,8 @@ static void follow(struct nli_sweep *sweep, uint32_t at, uint32_t to, unsigned l
 	}
 	while (top < sweep->switch_count) {
 		uint32_t position = sweep->order[top++];
-		struct nli_step *step = &sweep->steps[position];
-		const struct nli_step *next =
+		struct nli_lid_hop *step = &sweep->steps[position];
+		const struct nli_lid_hop *next =
 			step->next == NLI_NONE ? NULL : &sweep->steps[step->next];
 		bool ends = !next || next->last == ON_THE_WAY;
 
@@ -127,9 +127,9 @@ static void follow(struct nli_sweep *sweep, uint32_t at, uint32_t to, unsigned l
 	}
 }
 
-void nli_sweep_to(struct nli_sweep *sweep, uint32_t to, unsigned lid)
+void nli_lid_routes_follow(struct nli_lid_routes *sweep, uint32_t to, unsigned lid)
 {
-	uint32_t home = nli_sweep_switch_of(sweep, to);
+	uint32_t home = nli_lid_routes_switch_of(sweep, to);
 
 	sweep->round++;
 	sweep->order_count = 0;
@@ -141,7 +141,7 @@ void nli_sweep_to(struct nli_sweep *sweep, uint32_t to, unsigned lid)
 	if (home != NLI_NONE)
 		sweep->steps[home].sources++;
 	for (uint32_t i = sweep->order_count; i--;) {
-		const struct nli_step *step = &sweep->steps[sweep->order[i]];
+		const struct nli_lid_hop *step = &sweep->steps[sweep->order[i]];
 
 		if (step->last != sweep->order[i])
 			sweep->steps[step->next].routes += step->routes;

@@ -10,7 +10,7 @@
 #include "netloc/model/route.h"
 
 /* A switch, and what it does with the present LID. Switches are known by their position. */
-struct nli_step {
+struct nli_lid_hop {
 	uint32_t node;
 	uint32_t sources; /* on working cables to this switch */
 	uint32_t starting; /* the same without the destination */
@@ -23,9 +23,9 @@ struct nli_step {
 	enum netloc_route_status status;
 };
 
-struct nli_sweep {
+struct nli_lid_routes {
 	const struct netloc_fabric *fabric;
-	struct nli_step *steps;
+	struct nli_lid_hop *steps;
 	uint32_t *leads_to; /* per port: a switch, or one of two values past them */
 	uint32_t *step_of_node;
 	uint32_t *ports; /* the sources, which are the destinations too; by leaf */
@@ -34,9 +34,9 @@ struct nli_sweep {
 };
 
 /* Returns false without memory. Release it in either case. */
-bool nli_sweep_init(struct nli_sweep *sweep, const struct netloc_fabric *fabric);
-void nli_sweep_release(struct nli_sweep *sweep);
+bool nli_lid_routes_init(struct nli_lid_routes *sweep, const struct netloc_fabric *fabric);
+void nli_lid_routes_release(struct nli_lid_routes *sweep);
 /* Follow every source's packets for one LID of the port `to`. */
-void nli_sweep_to(struct nli_sweep *sweep, uint32_t to, unsigned lid);
+void nli_lid_routes_follow(struct nli_lid_routes *sweep, uint32_t to, unsigned lid);
 /* The switch that a port has a working cable to, or NLI_NONE. */
-uint32_t nli_sweep_switch_of(const struct nli_sweep *sweep, uint32_t port);
+uint32_t nli_lid_routes_switch_of(const struct nli_lid_routes *sweep, uint32_t port);

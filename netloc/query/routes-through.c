@@ -6,15 +6,15 @@
 #include "netloc/query/lid-routes.h"
 
 struct search {
-	struct nli_crossing *crossing;
-	struct nli_sweep sweep;
+	struct nli_routes_through *crossing;
+	struct nli_lid_routes sweep;
 	uint32_t node, port;
 	uint32_t far; /* the other end of that port's cable */
 	bool *crosses; /* per switch: its route to the present LID does */
 	bool *sends; /* per switch: some route that starts there does */
 };
 
-static bool is_the_place(const struct search *search, const struct nli_step *step)
+static bool is_the_place(const struct search *search, const struct nli_lid_hop *step)
 {
 	if (search->port == NLI_NONE)
 		return step->node == search->node;
@@ -38,7 +38,7 @@ static uint64_t count_crossing(struct search *search)
 
 	for (uint32_t i = 0; i < search->sweep.order_count; i++) {
 		uint32_t at = search->sweep.order[i];
-		const struct nli_step *step = &search->sweep.steps[at];
+		const struct nli_lid_hop *step = &search->sweep.steps[at];
 
 		if (step->last == at && step->status == NETLOC_ROUTE_LOOP)
 			search->crosses[at] = loop_crosses(search, at);
@@ -61,19 +61,20 @@ static bool own_cable_counts(const struct search *search, uint32_t to)
 	const struct netloc_fabric *fabric = search->sweep.fabric;
 
 	return nli_node(fabric, nli_port(fabric, search->far)->node)->kind == NLI_KIND_ADAPTER &&
-	       search->far != to && nli_sweep_switch_of(&search->sweep, search->far) != NLI_NONE &&
+	       search->far != to &&
+	       nli_lid_routes_switch_of(&search->sweep, search->far) != NLI_NONE &&
 	       !search->crosses[search->sweep.step_of_node[search->node]];
 }
 
 static void search_to(struct search *search, uint32_t to)
 {
 	const struct nli_port *record = nli_port(search->sweep.fabric, to);
-	struct nli_crossing *crossing = search->crossing;
+	struct nli_routes_through *crossing = search->crossing;
 
 	for (unsigned i = 0; record->lid && i < nli_port_lid_count(record); i++) {
 		uint64_t routes;
 
-		nli_sweep_to(&search->sweep, to, record->lid + i);
+		nli_lid_routes_follow(&search->sweep, to, record->lid + i);
 		routes = count_crossing(search);
 		if (own_cable_counts(search, to)) {
 			nli_hostset_add_port(&crossing->senders, search->far);
@@ -85,8 +86,8 @@ static void search_to(struct search *search, uint32_t to)
 	}
 }
 
-bool nli_crossing_find(struct nli_crossing *crossing, const struct netloc_fabric *fabric,
-		       uint32_t node, uint32_t port)
+bool nli_routes_through_find(struct nli_routes_through *crossing,
+			     const struct netloc_fabric *fabric, uint32_t node, uint32_t port)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 	struct search search = { .crossing = crossing,
@@ -97,8 +98,8 @@ bool nli_crossing_find(struct nli_crossing *crossing, const struct netloc_fabric
 				 .sends = NLI_NEW(bool, switches) };
 	bool ok;
 
-	*crossing = (struct nli_crossing){ 0 };
-	ok = nli_sweep_init(&search.sweep, fabric) && search.crosses && search.sends &&
+	*crossing = (struct nli_routes_through){ 0 };
+	ok = nli_lid_routes_init(&search.sweep, fabric) && search.crosses && search.sends &&
 	     nli_hostset_init(&crossing->senders, fabric) &&
 	     nli_hostset_init(&crossing->receivers, fabric);
 	for (uint32_t i = 0; ok && i < search.sweep.port_count; i++)
@@ -106,13 +107,13 @@ bool nli_crossing_find(struct nli_crossing *crossing, const struct netloc_fabric
 	for (uint32_t at = 0; ok && at < switches; at++)
 		if (search.sends[at])
 			nli_hostset_add_attached(&crossing->senders, search.sweep.steps[at].node);
-	nli_sweep_release(&search.sweep);
+	nli_lid_routes_release(&search.sweep);
 	free(search.crosses);
 	free(search.sends);
 	return ok;
 }
 
-void nli_crossing_release(struct nli_crossing *crossing)
+void nli_routes_through_release(struct nli_routes_through *crossing)
 {
 	free(crossing->senders.bits);
 	free(crossing->receivers.bits);

@@ -4,13 +4,13 @@
 
 #include "netloc/query/hostset.h"
 
-struct nli_crossing {
+struct nli_routes_through {
 	uint64_t routes; /* between two hosts' ports, one for each LID */
 	uint64_t unknown; /* routes that might, past a table that the source lacks */
 	struct nli_hostset senders, receivers;
 };
 
 /* `port` is NLI_NONE for the whole switch. Returns false without memory; release it either way. */
-bool nli_crossing_find(struct nli_crossing *crossing, const struct netloc_fabric *fabric,
-		       uint32_t node, uint32_t port);
-void nli_crossing_release(struct nli_crossing *crossing);
+bool nli_routes_through_find(struct nli_routes_through *crossing,
+			     const struct netloc_fabric *fabric, uint32_t node, uint32_t port);
+void nli_routes_through_release(struct nli_routes_through *crossing);

@@ -104,23 +104,21 @@ static bool fit_torus(const struct layers *wanted, const struct layers *so_far, 
 }
 
 /* Full meshes of one size, with no switch more than three cables from another. */
-static bool is_dragonfly(struct nli_distances *distances, const struct nli_lineage *lineages,
+static bool is_dragonfly(struct nli_distances *distances, const struct nli_host_path *paths,
 			 struct nli_shape *shape)
 {
 	const struct netloc_fabric *fabric = distances->fabric;
 	uint32_t groups = 1, size = 0, members = 1, hosts = nli_count(fabric, NLI_SECTION_HOSTS);
 
 	for (uint32_t i = 1; i <= hosts; i++) {
-		unsigned shared =
-			i < hosts ? nli_lineage_shared(&lineages[i - 1], &lineages[i]) : 1;
+		unsigned shared = i < hosts ? nli_host_path_shared(&paths[i - 1], &paths[i]) : 1;
 
-		if (lineages[i - 1].levels != 3 || !shared ||
-		    (shared == 1 && size && members != size))
+		if (paths[i - 1].levels != 3 || !shared || (shared == 1 && size && members != size))
 			return false;
 		members += shared == 2;
 		if (shared > 1)
 			continue;
-		nli_distances_from_port(distances, nli_host_port(fabric, lineages[i - 1].host, 0));
+		nli_distances_from_port(distances, nli_host_port(fabric, paths[i - 1].host, 0));
 		if (!distances->count ||
 		    distances->depth[distances->queue[distances->count - 1]] > 4)
 			return false;
@@ -137,10 +135,10 @@ static bool is_dragonfly(struct nli_distances *distances, const struct nli_linea
 static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shape)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
-	struct nli_lineage *lineages = nli_lineages_new(fabric);
+	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	struct layers layers = { 0 };
 	struct nli_distances distances;
-	bool ok = nli_distances_init(&distances, fabric) && lineages;
+	bool ok = nli_distances_init(&distances, fabric) && paths;
 	bool is_uniform = ok && find_layers(&distances, &layers) && distances.count == switches;
 
 	if (is_uniform && layers.counts[1] == switches - 1)
@@ -152,9 +150,9 @@ static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shap
 		shape->kind = "torus";
 	else
 		shape->kind =
-			ok && is_dragonfly(&distances, lineages, shape) ? "dragonfly" : "irregular";
+			ok && is_dragonfly(&distances, paths, shape) ? "dragonfly" : "irregular";
 	nli_distances_release(&distances);
-	free(lineages);
+	free(paths);
 	return ok;
 }
 
@@ -203,8 +201,8 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 
 bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1])
 {
-	struct nli_sweep sweep;
-	bool ok = nli_sweep_init(&sweep, fabric);
+	struct nli_lid_routes sweep;
+	bool ok = nli_lid_routes_init(&sweep, fabric);
 
 	memset(counts, 0, (NLI_HOPS_MAX + 1) * sizeof(*counts));
 	for (uint32_t i = 0; ok && nli_summary(fabric)->tables && i < sweep.port_count; i++) {
@@ -212,14 +210,14 @@ bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_H
 
 		if (!port->lid)
 			continue;
-		nli_sweep_to(&sweep, sweep.ports[i], port->lid);
+		nli_lid_routes_follow(&sweep, sweep.ports[i], port->lid);
 		for (uint32_t j = 0; j < sweep.order_count; j++) {
-			const struct nli_step *step = &sweep.steps[sweep.order[j]];
+			const struct nli_lid_hop *step = &sweep.steps[sweep.order[j]];
 
 			if (step->status == NETLOC_ROUTE_OK)
 				counts[NLI_MIN(step->length, NLI_HOPS_MAX)] += step->starting;
 		}
 	}
-	nli_sweep_release(&sweep);
+	nli_lid_routes_release(&sweep);
 	return ok;
 }

@@ -14,7 +14,7 @@ static int prepare_index(struct nli_file *index, const char *xml_path, int xml_f
 			 const struct netloc_fabric *fabric, struct netloc_error *err)
 {
 	struct nli_stamp stamp;
-	int rc = nli_stamp_take(xml_fd, xml_path, NLI_VERIFY, &stamp, err);
+	int rc = nli_stamp_take(xml_fd, xml_path, NLI_CHECK_ALL, &stamp, err);
 
 	if (!rc)
 		rc = nli_file_begin(index, nli_index_path(xml_path).text, true, err);
@@ -28,8 +28,8 @@ static int prepare_index(struct nli_file *index, const char *xml_path, int xml_f
 	return nli_file_sync(index, err);
 }
 
-int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
-		     const struct netloc_fabric *fabric, struct netloc_error *err)
+int nli_fabric_files_prepare(struct nli_fabric_files *pair, const char *xml_path,
+			     const struct netloc_fabric *fabric, struct netloc_error *err)
 {
 	int rc = nli_file_begin(&pair->xml, xml_path, true, err);
 
@@ -57,27 +57,27 @@ static int link_to_previous(const char *path, struct netloc_error *err)
 	return rc;
 }
 
-int nli_pair_retire(const char *xml_path, struct netloc_error *err)
+int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err)
 {
 	struct nli_path index_path = nli_index_path(xml_path);
 	struct netloc_fabric *indexed = NULL;
 	int rc = link_to_previous(xml_path, err);
 
 	/* If a writer was killed half-way, the index that fits is in previous/ already. */
-	if (!rc && !nli_index_map(index_path.text, xml_path, NLI_GLANCE, &indexed, NULL))
+	if (!rc && !nli_index_map(index_path.text, xml_path, NLI_CHECK_HEADER, &indexed, NULL))
 		rc = link_to_previous(index_path.text, err);
 	nli_fabric_close(indexed);
 	return rc;
 }
 
-int nli_pair_commit(struct nli_pair *pair, struct netloc_error *err)
+int nli_fabric_files_commit(struct nli_fabric_files *pair, struct netloc_error *err)
 {
 	int rc = nli_file_commit(&pair->index, err);
 
 	return rc < 0 ? rc : nli_file_commit(&pair->xml, err);
 }
 
-void nli_pair_release(struct nli_pair *pair)
+void nli_fabric_files_release(struct nli_fabric_files *pair)
 {
 	nli_file_release(&pair->xml);
 	nli_file_release(&pair->index);
@@ -92,7 +92,7 @@ static int parse(struct nli_input *input, const char *path, struct netloc_fabric
 	if (!rc && !builder)
 		rc = nli_fail_memory(err);
 	if (!rc) {
-		nli_builder_file(builder, path);
+		nli_builder_set_file(builder, path);
 		rc = nli_xml_read(input, builder, err);
 	}
 	if (!rc)
@@ -101,19 +101,20 @@ static int parse(struct nli_input *input, const char *path, struct netloc_fabric
 	return rc;
 }
 
-int nli_pair_read(const char *xml_path, struct netloc_fabric **fabricp, struct netloc_error *err)
+int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
+			  struct netloc_error *err)
 {
 	struct nli_input input;
 	int rc;
 
-	if (!nli_index_open(xml_path, NLI_VERIFY, fabricp, NULL))
+	if (!nli_index_open(xml_path, NLI_CHECK_ALL, fabricp, NULL))
 		return 0;
 	rc = parse(&input, xml_path, fabricp, err);
 	nli_input_close(&input);
 	return rc;
 }
 
-int nli_pair_reindex(const char *xml_path, struct netloc_error *err)
+int nli_fabric_files_reindex(const char *xml_path, struct netloc_error *err)
 {
 	struct netloc_fabric *fabric = NULL;
 	struct nli_file index = { 0 };

@@ -6,19 +6,20 @@
 #include "netloc/util/file.h"
 
 /* All zero is a pair not begun. */
-struct nli_pair {
+struct nli_fabric_files {
 	struct nli_file xml;
 	struct nli_file index;
 };
 
 /* Write both under hidden names. */
-int nli_pair_prepare(struct nli_pair *pair, const char *xml_path,
-		     const struct netloc_fabric *fabric, struct netloc_error *err);
+int nli_fabric_files_prepare(struct nli_fabric_files *pair, const char *xml_path,
+			     const struct netloc_fabric *fabric, struct netloc_error *err);
 /* Link a stored pair into previous/, where readers find its index while it is being replaced. */
-int nli_pair_retire(const char *xml_path, struct netloc_error *err);
-int nli_pair_commit(struct nli_pair *pair, struct netloc_error *err);
-void nli_pair_release(struct nli_pair *pair);
+int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err);
+int nli_fabric_files_commit(struct nli_fabric_files *pair, struct netloc_error *err);
+void nli_fabric_files_release(struct nli_fabric_files *pair);
 
 /* Read an XML file, through its index if that is sound. */
-int nli_pair_read(const char *xml_path, struct netloc_fabric **fabricp, struct netloc_error *err);
-int nli_pair_reindex(const char *xml_path, struct netloc_error *err);
+int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
+			  struct netloc_error *err);
+int nli_fabric_files_reindex(const char *xml_path, struct netloc_error *err);

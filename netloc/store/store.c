@@ -21,13 +21,13 @@ struct resident {
 
 struct arrival {
 	const struct resident *predecessor; /* may be NULL */
-	struct nli_stored result;
-	struct nli_pair pair;
+	struct nli_store_result result;
+	struct nli_fabric_files pair;
 };
 
 struct store {
 	const struct netloc_ctx *ctx;
-	const struct nli_storing *storing;
+	const struct nli_store_options *options;
 	struct netloc_snapshot *snapshot;
 	struct arrival *arrivals; /* one per fabric of the snapshot */
 	NLI_ARRAY(struct resident) residents;
@@ -41,7 +41,7 @@ static int meet_resident(const char *path, void *arg, struct netloc_error *err)
 	struct resident *resident;
 	struct netloc_error cause;
 
-	if (nli_pair_read(path, &fabric, &cause) < 0) {
+	if (nli_fabric_files_read(path, &fabric, &cause) < 0) {
 		nli_log(store->ctx, NLI_LOG_WARNING, "%s", cause.text);
 		return 0;
 	}
@@ -85,7 +85,7 @@ static bool match_closest(struct store *store)
 
 static struct nli_path path_for(const struct store *store, const char *name)
 {
-	return nli_path("%s/%s" NLI_XML_SUFFIX, store->storing->directory, name);
+	return nli_path("%s/%s" NLI_XML_SUFFIX, store->options->directory, name);
 }
 
 static bool is_taken(const struct store *store, size_t index, const char *name)
@@ -109,18 +109,18 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 {
 	const struct netloc_fabric *fabric = store->snapshot->fabrics.items[index];
 	const struct resident *predecessor = store->arrivals[index].predecessor;
-	bool inherits = predecessor && !store->storing->renames;
+	bool inherits = predecessor && !store->options->renames;
 
 	snprintf(name->text, sizeof(name->text), "%s",
 		 nli_fabric_name(inherits ? predecessor->fabric : fabric));
 	if (inherits || !is_taken(store, index, name->text))
 		return 0;
-	if (!store->storing->renames)
+	if (!store->options->renames)
 		*name = nli_distinct_name(fabric);
 	if (is_taken(store, index, name->text))
 		return nli_fail(err, -EEXIST,
 				"%s holds another fabric called %s; give this one another --name",
-				store->storing->directory, name->text);
+				store->options->directory, name->text);
 	return 0;
 }
 
@@ -150,12 +150,12 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 {
 	const struct netloc_fabric *fabric = store->snapshot->fabrics.items[index];
 	const struct resident *predecessor = store->arrivals[index].predecessor;
-	struct nli_stored *result = &store->arrivals[index].result;
-	struct nli_path partial = nli_path("%s/" NLI_PARTIAL_DIRECTORY, store->storing->directory);
+	struct nli_store_result *result = &store->arrivals[index].result;
+	struct nli_path partial = nli_path("%s/" NLI_PARTIAL_DIRECTORY, store->options->directory);
 
 	result->path = predecessor ? nli_path("%s", predecessor->path)
 				   : path_for(store, nli_fabric_name(fabric));
-	result->set_aside = !store->storing->ignores_gaps &&
+	result->set_aside = !store->options->ignores_gaps &&
 			    (predecessor ? nli_gaps_hide(fabric, predecessor->fabric)
 					 : is_stray(store, fabric));
 	result->replaced = !result->set_aside && !access(result->path.text, F_OK);
@@ -175,19 +175,21 @@ static int prepare(struct store *store, size_t index, struct netloc_error *err)
 	int rc = choose_name(store, index, &name, err);
 
 	if (!rc)
-		rc = nli_revise_for_store(fabricp, name.text, store->storing->directory, err);
+		rc = nli_revise_for_store(fabricp, name.text, store->options->directory, err);
 	if (!rc)
 		rc = choose_place(store, index, err);
 	if (!rc)
-		rc = nli_pair_prepare(&arrival->pair, arrival->result.path.text, *fabricp, err);
+		rc = nli_fabric_files_prepare(&arrival->pair, arrival->result.path.text, *fabricp,
+					      err);
 	return rc;
 }
 
 /* Every file is written before the first is replaced, so that a full disk replaces none. */
-static int update(struct store *store, const struct nli_hosts *hosts, struct netloc_error *err)
+static int update(struct store *store, const struct nli_host_xml_set *hosts,
+		  struct netloc_error *err)
 {
 	size_t count = store->snapshot->fabrics.count;
-	int rc = nli_directory_each(store->storing->directory, NLI_XML_SUFFIX, meet_resident, store,
+	int rc = nli_directory_each(store->options->directory, NLI_XML_SUFFIX, meet_resident, store,
 				    err);
 	struct nli_label name;
 
@@ -195,37 +197,37 @@ static int update(struct store *store, const struct nli_hosts *hosts, struct net
 	while (!rc && match_closest(store))
 		continue;
 	/* A name that is refused must be so before anything is written. */
-	if (!rc && store->storing->renames)
+	if (!rc && store->options->renames)
 		rc = choose_name(store, 0, &name, err);
 	if (!rc)
-		rc = nli_hosts_store(hosts, store->storing->directory, err);
+		rc = nli_host_xml_store(hosts, store->options->directory, err);
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = prepare(store, i, err);
 	for (size_t i = 0; i < count && !rc; i++)
 		if (store->arrivals[i].result.replaced)
-			rc = nli_pair_retire(store->arrivals[i].result.path.text, err);
+			rc = nli_fabric_files_retire(store->arrivals[i].result.path.text, err);
 	for (size_t i = 0; i < count && !rc; i++)
-		rc = nli_pair_commit(&store->arrivals[i].pair, err);
+		rc = nli_fabric_files_commit(&store->arrivals[i].pair, err);
 	for (size_t i = 0; i < count; i++) {
-		nli_pair_release(&store->arrivals[i].pair);
-		if (store->storing->results)
-			store->storing->results[i] = store->arrivals[i].result;
+		nli_fabric_files_release(&store->arrivals[i].pair);
+		if (store->options->results)
+			store->options->results[i] = store->arrivals[i].result;
 	}
 	return rc;
 }
 
-int nli_store(const struct netloc_ctx *ctx, struct nli_opened *opened,
-	      const struct nli_storing *storing, struct netloc_error *err)
+int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
+	      const struct nli_store_options *options, struct netloc_error *err)
 {
-	struct store store = { .ctx = ctx, .storing = storing, .snapshot = &opened->snapshot };
-	int rc = nli_directory_make(storing->directory, err);
-	int lock = rc < 0 ? rc : nli_lock_take(storing->directory, err);
+	struct store store = { .ctx = ctx, .options = options, .snapshot = &source->snapshot };
+	int rc = nli_directory_make(options->directory, err);
+	int lock = rc < 0 ? rc : nli_lock_take(options->directory, err);
 
 	if (lock < 0)
 		return lock;
-	store.arrivals = NLI_NEW(struct arrival, opened->snapshot.fabrics.count);
-	rc = store.arrivals ? update(&store, &opened->hosts, err) : nli_fail_memory(err);
-	nli_lock_release(storing->directory, lock);
+	store.arrivals = NLI_NEW(struct arrival, source->snapshot.fabrics.count);
+	rc = store.arrivals ? update(&store, &source->hosts, err) : nli_fail_memory(err);
+	nli_lock_release(options->directory, lock);
 	for (size_t i = 0; i < store.residents.count; i++) {
 		nli_fabric_close(store.residents.items[i].fabric);
 		free(store.residents.items[i].path);
@@ -238,7 +240,7 @@ int nli_store(const struct netloc_ctx *ctx, struct nli_opened *opened,
 static int reindex_file(const char *path, void *unused, struct netloc_error *err)
 {
 	(void)unused;
-	return nli_pair_reindex(path, err);
+	return nli_fabric_files_reindex(path, err);
 }
 
 int nli_store_reindex(const char *directory, struct netloc_error *err)

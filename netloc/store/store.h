@@ -4,25 +4,25 @@
 
 #include "netloc/open/open.h"
 
-struct nli_stored {
+struct nli_store_result {
 	struct nli_path path;
 	bool replaced; /* the file that was there is now in previous/ */
 	bool set_aside; /* too incomplete to replace it: this one is in partial/ */
 };
 
-struct nli_storing {
+struct nli_store_options {
 	const char *directory;
 	bool renames; /* the fabrics' names are the admin's, and outrank the stored ones */
 	bool ignores_gaps; /* replace a stored fabric, whatever the gaps may hide */
-	struct nli_stored *results; /* one per fabric; may be NULL */
+	struct nli_store_result *results; /* one per fabric; may be NULL */
 };
 
 /*
  * Each fabric replaces the stored one that it most resembles; the others are kept. On return the
  * fabrics in `opened` are as they were stored, names included.
  */
-int nli_store(const struct netloc_ctx *ctx, struct nli_opened *opened,
-	      const struct nli_storing *storing, struct netloc_error *err);
+int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
+	      const struct nli_store_options *options, struct netloc_error *err);
 
 /* Rebuild the index of each XML file in a directory. Returns how many there are. */
 int nli_store_reindex(const char *directory, struct netloc_error *err);

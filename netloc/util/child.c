@@ -115,7 +115,7 @@ static ssize_t read_until(int fd, void *buffer, size_t size, uint64_t until_ms)
 	return -1;
 }
 
-char *nli_child_said(const struct nli_child *child, char *text, size_t size)
+char *nli_child_stderr(const struct nli_child *child, char *text, size_t size)
 {
 	struct stat status;
 	ssize_t got = 0;
@@ -130,7 +130,7 @@ char *nli_child_said(const struct nli_child *child, char *text, size_t size)
 static int explain_silence(const struct nli_child *child, struct netloc_error *err)
 {
 	char buffer[512];
-	const char *tail = nli_child_said(child, buffer, sizeof(buffer));
+	const char *tail = nli_child_stderr(child, buffer, sizeof(buffer));
 	const char *last_line = strrchr(tail, '\n') ? strrchr(tail, '\n') + 1 : tail;
 
 	if (nli_monotonic_ms() - child->started_ms >= child->deadline_s * UINT64_C(1000))
@@ -158,7 +158,7 @@ int nli_child_read(struct nli_child *child, void *buffer, size_t size, struct ne
 
 static void log_diagnostics(const struct nli_child *child)
 {
-	char buffer[8192], *rest = nli_child_said(child, buffer, sizeof(buffer));
+	char buffer[8192], *rest = nli_child_stderr(child, buffer, sizeof(buffer));
 
 	for (const char *line; (line = strtok_r(rest, "\n", &rest));)
 		nli_log(child->ctx, NLI_LOG_DEBUG, "%s said: %s", child->title, line);

@@ -31,7 +31,7 @@ int nli_child_start(struct nli_child *child, char *const argv[], const void *req
 int nli_child_read(struct nli_child *child, void *buffer, size_t size, struct netloc_error *err);
 
 /* The end of what it has printed on standard error, in `text`. */
-char *nli_child_said(const struct nli_child *child, char *text, size_t size);
+char *nli_child_stderr(const struct nli_child *child, char *text, size_t size);
 
 /* End the child, at once unless it has `answered`, and log what it printed. */
 void nli_child_finish(struct nli_child *child, bool answered);

@@ -105,7 +105,7 @@ static int apply_line(struct netloc_ctx *ctx, char *line, struct netloc_error *e
 
 static int apply_file(struct netloc_ctx *ctx, struct netloc_error *err)
 {
-	struct nli_path path = nli_ctx_path(ctx, NLI_PLACE_CONFIG);
+	struct nli_path path = nli_ctx_path(ctx, NLI_INSTALLED_CONFIG);
 	struct netloc_error cause;
 	char *line = NULL;
 	size_t size = 0;

@@ -42,9 +42,9 @@ static inline unsigned nli_ctx_number(const struct netloc_ctx *ctx, enum nli_opt
 	return ctx->settings[option].number;
 }
 
-static inline struct nli_path nli_ctx_path(const struct netloc_ctx *ctx, enum nli_place place)
+static inline struct nli_path nli_ctx_path(const struct netloc_ctx *ctx, enum nli_installed file)
 {
-	return nli_place_path(&ctx->prefix, place);
+	return nli_installed_path(&ctx->prefix, file);
 }
 
 /* May this context believe a system file or directory? */

@@ -13,21 +13,21 @@ struct nli_path {
 /* A path too long for the buffer is also too long for the kernel, which then refuses it. */
 struct nli_path nli_path(const char *format, ...) NLI_PRINTF(1, 2);
 
-enum nli_place {
-	NLI_PLACE_COMMAND,
-	NLI_PLACE_WRAPPER,
-	NLI_PLACE_SCANNER,
-	NLI_PLACE_PLUGIN,
-	NLI_PLACE_LIBRARY,
-	NLI_PLACE_CONFIG,
-	NLI_PLACE_SNAPSHOT,
+enum nli_installed {
+	NLI_INSTALLED_COMMAND,
+	NLI_INSTALLED_WRAPPER,
+	NLI_INSTALLED_SCANNER,
+	NLI_INSTALLED_PLUGIN,
+	NLI_INSTALLED_LIBRARY,
+	NLI_INSTALLED_CONFIG,
+	NLI_INSTALLED_SNAPSHOT,
 };
 
 /*
  * The prefix of the installation whose `place` is the file `self`. It differs from the configured
  * prefix for a tree that was staged with DESTDIR or moved.
  */
-struct nli_path nli_prefix_find(const char *self, enum nli_place place);
+struct nli_path nli_prefix_find(const char *self, enum nli_installed file);
 
 /* What was configured inside the prefix moves with it; the rest stays where it was. */
-struct nli_path nli_place_path(const struct nli_path *prefix, enum nli_place place);
+struct nli_path nli_installed_path(const struct nli_path *prefix, enum nli_installed file);

@@ -8,18 +8,18 @@ static void ignore(void *context, const char *format, ...)
 	(void)context, (void)format;
 }
 
-struct nli_hush nli_hush_begin(void)
+struct nli_xml_errors nli_xml_errors_silence(void)
 {
-	struct nli_hush hush;
+	struct nli_xml_errors saved_errors;
 
 	/* Before any thread's variables are touched. */
 	xmlInitParser();
-	hush = (struct nli_hush){ xmlGenericError, xmlGenericErrorContext };
+	saved_errors = (struct nli_xml_errors){ xmlGenericError, xmlGenericErrorContext };
 	xmlSetGenericErrorFunc(NULL, ignore);
-	return hush;
+	return saved_errors;
 }
 
-void nli_hush_end(struct nli_hush hush)
+void nli_xml_errors_restore(struct nli_xml_errors saved_errors)
 {
-	xmlSetGenericErrorFunc(hush.context, hush.handler);
+	xmlSetGenericErrorFunc(saved_errors.context, saved_errors.handler);
 }

@@ -9,10 +9,10 @@
 #include <libxml/xmlerror.h>
 
 /* What the calling thread had. */
-struct nli_hush {
+struct nli_xml_errors {
 	xmlGenericErrorFunc handler;
 	void *context;
 };
 
-struct nli_hush nli_hush_begin(void);
-void nli_hush_end(struct nli_hush hush);
+struct nli_xml_errors nli_xml_errors_silence(void);
+void nli_xml_errors_restore(struct nli_xml_errors saved_errors);

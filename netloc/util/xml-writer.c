@@ -9,7 +9,7 @@
  * xmlTextWriter pays for every piece that it writes, several for each attribute and one for each
  * step of indentation. Those two are most of the file and need no escaping, so we join them up.
  */
-static void flush_attributes(struct nli_xml_out *out)
+static void flush_attributes(struct nli_xml_writer *out)
 {
 	if (out->pending_length)
 		out->failed |= xmlOutputBufferWrite(out->buffer, (int)out->pending_length,
@@ -17,7 +17,7 @@ static void flush_attributes(struct nli_xml_out *out)
 	out->pending_length = 0;
 }
 
-static void begin_line(struct nli_xml_out *out)
+static void begin_line(struct nli_xml_writer *out)
 {
 	static const char indentation[] = "\n            ";
 
@@ -26,7 +26,7 @@ static void begin_line(struct nli_xml_out *out)
 					 (int)NLI_MIN(out->depth + 1, strlen(indentation))) < 0;
 }
 
-void nli_xml_open(struct nli_xml_out *out, const char *name)
+void nli_xml_open(struct nli_xml_writer *out, const char *name)
 {
 	flush_attributes(out);
 	if (!out->is_on_new_line)
@@ -36,7 +36,7 @@ void nli_xml_open(struct nli_xml_out *out, const char *name)
 	out->has_children = out->is_on_new_line = false;
 }
 
-void nli_xml_close(struct nli_xml_out *out)
+void nli_xml_close(struct nli_xml_writer *out)
 {
 	flush_attributes(out);
 	out->depth--;
@@ -46,7 +46,7 @@ void nli_xml_close(struct nli_xml_out *out)
 	out->has_children = true;
 }
 
-void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value)
+void nli_xml_set(struct nli_xml_writer *out, const char *name, const char *value)
 {
 	size_t size = strlen(name) + strlen(value) + sizeof(" =\"\"");
 	char *end = out->pending + out->pending_length;
@@ -63,12 +63,12 @@ void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value)
 	out->pending_length += size - 1;
 }
 
-void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value)
+void nli_xml_set_number(struct nli_xml_writer *out, const char *name, uint64_t value)
 {
 	nli_xml_set(out, name, nli_decimal(value).text);
 }
 
-void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
+void nli_xml_setf(struct nli_xml_writer *out, const char *name, const char *format, ...)
 {
 	char value[2 * NLI_NAME_MAX];
 	va_list args;
@@ -79,7 +79,7 @@ void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format,
 	nli_xml_set(out, name, value);
 }
 
-void nli_xml_finish(struct nli_xml_out *out, const char *text)
+void nli_xml_close_with_text(struct nli_xml_writer *out, const char *text)
 {
 	flush_attributes(out);
 	if (strpbrk(text, "<>&\""))
@@ -89,26 +89,26 @@ void nli_xml_finish(struct nli_xml_out *out, const char *text)
 	nli_xml_close(out);
 }
 
-void nli_xml_leaf(struct nli_xml_out *out, const char *name, const char *text)
+void nli_xml_text_element(struct nli_xml_writer *out, const char *name, const char *text)
 {
 	nli_xml_open(out, name);
-	nli_xml_finish(out, text);
+	nli_xml_close_with_text(out, text);
 }
 
-void nli_xml_flush(struct nli_xml_out *out)
+void nli_xml_flush(struct nli_xml_writer *out)
 {
 	begin_line(out);
 	out->is_on_new_line = true;
 	out->failed |= xmlTextWriterFlush(out->writer) < 0;
 }
 
-int nli_xml_pour(void *stream, const char *bytes, int count)
+int nli_xml_to_stream(void *stream, const char *bytes, int count)
 {
 	fwrite(bytes, 1, (size_t)count, stream);
 	return count;
 }
 
-bool nli_xml_begin(struct nli_xml_out *out, xmlOutputWriteCallback pour, void *arg)
+bool nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg)
 {
 	out->buffer = xmlOutputBufferCreateIO(pour, NULL, arg, NULL);
 	out->writer = out->buffer ? xmlNewTextWriter(out->buffer) : NULL;
@@ -122,7 +122,7 @@ bool nli_xml_begin(struct nli_xml_out *out, xmlOutputWriteCallback pour, void *a
 	return true;
 }
 
-int nli_xml_end(struct nli_xml_out *out, struct netloc_error *err)
+int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err)
 {
 	out->failed |= xmlTextWriterEndDocument(out->writer) < 0;
 	xmlFreeTextWriter(out->writer);

@@ -7,17 +7,17 @@
 #include "netloc/model/fabric.h"
 
 /* The directory of hosts' hwloc XML that one of old netloc's files refers to. */
-struct nli_shelf {
+struct nli_hwloc_dir {
 	const char *spelling; /* in that file, and relative to it */
 	const char *directory; /* as we can open it */
 };
 
 /* Writing goes on after a failure, which is checked once at the end. */
-struct nli_xml_out {
+struct nli_xml_writer {
 	xmlTextWriterPtr writer;
 	xmlOutputBufferPtr buffer; /* the writer's */
 	const struct netloc_fabric *fabric;
-	const struct nli_shelf *shelf; /* NULL for a snapshot's */
+	const struct nli_hwloc_dir *hwloc_dir; /* NULL for a snapshot's */
 	char pending[512]; /* attributes of the open tag */
 	size_t pending_length;
 	size_t depth;
@@ -27,21 +27,21 @@ struct nli_xml_out {
 };
 
 /* Begin a document whose bytes go to `pour`, which must not fail. Returns false without memory. */
-bool nli_xml_begin(struct nli_xml_out *out, xmlOutputWriteCallback pour, void *arg);
+bool nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg);
 /* Such a function, for a FILE. The stream remembers a failure, which libxml2 would print. */
-int nli_xml_pour(void *stream, const char *bytes, int count);
-int nli_xml_end(struct nli_xml_out *out, struct netloc_error *err);
+int nli_xml_to_stream(void *stream, const char *bytes, int count);
+int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err);
 
 /* Begin the next element's line, and pour all that is before it. */
-void nli_xml_flush(struct nli_xml_out *out);
-void nli_xml_open(struct nli_xml_out *out, const char *name);
-void nli_xml_close(struct nli_xml_out *out);
+void nli_xml_flush(struct nli_xml_writer *out);
+void nli_xml_open(struct nli_xml_writer *out, const char *name);
+void nli_xml_close(struct nli_xml_writer *out);
 /* An attribute; one without a value is left out. */
-void nli_xml_set(struct nli_xml_out *out, const char *name, const char *value);
-void nli_xml_set_number(struct nli_xml_out *out, const char *name, uint64_t value);
-void nli_xml_setf(struct nli_xml_out *out, const char *name, const char *format, ...)
+void nli_xml_set(struct nli_xml_writer *out, const char *name, const char *value);
+void nli_xml_set_number(struct nli_xml_writer *out, const char *name, uint64_t value);
+void nli_xml_setf(struct nli_xml_writer *out, const char *name, const char *format, ...)
 	NLI_PRINTF(3, 4);
 /* Close an element with this content. */
-void nli_xml_finish(struct nli_xml_out *out, const char *text);
+void nli_xml_close_with_text(struct nli_xml_writer *out, const char *text);
 /* A whole element without attributes. */
-void nli_xml_leaf(struct nli_xml_out *out, const char *name, const char *text);
+void nli_xml_text_element(struct nli_xml_writer *out, const char *name, const char *text);

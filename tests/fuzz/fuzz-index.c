@@ -21,9 +21,9 @@ static void attach(struct netloc_fabric *fabric, enum nli_scope scope)
 	struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
 	struct nli_path prefix = nli_path(".");
 	struct netloc_ctx ctx;
-	struct nli_visit visit = { .ctx = &ctx,
-				   .snapshot = &snapshot,
-				   .host = nli_host_name(fabric, 0) };
+	struct nli_attach_context visit = { .ctx = &ctx,
+					    .snapshot = &snapshot,
+					    .host = nli_host_name(fabric, 0) };
 	static hwloc_topology_t host;
 
 	if (!host && (!nli_topology_begin(&host, 0) ||

@@ -46,10 +46,10 @@ static void check_exports(struct netloc_fabric *fabric)
 	struct netloc_fabric *again = NULL;
 	const struct nli_export export = { .ctx = &(struct netloc_ctx){ 0 },
 					   .fabric = fabric,
-					   .shelf = &(struct nli_shelf){ "", "" } };
+					   .hwloc_dir = &(struct nli_hwloc_dir){ "", "" } };
 
 	require(stream && !nli_xml_write(fabric, stream, NULL) && !fflush(stream));
-	require(!nli_pair_read(path_of(fileno(stream)).text, &again, NULL));
+	require(!nli_fabric_files_read(path_of(fileno(stream)).text, &again, NULL));
 	require(again->image->size == fabric->image->size &&
 		!memcmp((const char *)again->image, (const char *)fabric->image,
 			fabric->image->size));
@@ -74,8 +74,8 @@ static void read_fabrics(const char *path, bool exports)
 
 	if (!nli_input_open(&input, path, &err) && !nli_read_any(&input, &builders, &err)) {
 		while (builders.all.count > 1)
-			nli_builder_absorb(builders.all.items[0],
-					   builders.all.items[--builders.all.count]);
+			nli_builder_take_facts(builders.all.items[0],
+					       builders.all.items[--builders.all.count]);
 		if (!nli_builder_finish(builders.all.items[0], &fabric, &err)) {
 			if (exports)
 				check_exports(fabric);
@@ -99,9 +99,9 @@ static void read_names(const char *path)
 						    .kind = i % 2 ? NLI_KIND_SWITCH
 								  : NLI_KIND_ADAPTER };
 
-		nli_builder_node(builder, &node);
+		nli_builder_add_node(builder, &node);
 	}
-	nli_name_map_tell(&map, builder);
+	nli_name_map_apply(&map, builder);
 	if (map.names.count && !nli_builder_finish(builder, &fabric, &err)) {
 		check_exports(fabric);
 		nli_fabric_close(fabric);
@@ -118,7 +118,7 @@ static void read_config(const char *path)
 	struct netloc_ctx ctx;
 
 	nli_ctx_init(&ctx, &prefix);
-	config = nli_ctx_path(&ctx, NLI_PLACE_CONFIG);
+	config = nli_ctx_path(&ctx, NLI_INSTALLED_CONFIG);
 	require(!strcmp(config.text, "./etc/netloc.conf") && !nli_directory_make("etc", &err) &&
 		!symlink(path, config.text));
 	nli_ctx_configure(&ctx, &err);
@@ -128,22 +128,22 @@ static void read_config(const char *path)
 
 static void read_hostfile(const char *path)
 {
-	struct nli_roster roster = { 0 };
+	struct nli_hostfile hostfile = { 0 };
 	struct nli_hostlist again = { 0 };
 	struct netloc_error err;
 
-	if (!nli_roster_read(&roster, path, &err)) {
-		char *text = nli_hostlist_compress((const char *const *)roster.list.names.items,
-						   roster.slots.count);
+	if (!nli_hostfile_read(&hostfile, path, &err)) {
+		char *text = nli_hostlist_compress((const char *const *)hostfile.list.names.items,
+						   hostfile.slots.count);
 
 		require(text && !nli_hostlist_add(&again, text, &err) &&
-			again.names.count == roster.slots.count);
+			again.names.count == hostfile.slots.count);
 		for (size_t i = 0; i < again.names.count; i++)
-			require(!strcmp(again.names.items[i], roster.list.names.items[i]));
+			require(!strcmp(again.names.items[i], hostfile.list.names.items[i]));
 		free(text);
 	}
 	nli_hostlist_release(&again);
-	nli_roster_release(&roster);
+	nli_hostfile_release(&hostfile);
 }
 
 static void read_matrix(const char *path)

@@ -24,7 +24,7 @@ int main(int argc, char **argv)
 	struct netloc_fabric *fabric;
 	uint32_t count;
 
-	if (argc != 2 || nli_pair_read(argv[1], &fabric, NULL) < 0)
+	if (argc != 2 || nli_fabric_files_read(argv[1], &fabric, NULL) < 0)
 		return 1;
 	count = nli_count(fabric, NLI_SECTION_HOST_PORTS);
 	for (uint32_t i = 0; i < count; i++)

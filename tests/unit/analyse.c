@@ -73,9 +73,9 @@ static bool twins_do_not_differ(const struct netloc_fabric *fabric,
 
 static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 {
-	struct nli_block block = export->seating->blocks[top];
-	struct nli_roster roster = { 0 };
-	struct nli_job_request request = { export->snapshot, export->topologies, &roster,
+	struct nli_host_range block = export->host_tree->blocks[top];
+	struct nli_hostfile hostfile = { 0 };
+	struct nli_job_request request = { export->snapshot, export->topologies, &hostfile,
 					   .slots = 2 };
 	struct nli_placement placement = { 0 };
 	struct nli_traffic traffic = { 0 };
@@ -84,9 +84,9 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	bool ok = true;
 
 	for (uint32_t i = 0; i < NLI_MIN(block.count, 6); i++)
-		ok &= !nli_roster_add(
-			&roster,
-			export->seating->seats.items[block.first + i * 7 % block.count].name, 0,
+		ok &= !nli_hostfile_add(
+			&hostfile,
+			export->host_tree->seats.items[block.first + i * 7 % block.count].name, 0,
 			&err);
 	ok = ok && HOLDS(!nli_job_build(&job, &request, &err)) &&
 	     nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
@@ -95,21 +95,21 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	nli_placement_release(&placement);
 	free(traffic.flows.items);
 	nli_job_release(&job);
-	nli_roster_release(&roster);
+	nli_hostfile_release(&hostfile);
 	return ok;
 }
 
 static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap)
 {
 	struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
-	struct nli_seating seating = { 0 };
+	struct nli_host_tree host_tree = { 0 };
 	struct nli_hostlist none = { 0 };
-	struct nli_hosts topologies = { 0 };
+	struct nli_host_xml_set topologies = { 0 };
 	struct netloc_ctx ctx = { 0 };
 	struct nli_export export = { .ctx = &ctx,
 				     .snapshot = &snapshot,
 				     .topologies = &topologies,
-				     .seating = &seating,
+				     .host_tree = &host_tree,
 				     .chosen = &none };
 	struct netloc_error err;
 	size_t named = 0;
@@ -117,14 +117,14 @@ static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap
 
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++)
 		named += nli_host(fabric, host)->named;
-	ok = !named ||
-	     (HOLDS(!nli_seating_build(&seating, &snapshot, &none, &err)) &&
-	      HOLDS(seating.seats.count == named) &&
-	      HOLDS(!nli_slurm_write_yaml(&export, scrap, &err)) &&
-	      HOLDS(nli_seating_summit(&seating) == NLI_NONE ||
-		    !nli_scotch_write(&export, scrap, &err)) &&
-	      placing_does_no_harm(&export, nli_seating_next_child(&seating, NLI_NONE, NLI_NONE)));
-	nli_seating_release(&seating);
+	ok = !named || (HOLDS(!nli_host_tree_build(&host_tree, &snapshot, &none, &err)) &&
+			HOLDS(host_tree.seats.count == named) &&
+			HOLDS(!nli_slurm_write_yaml(&export, scrap, &err)) &&
+			HOLDS(nli_host_tree_root(&host_tree) == NLI_NONE ||
+			      !nli_scotch_write(&export, scrap, &err)) &&
+			placing_does_no_harm(
+				&export, nli_host_tree_next_child(&host_tree, NLI_NONE, NLI_NONE)));
+	nli_host_tree_release(&host_tree);
 	return ok;
 }
 
@@ -166,9 +166,9 @@ static bool boxes_nest_and_never_overlap(const struct nli_scene *scene)
 
 static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *scrap)
 {
-	struct nli_sheet sheet = { .overlay_count = 1 };
+	struct nli_fabric_picture sheet = { .overlay_count = 1 };
 	struct netloc_ctx ctx = { 0 };
-	struct nli_hosts topologies = { 0 };
+	struct nli_host_xml_set topologies = { 0 };
 	struct nli_picture picture = { &ctx, &topologies, &sheet, 1 };
 	bool ok = HOLDS(!nli_scene_build(&sheet.scene, fabric, NULL)) &&
 		  boxes_nest_and_never_overlap(&sheet.scene) &&

@@ -50,12 +50,12 @@ static void add_table(struct maker *maker, uint64_t guid)
 {
 	uint8_t ports[64];
 
-	nli_builder_table(maker->builder, guid, 1 + pick(maker, 260));
+	nli_builder_add_table(maker->builder, guid, 1 + pick(maker, 260));
 	for (unsigned block = 0; block < 4; block++) {
 		for (size_t i = 0; i < sizeof(ports); i++)
 			ports[i] = pick(maker, 8) ? (uint8_t)pick(maker, 10) : NLI_ENTRY_NO_ROUTE;
 		if (pick(maker, 5))
-			nli_builder_entries(maker->builder, guid, 64 * block, ports, 64);
+			nli_builder_add_entries(maker->builder, guid, 64 * block, ports, 64);
 	}
 }
 
@@ -74,7 +74,7 @@ static void add_node(struct maker *maker, unsigned index)
 	node.declared_ports = (uint8_t)(pick(maker, 2) * NLI_PORT_MAX);
 	if (!is_switch && !pick(maker, 12))
 		node.kind = NLI_KIND_ROUTER;
-	nli_builder_node(maker->builder, &node);
+	nli_builder_add_node(maker->builder, &node);
 	if (is_switch && pick(maker, 4))
 		add_table(maker, node.guid);
 }
@@ -86,7 +86,7 @@ static void add_counters(struct maker *maker, const struct nli_port_fact *port)
 
 	for (int i = 0; i < NLI_COUNTERS; i++)
 		counters.values[i] = UINT64_MAX >> pick(maker, 64);
-	nli_builder_counters(maker->builder, port->node_guid, port->number, &counters);
+	nli_builder_add_counters(maker->builder, port->node_guid, port->number, &counters);
 }
 
 /* With `peer` NLI_NONE, a port without a cable. */
@@ -109,7 +109,7 @@ static void add_port(struct maker *maker, unsigned node, uint8_t number, unsigne
 		port.lmc = (uint8_t)pick(maker, 3);
 		port.lmc_known = pick(maker, 4);
 	}
-	nli_builder_port(maker->builder, &port);
+	nli_builder_add_port(maker->builder, &port);
 	if (number && !pick(maker, 8))
 		add_counters(maker, &port);
 }
@@ -164,10 +164,10 @@ struct netloc_fabric *random_fabric(unsigned seed)
 		add_node(&maker, i);
 	add_cables(&maker);
 	describe(&maker, false, note);
-	nli_builder_note(maker.builder, "why", note, pick(&maker, 2));
-	nli_builder_time(maker.builder, pick(&maker, 2) * INT64_C(1772337600));
+	nli_builder_add_note(maker.builder, "why", note, pick(&maker, 2));
+	nli_builder_set_time(maker.builder, pick(&maker, 2) * INT64_C(1772337600));
 	if (pick(&maker, 2))
-		nli_builder_subnet(maker.builder, NLI_DEFAULT_SUBNET + pick(&maker, 3));
+		nli_builder_set_subnet(maker.builder, NLI_DEFAULT_SUBNET + pick(&maker, 3));
 	nli_builder_finish(maker.builder, &fabric, NULL);
 	nli_builder_free(maker.builder);
 	return fabric;

@@ -21,14 +21,15 @@ static uint64_t add_node(struct sketch *sketch, enum nli_kind kind, const char *
 
 	assert_in_range(sketch->node_count, 1, SKETCH_NODES_MAX - 1);
 	vsnprintf(description, sizeof(description), format, args);
-	nli_builder_node(sketch->builder, &(struct nli_node_fact){ .guid = guid,
-								   .kind = (uint8_t)kind,
-								   .description = description });
-	nli_builder_port(sketch->builder,
-			 &(struct nli_port_fact){ .node_guid = guid,
-						  .number = kind != NLI_KIND_SWITCH,
-						  .guid = guid + (kind != NLI_KIND_SWITCH),
-						  .lid = (uint16_t)sketch->node_count });
+	nli_builder_add_node(sketch->builder,
+			     &(struct nli_node_fact){ .guid = guid,
+						      .kind = (uint8_t)kind,
+						      .description = description });
+	nli_builder_add_port(sketch->builder,
+			     &(struct nli_port_fact){ .node_guid = guid,
+						      .number = kind != NLI_KIND_SWITCH,
+						      .guid = guid + (kind != NLI_KIND_SWITCH),
+						      .lid = (uint16_t)sketch->node_count });
 	return guid;
 }
 
@@ -63,13 +64,13 @@ void sketch_cable(struct sketch *sketch, uint64_t a, uint64_t b)
 	for (int end = 0; end < 2; end++)
 		ports[end] = ++sketch->ports_used[guids[end] / 16];
 	for (int end = 0; end < 2; end++)
-		nli_builder_port(sketch->builder,
-				 &(struct nli_port_fact){ .node_guid = guids[end],
-							  .number = ports[end],
-							  .peer_guid = guids[!end],
-							  .peer_number = ports[!end],
-							  .lanes = 4,
-							  .speed = NLI_SPEED_HDR });
+		nli_builder_add_port(sketch->builder,
+				     &(struct nli_port_fact){ .node_guid = guids[end],
+							      .number = ports[end],
+							      .peer_guid = guids[!end],
+							      .peer_number = ports[!end],
+							      .lanes = 4,
+							      .speed = NLI_SPEED_HDR });
 }
 
 struct netloc_fabric *sketch_finish(struct sketch *sketch)

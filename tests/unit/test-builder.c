@@ -5,10 +5,11 @@
 static void tell_cable_end(struct sketch *sketch, uint64_t guid, uint8_t number, uint64_t peer,
 			   uint8_t peer_number)
 {
-	nli_builder_port(sketch->builder, &(struct nli_port_fact){ .node_guid = guid,
-								   .number = number,
-								   .peer_guid = peer,
-								   .peer_number = peer_number });
+	nli_builder_add_port(sketch->builder,
+			     &(struct nli_port_fact){ .node_guid = guid,
+						      .number = number,
+						      .peer_guid = peer,
+						      .peer_number = peer_number });
 }
 
 TEST(parallel_and_loopback_cables_count_once_each)
@@ -33,8 +34,8 @@ TEST(a_cable_seen_from_one_end_is_kept_with_a_gap)
 	uint64_t a = sketch_switch(&sketch, "a"), b = sketch_switch(&sketch, "b");
 	struct netloc_fabric *fabric;
 
-	nli_builder_file(sketch.builder, "dump");
-	nli_builder_line(sketch.builder, 7);
+	nli_builder_set_file(sketch.builder, "dump");
+	nli_builder_set_line(sketch.builder, 7);
 	tell_cable_end(&sketch, a, 1, b, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_port(fabric, port_of(fabric, b, 2))->peer, port_of(fabric, a, 1));
@@ -63,9 +64,9 @@ TEST(a_table_tells_no_route_from_not_read)
 	uint64_t a = sketch_switch(&sketch, "a");
 	struct netloc_fabric *fabric;
 
-	nli_builder_table(sketch.builder, a, 6);
-	nli_builder_entries(sketch.builder, a, 0, (const uint8_t[]){ 255, 0, 3, 4 }, 4);
-	nli_builder_entries(sketch.builder, a, 2, (const uint8_t[]){ 3, 9 }, 2);
+	nli_builder_add_table(sketch.builder, a, 6);
+	nli_builder_add_entries(sketch.builder, a, 0, (const uint8_t[]){ 255, 0, 3, 4 }, 4);
+	nli_builder_add_entries(sketch.builder, a, 2, (const uint8_t[]){ 3, 9 }, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_table_entry(fabric, node_of(fabric, a), 0), NLI_ENTRY_NO_ROUTE);
 	assert_int_equal(nli_table_entry(fabric, node_of(fabric, a), 2), 3);
@@ -82,12 +83,13 @@ TEST(a_port_owns_every_lid_of_its_lmc)
 	uint64_t leaf = sketch_switch(&sketch, "leaf"), host = sketch_adapter(&sketch, leaf, "n1");
 	struct netloc_fabric *fabric;
 
-	nli_builder_port(
+	nli_builder_add_port(
 		sketch.builder,
 		&(struct nli_port_fact){
 			.node_guid = host, .number = 2, .lid = 8, .lmc = 2, .lmc_known = true });
-	nli_builder_port(sketch.builder,
-			 &(struct nli_port_fact){ .node_guid = host, .number = 3, .lid = 0xffff });
+	nli_builder_add_port(
+		sketch.builder,
+		&(struct nli_port_fact){ .node_guid = host, .number = 3, .lid = 0xffff });
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_find_lid(fabric, 11), port_of(fabric, host, 2));
 	assert_int_equal(nli_find_lid(fabric, 12), NLI_NONE);
@@ -105,8 +107,8 @@ static void tell_port_as_node(struct sketch *sketch, uint64_t guid, uint8_t numb
 	};
 	const struct nli_port_fact port = { .node_guid = guid, .guid = guid, .number = number };
 
-	nli_builder_node(sketch->builder, &node);
-	nli_builder_port(sketch->builder, &port);
+	nli_builder_add_node(sketch->builder, &node);
+	nli_builder_add_port(sketch->builder, &port);
 }
 
 TEST(ports_known_by_their_own_guids_join_into_adapters)
@@ -143,8 +145,8 @@ TEST(too_many_nodes_are_refused)
 	struct netloc_error err;
 
 	for (uint64_t guid = 1; guid <= NLI_NODES_MAX + 1; guid++)
-		nli_builder_node(builder,
-				 &(struct nli_node_fact){ .guid = guid, .kind = NLI_KIND_ADAPTER });
+		nli_builder_add_node(
+			builder, &(struct nli_node_fact){ .guid = guid, .kind = NLI_KIND_ADAPTER });
 	assert_int_equal(nli_builder_finish(builder, &fabric, &err), -EFBIG);
 	assert_contains(err.text, "more than 250000 nodes");
 	nli_builder_free(builder);

@@ -30,7 +30,7 @@ TEST(loading_a_fabric_into_a_builder_gives_the_same_image)
 		struct netloc_fabric *fabric = random_fabric(seed), *again;
 		struct sketch sketch = sketch_begin();
 
-		nli_builder_load(sketch.builder, fabric);
+		nli_builder_add_fabric(sketch.builder, fabric);
 		again = sketch_finish(&sketch);
 		assert_int_equal(again->image->size, fabric->image->size);
 		assert_memory_equal(again->image, fabric->image, fabric->image->size);

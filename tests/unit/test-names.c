@@ -26,7 +26,7 @@ TEST(descriptions_name_hosts)
 	};
 
 	for (size_t i = 0; i < NLI_COUNT(cases); i++) {
-		struct nli_naming_result said = nli_description_host(cases[i][0], NULL);
+		struct nli_parsed_name said = nli_description_host(cases[i][0], NULL);
 
 		assert_string_equal(said.name, cases[i][1]);
 		assert_string_equal(said.device, cases[i][2]);
@@ -96,7 +96,7 @@ TEST(the_best_evidence_names_an_adapter)
 	struct netloc_fabric *fabric;
 
 	for (size_t i = 0; i < NLI_COUNT(facts); i++)
-		nli_builder_name(sketch.builder, &facts[i]);
+		nli_builder_add_name(sketch.builder, &facts[i]);
 	fabric = sketch_finish(&sketch);
 	assert_label(fabric, both, "real:mlx5_0");
 	assert_label(fabric, mapped, "map2:HCA-1");

@@ -64,7 +64,7 @@ static bool asks_about_fdr10(unsigned vendor, unsigned device)
 	mad_set_field(node.info, 0, IB_NODE_VENDORID_F, vendor);
 	mad_set_field(node.info, 0, IB_NODE_DEVID_F, device);
 	link_up(port.info, 0, 2, 0);
-	return nli_is_open(&(struct nli_census){ 0 }, &port, NLI_ASK_VENDOR_INFO);
+	return nli_is_open(&(struct nli_scan_results){ 0 }, &port, NLI_ASK_VENDOR_INFO);
 }
 
 TEST(only_devices_that_know_fdr10_are_asked_about_it)

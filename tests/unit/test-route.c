@@ -14,10 +14,10 @@ static struct nli_route walk(unsigned entry_at_b)
 	sketch_cable(&sketch, a, b);
 	to = sketch_adapter(&sketch, b, "n2");
 	sketch_adapter(&sketch, b, "n3");
-	nli_builder_entries(sketch.builder, a, 4, (const uint8_t[]){ 2 }, 1);
+	nli_builder_add_entries(sketch.builder, a, 4, (const uint8_t[]){ 2 }, 1);
 	if (entry_at_b != NLI_ENTRY_NOT_READ)
-		nli_builder_entries(sketch.builder, b, 4, (const uint8_t[]){ (uint8_t)entry_at_b },
-				    1);
+		nli_builder_add_entries(sketch.builder, b, 4,
+					(const uint8_t[]){ (uint8_t)entry_at_b }, 1);
 	fabric = sketch_finish(&sketch);
 	nli_route_walk(fabric, port_of(fabric, from, 1), port_of(fabric, to, 1), 4, &route);
 	nli_fabric_close(fabric);

@@ -28,7 +28,7 @@ static int read_xml(struct text text, struct netloc_fabric **fabricp, struct net
 	int fd = memfd_create("xml", 0), rc;
 
 	assert_int_equal(write(fd, text.bytes, text.size), text.size);
-	rc = nli_pair_read(nli_path("/proc/self/fd/%d", fd).text, fabricp, err);
+	rc = nli_fabric_files_read(nli_path("/proc/self/fd/%d", fd).text, fabricp, err);
 	close(fd);
 	return rc;
 }

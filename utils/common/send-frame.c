@@ -22,7 +22,7 @@ static void die_with_parent(void)
 		exit(EXIT_COULD_NOT_RUN);
 }
 
-void answer_begin(void)
+void frames_begin(void)
 {
 	frames = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
 	if (!frames || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
@@ -30,7 +30,7 @@ void answer_begin(void)
 	die_with_parent();
 }
 
-void answer(enum nli_frame_type type, const void *payload, size_t size)
+void frame_send(enum nli_frame_type type, const void *payload, size_t size)
 {
 	const struct nli_frame frame = { type, size };
 
@@ -40,13 +40,13 @@ void answer(enum nli_frame_type type, const void *payload, size_t size)
 		exit(EXIT_COULD_NOT_RUN);
 }
 
-void answer_text(enum nli_frame_type type, const char *text)
+void frame_send_text(enum nli_frame_type type, const char *text)
 {
-	answer(type, text, strlen(text));
+	frame_send(type, text, strlen(text));
 }
 
-int answer_end(int rc, const struct netloc_error *err)
+int frames_end(int rc, const struct netloc_error *err)
 {
-	answer_text(rc < 0 ? NLI_FRAME_FAILED : NLI_FRAME_DONE, rc < 0 ? err->text : "");
+	frame_send_text(rc < 0 ? NLI_FRAME_FAILED : NLI_FRAME_DONE, rc < 0 ? err->text : "");
 	return rc < 0 ? EXIT_COULD_NOT_RUN : EXIT_SUCCESS;
 }

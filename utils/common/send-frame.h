@@ -8,9 +8,9 @@
  * Keep standard output for frames, and send whatever a library prints there to standard error.
  * From here on the process dies when standard input closes.
  */
-void answer_begin(void);
+void frames_begin(void);
 
-void answer(enum nli_frame_type type, const void *payload, size_t size);
-void answer_text(enum nli_frame_type type, const char *text);
+void frame_send(enum nli_frame_type type, const void *payload, size_t size);
+void frame_send_text(enum nli_frame_type type, const char *text);
 /* Send the last frame, and return the exit status. */
-int answer_end(int rc, const struct netloc_error *err);
+int frames_end(int rc, const struct netloc_error *err);

@@ -4,8 +4,8 @@
 
 #include "utils/netloc/cli.h"
 
-extern const struct command front_gather_raw, front_extract_dats, front_draw_to_json,
-	front_get_arch, front_export_arch, front_rank_file, front_rank_order;
+extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
+	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;
 
 /* NULL for any other name. */
-const struct command *front_find(const char *name);
+const struct command *legacy_command_find(const char *name);

@@ -17,7 +17,7 @@
 /* One file's failure does not stop the others. */
 struct conversion {
 	struct cli *cli;
-	struct nli_shelf shelf;
+	struct nli_hwloc_dir hwloc_dir;
 	unsigned found;
 	bool failed;
 };
@@ -25,13 +25,13 @@ struct conversion {
 /* In place of the last one. */
 static enum status open_file(struct cli *cli, const char *path)
 {
-	nli_opened_release(&cli->opened);
-	cli->opened = (struct nli_opened){ 0 };
-	cli->opening.sources.count = 0;
+	nli_open_result_release(&cli->source);
+	cli->source = (struct nli_open_result){ 0 };
+	cli->open_options.sources.count = 0;
 	cli->keeps_all_fabrics = true;
 	if (cli_add_source(cli, path) || cli_open(cli))
 		return STATUS_FAILED;
-	return cli->opened.snapshot.fabrics.count == 1 ? STATUS_OK
+	return cli->source.snapshot.fabrics.count == 1 ? STATUS_OK
 						       : cli_fail("%s holds several fabrics", path);
 }
 
@@ -44,8 +44,9 @@ static int write_xml(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct nli_export *export = arg;
 
-	return nli_xml_write_with(export->fabric, *export->shelf->spelling ? export->shelf : NULL,
-				  stream, err);
+	return nli_xml_write_with(export->fabric,
+				  *export->hwloc_dir->spelling ? export->hwloc_dir : NULL, stream,
+				  err);
 }
 
 static int write_json(const void *export, FILE *stream, struct netloc_error *err)
@@ -57,8 +58,8 @@ static enum status extract_subnet(const struct conversion *conversion, const cha
 {
 	struct cli *cli = conversion->cli;
 	const struct nli_export export = { .ctx = &cli->ctx,
-					   .fabric = cli->opened.snapshot.fabrics.items[0],
-					   .shelf = &conversion->shelf,
+					   .fabric = cli->source.snapshot.fabrics.items[0],
+					   .hwloc_dir = &conversion->hwloc_dir,
 					   .wants_no_paths = cli->no_paths };
 	struct nli_path stem = nli_path("%s/IB-%.*s", cli->operands[1],
 					(int)(strlen(subnet) - strlen(".txt")), subnet);
@@ -99,14 +100,14 @@ static enum status extract_dats(struct cli *cli)
 	/* In XML, "." means a snapshot's hwloc/. */
 	const char *named = strcmp(given, ".") != 0 ? given : "./";
 	const char *output = cli->operands[1];
-	struct nli_path shelf = nli_path(
+	struct nli_path hwloc_dir = nli_path(
 		"%s%s", *named && *named != '/' ? nli_path("%s/", output).text : "", named);
 	struct nli_path inside = nli_path("%s/ib-raw", cli->operands[0]);
-	struct conversion conversion = { cli, { named, shelf.text }, 0, false };
+	struct conversion conversion = { cli, { named, hwloc_dir.text }, 0, false };
 	struct netloc_error err;
 
-	if (need_directory(output) || (*named && need_directory(shelf.text)) ||
-	    (*named && cli_check(nli_ctx_set(&cli->ctx, NLI_OPTION_HWLOC_DIR, shelf.text,
+	if (need_directory(output) || (*named && need_directory(hwloc_dir.text)) ||
+	    (*named && cli_check(nli_ctx_set(&cli->ctx, NLI_OPTION_HWLOC_DIR, hwloc_dir.text,
 					     NLI_FROM_CALLER, &err),
 				 &err)) ||
 	    cli_check(nli_directory_each(cli->operands[0], ".txt", extract_file, &conversion, &err),
@@ -133,13 +134,14 @@ static bool is_outdone(const char *path, const char *stem)
 
 static enum status draw_fabric(const struct cli *cli, const char *path, const char *stem)
 {
-	struct nli_path named = nli_nodes_file_shelf(path);
-	struct nli_path shelf = nli_hosts_directory(&cli->opened.hosts);
+	struct nli_path named = nli_nodes_file_hwloc_dir(path);
+	struct nli_path hwloc_dir = nli_host_xml_directory(&cli->source.hosts);
 	const struct nli_export export = { .ctx = &cli->ctx,
-					   .fabric = cli->opened.snapshot.fabrics.items[0],
-					   .shelf = &(struct nli_shelf){ shelf.text, shelf.text } };
+					   .fabric = cli->source.snapshot.fabrics.items[0],
+					   .hwloc_dir = &(struct nli_hwloc_dir){ hwloc_dir.text,
+										 hwloc_dir.text } };
 
-	if (*named.text && !*shelf.text)
+	if (*named.text && !*hwloc_dir.text)
 		nli_log(&cli->ctx,
 			nli_ends_with(path, NLI_TEXT_SUFFIX) ? NLI_LOG_WARNING : NLI_LOG_INFO,
 			"there is no %s, so the hosts of %s get no topologies", named.text, path);
@@ -183,7 +185,7 @@ static const char examples[] =
 	"  netloc_ib_extract_dats mycluster/ib-raw mycluster/netloc --hwloc-dir ../hwloc\n"
 	"  netloc_draw_to_json mycluster/netloc\n";
 
-const struct command front_extract_dats = {
+const struct command legacy_extract_dats = {
 	.name = "netloc_ib_extract_dats",
 	.operands = "IB-RAW OUTPUT",
 	.summary = "Write a -nodes.txt and a -nodes.xml for each subnet of an ib-raw directory",
@@ -195,7 +197,7 @@ const struct command front_extract_dats = {
 	.old_exit_codes = (const uint8_t[STATUSES]){ [STATUS_FAILED] = 2, [STATUS_MISUSED] = 1 },
 };
 
-const struct command front_draw_to_json = {
+const struct command legacy_draw_to_json = {
 	.name = "netloc_draw_to_json",
 	.operands = "DIRECTORY",
 	.summary = "Write a -draw.json for old netloc's viewer beside each nodes file",

@@ -104,7 +104,8 @@ static int gather_places(const struct place *own, const char *path)
 /* The resources file is of use without it, so a failure is only told. */
 static void save_topology(void)
 {
-	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_PLACE_COMMAND), shelf;
+	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_COMMAND),
+			hwloc_dir;
 	struct netloc_error err;
 	struct netloc_ctx ctx;
 	int rc;
@@ -112,8 +113,9 @@ static void save_topology(void)
 	nli_ctx_init(&ctx, &prefix);
 	ctx.log = nli_log_write;
 	rc = nli_ctx_configure(&ctx, &err);
-	shelf = nli_nodes_file_shelf(nli_ctx_text(&ctx, NLI_OPTION_TOPOFILE));
-	if (rc < 0 || (*shelf.text && nli_collect(&ctx, shelf.text, false, &err) < 0))
+	hwloc_dir = nli_nodes_file_hwloc_dir(nli_ctx_text(&ctx, NLI_OPTION_TOPOFILE));
+	if (rc < 0 ||
+	    (*hwloc_dir.text && nli_host_xml_collect(&ctx, hwloc_dir.text, false, &err) < 0))
 		nli_log(&ctx, NLI_LOG_WARNING, "%s", err.text);
 	nli_ctx_release(&ctx);
 }

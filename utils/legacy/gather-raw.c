@@ -18,7 +18,7 @@ struct gathering {
 	struct cli *cli;
 	struct prober prober;
 	struct nli_local_ports ports;
-	struct nli_path raw, shelf;
+	struct nli_path raw, hwloc_dir;
 	bool uses_stock, has_shelf;
 };
 
@@ -87,7 +87,7 @@ static enum status gather_subnet(struct gathering *gathering, const struct nli_l
 
 	printf("Subnet %s, from %s:%u\n", staging.subnet.text, port->device, port->number);
 	fflush(stdout);
-	if (cli->opening.scan.dry_run) {
+	if (cli->open_options.scan.dry_run) {
 		if (gathering->uses_stock)
 			probe_rehearse_stock(cli, port);
 		printf("  would save %s and its tables\n", staging_target(&staging).text);
@@ -103,7 +103,7 @@ static enum status gather_subnet(struct gathering *gathering, const struct nli_l
 	if (status != STATUS_FAILED && fabric)
 		status = keep(cli, &staging, status, fabric);
 	staging_release(&staging);
-	if (fabric && nli_snapshot_add(&cli->opened.snapshot, fabric, &err) < 0)
+	if (fabric && nli_snapshot_add(&cli->source.snapshot, fabric, &err) < 0)
 		return cli_fail("%s", err.text);
 	return status;
 }
@@ -126,13 +126,13 @@ static enum status gather_all(struct gathering *gathering)
 		subnets += first == i;
 		worst = NLI_MAX(worst, status);
 	}
-	if (worst || cli->subnets.count || cli->opened.snapshot.fabrics.count < subnets ||
+	if (worst || cli->subnets.count || cli->source.snapshot.fabrics.count < subnets ||
 	    !gathering->has_shelf)
 		return worst;
-	if (nli_hosts_add_files(&cli->opened.hosts, &cli->ctx, gathering->shelf.text, true,
-				&cli->opened.snapshot, &err) < 0)
+	if (nli_host_xml_add_files(&cli->source.hosts, &cli->ctx, gathering->hwloc_dir.text, true,
+				   &cli->source.snapshot, &err) < 0)
 		return cli_fail("%s", err.text);
-	nli_hosts_tell_unreached(&cli->opened.hosts, &cli->ctx, &cli->opened.snapshot);
+	nli_hosts_tell_unreached(&cli->source.hosts, &cli->ctx, &cli->source.snapshot);
 	return STATUS_OK;
 }
 
@@ -163,7 +163,7 @@ static enum status make_directories(struct gathering *gathering)
 	if (nli_directory_make(gathering->raw.text, &err) < 0)
 		return cli_fail("%s", err.text);
 	gathering->has_shelf =
-		!nli_collect(&gathering->cli->ctx, gathering->shelf.text, false, &err);
+		!nli_host_xml_collect(&gathering->cli->ctx, gathering->hwloc_dir.text, false, &err);
 	if (!gathering->has_shelf)
 		nli_log(&gathering->cli->ctx, NLI_LOG_WARNING, "%s", err.text);
 	return STATUS_OK;
@@ -174,10 +174,10 @@ static enum status run(struct cli *cli)
 	struct gathering gathering = {
 		.cli = cli,
 		.raw = nli_path("%s/ib-raw", cli->operands[0]),
-		.shelf = cli->hwloc_directory
-				 ? nli_path("%s", cli->hwloc_directory)
-				 : nli_path("%s/" NLI_HWLOC_DIRECTORY, cli->operands[0]),
-		.uses_stock = cli->opening.scan.sudo || cli->ibnetdiscover || cli->ibroute,
+		.hwloc_dir = cli->hwloc_directory
+				     ? nli_path("%s", cli->hwloc_directory)
+				     : nli_path("%s/" NLI_HWLOC_DIRECTORY, cli->operands[0]),
+		.uses_stock = cli->open_options.scan.sudo || cli->ibnetdiscover || cli->ibroute,
 	};
 	enum status chosen = *cli->operands[0] ? apply_flags(&gathering)
 					       : cli_fail("the directory's name is empty");
@@ -186,8 +186,8 @@ static enum status run(struct cli *cli)
 	/* If it was ignored, the stock programs' exit status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	if (!chosen)
-		chosen = origins_choose(cli, gathering.uses_stock, &gathering.ports);
-	if (chosen < STATUS_FAILED && !cli->opening.scan.dry_run)
+		chosen = local_ports_choose(cli, gathering.uses_stock, &gathering.ports);
+	if (chosen < STATUS_FAILED && !cli->open_options.scan.dry_run)
 		status = make_directories(&gathering);
 	if (chosen < STATUS_FAILED && !status)
 		status = gather_all(&gathering);
@@ -200,7 +200,7 @@ static void more_help(void)
 	puts("It writes DIRECTORY/ib-raw, and this host's hwloc XML in DIRECTORY/hwloc.");
 }
 
-const struct command front_gather_raw = {
+const struct command legacy_gather_raw = {
 	.name = "netloc_ib_gather_raw",
 	.operands = "DIRECTORY",
 	.summary = "Gather each local subnet's cables and tables, as the stock programs print them",

@@ -29,10 +29,10 @@ static const char *parse(const char *text, struct nli_local_port *port)
 static enum status list_ports(const struct cli *cli, bool for_stock, const char *name,
 			      struct nli_local_ports *ports)
 {
-	const struct nli_scan_wishes wishes = { .ports = { &name, name != NULL, 1 },
-						.for_others = for_stock };
+	const struct nli_scan_options options = { .ports = { &name, name != NULL, 1 },
+						  .for_others = for_stock };
 	struct netloc_error err;
-	int missed = nli_live_choose(&cli->ctx, &wishes, ports, &err);
+	int missed = nli_live_choose(&cli->ctx, &options, ports, &err);
 
 	return missed > 0 ? STATUS_FINDINGS : cli_check(missed, &err);
 }
@@ -64,7 +64,7 @@ static enum status add_forced(const struct cli *cli, bool for_stock, const char 
 	return status;
 }
 
-enum status origins_choose(const struct cli *cli, bool for_stock, struct nli_local_ports *ports)
+enum status local_ports_choose(const struct cli *cli, bool for_stock, struct nli_local_ports *ports)
 {
 	if (!cli->subnets.count)
 		return list_ports(cli, for_stock, NULL, ports);

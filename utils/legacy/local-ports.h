@@ -9,4 +9,5 @@
  * Those of --force-subnet, or else all that are active. STATUS_FINDINGS means that some had to be
  * left out. Free ports->all.items in any case.
  */
-enum status origins_choose(const struct cli *cli, bool for_stock, struct nli_local_ports *ports);
+enum status local_ports_choose(const struct cli *cli, bool for_stock,
+			       struct nli_local_ports *ports);

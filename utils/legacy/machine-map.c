@@ -61,8 +61,8 @@ static int narrow_target(const struct nli_machine *machine, const uint32_t *sort
 		target->terminals.items[i] =
 			(struct nli_terminal){ .seat = terminal->seat, .core = terminal->core };
 	}
-	rc = nli_target_finish(target, &machine->seating, err);
-	if (!rc && nli_seating_is_on_mesh(&machine->seating) && target->sites > 1)
+	rc = nli_target_finish(target, &machine->host_tree, err);
+	if (!rc && nli_host_tree_is_on_mesh(&machine->host_tree) && target->sites > 1)
 		rc = nli_target_follow_cables(target, machine->fabric, machine->hosts, err);
 	return rc;
 }
@@ -73,23 +73,23 @@ int nli_machine_map(const struct nli_machine *machine, const struct nli_traffic 
 	uint32_t count = (uint32_t)machine->resources->slots.count;
 	uint32_t *sorted = nli_machine_sort_slots(machine), *map = nli_indices_new(count);
 	struct nli_target target = { 0 };
-	struct nli_talk talk = { 0 };
+	struct nli_comm_graph graph = { 0 };
 	int rc = 0;
 
 	/* A slot to spare is a rank that talks to none. */
 	if (traffic->ranks > count)
 		rc = nli_fail(err, -EINVAL, "there are more ranks than slots: %u for %u",
 			      traffic->ranks, count);
-	else if (!sorted || !map || !nli_talk_build(&talk, traffic, NULL, count))
+	else if (!sorted || !map || !nli_comm_graph_build(&graph, traffic, NULL, count))
 		rc = nli_fail_memory(err);
 	if (!rc && !(rc = narrow_target(machine, sorted, &target, err))) {
 		start_map(machine, sorted, map);
-		rc = nli_map_improve(&talk, &target, map, err);
+		rc = nli_map_improve(&graph, &target, map, err);
 	}
 	for (uint32_t i = 0; !rc && i < count; i++)
 		map[i] = sorted[map[i]];
 	*terminalsp = map;
-	nli_talk_release(&talk);
+	nli_comm_graph_release(&graph);
 	nli_target_release(&target);
 	free(sorted);
 	return rc;

@@ -31,15 +31,16 @@ static bool invent_threads(const struct nli_resources *resources, struct threads
 	return threads->items;
 }
 
-static int load_threads(const struct nli_machine *machine, const struct nli_hosts *topologies,
-			struct threads *all, struct netloc_error *err)
+static int load_threads(const struct nli_machine *machine,
+			const struct nli_host_xml_set *topologies, struct threads *all,
+			struct netloc_error *err)
 {
 	struct nli_core_finder finder = { .topologies = topologies };
 	int count = 0;
 
 	for (size_t seat = 0;
-	     seat < machine->seating.seats.count && (count >= 0 || count == -ENOENT); seat++) {
-		count = nli_threads_list(&finder, machine->seating.seats.items[seat].known_name,
+	     seat < machine->host_tree.seats.count && (count >= 0 || count == -ENOENT); seat++) {
+		count = nli_threads_list(&finder, machine->host_tree.seats.items[seat].known_name,
 					 &all[seat].items, err);
 		all[seat].count = (size_t)NLI_MAX(count, 0);
 	}
@@ -51,7 +52,7 @@ static int load_threads(const struct nli_machine *machine, const struct nli_host
 static int add_terminals(struct nli_machine *machine, const struct netloc_ctx *ctx,
 			 const char *directory, struct threads *all, struct netloc_error *err)
 {
-	uint32_t seats = (uint32_t)machine->seating.seats.count, model = 0, lacking = 0,
+	uint32_t seats = (uint32_t)machine->host_tree.seats.count, model = 0, lacking = 0,
 		 example = 0;
 
 	while (model < seats && !all[model].items)
@@ -79,13 +80,13 @@ static int add_terminals(struct nli_machine *machine, const struct netloc_ctx *c
 	if (lacking)
 		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML for %s%s, so %s",
 			*directory ? directory : "the source",
-			machine->seating.seats.items[example].name,
+			machine->host_tree.seats.items[example].name,
 			lacking > 1
 				? nli_path(" and %s", nli_counted(lacking - 1, "other").text).text
 				: "",
 			model < seats ? "a neighbour's stands in"
 				      : "each PU is taken for the core of its number");
-	return nli_target_finish(&machine->target, &machine->seating, err);
+	return nli_target_finish(&machine->target, &machine->host_tree, err);
 }
 
 /* Ranks that are not bound all name one PU. They get free cores first, and then free threads. */
@@ -156,7 +157,7 @@ static int seat_slots(struct nli_machine *machine, const uint32_t *seat_of_host,
 
 		if (is_repeat[i] && (terminals[i] = find_spare(machine, seat, taken)) == NLI_NONE)
 			return nli_fail(err, -EINVAL, "%s has more slots than PUs",
-					machine->seating.seats.items[seat].name);
+					machine->host_tree.seats.items[seat].name);
 		taken[terminals[i]] = true;
 	}
 	return rc;
@@ -169,9 +170,9 @@ static int find_slots(struct nli_machine *machine, struct netloc_error *err)
 		NLI_NEW(bool, machine->target.terminals.count + machine->resources->slots.count);
 	int rc;
 
-	for (uint32_t seat = 0; seat_of_host && seat < machine->seating.seats.count; seat++) {
-		machine->hosts[seat] = nli_find_host(machine->fabric,
-						     machine->seating.seats.items[seat].known_name);
+	for (uint32_t seat = 0; seat_of_host && seat < machine->host_tree.seats.count; seat++) {
+		machine->hosts[seat] = nli_find_host(
+			machine->fabric, machine->host_tree.seats.items[seat].known_name);
 		seat_of_host[machine->hosts[seat]] = seat;
 	}
 	rc = seat_of_host && taken ? seat_slots(machine, seat_of_host, taken, err)
@@ -182,11 +183,12 @@ static int find_slots(struct nli_machine *machine, struct netloc_error *err)
 }
 
 int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
-		      const struct nli_opened *opened, const struct nli_hostlist *hosts,
+		      const struct nli_open_result *source, const struct nli_hostlist *hosts,
 		      const struct nli_resources *resources, struct netloc_error *err)
 {
-	int rc = nli_venue_seat(&opened->snapshot, hosts, &machine->fabric, &machine->seating, err);
-	size_t seats = machine->seating.seats.count;
+	int rc = nli_job_fabric_choose(&source->snapshot, hosts, &machine->fabric,
+				       &machine->host_tree, err);
+	size_t seats = machine->host_tree.seats.count;
 	struct threads *threads = NLI_NEW(struct threads, seats + 1);
 
 	machine->resources = resources;
@@ -197,10 +199,10 @@ int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
 	    (!threads || !machine->first_terminals || !machine->hosts || !machine->terminals))
 		rc = nli_fail_memory(err);
 	if (!rc)
-		rc = load_threads(machine, &opened->hosts, threads, err);
+		rc = load_threads(machine, &source->hosts, threads, err);
 	if (!rc)
-		rc = add_terminals(machine, ctx, nli_hosts_directory(&opened->hosts).text, threads,
-				   err);
+		rc = add_terminals(machine, ctx, nli_host_xml_directory(&source->hosts).text,
+				   threads, err);
 	for (size_t i = 0; threads && i <= seats; i++)
 		free(threads[i].items);
 	free(threads);
@@ -209,7 +211,7 @@ int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
 
 void nli_machine_release(struct nli_machine *machine)
 {
-	nli_seating_release(&machine->seating);
+	nli_host_tree_release(&machine->host_tree);
 	nli_target_release(&machine->target);
 	free(machine->first_terminals);
 	free(machine->hosts);

@@ -11,7 +11,7 @@
 /* All zero is empty. It borrows from what it is built of. */
 struct nli_machine {
 	struct netloc_fabric *fabric;
-	struct nli_seating seating;
+	struct nli_host_tree host_tree;
 	struct nli_target target;
 	uint32_t *first_terminals; /* per seat, and one more */
 	uint32_t *hosts; /* per seat: the fabric's host */
@@ -20,12 +20,12 @@ struct nli_machine {
 };
 
 /* The hosts of a partition. An empty name means the only one; a failure lists the choices. */
-int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
+int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
 			const char *name, struct nli_hostlist *hosts, struct netloc_error *err);
 
 /* The resources may be empty, and their hosts must be listed. Release it after a failure too. */
 int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
-		      const struct nli_opened *opened, const struct nli_hostlist *hosts,
+		      const struct nli_open_result *source, const struct nli_hostlist *hosts,
 		      const struct nli_resources *resources, struct netloc_error *err);
 void nli_machine_release(struct nli_machine *machine);
 

@@ -34,7 +34,7 @@ static enum status open_source(struct cli *cli)
 {
 	const char *path = nli_ctx_text(&cli->ctx, NLI_OPTION_TOPOFILE);
 
-	if (cli->opening.sources.count)
+	if (cli->open_options.sources.count)
 		return cli_open(cli);
 	if (*path)
 		return cli_add_source(cli, path) ? STATUS_FAILED : cli_open(cli);
@@ -49,7 +49,7 @@ static enum status check_members(const struct mapping *mapping, const struct cli
 		struct netloc_error err;
 		size_t j = 0;
 
-		if (nli_host_resolve(&cli->opened.snapshot, name, &known, &err) < 0)
+		if (nli_host_resolve(&cli->source.snapshot, name, &known, &err) < 0)
 			return cli_fail("%s", err.text);
 		while (j < mapping->partition.names.count &&
 		       strcmp(known, mapping->partition.names.items[j]) != 0)
@@ -65,26 +65,26 @@ static enum status check_members(const struct mapping *mapping, const struct cli
 static enum status build(struct mapping *mapping, struct cli *cli, bool is_whole)
 {
 	const char *partition = nli_ctx_text(&cli->ctx, NLI_OPTION_PARTITION);
-	const struct nli_texts *sources = &cli->opening.sources;
+	const struct nli_texts *sources = &cli->open_options.sources;
 	struct netloc_error err;
 	bool is_xml;
 
 	if (open_source(cli))
 		return STATUS_FAILED;
 	/* Old netloc goes by a file's name, and sites copy one host's file for its likes. */
-	if (nli_hosts_add_directory(&cli->opened.hosts,
-				    nli_hosts_directory(&cli->opened.hosts).text, &err) < 0)
+	if (nli_host_xml_add_directory(&cli->source.hosts,
+				       nli_host_xml_directory(&cli->source.hosts).text, &err) < 0)
 		return cli_fail("%s", err.text);
 	is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
 	if ((is_whole || *partition) &&
-	    (cli_check(nli_partition_hosts(&cli->opened.snapshot,
-					   is_xml ? NLI_DIALECT_XML : NLI_DIALECT_TEXT, partition,
+	    (cli_check(nli_partition_hosts(&cli->source.snapshot,
+					   is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT, partition,
 					   &mapping->partition, &err),
 		       &err) ||
 	     check_members(mapping, cli)))
 		return STATUS_FAILED;
 	return cli_check(
-		nli_machine_build(&mapping->machine, &cli->ctx, &cli->opened,
+		nli_machine_build(&mapping->machine, &cli->ctx, &cli->source,
 				  is_whole ? &mapping->partition : &mapping->resources.hosts,
 				  &mapping->resources, &err),
 		&err);
@@ -114,7 +114,7 @@ static const struct nli_terminal *terminal_at(const struct mapping *mapping, siz
 
 static const char *host_at(const struct mapping *mapping, size_t i)
 {
-	return mapping->machine.seating.seats.items[terminal_at(mapping, i)->seat].name;
+	return mapping->machine.host_tree.seats.items[terminal_at(mapping, i)->seat].name;
 }
 
 /* With slots, it is the sub-architecture. */
@@ -142,7 +142,7 @@ static enum status get_arch(struct cli *cli)
 		(has_slots && (sort_slots(&mapping) ||
 			       output_write_to(cli->operands[1], write_architecture, &mapping)));
 
-	if (!failed && nli_seating_is_on_mesh(&mapping.machine.seating))
+	if (!failed && nli_host_tree_is_on_mesh(&mapping.machine.host_tree))
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"the fabric is no tree, so this is an approximation; see 'netloc export scotch'");
 	return finish(&mapping, failed);
@@ -211,11 +211,11 @@ static const uint8_t exit_codes[STATUSES] = { [STATUS_FAILED] = 255, [STATUS_MIS
 		.summary = "Write a partition's Scotch architecture, and that of a job's slots", \
 		.min_operands = 1, .max_operands = 2, .run = get_arch
 
-const struct command front_get_arch = { .name = "netlocscotch_get_arch", ARCHITECTURE_FRONT };
-const struct command front_export_arch = { .name = "netloc_scotch_export_arch",
-					   ARCHITECTURE_FRONT };
+const struct command legacy_get_arch = { .name = "netlocscotch_get_arch", ARCHITECTURE_FRONT };
+const struct command legacy_export_arch = { .name = "netloc_scotch_export_arch",
+					    ARCHITECTURE_FRONT };
 
-const struct command front_rank_file = {
+const struct command legacy_rank_file = {
 	.name = "netloc_mpi_rank_file",
 	.operands = "MATRIX RANKFILE",
 	.summary = "Map ranks to a job's slots, as a rankfile for Open MPI",
@@ -225,7 +225,7 @@ const struct command front_rank_file = {
 	MAPPING_FRONT,
 };
 
-const struct command front_rank_order = {
+const struct command legacy_rank_order = {
 	.name = "netloc_rank_order",
 	.operands = "",
 	.summary =

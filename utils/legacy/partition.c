@@ -4,15 +4,15 @@
 #include "utils/legacy/machine.h"
 
 static struct nli_label partition_of(const struct netloc_fabric *fabric, uint32_t host,
-				     enum nli_dialect dialect)
+				     enum nli_netloc_format dialect)
 {
 	return nli_partition_name(fabric, nli_port(fabric, nli_host_port(fabric, host, 0))->node,
 				  dialect);
 }
 
 /* Each once, between commas, as far as they fit. Returns how many. */
-static unsigned list_partitions(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
-				struct nli_path *list)
+static unsigned list_partitions(const struct netloc_snapshot *snapshot,
+				enum nli_netloc_format dialect, struct nli_path *list)
 {
 	unsigned count = 0;
 
@@ -34,7 +34,7 @@ static unsigned list_partitions(const struct netloc_snapshot *snapshot, enum nli
 	return count;
 }
 
-static int add_members(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
+static int add_members(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
 		       const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
 {
 	int rc = 0;
@@ -50,7 +50,7 @@ static int add_members(const struct netloc_snapshot *snapshot, enum nli_dialect 
 	return rc;
 }
 
-int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect dialect,
+int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
 			const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
 {
 	struct nli_path choices;
@@ -65,8 +65,8 @@ int nli_partition_hosts(const struct netloc_snapshot *snapshot, enum nli_dialect
 	/* One setting serves both files of an extraction. */
 	if (!rc && !hosts->names.count)
 		rc = add_members(snapshot,
-				 dialect == NLI_DIALECT_XML ? NLI_DIALECT_TEXT : NLI_DIALECT_XML,
-				 name, hosts, err);
+				 dialect == NLI_NETLOC_XML ? NLI_NETLOC_TEXT : NLI_NETLOC_XML, name,
+				 hosts, err);
 	if (!rc && !hosts->names.count)
 		return nli_fail(err, -ENOENT,
 				"there is no partition '%s'; NETLOC_PARTITION takes one of%s", name,

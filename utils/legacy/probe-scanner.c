@@ -53,9 +53,9 @@ enum status probe_by_scanner(struct prober *prober, const struct nli_local_port 
 	probe_pause(prober);
 	nli_log(&cli->ctx, NLI_LOG_INFO, "scanning with up to %u MADs in flight",
 		nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW));
-	if (nli_scanner_scan(&cli->ctx, &cli->opening.scan, port, fabricp, &err) < 0)
+	if (nli_scanner_scan(&cli->ctx, &cli->open_options.scan, port, fabricp, &err) < 0)
 		return cli_fail("cannot scan from %s:%u: %s", port->device, port->number, err.text);
-	cli_tell_gaps(cli, *fabricp, true);
+	cli_log_gaps(cli, *fabricp, true);
 	if (staging_begin_tables(staging) || write_files(*fabricp, staging))
 		return STATUS_FAILED;
 	return nli_fabric_complete(*fabricp) ? STATUS_OK : STATUS_FINDINGS;

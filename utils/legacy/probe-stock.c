@@ -24,7 +24,7 @@ static void compose(struct invocation *invocation, const struct cli *cli,
 
 	*invocation =
 		(struct invocation){ .port = nli_decimal(port->number), .lid = nli_decimal(lid) };
-	if (cli->opening.scan.sudo)
+	if (cli->open_options.scan.sudo)
 		*next++ = "sudo";
 	if (lid)
 		*next++ = cli->ibroute ? cli->ibroute : "/usr/sbin/ibroute";
@@ -152,6 +152,6 @@ enum status probe_by_stock(struct prober *prober, const struct nli_local_port *p
 	tables = fetch_tables(prober, port, staging, *fabricp);
 	if (tables == STATUS_FAILED || read_back(cli, staging, fabricp))
 		return STATUS_FAILED;
-	cli_tell_gaps(cli, *fabricp, true);
+	cli_log_gaps(cli, *fabricp, true);
 	return ports || tables || !nli_fabric_complete(*fabricp) ? STATUS_FINDINGS : STATUS_OK;
 }

@@ -103,7 +103,7 @@ static int count_file(const char *path, void *arg, struct netloc_error *err)
 
 static struct nli_path choose_source(const struct wrapper *wrapper)
 {
-	struct nli_path system = nli_ctx_path(&wrapper->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_path system = nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_SNAPSHOT);
 	const char *configured = nli_ctx_text(&wrapper->ctx, NLI_OPTION_SOURCE);
 
 	if (wrapper->source && *wrapper->source)
@@ -127,7 +127,7 @@ static int print_warning(enum nli_frame_type type, const void *payload, size_t s
 /* The plugin cannot fail lstopo, so find out here whether the source is usable. */
 static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 {
-	struct nli_path command = nli_ctx_path(&wrapper->ctx, NLI_PLACE_COMMAND);
+	struct nli_path command = nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_COMMAND);
 	struct nli_path source = choose_source(wrapper);
 	struct nli_child child = { .ctx = &wrapper->ctx,
 				   .title = "the netloc command",
@@ -141,17 +141,18 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 		rc = nli_frames_collect(
 			&child,
 			(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
-			NULL, 0, &(struct nli_listener){ .hear = print_warning }, err);
+			NULL, 0, &(struct nli_frame_receiver){ .hear = print_warning }, err);
 	if (rc < 0 && is_fallback)
 		return nli_fail(err, rc, "no snapshot in %s, and no live scan: %s",
-				nli_ctx_path(&wrapper->ctx, NLI_PLACE_SNAPSHOT).text, err->text);
+				nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_SNAPSHOT).text,
+				err->text);
 	setenv(nli_options[NLI_OPTION_SOURCE].variable, source.text, true);
 	return rc;
 }
 
 static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 {
-	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_PLACE_WRAPPER);
+	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_WRAPPER);
 	int rc;
 
 	nli_ctx_init(&wrapper->ctx, &prefix);
@@ -161,7 +162,7 @@ static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 	if (wrapper->ctx.settings[NLI_OPTION_SCOPE].origin != NLI_FROM_ENVIRONMENT)
 		setenv(nli_options[NLI_OPTION_SCOPE].variable, "fabric", true);
 	if (!rc && (rc = plugin_add(wrapper, err)) == -ENOTSUP)
-		rc = detour_prepare(wrapper, err);
+		rc = xml_fallback_prepare(wrapper, err);
 	nli_ctx_release(&wrapper->ctx);
 	return rc;
 }

@@ -34,7 +34,7 @@ static int probe(struct wrapper *wrapper, const char *setting, const char *sign,
 		return rc;
 	while (!nli_child_read(&child, said, sizeof(said), NULL))
 		continue;
-	found = strstr(nli_child_said(&child, said, sizeof(said)), sign);
+	found = strstr(nli_child_stderr(&child, said, sizeof(said)), sign);
 	nli_child_finish(&child, true);
 	if (!found)
 		return -ENOTSUP;
@@ -63,7 +63,8 @@ static void take_fsroot(char **argv)
  */
 int plugin_add(struct wrapper *wrapper, struct netloc_error *err)
 {
-	struct nli_path plugin = nli_ctx_path(&wrapper->ctx, NLI_PLACE_PLUGIN), directories, rest;
+	struct nli_path plugin = nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_PLUGIN), directories,
+			rest;
 	int rc = access(plugin.text, R_OK) < 0
 			 ? -ENOTSUP
 			 : probe(wrapper, "LC_ALL=C", "Starting plugin dlforeach in ", &directories,

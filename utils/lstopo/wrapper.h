@@ -17,7 +17,7 @@ struct wrapper {
 /* Have lstopo load our plugin. Returns -ENOTSUP if it cannot. */
 int plugin_add(struct wrapper *wrapper, struct netloc_error *err);
 /* In its place: have lstopo write its topology, annotate that, and make it lstopo's input. */
-int detour_prepare(struct wrapper *wrapper, struct netloc_error *err);
+int xml_fallback_prepare(struct wrapper *wrapper, struct netloc_error *err);
 
 /* Take `count` arguments out of a vector. */
 static inline void drop_arguments(char **first, int count)

@@ -70,10 +70,10 @@ static int save_topology(struct wrapper *wrapper, int output, bool *has_input,
 	return run(argv, output, EXIT_SUCCESS, err);
 }
 
-int detour_prepare(struct wrapper *wrapper, struct netloc_error *err)
+int xml_fallback_prepare(struct wrapper *wrapper, struct netloc_error *err)
 {
 	static char annotated_path[32];
-	struct nli_path command = nli_ctx_path(&wrapper->ctx, NLI_PLACE_COMMAND);
+	struct nli_path command = nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_COMMAND);
 	int plain = memfd_create("plain", 0), annotated = memfd_create("annotated", 0), rc;
 	bool has_input =
 		getenv("HWLOC_XMLFILE") || getenv("HWLOC_SYNTHETIC") || getenv("HWLOC_FSROOT");

@@ -42,25 +42,26 @@ static int load(const struct cli *cli, hwloc_topology_t *topologyp, struct netlo
 /* As the plugin does for NETLOC_EXPORT; a fabric that cannot be saved can still be shown. */
 static enum status open_and_export(struct cli *cli)
 {
-	struct nli_storing storing = { .directory = nli_ctx_text(&cli->ctx, NLI_OPTION_EXPORT) };
+	struct nli_store_options options = { .directory =
+						     nli_ctx_text(&cli->ctx, NLI_OPTION_EXPORT) };
 	struct netloc_error err;
 
 	cli->keeps_all_fabrics = true;
-	cli->opening.for_storing =
+	cli->open_options.for_storing =
 		cli->ctx.settings[NLI_OPTION_EXPORT].origin == NLI_FROM_ENVIRONMENT &&
-		*storing.directory;
+		*options.directory;
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (cli->opening.for_storing && nli_store(&cli->ctx, &cli->opened, &storing, &err) < 0)
+	if (cli->open_options.for_storing && nli_store(&cli->ctx, &cli->source, &options, &err) < 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", err.text);
 	return STATUS_OK;
 }
 
 static enum status run(struct cli *cli)
 {
-	struct nli_visit visit = {
+	struct nli_attach_context attach = {
 		.ctx = &cli->ctx,
-		.snapshot = &cli->opened.snapshot,
+		.snapshot = &cli->source.snapshot,
 		.host = nli_ctx_text(&cli->ctx, NLI_OPTION_HOST),
 		.is_imported = cli->operand_count,
 	};
@@ -68,20 +69,20 @@ static enum status run(struct cli *cli)
 	enum status status;
 	int present;
 
-	if (load(cli, &visit.topology, &err) < 0)
+	if (load(cli, &attach.topology, &err) < 0)
 		return cli_fail("%s", err.text);
 	status = open_and_export(cli);
-	if (!status && *visit.host)
-		status = cli_check(nli_host_resolve(visit.snapshot, visit.host, &visit.host, &err),
-				   &err);
-	visit.scanned_here = cli->opened.is_live;
-	present = status ? 0 : nli_attach(&visit, nli_ctx_number(&cli->ctx, NLI_OPTION_SCOPE));
+	if (!status && *attach.host)
+		status = cli_check(
+			nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err), &err);
+	attach.scanned_here = cli->source.is_live;
+	present = status ? 0 : nli_attach(&attach, nli_ctx_number(&cli->ctx, NLI_OPTION_SCOPE));
 	if (present > 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
 	if (!status)
 		status = present < 0 ? cli_fail("out of memory")
-				     : output_write(cli, write_xml, visit.topology);
-	hwloc_topology_destroy(visit.topology);
+				     : output_write(cli, write_xml, attach.topology);
+	hwloc_topology_destroy(attach.topology);
 	return status;
 }
 

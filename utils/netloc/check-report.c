@@ -12,7 +12,7 @@
 #define FINDINGS_SHOWN 6
 #define HOSTS_WIDTH 64
 
-static bool print_finding(const struct verdict *verdict, const struct nli_finding *finding,
+static bool print_finding(const struct check_results *results, const struct nli_finding *finding,
 			  bool shows_all)
 {
 	char *hosts = nli_hostset_text(&finding->hosts);
@@ -21,8 +21,8 @@ static bool print_finding(const struct verdict *verdict, const struct nli_findin
 	if (!hosts)
 		return false;
 	printf("  %s%s%s\n",
-	       verdict->checks.count > 1 ? nli_fabric_name(finding->hosts.fabric) : "",
-	       verdict->checks.count > 1 ? ": " : "", finding->message);
+	       results->checks.count > 1 ? nli_fabric_name(finding->hosts.fabric) : "",
+	       results->checks.count > 1 ? ": " : "", finding->message);
 	if (!shows_all && strlen(hosts) > HOSTS_WIDTH)
 		memcpy(hosts + HOSTS_WIDTH - strlen("..."), "...", sizeof("..."));
 	if (has_routes || *hosts)
@@ -36,49 +36,50 @@ static bool print_finding(const struct verdict *verdict, const struct nli_findin
 }
 
 /* How many findings from `first` on share its kind and severity. */
-static size_t count_alike(const struct verdict *verdict, size_t first)
+static size_t count_alike(const struct check_results *results, size_t first)
 {
-	const struct nli_finding *const *findings = verdict->findings.items;
+	const struct nli_finding *const *findings = results->findings.items;
 	size_t end = first;
 
-	while (end < verdict->findings.count && findings[end]->kind == findings[first]->kind &&
+	while (end < results->findings.count && findings[end]->kind == findings[first]->kind &&
 	       findings[end]->severity == findings[first]->severity)
 		end++;
 	return end - first;
 }
 
 /* The most to show of each kind: at least one. */
-static size_t choose_quota(const struct verdict *verdict)
+static size_t choose_quota(const struct check_results *results)
 {
 	for (size_t quota = FINDINGS_SHOWN;; quota--) {
 		size_t shown = 0;
 
-		for (size_t first = 0; first < verdict->findings.count;
-		     first += count_alike(verdict, first))
-			shown += NLI_MIN(count_alike(verdict, first), quota);
+		for (size_t first = 0; first < results->findings.count;
+		     first += count_alike(results, first))
+			shown += NLI_MIN(count_alike(results, first), quota);
 		if (shown <= FINDINGS_SHOWN || quota == 1)
 			return quota;
 	}
 }
 
-static void print_summary(const struct verdict *verdict)
+static void print_summary(const struct check_results *results)
 {
-	struct nli_check totals = verdict_totals(verdict);
+	struct nli_check totals = check_results_totals(results);
 	const char *joint = "Skipped for lack of forwarding tables: ";
 
-	printf("%s, %s, %s", nli_counted(verdict->of_severity[NLI_SEVERITY_ERROR], "error").text,
-	       nli_counted(verdict->of_severity[NLI_SEVERITY_WARNING], "warning").text,
-	       nli_counted(verdict->of_severity[NLI_SEVERITY_INFO], "note").text);
-	if (verdict->accepted_count)
-		printf(", %zu accepted", verdict->accepted_count);
+	printf("%s, %s, %s", nli_counted(results->of_severity[NLI_SEVERITY_ERROR], "error").text,
+	       nli_counted(results->of_severity[NLI_SEVERITY_WARNING], "warning").text,
+	       nli_counted(results->of_severity[NLI_SEVERITY_INFO], "note").text);
+	if (results->accepted_count)
+		printf(", %zu accepted", results->accepted_count);
 	if (totals.has_routes)
 		printf(". %" PRIu64 " of %s unreachable", totals.unreachable,
 		       nli_counted(totals.pairs, "pair").text);
 	if (totals.has_routes && totals.unknown)
 		printf(", %" PRIu64 " unknown", totals.unknown);
-	puts(totals.credit_loop == NLI_VERDICT_NO ? "; no credit loop, assuming one lane." : ".");
+	puts(totals.credit_loop == NLI_CREDIT_LOOP_NONE ? "; no credit loop, assuming one lane."
+							: ".");
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		if (nli_finding_defs[kind].needs_tables && verdict_skips(verdict, kind)) {
+		if (nli_finding_defs[kind].needs_tables && check_results_skips(results, kind)) {
 			printf("%s%s", joint, nli_finding_defs[kind].name);
 			joint = ", ";
 		}
@@ -101,22 +102,22 @@ static void print_heading(const struct nli_finding *finding)
 	       is_note ? "" : ". ", is_note ? "" : def->advice);
 }
 
-enum status verdict_print_text(const struct verdict *verdict, bool shows_all)
+enum status check_results_print_text(const struct check_results *results, bool shows_all)
 {
-	size_t quota = shows_all ? SIZE_MAX : choose_quota(verdict);
+	size_t quota = shows_all ? SIZE_MAX : choose_quota(results);
 
-	for (size_t first = 0, count; first < verdict->findings.count; first += count) {
-		const struct nli_finding *const *findings = verdict->findings.items + first;
+	for (size_t first = 0, count; first < results->findings.count; first += count) {
+		const struct nli_finding *const *findings = results->findings.items + first;
 
-		count = count_alike(verdict, first);
+		count = count_alike(results, first);
 		print_heading(findings[0]);
 		for (size_t i = 0; i < NLI_MIN(count, quota); i++)
-			if (!print_finding(verdict, findings[i], shows_all))
+			if (!print_finding(results, findings[i], shows_all))
 				return cli_fail("out of memory");
 		if (count > quota)
 			printf("  and %zu more, which --all lists\n", count - quota);
 	}
-	print_summary(verdict);
+	print_summary(results);
 	return STATUS_OK;
 }
 
@@ -146,39 +147,39 @@ static json_t *describe_finding(const struct nli_finding *finding)
 	return NLI_JSON_OBJECT(members);
 }
 
-static json_t *list_skipped(const struct verdict *verdict)
+static json_t *list_skipped(const struct check_results *results)
 {
 	json_t *skipped = json_array();
 
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		if (verdict_skips(verdict, kind))
+		if (check_results_skips(results, kind))
 			nli_json_push(&skipped, json_string(nli_finding_defs[kind].name));
 	return skipped;
 }
 
-static json_t *list_findings(const struct verdict *verdict)
+static json_t *list_findings(const struct check_results *results)
 {
 	json_t *findings = json_array();
 
-	for (size_t i = 0; i < verdict->findings.count; i++)
-		nli_json_push(&findings, describe_finding(verdict->findings.items[i]));
+	for (size_t i = 0; i < results->findings.count; i++)
+		nli_json_push(&findings, describe_finding(results->findings.items[i]));
 	return findings;
 }
 
-enum status verdict_print_json(const struct verdict *verdict)
+enum status check_results_print_json(const struct check_results *results)
 {
-	struct nli_check totals = verdict_totals(verdict);
+	struct nli_check totals = check_results_totals(results);
 	const struct nli_member members[] = {
 		{ "pairs", json_integer((json_int_t)totals.pairs) },
 		{ "unreachable",
 		  totals.has_routes ? json_integer((json_int_t)totals.unreachable) : json_null() },
 		{ "unknown", json_integer((json_int_t)totals.unknown) },
 		{ "credit_loop", totals.credit_loop
-					 ? json_boolean(totals.credit_loop == NLI_VERDICT_YES)
+					 ? json_boolean(totals.credit_loop == NLI_CREDIT_LOOP_FOUND)
 					 : json_null() },
-		{ "skipped", list_skipped(verdict) },
-		{ "accepted_count", json_integer((json_int_t)verdict->accepted_count) },
-		{ "findings", list_findings(verdict) },
+		{ "skipped", list_skipped(results) },
+		{ "accepted_count", json_integer((json_int_t)results->accepted_count) },
+		{ "findings", list_findings(results) },
 	};
 
 	return cli_print_json(NLI_JSON_OBJECT(members));

@@ -4,5 +4,5 @@
 
 #include "utils/netloc/check-results.h"
 
-enum status verdict_print_text(const struct verdict *verdict, bool shows_all);
-enum status verdict_print_json(const struct verdict *verdict);
+enum status check_results_print_text(const struct check_results *results, bool shows_all);
+enum status check_results_print_json(const struct check_results *results);

@@ -40,88 +40,89 @@ static int compare_findings(const void *a, const void *b, void *unused)
 				   *(const struct nli_finding *const *)b);
 }
 
-static int add_fabric(struct verdict *verdict, const struct netloc_fabric *fabric,
+static int add_fabric(struct check_results *results, const struct netloc_fabric *fabric,
 		      struct netloc_error *err)
 {
-	struct nli_check *check = NLI_APPEND(&verdict->checks);
+	struct nli_check *check = NLI_APPEND(&results->checks);
 	int rc;
 
 	if (!check)
 		return nli_fail_memory(err);
-	*check = verdict->request;
+	*check = results->request;
 	check->fabric = fabric;
 	rc = nli_check_run(check, err);
 	for (size_t i = 0; i < check->findings.count && !rc; i++) {
 		const struct nli_finding *finding = &check->findings.items[i], **slot;
 
-		if (nli_is_accepted(&verdict->accepted, finding->kind, finding->subject)) {
-			verdict->accepted_count++;
+		if (nli_is_accepted(&results->accepted, finding->kind, finding->subject)) {
+			results->accepted_count++;
 			continue;
 		}
-		slot = NLI_APPEND(&verdict->findings);
+		slot = NLI_APPEND(&results->findings);
 		if (!slot)
 			return nli_fail_memory(err);
 		*slot = finding;
-		verdict->of_severity[finding->severity]++;
+		results->of_severity[finding->severity]++;
 	}
 	return rc;
 }
 
-enum status verdict_prepare(struct verdict *verdict, const struct cli *cli)
+enum status check_results_prepare(struct check_results *results, const struct cli *cli)
 {
 	struct netloc_error err;
 
-	if (cli->expected && parse_expected(cli->expected, &verdict->request))
+	if (cli->expected && parse_expected(cli->expected, &results->request))
 		return STATUS_FAILED;
-	return cli_check(read_accepted(cli, &verdict->accepted, &err), &err);
+	return cli_check(read_accepted(cli, &results->accepted, &err), &err);
 }
 
-enum status verdict_reach(struct verdict *verdict, const struct netloc_snapshot *snapshot)
+enum status check_results_run(struct check_results *results, const struct netloc_snapshot *snapshot)
 {
 	struct netloc_error err;
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (add_fabric(verdict, snapshot->fabrics.items[i], &err) < 0)
+		if (add_fabric(results, snapshot->fabrics.items[i], &err) < 0)
 			return cli_fail("%s", err.text);
-	nli_sort(verdict->findings.items, verdict->findings.count,
+	nli_sort(results->findings.items, results->findings.count,
 		 sizeof(const struct nli_finding *), compare_findings, NULL);
 	return STATUS_OK;
 }
 
-void verdict_release(struct verdict *verdict)
+void check_results_release(struct check_results *results)
 {
-	for (size_t i = 0; i < verdict->checks.count; i++)
-		nli_check_release(&verdict->checks.items[i]);
-	free(verdict->checks.items);
-	free(verdict->findings.items);
-	nli_accepted_release(&verdict->accepted);
+	for (size_t i = 0; i < results->checks.count; i++)
+		nli_check_release(&results->checks.items[i]);
+	free(results->checks.items);
+	free(results->findings.items);
+	nli_accepted_release(&results->accepted);
 }
 
-bool verdict_skips(const struct verdict *verdict, enum nli_finding_kind kind)
+bool check_results_skips(const struct check_results *results, enum nli_finding_kind kind)
 {
-	for (size_t i = 0; i < verdict->checks.count; i++) {
-		const struct nli_check *check = &verdict->checks.items[i];
+	for (size_t i = 0; i < results->checks.count; i++) {
+		const struct nli_check *check = &results->checks.items[i];
 
 		if (kind == NLI_PORT_ERRORS
 			    ? !nli_count(check->fabric, NLI_SECTION_COUNTERS)
 			    : nli_finding_defs[kind].needs_tables && !check->has_routes)
-			return !nli_is_accepted(&verdict->accepted, kind, "");
+			return !nli_is_accepted(&results->accepted, kind, "");
 	}
 	return false;
 }
 
-struct nli_check verdict_totals(const struct verdict *verdict)
+struct nli_check check_results_totals(const struct check_results *results)
 {
-	struct nli_check totals = { .credit_loop = NLI_VERDICT_NO };
+	struct nli_check totals = { .credit_loop = NLI_CREDIT_LOOP_NONE };
 
-	for (size_t i = 0; i < verdict->checks.count; i++) {
-		const struct nli_check *check = &verdict->checks.items[i];
+	for (size_t i = 0; i < results->checks.count; i++) {
+		const struct nli_check *check = &results->checks.items[i];
 
 		totals.pairs += check->pairs;
 		totals.unreachable += check->unreachable;
 		totals.unknown += check->unknown;
 		totals.has_routes |= check->has_routes;
-		if (totals.credit_loop != NLI_VERDICT_YES && check->credit_loop != NLI_VERDICT_NO)
+		if (totals.credit_loop != NLI_CREDIT_LOOP_FOUND &&
+		    check->credit_loop != NLI_CREDIT_LOOP_NONE)
 			totals.credit_loop = check->credit_loop;
 	}
 	return totals;

@@ -6,7 +6,7 @@
 #include "utils/netloc/cli.h"
 
 /* All zero is empty. */
-struct verdict {
+struct check_results {
 	struct nli_check request;
 	struct nli_accepted accepted;
 	NLI_ARRAY(struct nli_check) checks;
@@ -16,11 +16,12 @@ struct verdict {
 };
 
 /* Read the flags, and then check. A failure is printed. */
-enum status verdict_prepare(struct verdict *verdict, const struct cli *cli);
-enum status verdict_reach(struct verdict *verdict, const struct netloc_snapshot *snapshot);
-void verdict_release(struct verdict *verdict);
+enum status check_results_prepare(struct check_results *results, const struct cli *cli);
+enum status check_results_run(struct check_results *results,
+			      const struct netloc_snapshot *snapshot);
+void check_results_release(struct check_results *results);
 
 /* Was this kind of check not made on some fabric, though the admin wants it? */
-bool verdict_skips(const struct verdict *verdict, enum nli_finding_kind kind);
+bool check_results_skips(const struct check_results *results, enum nli_finding_kind kind);
 /* The pairs and the credit loop of all fabrics together. */
-struct nli_check verdict_totals(const struct verdict *verdict);
+struct nli_check check_results_totals(const struct check_results *results);

@@ -5,37 +5,38 @@
 
 #include "utils/netloc/check-report.h"
 
-static enum status report(const struct cli *cli, const struct verdict *verdict)
+static enum status report(const struct cli *cli, const struct check_results *results)
 {
-	bool is_faulty = verdict->findings.count > verdict->of_severity[NLI_SEVERITY_INFO];
+	bool is_faulty = results->findings.count > results->of_severity[NLI_SEVERITY_INFO];
 	/* cron mails whatever is printed. */
 	bool has_news = is_faulty || cli->all || isatty(STDOUT_FILENO);
 	enum status status = STATUS_OK;
 
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		has_news |= nli_finding_defs[kind].needs_tables && verdict_skips(verdict, kind);
-	for (size_t i = 0; i < verdict->findings.count && cli->ids; i++)
-		printf("%s %s\n", nli_finding_defs[verdict->findings.items[i]->kind].name,
-		       verdict->findings.items[i]->subject);
+		has_news |=
+			nli_finding_defs[kind].needs_tables && check_results_skips(results, kind);
+	for (size_t i = 0; i < results->findings.count && cli->ids; i++)
+		printf("%s %s\n", nli_finding_defs[results->findings.items[i]->kind].name,
+		       results->findings.items[i]->subject);
 	if (cli->json)
-		status = verdict_print_json(verdict);
+		status = check_results_print_json(results);
 	else if (has_news && !cli->ids)
-		status = verdict_print_text(verdict, cli->all);
+		status = check_results_print_text(results, cli->all);
 	return !status && is_faulty ? STATUS_FINDINGS : status;
 }
 
 static enum status run(struct cli *cli)
 {
-	struct verdict verdict = { 0 };
+	struct check_results results = { 0 };
 	enum status status = STATUS_FAILED;
 
 	if (cli->ids && cli->json)
 		return cli_fail("--ids and --json exclude each other; JSON has each finding's id");
 	cli->reports_gaps = true;
-	if (!verdict_prepare(&verdict, cli) && !cli_open(cli) &&
-	    !verdict_reach(&verdict, &cli->opened.snapshot))
-		status = report(cli, &verdict);
-	verdict_release(&verdict);
+	if (!check_results_prepare(&results, cli) && !cli_open(cli) &&
+	    !check_results_run(&results, &cli->source.snapshot))
+		status = report(cli, &results);
+	check_results_release(&results);
 	return status;
 }
 

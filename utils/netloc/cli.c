@@ -43,13 +43,13 @@ static bool chooses_fabric(const struct cli *cli)
 {
 	if (cli->keeps_all_fabrics)
 		return false;
-	return !cli->opening.for_storing ||
+	return !cli->open_options.for_storing ||
 	       cli->ctx.settings[NLI_OPTION_FABRIC].origin == NLI_FROM_CALLER;
 }
 
 static enum status keep_chosen_fabric(struct cli *cli)
 {
-	struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	struct netloc_snapshot *snapshot = &cli->source.snapshot;
 	const char *name = nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
 	const struct netloc_fabric *chosen = nli_snapshot_find(snapshot, name);
 
@@ -67,7 +67,7 @@ static enum status keep_chosen_fabric(struct cli *cli)
 	return STATUS_OK;
 }
 
-void cli_tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new)
+void cli_log_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new)
 {
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 	uint32_t count = nli_count(fabric, NLI_SECTION_GAPS);
@@ -86,24 +86,24 @@ enum status cli_print_json(json_t *value)
 	return cli_check(nli_json_print(value, stdout, &err), &err);
 }
 
-enum status cli_read_hosts(const struct cli *cli, struct nli_roster *roster)
+enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile)
 {
 	struct netloc_error err;
 
 	if (cli->hostfile && cli->hosts.count)
 		return cli_fail("give --hosts or --hostfile, not both");
 	if (cli->hostfile)
-		return cli_check(nli_roster_read(roster, cli->hostfile, &err), &err);
+		return cli_check(nli_hostfile_read(hostfile, cli->hostfile, &err), &err);
 	for (size_t i = 0; i < cli->hosts.count; i++)
-		if (nli_roster_add(roster, cli->hosts.items[i], 0, &err) < 0)
+		if (nli_hostfile_add(hostfile, cli->hosts.items[i], 0, &err) < 0)
 			return cli_fail("%s", err.text);
-	return cli->hosts.count && !roster->slots.count ? cli_fail("--hosts names no host")
-							: STATUS_OK;
+	return cli->hosts.count && !hostfile->slots.count ? cli_fail("--hosts names no host")
+							  : STATUS_OK;
 }
 
 enum status cli_add_source(struct cli *cli, const char *source)
 {
-	const char **slot = NLI_APPEND(&cli->opening.sources);
+	const char **slot = NLI_APPEND(&cli->open_options.sources);
 
 	if (!slot)
 		return cli_fail("out of memory");
@@ -116,14 +116,14 @@ enum status cli_open(struct cli *cli)
 	struct netloc_error err;
 	int rc;
 
-	cli->opening.scan.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
-	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
+	cli->open_options.scan.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+	rc = nli_sources_open(&cli->ctx, &cli->open_options, &cli->source, &err);
 	if (rc < 0)
 		return cli_fail("%s", err.text);
 	if (chooses_fabric(cli) && keep_chosen_fabric(cli))
 		return STATUS_FAILED;
-	for (size_t i = 0; i < cli->opened.snapshot.fabrics.count && !cli->reports_gaps; i++)
-		cli_tell_gaps(cli, cli->opened.snapshot.fabrics.items[i], cli->opened.found_gaps);
+	for (size_t i = 0; i < cli->source.snapshot.fabrics.count && !cli->reports_gaps; i++)
+		cli_log_gaps(cli, cli->source.snapshot.fabrics.items[i], cli->source.found_gaps);
 	return STATUS_OK;
 }
 

@@ -44,8 +44,8 @@ enum flag_group {
 struct cli {
 	const struct command *command;
 	struct netloc_ctx ctx;
-	struct nli_opening opening;
-	struct nli_opened opened;
+	struct nli_open_options open_options;
+	struct nli_open_result source;
 	char **operands;
 	int operand_count;
 	const char *output;
@@ -105,11 +105,11 @@ static inline enum status cli_check(int rc, const struct netloc_error *err)
 /* Print a value, and drop the reference. NULL is a lack of memory. */
 enum status cli_print_json(json_t *value);
 /* Add the hosts that --hosts and --hostfile give. */
-enum status cli_read_hosts(const struct cli *cli, struct nli_roster *roster);
+enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile);
 
 enum status cli_add_source(struct cli *cli, const char *source);
 /* Log that a fabric has gaps, and the first of them if they are new. */
-void cli_tell_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new);
+void cli_log_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
 enum status cli_open(struct cli *cli);
 

@@ -11,7 +11,7 @@ static enum status run(struct cli *cli)
 
 	if (!cli->output)
 		return cli_fail("collect needs -o DIR, a directory that all hosts share");
-	return cli_check(nli_collect(&cli->ctx, cli->output, true, &err), &err);
+	return cli_check(nli_host_xml_collect(&cli->ctx, cli->output, true, &err), &err);
 }
 
 static void more_help(void)

@@ -35,7 +35,7 @@ static const struct netloc_fabric *find_partner(const struct netloc_snapshot *ow
 static int compare(struct comparison *comparison, const struct cli *cli, struct netloc_error *err)
 {
 	const struct netloc_ctx *ctx = &cli->ctx;
-	const struct netloc_snapshot *old = &comparison->old.snapshot, *new = &cli->opened.snapshot;
+	const struct netloc_snapshot *old = &comparison->old.snapshot, *new = &cli->source.snapshot;
 	bool wants_gone = !comparison->is_with_previous && !*nli_ctx_text(ctx, NLI_OPTION_FABRIC);
 	int rc = 0;
 
@@ -60,8 +60,9 @@ static int compare(struct comparison *comparison, const struct cli *cli, struct 
 enum status comparison_make(struct comparison *comparison, const struct cli *cli, const char *old)
 {
 	struct netloc_error err;
-	int rc = nli_sources_open(&cli->ctx, &(struct nli_opening){ .sources = { &old, 1, 1 } },
-				  &comparison->old, &err);
+	int rc =
+		nli_sources_open(&cli->ctx, &(struct nli_open_options){ .sources = { &old, 1, 1 } },
+				 &comparison->old, &err);
 
 	return cli_check(rc < 0 ? rc : compare(comparison, cli, &err), &err);
 }
@@ -69,5 +70,5 @@ enum status comparison_make(struct comparison *comparison, const struct cli *cli
 void comparison_release(struct comparison *comparison)
 {
 	nli_changes_release(&comparison->changes);
-	nli_opened_release(&comparison->old);
+	nli_open_result_release(&comparison->old);
 }

@@ -8,7 +8,7 @@
 /* All zero is empty. */
 struct comparison {
 	bool is_with_previous; /* which has only the fabrics that were ever replaced */
-	struct nli_opened old;
+	struct nli_open_result old;
 	struct nli_changes changes;
 };
 

@@ -42,8 +42,8 @@ static enum status run(struct cli *cli)
 	status = table_print(cli, rows, KNOWN, "name,variable,value,origin,help");
 	if (!status && !cli->json && !cli->columns)
 		printf("\nConfiguration file: %s\nSystem snapshot:    %s\n",
-		       nli_ctx_path(&cli->ctx, NLI_PLACE_CONFIG).text,
-		       nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT).text);
+		       nli_ctx_path(&cli->ctx, NLI_INSTALLED_CONFIG).text,
+		       nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT).text);
 	return status;
 }
 

@@ -25,7 +25,7 @@ struct report {
 	size_t silent_ports;
 };
 
-static json_t *describe_value(const struct report *report, const struct nli_tally *tally,
+static json_t *describe_value(const struct report *report, const struct nli_counter_sums *tally,
 			      enum nli_counter counter, unsigned scale)
 {
 	double value =
@@ -41,7 +41,7 @@ static json_t *describe_value(const struct report *report, const struct nli_tall
 }
 
 static void add_row(const struct report *report, const struct netloc_fabric *fabric, json_t *row,
-		    const struct nli_tally *tally)
+		    const struct nli_counter_sums *tally)
 {
 	json_t *saturated = json_array();
 	const struct nli_member members[] = {
@@ -67,11 +67,11 @@ static void add_port_row(const struct report *report, const struct netloc_fabric
 {
 	uint32_t peer = nli_port(fabric, port)->peer;
 	json_t *row = nli_json_end(fabric, port);
-	struct nli_tally tally = { 0 };
+	struct nli_counter_sums tally = { 0 };
 
 	json_object_set_new(row, "peer",
 			    peer == NLI_NONE ? json_null() : nli_json_end(fabric, peer));
-	nli_tally_add(&tally, counters);
+	nli_counter_sums_add(&tally, counters);
 	add_row(report, fabric, row, &tally);
 }
 
@@ -102,7 +102,7 @@ static bool add_fabric(struct report *report, const struct netloc_fabric *fabric
 {
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
 		 groups = NLI_MAX(nodes, END_NODES_ROW + 1);
-	struct nli_tally *tallies = NLI_NEW(struct nli_tally, groups);
+	struct nli_counter_sums *tallies = NLI_NEW(struct nli_counter_sums, groups);
 
 	for (uint32_t i = 0; tallies && i < nodes; i++) {
 		const struct nli_node *node =
@@ -119,7 +119,7 @@ static bool add_fabric(struct report *report, const struct netloc_fabric *fabric
 			if (report->grouping == BY_PORT)
 				add_port_row(report, fabric, counters->port, counters);
 			else if (group != NLI_NONE)
-				nli_tally_add(&tallies[group], counters);
+				nli_counter_sums_add(&tallies[group], counters);
 		}
 	}
 	for (uint32_t group = 0; tallies && group < groups; group++)
@@ -144,13 +144,13 @@ static enum status print_report(const struct report *report)
 	return table_print(report->cli, report->rows, known.text,
 			   nli_path("name,%s," USUAL "%s",
 				    by_port ? "port,peer.name" : "ports,unanswered",
-				    report->cli->opened.snapshot.fabrics.count > 1 ? ",fabric" : "")
+				    report->cli->source.snapshot.fabrics.count > 1 ? ",fabric" : "")
 				   .text);
 }
 
 static enum status prepare(struct cli *cli)
 {
-	struct nli_texts *sources = &cli->opening.sources;
+	struct nli_texts *sources = &cli->open_options.sources;
 	char *end = NULL;
 	double seconds = cli->interval ? strtod(cli->interval, &end) : 0;
 
@@ -162,15 +162,15 @@ static enum status prepare(struct cli *cli)
 	for (size_t i = 0; i < sources->count && cli->interval; i++)
 		if (strcmp(sources->items[i], NLI_SOURCE_LIVE) != 0)
 			return cli_fail("--interval needs the live fabric; leave out -i");
-	cli->opening.scan.interval_ms = (uint32_t)(seconds * 1000);
-	cli->opening.scan.counters = cli->opening.scan.no_tables = true;
+	cli->open_options.scan.interval_ms = (uint32_t)(seconds * 1000);
+	cli->open_options.scan.counters = cli->open_options.scan.no_tables = true;
 	return cli_open(cli);
 }
 
 static enum status run(struct cli *cli)
 {
 	int grouping = cli->grouping ? nli_choice_find(groupings, cli->grouping) : BY_PORT;
-	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
 	struct report report = { .cli = cli, .grouping = (enum grouping)grouping };
 	size_t count = 0;
 

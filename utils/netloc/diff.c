@@ -14,7 +14,7 @@ static const char *fabric_of(const struct nli_change *change)
 	return nli_fabric_name(change->new.fabric ? change->new.fabric : change->old.fabric);
 }
 
-static json_t *describe_spot(const struct nli_spot *spot)
+static json_t *describe_spot(const struct nli_change_port *spot)
 {
 	return spot->port == NLI_NONE ? json_null() : nli_json_end(spot->fabric, spot->port);
 }
@@ -70,7 +70,7 @@ static void print_text(const struct cli *cli, const struct nli_changes *changes)
 				      all[end].kind == all[first].kind &&
 				      fabric_of(&all[end]) == fabric_of(&all[first]);)
 			end++;
-		if (cli->opened.snapshot.fabrics.count > 1 &&
+		if (cli->source.snapshot.fabrics.count > 1 &&
 		    (!first || fabric_of(&all[first - 1]) != fabric_of(&all[first])))
 			printf("%s:\n", fabric_of(&all[first]));
 		for (size_t i = first; i < end && (cli->all || i < first + CHANGES_SHOWN); i++)
@@ -84,13 +84,13 @@ static void print_text(const struct cli *cli, const struct nli_changes *changes)
 static enum status find_previous(const struct cli *cli, struct nli_path *previous)
 {
 	const char *configured = nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE);
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
-	const char *snapshot = cli->opening.sources.count ? cli->opening.sources.items[0]
-			       : *configured		  ? configured
-							  : system.text;
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
+	const char *snapshot = cli->open_options.sources.count ? cli->open_options.sources.items[0]
+			       : *configured		       ? configured
+							       : system.text;
 
 	*previous = nli_path("%s/" NLI_PREVIOUS_DIRECTORY, snapshot);
-	if (cli->opening.sources.count > 1 || access(previous->text, F_OK) < 0)
+	if (cli->open_options.sources.count > 1 || access(previous->text, F_OK) < 0)
 		return cli_fail("%s has no " NLI_PREVIOUS_DIRECTORY
 				"/, which a second gather leaves; name OLD and NEW",
 				snapshot);
@@ -102,7 +102,7 @@ static enum status compare(struct cli *cli, struct comparison *comparison)
 	struct nli_path previous;
 	const char *old = cli->operand_count ? cli->operands[0] : previous.text;
 
-	if (cli->operand_count == 2 && cli->opening.sources.count)
+	if (cli->operand_count == 2 && cli->open_options.sources.count)
 		return cli_fail("-i stands for NEW, so give one of them");
 	if (comparison->is_with_previous
 		    ? find_previous(cli, &previous)

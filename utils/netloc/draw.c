@@ -12,7 +12,7 @@
 
 struct drawing {
 	bool is_svg;
-	struct verdict verdict;
+	struct check_results results;
 	struct comparison comparison;
 	struct workload workload;
 	struct nli_scorer *scorer; /* NULL without a job */
@@ -48,7 +48,7 @@ static enum status open_sources(struct drawing *drawing, struct cli *cli)
 }
 
 /* What the user asked for comes first. */
-static bool add_overlays(struct nli_sheet *sheet, const struct drawing *drawing,
+static bool add_overlays(struct nli_fabric_picture *sheet, const struct drawing *drawing,
 			 const struct cli *cli, const struct nli_check *check)
 {
 	const struct nli_job *job = &drawing->workload.job;
@@ -64,8 +64,8 @@ static bool add_overlays(struct nli_sheet *sheet, const struct drawing *drawing,
 		nli_overlay_load(next++, job, drawing->workload.title.text, &score, sheet->loads);
 	}
 	if (!ok || (cli->old && !nli_overlay_changes(next++, &drawing->comparison.changes)) ||
-	    !nli_overlay_findings(next++, check, drawing->verdict.findings.items,
-				  drawing->verdict.findings.count))
+	    !nli_overlay_findings(next++, check, drawing->results.findings.items,
+				  drawing->results.findings.count))
 		return false;
 	nli_overlay_rates(next++);
 	if (nli_count(check->fabric, NLI_SECTION_COUNTERS)) {
@@ -83,12 +83,12 @@ static enum status add_sheets(struct drawing *drawing, const struct cli *cli)
 	struct nli_picture *picture = &drawing->picture;
 	struct netloc_error err;
 
-	picture->sheets = NLI_NEW(struct nli_sheet, drawing->verdict.checks.count);
+	picture->sheets = NLI_NEW(struct nli_fabric_picture, drawing->results.checks.count);
 	if (!picture->sheets)
 		return cli_fail("out of memory");
-	for (size_t i = 0; i < drawing->verdict.checks.count; i++) {
-		const struct nli_check *check = &drawing->verdict.checks.items[i];
-		struct nli_sheet *sheet = &picture->sheets[picture->count++];
+	for (size_t i = 0; i < drawing->results.checks.count; i++) {
+		const struct nli_check *check = &drawing->results.checks.items[i];
+		struct nli_fabric_picture *sheet = &picture->sheets[picture->count++];
 
 		if (nli_scene_build(&sheet->scene, check->fabric, &err) < 0)
 			return cli_fail("%s", err.text);
@@ -116,16 +116,16 @@ static void release(struct drawing *drawing)
 	nli_scorer_free(drawing->scorer);
 	workload_release(&drawing->workload);
 	comparison_release(&drawing->comparison);
-	verdict_release(&drawing->verdict);
+	check_results_release(&drawing->results);
 }
 
 static enum status run(struct cli *cli)
 {
-	struct drawing drawing = { .picture = { &cli->ctx, &cli->opened.hosts, NULL, 0 } };
+	struct drawing drawing = { .picture = { &cli->ctx, &cli->source.hosts, NULL, 0 } };
 	bool failed = choose_format(cli, &drawing.is_svg) ||
-		      verdict_prepare(&drawing.verdict, cli) || open_sources(&drawing, cli) ||
+		      check_results_prepare(&drawing.results, cli) || open_sources(&drawing, cli) ||
 		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||
-		      verdict_reach(&drawing.verdict, &cli->opened.snapshot) ||
+		      check_results_run(&drawing.results, &cli->source.snapshot) ||
 		      add_sheets(&drawing, cli) || output_write(cli, write_picture, &drawing);
 
 	release(&drawing);

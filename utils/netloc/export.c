@@ -26,36 +26,36 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 
 static enum status export_hosts(const struct cli *cli, struct job *job)
 {
-	struct nli_roster roster = { 0 };
-	struct nli_seating seating = { 0 };
+	struct nli_hostfile hostfile = { 0 };
+	struct nli_host_tree host_tree = { 0 };
 	struct netloc_error err;
-	enum status status = cli_read_hosts(cli, &roster);
+	enum status status = cli_read_hosts(cli, &hostfile);
 
 	if (!status)
 		status = cli_check(
-			nli_seating_build(&seating, job->export.snapshot, &roster.list, &err),
+			nli_host_tree_build(&host_tree, job->export.snapshot, &hostfile.list, &err),
 			&err);
-	job->export.seating = &seating;
-	job->export.chosen = &roster.list;
+	job->export.host_tree = &host_tree;
+	job->export.chosen = &hostfile.list;
 	if (!status)
 		status = output_write(cli, write_format, job);
-	job->export.seating = NULL;
+	job->export.host_tree = NULL;
 	job->export.chosen = NULL;
-	nli_seating_release(&seating);
-	nli_roster_release(&roster);
+	nli_host_tree_release(&host_tree);
+	nli_hostfile_release(&hostfile);
 	return status;
 }
 
 static enum status export_fabric(const struct cli *cli, struct job job)
 {
 	const struct netloc_snapshot *snapshot = job.export.snapshot;
-	struct nli_path directory = nli_hosts_directory(job.export.topologies);
+	struct nli_path directory = nli_host_xml_directory(job.export.topologies);
 
 	if (snapshot->fabrics.count > 1)
 		return cli_fail("%s holds one fabric; choose with --fabric from %s",
 				job.format->name, nli_snapshot_names(snapshot).text);
 	job.export.fabric = snapshot->fabrics.items[0];
-	job.export.shelf = &(struct nli_shelf){ directory.text, directory.text };
+	job.export.hwloc_dir = &(struct nli_hwloc_dir){ directory.text, directory.text };
 	return output_write(cli, write_format, &job);
 }
 
@@ -72,8 +72,8 @@ static enum status run(struct cli *cli)
 {
 	struct job job = { nli_exporters,
 			   { .ctx = &cli->ctx,
-			     .snapshot = &cli->opened.snapshot,
-			     .topologies = &cli->opened.hosts,
+			     .snapshot = &cli->source.snapshot,
+			     .topologies = &cli->source.hosts,
 			     .wants_cores = cli->cores,
 			     .wants_all = cli->all,
 			     .wants_no_paths = cli->no_paths } };
@@ -83,7 +83,7 @@ static enum status run(struct cli *cli)
 	if (!job.format->name)
 		return refuse_format(cli->operands[0]);
 	if (!job.format->write_hosts &&
-	    (cli->hosts.count || cli->hostfile || cli->opening.devices.count))
+	    (cli->hosts.count || cli->hostfile || cli->open_options.devices.count))
 		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
 				job.format->name);
 	if (cli->cores && job.format->write_hosts != nli_scotch_write)

@@ -13,33 +13,34 @@ static void tell_gaps(const struct netloc_fabric *fabric)
 		return;
 	nli_error_set(&message, "%s is incomplete: %s", nli_fabric_name(fabric),
 		      nli_string(fabric, first->message));
-	answer_text(NLI_FRAME_WARNING, message.text);
+	frame_send_text(NLI_FRAME_WARNING, message.text);
 }
 
 static enum status run(struct cli *cli)
 {
-	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
 	struct netloc_error err;
 	int rc;
 
-	answer_begin();
-	cli->opening.for_storing = cli->output;
-	rc = nli_sources_open(&cli->ctx, &cli->opening, &cli->opened, &err);
+	frames_begin();
+	cli->open_options.for_storing = cli->output;
+	rc = nli_sources_open(&cli->ctx, &cli->open_options, &cli->source, &err);
 	/* A fabric that cannot be saved can still be shown. */
 	if (!rc && cli->output &&
-	    nli_store(&cli->ctx, &cli->opened, &(struct nli_storing){ .directory = cli->output },
-		      &err) < 0)
-		answer_text(NLI_FRAME_WARNING, err.text);
+	    nli_store(&cli->ctx, &cli->source,
+		      &(struct nli_store_options){ .directory = cli->output }, &err) < 0)
+		frame_send_text(NLI_FRAME_WARNING, err.text);
 	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		/* The wrapper's dry run tells of stored gaps, and the plugin's run of new ones. */
-		if (cli->opening.scan.dry_run ? !cli->opened.found_gaps : cli->opened.found_gaps)
+		if (cli->open_options.scan.dry_run ? !cli->source.found_gaps
+						   : cli->source.found_gaps)
 			tell_gaps(fabric);
-		if (!cli->opening.scan.dry_run)
-			answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
+		if (!cli->open_options.scan.dry_run)
+			frame_send(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
 	}
-	return (enum status)answer_end(rc, &err);
+	return (enum status)frames_end(rc, &err);
 }
 
 const struct command command_feed = {

@@ -8,10 +8,10 @@
 
 static enum status rehearse(const struct cli *cli)
 {
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	struct nli_local_ports ports = { 0 };
 	struct netloc_error err;
-	int rc = nli_live_choose(&cli->ctx, &cli->opening.scan, &ports, &err);
+	int rc = nli_live_choose(&cli->ctx, &cli->open_options.scan, &ports, &err);
 
 	for (size_t i = 0; i < ports.all.count && rc >= 0; i++)
 		printf("would scan from %s:%u%s\n", ports.all.items[i].device,
@@ -28,7 +28,7 @@ static enum status run(struct cli *cli)
 {
 	if (cli_add_source(cli, NLI_SOURCE_LIVE))
 		return STATUS_FAILED;
-	return cli->opening.scan.dry_run ? rehearse(cli) : save_sources(cli);
+	return cli->open_options.scan.dry_run ? rehearse(cli) : save_sources(cli);
 }
 
 static void more_help(void)

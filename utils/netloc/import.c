@@ -9,7 +9,7 @@ static enum status run(struct cli *cli)
 	for (int i = 0; i < cli->operand_count; i++)
 		if (cli_add_source(cli, cli->operands[i]))
 			return STATUS_FAILED;
-	if (!cli->opening.sources.count)
+	if (!cli->open_options.sources.count)
 		return cli_fail("usage: netloc import [OPTION]... FILE...");
 	return save_sources(cli);
 }

@@ -8,7 +8,7 @@
 
 static enum status run(struct cli *cli)
 {
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	const char *directory = cli->operand_count ? cli->operands[0] : system.text;
 	struct netloc_error err;
 	int count = access(directory, F_OK) < 0 ? nli_fail_errno(&err, "open", directory)

@@ -138,7 +138,7 @@ static void print_fabric(const struct netloc_fabric *fabric, const struct portra
 
 static enum status run(struct cli *cli)
 {
-	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
+	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
 	json_t *fabrics;
 	size_t hosts;
 

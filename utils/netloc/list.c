@@ -95,8 +95,8 @@ static enum status print_listing(struct cli *cli, const struct listing *listing)
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	snprintf(usual, sizeof(usual), "%s%s", listing->usual,
-		 cli->opened.snapshot.fabrics.count > 1 ? fabric_column : "");
-	return table_print(cli, collect_rows(listing, &cli->opened.snapshot), listing->known,
+		 cli->source.snapshot.fabrics.count > 1 ? fabric_column : "");
+	return table_print(cli, collect_rows(listing, &cli->source.snapshot), listing->known,
 			   usual);
 }
 

@@ -138,20 +138,20 @@ static enum status run(struct cli *cli, int argc, char **argv)
 	}
 	warn_of_unknown_variables(&cli->ctx);
 	status = command->run(cli);
-	return !status && cli->opened.found_gaps && !cli->reports_gaps ? STATUS_FINDINGS : status;
+	return !status && cli->source.found_gaps && !cli->reports_gaps ? STATUS_FINDINGS : status;
 }
 
 static enum status run_command(const struct command *command, int argc, char **argv)
 {
-	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_PLACE_COMMAND);
+	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_COMMAND);
 	char *line = join_arguments(argc, argv);
-	struct cli cli = { .command = command, .opening.command = line };
+	struct cli cli = { .command = command, .open_options.command = line };
 	enum status status;
 
 	nli_ctx_init(&cli.ctx, &prefix);
 	cli.ctx.log = nli_log_write;
 	status = command->old_exit_codes ? run(&cli, argc, argv) : run(&cli, argc - 1, argv + 1);
-	nli_opened_release(&cli.opened);
+	nli_open_result_release(&cli.source);
 	nli_ctx_release(&cli.ctx);
 	flags_release(&cli);
 	free(line);
@@ -180,7 +180,7 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	const struct command *front = argc ? front_find(basename(argv[0])) : NULL;
+	const struct command *front = argc ? legacy_command_find(basename(argv[0])) : NULL;
 	enum status status;
 
 	setlocale(LC_CTYPE, "");

@@ -17,7 +17,7 @@ struct result {
 
 static const char *host_of(const struct result *result, uint32_t rank)
 {
-	return result->workload.job.seating.seats.items[result->placement.seats[rank]].name;
+	return result->workload.job.host_tree.seats.items[result->placement.seats[rank]].name;
 }
 
 static int write_hostfile(const void *arg, FILE *stream, struct netloc_error *err)

@@ -63,7 +63,8 @@ static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostse
 	return names;
 }
 
-static enum status print_json(const struct nli_endpoint *place, const struct nli_crossing *crossing)
+static enum status print_json(const struct nli_endpoint *place,
+			      const struct nli_routes_through *crossing)
 {
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(place->fabric)) },
@@ -90,7 +91,8 @@ static bool print_hosts(const char *word, const struct nli_hostset *set)
 	return text;
 }
 
-static enum status print_text(const struct nli_endpoint *place, const struct nli_crossing *crossing)
+static enum status print_text(const struct nli_endpoint *place,
+			      const struct nli_routes_through *crossing)
 {
 	const struct netloc_fabric *fabric = place->fabric;
 	uint32_t peer = nli_port(fabric, place->port)->peer;
@@ -113,20 +115,20 @@ static enum status print_text(const struct nli_endpoint *place, const struct nli
 
 enum status route_through(struct cli *cli)
 {
-	struct nli_crossing crossing;
+	struct nli_routes_through crossing;
 	struct nli_endpoint place;
 	struct netloc_error err;
 	enum status status;
 
-	if (find_place(&cli->opened.snapshot, cli->through, &place, &err) < 0 || !place.fabric)
+	if (find_place(&cli->source.snapshot, cli->through, &place, &err) < 0 || !place.fabric)
 		return cli_fail("%s", err.text);
 	if (!nli_summary(place.fabric)->tables)
 		return cli_fail(
 			"the source has no forwarding tables, so it has no routes to count");
-	if (!nli_crossing_find(&crossing, place.fabric, place.node, place.port))
+	if (!nli_routes_through_find(&crossing, place.fabric, place.node, place.port))
 		status = cli_fail("out of memory");
 	else
 		status = cli->json ? print_json(&place, &crossing) : print_text(&place, &crossing);
-	nli_crossing_release(&crossing);
+	nli_routes_through_release(&crossing);
 	return status;
 }

@@ -111,8 +111,8 @@ static json_t *travel(const struct cli *cli, struct journey *journey, int start)
 	journey->routes = cli->json ? json_array() : NULL;
 	if (!cli->json)
 		printf("%s to %s%s%s%s:\n", cli->operands[start], cli->operands[!start],
-		       cli->opened.snapshot.fabrics.count > 1 ? " on " : "",
-		       cli->opened.snapshot.fabrics.count > 1 ? nli_fabric_name(from.fabric) : "",
+		       cli->source.snapshot.fabrics.count > 1 ? " on " : "",
+		       cli->source.snapshot.fabrics.count > 1 ? nli_fabric_name(from.fabric) : "",
 		       journey->is_shortest ? ", by a shortest path and not by the tables" : "");
 	report_rails(journey);
 	journey->from = journey->to;
@@ -126,7 +126,7 @@ static enum status route_between(const struct cli *cli)
 	struct netloc_error err;
 	json_t *out, *back;
 
-	if (plan(&cli->opened.snapshot, cli->operands, &journey, &err) < 0 || !journey.from.fabric)
+	if (plan(&cli->source.snapshot, cli->operands, &journey, &err) < 0 || !journey.from.fabric)
 		return cli_fail("%s", err.text);
 	for (int end = 0; end < 2; end++)
 		if (nli_endpoint_port(end ? &journey.to : &journey.from, 0) == NLI_NONE)

@@ -25,7 +25,7 @@ static enum status check_writable(const struct cli *cli, const char *directory)
 	return STATUS_OK;
 }
 
-static void print_summary(const struct netloc_fabric *fabric, const struct nli_stored *stored)
+static void print_summary(const struct netloc_fabric *fabric, const struct nli_store_result *stored)
 {
 	printf("%s%s: ", nli_fabric_name(fabric),
 	       nli_fabric_complete(fabric) ? "" : " (incomplete)");
@@ -40,7 +40,7 @@ static void print_summary(const struct netloc_fabric *fabric, const struct nli_s
 }
 
 static enum status print_json(const struct netloc_snapshot *snapshot,
-			      const struct nli_stored *stored)
+			      const struct nli_store_result *stored)
 {
 	json_t *fabrics = json_array();
 
@@ -56,25 +56,25 @@ static enum status print_json(const struct netloc_snapshot *snapshot,
 
 enum status save_sources(struct cli *cli)
 {
-	const struct netloc_snapshot *snapshot = &cli->opened.snapshot;
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_PLACE_SNAPSHOT);
-	struct nli_storing storing = { .directory = cli->output ? cli->output : system.text,
-				       .renames = cli->opening.name,
-				       .ignores_gaps = cli->ignore_errors };
+	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
+	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
+	struct nli_store_options options = { .directory = cli->output ? cli->output : system.text,
+					     .renames = cli->open_options.name,
+					     .ignores_gaps = cli->ignore_errors };
 	struct netloc_error err;
 	enum status status;
 
-	cli->opening.for_storing = true;
-	if (check_writable(cli, storing.directory) || cli_open(cli))
+	cli->open_options.for_storing = true;
+	if (check_writable(cli, options.directory) || cli_open(cli))
 		return STATUS_FAILED;
-	storing.results = NLI_NEW(struct nli_stored, snapshot->fabrics.count);
-	if (!storing.results)
+	options.results = NLI_NEW(struct nli_store_result, snapshot->fabrics.count);
+	if (!options.results)
 		return cli_fail("out of memory");
-	status = cli_check(nli_store(&cli->ctx, &cli->opened, &storing, &err), &err);
+	status = cli_check(nli_store(&cli->ctx, &cli->source, &options, &err), &err);
 	if (!status && cli->json)
-		status = print_json(snapshot, storing.results);
+		status = print_json(snapshot, options.results);
 	for (size_t i = 0; i < snapshot->fabrics.count && !status && !cli->json; i++)
-		print_summary(snapshot->fabrics.items[i], &storing.results[i]);
-	free(storing.results);
+		print_summary(snapshot->fabrics.items[i], &options.results[i]);
+	free(options.results);
 	return status;
 }

@@ -30,7 +30,7 @@ static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t por
 }
 
 struct report {
-	const struct nli_visit *visit;
+	const struct nli_attach_context *attach;
 	const char *host;
 	hwloc_topology_t topology; /* NULL if it is unknown */
 	json_t *rows;
@@ -60,7 +60,7 @@ static void add_row(const struct report *report, const struct netloc_fabric *fab
 	json_array_append_new(
 		report->rows,
 		nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
-					    nli_json_surroundings(report->topology, device)),
+					    nli_json_locality(report->topology, device)),
 			      describe_outside(fabric, index)));
 }
 
@@ -75,22 +75,22 @@ static hwloc_obj_t device_of(const struct report *report, const struct nli_posit
 
 static bool has_row(const struct report *report, hwloc_obj_t device)
 {
-	for (size_t i = 0; i < report->visit->snapshot->fabrics.count; i++)
-		for (unsigned j = 0; j < report->visit->positions[i].port_count; j++)
-			if (device_of(report, &report->visit->positions[i], j) == device)
+	for (size_t i = 0; i < report->attach->snapshot->fabrics.count; i++)
+		for (unsigned j = 0; j < report->attach->positions[i].port_count; j++)
+			if (device_of(report, &report->attach->positions[i], j) == device)
 				return true;
 	return false;
 }
 
 static enum status print_rows(const struct cli *cli, struct report *report)
 {
-	const struct netloc_snapshot *snapshot = report->visit->snapshot;
+	const struct netloc_snapshot *snapshot = report->attach->snapshot;
 	bool lists_others = report->topology && !*nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
 	unsigned fabrics = 0;
 
 	report->rows = json_array();
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct nli_position *position = &report->visit->positions[i];
+		const struct nli_position *position = &report->attach->positions[i];
 
 		fabrics += position->port_count > 0;
 		for (unsigned j = 0; j < position->port_count; j++)
@@ -108,24 +108,24 @@ static enum status print_rows(const struct cli *cli, struct report *report)
 			.text);
 }
 
-static enum status report_host(const struct cli *cli, const struct nli_visit *visit)
+static enum status report_host(const struct cli *cli, const struct nli_attach_context *attach)
 {
-	const struct nli_position *position = nli_visit_main_position(visit);
-	struct report report = { .visit = visit, .topology = visit->topology };
+	const struct nli_position *position = nli_position_main(attach);
+	struct report report = { .attach = attach, .topology = attach->topology };
 	struct nli_topology_cache cache = { 0 };
 	struct netloc_error err;
 	enum status status;
 
 	if (!position)
 		return cli_fail("this machine is not on %s; name a host",
-				nli_snapshot_names(visit->snapshot).text);
+				nli_snapshot_names(attach->snapshot).text);
 	report.host = nli_host_name(position->fabric, position->host);
 	if (!report.topology &&
-	    nli_hosts_load(&cli->opened.hosts, report.host, &cache, &report.topology, &err) < 0)
+	    nli_host_xml_load(&cli->source.hosts, report.host, &cache, &report.topology, &err) < 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "NUMA nodes and GPUs are unknown: %s",
 			err.text);
 	status = print_rows(cli, &report);
-	if (report.topology != visit->topology)
+	if (report.topology != attach->topology)
 		hwloc_topology_destroy(report.topology);
 	nli_topology_cache_release(&cache);
 	return status;
@@ -133,27 +133,29 @@ static enum status report_host(const struct cli *cli, const struct nli_visit *vi
 
 static enum status run(struct cli *cli)
 {
-	struct nli_visit visit = { .ctx = &cli->ctx,
-				   .snapshot = &cli->opened.snapshot,
-				   .host = cli->operand_count
-						   ? cli->operands[0]
-						   : nli_ctx_text(&cli->ctx, NLI_OPTION_HOST) };
+	struct nli_attach_context attach = {
+		.ctx = &cli->ctx,
+		.snapshot = &cli->source.snapshot,
+		.host = cli->operand_count ? cli->operands[0]
+					   : nli_ctx_text(&cli->ctx, NLI_OPTION_HOST)
+	};
 	struct netloc_error err;
 	enum status status;
 
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if ((*visit.host
-		     ? nli_host_resolve(visit.snapshot, visit.host, &visit.host, &err)
-		     : nli_topology_local(&visit.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err)) < 0)
+	if ((*attach.host
+		     ? nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err)
+		     : nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err)) < 0)
 		return cli_fail("%s", err.text);
-	visit.scanned_here = cli->opened.is_live;
-	visit.is_imported = visit.topology && !hwloc_topology_is_thissystem(visit.topology) &&
-			    !getenv("HWLOC_FSROOT");
-	status = nli_visit_locate(&visit) ? report_host(cli, &visit) : cli_fail("out of memory");
-	free(visit.positions);
-	if (visit.topology)
-		hwloc_topology_destroy(visit.topology);
+	attach.scanned_here = cli->source.is_live;
+	attach.is_imported = attach.topology && !hwloc_topology_is_thissystem(attach.topology) &&
+			     !getenv("HWLOC_FSROOT");
+	status =
+		nli_positions_find(&attach) ? report_host(cli, &attach) : cli_fail("out of memory");
+	free(attach.positions);
+	if (attach.topology)
+		hwloc_topology_destroy(attach.topology);
 	return status;
 }
 

@@ -38,12 +38,12 @@ static enum status read_hosts(struct workload *workload, const struct cli *cli)
 	struct netloc_error err;
 
 	if (cli->hosts.count || cli->hostfile)
-		return cli_read_hosts(cli, &workload->roster);
-	if (nli_roster_add_slurm_job(&workload->roster, &err) < 0)
+		return cli_read_hosts(cli, &workload->hostfile);
+	if (nli_hostfile_add_slurm_job(&workload->hostfile, &err) < 0)
 		return cli_fail("%s", err.text);
-	for (size_t i = 0; cli->slots && i < workload->roster.slots.count; i++)
-		workload->roster.slots.items[i] = 0;
-	return workload->roster.slots.count
+	for (size_t i = 0; cli->slots && i < workload->hostfile.slots.count; i++)
+		workload->hostfile.slots.items[i] = 0;
+	return workload->hostfile.slots.count
 		       ? STATUS_OK
 		       : cli_fail("outside a Slurm job, %s needs --hosts or --hostfile",
 				  cli->command->name);
@@ -54,7 +54,8 @@ static enum status narrow_choice(struct workload *workload, const struct cli *cl
 {
 	struct nli_hostlist outsiders = { 0 };
 	struct netloc_error err;
-	int rc = nli_venue_narrow(&cli->opened.snapshot, &workload->roster, &outsiders, &err);
+	int rc = nli_job_fabric_drop_unreachable(&cli->source.snapshot, &workload->hostfile,
+						 &outsiders, &err);
 	char *names = nli_hostlist_compress((const char *const *)outsiders.names.items,
 					    outsiders.names.count);
 
@@ -77,9 +78,9 @@ static void set_title(struct workload *workload, const char *name, const struct 
 
 enum status workload_open(struct workload *workload, struct cli *cli, const char *usual_pattern)
 {
-	struct nli_job_request request = { &cli->opened.snapshot,
-					   &cli->opened.hosts,
-					   &workload->roster,
+	struct nli_job_request request = { &cli->source.snapshot,
+					   &cli->source.hosts,
+					   &workload->hostfile,
 					   cli->ranks,
 					   cli->slots,
 					   cli->chosen };
@@ -106,6 +107,6 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 void workload_release(struct workload *workload)
 {
 	nli_job_release(&workload->job);
-	nli_roster_release(&workload->roster);
+	nli_hostfile_release(&workload->hostfile);
 	free(workload->traffic.flows.items);
 }

@@ -46,12 +46,12 @@ static void set_deadline(unsigned seconds)
 
 static void send_port(const struct nli_local_port *port)
 {
-	answer(NLI_FRAME_PORT, port, sizeof(*port));
+	frame_send(NLI_FRAME_PORT, port, sizeof(*port));
 }
 
 static void send_progress(const char *text)
 {
-	answer_text(NLI_FRAME_PROGRESS, text);
+	frame_send_text(NLI_FRAME_PROGRESS, text);
 }
 
 static int scan(const struct nli_request *request, struct netloc_error *err)
@@ -65,7 +65,7 @@ static int scan(const struct nli_request *request, struct netloc_error *err)
 	rc = nli_scan_fabric(request, send_progress, &fabric, err);
 	if (rc < 0)
 		return rc;
-	answer(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
+	frame_send(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
 	nli_fabric_close(fabric);
 	return 0;
 }
@@ -85,10 +85,10 @@ int main(void)
 	/* A core file would hold the M_Key, and be a file written as root. */
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	set_deadline(request.deadline_s);
-	answer_begin();
-	if (request.errand == NLI_ERRAND_LIST)
+	frames_begin();
+	if (request.errand == NLI_REQUEST_LIST_PORTS)
 		nli_local_ports_each(send_port);
 	else
 		rc = scan(&request, &err);
-	return answer_end(rc, &err);
+	return frames_end(rc, &err);
 }

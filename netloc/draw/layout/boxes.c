@@ -5,22 +5,22 @@
 #include "netloc/draw/layout/steps.h"
 #include "netloc/query/host-path.h"
 
-static void add_member(struct nli_cast *cast, uint32_t box, uint32_t home)
+static void add_member(struct nli_boxes *cast, uint32_t box, uint32_t home)
 {
 	cast->members[cast->member_count] = box;
 	cast->homes[cast->member_count++] = home;
 }
 
-static bool add_hosts(struct nli_cast *cast)
+static bool add_hosts(struct nli_boxes *cast)
 {
 	struct nli_scene *scene = cast->scene;
 	const struct netloc_fabric *fabric = scene->fabric;
 	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), *boxes = nli_indices_new(hosts);
-	struct nli_lineage *lineages = nli_lineages_new(fabric);
-	bool ok = boxes && lineages;
+	struct nli_host_path *paths = nli_host_paths_new(fabric);
+	bool ok = boxes && paths;
 
 	for (uint32_t i = 0; ok && i < hosts; i++) {
-		uint32_t host = lineages[i].host, leaf = nli_host_leaf(fabric, host);
+		uint32_t host = paths[i].host, leaf = nli_host_leaf(fabric, host);
 		const struct nli_group *group =
 			&cast->groups.all.items[cast->groups.of_hosts.items[0][host]];
 		bool has_rail_group = nli_host_coord(fabric, host, 0) != NLI_NONE &&
@@ -32,12 +32,12 @@ static bool add_hosts(struct nli_cast *cast)
 	for (uint32_t node = 0; ok && node < nli_count(fabric, NLI_SECTION_NODES); node++)
 		if (nli_node(fabric, node)->host != NLI_NONE)
 			scene->of_nodes[node] = boxes[nli_node(fabric, node)->host];
-	free(lineages);
+	free(paths);
 	free(boxes);
 	return ok;
 }
 
-static void add_routers(struct nli_cast *cast)
+static void add_routers(struct nli_boxes *cast)
 {
 	const struct netloc_fabric *fabric = cast->scene->fabric;
 
@@ -54,7 +54,7 @@ static void add_routers(struct nli_cast *cast)
 	}
 }
 
-static void add_switch(struct nli_cast *cast, uint32_t node)
+static void add_switch(struct nli_boxes *cast, uint32_t node)
 {
 	struct nli_scene *scene = cast->scene;
 
@@ -64,7 +64,7 @@ static void add_switch(struct nli_cast *cast, uint32_t node)
 }
 
 /* `chips` are the boxes of all switches, in their order within a row. */
-static void add_chassis(struct nli_cast *cast, uint32_t first_chip, uint32_t chips, uint32_t end)
+static void add_chassis(struct nli_boxes *cast, uint32_t first_chip, uint32_t chips, uint32_t end)
 {
 	struct nli_scene *scene = cast->scene;
 	uint32_t chassis = nli_box_add(scene, NLI_BOX_CHASSIS, first_chip);
@@ -87,7 +87,7 @@ static void add_chassis(struct nli_cast *cast, uint32_t first_chip, uint32_t chi
 }
 
 /* Chips with hosts stand in the order of those, so that their cables do not cross. */
-static void add_switches(struct nli_cast *cast)
+static void add_switches(struct nli_boxes *cast)
 {
 	const struct netloc_fabric *fabric = cast->scene->fabric;
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), first = cast->scene->count, end;
@@ -102,15 +102,15 @@ static void add_switches(struct nli_cast *cast)
 			add_chassis(cast, node, first, end);
 }
 
-bool nli_cast_build(struct nli_cast *cast, struct nli_scene *scene)
+bool nli_boxes_build(struct nli_boxes *cast, struct nli_scene *scene)
 {
 	struct netloc_fabric *fabric = (struct netloc_fabric *)scene->fabric;
 	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 
-	*cast = (struct nli_cast){ .scene = scene,
-				   .units = nli_indices_new(nodes),
-				   .members = nli_indices_new(nodes),
-				   .homes = nli_indices_new(nodes) };
+	*cast = (struct nli_boxes){ .scene = scene,
+				    .units = nli_indices_new(nodes),
+				    .members = nli_indices_new(nodes),
+				    .homes = nli_indices_new(nodes) };
 	if (!cast->units || !cast->members || !cast->homes ||
 	    !nli_groups_build(&cast->groups, &(struct netloc_snapshot){ { &fabric, 1, 1 } }) ||
 	    !add_hosts(cast))
@@ -120,7 +120,7 @@ bool nli_cast_build(struct nli_cast *cast, struct nli_scene *scene)
 	return true;
 }
 
-void nli_cast_release(struct nli_cast *cast)
+void nli_boxes_release(struct nli_boxes *cast)
 {
 	nli_groups_release(&cast->groups);
 	free(cast->units);

@@ -7,7 +7,7 @@
 #include "netloc/util/disjoint-sets.h"
 
 struct growth {
-	const struct nli_cast *cast;
+	const struct nli_boxes *cast;
 	struct nli_branches *branches;
 	size_t size; /* of the arrays */
 	uint32_t *sets; /* per box of a unit: those that are joined so far */
@@ -45,7 +45,7 @@ static unsigned tier_of(const struct growth *growth, uint32_t unit)
 
 static void join_rails(struct growth *growth)
 {
-	const struct nli_cast *cast = growth->cast;
+	const struct nli_boxes *cast = growth->cast;
 
 	for (size_t i = 0; i < cast->groups.all.count; i++) {
 		const struct nli_group *group = &cast->groups.all.items[i];
@@ -70,7 +70,7 @@ static struct nli_branch *own_branch(struct growth *growth, uint32_t *owner, uin
 /* Hosts on a spine or on a director's chip are a tile of their own. */
 static void add_members(struct growth *growth)
 {
-	const struct nli_cast *cast = growth->cast;
+	const struct nli_boxes *cast = growth->cast;
 	uint32_t homeless = NLI_NONE;
 
 	for (uint32_t i = 0; i < cast->member_count; i++) {
@@ -145,7 +145,7 @@ static void add_tier(struct growth *growth, unsigned tier)
 	growth->top_count = kept;
 }
 
-bool nli_branches_build(struct nli_branches *branches, const struct nli_cast *cast)
+bool nli_branches_build(struct nli_branches *branches, const struct nli_boxes *cast)
 {
 	size_t size = cast->scene->count + 1;
 	uint32_t *indices = nli_indices_new(3 * size), root;

@@ -22,4 +22,4 @@ struct nli_branches {
 };
 
 /* Returns false without memory. Free `all` in either case. */
-bool nli_branches_build(struct nli_branches *branches, const struct nli_cast *cast);
+bool nli_branches_build(struct nli_branches *branches, const struct nli_boxes *cast);

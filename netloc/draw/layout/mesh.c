@@ -14,7 +14,7 @@
 static const struct nli_rect head_room = { 0, 0, 104, 34 }, hosts_room = { 66, 50, 92, 44 };
 
 struct survey {
-	const struct nli_cast *cast;
+	const struct nli_boxes *cast;
 	struct nli_mesh mesh;
 	uint32_t *units; /* per vertex: its box */
 	uint32_t *hosts; /* per vertex, and one more for those without a switch: their box */
@@ -127,7 +127,7 @@ static void add_frame(struct survey *survey, uint32_t number)
 
 static void place_boxes(struct survey *survey)
 {
-	const struct nli_cast *cast = survey->cast;
+	const struct nli_boxes *cast = survey->cast;
 	struct nli_mesh *mesh = &survey->mesh;
 	struct nli_point *aside = &mesh->points[mesh->count];
 
@@ -152,7 +152,7 @@ static void place_boxes(struct survey *survey)
 	cast->scene->pitch = CELL_WIDTH;
 }
 
-bool nli_lay_out_mesh(const struct nli_cast *cast)
+bool nli_lay_out_mesh(const struct nli_boxes *cast)
 {
 	static int (*const ways[])(struct nli_mesh *) = { nli_mesh_as_lattice, nli_mesh_as_circles,
 							  nli_mesh_by_stress };

@@ -55,15 +55,15 @@ void nli_box_collect(struct nli_scene *scene, uint32_t *collection, enum nli_box
 	nli_box_adopt(scene, *collection, box);
 }
 
-struct nli_label nli_box_census(const struct nli_box *box)
+struct nli_label nli_box_counts(const struct nli_box *box)
 {
-	struct nli_label census;
+	struct nli_label results;
 
-	snprintf(census.text, sizeof(census.text), "%.32s%s%.32s",
+	snprintf(results.text, sizeof(results.text), "%.32s%s%.32s",
 		 box->switches ? nli_counted(box->switches, "switch").text : "",
 		 box->switches && box->hosts ? ", " : "",
 		 box->hosts ? nli_counted(box->hosts, "host").text : "");
-	return census;
+	return results;
 }
 
 const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box)
@@ -97,7 +97,7 @@ int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 	const struct nli_summary *summary = nli_summary(fabric);
 	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 	bool is_mesh = summary->tiers < 2 && summary->nodes_of_kind[NLI_KIND_SWITCH] > 1;
-	struct nli_cast cast = { 0 };
+	struct nli_boxes cast = { 0 };
 	bool ok;
 
 	*scene = (struct nli_scene){
@@ -105,14 +105,14 @@ int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 		.boxes = NLI_NEW(struct nli_box, BOXES_PER_NODE * nodes + BANDS_MAX),
 		.of_nodes = nli_indices_new(nodes),
 	};
-	ok = scene->boxes && scene->of_nodes && nli_cast_build(&cast, scene);
+	ok = scene->boxes && scene->of_nodes && nli_boxes_build(&cast, scene);
 	if (ok)
 		nli_label_members(scene);
 	ok = ok && (is_mesh ? nli_lay_out_mesh(&cast) : nli_lay_out_tiers(&cast)) &&
 	     nli_label_holders(scene);
 	if (ok)
 		find_bounds(scene);
-	nli_cast_release(&cast);
+	nli_boxes_release(&cast);
 	return ok ? 0 : nli_fail_memory(err);
 }
 

@@ -77,6 +77,6 @@ static inline uint32_t nli_port_box(const struct nli_scene *scene, uint32_t port
 }
 
 /* "8 switches", "20 hosts" or both. */
-struct nli_label nli_box_census(const struct nli_box *box);
+struct nli_label nli_box_counts(const struct nli_box *box);
 /* The whole name of a switch, a host or a router, of which the label may be only the end. */
 const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box);

@@ -8,7 +8,7 @@
 #define NLI_BOX_HEIGHT 30.0
 
 /* What both kinds of layout start from. A unit is a switch, or a chassis with all its chips. */
-struct nli_cast {
+struct nli_boxes {
 	struct nli_scene *scene;
 	struct nli_groups groups;
 	uint32_t *units; /* per switch: its unit's box */
@@ -19,10 +19,10 @@ struct nli_cast {
 };
 
 /* Each of these returns false without memory. Release the cast in either case. */
-bool nli_cast_build(struct nli_cast *cast, struct nli_scene *scene);
-void nli_cast_release(struct nli_cast *cast);
-bool nli_lay_out_tiers(const struct nli_cast *cast);
-bool nli_lay_out_mesh(const struct nli_cast *cast);
+bool nli_boxes_build(struct nli_boxes *cast, struct nli_scene *scene);
+void nli_boxes_release(struct nli_boxes *cast);
+bool nli_lay_out_tiers(const struct nli_boxes *cast);
+bool nli_lay_out_mesh(const struct nli_boxes *cast);
 /* Give each switch, host and router its label, and later each box that holds others. */
 void nli_label_members(struct nli_scene *scene);
 bool nli_label_holders(struct nli_scene *scene);

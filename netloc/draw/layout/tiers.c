@@ -283,7 +283,7 @@ static void add_bands(struct plan *plan)
 		add_band(plan, plan->hosts, 0, "Hosts");
 }
 
-bool nli_lay_out_tiers(const struct nli_cast *cast)
+bool nli_lay_out_tiers(const struct nli_boxes *cast)
 {
 	struct plan plan = { .scene = cast->scene, .rows = 1 };
 	bool ok = nli_branches_build(&plan.tree, cast);

@@ -64,10 +64,10 @@ bool nli_take_hex(char **cursor, uint64_t *value)
 	return true;
 }
 
-bool nli_take_text(char **cursor, char opening, const char *closing, char **text)
+bool nli_take_text(char **cursor, char open_options, const char *closing, char **text)
 {
 	char *start = after_blanks(*cursor);
-	char *end = *start == opening ? strstr(start + 1, closing) : NULL;
+	char *end = *start == open_options ? strstr(start + 1, closing) : NULL;
 
 	if (!end)
 		return false;

@@ -12,7 +12,7 @@ bool nli_take_decimal(char **cursor, unsigned max, unsigned *value);
 /* With or without "0x". */
 bool nli_take_hex(char **cursor, uint64_t *value);
 /* From an opening character to `closing`, which is overwritten to end the text. */
-bool nli_take_text(char **cursor, char opening, const char *closing, char **text);
+bool nli_take_text(char **cursor, char open_options, const char *closing, char **text);
 /* From a quote to the last one on the line: no format escapes those in a description. */
 bool nli_take_quoted(char **cursor, char quote, char **text);
 /* "4x" */

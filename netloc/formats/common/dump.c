@@ -10,8 +10,9 @@
 #define FOREIGN_LINES_MAX 2000000
 
 static const struct nli_dump_format *const formats[] = {
-	&nli_lfts_format,  &nli_fdbs_format, &nli_topology_format,
-	&nli_ports_format, &nli_lst_format,
+	&nli_lfts_format,	   &nli_fdbs_format,
+	&nli_ibnetdiscover_format, &nli_ibnetdiscover_ports_format,
+	&nli_lst_format,
 };
 
 #define MAKE_ONE "run 'ibnetdiscover > fabric.txt', and 'dump_fts > tables.txt' for the routes"
@@ -45,9 +46,9 @@ struct reading {
 
 void nli_dump_damaged(const struct nli_dump *dump, uint64_t guid)
 {
-	nli_builder_gap(dump->builder, guid, NLI_NONE, "%s",
-			dump->input->line_was_cut ? "the file ends in the middle of this line"
-						  : "this line is damaged");
+	nli_builder_add_gap(dump->builder, guid, NLI_NONE, "%s",
+			    dump->input->line_was_cut ? "the file ends in the middle of this line"
+						      : "this line is damaged");
 }
 
 static int note_foreign(struct reading *reading, const char *line, struct netloc_error *err)
@@ -83,7 +84,7 @@ static int offer(struct reading *reading, char *line, struct netloc_error *err)
 			return nli_fail_memory(err);
 		reading->took_any = true;
 		reading->foreign_lines = 0;
-		nli_builder_line(dump->builder, reading->input->line);
+		nli_builder_set_line(dump->builder, reading->input->line);
 		formats[i]->read(dump, line);
 		return nli_builder_status(dump->builder, err);
 	}

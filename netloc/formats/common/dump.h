@@ -28,8 +28,8 @@ struct nli_dump_format {
 	void (*end)(struct nli_dump *dump);
 };
 
-extern const struct nli_dump_format nli_topology_format, nli_ports_format, nli_lst_format,
-	nli_lfts_format, nli_fdbs_format;
+extern const struct nli_dump_format nli_ibnetdiscover_format, nli_ibnetdiscover_ports_format,
+	nli_lst_format, nli_lfts_format, nli_fdbs_format;
 
 /* The line is of this format, but cannot be understood. */
 void nli_dump_damaged(const struct nli_dump *dump, uint64_t guid);

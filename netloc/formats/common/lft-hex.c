@@ -22,11 +22,11 @@ int nli_lft_hex_read(struct nli_builder *builder, uint64_t guid, unsigned first_
 			continue;
 		}
 		if (count)
-			nli_builder_entries(builder, guid, lid - count, run, count);
+			nli_builder_add_entries(builder, guid, lid - count, run, count);
 		count = 0;
 		if (!nli_starts_with(hex, "??"))
 			break;
 	}
-	nli_builder_table(builder, guid, lid);
+	nli_builder_add_table(builder, guid, lid);
 	return *hex ? -1 : (int)(lid - first_lid);
 }

@@ -147,7 +147,7 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 	sax->root_seen = true;
 	sax->stack[sax->depth++] = frame;
 	sax->text.count = 0;
-	nli_builder_line(frame.part->builder, current_line(sax));
+	nli_builder_set_line(frame.part->builder, current_line(sax));
 	if (frame.rule->start)
 		take_attributes(sax, attributes, attribute_count);
 	if (frame.rule->start && !sax->failure)
@@ -248,7 +248,7 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 	struct nli_sax sax = {
 		.input = input, .parts = parts, .part_count = part_count, .err = err
 	};
-	struct nli_hush hush = nli_hush_begin();
+	struct nli_xml_errors saved_errors = nli_xml_errors_silence();
 
 	sax.parser = xmlCreatePushParserCtxt(&handlers, &sax, NULL, 0, NULL);
 	if (sax.parser) {
@@ -260,7 +260,7 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 	} else {
 		sax.failure = nli_fail_memory(err);
 	}
-	nli_hush_end(hush);
+	nli_xml_errors_restore(saved_errors);
 	free(sax.text.items);
 	return sax.failure;
 }

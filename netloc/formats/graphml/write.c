@@ -18,16 +18,17 @@ static const struct {
 };
 
 /* What is unknown is left out. */
-static void put(struct nli_xml_out *out, const char *key, const char *value)
+static void put(struct nli_xml_writer *out, const char *key, const char *value)
 {
 	if (!*value)
 		return;
 	nli_xml_open(out, "data");
 	nli_xml_set(out, "key", key);
-	nli_xml_finish(out, value);
+	nli_xml_close_with_text(out, value);
 }
 
-static void put_number(struct nli_xml_out *out, const char *key, unsigned value, unsigned unknown)
+static void put_number(struct nli_xml_writer *out, const char *key, unsigned value,
+		       unsigned unknown)
 {
 	put(out, key, value == unknown ? "" : nli_decimal(value).text);
 }
@@ -39,7 +40,7 @@ static uint32_t first_port(const struct nli_scene *scene, const struct nli_box *
 					 : nli_node(scene->fabric, box->index)->first_port;
 }
 
-static void write_node(struct nli_xml_out *out, const struct nli_scene *scene, uint32_t index)
+static void write_node(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t index)
 {
 	const struct nli_box *box = &scene->boxes[index];
 	const struct nli_port *port = nli_port(scene->fabric, first_port(scene, box));
@@ -60,7 +61,7 @@ static void write_node(struct nli_xml_out *out, const struct nli_scene *scene, u
 	nli_xml_close(out);
 }
 
-static void write_edge(struct nli_xml_out *out, const struct nli_scene *scene, uint32_t port)
+static void write_edge(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t port)
 {
 	const struct netloc_fabric *fabric = scene->fabric;
 	uint32_t peer = nli_port(fabric, port)->peer, mbps = nli_cable_mbps(fabric, port);
@@ -79,7 +80,7 @@ static void write_edge(struct nli_xml_out *out, const struct nli_scene *scene, u
 	nli_xml_close(out);
 }
 
-static void write_document(struct nli_xml_out *out, const struct nli_scene *scene)
+static void write_document(struct nli_xml_writer *out, const struct nli_scene *scene)
 {
 	nli_xml_open(out, "graphml");
 	nli_xml_set(out, "xmlns", "http://graphml.graphdrawing.org/xmlns");
@@ -106,11 +107,11 @@ static void write_document(struct nli_xml_out *out, const struct nli_scene *scen
 
 int nli_graphml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
 {
-	struct nli_xml_out out = { 0 };
+	struct nli_xml_writer out = { 0 };
 	struct nli_scene scene;
 	int rc = nli_scene_build(&scene, fabric, err);
 
-	if (!rc && !nli_xml_begin(&out, nli_xml_pour, stream))
+	if (!rc && !nli_xml_begin(&out, nli_xml_to_stream, stream))
 		rc = nli_fail_memory(err);
 	if (!rc) {
 		write_document(&out, &scene);

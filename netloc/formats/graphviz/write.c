@@ -103,7 +103,7 @@ static void print_node(const struct graph *graph, uint32_t index)
 	fprintf(graph->stream, "\t\t%s [label=\"", identify(&graph->scene, index).text);
 	print_wrapped(box->label, graph->stream);
 	if (nli_box_holds_others(box))
-		fprintf(graph->stream, "%s%s", *box->label ? "\\n" : "", nli_box_census(box).text);
+		fprintf(graph->stream, "%s%s", *box->label ? "\\n" : "", nli_box_counts(box).text);
 	fprintf(graph->stream, "\", fillcolor=\"%s\"%s", box->switches ? "#dbe7f5" : "#eef1ea",
 		nli_box_holds_others(box) ? ", shape=box3d" : "");
 	if (graph->scene.pitch)

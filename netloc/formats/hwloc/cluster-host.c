@@ -40,7 +40,7 @@ static bool load_trimmed(const struct nli_cluster_host *host, hwloc_topology_t t
 static int trim(struct nli_cluster_host *host, const struct nli_export *export, const char *name,
 		struct netloc_error *err)
 {
-	struct nli_visit visit = {
+	struct nli_attach_context visit = {
 		.ctx = export->ctx, .snapshot = export->snapshot, .host = name, .is_imported = true
 	};
 	int rc;
@@ -66,7 +66,7 @@ int nli_cluster_host_load(struct nli_cluster_host *host, const struct nli_export
 			  struct netloc_error *err)
 {
 	hwloc_topology_t topology = NULL;
-	int rc = nli_hosts_load(export->topologies, name, cache, &topology, err);
+	int rc = nli_host_xml_load(export->topologies, name, cache, &topology, err);
 
 	if (!rc) {
 		rc = keep_xml(host, topology, err);

@@ -13,7 +13,7 @@
 #define LEVELS_MAX (HOST_KIND - 1)
 
 struct cluster {
-	const struct nli_seating *seating;
+	const struct nli_host_tree *host_tree;
 	struct nli_cluster_host *hosts; /* per seat */
 	xmlTextWriterPtr writer;
 	char *name; /* the last that name_of() gave */
@@ -54,7 +54,7 @@ static void add_label(struct cluster *cluster, const char *subtype, const char *
 	end(cluster);
 }
 
-static void begin_object(struct cluster *cluster, const char *type, struct nli_block block)
+static void begin_object(struct cluster *cluster, const char *type, struct nli_host_range block)
 {
 	hwloc_bitmap_t cpus = hwloc_bitmap_alloc(), nodes = hwloc_bitmap_alloc();
 	bool ok = cpus && nodes;
@@ -71,7 +71,7 @@ static void begin_object(struct cluster *cluster, const char *type, struct nli_b
 	hwloc_bitmap_free(nodes);
 }
 
-static void begin_group(struct cluster *cluster, struct nli_block block, const char *subtype,
+static void begin_group(struct cluster *cluster, struct nli_host_range block, const char *subtype,
 			const char *name, unsigned kind)
 {
 	begin_object(cluster, "Group", block);
@@ -84,15 +84,15 @@ static void begin_group(struct cluster *cluster, struct nli_block block, const c
 static void add_host(struct cluster *cluster, uint32_t seat)
 {
 	const struct nli_cluster_host *host = &cluster->hosts[seat];
-	const char *name = cluster->seating->seats.items[seat].name;
+	const char *name = cluster->host_tree->seats.items[seat].name;
 
-	begin_group(cluster, (struct nli_block){ seat, 1 }, "Host", name, HOST_KIND);
+	begin_group(cluster, (struct nli_host_range){ seat, 1 }, "Host", name, HOST_KIND);
 	add_info(cluster, "FirstPU", nli_decimal(host->first_cpu).text);
 	add_info(cluster, "FirstNUMANode", nli_decimal(host->first_node).text);
 	if (host->is_placeholder)
 		add_info(cluster, "Placeholder", "1");
 	cluster->failed |= !nli_cluster_host_write(host, cluster->writer);
-	if (cluster->seating->seats.count == 1)
+	if (cluster->host_tree->seats.count == 1)
 		add_label(cluster, "Host", name);
 	end(cluster);
 }
@@ -100,7 +100,7 @@ static void add_host(struct cluster *cluster, uint32_t seat)
 static const char *name_of(struct cluster *cluster, uint32_t group)
 {
 	free(cluster->name);
-	cluster->name = nli_group_members(&cluster->seating->groups.all.items[group]);
+	cluster->name = nli_group_members(&cluster->host_tree->groups.all.items[group]);
 	cluster->failed |= !cluster->name;
 	return cluster->name ? cluster->name : "";
 }
@@ -109,25 +109,25 @@ static const char *name_of(struct cluster *cluster, uint32_t group)
 /* NOLINTNEXTLINE(misc-no-recursion): a fabric has few tiers. */
 static void add_content(struct cluster *cluster, uint32_t index)
 {
-	const struct nli_seating *seating = cluster->seating;
-	const struct nli_group *groups = seating->groups.all.items;
+	const struct nli_host_tree *host_tree = cluster->host_tree;
+	const struct nli_group *groups = host_tree->groups.all.items;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_seating_next_child(seating, index, child)) != NLI_NONE;) {
-		begin_group(cluster, seating->blocks[child], "Switch", name_of(cluster, child),
+	     (child = nli_host_tree_next_child(host_tree, index, child)) != NLI_NONE;) {
+		begin_group(cluster, host_tree->blocks[child], "Switch", name_of(cluster, child),
 			    LEVELS_MAX - NLI_MIN(groups[child].level, LEVELS_MAX));
 		add_content(cluster, child);
 		end(cluster);
 	}
 	for (uint32_t i = 0;
-	     index != NLI_NONE && !groups[index].level && i < seating->blocks[index].count; i++)
-		add_host(cluster, seating->blocks[index].first + i);
+	     index != NLI_NONE && !groups[index].level && i < host_tree->blocks[index].count; i++)
+		add_host(cluster, host_tree->blocks[index].first + i);
 }
 
 static int write_document(struct cluster *cluster, FILE *stream, struct netloc_error *err)
 {
-	uint32_t summit = nli_seating_summit(cluster->seating);
-	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(nli_xml_pour, NULL, stream, NULL);
+	uint32_t summit = nli_host_tree_root(cluster->host_tree);
+	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(nli_xml_to_stream, NULL, stream, NULL);
 
 	cluster->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
 	if (!cluster->writer) {
@@ -140,7 +140,7 @@ static int write_document(struct cluster *cluster, FILE *stream, struct netloc_e
 	begin(cluster, "topology");
 	set(cluster, "version", "2.0");
 	begin_object(cluster, "Machine",
-		     (struct nli_block){ 0, (uint32_t)cluster->seating->seats.count });
+		     (struct nli_host_range){ 0, (uint32_t)cluster->host_tree->seats.count });
 	set(cluster, "os_index", "0");
 	set(cluster, "subtype", "Cluster");
 	add_content(cluster, summit);
@@ -160,11 +160,11 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 	unsigned cpus = 0, nodes = 0, placeholders = 0;
 	int rc = 0;
 
-	for (size_t i = 0; i < export->seating->seats.count && !rc; i++) {
+	for (size_t i = 0; i < export->host_tree->seats.count && !rc; i++) {
 		struct nli_cluster_host *host = &cluster->hosts[i];
 
-		rc = nli_cluster_host_load(host, export, export->seating->seats.items[i].known_name,
-					   &cache, err);
+		rc = nli_cluster_host_load(
+			host, export, export->host_tree->seats.items[i].known_name, &cache, err);
 		if (rc < 0)
 			break;
 		host->first_cpu = cpus;
@@ -188,8 +188,8 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 
 int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	size_t count = export->seating->seats.count;
-	struct cluster cluster = { .seating = export->seating,
+	size_t count = export->host_tree->seats.count;
+	struct cluster cluster = { .host_tree = export->host_tree,
 				   .hosts = NLI_NEW(struct nli_cluster_host, count) };
 	int rc = cluster.hosts ? load_hosts(&cluster, export, err) : nli_fail_memory(err);
 

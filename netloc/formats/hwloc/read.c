@@ -29,7 +29,7 @@ static void tell_port(struct annotated *reading)
 {
 	reading->port.node_guid = reading->node.guid;
 	if (reading->has_port)
-		nli_builder_port(reading->part.builder, &reading->port);
+		nli_builder_add_port(reading->part.builder, &reading->port);
 	reading->port = (struct nli_port_fact){ 0 };
 	reading->has_port = false;
 }
@@ -43,8 +43,8 @@ static void tell_node(struct annotated *reading)
 		name.name = strsep(&device, ":");
 		name.device = device;
 		tell_port(reading);
-		nli_builder_node(reading->part.builder, &reading->node);
-		nli_builder_name(reading->part.builder, &name);
+		nli_builder_add_node(reading->part.builder, &reading->node);
+		nli_builder_add_name(reading->part.builder, &name);
 	}
 	reading->node = (struct nli_node_fact){ 0 };
 	reading->in_fabric_object = false;
@@ -63,7 +63,7 @@ static void begin_fabric(struct nli_sax *sax, struct annotated *reading)
 	reading->part.builder = builder;
 	reading->in_fabric_object = true;
 	if (nli_is_fabric_name(reading->label))
-		nli_builder_title(builder, reading->label);
+		nli_builder_set_name(builder, reading->label);
 }
 
 static void start_object(struct nli_sax *sax, void *state)
@@ -92,16 +92,16 @@ static void read_fabric_info(struct nli_sax *sax, struct annotated *reading, con
 	int64_t seconds;
 
 	if (!strcmp(name, "Subnet"))
-		nli_builder_subnet(reading->part.builder, nli_sax_guid(sax, "value"));
+		nli_builder_set_subnet(reading->part.builder, nli_sax_guid(sax, "value"));
 	else if (!strcmp(name, "Time") && nli_time_parse(value, &seconds))
-		nli_builder_time(reading->part.builder, seconds);
+		nli_builder_set_time(reading->part.builder, seconds);
 	else if (!strcmp(name, "Gap"))
-		nli_builder_old_gap(
+		nli_builder_add_old_gap(
 			reading->part.builder, 0, NLI_NONE,
 			nli_ascii_unescape(value, reading->text, sizeof(reading->text)));
 	else if (!strcmp(name, "Scope") && strcmp(value, "fabric") != 0)
-		nli_builder_gap(reading->part.builder, 0, NLI_NONE,
-				"this holds only the part of the fabric that is near one host");
+		nli_builder_add_gap(reading->part.builder, 0, NLI_NONE,
+				    "this holds only the part of the fabric that is near one host");
 }
 
 static void read_port_info(struct nli_sax *sax, struct nli_port_fact *port, const char *name,
@@ -181,7 +181,7 @@ static const struct nli_sax_rule rules[] = {
 	{ 0 },
 };
 
-int nli_annotated_read(struct nli_input *input, struct nli_builders *builders,
+int nli_hwloc_xml_read(struct nli_input *input, struct nli_builders *builders,
 		       struct netloc_error *err)
 {
 	struct annotated reading = { .input = input, .builders = builders };

@@ -52,8 +52,8 @@ static bool take_end(char **cursor, struct end *end)
 
 static void tell(struct nli_builder *builder, const struct end *end)
 {
-	nli_builder_node(builder, &end->node);
-	nli_builder_port(builder, &end->port);
+	nli_builder_add_node(builder, &end->node);
+	nli_builder_add_port(builder, &end->port);
 }
 
 static bool take_cable(char *cursor, struct end *near, struct end *far)
@@ -75,7 +75,7 @@ static bool take_cable(char *cursor, struct end *near, struct end *far)
 
 static bool read_port(struct nli_builder *builder, char *cursor)
 {
-	struct end near = { 0 }, far = { .node.hearsay = true, .port.hearsay = true };
+	struct end near = { 0 }, far = { .node.from_peer = true, .port.from_peer = true };
 	uint8_t lanes = 0, speed = 0;
 	char *description;
 
@@ -106,4 +106,4 @@ static void read_line(struct nli_dump *dump, char *line)
 		nli_dump_damaged(dump, 0);
 }
 
-const struct nli_dump_format nli_ports_format = { 1, claims, read_line, NULL };
+const struct nli_dump_format nli_ibnetdiscover_ports_format = { 1, claims, read_line, NULL };

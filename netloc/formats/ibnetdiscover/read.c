@@ -194,12 +194,12 @@ static bool read_node(struct nli_dump *dump, char *cursor)
 	if (nli_take(&cursor, "#"))
 		nli_take_quoted(&cursor, '"', &description);
 	node.description = description || parse_id(id, &named) ? description : id;
-	nli_builder_node(dump->builder, &node);
+	nli_builder_add_node(dump->builder, &node);
 	define(dump, id, node.guid);
 	if ((cursor = strstr(cursor, "lid")))
 		take_address(&cursor, &port0);
 	if (node.kind == NLI_KIND_SWITCH)
-		nli_builder_port(dump->builder, &port0);
+		nli_builder_add_port(dump->builder, &port0);
 	return true;
 }
 
@@ -279,23 +279,23 @@ static void tell_cable(struct nli_dump *dump, struct cable *cable)
 	const struct definition *far =
 		bsearch(cable->far_id, topology->definitions.items, topology->definitions.count,
 			sizeof(*far), compare_ids);
-	struct nli_node_fact node = { .description = cable->far_description, .hearsay = true };
+	struct nli_node_fact node = { .description = cable->far_description, .from_peer = true };
 	struct nli_port_fact port = { .number = cable->near.peer_number,
 				      .guid = cable->far_guid,
 				      .lid = cable->far_lid,
-				      .hearsay = true };
+				      .from_peer = true };
 
-	nli_builder_line(dump->builder, cable->line);
+	nli_builder_set_line(dump->builder, cable->line);
 	if (far)
 		node.guid = far->guid;
 	else if ((node.kind = parse_id(cable->far_id, &node.guid)))
-		nli_builder_node(dump->builder, &node);
+		nli_builder_add_node(dump->builder, &node);
 	else
-		nli_builder_gap(dump->builder, cable->near.node_guid, cable->near.number,
-				"\"%s\" is mentioned, but never described", cable->far_id);
+		nli_builder_add_gap(dump->builder, cable->near.node_guid, cable->near.number,
+				    "\"%s\" is mentioned, but never described", cable->far_id);
 	cable->near.peer_guid = port.node_guid = node.guid;
-	nli_builder_port(dump->builder, &cable->near);
-	nli_builder_port(dump->builder, &port);
+	nli_builder_add_port(dump->builder, &cable->near);
+	nli_builder_add_port(dump->builder, &port);
 }
 
 static void check_ending(struct nli_dump *dump)
@@ -305,14 +305,15 @@ static void check_ending(struct nli_dump *dump)
 
 	for (size_t i = 0; i < topology->definitions.count; i++)
 		has_origin |= topology->definitions.items[i].guid == topology->origin;
-	nli_builder_line(dump->builder, topology->next_line);
+	nli_builder_set_line(dump->builder, topology->next_line);
 	if (topology->next_line)
-		nli_builder_gap(dump->builder, 0, NLI_NONE,
-				"the file ends before this node's record does");
-	nli_builder_line(dump->builder, topology->origin_line);
+		nli_builder_add_gap(dump->builder, 0, NLI_NONE,
+				    "the file ends before this node's record does");
+	nli_builder_set_line(dump->builder, topology->origin_line);
 	if (!has_origin)
-		nli_builder_gap(dump->builder, topology->origin, NLI_NONE,
-				"the file ends before it describes the node that it was made on");
+		nli_builder_add_gap(
+			dump->builder, topology->origin, NLI_NONE,
+			"the file ends before it describes the node that it was made on");
 }
 
 static void end(struct nli_dump *dump)
@@ -342,8 +343,8 @@ static void read_header(struct nli_dump *dump, char *cursor)
 		return;
 	}
 	if (!nli_take(&cursor, "# Topology file:")) {
-		nli_builder_gap(dump->builder, 0, NLI_NONE,
-				"the fabric was incomplete when it was exported");
+		nli_builder_add_gap(dump->builder, 0, NLI_NONE,
+				    "the fabric was incomplete when it was exported");
 		return;
 	}
 	if (topology->definitions.count) {
@@ -355,7 +356,7 @@ static void read_header(struct nli_dump *dump, char *cursor)
 	}
 	/* It has no time zone, so it cannot be the fabric's time. */
 	if (nli_take(&cursor, "generated on "))
-		nli_builder_note(dump->builder, "dumped", cursor, false);
+		nli_builder_add_note(dump->builder, "dumped", cursor, false);
 }
 
 static void read_line(struct nli_dump *dump, char *line)
@@ -378,5 +379,5 @@ static void read_line(struct nli_dump *dump, char *line)
 		nli_dump_damaged(dump, topology->node);
 }
 
-const struct nli_dump_format nli_topology_format = { sizeof(struct topology), claims, read_line,
-						     end };
+const struct nli_dump_format nli_ibnetdiscover_format = { sizeof(struct topology), claims,
+							  read_line, end };

@@ -25,7 +25,7 @@ static const char *name_affinity(hwloc_obj_t meeting)
 	return meeting->type == HWLOC_OBJ_PACKAGE ? "package" : "numa";
 }
 
-json_t *nli_json_surroundings(hwloc_topology_t topology, hwloc_obj_t device)
+json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device)
 {
 	json_t *gpus = device ? json_array() : json_null();
 	hwloc_obj_t nearest = NULL;

@@ -43,7 +43,7 @@ json_t *nli_json_node_end(const struct netloc_fabric *fabric, uint32_t node, uns
 /* The numbers of the NUMA nodes next to a device. */
 json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device);
 /* An adapter's {pci, numa, gpus, affinity}; all null for a NULL device. */
-json_t *nli_json_surroundings(hwloc_topology_t topology, hwloc_obj_t device);
+json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device);
 
 /* An array of every host once, however many fabrics it is on, in natural order. */
 json_t *nli_json_hosts(const struct netloc_snapshot *snapshot);

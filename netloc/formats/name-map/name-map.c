@@ -62,7 +62,7 @@ int nli_name_map_read(const char *path, struct nli_name_map *map, struct netloc_
 	return rc;
 }
 
-void nli_name_map_tell(const struct nli_name_map *map, struct nli_builder *builder)
+void nli_name_map_apply(const struct nli_name_map *map, struct nli_builder *builder)
 {
 	for (size_t i = 0; i < map->names.count; i++) {
 		const struct nli_name_fact fact = {
@@ -72,6 +72,6 @@ void nli_name_map_tell(const struct nli_name_map *map, struct nli_builder *build
 			.free_text = true,
 		};
 
-		nli_builder_name(builder, &fact);
+		nli_builder_add_name(builder, &fact);
 	}
 }

@@ -18,4 +18,4 @@ struct nli_name_map {
 };
 
 int nli_name_map_read(const char *path, struct nli_name_map *map, struct netloc_error *err);
-void nli_name_map_tell(const struct nli_name_map *map, struct nli_builder *builder);
+void nli_name_map_apply(const struct nli_name_map *map, struct nli_builder *builder);

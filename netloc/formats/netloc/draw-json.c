@@ -15,7 +15,7 @@
 
 struct drawing {
 	const struct nli_export *export;
-	struct nli_view view;
+	struct nli_netloc_graph view;
 	json_t *nodes, *edges, *links;
 	json_t *topologies; /* an object: each one's position, by name */
 	json_t **edges_of; /* per vertex: the ids of those that leave it */
@@ -27,11 +27,11 @@ static void append(struct drawing *drawing, json_t *array, json_t *value)
 	drawing->failed |= json_array_append_new(array, value);
 }
 
-static json_t *list_partitions(struct drawing *drawing, struct nli_membership membership)
+static json_t *list_partitions(struct drawing *drawing, struct nli_partition_set membership)
 {
 	json_t *list = json_array();
 
-	for (uint32_t i = 0; (i = nli_membership_next(&membership, i)) != NLI_NONE; i++)
+	for (uint32_t i = 0; (i = nli_partition_set_next(&membership, i)) != NLI_NONE; i++)
 		append(drawing, list, json_integer(i));
 	return list;
 }
@@ -45,16 +45,17 @@ static json_t *vertex_id(const struct drawing *drawing, uint32_t vertex)
 static json_t *describe_links(struct drawing *drawing, uint32_t id, uint32_t reverse,
 			      const struct nli_edge *edge, json_t *more)
 {
-	const struct nli_view *view = &drawing->view;
-	uint64_t mbps = nli_view_mbps(view, edge->first_link, edge->link_count);
+	const struct nli_netloc_graph *view = &drawing->view;
+	uint64_t mbps = nli_netloc_graph_mbps(view, edge->first_link, edge->link_count);
 	const struct nli_member members[] = {
 		{ "id", json_integer(id) },
 		{ "from", vertex_id(drawing, edge->from) },
 		{ "to", vertex_id(drawing, edge->to) },
 		{ "gbits", nli_json_gbps(mbps ? mbps : (uint64_t)UNKNOWN_MBPS * edge->link_count) },
 		{ "reverse", json_integer(reverse) },
-		{ "part", list_partitions(drawing, nli_membership_of_links(view, edge->first_link,
-									   edge->link_count)) },
+		{ "part",
+		  list_partitions(drawing, nli_partition_set_of_links(view, edge->first_link,
+								      edge->link_count)) },
 	};
 
 	return nli_json_join(NLI_JSON_OBJECT(members), more);
@@ -62,17 +63,17 @@ static json_t *describe_links(struct drawing *drawing, uint32_t id, uint32_t rev
 
 static void add_link(struct drawing *drawing, const struct nli_edge *edge, uint32_t link)
 {
-	const struct nli_view *view = &drawing->view;
+	const struct nli_netloc_graph *view = &drawing->view;
 	const struct nli_port *port = nli_port(view->fabric, view->links[link]);
 	const struct nli_member members[] = {
 		{ "src_port", json_integer(port->number) },
 		{ "dst_port", json_integer(nli_port(view->fabric, port->peer)->number) },
-		{ "width", json_string(nli_view_width(view, link).text) },
-		{ "speed", json_string(nli_view_speed(view, link)) },
+		{ "width", json_string(nli_netloc_graph_width(view, link).text) },
+		{ "speed", json_string(nli_netloc_graph_speed(view, link)) },
 	};
 
 	append(drawing, drawing->links,
-	       describe_links(drawing, link, nli_view_reverse(view, link),
+	       describe_links(drawing, link, nli_netloc_graph_reverse(view, link),
 			      &(struct nli_edge){ edge->from, edge->to, link, 1 },
 			      NLI_JSON_OBJECT(members)));
 }
@@ -94,7 +95,7 @@ static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
 	uint32_t reverse = NLI_NONE;
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count; link++) {
-		reverse = NLI_MIN(reverse, nli_view_reverse(&drawing->view, link));
+		reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(&drawing->view, link));
 		add_link(drawing, edge, link);
 	}
 	add_edge(drawing, edge->first_link, reverse, edge, json_array());
@@ -103,14 +104,14 @@ static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
 /* A neighbour of a virtual vertex lists the virtual edge; a member lists its real ones. */
 static void add_top_edge(struct drawing *drawing, uint32_t index)
 {
-	const struct nli_view *view = &drawing->view;
+	const struct nli_netloc_graph *view = &drawing->view;
 	const struct nli_edge *edge = &view->edges[index];
-	uint32_t back = view->links[nli_view_reverse(view, edge->first_link)];
+	uint32_t back = view->links[nli_netloc_graph_reverse(view, edge->first_link)];
 	bool is_virtual = edge->from >= view->real_count || edge->to >= view->real_count;
 	json_t *subedges = is_virtual ? json_array() : NULL;
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count;) {
-		struct nli_edge real = nli_view_real_edge(view, link);
+		struct nli_edge real = nli_netloc_graph_real_edge(view, link);
 
 		add_real_edge(drawing, &real);
 		if (!is_virtual || real.from != edge->from)
@@ -128,11 +129,11 @@ static void add_top_edge(struct drawing *drawing, uint32_t index)
 
 static json_t *find_topology(struct drawing *drawing, const char *host)
 {
-	const char *directory = drawing->export->shelf->directory;
+	const char *directory = drawing->export->hwloc_dir->directory;
 	struct nli_path name = { "" };
 
 	if (*directory && *host)
-		name = nli_topology_reference(directory, host);
+		name = nli_host_xml_reference(directory, host);
 	if (!nli_is_name(name.text))
 		return json_integer(-1);
 	if (!json_object_get(drawing->topologies, name.text))
@@ -154,7 +155,7 @@ static json_t *list_members(struct drawing *drawing, const struct nli_vertex *ve
 
 static void add_node(struct drawing *drawing, uint32_t index)
 {
-	const struct nli_view *view = &drawing->view;
+	const struct nli_netloc_graph *view = &drawing->view;
 	const struct nli_vertex *vertex = &view->vertices[index];
 	bool is_host = index < view->host_count;
 	const char *host =
@@ -163,17 +164,17 @@ static void add_node(struct drawing *drawing, uint32_t index)
 			: "";
 	const struct nli_member members[] = {
 		{ "id", vertex_id(drawing, index) },
-		{ "desc",
-		  vertex->member_count
-			  ? vertex_id(drawing, index)
-			  : json_string(nli_view_description(view->fabric, vertex->node).text) },
+		{ "desc", vertex->member_count ? vertex_id(drawing, index)
+					       : json_string(nli_netloc_graph_description(
+								     view->fabric, vertex->node)
+								     .text) },
 		{ "hostname", json_string(host) },
 		{ "type", json_string(is_host ? "host" : "switch") },
 		{ "topo", find_topology(drawing, host) },
 		{ "merged", json_integer(vertex->top != index) },
 		{ "sub", list_members(drawing, vertex) },
 		{ "edges", json_incref(drawing->edges_of[index]) },
-		{ "part", list_partitions(drawing, nli_membership_of_vertex(view, index)) },
+		{ "part", list_partitions(drawing, nli_partition_set_of_vertex(view, index)) },
 	};
 
 	append(drawing, drawing->nodes, NLI_JSON_OBJECT(members));
@@ -182,7 +183,7 @@ static void add_node(struct drawing *drawing, uint32_t index)
 /* On anything else, or on a tree of two nodes, the viewer's radial layout throws or never ends. */
 static bool is_tree(struct drawing *drawing)
 {
-	const struct nli_view *view = &drawing->view;
+	const struct nli_netloc_graph *view = &drawing->view;
 	uint32_t *sets = nli_indices_new(view->vertex_count), vertices = 0;
 	bool has_cycle = false;
 
@@ -203,7 +204,7 @@ static bool is_tree(struct drawing *drawing)
 
 static json_t *describe_all(struct drawing *drawing)
 {
-	const struct nli_view *view = &drawing->view;
+	const struct nli_netloc_graph *view = &drawing->view;
 	json_t *partitions = json_array(), *topologies = json_array(), *position;
 	const struct nli_member members[] = {
 		{ "type", json_string(is_tree(drawing) ? "tree" : "graph") },
@@ -232,7 +233,7 @@ static json_t *describe_all(struct drawing *drawing)
 int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
 	struct drawing drawing = { .export = export, .topologies = json_object() };
-	int rc = nli_view_build(&drawing.view, export->fabric, NLI_DIALECT_JSON, err);
+	int rc = nli_netloc_graph_build(&drawing.view, export->fabric, NLI_NETLOC_JSON, err);
 	uint32_t vertices = drawing.view.vertex_count;
 	json_t *all = NULL;
 
@@ -252,6 +253,6 @@ int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct ne
 	free(drawing.edges_of);
 	json_decref(all);
 	json_decref(drawing.topologies);
-	nli_view_release(&drawing.view);
+	nli_netloc_graph_release(&drawing.view);
 	return rc;
 }

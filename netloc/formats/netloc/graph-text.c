@@ -6,7 +6,7 @@
 
 #include "netloc/formats/netloc/graph.h"
 
-struct nli_word nli_view_subnet(const struct netloc_fabric *fabric)
+struct nli_word nli_netloc_graph_subnet(const struct netloc_fabric *fabric)
 {
 	const struct nli_summary *summary = nli_summary(fabric);
 
@@ -24,7 +24,7 @@ struct nli_word nli_vertex_id(const struct nli_vertex *vertex)
 }
 
 /* Upstream copies descriptions into JSON, and from there into HTML, without escaping them. */
-struct nli_label nli_view_description(const struct netloc_fabric *fabric, uint32_t node)
+struct nli_label nli_netloc_graph_description(const struct netloc_fabric *fabric, uint32_t node)
 {
 	const char *description = nli_string(fabric, nli_node(fabric, node)->description);
 	struct nli_label label;
@@ -35,7 +35,8 @@ struct nli_label nli_view_description(const struct netloc_fabric *fabric, uint32
 	return label;
 }
 
-uint64_t nli_view_mbps(const struct nli_view *view, uint32_t first_link, uint32_t count)
+uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *view, uint32_t first_link,
+			       uint32_t count)
 {
 	uint64_t mbps = 0;
 
@@ -45,9 +46,10 @@ uint64_t nli_view_mbps(const struct nli_view *view, uint32_t first_link, uint32_
 }
 
 /* Not with %f, which follows the host program's locale. */
-struct nli_label nli_view_gbits(const struct nli_view *view, uint32_t first_link, uint32_t count)
+struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *view, uint32_t first_link,
+					uint32_t count)
 {
-	uint64_t mbps = nli_view_mbps(view, first_link, count);
+	uint64_t mbps = nli_netloc_graph_mbps(view, first_link, count);
 	/* The fraction keeps its zeros by a leading 1, which the point then replaces. */
 	struct nli_word fraction = nli_decimal(1000000 + mbps % 1000 * 1000);
 	struct nli_label label;
@@ -57,7 +59,7 @@ struct nli_label nli_view_gbits(const struct nli_view *view, uint32_t first_link
 	return label;
 }
 
-const char *nli_view_speed(const struct nli_view *view, uint32_t link)
+const char *nli_netloc_graph_speed(const struct nli_netloc_graph *view, uint32_t link)
 {
 	const char *name = nli_enum_name(nli_speed_names,
 					 nli_cable_rate(view->fabric, view->links[link])->speed);
@@ -65,7 +67,7 @@ const char *nli_view_speed(const struct nli_view *view, uint32_t link)
 	return *name ? name : "unknown";
 }
 
-struct nli_word nli_view_width(const struct nli_view *view, uint32_t link)
+struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *view, uint32_t link)
 {
 	unsigned lanes = nli_cable_rate(view->fabric, view->links[link])->lanes;
 

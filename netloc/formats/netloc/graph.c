@@ -12,7 +12,7 @@ static bool is_shown(const struct netloc_fabric *fabric, uint32_t node)
 	return nli_is_switch(fabric, node) || nli_node(fabric, node)->kind == NLI_KIND_ADAPTER;
 }
 
-static uint32_t add_vertex(struct nli_view *view, uint64_t id, uint32_t node, uint32_t port)
+static uint32_t add_vertex(struct nli_netloc_graph *view, uint64_t id, uint32_t node, uint32_t port)
 {
 	view->vertices[view->vertex_count] = (struct nli_vertex){
 		.id = id, .node = node, .port = port, .top = view->vertex_count
@@ -20,7 +20,7 @@ static uint32_t add_vertex(struct nli_view *view, uint64_t id, uint32_t node, ui
 	return view->vertex_count++;
 }
 
-static void add_real_vertices(struct nli_view *view)
+static void add_real_vertices(struct nli_netloc_graph *view)
 {
 	const struct netloc_fabric *fabric = view->fabric;
 
@@ -50,14 +50,14 @@ static void add_real_vertices(struct nli_view *view)
 /* Switches come first, so that they keep their ids. */
 static int compare_ids(const void *a, const void *b, void *view)
 {
-	const struct nli_vertex *vertices = ((const struct nli_view *)view)->vertices;
+	const struct nli_vertex *vertices = ((const struct nli_netloc_graph *)view)->vertices;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
 
 	return vertices[i].id != vertices[j].id ? NLI_ORDER(vertices[i].id, vertices[j].id)
 						: NLI_ORDER(j, i);
 }
 
-static void make_ids_unique(struct nli_view *view, uint32_t *order)
+static void make_ids_unique(struct nli_netloc_graph *view, uint32_t *order)
 {
 	for (uint32_t i = 0; i < view->real_count; i++)
 		order[i] = i;
@@ -69,10 +69,11 @@ static void make_ids_unique(struct nli_view *view, uint32_t *order)
 
 static int compare_links(const void *a, const void *b, void *arg)
 {
-	const struct nli_view *view = arg;
+	const struct nli_netloc_graph *view = arg;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	uint32_t from_i = nli_view_source(view, i), from_j = nli_view_source(view, j);
-	uint32_t to_i = nli_view_target(view, i), to_j = nli_view_target(view, j);
+	uint32_t from_i = nli_netloc_graph_source(view, i),
+		 from_j = nli_netloc_graph_source(view, j);
+	uint32_t to_i = nli_netloc_graph_target(view, i), to_j = nli_netloc_graph_target(view, j);
 
 	if (view->vertices[from_i].top != view->vertices[from_j].top)
 		return NLI_ORDER(view->vertices[from_i].top, view->vertices[from_j].top);
@@ -83,14 +84,14 @@ static int compare_links(const void *a, const void *b, void *arg)
 	return to_i != to_j ? NLI_ORDER(to_i, to_j) : NLI_ORDER(i, j);
 }
 
-static void find_edges(struct nli_view *view)
+static void find_edges(struct nli_netloc_graph *view)
 {
 	nli_sort(view->links, view->link_count, sizeof(uint32_t), compare_links, view);
 	view->edge_count = 0;
 	for (uint32_t link = 0; link < view->link_count; link++) {
 		uint32_t port = view->links[link];
-		uint32_t from = view->vertices[nli_view_source(view, port)].top;
-		uint32_t to = view->vertices[nli_view_target(view, port)].top;
+		uint32_t from = view->vertices[nli_netloc_graph_source(view, port)].top;
+		uint32_t to = view->vertices[nli_netloc_graph_target(view, port)].top;
 
 		if (!link || view->edges[view->edge_count - 1].from != from ||
 		    view->edges[view->edge_count - 1].to != to)
@@ -103,13 +104,13 @@ static void find_edges(struct nli_view *view)
 
 /* Before any merging, the edges of a vertex are its neighbours in order. */
 struct neighbourhoods {
-	const struct nli_view *view;
+	const struct nli_netloc_graph *view;
 	const uint32_t *first_edge;
 };
 
 static int compare_neighbours(const struct neighbourhoods *all, uint32_t a, uint32_t b)
 {
-	const struct nli_view *view = all->view;
+	const struct nli_netloc_graph *view = all->view;
 
 	for (uint32_t i = all->first_edge[a], j = all->first_edge[b];; i++, j++) {
 		bool more_a = i < view->edge_count && view->edges[i].from == a;
@@ -130,7 +131,7 @@ static int compare_switches(const void *a, const void *b, void *all)
 	return order ? order : NLI_ORDER(i, j);
 }
 
-static void merge_switches(struct nli_view *view, uint32_t *first_edge)
+static void merge_switches(struct nli_netloc_graph *view, uint32_t *first_edge)
 {
 	struct neighbourhoods all = { view, first_edge };
 	uint32_t count = 0;
@@ -163,27 +164,27 @@ static void merge_switches(struct nli_view *view, uint32_t *first_edge)
 	}
 }
 
-struct nli_edge nli_view_real_edge(const struct nli_view *view, uint32_t first)
+struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *view, uint32_t first)
 {
-	struct nli_edge edge = { nli_view_source(view, view->links[first]),
-				 nli_view_target(view, view->links[first]), first, 0 };
+	struct nli_edge edge = { nli_netloc_graph_source(view, view->links[first]),
+				 nli_netloc_graph_target(view, view->links[first]), first, 0 };
 
 	while (first + edge.link_count < view->link_count &&
-	       nli_view_source(view, view->links[first + edge.link_count]) == edge.from &&
-	       nli_view_target(view, view->links[first + edge.link_count]) == edge.to)
+	       nli_netloc_graph_source(view, view->links[first + edge.link_count]) == edge.from &&
+	       nli_netloc_graph_target(view, view->links[first + edge.link_count]) == edge.to)
 		edge.link_count++;
 	return edge;
 }
 
-int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
-		   enum nli_dialect dialect, struct netloc_error *err)
+int nli_netloc_graph_build(struct nli_netloc_graph *view, const struct netloc_fabric *fabric,
+			   enum nli_netloc_format dialect, struct netloc_error *err)
 {
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 	size_t vertices = nli_count(fabric, NLI_SECTION_HOST_PORTS) +
 			  (size_t)2 * nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 	uint32_t *scratch = nli_indices_new(vertices);
 
-	*view = (struct nli_view){
+	*view = (struct nli_netloc_graph){
 		.fabric = fabric,
 		.dialect = dialect,
 		.vertices = NLI_NEW(struct nli_vertex, vertices),
@@ -202,21 +203,21 @@ int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
 	add_real_vertices(view);
 	make_ids_unique(view, scratch);
 	for (uint32_t port = 0; port < ports; port++)
-		if (nli_view_source(view, port) != NLI_NONE &&
+		if (nli_netloc_graph_source(view, port) != NLI_NONE &&
 		    is_shown(fabric, nli_peer_node(fabric, port)) &&
-		    (dialect != NLI_DIALECT_TEXT ||
-		     nli_view_source(view, port) != nli_view_target(view, port)))
+		    (dialect != NLI_NETLOC_TEXT ||
+		     nli_netloc_graph_source(view, port) != nli_netloc_graph_target(view, port)))
 			view->links[view->link_count++] = port;
 	find_edges(view);
-	if (dialect != NLI_DIALECT_TEXT) {
+	if (dialect != NLI_NETLOC_TEXT) {
 		merge_switches(view, scratch);
 		find_edges(view);
 	}
 	free(scratch);
-	return nli_view_partition(view, err);
+	return nli_netloc_graph_partition(view, err);
 }
 
-void nli_view_release(struct nli_view *view)
+void nli_netloc_graph_release(struct nli_netloc_graph *view)
 {
 	for (size_t i = 0; i < view->partitions.count; i++) {
 		free(view->partitions.items[i].vertices.items);

@@ -12,10 +12,10 @@
 #define NLI_PARTITIONS_MAX 4096
 
 /* Which of old netloc's files a view is for. */
-enum nli_dialect {
-	NLI_DIALECT_XML,
-	NLI_DIALECT_TEXT, /* no switches merge, and no vertex has a cable to itself */
-	NLI_DIALECT_JSON,
+enum nli_netloc_format {
+	NLI_NETLOC_XML,
+	NLI_NETLOC_TEXT, /* no switches merge, and no vertex has a cable to itself */
+	NLI_NETLOC_JSON,
 };
 
 struct nli_vertex {
@@ -40,9 +40,9 @@ struct nli_partition {
 	NLI_ARRAY(uint32_t) edges;
 };
 
-struct nli_view {
+struct nli_netloc_graph {
 	const struct netloc_fabric *fabric;
-	enum nli_dialect dialect;
+	enum nli_netloc_format dialect;
 	struct nli_vertex *vertices; /* adapter ports, then switches, then the virtual ones */
 	uint32_t *members;
 	uint32_t *links; /* the port that each leaves by; by edge, then by real ends */
@@ -59,38 +59,40 @@ struct nli_view {
 };
 
 /* Release the view after a failure too. */
-int nli_view_build(struct nli_view *view, const struct netloc_fabric *fabric,
-		   enum nli_dialect dialect, struct netloc_error *err);
-void nli_view_release(struct nli_view *view);
+int nli_netloc_graph_build(struct nli_netloc_graph *view, const struct netloc_fabric *fabric,
+			   enum nli_netloc_format dialect, struct netloc_error *err);
+void nli_netloc_graph_release(struct nli_netloc_graph *view);
 /* Its last step. */
-int nli_view_partition(struct nli_view *view, struct netloc_error *err);
+int nli_netloc_graph_partition(struct nli_netloc_graph *view, struct netloc_error *err);
 
 /* The partition of an adapter: the letters that begin its name, and in XML the dashes among them.
  */
 struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
-				    enum nli_dialect dialect);
+				    enum nli_netloc_format dialect);
 /* The links from `first` on that join the same two real vertices. */
-struct nli_edge nli_view_real_edge(const struct nli_view *view, uint32_t first);
+struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *view, uint32_t first);
 
-struct nli_word nli_view_subnet(const struct netloc_fabric *fabric);
+struct nli_word nli_netloc_graph_subnet(const struct netloc_fabric *fabric);
 struct nli_word nli_vertex_id(const struct nli_vertex *vertex);
-struct nli_label nli_view_description(const struct netloc_fabric *fabric, uint32_t node);
-uint64_t nli_view_mbps(const struct nli_view *view, uint32_t first_link, uint32_t count);
-struct nli_label nli_view_gbits(const struct nli_view *view, uint32_t first_link, uint32_t count);
-const char *nli_view_speed(const struct nli_view *view, uint32_t link);
-struct nli_word nli_view_width(const struct nli_view *view, uint32_t link);
+struct nli_label nli_netloc_graph_description(const struct netloc_fabric *fabric, uint32_t node);
+uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *view, uint32_t first_link,
+			       uint32_t count);
+struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *view, uint32_t first_link,
+					uint32_t count);
+const char *nli_netloc_graph_speed(const struct nli_netloc_graph *view, uint32_t link);
+struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *view, uint32_t link);
 
-static inline uint32_t nli_view_reverse(const struct nli_view *view, uint32_t link)
+static inline uint32_t nli_netloc_graph_reverse(const struct nli_netloc_graph *view, uint32_t link)
 {
 	return view->link_of_port[nli_port(view->fabric, view->links[link])->peer];
 }
 
-static inline uint32_t nli_view_source(const struct nli_view *view, uint32_t port)
+static inline uint32_t nli_netloc_graph_source(const struct nli_netloc_graph *view, uint32_t port)
 {
 	return view->vertex_of_port[port];
 }
 
-static inline uint32_t nli_view_target(const struct nli_view *view, uint32_t port)
+static inline uint32_t nli_netloc_graph_target(const struct nli_netloc_graph *view, uint32_t port)
 {
 	return view->vertex_of_port[nli_port(view->fabric, port)->peer];
 }

@@ -32,10 +32,10 @@ static const char *find_in_xml(const struct nli_input *input)
 	return text && strcmp(text, ".") != 0 ? text : NLI_HWLOC_DIRECTORY;
 }
 
-struct nli_path nli_nodes_file_shelf(const char *path)
+struct nli_path nli_nodes_file_hwloc_dir(const char *path)
 {
 	struct nli_input input = { .fd = -1 };
-	struct nli_path shelf;
+	struct nli_path hwloc_dir;
 	const char *named = "";
 	struct stat status;
 
@@ -46,8 +46,8 @@ struct nli_path nli_nodes_file_shelf(const char *path)
 		named = nli_is_nodes_text(nli_input_head(&input)) ? find_in_text(&input)
 								  : find_in_xml(&input);
 	}
-	shelf = nli_path("%.*s%s", *named && *named != '/' ? (int)(basename(path) - path) : 0, path,
-			 named);
+	hwloc_dir = nli_path("%.*s%s", *named && *named != '/' ? (int)(basename(path) - path) : 0,
+			     path, named);
 	nli_input_close(&input);
-	return shelf;
+	return hwloc_dir;
 }

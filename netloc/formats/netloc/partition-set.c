@@ -1,36 +1,37 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/formats/netloc/partition-set.h"
 
-static void add_link(struct nli_membership *membership, uint32_t link)
+static void add_link(struct nli_partition_set *membership, uint32_t link)
 {
-	const struct nli_view *view = membership->view;
+	const struct nli_netloc_graph *view = membership->view;
 
 	for (size_t i = 0; i < view->partition_words && link != NLI_NONE; i++)
 		membership->words[i] |= view->link_partitions[link * view->partition_words + i];
 }
 
-static void add_switch(struct nli_membership *membership, uint32_t vertex)
+static void add_switch(struct nli_partition_set *membership, uint32_t vertex)
 {
-	const struct nli_view *view = membership->view;
+	const struct nli_netloc_graph *view = membership->view;
 
 	NLI_EACH_PORT(view->fabric, view->vertices[vertex].node, port)
 		add_link(membership, view->link_of_port[port]);
 }
 
-struct nli_membership nli_membership_of_links(const struct nli_view *view, uint32_t first,
-					      uint32_t count)
+struct nli_partition_set nli_partition_set_of_links(const struct nli_netloc_graph *view,
+						    uint32_t first, uint32_t count)
 {
-	struct nli_membership membership = { .view = view };
+	struct nli_partition_set membership = { .view = view };
 
 	for (uint32_t link = first; link < first + count; link++)
 		add_link(&membership, link);
 	return membership;
 }
 
-struct nli_membership nli_membership_of_vertex(const struct nli_view *view, uint32_t vertex)
+struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_graph *view,
+						     uint32_t vertex)
 {
 	const struct nli_vertex *own = &view->vertices[vertex];
-	struct nli_membership membership = { .view = view };
+	struct nli_partition_set membership = { .view = view };
 
 	if (vertex < view->host_count)
 		membership.words[view->partition_of_host[vertex] / 64] =
@@ -42,7 +43,7 @@ struct nli_membership nli_membership_of_vertex(const struct nli_view *view, uint
 	return membership;
 }
 
-uint32_t nli_membership_next(const struct nli_membership *membership, uint32_t first)
+uint32_t nli_partition_set_next(const struct nli_partition_set *membership, uint32_t first)
 {
 	for (uint32_t i = first; i < membership->view->partitions.count; i++)
 		if (membership->words[i / 64] >> i % 64 & 1)

@@ -4,13 +4,14 @@
 
 #include "netloc/formats/netloc/graph.h"
 
-struct nli_membership {
-	const struct nli_view *view;
+struct nli_partition_set {
+	const struct nli_netloc_graph *view;
 	uint64_t words[NLI_PARTITIONS_MAX / 64];
 };
 
-struct nli_membership nli_membership_of_links(const struct nli_view *view, uint32_t first,
-					      uint32_t count);
-struct nli_membership nli_membership_of_vertex(const struct nli_view *view, uint32_t vertex);
+struct nli_partition_set nli_partition_set_of_links(const struct nli_netloc_graph *view,
+						    uint32_t first, uint32_t count);
+struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_graph *view,
+						     uint32_t vertex);
 /* The lowest partition from `first` on, or NLI_NONE. */
-uint32_t nli_membership_next(const struct nli_membership *membership, uint32_t first);
+uint32_t nli_partition_set_next(const struct nli_partition_set *membership, uint32_t first);

@@ -15,7 +15,7 @@
 #define LEFTOVERS "/extra+structural/"
 
 struct survey {
-	struct nli_view *view;
+	struct nli_netloc_graph *view;
 	struct nli_partition *partition; /* the one being filled */
 	uint32_t *hosts; /* the host vertices, by partition and then by leaf */
 	uint32_t *vertex_seen, *edge_seen; /* the last partition to hold each */
@@ -31,7 +31,7 @@ struct survey {
 
 /* The partition's name is the first `*length` bytes of the result. */
 static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
-			     enum nli_dialect dialect, size_t *length)
+			     enum nli_netloc_format dialect, size_t *length)
 {
 	const char *name = nli_node_name(fabric, node);
 
@@ -39,7 +39,7 @@ static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
 		name = "ANONYMOUS";
 	else if (!strspn(name, LETTERS))
 		name = "OTHER";
-	*length = strspn(name, dialect == NLI_DIALECT_XML ? LETTERS "-" : LOWER_CASE);
+	*length = strspn(name, dialect == NLI_NETLOC_XML ? LETTERS "-" : LOWER_CASE);
 	/* Released netloc has no name for a host that begins with a capital. */
 	if (!*length)
 		*length = strspn(name, LETTERS);
@@ -49,7 +49,7 @@ static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
 }
 
 struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
-				    enum nli_dialect dialect)
+				    enum nli_netloc_format dialect)
 {
 	size_t length;
 	const char *name = find_name(fabric, node, dialect, &length);
@@ -59,12 +59,13 @@ struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t
 	return label;
 }
 
-static const char *partition_name(const struct nli_view *view, uint32_t vertex, size_t *length)
+static const char *partition_name(const struct nli_netloc_graph *view, uint32_t vertex,
+				  size_t *length)
 {
 	return find_name(view->fabric, view->vertices[vertex].node, view->dialect, length);
 }
 
-static int compare_partitions(const struct nli_view *view, uint32_t a, uint32_t b)
+static int compare_partitions(const struct nli_netloc_graph *view, uint32_t a, uint32_t b)
 {
 	size_t length_a, length_b;
 	const char *name_a = partition_name(view, a, &length_a);
@@ -74,7 +75,7 @@ static int compare_partitions(const struct nli_view *view, uint32_t a, uint32_t 
 	return order ? order : NLI_ORDER(length_a, length_b);
 }
 
-static uint32_t leaf_of(const struct nli_view *view, uint32_t vertex)
+static uint32_t leaf_of(const struct nli_netloc_graph *view, uint32_t vertex)
 {
 	return nli_peer_node(view->fabric, view->vertices[vertex].port);
 }
@@ -112,7 +113,7 @@ static void include_edge(struct survey *survey, uint32_t edge)
 		*slot = edge;
 }
 
-static void include_link(const struct nli_view *view, uint32_t port)
+static void include_link(const struct nli_netloc_graph *view, uint32_t port)
 {
 	size_t partition = view->partitions.count - 1;
 
@@ -124,7 +125,7 @@ static void include_link(const struct nli_view *view, uint32_t port)
 /* Both directions of the edge that holds a port's cable, and its ends. */
 static void include_cable(struct survey *survey, uint32_t port)
 {
-	const struct nli_view *view = survey->view;
+	const struct nli_netloc_graph *view = survey->view;
 	uint32_t edge = view->edge_of_port[port], reverse;
 
 	if (edge == NLI_NONE || survey->edge_seen[edge] == view->partitions.count)
@@ -225,7 +226,7 @@ static bool begin_partition(struct survey *survey, const char *name, size_t leng
 
 static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t count)
 {
-	const struct nli_view *view = survey->view;
+	const struct nli_netloc_graph *view = survey->view;
 	size_t length, most_edges;
 	const char *name = partition_name(view, hosts[0], &length);
 
@@ -261,7 +262,7 @@ static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t
 /* What no route uses goes last, under a name that upstream's readers know. */
 static void add_leftovers(struct survey *survey)
 {
-	struct nli_view *view = survey->view;
+	struct nli_netloc_graph *view = survey->view;
 
 	if (!begin_partition(survey, LEFTOVERS, strlen(LEFTOVERS)))
 		return;
@@ -278,7 +279,7 @@ static void add_leftovers(struct survey *survey)
 
 static int make_link_partitions(const struct survey *survey, struct netloc_error *err)
 {
-	struct nli_view *view = survey->view;
+	struct nli_netloc_graph *view = survey->view;
 	size_t count = 1;
 
 	for (uint32_t i = 1; i < view->host_count; i++)
@@ -295,7 +296,7 @@ static int make_link_partitions(const struct survey *survey, struct netloc_error
 
 static int add_partitions(struct survey *survey, struct netloc_error *err)
 {
-	struct nli_view *view = survey->view;
+	struct nli_netloc_graph *view = survey->view;
 	uint32_t *hosts = survey->hosts;
 	int rc;
 
@@ -305,7 +306,7 @@ static int add_partitions(struct survey *survey, struct netloc_error *err)
 	for (uint32_t i = 0; i < view->host_count; i++)
 		hosts[i] = i;
 	nli_sort(hosts, view->host_count, sizeof(*hosts), compare_hosts, view);
-	if (view->dialect != NLI_DIALECT_XML && (rc = make_link_partitions(survey, err)) < 0)
+	if (view->dialect != NLI_NETLOC_XML && (rc = make_link_partitions(survey, err)) < 0)
 		return rc;
 	for (uint32_t first = 0, end; first < view->host_count && !survey->failed; first = end) {
 		for (end = first + 1;
@@ -313,12 +314,12 @@ static int add_partitions(struct survey *survey, struct netloc_error *err)
 			end++;
 		add_partition(survey, hosts + first, end - first);
 	}
-	if (view->dialect == NLI_DIALECT_XML)
+	if (view->dialect == NLI_NETLOC_XML)
 		add_leftovers(survey);
 	return survey->failed ? nli_fail_memory(err) : 0;
 }
 
-int nli_view_partition(struct nli_view *view, struct netloc_error *err)
+int nli_netloc_graph_partition(struct nli_netloc_graph *view, struct netloc_error *err)
 {
 	size_t nodes = nli_count(view->fabric, NLI_SECTION_NODES);
 	uint32_t *by_node = nli_indices_new(5 * nodes + 1);

@@ -85,10 +85,10 @@ static void tell_host(struct nli_builder *builder, const struct nli_node_fact *n
 		      const char *host)
 {
 	if (!nli_starts_with(node->description, host))
-		nli_builder_name(builder, &(struct nli_name_fact){ .guid = node->guid,
-								   .name = host,
-								   .naming = NLI_NAMING_MAP,
-								   .free_text = true });
+		nli_builder_add_name(builder, &(struct nli_name_fact){ .guid = node->guid,
+								       .name = host,
+								       .naming = NLI_NAMING_MAP,
+								       .free_text = true });
 }
 
 static bool read_node(struct reading *reading, char *rest)
@@ -109,7 +109,7 @@ static bool read_node(struct reading *reading, char *rest)
 	fact.description = rest;
 	fact.kind = type ? NLI_KIND_SWITCH : NLI_KIND_ADAPTER;
 	fact.by_port = !type;
-	nli_builder_node(reading->builder, &fact);
+	nli_builder_add_node(reading->builder, &fact);
 	if (!type)
 		tell_host(reading->builder, &fact, host);
 	node = NLI_APPEND(&reading->nodes);
@@ -155,7 +155,7 @@ static bool read_link(struct reading *reading, struct node *from, struct node *t
 	fact.peer_number = (uint8_t)peer_port;
 	fact.speed = (uint8_t)NLI_MAX(nli_choice_find(nli_speed_names, speed), 0);
 	nli_width_parse(width, &fact.lanes);
-	nli_builder_port(reading->builder, &fact);
+	nli_builder_add_port(reading->builder, &fact);
 	link = NLI_APPEND(&reading->links);
 	if (link)
 		*link = (struct link){ id, from, to, fact.number };
@@ -206,9 +206,9 @@ static void learn_entry(struct reading *reading, const struct link *link, unsign
 	if (!node->table || node->table[lid] == DISPUTED || node->table[lid] == link->port + 1)
 		return;
 	if (node->table[lid] != UNTOLD)
-		nli_builder_gap(reading->builder, node->guid, NLI_NONE,
-				"paths to LID %u leave %s by different ports", lid,
-				nli_guid_hex(node->guid).text);
+		nli_builder_add_gap(reading->builder, node->guid, NLI_NONE,
+				    "paths to LID %u leave %s by different ports", lid,
+				    nli_guid_hex(node->guid).text);
 	node->table[lid] = node->table[lid] == UNTOLD ? link->port + 1 : DISPUTED;
 }
 
@@ -235,14 +235,14 @@ static void tell_table(struct reading *reading, const struct node *node)
 	uint8_t ports[256];
 	unsigned count = 0;
 
-	nli_builder_table(reading->builder, node->guid, reading->table_size);
+	nli_builder_add_table(reading->builder, node->guid, reading->table_size);
 	for (unsigned lid = 0; lid <= reading->table_size; lid++) {
 		/* The table has a spare entry at its end. */
 		bool is_known = node->table[lid] != UNTOLD && node->table[lid] != DISPUTED;
 
 		if (count && (!is_known || count == sizeof(ports))) {
-			nli_builder_entries(reading->builder, node->guid, lid - count, ports,
-					    count);
+			nli_builder_add_entries(reading->builder, node->guid, lid - count, ports,
+						count);
 			count = 0;
 		}
 		if (is_known)
@@ -258,7 +258,7 @@ static int next_line(struct reading *reading, char **line, struct netloc_error *
 	while (rc >= 0 && (rc = nli_input_line(reading->input, line, err)) > 0)
 		if (*(*line = nli_trim(*line)))
 			break;
-	nli_builder_line(reading->builder, reading->input->line);
+	nli_builder_set_line(reading->builder, reading->input->line);
 	return rc;
 }
 
@@ -275,7 +275,7 @@ static int read_heading(struct reading *reading, uint64_t *count, struct netloc_
 			"%s is version %.20s of netloc's text format, and only 1 can be read", name,
 			line);
 	if (rc > 0 && (rc = next_line(reading, &line, err)) > 0 && nli_guid_parse(line, &subnet))
-		nli_builder_subnet(reading->builder, subnet);
+		nli_builder_set_subnet(reading->builder, subnet);
 	/* The directory's line may be empty. */
 	if (rc > 0 && (rc = nli_input_line(reading->input, &line, err)) > 0)
 		rc = next_line(reading, &line, err);
@@ -293,12 +293,12 @@ static int read_section(struct reading *reading, uint64_t count,
 
 	for (; count && (rc = next_line(reading, &line, err)) > 0; count--)
 		if (reading->input->line_was_cut || !read(reading, line))
-			nli_builder_gap(reading->builder, 0, NLI_NONE, "%s",
-					reading->input->line_was_cut
-						? "the file ends in the middle of this line"
-						: "this line is damaged");
+			nli_builder_add_gap(reading->builder, 0, NLI_NONE, "%s",
+					    reading->input->line_was_cut
+						    ? "the file ends in the middle of this line"
+						    : "this line is damaged");
 	if (!rc && !reading->input->line_was_cut)
-		nli_builder_gap(reading->builder, 0, NLI_NONE, "the file ends early");
+		nli_builder_add_gap(reading->builder, 0, NLI_NONE, "the file ends early");
 	return rc;
 }
 
@@ -311,7 +311,7 @@ static int read_paths(struct reading *reading, struct netloc_error *err)
 	while (rc > 0 && (rc = next_line(reading, &line, err)) > 0)
 		if (!read_path(reading, line) && !reading->has_bad_path) {
 			reading->has_bad_path = true;
-			nli_builder_gap(
+			nli_builder_add_gap(
 				reading->builder, 0, NLI_NONE,
 				"this path does not lead from its source to its destination; such paths are passed over");
 		}

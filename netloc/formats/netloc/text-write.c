@@ -10,9 +10,10 @@
 /* That of NodeDescription, which keeps the line of the largest switch readable. */
 #define DESCRIPTION_MAX 64
 
-static struct nli_label describe(const struct nli_view *view, uint32_t vertex)
+static struct nli_label describe(const struct nli_netloc_graph *view, uint32_t vertex)
 {
-	struct nli_label label = nli_view_description(view->fabric, view->vertices[vertex].node);
+	struct nli_label label =
+		nli_netloc_graph_description(view->fabric, view->vertices[vertex].node);
 	size_t length = strnlen(label.text, DESCRIPTION_MAX);
 
 	while ((label.text[length] & 0xc0) == 0x80)
@@ -23,18 +24,18 @@ static struct nli_label describe(const struct nli_view *view, uint32_t vertex)
 	return label;
 }
 
-static void write_membership(struct nli_membership membership, FILE *stream)
+static void write_membership(struct nli_partition_set membership, FILE *stream)
 {
 	const char *separator = "";
 
 	fputc(',', stream);
-	for (uint32_t i = 0; (i = nli_membership_next(&membership, i)) != NLI_NONE; i++) {
+	for (uint32_t i = 0; (i = nli_partition_set_next(&membership, i)) != NLI_NONE; i++) {
 		fprintf(stream, "%s%u", separator, i);
 		separator = ":";
 	}
 }
 
-static void write_node(const struct nli_view *view, uint32_t index, FILE *stream)
+static void write_node(const struct nli_netloc_graph *view, uint32_t index, FILE *stream)
 {
 	const struct nli_vertex *vertex = &view->vertices[index];
 	const struct nli_node *node = nli_node(view->fabric, vertex->node);
@@ -43,34 +44,36 @@ static void write_node(const struct nli_view *view, uint32_t index, FILE *stream
 	fprintf(stream, "%s,%u,%d", nli_vertex_id(vertex).text,
 		nli_port(view->fabric, is_switch ? node->first_port : vertex->port)->lid,
 		is_switch);
-	write_membership(nli_membership_of_vertex(view, index), stream);
+	write_membership(nli_partition_set_of_vertex(view, index), stream);
 	fprintf(stream, ",'%s',%s\n", describe(view, index).text,
 		is_switch || node->naming == NLI_NAMING_GUID
 			? ""
 			: nli_string(view->fabric, node->name));
 }
 
-static void write_edge(const struct nli_view *view, const struct nli_edge *edge, FILE *stream)
+static void write_edge(const struct nli_netloc_graph *view, const struct nli_edge *edge,
+		       FILE *stream)
 {
 	fprintf(stream, ",%s,%s", nli_vertex_id(&view->vertices[edge->to]).text,
-		nli_view_gbits(view, edge->first_link, edge->link_count).text);
-	write_membership(nli_membership_of_links(view, edge->first_link, edge->link_count), stream);
+		nli_netloc_graph_gbits(view, edge->first_link, edge->link_count).text);
+	write_membership(nli_partition_set_of_links(view, edge->first_link, edge->link_count),
+			 stream);
 	fprintf(stream, ",%u", edge->link_count);
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count; link++) {
 		const struct nli_port *port = nli_port(view->fabric, view->links[link]);
 
 		fprintf(stream, ",%u,%u,%u,%s,%s,%s,'%s' - '%s',%u", link, port->number,
-			nli_port(view->fabric, port->peer)->number, nli_view_width(view, link).text,
-			nli_view_speed(view, link), nli_view_gbits(view, link, 1).text,
-			describe(view, edge->from).text, describe(view, edge->to).text,
-			nli_view_reverse(view, link));
-		write_membership(nli_membership_of_links(view, link, 1), stream);
+			nli_port(view->fabric, port->peer)->number,
+			nli_netloc_graph_width(view, link).text, nli_netloc_graph_speed(view, link),
+			nli_netloc_graph_gbits(view, link, 1).text, describe(view, edge->from).text,
+			describe(view, edge->to).text, nli_netloc_graph_reverse(view, link));
+		write_membership(nli_partition_set_of_links(view, link, 1), stream);
 	}
 }
 
-static void write_graph(const struct nli_view *view, const char *shelf, FILE *stream)
+static void write_graph(const struct nli_netloc_graph *view, const char *hwloc_dir, FILE *stream)
 {
-	fprintf(stream, "1\n%s\n%s\n%u\n", nli_view_subnet(view->fabric).text, shelf,
+	fprintf(stream, "1\n%s\n%s\n%u\n", nli_netloc_graph_subnet(view->fabric).text, hwloc_dir,
 		view->vertex_count);
 	for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
 		write_node(view, vertex, stream);
@@ -86,7 +89,7 @@ static void write_graph(const struct nli_view *view, const char *shelf, FILE *st
 }
 
 /* There are millions of these, so printf is kept out. */
-static void write_path(const struct nli_view *view, const char *from, const char *to,
+static void write_path(const struct nli_netloc_graph *view, const char *from, const char *to,
 		       const struct nli_route *route, FILE *stream)
 {
 	char line[(NLI_HOPS_MAX + 3) * sizeof(struct nli_word)];
@@ -100,7 +103,7 @@ static void write_path(const struct nli_view *view, const char *from, const char
 }
 
 /* Returns how many pairs have none. */
-static uint64_t write_paths(const struct nli_view *view, FILE *stream)
+static uint64_t write_paths(const struct nli_netloc_graph *view, FILE *stream)
 {
 	uint64_t missing = 0;
 
@@ -125,7 +128,7 @@ static uint64_t write_paths(const struct nli_view *view, FILE *stream)
 	return missing;
 }
 
-static uint32_t count_loopbacks(const struct nli_view *view)
+static uint32_t count_loopbacks(const struct nli_netloc_graph *view)
 {
 	uint32_t count = 0;
 
@@ -133,13 +136,13 @@ static uint32_t count_loopbacks(const struct nli_view *view)
 		uint32_t peer = nli_port(view->fabric, port)->peer;
 
 		count += peer != NLI_NONE && peer >= port &&
-			 nli_view_source(view, port) != NLI_NONE &&
-			 nli_view_source(view, port) == nli_view_target(view, port);
+			 nli_netloc_graph_source(view, port) != NLI_NONE &&
+			 nli_netloc_graph_source(view, port) == nli_netloc_graph_target(view, port);
 	}
 	return count;
 }
 
-static void tell_omissions(const struct nli_export *export, const struct nli_view *view,
+static void tell_omissions(const struct nli_export *export, const struct nli_netloc_graph *view,
 			   uint64_t missing)
 {
 	const struct nli_summary *summary = nli_summary(export->fabric);
@@ -164,17 +167,17 @@ int nli_nodes_text_write(const struct nli_export *export, FILE *stream, struct n
 {
 	const struct nli_summary *summary = nli_summary(export->fabric);
 	bool lacks_tables = !summary->tables && summary->nodes_of_kind[NLI_KIND_SWITCH];
-	struct nli_view view;
-	int rc = nli_view_build(&view, export->fabric, NLI_DIALECT_TEXT, err);
+	struct nli_netloc_graph view;
+	int rc = nli_netloc_graph_build(&view, export->fabric, NLI_NETLOC_TEXT, err);
 
 	if (!rc && !view.vertex_count)
 		rc = nli_fail(err, -ENODATA,
 			      "%s has no switch and no cable, which netloc's text format needs",
 			      nli_fabric_name(export->fabric));
-	if (!rc && strpbrk(export->shelf->spelling, "\r\n"))
+	if (!rc && strpbrk(export->hwloc_dir->spelling, "\r\n"))
 		rc = nli_fail(err, -EINVAL, "the name of the hwloc directory has a line break");
 	if (!rc) {
-		write_graph(&view, export->shelf->spelling, stream);
+		write_graph(&view, export->hwloc_dir->spelling, stream);
 		tell_omissions(export, &view,
 			       export->wants_no_paths || lacks_tables ? 0
 								      : write_paths(&view, stream));
@@ -183,6 +186,6 @@ int nli_nodes_text_write(const struct nli_export *export, FILE *stream, struct n
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s has no forwarding tables, so no paths are written",
 			nli_fabric_name(export->fabric));
-	nli_view_release(&view);
+	nli_netloc_graph_release(&view);
 	return rc;
 }

@@ -11,4 +11,4 @@ int nli_nodes_text_read(struct nli_input *input, struct nli_builders *builders,
 			struct netloc_error *err);
 
 /* The directory of hosts' hwloc XML that a -nodes.txt or -nodes.xml names; or empty. */
-struct nli_path nli_nodes_file_shelf(const char *path);
+struct nli_path nli_nodes_file_hwloc_dir(const char *path);

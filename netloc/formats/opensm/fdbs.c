@@ -9,7 +9,7 @@
 #include "netloc/formats/opensm/lft-rows.h"
 
 struct fdbs {
-	struct nli_rows rows;
+	struct nli_lft_rows rows;
 	unsigned shortest; /* of the tables before this one; 0 if there are none */
 	unsigned longest;
 };
@@ -28,18 +28,18 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned lid;
 
-	return (state && nli_rows_take_lid(&cursor, &lid)) || after_heading((char *)line);
+	return (state && nli_lft_rows_take_lid(&cursor, &lid)) || after_heading((char *)line);
 }
 
 static void end_table(struct nli_dump *dump)
 {
 	struct fdbs *fdbs = dump->state;
-	struct nli_rows *rows = &fdbs->rows;
+	struct nli_lft_rows *rows = &fdbs->rows;
 
 	if (rows->guid && (!fdbs->shortest || rows->size < fdbs->shortest))
 		fdbs->shortest = rows->size;
 	fdbs->longest = NLI_MAX(fdbs->longest, rows->size);
-	nli_rows_end(rows, dump->builder, 0, rows->size, rows->is_damaged ? fdbs->longest : 0);
+	nli_lft_rows_end(rows, dump->builder, 0, rows->size, rows->is_damaged ? fdbs->longest : 0);
 }
 
 /* No line ends a table, so a cut shows only as a last one that is shorter than all others. */
@@ -48,7 +48,7 @@ static void end(struct nli_dump *dump)
 	struct fdbs *fdbs = dump->state;
 
 	if (fdbs->rows.size < NLI_MAX(fdbs->shortest, 1))
-		nli_rows_complain(&fdbs->rows, dump->builder, "is cut short");
+		nli_lft_rows_complain(&fdbs->rows, dump->builder, "is cut short");
 	end_table(dump);
 }
 
@@ -59,20 +59,20 @@ static void read_line(struct nli_dump *dump, char *line)
 	unsigned lid, port = NLI_ENTRY_NO_ROUTE;
 	uint64_t guid;
 
-	if (nli_rows_take_lid(&cursor, &lid)) {
+	if (nli_lft_rows_take_lid(&cursor, &lid)) {
 		if (nli_take(&cursor, ":") &&
-		    (nli_take(&cursor, "UNREACHABLE") || nli_rows_take_port(&cursor, &port)))
-			nli_rows_add(&fdbs->rows, dump->builder, lid, port);
+		    (nli_take(&cursor, "UNREACHABLE") || nli_lft_rows_take_port(&cursor, &port)))
+			nli_lft_rows_add(&fdbs->rows, dump->builder, lid, port);
 		else
-			nli_rows_complain(&fdbs->rows, dump->builder, "has a damaged row");
+			nli_lft_rows_complain(&fdbs->rows, dump->builder, "has a damaged row");
 		return;
 	}
 	end_table(dump);
 	cursor = after_heading(line);
 	if (!dump->input->line_was_cut && nli_take_hex(&cursor, &guid) && guid)
-		nli_rows_begin(&fdbs->rows, dump->builder, guid, NULL);
+		nli_lft_rows_begin(&fdbs->rows, dump->builder, guid, NULL);
 	else
-		nli_rows_complain(&fdbs->rows, dump->builder, "has a damaged heading");
+		nli_lft_rows_complain(&fdbs->rows, dump->builder, "has a damaged heading");
 	nli_builder_expect_tables(dump->builder);
 }
 

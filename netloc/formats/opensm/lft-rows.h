@@ -4,7 +4,7 @@
 
 #include "netloc/formats/common/dump.h"
 
-struct nli_rows {
+struct nli_lft_rows {
 	uint64_t guid; /* 0 outside a table */
 	unsigned count;
 	unsigned size; /* one past the highest LID that has a row */
@@ -14,19 +14,21 @@ struct nli_rows {
 };
 
 /* Does the line begin with a LID as both formats write it? If so, step over that. */
-bool nli_rows_take_lid(char **cursor, unsigned *lid);
+bool nli_lft_rows_take_lid(char **cursor, unsigned *lid);
 /* Three decimal digits; fewer are a line that was cut. */
-bool nli_rows_take_port(char **cursor, unsigned *port);
+bool nli_lft_rows_take_port(char **cursor, unsigned *port);
 
 /* `description` may be NULL. */
-void nli_rows_begin(struct nli_rows *rows, struct nli_builder *builder, uint64_t guid,
-		    const char *description);
-void nli_rows_add(struct nli_rows *rows, struct nli_builder *builder, unsigned lid, unsigned port);
+void nli_lft_rows_begin(struct nli_lft_rows *rows, struct nli_builder *builder, uint64_t guid,
+			const char *description);
+void nli_lft_rows_add(struct nli_lft_rows *rows, struct nli_builder *builder, unsigned lid,
+		      unsigned port);
 /* Say once that the table is not whole. */
-void nli_rows_complain(struct nli_rows *rows, struct nli_builder *builder, const char *problem);
+void nli_lft_rows_complain(struct nli_lft_rows *rows, struct nli_builder *builder,
+			   const char *problem);
 /*
  * End a table of at least `size` entries. A LID from `first` to before `end` that has no row has
  * no route, unless the table is damaged; any other is unknown.
  */
-void nli_rows_end(struct nli_rows *rows, struct nli_builder *builder, unsigned first, unsigned end,
-		  unsigned size);
+void nli_lft_rows_end(struct nli_lft_rows *rows, struct nli_builder *builder, unsigned first,
+		      unsigned end, unsigned size);

@@ -14,7 +14,7 @@
 #define ROWS_PER_CHECK 8
 
 struct lfts {
-	struct nli_rows rows;
+	struct nli_lft_rows rows;
 	unsigned first, top; /* the range of LIDs in the heading */
 	unsigned own_lid; /* of the switch, if the heading has it */
 	unsigned tables;
@@ -36,7 +36,7 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned lid;
 
-	if (state && nli_rows_take_lid(&cursor, &lid))
+	if (state && nli_lft_rows_take_lid(&cursor, &lid))
 		return !nli_begins(cursor, ":");
 	return nli_begins(line, "Unicast lids [") || nli_begins(line, "SubnGet(LFT) failed") ||
 	       (state && (is_footer(cursor) || nli_begins(line, "Multicast mlids") ||
@@ -51,7 +51,7 @@ static void end_table(struct nli_dump *dump)
 	/* A range that does not start at the beginning was chosen, and tells nothing of the end. */
 	unsigned size = lfts->first > 1 ? NLI_LID_MAX + 1 : lfts->top + 1;
 
-	nli_rows_end(&lfts->rows, dump->builder, lfts->first, lfts->top + !lacks_top, size);
+	nli_lft_rows_end(&lfts->rows, dump->builder, lfts->first, lfts->top + !lacks_top, size);
 }
 
 /* Some versions of ibroute fail after the last row, without a footer: the table is whole. */
@@ -60,7 +60,7 @@ static void end(struct nli_dump *dump)
 	struct lfts *lfts = dump->state;
 
 	if (lfts->rows.guid && (lfts->rows.size <= lfts->top || !lfts->has_failed))
-		nli_rows_complain(&lfts->rows, dump->builder, "is cut short");
+		nli_lft_rows_complain(&lfts->rows, dump->builder, "is cut short");
 	end_table(dump);
 	lfts->has_failed = false;
 }
@@ -81,7 +81,7 @@ static bool take_bound(char **cursor, unsigned *bound)
 static bool read_heading(struct nli_dump *dump, char *cursor)
 {
 	struct lfts *lfts = dump->state;
-	struct nli_port_fact port0 = { .hearsay = true };
+	struct nli_port_fact port0 = { .from_peer = true };
 	unsigned lid = 0;
 	char *name, *close;
 
@@ -99,10 +99,10 @@ static bool read_heading(struct nli_dump *dump, char *cursor)
 	name = cursor;
 	if (lfts->is_opensm)
 		nli_take_quoted(&cursor, '\'', &name);
-	nli_rows_begin(&lfts->rows, dump->builder, port0.node_guid, name);
+	nli_lft_rows_begin(&lfts->rows, dump->builder, port0.node_guid, name);
 	port0.lid = (uint16_t)lid;
 	lfts->own_lid = lid;
-	nli_builder_port(dump->builder, &port0);
+	nli_builder_add_port(dump->builder, &port0);
 	/* One table by LID is ibroute's, which says nothing of other switches. */
 	if (lfts->tables++ || lfts->is_opensm || !lid)
 		nli_builder_expect_tables(dump->builder);
@@ -117,8 +117,8 @@ static void read_footer(struct nli_dump *dump, char *cursor)
 
 	nli_take_decimal(&cursor, UINT32_MAX, &count);
 	if (!lfts->is_opensm && count != lfts->rows.count)
-		nli_rows_complain(&lfts->rows, dump->builder,
-				  "has not as many rows as this line says");
+		nli_lft_rows_complain(&lfts->rows, dump->builder,
+				      "has not as many rows as this line says");
 	end_table(dump);
 }
 
@@ -131,9 +131,10 @@ static void read_failure(struct nli_dump *dump, const char *line)
 	if (!node || !nli_take(&node, "Node GUID") || !nli_take_hex(&node, &guid) || !modifier ||
 	    !nli_take(&modifier, "AM") || !nli_take_hex(&modifier, &block) || block > NLI_LID_MAX)
 		return;
-	nli_builder_distrust(dump->builder, guid, (unsigned)block * BLOCK_SIZE, BLOCK_SIZE);
-	nli_builder_gap(dump->builder, guid, NLI_NONE,
-			"dump_fts could not read the whole table of %s", nli_guid_hex(guid).text);
+	nli_builder_void_entries(dump->builder, guid, (unsigned)block * BLOCK_SIZE, BLOCK_SIZE);
+	nli_builder_add_gap(dump->builder, guid, NLI_NONE,
+			    "dump_fts could not read the whole table of %s",
+			    nli_guid_hex(guid).text);
 }
 
 /* A row names its LID's port, which shows a topology from another day. All tables repeat that. */
@@ -144,17 +145,17 @@ static void read_row(struct nli_dump *dump, char *cursor, unsigned lid)
 	unsigned port;
 	uint64_t guid;
 
-	if (!nli_rows_take_port(&cursor, &port)) {
-		nli_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
+	if (!nli_lft_rows_take_port(&cursor, &port)) {
+		nli_lft_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
 		return;
 	}
-	nli_rows_add(&lfts->rows, dump->builder, lid, port);
+	nli_lft_rows_add(&lfts->rows, dump->builder, lid, port);
 	if (lfts->rows.is_damaged || dump->input->line_was_cut ||
 	    (is_ibroute ? (lid + lfts->own_lid) % ROWS_PER_CHECK != 0 : lfts->tables > 1))
 		return;
 	if ((cursor = strstr(cursor, "portguid")) && nli_take(&cursor, "portguid") &&
 	    nli_take_hex(&cursor, &guid))
-		nli_builder_owner(dump->builder, lid, guid);
+		nli_builder_add_lid_owner(dump->builder, lid, guid);
 }
 
 static void read_line(struct nli_dump *dump, char *cursor)
@@ -162,7 +163,7 @@ static void read_line(struct nli_dump *dump, char *cursor)
 	struct lfts *lfts = dump->state;
 	unsigned lid;
 
-	if (nli_rows_take_lid(&cursor, &lid)) {
+	if (nli_lft_rows_take_lid(&cursor, &lid)) {
 		if (!lfts->is_multicast)
 			read_row(dump, cursor, lid);
 	} else if (is_footer(cursor)) {
@@ -176,7 +177,7 @@ static void read_line(struct nli_dump *dump, char *cursor)
 		end(dump);
 		lfts->is_multicast = !nli_take(&cursor, "Unicast lids [");
 		if (!lfts->is_multicast && !read_heading(dump, cursor))
-			nli_rows_complain(&lfts->rows, dump->builder, "has a damaged heading");
+			nli_lft_rows_complain(&lfts->rows, dump->builder, "has a damaged heading");
 	}
 }
 

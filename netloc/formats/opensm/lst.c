@@ -138,14 +138,14 @@ static void read_line(struct nli_dump *dump, char *cursor)
 	}
 	near.port.peer_guid = far.node.guid;
 	near.port.peer_number = far.port.number;
-	nli_builder_node(dump->builder, &near.node);
-	nli_builder_node(dump->builder, &far.node);
-	nli_builder_port(dump->builder, &near.port);
+	nli_builder_add_node(dump->builder, &near.node);
+	nli_builder_add_node(dump->builder, &far.node);
+	nli_builder_add_port(dump->builder, &near.port);
 	far.port.lanes = near.port.lanes;
 	far.port.speed = near.port.speed;
 	far.port.state = near.port.state;
-	far.port.hearsay = true;
-	nli_builder_port(dump->builder, &far.port);
+	far.port.from_peer = true;
+	nli_builder_add_port(dump->builder, &far.port);
 	waiting = NLI_APPEND(&listing->far_ends);
 	if (!waiting) {
 		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
@@ -209,10 +209,10 @@ static void end(struct nli_dump *dump)
 	if (listing->far_ends.count)
 		qsort(listing->far_ends.items, listing->far_ends.count, sizeof(struct far_end),
 		      compare_ends);
-	nli_builder_line(dump->builder, 0);
+	nli_builder_set_line(dump->builder, 0);
 	if (!lists_both_ways(listing) && !has_dead_end(listing))
 		for (size_t i = 0; i < listing->far_ends.count; i++)
-			nli_builder_port(dump->builder, &listing->far_ends.items[i].port);
+			nli_builder_add_port(dump->builder, &listing->far_ends.items[i].port);
 	free(listing->far_ends.items);
 }
 

@@ -15,7 +15,7 @@
 struct writing {
 	const struct nli_export *export;
 	struct netloc_fabric *fabric;
-	struct nli_seating seating; /* of the chosen hosts */
+	struct nli_host_tree host_tree; /* of the chosen hosts */
 	uint32_t *order; /* its seats, in the order of their terminals */
 	uint32_t *first_terminals; /* per seat, and one more */
 	struct nli_target target;
@@ -24,7 +24,7 @@ struct writing {
 
 static int add_host(struct writing *writing, uint32_t seat, struct netloc_error *err)
 {
-	const char *name = writing->seating.seats.items[seat].known_name;
+	const char *name = writing->host_tree.seats.items[seat].known_name;
 	int count =
 		writing->export->wants_cores
 			? nli_cores_choose(&writing->finder, writing->fabric, name, NULL, 0, err)
@@ -47,7 +47,7 @@ static int add_host(struct writing *writing, uint32_t seat, struct netloc_error 
 static int write_tree(struct writing *writing, FILE *stream, struct netloc_error *err)
 {
 	const struct nli_target *target = &writing->target;
-	size_t seats = writing->seating.seats.count;
+	size_t seats = writing->host_tree.seats.count;
 	bool is_in_order = true;
 	int rc = 0;
 
@@ -55,7 +55,7 @@ static int write_tree(struct writing *writing, FILE *stream, struct netloc_error
 		rc = add_host(writing, seat, err);
 		is_in_order &= writing->order[seat] == seat;
 	}
-	if (rc < 0 || (rc = nli_target_finish(&writing->target, &writing->seating, err)) < 0)
+	if (rc < 0 || (rc = nli_target_finish(&writing->target, &writing->host_tree, err)) < 0)
 		return rc;
 	if (!is_in_order || target->size > target->terminals.count) {
 		fprintf(stream, "sub\n%zu", target->terminals.count);
@@ -71,12 +71,13 @@ static int write_tree(struct writing *writing, FILE *stream, struct netloc_error
 
 static int write_mesh(const struct writing *writing, FILE *stream, struct netloc_error *err)
 {
-	uint32_t count = (uint32_t)writing->seating.seats.count, *hosts = writing->first_terminals;
+	uint32_t count = (uint32_t)writing->host_tree.seats.count,
+		 *hosts = writing->first_terminals;
 
 	for (uint32_t i = 0; i < count; i++)
 		hosts[i] =
 			nli_find_host(writing->fabric,
-				      writing->seating.seats.items[writing->order[i]].known_name);
+				      writing->host_tree.seats.items[writing->order[i]].known_name);
 	return nli_scotch_write_mesh(writing->fabric, hosts, count, stream, err);
 }
 
@@ -84,12 +85,12 @@ static int write_mesh(const struct writing *writing, FILE *stream, struct netloc
 static int write_legend(const struct writing *writing, bool is_approximate, FILE *stream,
 			struct netloc_error *err)
 {
-	size_t count = writing->seating.seats.count;
+	size_t count = writing->host_tree.seats.count;
 	const char **names = NLI_NEW(const char *, count);
 	char *list;
 
 	for (size_t i = 0; names && i < count; i++)
-		names[i] = writing->seating.seats.items[writing->order[i]].name;
+		names[i] = writing->host_tree.seats.items[writing->order[i]].name;
 	list = names ? nli_hostlist_compress(names, count) : NULL;
 	if (list)
 		fprintf(stream, "%s# The terminals are, in order, %s%s\n",
@@ -103,17 +104,17 @@ static int write_legend(const struct writing *writing, bool is_approximate, FILE
 
 static int write_all(struct writing *writing, FILE *stream, struct netloc_error *err)
 {
-	const struct nli_seating *seating = &writing->seating;
-	bool is_tree = !nli_seating_is_on_mesh(seating);
+	const struct nli_host_tree *host_tree = &writing->host_tree;
+	bool is_tree = !nli_host_tree_is_on_mesh(host_tree);
 	bool is_mesh = !is_tree && nli_has_scotch && !writing->export->wants_cores;
 	int rc;
 
 	if (!is_tree && !nli_has_scotch)
 		nli_log(writing->export->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so a fabric that is no tree is only approximated");
-	for (uint32_t seat = 0; seat < seating->seats.count; seat++)
+	for (uint32_t seat = 0; seat < host_tree->seats.count; seat++)
 		writing->order[writing->export->chosen->names.count
-				       ? seating->seats.items[seat].turn
+				       ? host_tree->seats.items[seat].turn
 				       : seat] = seat;
 	rc = is_mesh ? write_mesh(writing, stream, err) : write_tree(writing, stream, err);
 	return rc < 0 ? rc : write_legend(writing, !is_tree && !is_mesh, stream, err);
@@ -129,14 +130,14 @@ int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netlo
 			err, -EINVAL,
 			"scotch holds one fabric; choose with --hosts, or with --fabric from %s",
 			nli_snapshot_names(export->snapshot).text);
-	rc = nli_venue_seat(export->snapshot, export->chosen, &writing.fabric, &writing.seating,
-			    err);
-	writing.order = nli_indices_new(writing.seating.seats.count);
-	writing.first_terminals = NLI_NEW(uint32_t, writing.seating.seats.count + 1);
+	rc = nli_job_fabric_choose(export->snapshot, export->chosen, &writing.fabric,
+				   &writing.host_tree, err);
+	writing.order = nli_indices_new(writing.host_tree.seats.count);
+	writing.first_terminals = NLI_NEW(uint32_t, writing.host_tree.seats.count + 1);
 	if (!rc)
 		rc = writing.order && writing.first_terminals ? write_all(&writing, stream, err)
 							      : nli_fail_memory(err);
-	nli_seating_release(&writing.seating);
+	nli_host_tree_release(&writing.host_tree);
 	nli_core_finder_release(&writing.finder);
 	free(writing.order);
 	free(writing.first_terminals);

@@ -12,7 +12,7 @@
 
 struct writing {
 	const struct nli_export *export;
-	const struct nli_seating *seating;
+	const struct nli_host_tree *host_tree;
 	const struct nli_group *groups;
 	FILE *stream;
 	bool failed;
@@ -28,9 +28,9 @@ static void put_list(struct writing *writing, const char *before, char *list, co
 }
 
 /* A group's hosts, or the groups right below it. */
-static char *list_content(const struct nli_seating *seating, uint32_t group)
+static char *list_content(const struct nli_host_tree *host_tree, uint32_t group)
 {
-	struct nli_block block = seating->blocks[group];
+	struct nli_host_range block = host_tree->blocks[group];
 	const char **names = NLI_NEW(const char *, block.count);
 	size_t count = 0;
 	char *list;
@@ -38,10 +38,10 @@ static char *list_content(const struct nli_seating *seating, uint32_t group)
 	if (!names)
 		return NULL;
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_seating_next_child(seating, group, child)) != NLI_NONE;)
-		names[count++] = seating->groups.all.items[child].name;
-	for (; !seating->groups.all.items[group].level && count < block.count; count++)
-		names[count] = seating->seats.items[block.first + count].name;
+	     (child = nli_host_tree_next_child(host_tree, group, child)) != NLI_NONE;)
+		names[count++] = host_tree->groups.all.items[child].name;
+	for (; !host_tree->groups.all.items[group].level && count < block.count; count++)
+		names[count] = host_tree->seats.items[block.first + count].name;
 	list = nli_hostlist_compress(names, count);
 	free(names);
 	return list;
@@ -81,13 +81,14 @@ static void remark(struct writing *writing, const char *text)
 /* Without a time or a version, so that the same fabric gives the same file. */
 static struct writing begin(const struct nli_export *export, FILE *stream, const char *use)
 {
-	struct writing writing = { export, export->seating, export->seating->groups.all.items,
+	struct writing writing = { export, export->host_tree, export->host_tree->groups.all.items,
 				   stream, false };
 	unsigned islands = 0;
 
 	fprintf(stream, "# From 'netloc export', for %s.\n", use);
 	for (uint32_t top = NLI_NONE;
-	     (top = nli_seating_next_child(export->seating, NLI_NONE, top)) != NLI_NONE; islands++)
+	     (top = nli_host_tree_next_child(export->host_tree, NLI_NONE, top)) != NLI_NONE;
+	     islands++)
 		if (writing.groups[top].is_approximate)
 			remark(&writing,
 			       nli_path(
@@ -115,8 +116,8 @@ static void put_members(struct writing *writing, uint32_t group)
 /* The next group with hosts of its own, after `*group`. */
 static bool next_block(const struct writing *writing, uint32_t *group)
 {
-	while (++*group < writing->seating->groups.all.count)
-		if (writing->seating->blocks[*group].count && !writing->groups[*group].level)
+	while (++*group < writing->host_tree->groups.all.count)
+		if (writing->host_tree->blocks[*group].count && !writing->groups[*group].level)
 			return true;
 	return false;
 }
@@ -145,13 +146,13 @@ static uint32_t blocks_per_group(const struct writing *writing, unsigned level)
 /* Before Slurm 25.05 no block may be smaller than the base size. */
 static uint32_t find_base_size(struct writing *writing)
 {
-	const struct nli_block *blocks = writing->seating->blocks;
+	const struct nli_host_range *blocks = writing->host_tree->blocks;
 	uint32_t smallest = NLI_NONE, count = 0;
 
 	for (uint32_t block = NLI_NONE; next_block(writing, &block); count++)
 		if (!count || blocks[block].count < blocks[smallest].count)
 			smallest = block;
-	if (2ULL * count * blocks[smallest].count < writing->seating->seats.count)
+	if (2ULL * count * blocks[smallest].count < writing->host_tree->seats.count)
 		nli_log(writing->export->ctx, NLI_LOG_WARNING,
 			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes",
 			blocks[smallest].count, writing->groups[smallest].name);
@@ -175,12 +176,12 @@ int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct n
 {
 	struct writing writing = begin(export, stream, "TopologyPlugin=topology/tree");
 
-	for (uint32_t group = 0; group < export->seating->groups.all.count; group++) {
-		if (!export->seating->blocks[group].count)
+	for (uint32_t group = 0; group < export->host_tree->groups.all.count; group++) {
+		if (!export->host_tree->blocks[group].count)
 			continue;
 		fprintf(stream, "SwitchName=%s", writing.groups[group].name);
 		put_list(&writing, writing.groups[group].level ? " Switches=" : " Nodes=",
-			 list_content(export->seating, group), "");
+			 list_content(export->host_tree, group), "");
 		put_members(&writing, group);
 	}
 	return writing.failed ? nli_fail_memory(err) : 0;
@@ -192,7 +193,7 @@ int nli_slurm_write_blocks(const struct nli_export *export, FILE *stream, struct
 
 	for (uint32_t block = NLI_NONE; next_block(&writing, &block);) {
 		fprintf(stream, "BlockName=%s", writing.groups[block].name);
-		put_list(&writing, " Nodes=", list_content(export->seating, block), "");
+		put_list(&writing, " Nodes=", list_content(export->host_tree, block), "");
 		put_members(&writing, block);
 	}
 	fputs("BlockSizes=", stream);
@@ -206,21 +207,21 @@ int nli_slurm_write_yaml(const struct nli_export *export, FILE *stream, struct n
 	struct writing writing = begin(export, stream, "topology.yaml");
 
 	fputs("- topology: tree\n  cluster_default: true\n  tree:\n    switches:\n", stream);
-	for (uint32_t group = 0; group < export->seating->groups.all.count; group++) {
-		if (!export->seating->blocks[group].count)
+	for (uint32_t group = 0; group < export->host_tree->groups.all.count; group++) {
+		if (!export->host_tree->blocks[group].count)
 			continue;
 		fprintf(stream, "      - switch: \"%s\"", writing.groups[group].name);
 		put_members(&writing, group);
 		put_list(&writing,
 			 writing.groups[group].level ? "        children: \"" : "        nodes: \"",
-			 list_content(export->seating, group), "\"\n");
+			 list_content(export->host_tree, group), "\"\n");
 	}
 	fputs("- topology: blocks\n  cluster_default: false\n  block:\n    block_sizes: [", stream);
 	put_block_sizes(&writing, ", ");
 	fputs("]\n    blocks:\n", stream);
 	for (uint32_t block = NLI_NONE; next_block(&writing, &block);) {
 		fprintf(stream, "      - block: \"%s\"\n", writing.groups[block].name);
-		put_list(&writing, "        nodes: \"", list_content(export->seating, block),
+		put_list(&writing, "        nodes: \"", list_content(export->host_tree, block),
 			 "\"\n");
 	}
 	return writing.failed ? nli_fail_memory(err) : 0;

@@ -5,14 +5,14 @@
 #include "netloc/formats/xml/xml.h"
 #include "netloc/util/xml-writer.h"
 
-struct nli_netloc_reading {
+struct nli_network_reader {
 	struct nli_builder *builder;
 	struct nli_node_fact node;
 	uint64_t source, destination;
 	unsigned networks;
 };
 
-struct nli_ibfabric_reading {
+struct nli_ibfabric_reader {
 	struct nli_builder *builder;
 	struct nli_node_fact node;
 	char key[NLI_NAME_MAX + 1];
@@ -23,9 +23,9 @@ struct nli_ibfabric_reading {
 	bool has_cables; /* if not, they are in netloc's part alone */
 };
 
-extern const struct nli_sax_rule nli_netloc_rules[];
+extern const struct nli_sax_rule nli_network_rules[];
 extern const struct nli_sax_rule nli_ibfabric_rules[];
 
-void nli_netloc_write(struct nli_xml_out *out);
+void nli_network_write(struct nli_xml_writer *out);
 /* This leaves <ibfabric> open for the digest. */
-void nli_ibfabric_write(struct nli_xml_out *out);
+void nli_ibfabric_write(struct nli_xml_writer *out);

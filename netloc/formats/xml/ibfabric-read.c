@@ -9,7 +9,7 @@
 
 static void start_ibfabric(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 	const char *version = nli_sax_text(sax, "version"), *name = nli_sax_text(sax, "name");
 
 	if (!nli_sax_require(sax, "version"))
@@ -21,9 +21,9 @@ static void start_ibfabric(struct nli_sax *sax, void *state)
 	if (name && !nli_is_fabric_name(name))
 		nli_sax_refuse(sax, "'%s' cannot be the name of a fabric", name);
 	if (name)
-		nli_builder_title(reading->builder, name);
+		nli_builder_set_name(reading->builder, name);
 	if (nli_sax_text(sax, "subnet"))
-		nli_builder_subnet(reading->builder, nli_sax_guid(sax, "subnet"));
+		nli_builder_set_subnet(reading->builder, nli_sax_guid(sax, "subnet"));
 	reading->has_cables = nli_sax_text(sax, "cables");
 }
 
@@ -34,12 +34,12 @@ static void start_provenance(struct nli_sax *sax, void *state)
 
 	if (time && !nli_time_parse(time, &seconds))
 		nli_sax_refuse(sax, "time must be like 2026-03-01T04:00:00Z, not '%s'", time);
-	nli_builder_time(((struct nli_ibfabric_reading *)state)->builder, seconds);
+	nli_builder_set_time(((struct nli_ibfabric_reader *)state)->builder, seconds);
 }
 
 static void start_note(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 
 	if (!nli_sax_require(sax, "key"))
 		return;
@@ -50,23 +50,23 @@ static void start_note(struct nli_sax *sax, void *state)
 
 static void end_note(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 
 	(void)sax;
-	nli_builder_note(reading->builder, reading->key, text, false);
+	nli_builder_add_note(reading->builder, reading->key, text, false);
 }
 
 static void end_meta(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 
 	(void)sax;
-	nli_builder_note(reading->builder, reading->key, text, true);
+	nli_builder_add_note(reading->builder, reading->key, text, true);
 }
 
 static void start_gap(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 
 	reading->gap_guid = nli_sax_guid(sax, "guid");
 	reading->gap_port = nli_sax_text(sax, "port")
@@ -76,13 +76,13 @@ static void start_gap(struct nli_sax *sax, void *state)
 
 static void end_gap(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 
 	(void)sax;
-	nli_builder_old_gap(reading->builder, reading->gap_guid, reading->gap_port, text);
+	nli_builder_add_old_gap(reading->builder, reading->gap_guid, reading->gap_port, text);
 }
 
-static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reading *reading)
+static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reader *reading)
 {
 	struct nli_name_fact fact = {
 		.guid = reading->node.guid,
@@ -101,12 +101,12 @@ static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reading *re
 	if (fact.naming == NLI_NAMING_GUID &&
 	    !nli_ends_with(fact.name, nli_guid_hex(fact.guid).text + sizeof("0x") - 1))
 		fact.naming = NLI_NAMING_MAP;
-	nli_builder_name(reading->builder, &fact);
+	nli_builder_add_name(reading->builder, &fact);
 }
 
 static void start_device(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 
 	if (!nli_sax_require(sax, "guid") || !nli_sax_require(sax, "kind"))
 		return;
@@ -118,23 +118,23 @@ static void start_device(struct nli_sax *sax, void *state)
 		.vendor_id = (uint32_t)nli_sax_number(sax, "vendor_id", UINT32_MAX),
 		.device_id = (uint16_t)nli_sax_number(sax, "device_id", UINT16_MAX),
 	};
-	nli_builder_node(reading->builder, &reading->node);
+	nli_builder_add_node(reading->builder, &reading->node);
 	read_name(sax, reading);
 }
 
 static void end_description(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 	struct nli_node_fact node = reading->node;
 
 	(void)sax;
 	node.description = text;
-	nli_builder_node(reading->builder, &node);
+	nli_builder_add_node(reading->builder, &node);
 }
 
 static void start_port(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 	const struct nli_port_fact fact = {
 		.node_guid = reading->node.guid,
 		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
@@ -153,12 +153,12 @@ static void start_port(struct nli_sax *sax, void *state)
 
 	reading->port_number = fact.number;
 	if (nli_sax_require(sax, "num"))
-		nli_builder_port(reading->builder, &fact);
+		nli_builder_add_port(reading->builder, &fact);
 }
 
 static void start_counters(struct nli_sax *sax, void *state)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 	struct nli_counters counters = { 0 };
 
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
@@ -173,12 +173,13 @@ static void start_counters(struct nli_sax *sax, void *state)
 		counters.known |= 1U << i;
 		counters.values[i] = nli_sax_number(sax, nli_counter_names[i], UINT64_MAX);
 	}
-	nli_builder_counters(reading->builder, reading->node.guid, reading->port_number, &counters);
+	nli_builder_add_counters(reading->builder, reading->node.guid, reading->port_number,
+				 &counters);
 }
 
 static void start_table(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reading *reading = state;
+	struct nli_ibfabric_reader *reading = state;
 
 	nli_sax_require(sax, "count");
 	reading->first_lid = (unsigned)nli_sax_number(sax, "first", NLI_LID_MAX);
@@ -187,7 +188,7 @@ static void start_table(struct nli_sax *sax, void *state)
 
 static void end_table(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reading *reading = state;
+	const struct nli_ibfabric_reader *reading = state;
 
 	if (nli_lft_hex_read(reading->builder, reading->node.guid, reading->first_lid, text) !=
 	    (int)reading->lid_count)

@@ -7,19 +7,19 @@
 #include "netloc/formats/xml/elements.h"
 #include "netloc/model/lookup.h"
 
-static void set_guid(struct nli_xml_out *out, const char *name, uint64_t guid)
+static void set_guid(struct nli_xml_writer *out, const char *name, uint64_t guid)
 {
 	if (guid)
 		nli_xml_set(out, name, nli_guid_colons(guid).text);
 }
 
-static void set_if_known(struct nli_xml_out *out, const char *name, unsigned value)
+static void set_if_known(struct nli_xml_writer *out, const char *name, unsigned value)
 {
 	if (value)
 		nli_xml_set_number(out, name, value);
 }
 
-static void write_provenance(struct nli_xml_out *out)
+static void write_provenance(struct nli_xml_writer *out)
 {
 	const struct nli_note *notes = nli_items(out->fabric, NLI_SECTION_NOTES);
 
@@ -29,21 +29,21 @@ static void write_provenance(struct nli_xml_out *out)
 	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NOTES); i++) {
 		nli_xml_open(out, notes[i].from_admin ? "meta" : "note");
 		nli_xml_set(out, "key", nli_string(out->fabric, notes[i].key));
-		nli_xml_finish(out, nli_string(out->fabric, notes[i].value));
+		nli_xml_close_with_text(out, nli_string(out->fabric, notes[i].value));
 	}
 	nli_xml_close(out);
 }
 
-static void write_gap(struct nli_xml_out *out, const struct nli_gap *gap)
+static void write_gap(struct nli_xml_writer *out, const struct nli_gap *gap)
 {
 	nli_xml_open(out, "gap");
 	set_guid(out, "guid", gap->guid);
 	if (gap->port != NLI_NONE)
 		nli_xml_set_number(out, "port", gap->port);
-	nli_xml_finish(out, nli_string(out->fabric, gap->message));
+	nli_xml_close_with_text(out, nli_string(out->fabric, gap->message));
 }
 
-static void write_counters(struct nli_xml_out *out, const struct nli_counters *counters)
+static void write_counters(struct nli_xml_writer *out, const struct nli_counters *counters)
 {
 	nli_xml_open(out, "counters");
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
@@ -54,7 +54,7 @@ static void write_counters(struct nli_xml_out *out, const struct nli_counters *c
 	nli_xml_close(out);
 }
 
-static void write_port(struct nli_xml_out *out, uint32_t index)
+static void write_port(struct nli_xml_writer *out, uint32_t index)
 {
 	const struct nli_counters *counters = nli_find_counters(out->fabric, index);
 	const struct nli_port *port = nli_port(out->fabric, index);
@@ -78,7 +78,7 @@ static void write_port(struct nli_xml_out *out, uint32_t index)
 	nli_xml_close(out);
 }
 
-static void write_table(struct nli_xml_out *out, const struct nli_node *node)
+static void write_table(struct nli_xml_writer *out, const struct nli_node *node)
 {
 	char *hex = nli_table_hex(out->fabric, node);
 
@@ -86,11 +86,11 @@ static void write_table(struct nli_xml_out *out, const struct nli_node *node)
 	nli_xml_set(out, "first", "0");
 	nli_xml_set_number(out, "count", node->table_size);
 	out->failed |= !hex;
-	nli_xml_finish(out, hex ? hex : "");
+	nli_xml_close_with_text(out, hex ? hex : "");
 	free(hex);
 }
 
-static void write_device(struct nli_xml_out *out, const struct nli_node *node)
+static void write_device(struct nli_xml_writer *out, const struct nli_node *node)
 {
 	const struct netloc_fabric *fabric = out->fabric;
 
@@ -108,7 +108,7 @@ static void write_device(struct nli_xml_out *out, const struct nli_node *node)
 	nli_xml_set(out, "naming", nli_enum_name(nli_naming_names, node->naming));
 	nli_xml_set(out, "hwloc", nli_enum_name(nli_hwloc_file_names, node->hwloc_file));
 	if (node->description)
-		nli_xml_leaf(out, "description", nli_string(fabric, node->description));
+		nli_xml_text_element(out, "description", nli_string(fabric, node->description));
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
 			write_port(out, nli_node_port(node, number));
@@ -117,7 +117,7 @@ static void write_device(struct nli_xml_out *out, const struct nli_node *node)
 	nli_xml_close(out);
 }
 
-void nli_ibfabric_write(struct nli_xml_out *out)
+void nli_ibfabric_write(struct nli_xml_writer *out)
 {
 	const struct nli_summary *summary = nli_summary(out->fabric);
 	const struct nli_gap *gaps = nli_items(out->fabric, NLI_SECTION_GAPS);

@@ -22,7 +22,7 @@ static void start_network(struct nli_sax *sax, void *state)
 
 	if (transport && strcmp(transport, "IB") != 0)
 		nli_sax_refuse(sax, "this network is %s, not InfiniBand", transport);
-	if (((struct nli_netloc_reading *)state)->networks++)
+	if (((struct nli_network_reader *)state)->networks++)
 		nli_sax_refuse(sax, "this is a second network; each needs a file of its own");
 }
 
@@ -38,13 +38,13 @@ static uint64_t parse_id(struct nli_sax *sax, const char *id)
 
 static void end_subnet(struct nli_sax *sax, void *state, char *text)
 {
-	nli_builder_subnet(((struct nli_netloc_reading *)state)->builder,
-			   parse_id(sax, nli_trim(text)));
+	nli_builder_set_subnet(((struct nli_network_reader *)state)->builder,
+			       parse_id(sax, nli_trim(text)));
 }
 
 static void start_node(struct nli_sax *sax, void *state)
 {
-	struct nli_netloc_reading *reading = state;
+	struct nli_network_reader *reading = state;
 
 	if (!nli_sax_require(sax, "mac_addr") || !nli_sax_require(sax, "type"))
 		return;
@@ -57,7 +57,7 @@ static void start_node(struct nli_sax *sax, void *state)
 
 static void end_description(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_netloc_reading *reading = state;
+	const struct nli_network_reader *reading = state;
 	struct nli_node_fact node = reading->node;
 	char *quote;
 
@@ -70,26 +70,26 @@ static void end_description(struct nli_sax *sax, void *state, char *text)
 	}
 	node.description = text;
 	if (node.guid)
-		nli_builder_node(reading->builder, &node);
+		nli_builder_add_node(reading->builder, &node);
 }
 
 static void end_source(struct nli_sax *sax, void *state, char *text)
 {
-	((struct nli_netloc_reading *)state)->source = parse_id(sax, nli_trim(text));
+	((struct nli_network_reader *)state)->source = parse_id(sax, nli_trim(text));
 }
 
 static void end_destination(struct nli_sax *sax, void *state, char *text)
 {
-	((struct nli_netloc_reading *)state)->destination = parse_id(sax, nli_trim(text));
+	((struct nli_network_reader *)state)->destination = parse_id(sax, nli_trim(text));
 }
 
 static void start_link(struct nli_sax *sax, void *state)
 {
-	const struct nli_netloc_reading *reading = state;
+	const struct nli_network_reader *reading = state;
 
 	if (!nli_sax_require(sax, "srcport") || !nli_sax_require(sax, "destport"))
 		return;
-	nli_builder_port(
+	nli_builder_add_port(
 		reading->builder,
 		&(struct nli_port_fact){
 			.node_guid = reading->source,
@@ -102,7 +102,7 @@ static void start_link(struct nli_sax *sax, void *state)
 		});
 }
 
-const struct nli_sax_rule nli_netloc_rules[] = {
+const struct nli_sax_rule nli_network_rules[] = {
 	{ "", "machine", start_machine, NULL },
 	{ "machine", "network", start_network, NULL },
 	{ "network", "subnet", NULL, end_subnet },

@@ -15,28 +15,32 @@ static struct quoted quote(const struct netloc_fabric *fabric, uint32_t node)
 {
 	struct quoted quoted;
 
-	stpcpy(stpcpy(stpcpy(quoted.text, "'"), nli_view_description(fabric, node).text), "'");
+	stpcpy(stpcpy(stpcpy(quoted.text, "'"), nli_netloc_graph_description(fabric, node).text),
+	       "'");
 	return quoted;
 }
 
-static void set_hwloc_file(struct nli_xml_out *out, const struct nli_node *node, const char *name)
+static void set_hwloc_file(struct nli_xml_writer *out, const struct nli_node *node,
+			   const char *name)
 {
-	enum nli_hwloc_file file =
-		out->shelf ? nli_topology_filed_as(out->shelf->directory, name) : node->hwloc_file;
+	enum nli_hwloc_file file = out->hwloc_dir
+					   ? nli_host_xml_file_kind(out->hwloc_dir->directory, name)
+					   : node->hwloc_file;
 
 	if (file)
-		nli_xml_setf(out, "hwloc_file", "%s%s%s", out->shelf ? "" : NLI_HWLOC_DIRECTORY "/",
-			     name, file == NLI_HWLOC_DIFF ? NLI_DIFF_SUFFIX : ".xml");
+		nli_xml_setf(out, "hwloc_file", "%s%s%s",
+			     out->hwloc_dir ? "" : NLI_HWLOC_DIRECTORY "/", name,
+			     file == NLI_HWLOC_DIFF ? NLI_DIFF_SUFFIX : ".xml");
 }
 
-static void open_node(struct nli_xml_out *out, const struct nli_vertex *vertex)
+static void open_node(struct nli_xml_writer *out, const struct nli_vertex *vertex)
 {
 	nli_xml_open(out, "node");
 	nli_xml_set(out, "mac_addr", nli_vertex_id(vertex).text);
 	nli_xml_set(out, "type", vertex->port == NLI_NONE ? "SW" : "CA");
 }
 
-static void write_real_node(struct nli_xml_out *out, const struct nli_vertex *vertex)
+static void write_real_node(struct nli_xml_writer *out, const struct nli_vertex *vertex)
 {
 	const struct nli_node *node = nli_node(out->fabric, vertex->node);
 	const char *name = nli_string(out->fabric, node->name);
@@ -46,11 +50,11 @@ static void write_real_node(struct nli_xml_out *out, const struct nli_vertex *ve
 		nli_xml_set(out, "name", name);
 		set_hwloc_file(out, node, name);
 	}
-	nli_xml_leaf(out, "description", quote(out->fabric, vertex->node).text);
+	nli_xml_text_element(out, "description", quote(out->fabric, vertex->node).text);
 	nli_xml_close(out);
 }
 
-static void write_node(struct nli_xml_out *out, const struct nli_view *view,
+static void write_node(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
 		       const struct nli_vertex *vertex)
 {
 	if (!vertex->member_count) {
@@ -60,7 +64,7 @@ static void write_node(struct nli_xml_out *out, const struct nli_view *view,
 	open_node(out, vertex);
 	nli_xml_set(out, "virtual", "yes");
 	nli_xml_set_number(out, "size", vertex->member_count);
-	nli_xml_leaf(out, "description", nli_vertex_id(vertex).text);
+	nli_xml_text_element(out, "description", nli_vertex_id(vertex).text);
 	nli_xml_open(out, "subnodes");
 	for (uint32_t i = 0; i < vertex->member_count; i++)
 		write_real_node(out, &view->vertices[view->members[vertex->first_member + i]]);
@@ -68,7 +72,8 @@ static void write_node(struct nli_xml_out *out, const struct nli_view *view,
 	nli_xml_close(out);
 }
 
-static void write_link(struct nli_xml_out *out, const struct nli_view *view, uint32_t link)
+static void write_link(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+		       uint32_t link)
 {
 	const struct nli_port *port = nli_port(out->fabric, view->links[link]);
 	const struct nli_port *peer = nli_port(out->fabric, port->peer);
@@ -77,29 +82,29 @@ static void write_link(struct nli_xml_out *out, const struct nli_view *view, uin
 	nli_xml_open(out, "link");
 	nli_xml_set_number(out, "srcport", port->number);
 	nli_xml_set_number(out, "destport", peer->number);
-	nli_xml_set(out, "speed", nli_view_speed(view, link));
-	nli_xml_set(out, "width", nli_view_width(view, link).text);
-	nli_xml_set(out, "bandwidth", nli_view_gbits(view, link, 1).text);
+	nli_xml_set(out, "speed", nli_netloc_graph_speed(view, link));
+	nli_xml_set(out, "width", nli_netloc_graph_width(view, link).text);
+	nli_xml_set(out, "bandwidth", nli_netloc_graph_gbits(view, link, 1).text);
 	nli_xml_set_number(out, "logical_id", link);
-	nli_xml_set_number(out, "reverse_logical_id", nli_view_reverse(view, link));
+	nli_xml_set_number(out, "reverse_logical_id", nli_netloc_graph_reverse(view, link));
 	stpcpy(stpcpy(stpcpy(text, quote(out->fabric, port->node).text), " - "),
 	       quote(out->fabric, peer->node).text);
-	nli_xml_finish(out, text);
+	nli_xml_close_with_text(out, text);
 }
 
-static void open_connexion(struct nli_xml_out *out, const struct nli_view *view,
+static void open_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
 			   const struct nli_edge *edge, bool is_virtual)
 {
 	nli_xml_open(out, "connexion");
 	nli_xml_set(out, "bandwidth",
-		    nli_view_gbits(view, edge->first_link, edge->link_count).text);
+		    nli_netloc_graph_gbits(view, edge->first_link, edge->link_count).text);
 	nli_xml_set_number(out, "nblinks", edge->link_count);
 	nli_xml_set(out, "virtual", is_virtual ? "yes" : "");
-	nli_xml_leaf(out, "src", nli_vertex_id(&view->vertices[edge->from]).text);
-	nli_xml_leaf(out, "dest", nli_vertex_id(&view->vertices[edge->to]).text);
+	nli_xml_text_element(out, "src", nli_vertex_id(&view->vertices[edge->from]).text);
+	nli_xml_text_element(out, "dest", nli_vertex_id(&view->vertices[edge->to]).text);
 }
 
-static void write_real_connexion(struct nli_xml_out *out, const struct nli_view *view,
+static void write_real_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
 				 const struct nli_edge *edge)
 {
 	open_connexion(out, view, edge, false);
@@ -110,7 +115,7 @@ static void write_real_connexion(struct nli_xml_out *out, const struct nli_view 
 	nli_xml_close(out);
 }
 
-static void write_connexion(struct nli_xml_out *out, const struct nli_view *view,
+static void write_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
 			    const struct nli_edge *edge)
 {
 	uint32_t end = edge->first_link + edge->link_count, count = 0;
@@ -120,13 +125,13 @@ static void write_connexion(struct nli_xml_out *out, const struct nli_view *view
 		return;
 	}
 	for (uint32_t link = edge->first_link; link < end;
-	     link += nli_view_real_edge(view, link).link_count)
+	     link += nli_netloc_graph_real_edge(view, link).link_count)
 		count++;
 	open_connexion(out, view, edge, true);
 	nli_xml_open(out, "subconnexions");
 	nli_xml_set_number(out, "size", count);
 	for (uint32_t link = edge->first_link; link < end;) {
-		struct nli_edge real = nli_view_real_edge(view, link);
+		struct nli_edge real = nli_netloc_graph_real_edge(view, link);
 
 		write_real_connexion(out, view, &real);
 		link += real.link_count;
@@ -135,7 +140,7 @@ static void write_connexion(struct nli_xml_out *out, const struct nli_view *view
 	nli_xml_close(out);
 }
 
-static void write_partition(struct nli_xml_out *out, const struct nli_view *view,
+static void write_partition(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
 			    const struct nli_partition *partition)
 {
 	nli_xml_open(out, "partition");
@@ -154,18 +159,18 @@ static void write_partition(struct nli_xml_out *out, const struct nli_view *view
 	nli_xml_close(out);
 }
 
-void nli_netloc_write(struct nli_xml_out *out)
+void nli_network_write(struct nli_xml_writer *out)
 {
-	struct nli_view view;
+	struct nli_netloc_graph view;
 
-	out->failed |= nli_view_build(&view, out->fabric, NLI_DIALECT_XML, NULL) < 0;
+	out->failed |= nli_netloc_graph_build(&view, out->fabric, NLI_NETLOC_XML, NULL) < 0;
 	/* The directory must exist, wherever a snapshot's file is copied to. */
-	nli_xml_leaf(out, "hwloc_path", out->shelf ? out->shelf->spelling : ".");
+	nli_xml_text_element(out, "hwloc_path", out->hwloc_dir ? out->hwloc_dir->spelling : ".");
 	nli_xml_open(out, "network");
 	nli_xml_set(out, "transport", "IB");
-	nli_xml_leaf(out, "subnet", nli_view_subnet(out->fabric).text);
+	nli_xml_text_element(out, "subnet", nli_netloc_graph_subnet(out->fabric).text);
 	for (size_t i = 0; i < view.partitions.count && !out->failed; i++)
 		write_partition(out, &view, &view.partitions.items[i]);
 	nli_xml_close(out);
-	nli_view_release(&view);
+	nli_netloc_graph_release(&view);
 }

@@ -9,22 +9,22 @@ const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
 
 int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err)
 {
-	struct nli_netloc_reading netloc = { .builder = nli_builder_new() };
-	struct nli_ibfabric_reading ibfabric = { .builder = builder };
+	struct nli_network_reader netloc = { .builder = nli_builder_new() };
+	struct nli_ibfabric_reader ibfabric = { .builder = builder };
 	const struct nli_sax_part parts[] = {
-		{ nli_netloc_rules, &netloc, netloc.builder },
+		{ nli_network_rules, &netloc, netloc.builder },
 		{ nli_ibfabric_rules, &ibfabric, builder },
 	};
 	int rc;
 
 	if (!netloc.builder)
 		return nli_fail_memory(err);
-	nli_builder_file(netloc.builder, input->name);
+	nli_builder_set_file(netloc.builder, input->name);
 	rc = nli_sax_read(input, parts, NLI_COUNT(parts), err);
 	if (rc < 0 || ibfabric.has_cables)
 		nli_builder_free(netloc.builder);
 	else
-		nli_builder_absorb(builder, netloc.builder);
+		nli_builder_take_facts(builder, netloc.builder);
 	return rc;
 }
 
@@ -38,11 +38,11 @@ static int pour(void *arg, const char *bytes, int count)
 	struct sink *sink = arg;
 
 	XXH3_128bits_update(&sink->hash, bytes, (size_t)count);
-	return nli_xml_pour(sink->stream, bytes, count);
+	return nli_xml_to_stream(sink->stream, bytes, count);
 }
 
 /* It covers every byte before its own tag, and lets an index recognise its file. */
-static void write_digest(struct nli_xml_out *out, struct sink *sink)
+static void write_digest(struct nli_xml_writer *out, struct sink *sink)
 {
 	XXH128_hash_t digest;
 	char text[33];
@@ -50,14 +50,14 @@ static void write_digest(struct nli_xml_out *out, struct sink *sink)
 	nli_xml_flush(out);
 	digest = XXH3_128bits_digest(&sink->hash);
 	snprintf(text, sizeof(text), "%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
-	nli_xml_leaf(out, "digest", text);
+	nli_xml_text_element(out, "digest", text);
 }
 
-static void write_document(struct nli_xml_out *out, struct sink *sink)
+static void write_document(struct nli_xml_writer *out, struct sink *sink)
 {
 	nli_xml_open(out, "machine");
 	nli_xml_set(out, "version", "2.0");
-	nli_netloc_write(out);
+	nli_network_write(out);
 	nli_ibfabric_write(out);
 	write_digest(out, sink);
 	nli_xml_close(out);
@@ -69,11 +69,11 @@ int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netlo
 	return nli_xml_write_with(fabric, NULL, stream, err);
 }
 
-int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_shelf *shelf,
+int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
 		       FILE *stream, struct netloc_error *err)
 {
 	struct sink sink = { .stream = stream };
-	struct nli_xml_out out = { .fabric = fabric, .shelf = shelf };
+	struct nli_xml_writer out = { .fabric = fabric, .hwloc_dir = hwloc_dir };
 
 	XXH3_128bits_reset(&sink.hash);
 	if (!nli_xml_begin(&out, pour, &sink))

@@ -20,5 +20,5 @@ int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct ne
 /* The caller checks the stream for errors. */
 int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err);
 /* The same for a file outside a snapshot, whose hosts' files are elsewhere. */
-int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_shelf *shelf,
+int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
 		       FILE *stream, struct netloc_error *err);
