@@ -120,4 +120,6 @@ void nli_draft_aliases(struct nli_draft *draft)
 		resolve(&aliases, &builder->ports.items[i].fact.node_guid);
 		resolve(&aliases, &builder->ports.items[i].fact.peer_guid);
 	}
+	for (size_t i = 0; i < builder->values.count; i++)
+		resolve(&aliases, &builder->values.items[i].node_guid);
 }

@@ -11,7 +11,7 @@
 
 #include <regex.h>
 
-#include "netloc/model/fabric.h"
+#include "netloc/model/attributes.h"
 
 #define NLI_NODES_MAX 250000
 #define NLI_PORTS_MAX 4000000
@@ -25,31 +25,17 @@
 struct nli_builder;
 
 struct nli_node_fact {
-	uint64_t guid;
-	uint64_t system_guid;
+	NLI_NODE_FIELDS;
 	const char *description; /* any bytes */
-	uint32_t vendor_id;
-	uint16_t device_id;
-	uint8_t kind;
-	uint8_t declared_ports;
 	bool from_peer; /* said in passing, about a peer: the node itself must be described too */
 	bool by_port; /* `guid` is a port's, since the source has no node GUIDs */
 };
 
 struct nli_port_fact {
+	NLI_PORT_FIELDS;
 	uint64_t node_guid;
-	uint64_t guid;
-	uint64_t peer_guid; /* of the peer's node; a cable must be told from both ends */
-	uint16_t lid;
-	uint16_t mtu;
-	uint8_t number;
+	uint64_t peer_guid; /* of the peer's node; a cable must be given from both ends */
 	uint8_t peer_number;
-	uint8_t lmc;
-	bool lmc_known;
-	uint8_t state;
-	uint8_t physical;
-	uint8_t lanes;
-	uint8_t speed;
 	bool from_peer;
 };
 
@@ -73,6 +59,13 @@ void nli_builder_set_line(struct nli_builder *builder, unsigned line);
 
 void nli_builder_add_node(struct nli_builder *builder, const struct nli_node_fact *fact);
 void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fact *fact);
+/*
+ * Set an attribute of a node's or a port's fact, once that has its GUID and number and before it is
+ * added; or with NULL, one of the fabric. A value that the attribute cannot have is unknown.
+ */
+void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
+		     uint64_t value);
+
 void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact);
 
 /* The record's own `port` is not used. */
@@ -93,8 +86,6 @@ void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsign
 /* This file is of the kind that has every switch's table: a switch without one is a gap. */
 void nli_builder_expect_tables(struct nli_builder *builder);
 
-void nli_builder_set_subnet(struct nli_builder *builder, uint64_t prefix);
-void nli_builder_set_time(struct nli_builder *builder, int64_t seconds);
 /* Without a title, the fabric is called IB-<subnet>. */
 void nli_builder_set_name(struct nli_builder *builder, const char *name);
 /* A later note replaces an earlier one with the same key. */

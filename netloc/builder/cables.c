@@ -5,9 +5,7 @@
 /* The port that can take a cable, or NLI_NONE: a switch's port 0 is inside it. */
 static uint32_t find_socket(const struct nli_draft *draft, uint64_t guid, unsigned number)
 {
-	uint32_t node = nli_draft_find_node(draft, guid);
-
-	return node == NLI_NONE || !number ? NLI_NONE : nli_node_port(&draft->nodes[node], number);
+	return number ? nli_draft_node_port(draft, guid, number) : NLI_NONE;
 }
 
 static void complain(struct nli_draft *draft, const struct nli_port_input *told,

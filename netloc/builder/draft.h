@@ -27,6 +27,7 @@ struct nli_draft {
 	uint32_t *next_switch;
 	uint8_t *tables;
 	uint8_t *tables_read;
+	struct nli_sparse_value *values;
 	struct nli_counters *counters;
 	uint32_t node_count;
 	uint32_t port_count;
@@ -35,6 +36,7 @@ struct nli_draft {
 	uint32_t guid_count;
 	uint32_t lid_count;
 	uint32_t table_bytes;
+	uint32_t value_count;
 	uint32_t counter_count;
 };
 
@@ -45,6 +47,7 @@ void nli_draft_ports(struct nli_draft *draft);
 void nli_draft_cables(struct nli_draft *draft);
 void nli_draft_addresses(struct nli_draft *draft);
 void nli_draft_tables(struct nli_draft *draft);
+void nli_draft_sparse_values(struct nli_draft *draft);
 void nli_draft_counters(struct nli_draft *draft);
 void nli_draft_chassis(struct nli_draft *draft);
 void nli_draft_names(struct nli_draft *draft);
@@ -58,6 +61,7 @@ struct nli_image *nli_draft_pack(struct nli_draft *draft);
 
 /* An index, or NLI_NONE. */
 uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid);
+uint32_t nli_draft_node_port(const struct nli_draft *draft, uint64_t node_guid, unsigned number);
 uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid);
 
 /* `count` indices, each `value`; NULL after a failure. */

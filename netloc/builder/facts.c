@@ -32,6 +32,7 @@ void nli_builder_free(struct nli_builder *builder)
 	free(builder->kept.items);
 	free(builder->nodes.items);
 	free(builder->ports.items);
+	free(builder->values.items);
 	free(builder->entries.items);
 	free(builder->owners.items);
 	free(builder->counters.items);
@@ -96,13 +97,13 @@ void *nli_builder_alloc(struct nli_builder *builder, size_t size)
 const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max)
 {
 	char clean[NLI_NOTE_MAX + 1], *copy;
-	size_t length;
+	int length;
 
 	if (!text || !*text)
 		return "";
 	length = nli_text_clean(text, clean, NLI_MIN(max + 1, sizeof(clean)));
-	copy = nli_builder_alloc(builder, length + 1);
-	return copy ? memcpy(copy, clean, length) : "";
+	copy = length < 0 ? NULL : nli_builder_alloc(builder, (size_t)length + 1);
+	return nli_builder_check_alloc(builder, copy) ? memcpy(copy, clean, (size_t)length) : "";
 }
 
 void nli_builder_set_file(struct nli_builder *builder, const char *file)
@@ -136,8 +137,12 @@ void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fac
 {
 	struct nli_port_input *told = TELL(builder, &builder->ports);
 
-	if (told)
-		*told = (struct nli_port_input){ *fact, builder->where };
+	if (!told)
+		return;
+	*told = (struct nli_port_input){ *fact, builder->where };
+	/* 0xffff is how a port without a LID often shows. */
+	if (fact->lid > NLI_LID_MAX)
+		told->fact.lid = 0;
 }
 
 void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact)
@@ -207,15 +212,40 @@ void nli_builder_expect_tables(struct nli_builder *builder)
 	builder->tables_expected.file = builder->where.file;
 }
 
-void nli_builder_set_subnet(struct nli_builder *builder, uint64_t prefix)
+void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
+		     uint64_t value)
 {
-	builder->subnet = prefix;
-	builder->subnet_known = true;
+	const struct nli_port_fact *port = fact;
+	const struct nli_node_fact *node = fact;
+	struct nli_value_input *input;
+
+	if (!nli_attribute_is_valid(def, value))
+		return;
+	if (def->size) {
+		nli_field_set(fact ? fact : &builder->summary, def, value);
+		return;
+	}
+	input = TELL(builder, &builder->values);
+	if (!input)
+		return;
+	*input = (struct nli_value_input){ .attribute = (uint32_t)(def - nli_attributes),
+					   .value = value };
+	if (def->owner == NLI_OF_NODE)
+		input->node_guid = node->guid;
+	if (def->owner == NLI_OF_PORT) {
+		input->node_guid = port->node_guid;
+		input->number = port->number;
+	}
 }
 
-void nli_builder_set_time(struct nli_builder *builder, int64_t seconds)
+void nli_fields_merge(void *record, const void *fact, enum nli_owner owner, bool addresses)
 {
-	builder->time = seconds;
+	uint64_t value, present;
+
+	NLI_EACH_ATTRIBUTE(owner, def)
+		if (def->size && def->is_address == addresses && nli_field_get(fact, def, &value) &&
+		    !nli_field_get(record, def, &present) && nli_attribute_is_valid(def, value))
+			nli_field_set(record, def, value);
 }
 
 void nli_builder_set_name(struct nli_builder *builder, const char *name)
@@ -317,6 +347,7 @@ void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *oth
 	MOVE(builder, &builder->kept, &other->kept);
 	MOVE(builder, &builder->nodes, &other->nodes);
 	MOVE(builder, &builder->ports, &other->ports);
+	MOVE(builder, &builder->values, &other->values);
 	MOVE(builder, &builder->entries, &other->entries);
 	if (builder->owners.count < OWNERS_MAX)
 		MOVE(builder, &builder->owners, &other->owners);
@@ -326,9 +357,7 @@ void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *oth
 	for (size_t i = 0; i < other->notes.count && !builder->failure; i++)
 		nli_builder_add_note(builder, other->notes.items[i].key,
 				     other->notes.items[i].value, other->notes.items[i].from_admin);
-	if (!builder->subnet_known && other->subnet_known)
-		nli_builder_set_subnet(builder, other->subnet);
-	builder->time = builder->time ? builder->time : other->time;
+	nli_fields_merge(&builder->summary, &other->summary, NLI_OF_FABRIC, false);
 	builder->title = builder->title ? builder->title : other->title;
 	if (!builder->tables_expected.file)
 		builder->tables_expected = other->tables_expected;

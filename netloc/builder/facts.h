@@ -19,6 +19,14 @@ struct nli_port_input {
 	struct nli_file_line where;
 };
 
+/* An attribute that has no field in a fact. */
+struct nli_value_input {
+	uint64_t node_guid;
+	uint64_t value;
+	uint32_t attribute;
+	uint32_t number; /* of the port */
+};
+
 /* A run of entries, or with no `ports` the size of the table. */
 struct nli_entries_input {
 	uint64_t guid;
@@ -56,6 +64,7 @@ struct nli_gap_input {
 struct nli_builder {
 	NLI_ARRAY(struct nli_node_input) nodes;
 	NLI_ARRAY(struct nli_port_input) ports;
+	NLI_ARRAY(struct nli_value_input) values;
 	NLI_ARRAY(struct nli_entries_input) entries;
 	NLI_ARRAY(struct nli_lid_owner_input) owners;
 	NLI_ARRAY(struct nli_counters_input) counters;
@@ -69,9 +78,7 @@ struct nli_builder {
 	const regex_t *host_pattern;
 	struct nli_texts devices; /* borrowed */
 	const char *title;
-	uint64_t subnet;
-	int64_t time;
-	bool subnet_known;
+	struct nli_summary summary; /* the fields of the fabric's attributes */
 	bool found_gaps;
 	int failure;
 	struct netloc_error cause;
@@ -87,3 +94,6 @@ void *nli_builder_alloc(struct nli_builder *builder, size_t size);
 
 /* A clean copy of up to `max` bytes of text that lasts as long as the builder; never NULL. */
 const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max);
+
+/* Give a record the attributes that it lacks and a fact has: its addresses, or the others. */
+void nli_fields_merge(void *record, const void *fact, enum nli_owner owner, bool addresses);

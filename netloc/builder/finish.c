@@ -12,10 +12,10 @@ static void note_next_switches(struct nli_draft *draft)
 }
 
 static void (*const steps[])(struct nli_draft *) = {
-	nli_draft_aliases,   nli_draft_nodes,	 nli_draft_ports,    nli_draft_cables,
-	nli_draft_addresses, nli_draft_tables,	 nli_draft_counters, nli_draft_chassis,
-	nli_draft_names,     nli_draft_hosts,	 nli_draft_rails,    nli_draft_tiers,
-	nli_draft_coords,    note_next_switches,
+	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,		nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
+	nli_draft_chassis,   nli_draft_names,  nli_draft_hosts,		nli_draft_rails,
+	nli_draft_tiers,     nli_draft_coords, note_next_switches,
 };
 
 int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,
@@ -23,9 +23,7 @@ int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabri
 {
 	struct nli_draft draft = {
 		.builder = builder,
-		.summary = { .subnet = builder->subnet,
-			     .subnet_known = builder->subnet_known,
-			     .time = builder->time },
+		.summary = builder->summary,
 	};
 	struct nli_image *image = NULL;
 

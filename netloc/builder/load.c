@@ -2,27 +2,29 @@
 /* A fabric as facts again, so that it can be renamed or joined with other input. */
 #include "netloc/builder/builder.h"
 
-static void load_port(struct nli_builder *builder, const struct netloc_fabric *fabric,
-		      const struct nli_port *port)
+static void load_attributes(struct nli_builder *builder, const struct netloc_fabric *fabric,
+			    enum nli_owner owner, uint32_t index, void *fact)
 {
-	const struct nli_port *peer = nli_port(fabric, port->peer);
-	const struct nli_port_fact port_fact = {
+	uint64_t value;
+
+	NLI_EACH_ATTRIBUTE(owner, def)
+		if (nli_attribute_get(fabric, def, index, &value))
+			nli_builder_set(builder, fact, def, value);
+}
+
+static void load_port(struct nli_builder *builder, const struct netloc_fabric *fabric,
+		      uint32_t index)
+{
+	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
+	struct nli_port_fact fact = {
 		.node_guid = nli_node(fabric, port->node)->guid,
 		.number = port->number,
-		.guid = port->guid,
 		.peer_guid = nli_node(fabric, peer->node)->guid,
 		.peer_number = peer->number,
-		.lid = port->lid,
-		.lmc = port->lmc,
-		.lmc_known = port->lmc != NLI_LMC_UNKNOWN,
-		.mtu = port->mtu,
-		.state = port->state,
-		.physical = port->physical,
-		.lanes = port->lanes,
-		.speed = port->speed,
 	};
 
-	nli_builder_add_port(builder, &port_fact);
+	load_attributes(builder, fabric, NLI_OF_PORT, index, &fact);
+	nli_builder_add_port(builder, &fact);
 }
 
 static void load_table(struct nli_builder *builder, const struct netloc_fabric *fabric,
@@ -42,19 +44,15 @@ static void load_table(struct nli_builder *builder, const struct netloc_fabric *
 }
 
 static void load_node(struct nli_builder *builder, const struct netloc_fabric *fabric,
-		      const struct nli_node *node)
+		      uint32_t index)
 {
-	const struct nli_node_fact node_fact = {
+	const struct nli_node *node = nli_node(fabric, index);
+	struct nli_node_fact node_fact = {
 		.guid = node->guid,
-		.system_guid = node->system_guid,
 		.description = nli_string(fabric, node->description),
-		.vendor_id = node->vendor_id,
-		.device_id = node->device_id,
 		.kind = node->kind,
 		.declared_ports = node->declared_ports,
 	};
-
-	nli_builder_add_node(builder, &node_fact);
 	const struct nli_name_fact name_fact = {
 		.guid = node->guid,
 		.name = nli_string(fabric, node->name),
@@ -63,6 +61,8 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 		.hwloc_file = node->hwloc_file,
 	};
 
+	load_attributes(builder, fabric, NLI_OF_NODE, index, &node_fact);
+	nli_builder_add_node(builder, &node_fact);
 	nli_builder_add_name(builder, &name_fact);
 	if (node->table_size)
 		load_table(builder, fabric, node);
@@ -80,14 +80,12 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 		return;
 	}
 	nli_builder_set_name(builder, nli_fabric_name(fabric));
-	nli_builder_set_time(builder, nli_summary(fabric)->time);
-	if (nli_summary(fabric)->subnet_known)
-		nli_builder_set_subnet(builder, nli_summary(fabric)->subnet);
+	load_attributes(builder, fabric, NLI_OF_FABRIC, 0, NULL);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
-		load_node(builder, fabric, nli_node(fabric, i));
+		load_node(builder, fabric, i);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
 		if (nli_port(fabric, i)->known)
-			load_port(builder, fabric, nli_port(fabric, i));
+			load_port(builder, fabric, i);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
 		const struct nli_port *port = nli_port(fabric, counters[i].port);
 

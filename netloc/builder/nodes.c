@@ -57,9 +57,7 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 				    "%s has %u ports here, and %u elsewhere",
 				    nli_guid_hex(node->guid).text, fact->declared_ports,
 				    node->declared_ports);
-	node->system_guid = node->system_guid ? node->system_guid : fact->system_guid;
-	node->vendor_id = node->vendor_id ? node->vendor_id : fact->vendor_id;
-	node->device_id = node->device_id ? node->device_id : fact->device_id;
+	nli_fields_merge(node, fact, NLI_OF_NODE, false);
 	if (!node->declared_ports)
 		node->declared_ports = NLI_MIN(fact->declared_ports, NLI_PORT_MAX);
 	if (!*texts->description)

@@ -26,11 +26,15 @@ static uint32_t pack(struct packing *packing, const char *text)
 	return (uint32_t)offset;
 }
 
-static uint32_t pack_title(struct packing *packing)
+static uint32_t pack_title(struct packing *packing, const struct nli_draft *draft)
 {
 	const struct nli_builder *builder = packing->builder;
-	uint64_t subnet = builder->subnet_known ? builder->subnet : NLI_DEFAULT_SUBNET;
+	uint64_t subnet = NLI_DEFAULT_SUBNET;
 	char title[32];
+
+	for (uint32_t i = 0; i < draft->value_count; i++)
+		if (draft->values[i].attribute == NLI_ATTR_SUBNET)
+			subnet = draft->values[i].value;
 
 	snprintf(title, sizeof(title), "IB-%s", nli_guid_colons(subnet).text);
 	return pack(packing, builder->title && *builder->title ? builder->title : title);
@@ -46,7 +50,7 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 	if (!packing->notes || !packing->gaps)
 		return;
 	pack(packing, "");
-	draft->summary.name = pack_title(packing);
+	draft->summary.name = pack_title(packing, draft);
 	for (uint32_t i = 0; i < draft->node_count; i++) {
 		draft->nodes[i].name = pack(packing, draft->texts[i].name);
 		draft->nodes[i].device = pack(packing, draft->texts[i].device);
@@ -82,6 +86,7 @@ static struct nli_image *assemble(const struct packing *packing, const struct nl
 		[NLI_SECTION_NEXT_SWITCH] = { draft->next_switch, draft->port_count },
 		[NLI_SECTION_TABLES] = { draft->tables, draft->table_bytes },
 		[NLI_SECTION_TABLES_READ] = { draft->tables_read, (draft->table_bytes + 7) / 8 },
+		[NLI_SECTION_SPARSE_VALUES] = { draft->values, draft->value_count },
 		[NLI_SECTION_COUNTERS] = { draft->counters, draft->counter_count },
 		[NLI_SECTION_NOTES] = { packing->notes, packing->builder->notes.count },
 		[NLI_SECTION_GAPS] = { packing->gaps, packing->builder->gaps.count },

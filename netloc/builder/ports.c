@@ -55,22 +55,16 @@ static void lay_out(struct nli_draft *draft)
 static void add_addresses(struct nli_draft *draft, struct nli_port *port,
 			  const struct nli_port_fact *fact)
 {
-	/* 0xffff is how a port without a LID often shows. */
-	uint16_t lid = fact->lid <= NLI_LID_MAX ? fact->lid : 0;
-
-	if (port->lid && lid && port->lid != lid)
+	if (port->lid && fact->lid && port->lid != fact->lid)
 		nli_builder_add_gap(draft->builder, fact->node_guid, NLI_NONE,
 				    "port %u of %s has LID %u here, and LID %u elsewhere",
-				    port->number, nli_guid_hex(fact->node_guid).text, lid,
+				    port->number, nli_guid_hex(fact->node_guid).text, fact->lid,
 				    port->lid);
 	if (port->guid && fact->guid && port->guid != fact->guid)
 		nli_builder_add_gap(draft->builder, fact->node_guid, NLI_NONE,
 				    "port %u of %s has two different GUIDs", port->number,
 				    nli_guid_hex(fact->node_guid).text);
-	port->guid = port->guid ? port->guid : fact->guid;
-	port->lid = port->lid ? port->lid : lid;
-	if (port->lmc == NLI_LMC_UNKNOWN && fact->lmc_known && fact->lmc <= NLI_LMC_MAX)
-		port->lmc = fact->lmc;
+	nli_fields_merge(port, fact, NLI_OF_PORT, true);
 }
 
 static void add_to_port(struct nli_draft *draft, const struct nli_port_fact *fact)
@@ -82,19 +76,11 @@ static void add_to_port(struct nli_draft *draft, const struct nli_port_fact *fac
 		return;
 	port = &draft->ports[nli_node_port(&draft->nodes[node], fact->number)];
 	port->known = true;
-	port->mtu = port->mtu ? port->mtu : fact->mtu;
-	if (!port->state && fact->state <= NLI_STATE_ACTIVE)
-		port->state = fact->state;
-	if (!port->physical && fact->physical <= NLI_PHYSICAL_TEST)
-		port->physical = fact->physical;
-	if (!port->lanes && nli_lanes_valid(fact->lanes))
-		port->lanes = fact->lanes;
-	if (!port->speed && fact->speed <= NLI_SPEED_XDR)
-		port->speed = fact->speed;
+	nli_fields_merge(port, fact, NLI_OF_PORT, false);
 	/* Sources repeat a switch's addresses on each of its ports. */
 	if (draft->nodes[node].kind == NLI_KIND_SWITCH)
 		port = &draft->ports[draft->nodes[node].first_port];
-	port->known |= fact->guid || fact->lid || fact->lmc_known;
+	port->known |= fact->guid || fact->lid || fact->lmc_plus_1;
 	add_addresses(draft, port, fact);
 }
 
@@ -117,4 +103,11 @@ void nli_draft_ports(struct nli_draft *draft)
 			if (builder->ports.items[i].fact.from_peer == from_peer)
 				add_to_port(draft, &builder->ports.items[i].fact);
 		}
+}
+
+uint32_t nli_draft_node_port(const struct nli_draft *draft, uint64_t node_guid, unsigned number)
+{
+	uint32_t node = nli_draft_find_node(draft, node_guid);
+
+	return node == NLI_NONE ? NLI_NONE : nli_node_port(&draft->nodes[node], number);
 }

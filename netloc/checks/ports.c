@@ -122,7 +122,7 @@ void nli_check_ports(struct nli_check *check)
 					     .text);
 		else if (inactive == NLI_NONE && has_addresses && !record->lid &&
 			 is_adapter_port(fabric, port) &&
-			 (record->lmc != NLI_LMC_UNKNOWN || nli_fabric_complete(fabric)))
+			 (nli_port_lmc(record) >= 0 || nli_fabric_complete(fabric)))
 			report_cable(check, port, "has no LID");
 	}
 }

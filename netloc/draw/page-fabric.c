@@ -83,7 +83,7 @@ static json_t *describe_ports(const struct netloc_fabric *fabric,
 				  find_rate(rates, fabric, i),
 				  (json_int_t)(sheet->port_routes ? sheet->port_routes[i] : 0),
 				  (json_int_t)(sheet->loads ? sheet->loads[i].flows + 0.5 : 0),
-				  port->lid, port->lmc % NLI_LMC_UNKNOWN,
+				  port->lid, NLI_MAX(nli_port_lmc(port), 0),
 				  port->rail == NLI_NO_RAIL ? -1 : port->rail,
 				  port->guid ? nli_guid_hex(port->guid).text : ""));
 	}

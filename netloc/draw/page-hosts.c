@@ -56,7 +56,6 @@ json_t *nli_page_host_topologies(const struct nli_picture *picture,
 	json_t *kinds = json_array(), *of_hosts = json_object();
 	struct nli_topology_cache cache = { 0 };
 	struct netloc_error err;
-	int failed = 0;
 
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
 		const char *name = nli_host_name(fabric, host);
@@ -68,13 +67,11 @@ json_t *nli_page_host_topologies(const struct nli_picture *picture,
 				name, err.text);
 		if (rc < 0)
 			continue;
-		failed |= json_object_set_new(
-			of_hosts, nli_decimal(host).text,
-			json_integer((json_int_t)find_kind(&kinds,
-							   describe_host(topology, fabric, host))));
+		nli_json_set(&of_hosts, nli_decimal(host).text,
+			     json_integer((json_int_t)find_kind(
+				     &kinds, describe_host(topology, fabric, host))));
 		hwloc_topology_destroy(topology);
 	}
 	nli_topology_cache_release(&cache);
-	return nli_json_join(failed ? NULL : json_object(),
-			     json_pack("{so so}", "insides", kinds, "insideOfHost", of_hosts));
+	return json_pack("{so so}", "insides", kinds, "insideOfHost", of_hosts);
 }

@@ -9,6 +9,7 @@
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/info-text.h"
 #include "netloc/hwloc/objects.h"
+#include "netloc/model/attributes.h"
 
 struct tree {
 	const struct nli_attach_context *attach;
@@ -18,15 +19,6 @@ struct tree {
 	hwloc_obj_t *objects; /* per node; NULL for one that is not attached */
 	bool is_whole;
 };
-
-static struct nli_word hex(unsigned value)
-{
-	struct nli_word word = { "" };
-
-	if (value)
-		snprintf(word.text, sizeof(word.text), "0x%x", value);
-	return word;
-}
 
 static struct nli_word colons(uint64_t guid)
 {
@@ -38,17 +30,28 @@ static struct nli_word known(unsigned value, unsigned unknown)
 	return value == unknown ? (struct nli_word){ "" } : nli_decimal(value);
 }
 
-/* GUIDs, LIDs and states are written as hwloc writes them on an OS device. */
-static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric,
-			  const struct nli_port *port)
+static struct nli_word info_text(const struct netloc_fabric *fabric,
+				 const struct nli_attribute_def *def, uint32_t index)
 {
-	const struct nli_port *peer = nli_port(fabric, port->peer);
+	if (!def->info)
+		return (struct nli_word){ "" };
+	return nli_attribute_text(fabric, def, index, nli_attribute_info_type(def));
+}
 
-	nli_info_add_port(object, port->number, "GUID", colons(port->guid).text);
-	nli_info_add_port(object, port->number, "LID", hex(port->lid).text);
-	nli_info_add_port(object, port->number, "LMC", known(port->lmc, NLI_LMC_UNKNOWN).text);
-	nli_info_add_port(object, port->number, "State",
-			  known(port->state, NLI_STATE_UNKNOWN).text);
+static void add_port_attributes(hwloc_obj_t object, const struct netloc_fabric *fabric,
+				uint32_t index, bool needs_cable)
+{
+	NLI_EACH_ATTRIBUTE(NLI_OF_PORT, def)
+		if (def->needs_cable == needs_cable)
+			nli_info_add_port(object, nli_port(fabric, index)->number, def->info,
+					  info_text(fabric, def, index).text);
+}
+
+static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric, uint32_t index)
+{
+	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
+
+	add_port_attributes(object, fabric, index, false);
 	if (port->peer == NLI_NONE)
 		return;
 	nli_info_add_port(object, port->number, "Peer", nli_node_label(fabric, peer->node).text);
@@ -57,7 +60,7 @@ static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric
 	nli_info_add_port(object, port->number, "PeerPort", nli_decimal(peer->number).text);
 	nli_info_add_port(object, port->number, "Rate",
 			  nli_rate_name(port->lanes, port->speed).text);
-	nli_info_add_port(object, port->number, "MTU", known(port->mtu, 0).text);
+	add_port_attributes(object, fabric, index, true);
 	nli_info_add_port(object, port->number, "Rail", known(port->rail, NLI_NO_RAIL).text);
 }
 
@@ -98,17 +101,19 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 
 	tree->objects[index] = object;
 	nli_info_add(object, "NodeGUID", colons(node->guid).text);
-	nli_info_add(object, "SysImageGUID", colons(node->system_guid).text);
-	nli_info_add_text(object, "Description", nli_string(fabric, node->description));
-	nli_info_add(object, "NamedBy", nli_enum_name(nli_naming_names, node->naming));
-	nli_info_add(object, "VendorID", hex(node->vendor_id).text);
-	nli_info_add(object, "DeviceID", hex(node->device_id).text);
+	NLI_EACH_ATTRIBUTE(NLI_OF_NODE, def) {
+		nli_info_add(object, def->info, info_text(fabric, def, index).text);
+		/* The description comes with the GUIDs, before the numbers. */
+		if (def != NLI_ATTRIBUTE(SYSTEM_GUID))
+			continue;
+		nli_info_add_text(object, "Description", nli_string(fabric, node->description));
+		nli_info_add(object, "NamedBy", nli_enum_name(nli_naming_names, node->naming));
+	}
 	nli_info_add(object, "Ports", known(node->declared_ports, 0).text);
 	nli_info_add(object, "Tier", known(node->tier, NLI_NO_TIER).text);
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
-			describe_port(object, fabric,
-				      nli_port(fabric, nli_node_port(node, number)));
+			describe_port(object, fabric, nli_node_port(node, number));
 	nli_info_add_table(tree->attach, object, fabric, index);
 	highlight(tree, object, index);
 }
@@ -185,14 +190,11 @@ static void add_end_node(const struct tree *tree, uint32_t index)
 
 static void describe_fabric(const struct tree *tree)
 {
-	const struct nli_summary *summary = nli_summary(tree->fabric);
 	const struct nli_gap *gaps = nli_items(tree->fabric, NLI_SECTION_GAPS);
 
 	nli_info_add(tree->top, "Scope", tree->is_whole ? "fabric" : "near");
-	if (summary->subnet_known)
-		nli_info_add(tree->top, "Subnet", nli_guid_colons(summary->subnet).text);
-	if (summary->time)
-		nli_info_add(tree->top, "Time", nli_time_utc(summary->time).text);
+	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def)
+		nli_info_add(tree->top, def->info, info_text(tree->fabric, def, 0).text);
 	nli_info_add(tree->top, "Complete", nli_fabric_complete(tree->fabric) ? "1" : "0");
 	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_GAPS); i++)
 		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gaps[i].message));

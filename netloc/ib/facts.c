@@ -22,6 +22,7 @@ static void tell_port(struct nli_scan *scan, const struct nli_seen_port *port)
 	}
 	if (nli_is_open(&scan->results, port, NLI_ASK_VENDOR_INFO))
 		fact.speed = NLI_SPEED_UNKNOWN;
+	nli_portinfo_set_attributes(scan->builder, &fact, port->info);
 	nli_builder_add_port(scan->builder, &fact);
 }
 

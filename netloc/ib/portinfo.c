@@ -43,21 +43,27 @@ struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *cap
 		.state = (uint8_t)nli_field(info, IB_PORT_STATE_F),
 		.physical = (uint8_t)nli_field(info, IB_PORT_PHYS_STATE_F),
 	};
-	unsigned mtu = nli_field(info, IB_PORT_NEIGHBOR_MTU_F);
 
 	if (info == capable) {
 		fact.lid = (uint16_t)nli_field(info, IB_PORT_LID_F);
-		fact.lmc = (uint8_t)nli_field(info, IB_PORT_LMC_F);
-		fact.lmc_known = true;
+		nli_field_set(&fact, NLI_ATTRIBUTE(LMC), nli_field(info, IB_PORT_LMC_F));
 	}
 	/* Without a link, the rest is whatever it last was. */
 	if (fact.physical != NLI_PHYSICAL_LINK_UP)
 		return fact;
-	fact.mtu = mtu >= 1 && mtu <= 5 ? (uint16_t)(128 << mtu) : 0;
 	fact.lanes =
 		by_bit(nli_field(info, IB_PORT_LINK_WIDTH_ACTIVE_F), widths, NLI_COUNT(widths));
 	fact.speed = capable ? decode_speed(info, capable, is_fdr10) : NLI_SPEED_UNKNOWN;
 	return fact;
+}
+
+void nli_portinfo_set_attributes(struct nli_builder *builder, struct nli_port_fact *fact,
+				 const uint8_t *info)
+{
+	unsigned mtu = nli_field(info, IB_PORT_NEIGHBOR_MTU_F);
+
+	if (fact->physical == NLI_PHYSICAL_LINK_UP && mtu >= 1 && mtu <= 5)
+		nli_builder_set(builder, fact, NLI_ATTRIBUTE(MTU), 128U << mtu);
 }
 
 struct nli_port_fact nli_port_decode(const struct nli_seen_port *port)

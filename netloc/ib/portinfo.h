@@ -14,6 +14,10 @@ struct nli_port_fact nli_portinfo_decode(const uint8_t *info, const uint8_t *cap
 /* The same for a port of the census; nothing is known of one that has not answered. */
 struct nli_port_fact nli_port_decode(const struct nli_seen_port *port);
 
+/* Set the attributes for which such a fact has no field, once it has its node and number. */
+void nli_portinfo_set_attributes(struct nli_builder *builder, struct nli_port_fact *fact,
+				 const uint8_t *info);
+
 /* From Mellanox's ExtendedPortInfo. */
 static inline bool nli_vendor_info_is_fdr10(const uint8_t *vendor_info)
 {

@@ -49,8 +49,8 @@ static void note_provenance(struct nli_scan *scan)
 			     false);
 	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
 		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
-		nli_builder_set_subnet(scan->builder,
-				       nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
+		nli_builder_set(scan->builder, NULL, NLI_ATTRIBUTE(SUBNET),
+				nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
 	}
 	note_number(scan, "mads", scan->discovery_mads + scan->window.sent);
 	note_number(scan, "retries", scan->window.resent);
@@ -61,7 +61,7 @@ static int run(struct nli_scan *scan, struct netloc_error *err)
 	const struct nli_request *request = scan->request;
 	int rc = 0;
 
-	nli_builder_set_time(scan->builder, time(NULL));
+	nli_builder_set(scan->builder, NULL, NLI_ATTRIBUTE(TIME), time(NULL));
 	nli_scan_progress(scan, "walking the fabric");
 	/* libibnetdisc cannot be held to a rate. */
 	if (!(request->flags & NLI_SCAN_OWN_WALK) && !request->mads_per_s)

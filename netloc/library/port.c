@@ -32,9 +32,7 @@ unsigned netloc_port_lid(const struct netloc_fabric *fabric, const struct netloc
 
 int netloc_port_lmc(const struct netloc_fabric *fabric, const struct netloc_port *port)
 {
-	unsigned lmc = nli_port_record(fabric, port)->lmc;
-
-	return lmc > NLI_LMC_MAX ? -1 : (int)lmc;
+	return nli_port_lmc(nli_port_record(fabric, port));
 }
 
 int netloc_port_rail(const struct netloc_fabric *fabric, const struct netloc_port *port)

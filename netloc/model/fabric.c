@@ -21,7 +21,6 @@ const struct nli_port nli_blank_port = {
 	.node = NLI_NONE,
 	.peer = NLI_NONE,
 	.rail = NLI_NO_RAIL,
-	.lmc = NLI_LMC_UNKNOWN,
 };
 
 int nli_fabric_adopt(struct nli_image *image, size_t size, struct netloc_fabric **fabricp,

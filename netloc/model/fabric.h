@@ -100,10 +100,16 @@ static inline uint32_t nli_node_port(const struct nli_node *node, unsigned numbe
 	     port##_left; port##_left--, port++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* -1 if unknown. */
+static inline int nli_port_lmc(const struct nli_port *port)
+{
+	return port->lmc_plus_1 <= NLI_LMC_MAX + 1 ? port->lmc_plus_1 - 1 : -1;
+}
+
 /* How many LIDs a port answers to, from its own. */
 static inline unsigned nli_port_lid_count(const struct nli_port *port)
 {
-	return port->lmc <= NLI_LMC_MAX ? 1U << port->lmc : 1;
+	return 1U << NLI_MAX(nli_port_lmc(port), 0);
 }
 
 /* The node at the other end of a port's cable, or NLI_NONE. */

@@ -12,7 +12,7 @@
 
 _Static_assert(sizeof(struct nli_node) == 64, "a node has hidden padding");
 _Static_assert(sizeof(struct nli_port) == 32, "a port has hidden padding");
-_Static_assert(sizeof(struct nli_summary) == 56, "the summary has hidden padding");
+_Static_assert(sizeof(struct nli_summary) == 48, "the summary has hidden padding");
 
 static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES] = sizeof(struct nli_node),
@@ -26,6 +26,7 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NEXT_SWITCH] = sizeof(uint32_t),
 	[NLI_SECTION_TABLES] = 1,
 	[NLI_SECTION_TABLES_READ] = 1,
+	[NLI_SECTION_SPARSE_VALUES] = sizeof(struct nli_sparse_value),
 	[NLI_SECTION_COUNTERS] = sizeof(struct nli_counters),
 	[NLI_SECTION_NOTES] = sizeof(struct nli_note),
 	[NLI_SECTION_GAPS] = sizeof(struct nli_gap),

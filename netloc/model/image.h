@@ -11,12 +11,11 @@
 #include "netloc/util/error.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 3
+#define NLI_IMAGE_VERSION 4
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
 #define NLI_LMC_MAX 7
-#define NLI_LMC_UNKNOWN UINT8_MAX
 #define NLI_NO_TIER UINT8_MAX
 #define NLI_NO_RAIL UINT16_MAX
 
@@ -44,10 +43,30 @@ enum nli_hwloc_file {
 	NLI_HWLOC_DIFF,
 };
 
+/*
+ * A record and the builder's fact of it begin with the same fields, so that one offset in the
+ * attribute table serves both. In each, 0 is unknown.
+ */
+#define NLI_NODE_FIELDS       \
+	uint64_t guid;        \
+	uint64_t system_guid; \
+	uint32_t vendor_id;   \
+	uint16_t device_id;   \
+	uint8_t kind;         \
+	uint8_t declared_ports
+
+#define NLI_PORT_FIELDS                                                           \
+	uint64_t guid; /* a switch's GUID, LID and LMC are on its port 0 alone */ \
+	uint16_t lid;                                                             \
+	uint8_t lmc_plus_1;                                                       \
+	uint8_t state;                                                            \
+	uint8_t physical;                                                         \
+	uint8_t lanes;                                                            \
+	uint8_t speed;                                                            \
+	uint8_t number
+
 struct nli_node {
-	uint64_t guid;
-	uint64_t system_guid; /* 0 if unknown, like the two ids */
-	uint32_t vendor_id;
+	NLI_NODE_FIELDS;
 	uint32_t name; /* an adapter bears its host's name */
 	uint32_t device; /* an adapter's name within its host */
 	uint32_t description;
@@ -56,11 +75,8 @@ struct nli_node {
 	uint32_t first_port;
 	uint32_t table_offset;
 	uint16_t table_size; /* entries from LID 0; 0 without a table */
-	uint16_t device_id;
-	uint8_t kind;
 	uint8_t naming;
 	uint8_t tier; /* 0 for a leaf */
-	uint8_t declared_ports; /* 0 if unknown */
 	uint8_t last_port;
 	uint8_t hwloc_file;
 	uint8_t unused[6];
@@ -68,21 +84,27 @@ struct nli_node {
 
 /* A node has a record for every number from 1 (a switch: from 0) to its last port. */
 struct nli_port {
-	uint64_t guid; /* a switch's GUID, LID and LMC are on its port 0 alone */
+	NLI_PORT_FIELDS;
 	uint32_t node;
 	uint32_t peer;
-	uint16_t lid; /* 0 if unassigned or unknown */
-	uint16_t mtu;
 	uint16_t rail;
-	uint8_t number;
 	uint8_t known; /* 0 if the source says nothing of this port */
-	uint8_t lmc;
-	uint8_t state;
-	uint8_t physical;
-	uint8_t lanes;
-	uint8_t speed;
-	uint8_t unused[3];
+	uint8_t unused[5];
 };
+
+/* The value of an attribute that has no field of its own. */
+struct nli_sparse_value {
+	uint32_t attribute;
+	uint32_t index; /* of its node or port; 0 for the fabric */
+	uint64_t value;
+};
+
+static inline int nli_sparse_value_order(const struct nli_sparse_value *a,
+					 const struct nli_sparse_value *b)
+{
+	return NLI_ORDER((uint64_t)a->attribute << 32 | a->index,
+			 (uint64_t)b->attribute << 32 | b->index);
+}
 
 struct nli_host {
 	uint32_t name;
@@ -117,6 +139,7 @@ enum nli_section {
 	NLI_SECTION_NEXT_SWITCH, /* per port: where its working cable leads; dense, for walks */
 	NLI_SECTION_TABLES, /* one output port per entry; 255 is no route */
 	NLI_SECTION_TABLES_READ, /* one bit per entry: was it read? */
+	NLI_SECTION_SPARSE_VALUES, /* by attribute, then index */
 	NLI_SECTION_COUNTERS, /* by port */
 	NLI_SECTION_NOTES,
 	NLI_SECTION_GAPS,
@@ -125,17 +148,15 @@ enum nli_section {
 };
 
 struct nli_summary {
-	uint64_t subnet; /* the GID prefix, if subnet_known */
 	int64_t time; /* when it was gathered, in seconds since 1970; 0 if unknown */
 	uint32_t name;
 	uint32_t nodes_of_kind[NLI_KINDS];
 	uint32_t cables;
 	uint32_t tables;
 	uint32_t unnamed_adapters;
-	uint8_t subnet_known;
 	uint8_t tiers; /* 0 if the fabric has none */
 	uint8_t coord_count;
-	uint8_t unused;
+	uint8_t unused[2];
 };
 
 struct nli_image {

@@ -70,6 +70,26 @@ uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid
 	return nli_node(fabric, node)->kind == NLI_KIND_ADAPTER ? node : NLI_NONE;
 }
 
+static int compare_sparse(const struct netloc_fabric *fabric, uint32_t position, const void *key)
+{
+	const struct nli_sparse_value *all = nli_items(fabric, NLI_SECTION_SPARSE_VALUES);
+
+	return nli_sparse_value_order(&all[position], key);
+}
+
+bool nli_find_sparse_value(const struct netloc_fabric *fabric, uint32_t attribute, uint32_t index,
+			   uint64_t *value)
+{
+	const struct nli_sparse_value *all = nli_items(fabric, NLI_SECTION_SPARSE_VALUES);
+	const struct nli_sparse_value key = { .attribute = attribute, .index = index };
+	uint32_t position = search(fabric, NLI_SECTION_SPARSE_VALUES, compare_sparse, &key);
+
+	if (position == NLI_NONE)
+		return false;
+	*value = all[position].value;
+	return true;
+}
+
 static int compare_counters(const struct netloc_fabric *fabric, uint32_t position, const void *port)
 {
 	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);

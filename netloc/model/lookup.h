@@ -12,6 +12,10 @@ uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name);
 uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
 			  uint64_t port_guid);
 
+/* Returns false if the sparse section has no such value. */
+bool nli_find_sparse_value(const struct netloc_fabric *fabric, uint32_t attribute, uint32_t index,
+			   uint64_t *value);
+
 /* NULL for a port whose counters were not asked for. */
 const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric, uint32_t port);
 

@@ -102,7 +102,7 @@ static int read_raw_subnet(const char *path, void *arg, struct netloc_error *err
 	if (!reading->subnet)
 		return nli_fail_memory(err);
 	if (nli_guid_parse(prefix.text, &subnet))
-		nli_builder_set_subnet(reading->subnet, subnet);
+		nli_builder_set(reading->subnet, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
 	rc = parse(reading, path, err);
 	if (!rc && has_type(routes.text, S_IFDIR)) {
 		nli_builder_set_file(reading->subnet, routes.text);

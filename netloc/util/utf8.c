@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/util/utf8.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -8,8 +9,8 @@
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
-/* The length of the character that `bytes` begins with, or 0 if it is not UTF-8. */
-static size_t decode(const char *bytes, wchar_t *character)
+/* The length of the character that `bytes` begins with; 0 if it is not UTF-8; or -ENOMEM. */
+static int decode(const char *bytes, wchar_t *character)
 {
 	char *in = (char *)bytes, *out = (char *)character;
 	size_t in_left = strnlen(bytes, 4), out_left = sizeof(*character);
@@ -20,10 +21,10 @@ static size_t decode(const char *bytes, wchar_t *character)
 		return 1;
 	converter = iconv_open("WCHAR_T", "UTF-8");
 	if ((intptr_t)converter == -1)
-		return 0;
+		return -ENOMEM;
 	iconv(converter, &in, &in_left, &out, &out_left);
 	iconv_close(converter);
-	return out_left ? 0 : (size_t)(in - bytes);
+	return out_left ? 0 : (int)(in - bytes);
 }
 
 static bool is_control(wchar_t character)
@@ -36,19 +37,22 @@ static bool xml_allows(wchar_t character)
 	return character != 0xfffe && character != 0xffff && character <= 0x10ffff;
 }
 
-size_t nli_text_clean(const char *bytes, char *text, size_t size)
+int nli_text_clean(const char *bytes, char *text, size_t size)
 {
 	size_t length = 0;
 
 	while (*bytes) {
 		wchar_t character;
-		size_t taken = decode(bytes, &character), given = taken;
+		int taken = decode(bytes, &character);
 		const char *piece = bytes;
+		size_t given = (size_t)taken;
 
-		if (!taken || !xml_allows(character))
-			piece = REPLACEMENT, given = strlen(REPLACEMENT);
-		else if (is_control(character))
-			piece = " ", given = 1;
+		if (taken < 0)
+			return taken;
+		if (!taken || !xml_allows(character) || is_control(character)) {
+			piece = taken && xml_allows(character) ? " " : REPLACEMENT;
+			given = strlen(piece);
+		}
 		if (length + given >= size)
 			break;
 		memcpy(text + length, piece, given);
@@ -56,5 +60,5 @@ size_t nli_text_clean(const char *bytes, char *text, size_t size)
 		bytes += taken ? taken : 1;
 	}
 	text[length] = '\0';
-	return length;
+	return (int)length;
 }

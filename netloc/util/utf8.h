@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /*
- * Copy as many whole characters as fit, and return their length. What is not UTF-8 becomes U+FFFD,
- * and a control character a space. Cleaning clean text changes nothing.
+ * Copy as many whole characters as fit, and return their length or -ENOMEM. What is not UTF-8
+ * becomes U+FFFD, and a control character a space. Cleaning clean text changes nothing.
  */
-size_t nli_text_clean(const char *bytes, char *text, size_t size);
+int nli_text_clean(const char *bytes, char *text, size_t size);

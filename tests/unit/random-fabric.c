@@ -100,14 +100,15 @@ static void add_port(struct maker *maker, unsigned node, uint8_t number, unsigne
 	port.physical = (uint8_t)pick(maker, NLI_PHYSICAL_TEST + 1);
 	port.lanes = lanes[pick(maker, NLI_COUNT(lanes))];
 	port.speed = (uint8_t)pick(maker, NLI_SPEED_XDR + 1);
-	port.mtu = (uint16_t)(pick(maker, 2) * 4096);
+	nli_builder_set(maker->builder, &port, NLI_ATTRIBUTE(MTU), pick(maker, 2) * 4096);
 	port.peer_guid = peer == NLI_NONE ? 0 : maker->guids[peer];
 	port.peer_number = peer_number;
 	if (!number || node >= maker->switches) {
 		port.guid = pick(maker, 8) ? maker->guids[node] + number : pick(maker, 2);
 		port.lid = (uint16_t)pick(maker, 256);
-		port.lmc = (uint8_t)pick(maker, 3);
-		port.lmc_known = pick(maker, 4);
+		port.lmc_plus_1 = (uint8_t)(pick(maker, 3) + 1);
+		if (!pick(maker, 4))
+			port.lmc_plus_1 = 0;
 	}
 	nli_builder_add_port(maker->builder, &port);
 	if (number && !pick(maker, 8))
@@ -165,9 +166,11 @@ struct netloc_fabric *random_fabric(unsigned seed)
 	add_cables(&maker);
 	describe(&maker, false, note);
 	nli_builder_add_note(maker.builder, "why", note, pick(&maker, 2));
-	nli_builder_set_time(maker.builder, pick(&maker, 2) * INT64_C(1772337600));
+	nli_builder_set(maker.builder, NULL, NLI_ATTRIBUTE(TIME),
+			pick(&maker, 2) * INT64_C(1772337600));
 	if (pick(&maker, 2))
-		nli_builder_set_subnet(maker.builder, NLI_DEFAULT_SUBNET + pick(&maker, 3));
+		nli_builder_set(maker.builder, NULL, NLI_ATTRIBUTE(SUBNET),
+				NLI_DEFAULT_SUBNET + pick(&maker, 3));
 	nli_builder_finish(maker.builder, &fabric, NULL);
 	nli_builder_free(maker.builder);
 	return fabric;

@@ -83,10 +83,9 @@ TEST(a_port_owns_every_lid_of_its_lmc)
 	uint64_t leaf = sketch_switch(&sketch, "leaf"), host = sketch_adapter(&sketch, leaf, "n1");
 	struct netloc_fabric *fabric;
 
-	nli_builder_add_port(
-		sketch.builder,
-		&(struct nli_port_fact){
-			.node_guid = host, .number = 2, .lid = 8, .lmc = 2, .lmc_known = true });
+	nli_builder_add_port(sketch.builder,
+			     &(struct nli_port_fact){
+				     .node_guid = host, .number = 2, .lid = 8, .lmc_plus_1 = 3 });
 	nli_builder_add_port(
 		sketch.builder,
 		&(struct nli_port_fact){ .node_guid = host, .number = 3, .lid = 0xffff });

@@ -23,13 +23,31 @@ static void assert_rate(const uint8_t *info, const uint8_t *capable, const char 
 	assert_string_equal(nli_rate_name(fact.lanes, fact.speed).text, expected);
 }
 
+static void assert_mtu(const uint8_t *info, const char *expected)
+{
+	struct nli_port_fact fact = nli_portinfo_decode(info, info, false);
+	struct nli_builder *builder = nli_builder_new();
+	struct netloc_fabric *fabric;
+
+	fact.node_guid = fact.number = 1;
+	nli_builder_add_node(builder,
+			     &(struct nli_node_fact){ .guid = 1, .kind = NLI_KIND_ADAPTER });
+	nli_portinfo_set_attributes(builder, &fact, info);
+	nli_builder_add_port(builder, &fact);
+	assert_int_equal(nli_builder_finish(builder, &fabric, NULL), 0);
+	assert_string_equal(nli_attribute_report_text(fabric, NLI_ATTRIBUTE(MTU), 0).text,
+			    expected);
+	nli_fabric_close(fabric);
+	nli_builder_free(builder);
+}
+
 TEST(the_newest_speed_field_counts)
 {
 	uint8_t info[64] = { 0 };
 
 	link_up(info, 0xc000, 16, 8);
 	assert_rate(info, info, "2xNDR");
-	assert_int_equal(nli_portinfo_decode(info, info, false).mtu, 4096);
+	assert_mtu(info, "4096");
 	info[56] |= 1 << 5;
 	assert_rate(info, info, "2xNDR");
 	mad_set_field(info, 0, IB_PORT_CAPMASK2_F, 0x0800);

@@ -84,7 +84,7 @@ static void write_owner(const struct netloc_fabric *fabric, unsigned lid, FILE *
 		fputs("(unknown node and type)\n", stream);
 	else if (lid != port->lid)
 		fprintf(stream, "(path #%u out of %u: portguid 0x%016" PRIx64 ")\n",
-			lid - port->lid + 1, 1U << NLI_MIN(port->lmc, NLI_LMC_MAX), port->guid);
+			lid - port->lid + 1, nli_port_lid_count(port), port->guid);
 	else
 		fprintf(stream, "(%s portguid 0x%016" PRIx64 ": '%s')\n",
 			kinds[nli_node(fabric, port->node)->kind].name, port->guid,

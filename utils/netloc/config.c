@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc config */
-#include "netloc/util/utf8.h"
 #include "utils/netloc/table.h"
 
 #define KNOWN "name,variable,value,origin,default,takes,help"
@@ -15,14 +14,14 @@ static const char *const origins[] = {
 static json_t *describe_option(const struct netloc_ctx *ctx, enum nli_option option)
 {
 	const struct nli_option_def *def = &nli_options[option];
-	char range[128], value[PATH_MAX];
+	char range[128];
 
 	nli_option_range(option, range, sizeof(range));
-	nli_text_clean(nli_ctx_text(ctx, option), value, sizeof(value));
+
 	const struct nli_member members[] = {
 		{ "name", json_string(def->name) },
 		{ "variable", json_string(def->variable) },
-		{ "value", nli_json_text(value) },
+		{ "value", nli_json_bytes(nli_ctx_text(ctx, option)) },
 		{ "origin", json_string(origins[ctx->settings[option].origin]) },
 		{ "default", nli_json_text(def->fallback) },
 		{ "takes", nli_json_text(range) },
@@ -38,7 +37,7 @@ static enum status run(struct cli *cli)
 	enum status status;
 
 	for (enum nli_option option = 0; option < NLI_OPTIONS; option++)
-		json_array_append_new(rows, describe_option(&cli->ctx, option));
+		nli_json_push(&rows, describe_option(&cli->ctx, option));
 	status = table_print(cli, rows, KNOWN, "name,variable,value,origin,help");
 	if (!status && !cli->json && !cli->columns)
 		printf("\nConfiguration file: %s\nSystem snapshot:    %s\n",

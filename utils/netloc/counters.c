@@ -40,10 +40,15 @@ static json_t *describe_value(const struct report *report, const struct nli_coun
 			: json_real(value);
 }
 
-static void add_row(const struct report *report, const struct netloc_fabric *fabric, json_t *row,
+static void add_row(struct report *report, const struct netloc_fabric *fabric, json_t *row,
 		    const struct nli_counter_sums *tally)
 {
 	json_t *saturated = json_array();
+
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
+		if (nli_has_counter(tally->saturated, i))
+			nli_json_push(&saturated, json_string(nli_counter_names[i]));
+
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 		{ "ports", json_integer(tally->ports) },
@@ -53,24 +58,20 @@ static void add_row(const struct report *report, const struct netloc_fabric *fab
 		{ "rcv_bytes", describe_value(report, tally, NLI_RCV_DATA, BYTES_PER_WORD) },
 	};
 
-	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
-		if (nli_has_counter(tally->saturated, i))
-			json_array_append_new(saturated, json_string(nli_counter_names[i]));
 	row = nli_json_join(row, NLI_JSON_OBJECT(members));
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
-		json_object_set_new(row, nli_counter_names[i], describe_value(report, tally, i, 1));
-	json_array_append_new(report->rows, row);
+		nli_json_set(&row, nli_counter_names[i], describe_value(report, tally, i, 1));
+	nli_json_push(&report->rows, row);
 }
 
-static void add_port_row(const struct report *report, const struct netloc_fabric *fabric,
-			 uint32_t port, const struct nli_counters *counters)
+static void add_port_row(struct report *report, const struct netloc_fabric *fabric, uint32_t port,
+			 const struct nli_counters *counters)
 {
 	uint32_t peer = nli_port(fabric, port)->peer;
 	json_t *row = nli_json_end(fabric, port);
 	struct nli_counter_sums tally = { 0 };
 
-	json_object_set_new(row, "peer",
-			    peer == NLI_NONE ? json_null() : nli_json_end(fabric, peer));
+	nli_json_set(&row, "peer", peer == NLI_NONE ? json_null() : nli_json_end(fabric, peer));
 	nli_counter_sums_add(&tally, counters);
 	add_row(report, fabric, row, &tally);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "netloc/formats/json/records.h"
+#include "netloc/model/attributes.h"
 #include "netloc/query/shape.h"
 #include "utils/netloc/cli.h"
 
@@ -66,6 +67,21 @@ static json_t *describe_portrait(const struct netloc_fabric *fabric,
 {
 	json_t *ratios = json_array(),
 	       *lengths = nli_summary(fabric)->tables ? json_object() : json_null();
+
+	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
+		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
+
+		nli_json_push(&ratios,
+			      ratio.whole > 0
+				      ? json_pack("{si sf sf}", "tier", tier, "ratio", ratio.whole,
+						  "worst", ratio.worst)
+				      : json_pack("{si sn sn}", "tier", tier, "ratio", "worst"));
+	}
+	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
+		if (portrait->lengths[length])
+			nli_json_set(&lengths, nli_decimal(length).text,
+				     json_integer((json_int_t)portrait->lengths[length]));
+
 	const struct nli_member members[] = {
 		{ "shape", json_string(portrait->shape.kind) },
 		{ "shape_detail", nli_json_text(portrait->shape.detail.text) },
@@ -73,31 +89,20 @@ static json_t *describe_portrait(const struct netloc_fabric *fabric,
 		{ "route_lengths", lengths },
 	};
 
-	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
-		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
-
-		json_array_append_new(
-			ratios, ratio.whole > 0
-					? json_pack("{si sf sf}", "tier", tier, "ratio",
-						    ratio.whole, "worst", ratio.worst)
-					: json_pack("{si sn sn}", "tier", tier, "ratio", "worst"));
-	}
-	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
-		if (portrait->lengths[length])
-			json_object_set_new(lengths, nli_decimal(length).text,
-					    json_integer((json_int_t)portrait->lengths[length]));
 	return NLI_JSON_OBJECT(members);
 }
 
 static void print_origin(const struct netloc_fabric *fabric)
 {
 	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
-	const struct nli_summary *summary = nli_summary(fabric);
 
-	if (summary->subnet_known)
-		printf(ROW "%s\n", "subnet", nli_guid_colons(summary->subnet).text);
-	if (summary->time)
-		printf(ROW "%s\n", "gathered", nli_time_utc(summary->time).text);
+	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def) {
+		struct nli_word value = nli_attribute_report_text(fabric, def, 0);
+
+		if (*value.text)
+			printf(ROW "%s\n", def == NLI_ATTRIBUTE(TIME) ? "gathered" : def->name,
+			       value.text);
+	}
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++) {
 		const char *key = nli_string(fabric, notes[i].key);
 		const char *value = nli_string(fabric, notes[i].value);
@@ -158,9 +163,9 @@ static enum status run(struct cli *cli)
 			return cli_fail("out of memory");
 		}
 		if (cli->json)
-			json_array_append_new(fabrics,
-					      nli_json_join(nli_json_summary(fabric),
-							    describe_portrait(fabric, &portrait)));
+			nli_json_push(&fabrics,
+				      nli_json_join(nli_json_summary(fabric),
+						    describe_portrait(fabric, &portrait)));
 		else
 			print_fabric(fabric, &portrait);
 	}

@@ -2,72 +2,73 @@
 /* netloc list */
 #include <string.h>
 
+#include "netloc/model/attributes.h"
 #include "utils/netloc/table.h"
-
-#define NODE_COLUMNS "guid,system_guid,vendor_id,device_id,ports,named_by,description,fabric"
 
 struct listing {
 	const char *name;
-	const char *known;
+	const char *columns; /* "*" stands for the attributes of a node or a port */
 	const char *usual;
 	/* Add the rows of one node; NULL for the hosts, which span fabrics. */
-	int (*add_rows)(json_t *rows, const struct netloc_fabric *fabric, uint32_t node);
+	void (*add_rows)(json_t **rows, const struct netloc_fabric *fabric, uint32_t node);
+	enum nli_owner owner; /* of those attributes */
 };
 
-static int add_adapter(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_adapter(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
 {
-	if (nli_node(fabric, node)->kind != NLI_KIND_ADAPTER)
-		return 0;
-	return json_array_append_new(rows, nli_json_adapter(fabric, node));
+	if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
+		nli_json_push(rows, nli_json_adapter(fabric, node));
 }
 
-static int add_switch(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_switch(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
 {
-	return nli_is_switch(fabric, node)
-		       ? json_array_append_new(rows, nli_json_switch(fabric, node))
-		       : 0;
+	if (nli_is_switch(fabric, node))
+		nli_json_push(rows, nli_json_switch(fabric, node));
 }
 
-static int add_links(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_links(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
 {
-	int rc = 0;
-
-	for (unsigned number = 1; number <= nli_node(fabric, node)->last_port && !rc; number++) {
-		uint32_t port = nli_node_port(nli_node(fabric, node), number);
-
+	NLI_EACH_PORT(fabric, node, port)
 		if (nli_is_first_end(fabric, port))
-			rc = json_array_append_new(rows, nli_json_link(fabric, port));
-	}
-	return rc;
+			nli_json_push(rows, nli_json_link(fabric, port));
 }
 
-static int add_ports(json_t *rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_ports(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
 {
-	int rc = 0;
-
-	for (unsigned number = 0; number <= nli_node(fabric, node)->last_port && !rc; number++) {
+	for (unsigned number = 0; number <= nli_node(fabric, node)->last_port; number++) {
 		uint32_t port = nli_node_port(nli_node(fabric, node), number);
 
 		if (nli_port(fabric, port)->known)
-			rc = json_array_append_new(rows, nli_json_port(fabric, port));
+			nli_json_push(rows, nli_json_port(fabric, port));
 	}
-	return rc;
 }
+
+#define NODE_COLUMNS "guid,*ports,named_by,description,fabric"
 
 static const struct listing listings[] = {
 	{ "hosts", "name,adapters,named,gbps,coords,switches,fabrics",
-	  "name,adapters,gbps,coords,switches", NULL },
+	  "name,adapters,gbps,coords,switches", .add_rows = NULL },
 	{ "adapters", "name,host,device,lid,rail,rate,peer.name,peer.port,peer.guid," NODE_COLUMNS,
-	  "host,device,guid,lid,rail,rate,peer.name,peer.port", add_adapter },
+	  "host,device,guid,lid,rail,rate,peer.name,peer.port", add_adapter, NLI_OF_NODE },
 	{ "switches", "name,lid,tier,cabled,adapters,chassis,table," NODE_COLUMNS,
-	  "name,guid,lid,tier,ports,cabled,adapters,description", add_switch },
+	  "name,guid,lid,tier,ports,cabled,adapters,description", add_switch, NLI_OF_NODE },
 	{ "links", "a.name,a.port,a.guid,b.name,b.port,b.guid,width,speed,gbps,fabric",
-	  "a.name,a.port,b.name,b.port,width,speed,gbps", add_links },
-	{ "ports",
-	  "name,guid,kind,port,port_guid,lid,lmc,state,physical,mtu,width,speed,gbps,rail,"
-	  "peer.name,peer.port,peer.guid,fabric",
-	  "name,port,lid,state,width,speed,mtu,peer.name,peer.port", add_ports },
+	  "a.name,a.port,b.name,b.port,width,speed,gbps", .add_rows = add_links },
+	{ "ports", "name,guid,kind,port,*gbps,rail,peer.name,peer.port,peer.guid,fabric",
+	  "name,port,lid,state,width,speed,mtu,peer.name,peer.port", add_ports, NLI_OF_PORT },
 };
+
+static struct nli_path known_columns(const struct listing *listing)
+{
+	const char *star = strchrnul(listing->columns, '*');
+	struct nli_path known = nli_path("%.*s", (int)(star - listing->columns), listing->columns);
+
+	if (!*star)
+		return known;
+	NLI_EACH_ATTRIBUTE(listing->owner, def)
+		known = nli_path("%s%s,", known.text, def->name);
+	return nli_path("%s%s", known.text, star + 1);
+}
 
 static json_t *collect_rows(const struct listing *listing, const struct netloc_snapshot *snapshot)
 {
@@ -76,28 +77,24 @@ static json_t *collect_rows(const struct listing *listing, const struct netloc_s
 	for (size_t i = 0; listing->add_rows && i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		for (uint32_t j = 0; j < nli_count(fabric, NLI_SECTION_NODES); j++)
-			if (listing->add_rows(rows, fabric,
-					      nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j)) <
-			    0) {
-				json_decref(rows);
-				return NULL;
-			}
+		for (uint32_t j = 0; rows && j < nli_count(fabric, NLI_SECTION_NODES); j++)
+			listing->add_rows(&rows, fabric,
+					  nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j));
 	}
 	return rows;
 }
 
 static enum status print_listing(struct cli *cli, const struct listing *listing)
 {
+	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
 	const char *fabric_column = listing->add_rows ? ",fabric" : ",fabrics";
-	char usual[256];
 
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	snprintf(usual, sizeof(usual), "%s%s", listing->usual,
-		 cli->source.snapshot.fabrics.count > 1 ? fabric_column : "");
-	return table_print(cli, collect_rows(listing, &cli->source.snapshot), listing->known,
-			   usual);
+	return table_print(
+		cli, collect_rows(listing, snapshot), known_columns(listing).text,
+		nli_path("%s%s", listing->usual, snapshot->fabrics.count > 1 ? fabric_column : "")
+			.text);
 }
 
 static enum status run(struct cli *cli)
@@ -116,7 +113,7 @@ static void more_help(void)
 {
 	puts("Columns:");
 	for (size_t i = 0; i < NLI_COUNT(listings); i++)
-		printf("  %-9s %s\n", listings[i].name, listings[i].known);
+		printf("  %-9s %s\n", listings[i].name, known_columns(&listings[i]).text);
 }
 
 const struct command command_list = {

@@ -148,6 +148,12 @@ json_t *trip_describe(const struct trip *trip)
 	const struct nli_route *route = &trip->route;
 	bool arrives = route->status == NETLOC_ROUTE_OK;
 	json_t *hops = json_array(), *cables = json_array();
+
+	for (unsigned i = 0; i < route->hop_count; i++)
+		nli_json_push(&hops, describe_hop(trip, i));
+	for (unsigned i = 0; i < route->cable_count; i++)
+		nli_json_push(&cables, describe_cable(trip, i));
+
 	const struct nli_member members[] = {
 		{ "status", json_string(trip->is_shortest && arrives
 						? "shortest-path"
@@ -165,9 +171,5 @@ json_t *trip_describe(const struct trip *trip)
 		{ "cables", cables },
 	};
 
-	for (unsigned i = 0; i < route->hop_count; i++)
-		json_array_append_new(hops, describe_hop(trip, i));
-	for (unsigned i = 0; i < route->cable_count; i++)
-		json_array_append_new(cables, describe_cable(trip, i));
 	return NLI_JSON_OBJECT(members);
 }

@@ -59,7 +59,7 @@ static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostse
 
 	for (uint32_t host = 0; host < nli_count(set->fabric, NLI_SECTION_HOSTS); host++)
 		if (nli_hostset_has(set, host) || nli_hostset_has(more, host))
-			json_array_append_new(names, json_string(nli_host_name(set->fabric, host)));
+			nli_json_push(&names, json_string(nli_host_name(set->fabric, host)));
 	return names;
 }
 

@@ -8,7 +8,8 @@
 struct journey {
 	struct nli_endpoint from, to;
 	bool is_shortest;
-	json_t *routes; /* NULL when printing text */
+	bool as_json;
+	json_t *routes;
 	enum status status;
 };
 
@@ -26,8 +27,8 @@ static void report(struct journey *journey, uint32_t from, uint32_t to)
 	}
 	if (trip.route.status != NETLOC_ROUTE_OK && !journey->status)
 		journey->status = STATUS_FINDINGS;
-	if (journey->routes)
-		json_array_append_new(journey->routes, trip_describe(&trip));
+	if (journey->as_json)
+		nli_json_push(&journey->routes, trip_describe(&trip));
 	else
 		trip_print(&trip);
 }
@@ -108,6 +109,7 @@ static json_t *travel(const struct cli *cli, struct journey *journey, int start)
 {
 	struct nli_endpoint from = journey->from;
 
+	journey->as_json = cli->json;
 	journey->routes = cli->json ? json_array() : NULL;
 	if (!cli->json)
 		printf("%s to %s%s%s%s:\n", cli->operands[start], cli->operands[!start],

@@ -47,9 +47,9 @@ static enum status print_json(const struct netloc_snapshot *snapshot,
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		json_t *summary = nli_json_summary(snapshot->fabrics.items[i]);
 
-		json_object_set_new(summary, "file", json_string(stored[i].path.text));
-		json_object_set_new(summary, "set_aside", json_boolean(stored[i].set_aside));
-		json_array_append_new(fabrics, summary);
+		nli_json_set(&summary, "file", nli_json_bytes(stored[i].path.text));
+		nli_json_set(&summary, "set_aside", json_boolean(stored[i].set_aside));
+		nli_json_push(&fabrics, summary);
 	}
 	return cli_print_json(json_pack("{so}", "fabrics", fabrics));
 }

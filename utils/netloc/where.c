@@ -36,7 +36,7 @@ struct report {
 	json_t *rows;
 };
 
-static void add_row(const struct report *report, const struct netloc_fabric *fabric, uint32_t index,
+static void add_row(struct report *report, const struct netloc_fabric *fabric, uint32_t index,
 		    hwloc_obj_t device)
 {
 	const struct nli_port *port = nli_port(fabric, index);
@@ -57,11 +57,10 @@ static void add_row(const struct report *report, const struct netloc_fabric *fab
 		{ "state", nli_json_text(nli_enum_name(
 				   nli_state_names, index == NLI_NONE ? own.state : port->state)) },
 	};
-	json_array_append_new(
-		report->rows,
-		nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
-					    nli_json_locality(report->topology, device)),
-			      describe_outside(fabric, index)));
+	nli_json_push(&report->rows,
+		      nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
+						  nli_json_locality(report->topology, device)),
+				    describe_outside(fabric, index)));
 }
 
 static hwloc_obj_t device_of(const struct report *report, const struct nli_position *position,

@@ -125,6 +125,10 @@ json_t *workload_describe_score(const struct workload *workload, const struct nl
 {
 	const struct netloc_fabric *fabric = workload->job.fabric;
 	json_t *slow = json_array();
+
+	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, NLI_SLOW_CABLES_KEPT); i++)
+		nli_json_push(&slow, nli_json_link(fabric, score->slow[i]));
+
 	const struct nli_member members[] = {
 		{ "host_count", json_integer(score->hosts) },
 		{ "flows", whole(score->totals.all.flows) },
@@ -141,7 +145,5 @@ json_t *workload_describe_score(const struct workload *workload, const struct nl
 		{ "share", json_real(score->share) },
 	};
 
-	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, NLI_SLOW_CABLES_KEPT); i++)
-		json_array_append_new(slow, nli_json_link(fabric, score->slow[i]));
 	return NLI_JSON_OBJECT(members);
 }

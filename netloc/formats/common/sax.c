@@ -312,6 +312,38 @@ uint8_t nli_sax_lanes(const struct nli_sax *sax, const char *name)
 	return lanes;
 }
 
+void nli_sax_attribute(struct nli_sax *sax, const char *name, const struct nli_attribute_def *def,
+		       enum nli_type type, void *fact)
+{
+	const char *text = name ? nli_sax_text(sax, name) : NULL;
+	int64_t seconds = 0;
+	uint64_t value = 0;
+
+	if (!text)
+		return;
+	switch (type) {
+	case NLI_TYPE_DECIMAL:
+	case NLI_TYPE_HEX:
+		value = nli_sax_number(sax, name, def->max);
+		break;
+	case NLI_TYPE_GUID:
+	case NLI_TYPE_PREFIX:
+		value = nli_sax_guid(sax, name);
+		break;
+	case NLI_TYPE_TIME:
+		nli_time_parse(text, &seconds);
+		value = (uint64_t)seconds;
+		break;
+	case NLI_TYPE_WIDTH:
+		value = nli_sax_lanes(sax, name);
+		break;
+	case NLI_TYPE_CHOICE:
+		value = nli_sax_choice(sax, name, def->choices);
+		break;
+	}
+	nli_builder_set(sax->stack[sax->depth - 1].part->builder, fact, def, value);
+}
+
 bool nli_sax_require(struct nli_sax *sax, const char *name)
 {
 	if (!nli_sax_text(sax, name))

@@ -38,5 +38,9 @@ uint64_t nli_sax_guid(struct nli_sax *sax, const char *name);
 /* A position in `choices`. A value that a later version added gives 0, which is "unknown". */
 uint8_t nli_sax_choice(const struct nli_sax *sax, const char *name, const char *const *choices);
 uint8_t nli_sax_lanes(const struct nli_sax *sax, const char *name);
+/* Give the builder the XML attribute `name` as the value of `def`; see nli_builder_set(). */
+void nli_sax_attribute(struct nli_sax *sax, const char *name, const struct nli_attribute_def *def,
+		       enum nli_type type, void *fact);
+
 /* Refuse the element unless it has this attribute. */
 bool nli_sax_require(struct nli_sax *sax, const char *name);

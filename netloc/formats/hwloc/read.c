@@ -86,45 +86,39 @@ static void end_object(struct nli_sax *sax, void *state, char *text)
 	tell_node(state);
 }
 
+static void read_attribute(struct nli_sax *sax, enum nli_owner owner, const char *name, void *fact)
+{
+	NLI_EACH_ATTRIBUTE(owner, def)
+		if (def->info && !strcmp(name, def->info))
+			nli_sax_attribute(sax, "value", def, nli_attribute_info_type(def), fact);
+}
+
 static void read_fabric_info(struct nli_sax *sax, struct annotated *reading, const char *name,
 			     const char *value)
 {
-	int64_t seconds;
-
-	if (!strcmp(name, "Subnet"))
-		nli_builder_set_subnet(reading->part.builder, nli_sax_guid(sax, "value"));
-	else if (!strcmp(name, "Time") && nli_time_parse(value, &seconds))
-		nli_builder_set_time(reading->part.builder, seconds);
-	else if (!strcmp(name, "Gap"))
+	if (!strcmp(name, "Gap"))
 		nli_builder_add_old_gap(
 			reading->part.builder, 0, NLI_NONE,
 			nli_ascii_unescape(value, reading->text, sizeof(reading->text)));
 	else if (!strcmp(name, "Scope") && strcmp(value, "fabric") != 0)
 		nli_builder_add_gap(reading->part.builder, 0, NLI_NONE,
 				    "this holds only the part of the fabric that is near one host");
+	else
+		read_attribute(sax, NLI_OF_FABRIC, name, NULL);
 }
 
 static void read_port_info(struct nli_sax *sax, struct nli_port_fact *port, const char *name,
 			   char *value)
 {
-	if (!strcmp(name, "GUID")) {
-		port->guid = nli_sax_guid(sax, "value");
-	} else if (!strcmp(name, "LID")) {
-		port->lid = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
-	} else if (!strcmp(name, "LMC")) {
-		port->lmc = (uint8_t)nli_sax_number(sax, "value", NLI_LMC_MAX);
-		port->lmc_known = true;
-	} else if (!strcmp(name, "State")) {
-		port->state = (uint8_t)nli_sax_number(sax, "value", UINT8_MAX);
-	} else if (!strcmp(name, "MTU")) {
-		port->mtu = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
-	} else if (!strcmp(name, "PeerGUID")) {
+	if (!strcmp(name, "PeerGUID")) {
 		port->peer_guid = nli_sax_guid(sax, "value");
 	} else if (!strcmp(name, "PeerPort")) {
 		port->peer_number = (uint8_t)nli_sax_number(sax, "value", NLI_PORT_MAX);
 	} else if (!strcmp(name, "Rate")) {
 		nli_take_width(&value, &port->lanes);
 		nli_take_speed(&value, &port->speed);
+	} else {
+		read_attribute(sax, NLI_OF_PORT, name, port);
 	}
 }
 
@@ -135,21 +129,17 @@ static void read_node_info(struct nli_sax *sax, struct annotated *reading, const
 
 	if (!strcmp(name, "NodeGUID"))
 		node->guid = nli_sax_guid(sax, "value");
-	else if (!strcmp(name, "SysImageGUID"))
-		node->system_guid = nli_sax_guid(sax, "value");
 	else if (!strcmp(name, "Description"))
 		node->description = nli_ascii_unescape(value, reading->text, sizeof(reading->text));
 	else if (!strcmp(name, "NamedBy"))
 		reading->naming = nli_sax_choice(sax, "value", nli_naming_names);
-	else if (!strcmp(name, "VendorID"))
-		node->vendor_id = (uint32_t)nli_sax_number(sax, "value", UINT32_MAX);
-	else if (!strcmp(name, "DeviceID"))
-		node->device_id = (uint16_t)nli_sax_number(sax, "value", UINT16_MAX);
 	else if (!strcmp(name, "Ports"))
 		node->declared_ports = (uint8_t)nli_sax_number(sax, "value", NLI_PORT_MAX);
 	else if (!strcmp(name, "LFT") &&
 		 nli_lft_hex_read(reading->part.builder, node->guid, 0, value) < 0)
 		nli_sax_refuse(sax, "an LFT info must hold two hex digits for each LID");
+	else
+		read_attribute(sax, NLI_OF_NODE, name, node);
 }
 
 static void start_info(struct nli_sax *sax, void *state)
@@ -168,6 +158,7 @@ static void start_info(struct nli_sax *sax, void *state)
 	}
 	if (reading->port.number != number)
 		tell_port(reading);
+	reading->port.node_guid = reading->node.guid;
 	reading->port.number = (uint8_t)number;
 	reading->has_port = true;
 	read_port_info(sax, &reading->port, rest, value);

@@ -142,8 +142,8 @@ static void take_address(char **cursor, struct nli_port_fact *port)
 
 	if (nli_take(cursor, "lid") && nli_take_decimal(cursor, UINT16_MAX, &value))
 		port->lid = (uint16_t)value;
-	port->lmc_known = nli_take(cursor, "lmc") && nli_take_decimal(cursor, NLI_LMC_MAX, &value);
-	port->lmc = port->lmc_known ? (uint8_t)value : 0;
+	if (nli_take(cursor, "lmc") && nli_take_decimal(cursor, NLI_LMC_MAX, &value))
+		nli_field_set(port, NLI_ATTRIBUTE(LMC), value);
 }
 
 static uint64_t choose_guid(struct topology *topology, const struct nli_node_fact *node, char *id)

@@ -42,7 +42,7 @@ static const struct nli_port *addressed(const struct netloc_fabric *fabric,
 
 static void write_address(const struct nli_port *port, FILE *stream)
 {
-	fprintf(stream, "lid %u lmc %u", port->lid, port->lmc == NLI_LMC_UNKNOWN ? 0 : port->lmc);
+	fprintf(stream, "lid %u lmc %d", port->lid, NLI_MAX(nli_port_lmc(port), 0));
 }
 
 static void write_socket(const struct nli_port *port, FILE *stream)

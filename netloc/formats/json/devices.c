@@ -9,7 +9,7 @@ json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
 	json_t *numbers = json_array();
 
 	for (int node = hwloc_bitmap_first(set); node >= 0; node = hwloc_bitmap_next(set, node))
-		json_array_append_new(numbers, json_integer(node));
+		nli_json_push(&numbers, json_integer(node));
 	return numbers;
 }
 
@@ -37,7 +37,7 @@ json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device)
 			nearest = gpu;
 		}
 		if (nli_nearness(device, gpu) == nli_nearness(device, nearest))
-			json_array_append_new(gpus, json_string(nli_gpu_name(gpu).text));
+			nli_json_push(&gpus, json_string(nli_gpu_name(gpu).text));
 	}
 	const struct nli_member members[] = {
 		{ "pci", nli_json_text(is_pci ? nli_pci_address(device->parent).text : "") },

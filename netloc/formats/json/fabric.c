@@ -1,6 +1,25 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A fabric, its nodes, its ports and its cables as JSON. */
 #include "netloc/formats/json/records.h"
+#include "netloc/model/attributes.h"
+
+static json_t *describe_attribute(const struct netloc_fabric *fabric,
+				  const struct nli_attribute_def *def, uint32_t index)
+{
+	uint64_t value;
+
+	if (def->type != NLI_TYPE_DECIMAL && def->type != NLI_TYPE_HEX)
+		return nli_json_text(nli_attribute_report_text(fabric, def, index).text);
+	return nli_attribute_get(fabric, def, index, &value) ? json_integer((json_int_t)value)
+							     : json_null();
+}
+
+static void set_attributes(json_t **object, const struct netloc_fabric *fabric,
+			   enum nli_owner owner, uint32_t index)
+{
+	NLI_EACH_ATTRIBUTE(owner, def)
+		nli_json_set(object, def->name, describe_attribute(fabric, def, index));
+}
 
 static json_t *list_notes(const struct netloc_fabric *fabric, bool from_admin)
 {
@@ -9,8 +28,8 @@ static json_t *list_notes(const struct netloc_fabric *fabric, bool from_admin)
 
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
 		if (notes[i].from_admin == from_admin)
-			json_object_set_new(object, nli_string(fabric, notes[i].key),
-					    json_string(nli_string(fabric, notes[i].value)));
+			nli_json_set(&object, nli_string(fabric, notes[i].key),
+				     json_string(nli_string(fabric, notes[i].value)));
 	return object;
 }
 
@@ -26,7 +45,7 @@ static json_t *list_gaps(const struct netloc_fabric *fabric)
 			{ "message", json_string(nli_string(fabric, gaps[i].message)) },
 		};
 
-		json_array_append_new(array, NLI_JSON_OBJECT(members));
+		nli_json_push(&array, NLI_JSON_OBJECT(members));
 	}
 	return array;
 }
@@ -34,13 +53,11 @@ static json_t *list_gaps(const struct netloc_fabric *fabric)
 json_t *nli_json_summary(const struct netloc_fabric *fabric)
 {
 	const struct nli_summary *summary = nli_summary(fabric);
-	const struct nli_member members[] = {
+	const struct nli_member first[] = {
 		{ "name", json_string(nli_fabric_name(fabric)) },
 		{ "complete", json_boolean(nli_fabric_complete(fabric)) },
-		{ "subnet",
-		  nli_json_text(summary->subnet_known ? nli_guid_colons(summary->subnet).text
-						      : "") },
-		{ "time", nli_json_text(summary->time ? nli_time_utc(summary->time).text : "") },
+	};
+	const struct nli_member last[] = {
 		{ "hosts", json_integer(nli_count(fabric, NLI_SECTION_HOSTS)) },
 		{ "switches", json_integer(summary->nodes_of_kind[NLI_KIND_SWITCH]) },
 		{ "adapters", json_integer(summary->nodes_of_kind[NLI_KIND_ADAPTER]) },
@@ -54,26 +71,31 @@ json_t *nli_json_summary(const struct netloc_fabric *fabric)
 		{ "meta", list_notes(fabric, true) },
 		{ "gaps", list_gaps(fabric) },
 	};
+	json_t *object = NLI_JSON_OBJECT(first);
 
-	return NLI_JSON_OBJECT(members);
+	set_attributes(&object, fabric, NLI_OF_FABRIC, 0);
+	NLI_JSON_SET_ALL(&object, last);
+	return object;
 }
 
 json_t *nli_json_node(const struct netloc_fabric *fabric, uint32_t index, json_t *more)
 {
 	const struct nli_node *node = nli_node(fabric, index);
-	const struct nli_member members[] = {
+	const struct nli_member first[] = {
 		{ "name", json_string(nli_node_label(fabric, index).text) },
 		{ "guid", nli_json_guid(node->guid) },
-		{ "system_guid", nli_json_guid(node->system_guid) },
-		{ "vendor_id", nli_json_number(node->vendor_id, 0) },
-		{ "device_id", nli_json_number(node->device_id, 0) },
+	};
+	const struct nli_member last[] = {
 		{ "ports", nli_json_number(node->declared_ports, 0) },
 		{ "description", nli_json_text(nli_string(fabric, node->description)) },
 		{ "named_by", json_string(nli_enum_name(nli_naming_names, node->naming)) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
+	json_t *object = NLI_JSON_OBJECT(first);
 
-	return nli_json_join(NLI_JSON_OBJECT(members), more);
+	set_attributes(&object, fabric, NLI_OF_NODE, index);
+	NLI_JSON_SET_ALL(&object, last);
+	return nli_json_join(object, more);
 }
 
 static uint32_t first_cabled_port(const struct netloc_fabric *fabric, uint32_t node)
@@ -174,26 +196,23 @@ json_t *nli_json_port(const struct netloc_fabric *fabric, uint32_t port)
 {
 	const struct nli_port *record = nli_port(fabric, port);
 	const struct nli_node *node = nli_node(fabric, record->node);
-	const struct nli_member members[] = {
+	const struct nli_member first[] = {
 		{ "name", json_string(nli_node_label(fabric, record->node).text) },
 		{ "guid", nli_json_guid(node->guid) },
 		{ "kind", json_string(nli_enum_name(nli_kind_names, node->kind)) },
 		{ "port", json_integer(record->number) },
-		{ "port_guid", nli_json_guid(record->guid) },
-		{ "lid", nli_json_number(record->lid, 0) },
-		{ "lmc", nli_json_number(record->lmc, NLI_LMC_UNKNOWN) },
-		{ "state", nli_json_text(nli_enum_name(nli_state_names, record->state)) },
-		{ "physical", nli_json_text(nli_enum_name(nli_physical_names, record->physical)) },
-		{ "mtu", nli_json_number(record->mtu, 0) },
-		{ "width", nli_json_text(nli_width_name(record->lanes).text) },
-		{ "speed", nli_json_text(nli_enum_name(nli_speed_names, record->speed)) },
+	};
+	const struct nli_member last[] = {
 		{ "gbps", nli_json_gbps(nli_rate_mbps(record->lanes, record->speed)) },
 		{ "rail", nli_json_number(record->rail, NLI_NO_RAIL) },
 		{ "peer", describe_peer(fabric, record) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
+	json_t *object = NLI_JSON_OBJECT(first);
 
-	return NLI_JSON_OBJECT(members);
+	set_attributes(&object, fabric, NLI_OF_PORT, port);
+	NLI_JSON_SET_ALL(&object, last);
+	return object;
 }
 
 json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port)

@@ -23,15 +23,15 @@ static int compare_presences(const void *a, const void *b, void *unused)
 				 nli_node(y->fabric, y->node)->guid);
 }
 
-static void append_once(json_t *array, const char *text)
+static void append_once(json_t **array, const char *text)
 {
-	for (size_t i = 0; i < json_array_size(array); i++)
-		if (!strcmp(json_string_value(json_array_get(array, i)), text))
+	for (size_t i = 0; i < json_array_size(*array); i++)
+		if (!strcmp(json_string_value(json_array_get(*array, i)), text))
 			return;
-	json_array_append_new(array, json_string(text));
+	nli_json_push(array, json_string(text));
 }
 
-static void append_leaves(json_t *array, const struct netloc_fabric *fabric, uint32_t host)
+static void append_leaves(json_t **array, const struct netloc_fabric *fabric, uint32_t host)
 {
 	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
 		uint32_t leaf = nli_peer_node(fabric, nli_host_port(fabric, host, i));
@@ -56,7 +56,7 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 
 		if (host == NLI_NONE)
 			continue;
-		append_once(fabrics, nli_fabric_name(fabric));
+		append_once(&fabrics, nli_fabric_name(fabric));
 		mbps += nli_host_mbps(fabric, host);
 		if (!main || nli_host_mbps(fabric, host) > nli_host_mbps(main, main_host)) {
 			main = fabric;
@@ -64,7 +64,7 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 		}
 	}
 	if (main)
-		append_leaves(leaves, main, main_host);
+		append_leaves(&leaves, main, main_host);
 	const struct nli_member members[] = {
 		{ "name", json_string(name) },
 		{ "adapters", json_integer(adapters) },

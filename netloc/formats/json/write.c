@@ -39,7 +39,7 @@ static json_t *describe_port(const struct netloc_fabric *fabric, uint32_t port)
 	json_t *values = counters ? json_object() : json_null();
 
 	for (enum nli_counter i = 0; counters && i < NLI_COUNTERS; i++)
-		json_object_set_new(values, nli_counter_names[i], describe_counter(counters, i));
+		nli_json_set(&values, nli_counter_names[i], describe_counter(counters, i));
 	return nli_json_join(nli_json_port(fabric, port), json_pack("{so}", "counters", values));
 }
 

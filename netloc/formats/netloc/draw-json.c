@@ -19,20 +19,15 @@ struct drawing {
 	json_t *nodes, *edges, *links;
 	json_t *topologies; /* an object: each one's position, by name */
 	json_t **edges_of; /* per vertex: the ids of those that leave it */
-	int failed;
+	bool failed;
 };
 
-static void append(struct drawing *drawing, json_t *array, json_t *value)
-{
-	drawing->failed |= json_array_append_new(array, value);
-}
-
-static json_t *list_partitions(struct drawing *drawing, struct nli_partition_set membership)
+static json_t *list_partitions(struct nli_partition_set membership)
 {
 	json_t *list = json_array();
 
 	for (uint32_t i = 0; (i = nli_partition_set_next(&membership, i)) != NLI_NONE; i++)
-		append(drawing, list, json_integer(i));
+		nli_json_push(&list, json_integer(i));
 	return list;
 }
 
@@ -53,9 +48,8 @@ static json_t *describe_links(struct drawing *drawing, uint32_t id, uint32_t rev
 		{ "to", vertex_id(drawing, edge->to) },
 		{ "gbits", nli_json_gbps(mbps ? mbps : (uint64_t)UNKNOWN_MBPS * edge->link_count) },
 		{ "reverse", json_integer(reverse) },
-		{ "part",
-		  list_partitions(drawing, nli_partition_set_of_links(view, edge->first_link,
-								      edge->link_count)) },
+		{ "part", list_partitions(nli_partition_set_of_links(view, edge->first_link,
+								     edge->link_count)) },
 	};
 
 	return nli_json_join(NLI_JSON_OBJECT(members), more);
@@ -72,22 +66,24 @@ static void add_link(struct drawing *drawing, const struct nli_edge *edge, uint3
 		{ "speed", json_string(nli_netloc_graph_speed(view, link)) },
 	};
 
-	append(drawing, drawing->links,
-	       describe_links(drawing, link, nli_netloc_graph_reverse(view, link),
-			      &(struct nli_edge){ edge->from, edge->to, link, 1 },
-			      NLI_JSON_OBJECT(members)));
+	nli_json_push(&drawing->links,
+		      describe_links(drawing, link, nli_netloc_graph_reverse(view, link),
+				     &(struct nli_edge){ edge->from, edge->to, link, 1 },
+				     NLI_JSON_OBJECT(members)));
 }
 
 /* It takes over `subedges`. */
 static void add_edge(struct drawing *drawing, uint32_t id, uint32_t reverse,
 		     const struct nli_edge *edge, json_t *subedges)
 {
-	const struct nli_member members[] = { { "links", json_array() }, { "subedges", subedges } };
+	json_t *links = json_array();
 
 	for (uint32_t i = 0; i < edge->link_count; i++)
-		append(drawing, members[0].value, json_integer(edge->first_link + i));
-	append(drawing, drawing->edges,
-	       describe_links(drawing, id, reverse, edge, NLI_JSON_OBJECT(members)));
+		nli_json_push(&links, json_integer(edge->first_link + i));
+
+	const struct nli_member members[] = { { "links", links }, { "subedges", subedges } };
+	nli_json_push(&drawing->edges,
+		      describe_links(drawing, id, reverse, edge, NLI_JSON_OBJECT(members)));
 }
 
 static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
@@ -115,16 +111,16 @@ static void add_top_edge(struct drawing *drawing, uint32_t index)
 
 		add_real_edge(drawing, &real);
 		if (!is_virtual || real.from != edge->from)
-			append(drawing, drawing->edges_of[real.from], json_integer(link));
+			nli_json_push(&drawing->edges_of[real.from], json_integer(link));
 		if (is_virtual)
-			append(drawing, subedges, json_integer(link));
+			nli_json_push(&subedges, json_integer(link));
 		link += real.link_count;
 	}
 	if (!is_virtual)
 		return;
 	add_edge(drawing, view->link_count + index, view->link_count + view->edge_of_port[back],
 		 edge, subedges);
-	append(drawing, drawing->edges_of[edge->from], json_integer(view->link_count + index));
+	nli_json_push(&drawing->edges_of[edge->from], json_integer(view->link_count + index));
 }
 
 static json_t *find_topology(struct drawing *drawing, const char *host)
@@ -137,9 +133,8 @@ static json_t *find_topology(struct drawing *drawing, const char *host)
 	if (!nli_is_name(name.text))
 		return json_integer(-1);
 	if (!json_object_get(drawing->topologies, name.text))
-		drawing->failed |= json_object_set_new(
-			drawing->topologies, name.text,
-			json_integer((json_int_t)json_object_size(drawing->topologies)));
+		nli_json_set(&drawing->topologies, name.text,
+			     json_integer((json_int_t)json_object_size(drawing->topologies)));
 	return json_incref(json_object_get(drawing->topologies, name.text));
 }
 
@@ -148,8 +143,8 @@ static json_t *list_members(struct drawing *drawing, const struct nli_vertex *ve
 	json_t *list = json_array();
 
 	for (uint32_t i = 0; i < vertex->member_count; i++)
-		append(drawing, list,
-		       vertex_id(drawing, drawing->view.members[vertex->first_member + i]));
+		nli_json_push(&list,
+			      vertex_id(drawing, drawing->view.members[vertex->first_member + i]));
 	return list;
 }
 
@@ -174,10 +169,10 @@ static void add_node(struct drawing *drawing, uint32_t index)
 		{ "merged", json_integer(vertex->top != index) },
 		{ "sub", list_members(drawing, vertex) },
 		{ "edges", json_incref(drawing->edges_of[index]) },
-		{ "part", list_partitions(drawing, nli_partition_set_of_vertex(view, index)) },
+		{ "part", list_partitions(nli_partition_set_of_vertex(view, index)) },
 	};
 
-	append(drawing, drawing->nodes, NLI_JSON_OBJECT(members));
+	nli_json_push(&drawing->nodes, NLI_JSON_OBJECT(members));
 }
 
 /* On anything else, or on a tree of two nodes, the viewer's radial layout throws or never ends. */
@@ -206,17 +201,11 @@ static json_t *describe_all(struct drawing *drawing)
 {
 	const struct nli_netloc_graph *view = &drawing->view;
 	json_t *partitions = json_array(), *topologies = json_array(), *position;
-	const struct nli_member members[] = {
-		{ "type", json_string(is_tree(drawing) ? "tree" : "graph") },
-		{ "partitions", partitions },
-		{ "hwloctopos", topologies },
-		{ "nodes", drawing->nodes = json_array() },
-		{ "edges", drawing->edges = json_array() },
-		{ "links", drawing->links = json_array() },
-		{ "paths", json_array() },
-	};
 	const char *name;
 
+	drawing->nodes = json_array();
+	drawing->edges = json_array();
+	drawing->links = json_array();
 	for (uint32_t edge = 0; edge < view->edge_count; edge++)
 		add_top_edge(drawing, edge);
 	/* The viewer cannot size a node without edges. */
@@ -224,9 +213,20 @@ static json_t *describe_all(struct drawing *drawing)
 		if (json_array_size(drawing->edges_of[vertex]))
 			add_node(drawing, vertex);
 	for (size_t i = 0; i < view->partitions.count; i++)
-		append(drawing, partitions, json_string(view->partitions.items[i].name));
+		nli_json_push(&partitions, json_string(view->partitions.items[i].name));
 	json_object_foreach(drawing->topologies, name, position)
-		append(drawing, topologies, json_string(name));
+		nli_json_push(&topologies, json_string(name));
+
+	const struct nli_member members[] = {
+		{ "type", json_string(is_tree(drawing) ? "tree" : "graph") },
+		{ "partitions", partitions },
+		{ "hwloctopos", topologies },
+		{ "nodes", drawing->nodes },
+		{ "edges", drawing->edges },
+		{ "links", drawing->links },
+		{ "paths", json_array() },
+	};
+
 	return NLI_JSON_OBJECT(members);
 }
 
@@ -242,14 +242,14 @@ int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct ne
 		drawing.edges_of[i] = json_array();
 	if (!rc && drawing.edges_of)
 		all = describe_all(&drawing);
-	if (!rc && (!all || drawing.failed))
-		rc = nli_fail_memory(err);
-	if (!rc) {
-		json_dumpf(all, stream, JSON_COMPACT | JSON_REAL_PRECISION(10));
-		fputc('\n', stream);
-	}
-	for (uint32_t i = 0; drawing.edges_of && i < vertices; i++)
+	for (uint32_t i = 0; drawing.edges_of && i < vertices; i++) {
+		drawing.failed |= !drawing.edges_of[i];
 		json_decref(drawing.edges_of[i]);
+	}
+	if (!rc && (drawing.failed || !drawing.topologies))
+		rc = nli_fail_memory(err);
+	if (!rc)
+		rc = nli_json_print_with(json_incref(all), JSON_COMPACT, stream, err);
 	free(drawing.edges_of);
 	json_decref(all);
 	json_decref(drawing.topologies);

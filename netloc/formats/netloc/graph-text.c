@@ -8,9 +8,10 @@
 
 struct nli_word nli_netloc_graph_subnet(const struct netloc_fabric *fabric)
 {
-	const struct nli_summary *summary = nli_summary(fabric);
+	uint64_t subnet = NLI_DEFAULT_SUBNET;
 
-	return nli_guid_colons(summary->subnet_known ? summary->subnet : NLI_DEFAULT_SUBNET);
+	nli_attribute_get(fabric, NLI_ATTRIBUTE(SUBNET), 0, &subnet);
+	return nli_guid_colons(subnet);
 }
 
 struct nli_word nli_vertex_id(const struct nli_vertex *vertex)

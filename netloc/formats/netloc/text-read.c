@@ -275,7 +275,7 @@ static int read_heading(struct reading *reading, uint64_t *count, struct netloc_
 			"%s is version %.20s of netloc's text format, and only 1 can be read", name,
 			line);
 	if (rc > 0 && (rc = next_line(reading, &line, err)) > 0 && nli_guid_parse(line, &subnet))
-		nli_builder_set_subnet(reading->builder, subnet);
+		nli_builder_set(reading->builder, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
 	/* The directory's line may be empty. */
 	if (rc > 0 && (rc = nli_input_line(reading->input, &line, err)) > 0)
 		rc = next_line(reading, &line, err);

@@ -7,6 +7,12 @@
 #include "netloc/formats/xml/elements.h"
 #include "netloc/model/snapshot.h"
 
+static void read_attributes(struct nli_sax *sax, enum nli_owner owner, void *fact)
+{
+	NLI_EACH_ATTRIBUTE(owner, def)
+		nli_sax_attribute(sax, def->xml, def, def->type, fact);
+}
+
 static void start_ibfabric(struct nli_sax *sax, void *state)
 {
 	struct nli_ibfabric_reader *reading = state;
@@ -22,8 +28,7 @@ static void start_ibfabric(struct nli_sax *sax, void *state)
 		nli_sax_refuse(sax, "'%s' cannot be the name of a fabric", name);
 	if (name)
 		nli_builder_set_name(reading->builder, name);
-	if (nli_sax_text(sax, "subnet"))
-		nli_builder_set_subnet(reading->builder, nli_sax_guid(sax, "subnet"));
+	read_attributes(sax, NLI_OF_FABRIC, NULL);
 	reading->has_cables = nli_sax_text(sax, "cables");
 }
 
@@ -34,7 +39,8 @@ static void start_provenance(struct nli_sax *sax, void *state)
 
 	if (time && !nli_time_parse(time, &seconds))
 		nli_sax_refuse(sax, "time must be like 2026-03-01T04:00:00Z, not '%s'", time);
-	nli_builder_set_time(((struct nli_ibfabric_reader *)state)->builder, seconds);
+	nli_builder_set(((struct nli_ibfabric_reader *)state)->builder, NULL, NLI_ATTRIBUTE(TIME),
+			seconds);
 }
 
 static void start_note(struct nli_sax *sax, void *state)
@@ -114,10 +120,8 @@ static void start_device(struct nli_sax *sax, void *state)
 		.guid = nli_sax_guid(sax, "guid"),
 		.kind = nli_sax_choice(sax, "kind", nli_xml_kinds),
 		.declared_ports = (uint8_t)nli_sax_number(sax, "ports", NLI_PORT_MAX),
-		.system_guid = nli_sax_guid(sax, "system_guid"),
-		.vendor_id = (uint32_t)nli_sax_number(sax, "vendor_id", UINT32_MAX),
-		.device_id = (uint16_t)nli_sax_number(sax, "device_id", UINT16_MAX),
 	};
+	read_attributes(sax, NLI_OF_NODE, &reading->node);
 	nli_builder_add_node(reading->builder, &reading->node);
 	read_name(sax, reading);
 }
@@ -135,22 +139,14 @@ static void end_description(struct nli_sax *sax, void *state, char *text)
 static void start_port(struct nli_sax *sax, void *state)
 {
 	struct nli_ibfabric_reader *reading = state;
-	const struct nli_port_fact fact = {
+	struct nli_port_fact fact = {
 		.node_guid = reading->node.guid,
 		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
-		.guid = nli_sax_guid(sax, "guid"),
-		.lid = (uint16_t)nli_sax_number(sax, "lid", UINT16_MAX),
-		.lmc = (uint8_t)nli_sax_number(sax, "lmc", NLI_LMC_MAX),
-		.lmc_known = nli_sax_text(sax, "lmc"),
-		.state = nli_sax_choice(sax, "state", nli_state_names),
-		.physical = nli_sax_choice(sax, "physical", nli_physical_names),
-		.mtu = (uint16_t)nli_sax_number(sax, "mtu", UINT16_MAX),
-		.lanes = nli_sax_lanes(sax, "width"),
-		.speed = nli_sax_choice(sax, "speed", nli_speed_names),
 		.peer_guid = nli_sax_guid(sax, "peer"),
 		.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
 	};
 
+	read_attributes(sax, NLI_OF_PORT, &fact);
 	reading->port_number = fact.number;
 	if (nli_sax_require(sax, "num"))
 		nli_builder_add_port(reading->builder, &fact);

@@ -19,6 +19,14 @@ static void set_if_known(struct nli_xml_writer *out, const char *name, unsigned 
 		nli_xml_set_number(out, name, value);
 }
 
+static void set_attributes(struct nli_xml_writer *out, enum nli_owner owner, uint32_t index)
+{
+	NLI_EACH_ATTRIBUTE(owner, def)
+		if (def->xml)
+			nli_xml_set(out, def->xml,
+				    nli_attribute_text(out->fabric, def, index, def->type).text);
+}
+
 static void write_provenance(struct nli_xml_writer *out)
 {
 	const struct nli_note *notes = nli_items(out->fabric, NLI_SECTION_NOTES);
@@ -62,15 +70,7 @@ static void write_port(struct nli_xml_writer *out, uint32_t index)
 
 	nli_xml_open(out, "port");
 	nli_xml_set_number(out, "num", port->number);
-	set_guid(out, "guid", port->guid);
-	set_if_known(out, "lid", port->lid);
-	if (port->lmc != NLI_LMC_UNKNOWN)
-		nli_xml_set_number(out, "lmc", port->lmc);
-	nli_xml_set(out, "state", nli_enum_name(nli_state_names, port->state));
-	nli_xml_set(out, "physical", nli_enum_name(nli_physical_names, port->physical));
-	set_if_known(out, "mtu", port->mtu);
-	nli_xml_set(out, "width", nli_width_name(port->lanes).text);
-	nli_xml_set(out, "speed", nli_enum_name(nli_speed_names, port->speed));
+	set_attributes(out, NLI_OF_PORT, index);
 	set_guid(out, "peer", nli_node(out->fabric, peer->node)->guid);
 	set_if_known(out, "peer_port", peer->number);
 	if (counters)
@@ -90,19 +90,16 @@ static void write_table(struct nli_xml_writer *out, const struct nli_node *node)
 	free(hex);
 }
 
-static void write_device(struct nli_xml_writer *out, const struct nli_node *node)
+static void write_device(struct nli_xml_writer *out, uint32_t index)
 {
 	const struct netloc_fabric *fabric = out->fabric;
+	const struct nli_node *node = nli_node(fabric, index);
 
 	nli_xml_open(out, "device");
 	set_guid(out, "guid", node->guid);
 	nli_xml_set(out, "kind", nli_enum_name(nli_xml_kinds, node->kind));
 	set_if_known(out, "ports", node->declared_ports);
-	set_guid(out, "system_guid", node->system_guid);
-	if (node->vendor_id)
-		nli_xml_setf(out, "vendor_id", "0x%x", node->vendor_id);
-	if (node->device_id)
-		nli_xml_setf(out, "device_id", "0x%x", node->device_id);
+	set_attributes(out, NLI_OF_NODE, index);
 	nli_xml_set(out, "name", nli_string(fabric, node->name));
 	nli_xml_set(out, "adapter", nli_string(fabric, node->device));
 	nli_xml_set(out, "naming", nli_enum_name(nli_naming_names, node->naming));
@@ -125,12 +122,11 @@ void nli_ibfabric_write(struct nli_xml_writer *out)
 	nli_xml_open(out, "ibfabric");
 	nli_xml_set_number(out, "version", NLI_XML_VERSION);
 	nli_xml_set(out, "name", nli_fabric_name(out->fabric));
-	if (summary->subnet_known)
-		nli_xml_set(out, "subnet", nli_guid_colons(summary->subnet).text);
+	set_attributes(out, NLI_OF_FABRIC, 0);
 	nli_xml_set_number(out, "cables", summary->cables);
 	write_provenance(out);
 	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_GAPS); i++)
 		write_gap(out, &gaps[i]);
 	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NODES); i++)
-		write_device(out, nli_node(out->fabric, i));
+		write_device(out, i);
 }

@@ -38,8 +38,8 @@ static uint64_t parse_id(struct nli_sax *sax, const char *id)
 
 static void end_subnet(struct nli_sax *sax, void *state, char *text)
 {
-	nli_builder_set_subnet(((struct nli_network_reader *)state)->builder,
-			       parse_id(sax, nli_trim(text)));
+	nli_builder_set(((struct nli_network_reader *)state)->builder, NULL, NLI_ATTRIBUTE(SUBNET),
+			parse_id(sax, nli_trim(text)));
 }
 
 static void start_node(struct nli_sax *sax, void *state)
