@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "netloc/model/frame.h"
 #include "netloc/model/guest.h"
+#include "netloc/util/frame.h"
 #include "netloc/util/log.h"
 
 /* The command has a deadline for each fabric that it scans, and should be the one to report it. */
@@ -23,14 +23,33 @@ void source_complain(const struct source *source, enum nli_level level, const ch
 		nli_log_write(&source->ctx, level, message);
 }
 
-static int hear(enum nli_frame_type type, const void *payload, size_t size, void *source,
-		struct netloc_error *err)
+/* Takes over the image. */
+static int add_image(struct source *source, void *image, size_t size, struct netloc_error *err)
+{
+	struct netloc_fabric *fabric = NULL;
+	struct netloc_error cause;
+
+	if (nli_fabric_adopt(image, size, &fabric, &cause) < 0 ||
+	    nli_image_verify(fabric->image, &cause) < 0) {
+		nli_fabric_close(fabric);
+		return nli_fail(err, -EPROTO, "cannot use the answer of the netloc command: %s",
+				cause.text);
+	}
+	return nli_snapshot_add(&source->snapshot, fabric, err);
+}
+
+static int receive(const struct nli_frame *frame, char **payloadp, void *source,
+		   struct netloc_error *err)
 {
 	struct netloc_error message;
+	char *payload = *payloadp;
 
-	(void)size, (void)err;
-	nli_error_set(&message, "%s", (const char *)payload);
-	if (type == NLI_FRAME_WARNING)
+	if (frame->type == NLI_FRAME_IMAGE) {
+		*payloadp = NULL;
+		return add_image(source, payload, frame->size, err);
+	}
+	nli_error_set(&message, "%s", payload);
+	if (frame->type == NLI_FRAME_WARNING)
 		source_complain(source, NLI_LOG_WARNING, message.text);
 	return 0;
 }
@@ -49,9 +68,7 @@ static int ask_command(struct source *source, const char *name, const char *expo
 			DEADLINES_ALLOWED * nli_ctx_number(&source->ctx, NLI_OPTION_DEADLINE) + 1,
 	};
 
-	return nli_frames_collect(&child, (char *const *)argv, NULL, 0,
-				  &(struct nli_frame_receiver){ &source->snapshot, hear, source },
-				  err);
+	return nli_frames_collect(&child, (char *const *)argv, NULL, 0, receive, source, err);
 }
 
 /* An index has the names that it was made with. */

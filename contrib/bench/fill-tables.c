@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "netloc/open/revise.h"
 #include "netloc/query/distance.h"
 #include "netloc/store/store.h"
 
@@ -68,14 +67,22 @@ static void route_to_leaf(struct routing *routing, uint32_t leaf)
 
 static int fill(struct netloc_fabric **fabricp, struct netloc_error *err)
 {
-	struct routing routing = { *fabricp, nli_revision_begin(*fabricp), .next_lid = 1 };
-	bool ok = nli_distances_init(&routing.distances, *fabricp) && routing.builder;
+	struct netloc_fabric *bare = *fabricp;
+	struct routing routing = { bare, nli_builder_new(), .next_lid = 1 };
+	bool ok = nli_distances_init(&routing.distances, bare) && routing.builder;
+	int rc;
 
-	for (uint32_t node = 0; ok && node < nli_count(*fabricp, NLI_SECTION_NODES); node++)
-		if (nli_node(*fabricp, node)->tier == 0)
+	if (ok)
+		nli_builder_add_fabric(routing.builder, bare);
+	for (uint32_t node = 0; ok && node < nli_count(bare, NLI_SECTION_NODES); node++)
+		if (nli_node(bare, node)->tier == 0)
 			route_to_leaf(&routing, node);
 	nli_distances_release(&routing.distances);
-	return ok ? nli_revision_end(routing.builder, fabricp, err) : nli_fail_memory(err);
+	rc = ok ? nli_builder_finish(routing.builder, fabricp, err) : nli_fail_memory(err);
+	nli_builder_free(routing.builder);
+	if (!rc)
+		nli_fabric_close(bare);
+	return rc;
 }
 
 int main(int argc, char **argv)

@@ -86,7 +86,7 @@ void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsign
 /* This file is of the kind that has every switch's table: a switch without one is a gap. */
 void nli_builder_expect_tables(struct nli_builder *builder);
 
-/* Without a title, the fabric is called IB-<subnet>. */
+/* Without a name, the fabric is called IB-<subnet>. */
 void nli_builder_set_name(struct nli_builder *builder, const char *name);
 /* A later note replaces an earlier one with the same key. */
 void nli_builder_add_note(struct nli_builder *builder, const char *key, const char *value,
@@ -119,7 +119,37 @@ int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabri
 /* Are there gaps other than old ones? Finishing may add some. */
 bool nli_builder_found_gaps(const struct nli_builder *builder);
 
-/* Visit the GUID of each switch told so far, perhaps several times. */
+/* Questions about the facts so far. */
+bool nli_builder_is_empty(const struct nli_builder *builder);
+/* Visit the GUID of each switch, perhaps several times. */
 void nli_builder_each_switch(const struct nli_builder *builder,
 			     void (*visit)(uint64_t guid, void *arg), void *arg);
-bool nli_builder_is_empty(const struct nli_builder *builder);
+bool nli_builder_has_port(const struct nli_builder *builder, uint64_t port_guid);
+size_t nli_builder_cabled_ports(const struct nli_builder *builder);
+bool nli_builder_has_provenance(const struct nli_builder *builder, const char *key);
+int64_t nli_builder_time(const struct nli_builder *builder);
+
+struct nli_builder_adapter {
+	uint64_t guid; /* of the node; 0 if there is no such adapter */
+	const char *name; /* its host's, by the facts before the first such question; or NULL */
+};
+
+/*
+ * As nli_find_adapter(). This merges the facts, so that afterwards only names, notes and the rules
+ * for hosts may be added.
+ */
+struct nli_builder_adapter nli_builder_find_adapter(struct nli_builder *builder, uint64_t node_guid,
+						    uint64_t port_guid);
+
+/* What a scan adds, as bytes for a pipe to a process of the same version. The caller frees them. */
+int nli_builder_export(const struct nli_builder *builder, char **bytesp, size_t *sizep,
+		       struct netloc_error *err);
+/* Add such facts. It takes over the bytes, which are from malloc. */
+void nli_builder_import(struct nli_builder *builder, char *bytes, size_t size);
+
+/* A builder for each of several fabrics. All zero is empty. */
+struct nli_builders {
+	NLI_ARRAY(struct nli_builder *) all;
+};
+
+void nli_builders_release(struct nli_builders *builders);

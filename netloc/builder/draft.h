@@ -19,6 +19,7 @@ struct nli_draft {
 	struct nli_node_texts *texts;
 	struct nli_port *ports;
 	struct nli_host *hosts; /* `name` is the index of a node that bears the name */
+	uint32_t *hosts_by_short_name;
 	uint32_t *host_ports;
 	uint32_t *coords;
 	uint32_t *nodes_by_name;

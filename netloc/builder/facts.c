@@ -83,15 +83,22 @@ static bool has_room(struct nli_builder *builder, size_t count)
 	return !builder->failure;
 }
 
+void *nli_builder_adopt(struct nli_builder *builder, void *memory, size_t size)
+{
+	void **slot = memory && !builder->failure ? NLI_APPEND(&builder->kept) : NULL;
+
+	if (!slot) {
+		free(memory);
+		return nli_builder_check_alloc(builder, NULL);
+	}
+	builder->kept_bytes += size;
+	*slot = memory;
+	return memory;
+}
+
 void *nli_builder_alloc(struct nli_builder *builder, size_t size)
 {
-	void **slot = builder->failure ? NULL : NLI_APPEND(&builder->kept);
-
-	if (!nli_builder_check_alloc(builder, slot) || !slot)
-		return NULL;
-	builder->kept_bytes += size;
-	*slot = nli_builder_check_alloc(builder, calloc(1, size + 1));
-	return *slot;
+	return builder->failure ? NULL : nli_builder_adopt(builder, calloc(1, size + 1), size);
 }
 
 const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max)
@@ -165,27 +172,35 @@ void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, u
 		*told = (struct nli_counters_input){ node_guid, number, *counters };
 }
 
+void nli_builder_lend_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			      const uint8_t *ports, unsigned count)
+{
+	struct nli_entries_input *input =
+		first_lid <= NLI_LID_MAX ? TELL(builder, &builder->entries) : NULL;
+
+	if (input)
+		*input = (struct nli_entries_input){
+			.guid = guid,
+			.ports = ports,
+			.where = builder->where,
+			.first_lid = (uint16_t)first_lid,
+			.count = (uint16_t)NLI_MIN(count, NLI_LID_MAX + 1 - first_lid),
+		};
+}
+
 void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			     const uint8_t *ports, unsigned count)
 {
-	struct nli_entries_input *told;
-	uint8_t *copy = NULL;
+	uint8_t *copy = nli_builder_alloc(builder, count);
 
-	if (first_lid > NLI_LID_MAX)
-		return;
-	count = NLI_MIN(count, NLI_LID_MAX + 1 - first_lid);
-	if (ports && (copy = nli_builder_alloc(builder, count)))
-		memcpy(copy, ports, count);
-	told = TELL(builder, &builder->entries);
-	if (told)
-		*told = (struct nli_entries_input){
-			guid, copy, builder->where, (uint16_t)first_lid, (uint16_t)count, false
-		};
+	if (copy)
+		nli_builder_lend_entries(builder, guid, first_lid, memcpy(copy, ports, count),
+					 count);
 }
 
 void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned size)
 {
-	nli_builder_add_entries(builder, guid, 0, NULL, size);
+	nli_builder_lend_entries(builder, guid, 0, NULL, size);
 }
 
 void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid)
@@ -202,7 +217,7 @@ void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsign
 {
 	size_t before = builder->entries.count;
 
-	nli_builder_add_entries(builder, guid, first_lid, NULL, count);
+	nli_builder_lend_entries(builder, guid, first_lid, NULL, count);
 	if (builder->entries.count > before)
 		builder->entries.items[before].is_void = true;
 }
@@ -212,30 +227,42 @@ void nli_builder_expect_tables(struct nli_builder *builder)
 	builder->tables_expected.file = builder->where.file;
 }
 
-void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
-		     uint64_t value)
+void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_input *value)
 {
-	const struct nli_port_fact *port = fact;
-	const struct nli_node_fact *node = fact;
+	const struct nli_attribute_def *def = &nli_attributes[value->attribute];
 	struct nli_value_input *input;
 
-	if (!nli_attribute_is_valid(def, value))
-		return;
 	if (def->size) {
-		nli_field_set(fact ? fact : &builder->summary, def, value);
+		if (def->owner == NLI_OF_FABRIC)
+			nli_field_set(&builder->summary, def, value->value);
 		return;
 	}
 	input = TELL(builder, &builder->values);
-	if (!input)
+	if (input)
+		*input = *value;
+}
+
+void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
+		     uint64_t value)
+{
+	struct nli_value_input input = { .attribute = (uint32_t)(def - nli_attributes),
+					 .value = value };
+	const struct nli_port_fact *port = fact;
+	const struct nli_node_fact *node = fact;
+
+	if (!nli_attribute_is_valid(def, value))
 		return;
-	*input = (struct nli_value_input){ .attribute = (uint32_t)(def - nli_attributes),
-					   .value = value };
-	if (def->owner == NLI_OF_NODE)
-		input->node_guid = node->guid;
-	if (def->owner == NLI_OF_PORT) {
-		input->node_guid = port->node_guid;
-		input->number = port->number;
+	if (fact && def->size) {
+		nli_field_set(fact, def, value);
+		return;
 	}
+	if (fact && def->owner == NLI_OF_NODE)
+		input.node_guid = node->guid;
+	if (fact && def->owner == NLI_OF_PORT) {
+		input.node_guid = port->node_guid;
+		input.number = port->number;
+	}
+	nli_builder_add_value(builder, &input);
 }
 
 void nli_fields_merge(void *record, const void *fact, enum nli_owner owner, bool addresses)
@@ -250,7 +277,7 @@ void nli_fields_merge(void *record, const void *fact, enum nli_owner owner, bool
 
 void nli_builder_set_name(struct nli_builder *builder, const char *name)
 {
-	builder->title = nli_builder_copy_text(builder, name, NLI_NAME_MAX);
+	builder->name = nli_builder_copy_text(builder, name, NLI_NAME_MAX);
 }
 
 void nli_builder_set_devices(struct nli_builder *builder, const struct nli_texts *patterns)
@@ -263,15 +290,21 @@ void nli_builder_set_host_pattern(struct nli_builder *builder, const regex_t *pa
 	builder->host_pattern = pattern;
 }
 
+static struct nli_note_input *find_note(const struct nli_builder *builder, const char *key,
+					bool from_admin)
+{
+	for (size_t i = 0; i < builder->notes.count; i++)
+		if (builder->notes.items[i].from_admin == from_admin &&
+		    !strcmp(builder->notes.items[i].key, key))
+			return &builder->notes.items[i];
+	return NULL;
+}
+
 void nli_builder_add_note(struct nli_builder *builder, const char *key, const char *value,
 			  bool from_admin)
 {
-	struct nli_note_input *note = NULL;
+	struct nli_note_input *note = find_note(builder, key, from_admin);
 
-	for (size_t i = 0; i < builder->notes.count && !note; i++)
-		if (builder->notes.items[i].from_admin == from_admin &&
-		    !strcmp(builder->notes.items[i].key, key))
-			note = &builder->notes.items[i];
 	if (!note && builder->notes.count == NLI_NOTES_MAX)
 		nli_builder_fail(builder, -EFBIG, "there are more than %d notes", NLI_NOTES_MAX);
 	if (!note)
@@ -319,6 +352,33 @@ bool nli_builder_is_empty(const struct nli_builder *builder)
 	return !builder->nodes.count;
 }
 
+bool nli_builder_has_port(const struct nli_builder *builder, uint64_t port_guid)
+{
+	for (size_t i = 0; port_guid && i < builder->ports.count; i++)
+		if (builder->ports.items[i].fact.guid == port_guid)
+			return true;
+	return false;
+}
+
+size_t nli_builder_cabled_ports(const struct nli_builder *builder)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < builder->ports.count; i++)
+		count += builder->ports.items[i].fact.peer_guid != 0;
+	return count;
+}
+
+bool nli_builder_has_provenance(const struct nli_builder *builder, const char *key)
+{
+	return find_note(builder, key, false);
+}
+
+int64_t nli_builder_time(const struct nli_builder *builder)
+{
+	return builder->summary.time;
+}
+
 void nli_builder_each_switch(const struct nli_builder *builder,
 			     void (*visit)(uint64_t guid, void *arg), void *arg)
 {
@@ -358,11 +418,19 @@ void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *oth
 		nli_builder_add_note(builder, other->notes.items[i].key,
 				     other->notes.items[i].value, other->notes.items[i].from_admin);
 	nli_fields_merge(&builder->summary, &other->summary, NLI_OF_FABRIC, false);
-	builder->title = builder->title ? builder->title : other->title;
+	builder->name = builder->name ? builder->name : other->name;
 	if (!builder->tables_expected.file)
 		builder->tables_expected = other->tables_expected;
 	builder->kept_bytes += other->kept_bytes;
 	builder->found_gaps |= other->found_gaps;
 	has_room(builder, NLI_MAX(builder->nodes.count, builder->ports.count));
 	nli_builder_free(other);
+}
+
+void nli_builders_release(struct nli_builders *builders)
+{
+	for (size_t i = 0; i < builders->all.count; i++)
+		nli_builder_free(builders->all.items[i]);
+	free(builders->all.items);
+	*builders = (struct nli_builders){ 0 };
 }

@@ -77,8 +77,9 @@ struct nli_builder {
 	struct nli_file_line tables_expected; /* without a file if they are not */
 	const regex_t *host_pattern;
 	struct nli_texts devices; /* borrowed */
-	const char *title;
+	const char *name;
 	struct nli_summary summary; /* the fields of the fabric's attributes */
+	struct nli_draft *draft; /* once the facts are merged */
 	bool found_gaps;
 	int failure;
 	struct netloc_error cause;
@@ -87,6 +88,13 @@ struct nli_builder {
 /* Pass on the result of an allocation, remembering if it failed. */
 void *nli_builder_check_alloc(struct nli_builder *builder, void *allocated);
 
+/* Free this memory with the builder; or at once, and return NULL, after a failure. */
+void *nli_builder_adopt(struct nli_builder *builder, void *memory, size_t size);
+/* Add entries that last as long as the builder; or with NULL, the size of a table. */
+void nli_builder_lend_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+			      const uint8_t *ports, unsigned count);
+/* An attribute that is in no fact: one without a field, or one of the fabric. */
+void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_input *value);
 /* Zeroed memory that lasts as long as the builder; NULL after a failure. */
 void *nli_builder_alloc(struct nli_builder *builder, size_t size);
 #define NLI_BUILDER_NEW(builder, type, n) \

@@ -11,28 +11,69 @@ static void note_next_switches(struct nli_draft *draft)
 			draft->next_switch[port] = nli_draft_peer_switch(draft, port);
 }
 
-static void (*const steps[])(struct nli_draft *) = {
-	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,		nli_draft_cables,
-	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
-	nli_draft_chassis,   nli_draft_names,  nli_draft_hosts,		nli_draft_rails,
-	nli_draft_tiers,     nli_draft_coords, note_next_switches,
+typedef void step_fn(struct nli_draft *draft);
+
+static step_fn *const merging[] = {
+	nli_draft_aliases,	 nli_draft_nodes,     nli_draft_ports,
+	nli_draft_cables,	 nli_draft_addresses, nli_draft_tables,
+	nli_draft_sparse_values, nli_draft_counters,  nli_draft_chassis,
 };
+static step_fn *const deriving[] = {
+	nli_draft_names, nli_draft_hosts,  nli_draft_rails,
+	nli_draft_tiers, nli_draft_coords, note_next_switches,
+};
+
+static void run(struct nli_builder *builder, step_fn *const *steps, size_t count)
+{
+	for (size_t i = 0; i < count && !builder->failure; i++) {
+		builder->where = (struct nli_file_line){ 0 };
+		steps[i](builder->draft);
+	}
+}
+
+static void merge(struct nli_builder *builder)
+{
+	builder->draft = NLI_BUILDER_NEW(builder, struct nli_draft, 1);
+	if (builder->draft)
+		*builder->draft =
+			(struct nli_draft){ .builder = builder, .summary = builder->summary };
+	run(builder, merging, NLI_COUNT(merging));
+}
+
+struct nli_builder_adapter nli_builder_find_adapter(struct nli_builder *builder, uint64_t node_guid,
+						    uint64_t port_guid)
+{
+	struct nli_builder_adapter adapter = { 0 };
+	const struct nli_draft *draft;
+	uint32_t node, port;
+
+	if (!builder->draft) {
+		merge(builder);
+		run(builder, (step_fn *[]){ nli_draft_names }, 1);
+	}
+	draft = builder->draft;
+	if (builder->failure || !draft)
+		return adapter;
+	port = nli_draft_find_port(draft, port_guid);
+	node = port != NLI_NONE ? draft->ports[port].node : nli_draft_find_node(draft, node_guid);
+	if (node == NLI_NONE || draft->nodes[node].kind != NLI_KIND_ADAPTER)
+		return adapter;
+	adapter.guid = draft->nodes[node].guid;
+	if (draft->nodes[node].naming != NLI_NAMING_GUID)
+		adapter.name = draft->texts[node].name;
+	return adapter;
+}
 
 int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,
 		       struct netloc_error *err)
 {
-	struct nli_draft draft = {
-		.builder = builder,
-		.summary = builder->summary,
-	};
 	struct nli_image *image = NULL;
 
-	for (size_t i = 0; i < NLI_COUNT(steps) && !builder->failure; i++) {
-		builder->where = (struct nli_file_line){ 0 };
-		steps[i](&draft);
-	}
+	if (!builder->draft)
+		merge(builder);
+	run(builder, deriving, NLI_COUNT(deriving));
 	if (!builder->failure)
-		image = nli_draft_pack(&draft);
+		image = nli_draft_pack(builder->draft);
 	if (!image)
 		return nli_fail(err, builder->failure, "%s", builder->cause.text);
 	return nli_fabric_adopt(image, image->size, fabricp, err);

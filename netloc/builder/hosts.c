@@ -36,6 +36,16 @@ static bool is_wanted(const struct nli_draft *draft, uint32_t node)
 	return !patterns->count;
 }
 
+static int compare_short_names(const void *a, const void *b, void *arg)
+{
+	const struct nli_draft *draft = arg;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+	int order = nli_short_name_compare(draft->texts[draft->hosts[i].name].name,
+					   draft->texts[draft->hosts[j].name].name);
+
+	return order ? order : NLI_ORDER(i, j);
+}
+
 /* This leaves each host's ports in natural order of device name. */
 void nli_draft_hosts(struct nli_draft *draft)
 {
@@ -58,4 +68,8 @@ void nli_draft_hosts(struct nli_draft *draft)
 		name = draft->texts[node].name;
 		add_adapter(draft, node);
 	}
+	draft->hosts_by_short_name = nli_draft_sequence(draft, draft->host_count);
+	if (draft->hosts_by_short_name)
+		nli_sort(draft->hosts_by_short_name, draft->host_count, sizeof(uint32_t),
+			 compare_short_names, draft);
 }

@@ -76,7 +76,7 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 
 	/* The library maps images at a glance, and damage must not be sealed into a new one. */
 	if (nli_image_verify(fabric->image, NULL) < 0) {
-		nli_builder_fail(builder, -EBADMSG, "the index is damaged; run 'netloc index'");
+		nli_builder_fail(builder, -EBADMSG, NLI_INDEX_DAMAGED);
 		return;
 	}
 	nli_builder_set_name(builder, nli_fabric_name(fabric));

@@ -38,11 +38,11 @@ static void name_by_guid(struct nli_draft *draft, uint32_t node)
 
 static void name_by_description(struct nli_draft *draft, uint32_t node)
 {
-	struct nli_parsed_name said = read_text(&draft->nodes[node], draft->texts[node].description,
-						draft->builder->host_pattern);
+	struct nli_parsed_name parsed = read_text(
+		&draft->nodes[node], draft->texts[node].description, draft->builder->host_pattern);
 
-	if (*said.name)
-		set_name(draft, node, said.name, said.device, NLI_NAMING_DESCRIPTION);
+	if (*parsed.name)
+		set_name(draft, node, parsed.name, parsed.device, NLI_NAMING_DESCRIPTION);
 	else
 		name_by_guid(draft, node);
 }
@@ -65,24 +65,24 @@ static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
 }
 
 /* Of equal evidence the later counts: a stored name is told before the options that change it. */
-static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, bool *told)
+static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, bool *is_named)
 {
 	uint32_t node = find_subject(draft, fact->guid);
 	const char *name = fact->name, *device = fact->device;
-	struct nli_parsed_name said;
+	struct nli_parsed_name parsed;
 
-	if (node == NLI_NONE || (told[node] && fact->naming < draft->nodes[node].naming))
+	if (node == NLI_NONE || (is_named[node] && fact->naming < draft->nodes[node].naming))
 		return;
 	/* A new rule overrides what the old one made of the descriptions. */
 	if (draft->builder->host_pattern && fact->naming <= NLI_NAMING_DESCRIPTION &&
 	    draft->nodes[node].kind == NLI_KIND_ADAPTER)
 		return;
 	if (fact->free_text) {
-		if (!told[node])
+		if (!is_named[node] || draft->nodes[node].naming == NLI_NAMING_GUID)
 			name_by_description(draft, node);
-		said = read_text(&draft->nodes[node], name, NULL);
-		name = said.name;
-		device = *said.device ? said.device : draft->texts[node].device;
+		parsed = read_text(&draft->nodes[node], name, NULL);
+		name = parsed.name;
+		device = *parsed.device ? parsed.device : draft->texts[node].device;
 	}
 	if (fact->naming == NLI_NAMING_GUID)
 		name_by_guid(draft, node);
@@ -92,7 +92,44 @@ static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, boo
 		return;
 	if (fact->naming != NLI_NAMING_GUID && draft->nodes[node].kind == NLI_KIND_ADAPTER)
 		draft->nodes[node].hwloc_file = fact->hwloc_file;
-	told[node] = true;
+	is_named[node] = true;
+}
+
+static int compare_descriptions(const void *a, const void *b, void *arg)
+{
+	const struct nli_draft *draft = arg;
+
+	return strcmp(draft->texts[*(const uint32_t *)a].description,
+		      draft->texts[*(const uint32_t *)b].description);
+}
+
+/*
+ * Adapters with the same description were stored without names. Once a map names one of them, the
+ * others' descriptions count again, as they would have if the map had been there from the start.
+ */
+static void forget_void_names(struct nli_draft *draft, bool *is_named)
+{
+	uint32_t *nodes = nli_draft_filled(draft, draft->node_count, 0), count = 0;
+	bool *was_void = NLI_BUILDER_NEW(draft->builder, bool, draft->node_count);
+	bool is_mapped = false;
+
+	NLI_EACH(fact, &draft->builder->names) {
+		uint32_t node = fact->naming == NLI_NAMING_GUID ? find_subject(draft, fact->guid)
+								: NLI_NONE;
+
+		if (!nodes || !was_void || node == NLI_NONE || was_void[node])
+			continue;
+		was_void[node] = true;
+		nodes[count++] = node;
+	}
+	nli_sort(nodes, count, sizeof(*nodes), compare_descriptions, draft);
+	for (uint32_t first = 0, end; first < count; first = end, is_mapped = false) {
+		for (end = first;
+		     end < count && !compare_descriptions(&nodes[first], &nodes[end], draft); end++)
+			is_mapped |= draft->nodes[nodes[end]].naming == NLI_NAMING_MAP;
+		for (uint32_t i = first; is_mapped && i < end; i++)
+			is_named[nodes[i]] &= draft->nodes[nodes[i]].naming != NLI_NAMING_GUID;
+	}
 }
 
 /* By name, then device; among rivals for both, the best evidence comes first. */
@@ -127,7 +164,7 @@ static bool same_device(const struct nli_draft *draft, uint32_t a, uint32_t b)
  * Adapters that claim the same device of one host are in different machines, so the claim is void
  * unless one has better evidence. Adapters that name no device may well share a host.
  */
-static bool part_adapters(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
+static bool settle_devices(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
 {
 	bool changed = false;
 
@@ -152,7 +189,7 @@ static bool part_adapters(struct nli_draft *draft, const uint32_t *nodes, uint32
 }
 
 /* Settle the claims of the nodes that bear one name. Returns whether any name changed. */
-static bool part_namesakes(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
+static bool settle_name(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
 {
 	bool changed = false;
 
@@ -164,10 +201,10 @@ static bool part_namesakes(struct nli_draft *draft, const uint32_t *nodes, uint3
 			changed = true;
 		}
 	}
-	return part_adapters(draft, nodes, count) || changed;
+	return settle_devices(draft, nodes, count) || changed;
 }
 
-static bool part_all_namesakes(struct nli_draft *draft)
+static bool settle_all_names(struct nli_draft *draft)
 {
 	uint32_t *order = draft->nodes_by_name;
 	bool changed = false;
@@ -179,7 +216,7 @@ static bool part_all_namesakes(struct nli_draft *draft)
 		for (end = first + 1;
 		     end < draft->node_count && !strcmp(name, draft->texts[order[end]].name);)
 			end++;
-		changed |= part_namesakes(draft, order + first, end - first);
+		changed |= settle_name(draft, order + first, end - first);
 	}
 	return changed;
 }
@@ -189,17 +226,18 @@ void nli_draft_names(struct nli_draft *draft)
 	/* A name with a GUID added may, if contrived, be another's again. */
 	enum { ROUNDS_MAX = 4 };
 	struct nli_builder *builder = draft->builder;
-	bool *told = NLI_BUILDER_NEW(builder, bool, draft->node_count);
+	bool *is_named = NLI_BUILDER_NEW(builder, bool, draft->node_count);
 
 	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
-	if (!told || !draft->nodes_by_name)
+	if (!is_named || !draft->nodes_by_name)
 		return;
 	for (size_t i = 0; i < builder->names.count; i++)
-		apply(draft, &builder->names.items[i], told);
+		apply(draft, &builder->names.items[i], is_named);
+	forget_void_names(draft, is_named);
 	for (uint32_t node = 0; node < draft->node_count; node++)
-		if (!told[node])
+		if (!is_named[node])
 			name_by_description(draft, node);
-	for (int round = 0; part_all_namesakes(draft); round++)
+	for (int round = 0; settle_all_names(draft); round++)
 		if (round == ROUNDS_MAX) {
 			nli_sort(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),
 				 compare_names, draft);

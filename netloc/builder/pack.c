@@ -26,18 +26,32 @@ static uint32_t pack(struct packing *packing, const char *text)
 	return (uint32_t)offset;
 }
 
-static uint32_t pack_title(struct packing *packing, const struct nli_draft *draft)
+static void name_fabric(struct nli_draft *draft)
 {
-	const struct nli_builder *builder = packing->builder;
+	const char *name = draft->builder->name;
 	uint64_t subnet = NLI_DEFAULT_SUBNET;
-	char title[32];
 
 	for (uint32_t i = 0; i < draft->value_count; i++)
 		if (draft->values[i].attribute == NLI_ATTR_SUBNET)
 			subnet = draft->values[i].value;
+	if (name && *name)
+		snprintf(draft->summary.name, sizeof(draft->summary.name), "%s", name);
+	else
+		snprintf(draft->summary.name, sizeof(draft->summary.name), "IB-%s",
+			 nli_guid_colons(subnet).text);
+}
 
-	snprintf(title, sizeof(title), "IB-%s", nli_guid_colons(subnet).text);
-	return pack(packing, builder->title && *builder->title ? builder->title : title);
+/* This needs the rates of cables, which are easiest to ask of the image. */
+static void find_usual_host_mbps(struct nli_draft *draft, struct nli_image *image)
+{
+	const struct netloc_fabric fabric = { .image = image };
+	uint32_t *rates = nli_draft_filled(draft, draft->host_count, 0), count = 0;
+
+	for (uint32_t host = 0; rates && host < draft->host_count; host++)
+		if (draft->hosts[host].named)
+			rates[count++] =
+				(uint32_t)NLI_MIN(nli_host_mbps(&fabric, host), UINT32_MAX);
+	image->summary.usual_host_mbps = nli_commonest(rates, count);
 }
 
 /* In a fixed order, so that the image does not depend on the order of the facts. */
@@ -50,7 +64,6 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 	if (!packing->notes || !packing->gaps)
 		return;
 	pack(packing, "");
-	draft->summary.name = pack_title(packing, draft);
 	for (uint32_t i = 0; i < draft->node_count; i++) {
 		draft->nodes[i].name = pack(packing, draft->texts[i].name);
 		draft->nodes[i].device = pack(packing, draft->texts[i].device);
@@ -77,6 +90,8 @@ static struct nli_image *assemble(const struct packing *packing, const struct nl
 		[NLI_SECTION_NODES] = { draft->nodes, draft->node_count },
 		[NLI_SECTION_PORTS] = { draft->ports, draft->port_count },
 		[NLI_SECTION_HOSTS] = { draft->hosts, draft->host_count },
+		[NLI_SECTION_HOSTS_BY_SHORT_NAME] = { draft->hosts_by_short_name,
+						      draft->host_count },
 		[NLI_SECTION_HOST_PORTS] = { draft->host_ports, draft->host_port_count },
 		[NLI_SECTION_COORDS] = { draft->coords,
 					 (size_t)draft->host_count * draft->summary.coord_count },
@@ -101,9 +116,17 @@ struct nli_image *nli_draft_pack(struct nli_draft *draft)
 	struct packing packing = { .builder = draft->builder };
 	struct nli_image *image = NULL;
 
+	name_fabric(draft);
 	pack_texts(&packing, draft);
 	if (!draft->builder->failure)
 		image = nli_builder_check_alloc(draft->builder, assemble(&packing, draft));
 	free(packing.strings.items);
+	if (image)
+		find_usual_host_mbps(draft, image);
+	if (!image || draft->builder->failure) {
+		free(image);
+		return NULL;
+	}
+	nli_image_seal(image);
 	return image;
 }

@@ -44,5 +44,3 @@ struct nli_changes {
 int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 	     const struct netloc_fabric *new, struct netloc_error *err);
 void nli_changes_release(struct nli_changes *changes);
-/* How much two records share; 0 if they are of different fabrics. */
-uint32_t nli_diff_likeness(const struct netloc_fabric *old, const struct netloc_fabric *new);

@@ -4,23 +4,7 @@
 #include <stdlib.h>
 
 #include "netloc/model/lookup.h"
-
-/* Some sources know adapters by their port GUIDs alone, and some by their node GUIDs alone. */
-static uint32_t find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,
-			       uint32_t port)
-{
-	const struct nli_port *record = nli_port(from, port);
-	const struct nli_node *node = nli_node(from, record->node);
-	uint32_t found = nli_node_port(nli_node(in, nli_find_node(in, node->guid)), record->number);
-	uint32_t by_guid =
-		record->guid && record->number ? nli_find_port(in, record->guid) : NLI_NONE;
-
-	if (by_guid != NLI_NONE && nli_port(in, found)->guid != record->guid)
-		found = by_guid;
-	return nli_is_switch(in, nli_port(in, found)->node) == (node->kind == NLI_KIND_SWITCH)
-		       ? found
-		       : NLI_NONE;
-}
+#include "netloc/model/same-fabric.h"
 
 static uint32_t find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
 			       uint32_t node)
@@ -30,19 +14,8 @@ static uint32_t find_same_node(const struct netloc_fabric *from, const struct ne
 	if (!nli_is_switch(from, node))
 		NLI_EACH_PORT(from, node, port)
 			if (found == NLI_NONE)
-				found = nli_port(in, find_same_port(from, in, port))->node;
+				found = nli_port(in, nli_find_same_port(from, in, port))->node;
 	return nli_is_switch(in, found) == nli_is_switch(from, node) ? found : NLI_NONE;
-}
-
-/* Cabled ports weigh most, since an adapter with two ports may be on two fabrics. */
-uint32_t nli_diff_likeness(const struct netloc_fabric *old, const struct netloc_fabric *new)
-{
-	uint32_t shared = 0;
-
-	for (uint32_t port = 0; port < nli_count(old, NLI_SECTION_PORTS); port++)
-		shared += nli_port(old, port)->peer != NLI_NONE &&
-			  nli_port(new, find_same_port(old, new, port))->peer != NLI_NONE;
-	return shared + nli_shared_nodes(old, new, NLI_KIND_UNKNOWN);
 }
 
 static bool match_guids(struct nli_side *side, const struct netloc_fabric *other)
@@ -59,7 +32,7 @@ static bool match_guids(struct nli_side *side, const struct netloc_fabric *other
 	for (uint32_t node = 0; node < nodes; node++)
 		side->nodes[node] = find_same_node(side->fabric, other, node);
 	for (uint32_t port = 0; port < ports; port++)
-		side->ports[port] = find_same_port(side->fabric, other, port);
+		side->ports[port] = nli_find_same_port(side->fabric, other, port);
 	return true;
 }
 

@@ -20,14 +20,6 @@ struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct
 	return *slot = builder;
 }
 
-void nli_builders_release(struct nli_builders *builders)
-{
-	for (size_t i = 0; i < builders->all.count; i++)
-		nli_builder_free(builders->all.items[i]);
-	free(builders->all.items);
-	*builders = (struct nli_builders){ 0 };
-}
-
 /* The first element, after the declaration, comments and DOCTYPE. */
 static const char *find_root(const char *text)
 {

@@ -5,14 +5,8 @@
 #include "netloc/builder/builder.h"
 #include "netloc/util/input.h"
 
-/* One file may hold parts of several fabrics. All zero is empty. */
-struct nli_builders {
-	NLI_ARRAY(struct nli_builder *) all;
-};
-
 /* Add a builder for facts from this input; NULL without memory. */
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input);
-void nli_builders_release(struct nli_builders *builders);
 
 /* Add at least one builder with facts. Returns -ENODATA for a file that is none of our formats. */
 int nli_read_any(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err);

@@ -49,5 +49,5 @@ int nli_host_xml_collect(const struct netloc_ctx *ctx, const char *directory, bo
 	if (replaces || !is_filed(directory, name))
 		rc = save(topology, nli_path("%s/%s.xml", directory, name).text, err);
 	hwloc_topology_destroy(topology);
-	return rc;
+	return rc < 0 ? rc : nli_directory_sync(directory, err);
 }

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/formats/netloc/text.h"
 #include "netloc/hwloc/host-xml-set.h"
 
 /* By its full path, since the program may change its directory before it asks. */
@@ -26,26 +25,6 @@ int nli_host_xml_add_directory(struct nli_host_xml_set *hosts, const char *direc
 	return slot && *slot ? 0 : nli_fail_memory(err);
 }
 
-static int add_named_by(const char *path, void *hosts, struct netloc_error *err)
-{
-	return nli_host_xml_add_directory(hosts, nli_nodes_file_hwloc_dir(path).text, err);
-}
-
-int nli_host_xml_add_source(struct nli_host_xml_set *hosts, const char *source,
-			    struct netloc_error *err)
-{
-	struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
-
-	if (nli_ends_with(source, NLI_XML_SUFFIX) || nli_ends_with(source, NLI_TEXT_SUFFIX))
-		return add_named_by(source, hosts, err);
-	if (!access(own.text, F_OK))
-		return nli_host_xml_add_directory(hosts, own.text, err);
-	/* The source may well be no directory. */
-	return nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM
-		       ? -ENOMEM
-		       : 0;
-}
-
 struct nli_path nli_host_xml_directory(const struct nli_host_xml_set *hosts)
 {
 	const char *file = hosts->hosts.count ? hosts->hosts.items[0].path : NULL;
@@ -57,13 +36,12 @@ struct nli_path nli_host_xml_directory(const struct nli_host_xml_set *hosts)
 }
 
 int nli_host_xml_read_directories(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
-				  const struct netloc_snapshot *snapshot, struct netloc_error *err)
+				  struct netloc_error *err)
 {
 	int rc = 0;
 
 	for (size_t i = 0; i < hosts->directories.count && !rc; i++)
-		rc = nli_host_xml_add_files(hosts, ctx, hosts->directories.items[i], false,
-					    snapshot, err);
+		rc = nli_host_xml_add_files(hosts, ctx, hosts->directories.items[i], NULL, err);
 	return rc;
 }
 

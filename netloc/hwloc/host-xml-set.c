@@ -73,29 +73,25 @@ static void drop_if_known(struct nli_host_xml_set *hosts, size_t first_port)
 		}
 }
 
-static uint32_t find_adapter(const struct netloc_fabric *fabric,
-			     const struct nli_host_xml_port *known)
-{
-	return nli_find_adapter(fabric, known->node_guid, known->port.guid);
-}
-
 /* The name that the fabrics have for an adapter of the last host, from `first_port` on; or NULL. */
 static const char *present_name(const struct nli_host_xml_set *hosts, size_t first_port,
-				const struct netloc_snapshot *snapshot)
+				const struct nli_builders *fabrics)
 {
 	for (size_t i = first_port; i < hosts->ports.count; i++)
-		for (size_t j = 0; j < snapshot->fabrics.count; j++) {
-			const struct netloc_fabric *fabric = snapshot->fabrics.items[j];
-			uint32_t node = find_adapter(fabric, &hosts->ports.items[i]);
+		NLI_EACH(builder, &fabrics->all) {
+			const struct nli_host_xml_port *known = &hosts->ports.items[i];
+			const char *name = nli_builder_find_adapter(*builder, known->node_guid,
+								    known->port.guid)
+						   .name;
 
-			if (nli_node(fabric, node)->naming != NLI_NAMING_GUID)
-				return nli_node_name(fabric, node);
+			if (name)
+				return name;
 		}
 	return NULL;
 }
 
 /* Not by its own name first: in a container, that is the container's. */
-int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_snapshot *snapshot,
+int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct nli_builders *fabrics,
 			   struct netloc_error *err)
 {
 	size_t first_port = hosts->ports.count;
@@ -106,7 +102,7 @@ int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_s
 
 	if (!host)
 		return rc < 0 ? rc : nli_fail_memory(err);
-	name = present_name(hosts, first_port, snapshot);
+	name = present_name(hosts, first_port, fabrics);
 	if (!name)
 		name = nli_topology_host(hosts->local);
 	if (!name) {
@@ -121,25 +117,24 @@ int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_s
 struct collection {
 	struct nli_host_xml_set *hosts;
 	const struct netloc_ctx *ctx;
-	const struct netloc_snapshot *snapshot;
+	const struct nli_builders *fabrics;
 	struct nli_topology_cache cache;
-	bool names;
 };
 
 /* By its HostName; without the domain where the fabric or the file's name leaves that out. */
 static struct nli_path choose_name(const struct collection *collection, const char *path,
 				   hwloc_topology_t topology, size_t first_port)
 {
-	const char *present = present_name(collection->hosts, first_port, collection->snapshot);
-	const char *own = collection->names ? nli_topology_host(topology) : NULL;
+	const char *own = collection->fabrics ? nli_topology_host(topology) : NULL;
 	struct nli_path stem = nli_path("%s", basename(path));
+	const char *suffix = nli_ends_with(path, NLI_DIFF_SUFFIX) ? NLI_DIFF_SUFFIX : ".xml";
+	const char *present;
 
-	if (nli_ends_with(stem.text, ".xml"))
-		stem.text[strlen(stem.text) -
-			  strlen(nli_ends_with(path, NLI_DIFF_SUFFIX) ? NLI_DIFF_SUFFIX : ".xml")] =
-			'\0';
+	if (nli_ends_with(stem.text, suffix))
+		stem.text[strlen(stem.text) - strlen(suffix)] = '\0';
 	if (!own || nli_is_short_for(stem.text, own))
 		return stem;
+	present = present_name(collection->hosts, first_port, collection->fabrics);
 	return nli_path("%s", present && nli_is_short_for(present, own) ? present : own);
 }
 
@@ -164,12 +159,12 @@ static int add_file(const char *path, void *arg, struct netloc_error *err)
 		return nli_fail_memory(err);
 	snprintf(host->name, sizeof(host->name), "%.*s", NLI_NAME_MAX, name.text);
 	if (!nli_is_name(name.text) || nli_is_placeholder(name.text)) {
-		nli_log(collection->ctx, collection->names ? NLI_LOG_WARNING : NLI_LOG_INFO,
+		nli_log(collection->ctx, collection->fabrics ? NLI_LOG_WARNING : NLI_LOG_INFO,
 			"skipped: %s names no host", path);
 		drop_last(hosts, first_port);
 		return 0;
 	}
-	if (!collection->names)
+	if (!collection->fabrics)
 		hosts->ports.count = first_port;
 	drop_if_known(hosts, first_port);
 	return 0;
@@ -210,12 +205,10 @@ static void void_rival_claims(struct nli_host_xml_set *hosts, const struct netlo
 }
 
 int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
-			   const char *path, bool names, const struct netloc_snapshot *snapshot,
+			   const char *path, const struct nli_builders *fabrics,
 			   struct netloc_error *err)
 {
-	struct collection collection = {
-		.hosts = hosts, .ctx = ctx, .snapshot = snapshot, .names = names
-	};
+	struct collection collection = { .hosts = hosts, .ctx = ctx, .fabrics = fabrics };
 	hwloc_topology_t keeper = NULL;
 	struct stat status;
 	int rc;
@@ -225,7 +218,7 @@ int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_c
 		return nli_fail_memory(err);
 	if (!stat(path, &status) && S_ISREG(status.st_mode))
 		rc = add_file(path, &collection, err);
-	else if (!(rc = nli_directory_each(path, ".xml", add_file, &collection, err)) && names)
+	else if (!(rc = nli_directory_each(path, ".xml", add_file, &collection, err)) && fabrics)
 		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML file", path);
 	nli_topology_cache_release(&collection.cache);
 	hwloc_topology_destroy(keeper);
@@ -233,20 +226,19 @@ int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_c
 	return NLI_MIN(rc, 0);
 }
 
-void nli_hosts_tell(const struct nli_host_xml_set *hosts, const struct netloc_fabric *fabric,
-		    struct nli_builder *builder)
+void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli_builder *builder)
 {
-	for (size_t i = 0; i < hosts->ports.count; i++) {
-		const struct nli_host_xml_port *known = &hosts->ports.items[i];
-		uint32_t node = find_adapter(fabric, known);
+	NLI_EACH(known, &hosts->ports) {
 		const struct nli_name_fact fact = {
-			.guid = nli_node(fabric, node)->guid,
+			.guid = nli_builder_find_adapter(builder, known->node_guid,
+							 known->port.guid)
+					.guid,
 			.name = hosts->hosts.items[known->host].name,
 			.device = known->device,
 			.naming = NLI_NAMING_HWLOC,
 		};
 
-		if (node != NLI_NONE)
+		if (fact.guid)
 			nli_builder_add_name(builder, &fact);
 	}
 }

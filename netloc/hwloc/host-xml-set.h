@@ -29,26 +29,23 @@ struct nli_host_xml_set {
 };
 
 /* Add this machine, under the name that the fabrics know it by, if they do. */
-int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct netloc_snapshot *snapshot,
+int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct nli_builders *fabrics,
 			   struct netloc_error *err);
 /*
  * Add the hosts whose hwloc XML is in a directory, or in one file. A file that cannot be used is
- * logged and passed over. Unless `names`, they are only to be stored.
+ * logged and passed over. They are to name the adapters of `fabrics`; with NULL, only to be stored.
  */
 int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
-			   const char *path, bool names, const struct netloc_snapshot *snapshot,
+			   const char *path, const struct nli_builders *fabrics,
 			   struct netloc_error *err);
-/* Remember the hwloc/ directory of a snapshot, or the one that a nodes file names, if it exists. */
-int nli_host_xml_add_source(struct nli_host_xml_set *hosts, const char *source,
-			    struct netloc_error *err);
-/* The same for any directory whose files are named after their hosts. */
+/* Remember a directory whose files are named after their hosts, if it exists. */
 int nli_host_xml_add_directory(struct nli_host_xml_set *hosts, const char *directory,
 			       struct netloc_error *err);
 /* The full path of the first directory that hosts' files come from; or empty. */
 struct nli_path nli_host_xml_directory(const struct nli_host_xml_set *hosts);
 /* Add the hosts in those directories, to be stored. */
 int nli_host_xml_read_directories(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
-				  const struct netloc_snapshot *snapshot, struct netloc_error *err);
+				  struct netloc_error *err);
 /* Without the ports. `copy` is empty before; release it after a failure too. */
 int nli_host_xml_copy(struct nli_host_xml_set *copy, const struct nli_host_xml_set *hosts,
 		      struct netloc_error *err);
@@ -59,13 +56,8 @@ int nli_host_xml_load(const struct nli_host_xml_set *hosts, const char *name,
 		      struct nli_topology_cache *cache, hwloc_topology_t *topologyp,
 		      struct netloc_error *err);
 
-/* Name the adapters of a fabric that is being revised. */
-void nli_hosts_tell(const struct nli_host_xml_set *hosts, const struct netloc_fabric *fabric,
-		    struct nli_builder *builder);
-
-/* Log the active ports that are in none of the fabrics, by subnet prefix. */
-void nli_hosts_tell_unreached(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
-			      const struct netloc_snapshot *snapshot);
+/* Give a fabric's adapters the names of their hosts and devices. */
+void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli_builder *builder);
 
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
 int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapshot,

@@ -2,6 +2,7 @@
 #include "netloc/hwloc/objects.h"
 
 #include <hwloc/plugins.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/hwloc/compat.h"
@@ -49,7 +50,7 @@ hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char 
 void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
 {
 	if (object && *value)
-		nli_hwloc_take_info(object, name, strdup(value));
+		hwloc_obj_add_info(object, name, value);
 }
 
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
@@ -75,9 +76,14 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 			const struct netloc_fabric *fabric, uint32_t node)
 {
 	unsigned tables = nli_ctx_number(attach->ctx, NLI_OPTION_TABLES);
+	char *hex;
 
-	if (object && tables != NLI_TABLES_NO && nli_node(fabric, node)->table_size)
-		nli_hwloc_take_info(object, "LFT", nli_table_hex(fabric, nli_node(fabric, node)));
+	if (!object || tables == NLI_TABLES_NO || !nli_node(fabric, node)->table_size)
+		return;
+	hex = nli_table_hex(fabric, nli_node(fabric, node));
+	if (hex)
+		hwloc_obj_add_info(object, "LFT", hex);
+	free(hex);
 }
 
 void nli_object_colour(hwloc_obj_t object, unsigned rail)

@@ -11,6 +11,7 @@
 #include "netloc/hwloc/compat.h"
 #include "netloc/hwloc/osdev.h"
 #include "netloc/model/lookup.h"
+#include "netloc/model/main-fabric.h"
 #include "netloc/util/log.h"
 
 static void add_port(struct nli_position *position, uint32_t port)
@@ -61,15 +62,11 @@ static bool add_adapter(const struct nli_attach_context *attach, uint64_t node_g
 
 static bool add_by_name(const struct nli_attach_context *attach, const char *name)
 {
-	bool found = false;
+	const char *known = nli_snapshot_match_host(attach->snapshot, name);
 
-	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
-		uint32_t host = nli_find_host(attach->positions[i].fabric, name);
-
-		add_host(&attach->positions[i], host);
-		found |= host != NLI_NONE;
-	}
-	return found;
+	for (size_t i = 0; known && i < attach->snapshot->fabrics.count; i++)
+		add_host(&attach->positions[i], nli_match_host(attach->positions[i].fabric, known));
+	return known;
 }
 
 static bool add_os_devices(const struct nli_attach_context *attach)
@@ -149,12 +146,6 @@ static bool add_scanning_ports(const struct nli_attach_context *attach)
 	return found;
 }
 
-static bool add_by_host_name(const struct nli_attach_context *attach, const char *name)
-{
-	return add_by_name(attach, name) ||
-	       add_by_name(attach, nli_path("%.*s", (int)strcspn(name, "."), name).text);
-}
-
 /* Another machine's XML must never get this machine's place. */
 static bool add_by_evidence(const struct nli_attach_context *attach)
 {
@@ -173,7 +164,7 @@ static bool add_by_evidence(const struct nli_attach_context *attach)
 		return true;
 	if (!name && is_here && !uname(&machine))
 		name = machine.nodename;
-	return name && add_by_host_name(attach, name);
+	return name && add_by_name(attach, name);
 }
 
 bool nli_positions_find(struct nli_attach_context *attach)
@@ -188,21 +179,16 @@ bool nli_positions_find(struct nli_attach_context *attach)
 		attach->positions[i] =
 			(struct nli_position){ .fabric = attach->snapshot->fabrics.items[i],
 					       .host = NLI_NONE };
-	if (*chosen && !add_by_host_name(attach, chosen))
+	if (*chosen && !add_by_name(attach, chosen))
 		nli_log(attach->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
 	else if (!*chosen && !add_by_evidence(attach))
 		nli_log(attach->ctx, NLI_LOG_INFO, "this machine is on none of the fabrics");
 	return true;
 }
 
-static uint64_t bandwidth(const struct nli_position *position)
+static uint64_t rank(const struct nli_position *position)
 {
-	uint64_t mbps = 0;
-
-	/* A cable of unknown rate still counts for something. */
-	for (unsigned i = 0; i < position->port_count; i++)
-		mbps += nli_cable_mbps(position->fabric, position->ports[i]) + 1;
-	return mbps;
+	return nli_ports_rank(position->fabric, position->ports, position->port_count);
 }
 
 const struct nli_position *nli_position_main(const struct nli_attach_context *attach)
@@ -216,7 +202,7 @@ const struct nli_position *nli_position_main(const struct nli_attach_context *at
 		if (position->host == NLI_NONE ||
 		    (*chosen && strcmp(chosen, nli_fabric_name(position->fabric)) != 0))
 			continue;
-		if (!best || bandwidth(position) > bandwidth(best))
+		if (!best || rank(position) > rank(best))
 			best = position;
 	}
 	if (!best && *chosen)

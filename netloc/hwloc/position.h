@@ -7,9 +7,6 @@
 #include "netloc/model/snapshot.h"
 #include "netloc/util/context.h"
 
-/* More ports than any machine has on one fabric. */
-#define NLI_OWN_PORTS_MAX 64
-
 /* Where the machine is on one fabric. */
 struct nli_position {
 	const struct netloc_fabric *fabric;
@@ -31,7 +28,7 @@ struct nli_attach_context {
 
 /* Set the positions, which the caller frees. Returns false without memory. */
 bool nli_positions_find(struct nli_attach_context *attach);
-/* The one that the fabric option names, or with most bandwidth; NULL if the machine has none. */
+/* The one that the fabric option names, or else its main one; NULL if the machine has none. */
 const struct nli_position *nli_position_main(const struct nli_attach_context *attach);
 /* The adapter that an OS device is, or NLI_NONE. */
 uint32_t nli_position_adapter(const struct nli_attach_context *attach,

@@ -85,16 +85,11 @@ static int run(struct nli_scan *scan, struct netloc_error *err)
 }
 
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
-		    struct netloc_fabric **fabricp, struct netloc_error *err)
+		    struct nli_builder *builder, struct netloc_error *err)
 {
-	struct nli_scan scan = { .request = request,
-				 .builder = nli_builder_new(),
-				 .progress = progress };
-	int rc = scan.builder ? run(&scan, err) : nli_fail_memory(err);
+	struct nli_scan scan = { .request = request, .builder = builder, .progress = progress };
+	int rc = run(&scan, err);
 
 	nli_scan_results_release(&scan.results);
-	if (!rc)
-		rc = nli_builder_finish(scan.builder, fabricp, err);
-	nli_builder_free(scan.builder);
 	return rc;
 }

@@ -7,7 +7,7 @@
 
 /* The request must be within the limits of options.h. */
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
-		    struct netloc_fabric **fabricp, struct netloc_error *err);
+		    struct nli_builder *builder, struct netloc_error *err);
 
 /* The rest is private to this folder. */
 struct nli_scan {

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
+#include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/query/host-path.h"
-#include "netloc/query/usual-rates.h"
 
 #define STRANGERS_SHOWN 4
 
@@ -20,10 +20,10 @@ static struct offer weigh(struct netloc_fabric *fabric, const struct nli_hostlis
 	struct offer offer = { .fabric = fabric };
 
 	for (size_t i = 0; i < list->names.count; i++)
-		offer.present += nli_host_match(fabric, list->names.items[i]) != NLI_NONE;
+		offer.present += nli_match_host(fabric, list->names.items[i]) != NLI_NONE;
 	offer.merit = offer.present;
 	if (2 * offer.present >= list->names.count)
-		offer.merit += (nli_usual_host_mbps(fabric) + UINT64_C(1)) << 31;
+		offer.merit += nli_fabric_rank(fabric);
 	return offer;
 }
 
@@ -56,7 +56,7 @@ static struct netloc_error name_strangers(const struct offer *offer,
 	size_t shown = 0;
 
 	for (size_t i = 0; i < list->names.count && shown < STRANGERS_SHOWN; i++)
-		if (nli_host_match(offer->fabric, list->names.items[i]) == NLI_NONE) {
+		if (nli_match_host(offer->fabric, list->names.items[i]) == NLI_NONE) {
 			nli_error_list(&names, list->names.items[i]);
 			shown++;
 		}
@@ -93,7 +93,7 @@ static uint32_t *find_islands(const struct netloc_fabric *fabric, const struct n
 	for (uint32_t i = 0; islands && i < hosts; i++)
 		of_hosts[paths[i].host] = paths[i].path[0];
 	for (size_t i = 0; islands && i < list->names.count; i++) {
-		uint32_t host = nli_host_match(fabric, list->names.items[i]);
+		uint32_t host = nli_match_host(fabric, list->names.items[i]);
 
 		islands[i] = host == NLI_NONE ? NLI_NONE : of_hosts[host];
 	}

@@ -137,7 +137,7 @@ static int fill(struct filling *filling, uint32_t *seat_of_host, struct netloc_e
 		seat_of_host[job->hosts[seat]] = seat;
 	}
 	for (size_t i = 0; i < filling->count; i++)
-		filling->seats[i] = seat_of_host[nli_host_match(
+		filling->seats[i] = seat_of_host[nli_match_host(
 			job->fabric, filling->request->hostfile->list.names.items[i])];
 	rc = find_slots(filling, err);
 	if (rc < 0)

@@ -54,7 +54,7 @@ int netloc_fabric_visit_tiers(const struct netloc_fabric *fabric, enum netloc_di
 const struct netloc_host *netloc_fabric_find_host(const struct netloc_fabric *fabric,
 						  const char *name)
 {
-	return fabric && name ? nli_host_handle(fabric, nli_host_match(fabric, name)) : NULL;
+	return fabric && name ? nli_host_handle(fabric, nli_match_host(fabric, name)) : NULL;
 }
 
 const struct netloc_node *netloc_fabric_find_node(const struct netloc_fabric *fabric,
@@ -98,7 +98,7 @@ const struct netloc_port *netloc_fabric_find_port_by_lid(const struct netloc_fab
 
 const char *netloc_fabric_name(const struct netloc_fabric *fabric)
 {
-	return nli_string_or_null(fabric, nli_summary(nli_or_blank(fabric))->name);
+	return fabric ? nli_fabric_name(fabric) : NULL;
 }
 
 int64_t netloc_fabric_time(const struct netloc_fabric *fabric)

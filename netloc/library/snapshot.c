@@ -4,26 +4,26 @@
 
 #include "netloc/library/handles.h"
 #include "netloc/model/guest.h"
+#include "netloc/open/files.h"
 #include "netloc/open/naming.h"
 #include "netloc/open/provenance.h"
-#include "netloc/open/revise.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/store.h"
 
 _Static_assert(offsetof(struct nli_handle, source.snapshot) == 0, "a snapshot is its handle");
 
 /* An index has the names that it was made with. */
-static bool renames(const struct netloc_ctx *ctx, const struct nli_open_options *open_options)
+static bool renames(const struct netloc_ctx *ctx, const struct nli_open_options *options)
 {
-	return *nli_naming_option(ctx, open_options, NLI_OPTION_HWLOC_DIR) ||
-	       *nli_naming_option(ctx, open_options, NLI_OPTION_NAME_MAP) ||
-	       *nli_naming_option(ctx, open_options, NLI_OPTION_HOST_PATTERN);
+	return *nli_naming_option(ctx, options, NLI_OPTION_HWLOC_DIR) ||
+	       *nli_naming_option(ctx, options, NLI_OPTION_NAME_MAP) ||
+	       *nli_naming_option(ctx, options, NLI_OPTION_HOST_PATTERN);
 }
 
 static int fill(struct nli_handle *handle, const char *named, struct netloc_error *err)
 {
 	const struct netloc_ctx *ctx = &handle->ctx;
-	struct nli_open_options open_options = { .sources = { &named, named != NULL, 1 } };
+	struct nli_open_options options = { .sources = { &named, named != NULL, 1 } };
 	struct nli_path system = nli_ctx_path(ctx, NLI_INSTALLED_SNAPSHOT);
 	enum nli_origin origin = named ? NLI_FROM_CALLER : ctx->settings[NLI_OPTION_SOURCE].origin;
 	const char *source = named ? named : nli_ctx_text(ctx, NLI_OPTION_SOURCE);
@@ -44,11 +44,11 @@ static int fill(struct nli_handle *handle, const char *named, struct netloc_erro
 				   err);
 		if (rc == -EPERM)
 			return rc;
-		if (!rc && !renames(ctx, &open_options))
+		if (!rc && !renames(ctx, &options))
 			return nli_host_xml_add_source(&handle->source.hosts, source, err);
 		nli_snapshot_clear(&handle->source.snapshot);
 	}
-	return nli_sources_open(ctx, &open_options, &handle->source, err);
+	return nli_sources_open(ctx, &options, &handle->source, err);
 }
 
 int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
@@ -83,6 +83,25 @@ void netloc_snapshot_close(struct netloc_snapshot *snapshot)
 	free(handle);
 }
 
+/* A fabric from a dump also gains its provenance, which takes a build. */
+static int copy_fabric(const struct netloc_fabric *fabric, struct netloc_fabric **copyp,
+		       struct netloc_error *err)
+{
+	struct nli_builder *builder;
+	int rc;
+
+	if (nli_provenance(fabric, "version"))
+		return nli_fabric_copy(fabric, copyp, err);
+	builder = nli_builder_new();
+	if (!builder)
+		return nli_fail_memory(err);
+	nli_builder_add_fabric(builder, fabric);
+	nli_provenance_add_import(builder, NULL);
+	rc = nli_builder_finish(builder, copyp, err);
+	nli_builder_free(builder);
+	return rc;
+}
+
 /* Storing may rename a fabric, and other threads may be reading ours. */
 static int copy_for_store(const struct netloc_snapshot *snapshot, struct netloc_snapshot *copy,
 			  struct netloc_error *err)
@@ -90,12 +109,9 @@ static int copy_for_store(const struct netloc_snapshot *snapshot, struct netloc_
 	int rc = 0;
 
 	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++) {
-		struct nli_builder *builder = nli_revision_begin(snapshot->fabrics.items[i]);
 		struct netloc_fabric *fabric = NULL;
 
-		if (builder && !nli_provenance(snapshot->fabrics.items[i], "version"))
-			nli_provenance_tell_import(builder, NULL);
-		rc = nli_revision_end(builder, &fabric, err);
+		rc = copy_fabric(snapshot->fabrics.items[i], &fabric, err);
 		if (!rc)
 			rc = nli_snapshot_add(copy, fabric, err);
 	}
@@ -117,7 +133,7 @@ int netloc_snapshot_save(const struct netloc_snapshot *snapshot, const char *dir
 	if (!rc)
 		rc = nli_host_xml_copy(&copy.hosts, &handle->source.hosts, &cause);
 	if (!rc)
-		rc = nli_host_xml_read_directories(&copy.hosts, &handle->ctx, snapshot, &cause);
+		rc = nli_host_xml_read_directories(&copy.hosts, &handle->ctx, &cause);
 	if (!rc)
 		rc = nli_store(&handle->ctx, &copy, &options, &cause);
 	for (size_t i = 0; i < snapshot->fabrics.count && !rc; i++)

@@ -54,6 +54,66 @@ void nli_fabric_close(struct netloc_fabric *fabric)
 	free(fabric);
 }
 
+int nli_fabric_copy(const struct netloc_fabric *fabric, struct netloc_fabric **copyp,
+		    struct netloc_error *err)
+{
+	size_t size = fabric->image->size;
+	struct nli_image *image;
+
+	/* The library checks only the header, and damage must not be sealed into a new image. */
+	if (nli_image_verify(fabric->image, NULL) < 0)
+		return nli_fail(err, -EBADMSG, NLI_INDEX_DAMAGED);
+	image = malloc(size);
+	if (!image)
+		return nli_fail_memory(err);
+	return nli_fabric_adopt(memcpy(image, fabric->image, size), size, copyp, err);
+}
+
+int nli_fabric_edit(struct netloc_fabric **fabricp, struct nli_image **imagep,
+		    struct netloc_error *err)
+{
+	struct netloc_fabric *fabric = *fabricp;
+
+	if (fabric->mapped_size) {
+		int rc = nli_fabric_copy(fabric, fabricp, err);
+
+		if (rc < 0)
+			return rc;
+		nli_fabric_close(fabric);
+	}
+	*imagep = (*fabricp)->storage;
+	return 0;
+}
+
+int nli_fabric_rename(struct netloc_fabric **fabricp, const char *name, struct netloc_error *err)
+{
+	struct nli_image *image;
+	int rc;
+
+	if (!strcmp(name, nli_fabric_name(*fabricp)))
+		return 0;
+	rc = nli_fabric_edit(fabricp, &image, err);
+	if (rc < 0)
+		return rc;
+	strncpy(image->summary.name, name, NLI_NAME_MAX);
+	nli_image_seal(image);
+	return 0;
+}
+
+struct nli_label nli_fabric_distinct_name(const struct netloc_fabric *fabric)
+{
+	const char *name = nli_fabric_name(fabric);
+	uint32_t node = 0;
+	struct nli_label label;
+	struct nli_word guid;
+
+	while (nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH] && !nli_is_switch(fabric, node))
+		node++;
+	guid = nli_guid_hex(nli_node(fabric, node)->guid);
+	snprintf(label.text, sizeof(label.text), "%.100s-%s", name, guid.text + strlen("0x"));
+	return label;
+}
+
 static inline void write_hex(char *restrict text, const uint8_t *restrict bytes, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {

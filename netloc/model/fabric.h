@@ -18,6 +18,18 @@ struct netloc_fabric {
 /* Take over an image from malloc; it is freed on failure too. */
 int nli_fabric_adopt(struct nli_image *image, size_t size, struct netloc_fabric **fabricp,
 		     struct netloc_error *err);
+/* A verified copy in memory of its own. */
+int nli_fabric_copy(const struct netloc_fabric *fabric, struct netloc_fabric **copyp,
+		    struct netloc_error *err);
+/*
+ * Lend the image for changing what nothing is derived from, such as the fabric's name; then seal
+ * it. No one else may be using the fabric, which is first replaced by a copy if it is mapped.
+ */
+int nli_fabric_edit(struct netloc_fabric **fabricp, struct nli_image **imagep,
+		    struct netloc_error *err);
+int nli_fabric_rename(struct netloc_fabric **fabricp, const char *name, struct netloc_error *err);
+/* For a fabric whose name is taken: the name, and its lowest switch GUID. */
+struct nli_label nli_fabric_distinct_name(const struct netloc_fabric *fabric);
 void nli_fabric_close(struct netloc_fabric *fabric);
 
 extern const char *const nli_kind_names[];
@@ -125,7 +137,7 @@ static inline const char *nli_node_name(const struct netloc_fabric *fabric, uint
 
 static inline const char *nli_fabric_name(const struct netloc_fabric *fabric)
 {
-	return nli_string(fabric, nli_summary(fabric)->name);
+	return nli_summary(fabric)->name;
 }
 
 static inline bool nli_fabric_complete(const struct netloc_fabric *fabric)

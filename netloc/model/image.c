@@ -12,12 +12,13 @@
 
 _Static_assert(sizeof(struct nli_node) == 64, "a node has hidden padding");
 _Static_assert(sizeof(struct nli_port) == 32, "a port has hidden padding");
-_Static_assert(sizeof(struct nli_summary) == 48, "the summary has hidden padding");
+_Static_assert(sizeof(struct nli_summary) == 184, "the summary has hidden padding");
 
 static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES] = sizeof(struct nli_node),
 	[NLI_SECTION_PORTS] = sizeof(struct nli_port),
 	[NLI_SECTION_HOSTS] = sizeof(struct nli_host),
+	[NLI_SECTION_HOSTS_BY_SHORT_NAME] = sizeof(uint32_t),
 	[NLI_SECTION_HOST_PORTS] = sizeof(uint32_t),
 	[NLI_SECTION_COORDS] = sizeof(uint32_t),
 	[NLI_SECTION_NODES_BY_NAME] = sizeof(uint32_t),
@@ -78,7 +79,6 @@ struct nli_image *nli_image_assemble(const struct nli_summary *summary,
 		if (sections[i].count)
 			memcpy((char *)image + header.sections[i].offset, sections[i].items,
 			       sections[i].count * item_sizes[i]);
-	nli_image_seal(image);
 	return image;
 }
 
@@ -97,7 +97,7 @@ static bool strings_end(const struct nli_image *image)
 	const char *strings = (const char *)image + image->sections[NLI_SECTION_STRINGS].offset;
 	uint64_t count = image->sections[NLI_SECTION_STRINGS].count;
 
-	return count && !strings[count - 1];
+	return count && !strings[count - 1] && !image->summary.name[NLI_NAME_MAX];
 }
 
 int nli_image_check(const struct nli_image *image, size_t size, struct netloc_error *err)

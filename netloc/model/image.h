@@ -16,6 +16,8 @@
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
 #define NLI_LMC_MAX 7
+/* More ports than any machine has on one fabric. */
+#define NLI_OWN_PORTS_MAX 64
 #define NLI_NO_TIER UINT8_MAX
 #define NLI_NO_RAIL UINT16_MAX
 
@@ -131,6 +133,7 @@ enum nli_section {
 	NLI_SECTION_NODES, /* by GUID */
 	NLI_SECTION_PORTS, /* by node, then number */
 	NLI_SECTION_HOSTS, /* by name */
+	NLI_SECTION_HOSTS_BY_SHORT_NAME,
 	NLI_SECTION_HOST_PORTS, /* each host's known ports, by rail, the uncabled last */
 	NLI_SECTION_COORDS, /* coord_count numbers per host */
 	NLI_SECTION_NODES_BY_NAME,
@@ -149,7 +152,8 @@ enum nli_section {
 
 struct nli_summary {
 	int64_t time; /* when it was gathered, in seconds since 1970; 0 if unknown */
-	uint32_t name;
+	char name[NLI_NAME_MAX + 8];
+	uint32_t usual_host_mbps; /* what most named hosts have; 0 if unknown */
 	uint32_t nodes_of_kind[NLI_KINDS];
 	uint32_t cables;
 	uint32_t tables;
@@ -178,12 +182,13 @@ struct nli_span {
 	size_t count;
 };
 
-/* Join the parts into an image that the caller frees; NULL without memory. */
+/* Join the parts into an image that the caller seals and frees; NULL without memory. */
 struct nli_image *nli_image_assemble(const struct nli_summary *summary,
 				     const struct nli_span sections[NLI_SECTIONS]);
 
 /* Check the header and that each section lies inside, in constant time. */
 int nli_image_check(const struct nli_image *image, size_t size, struct netloc_error *err);
+#define NLI_INDEX_DAMAGED "the index is damaged; run 'netloc index'"
 /* Check every byte of an image that passed nli_image_check(). */
 int nli_image_verify(const struct nli_image *image, struct netloc_error *err);
 /* Bring the checksums up to date. */

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/model/lookup.h"
 
+#include <string.h>
+
+#include "netloc/util/paths.h"
+
 typedef int compare_fn(const struct netloc_fabric *fabric, uint32_t position, const void *key);
 
 /* The first position in a sorted section that equals the key. */
@@ -59,6 +63,36 @@ uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name)
 	return search(fabric, NLI_SECTION_HOSTS, compare_host, name);
 }
 
+static int compare_short_name(const struct netloc_fabric *fabric, uint32_t position,
+			      const void *name)
+{
+	uint32_t host = nli_index_at(fabric, NLI_SECTION_HOSTS_BY_SHORT_NAME, position);
+
+	return nli_short_name_compare(nli_host_name(fabric, host), name);
+}
+
+uint32_t nli_match_host(const struct netloc_fabric *fabric, const char *name)
+{
+	const enum nli_section section = NLI_SECTION_HOSTS_BY_SHORT_NAME;
+	uint32_t match = nli_find_host(fabric, name);
+
+	if (match == NLI_NONE && strchr(name, '.'))
+		match = nli_find_host(fabric, nli_path("%.*s", (int)strcspn(name, "."), name).text);
+	if (match != NLI_NONE)
+		return match;
+	for (uint32_t at = search(fabric, section, compare_short_name, name);
+	     at < nli_count(fabric, section) && !compare_short_name(fabric, at, name); at++) {
+		uint32_t host = nli_index_at(fabric, section, at);
+
+		if (!nli_is_same_host(name, nli_host_name(fabric, host)))
+			continue;
+		if (match != NLI_NONE)
+			return NLI_NONE;
+		match = host;
+	}
+	return match;
+}
+
 uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
 			  uint64_t port_guid)
 {
@@ -103,18 +137,4 @@ const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric,
 	uint32_t position = search(fabric, NLI_SECTION_COUNTERS, compare_counters, &port);
 
 	return position == NLI_NONE ? NULL : &all[position];
-}
-
-uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
-			  enum nli_kind kind)
-{
-	uint32_t shared = 0;
-
-	for (uint32_t i = 0; i < nli_count(a, NLI_SECTION_NODES); i++) {
-		const struct nli_node *node = nli_node(a, i);
-
-		if (kind == NLI_KIND_UNKNOWN || node->kind == kind)
-			shared += nli_find_node(b, node->guid) != NLI_NONE;
-	}
-	return shared;
 }

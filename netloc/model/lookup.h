@@ -8,6 +8,12 @@ uint32_t nli_find_node(const struct netloc_fabric *fabric, uint64_t node_guid);
 uint32_t nli_find_port(const struct netloc_fabric *fabric, uint64_t port_guid);
 uint32_t nli_find_lid(const struct netloc_fabric *fabric, unsigned lid);
 uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name);
+/*
+ * The host that a name means: the one called so, or so without the domain; failing that, the only
+ * one that differs just in case or by a domain. Each adapter's description has its own spelling.
+ */
+uint32_t nli_match_host(const struct netloc_fabric *fabric, const char *name);
+
 /* A local adapter, of which a source may record either GUID; 0 is a GUID not known. */
 uint32_t nli_find_adapter(const struct netloc_fabric *fabric, uint64_t node_guid,
 			  uint64_t port_guid);
@@ -18,7 +24,3 @@ bool nli_find_sparse_value(const struct netloc_fabric *fabric, uint32_t attribut
 
 /* NULL for a port whose counters were not asked for. */
 const struct nli_counters *nli_find_counters(const struct netloc_fabric *fabric, uint32_t port);
-
-/* How many node GUIDs of a kind, or of any with NLI_KIND_UNKNOWN, both fabrics hold. */
-uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
-			  enum nli_kind kind);

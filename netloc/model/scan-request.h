@@ -7,13 +7,13 @@
 #include <string.h>
 
 /* Changes with any of these records, so that a parent and a scanner of two versions notice. */
-#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0002)
+#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0003)
 #define NLI_DEVICE_NAME_SIZE 64
 #define NLI_INTERVAL_MAX_S 3600
 
 enum nli_request_kind {
 	NLI_REQUEST_LIST_PORTS, /* answered by a frame for each local port; no MAD is sent */
-	NLI_REQUEST_SCAN, /* answered by an image */
+	NLI_REQUEST_SCAN, /* answered by facts */
 };
 
 enum nli_scan_flag {
@@ -27,7 +27,7 @@ struct nli_request {
 	uint64_t m_key;
 	char device[NLI_DEVICE_NAME_SIZE];
 	uint32_t port;
-	uint32_t errand;
+	uint32_t kind;
 	uint32_t flags;
 	uint32_t window;
 	uint32_t timeout_ms;

@@ -37,6 +37,22 @@ const struct netloc_fabric *nli_snapshot_find(const struct netloc_snapshot *snap
 	return NULL;
 }
 
+const char *nli_snapshot_match_host(const struct netloc_snapshot *snapshot, const char *name)
+{
+	const char *first = NULL;
+
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+		uint32_t host = nli_match_host(fabric, name);
+
+		if (host == NLI_NONE)
+			continue;
+		if (!first || !strcmp(name, nli_host_name(fabric, host)))
+			first = nli_host_name(fabric, host);
+	}
+	return first;
+}
+
 size_t nli_snapshot_host_count(const struct netloc_snapshot *snapshot)
 {
 	size_t count = 0;

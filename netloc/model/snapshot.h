@@ -24,6 +24,9 @@ void nli_snapshot_clear(struct netloc_snapshot *snapshot);
 const struct netloc_fabric *nli_snapshot_find(const struct netloc_snapshot *snapshot,
 					      const char *name);
 
+/* The host that a name means, as a fabric spells it; or NULL. An exact match on any fabric wins. */
+const char *nli_snapshot_match_host(const struct netloc_snapshot *snapshot, const char *name);
+
 /* A host on several fabrics is one host. */
 size_t nli_snapshot_host_count(const struct netloc_snapshot *snapshot);
 /* The names of its fabrics, for a message. */

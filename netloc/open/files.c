@@ -3,7 +3,9 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "netloc/formats/netloc/text.h"
 #include "netloc/formats/read.h"
 #include "netloc/model/index.h"
 #include "netloc/util/log.h"
@@ -164,4 +166,24 @@ int nli_path_read(const struct netloc_ctx *ctx, const char *path, struct nli_par
 				reading.refusal.text);
 	return nli_fail(err, -ENOENT, "no snapshot in %s; make one with 'netloc gather -o %s'",
 			path, path);
+}
+
+static int add_named_by(const char *path, void *hosts, struct netloc_error *err)
+{
+	return nli_host_xml_add_directory(hosts, nli_nodes_file_hwloc_dir(path).text, err);
+}
+
+int nli_host_xml_add_source(struct nli_host_xml_set *hosts, const char *source,
+			    struct netloc_error *err)
+{
+	struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
+
+	if (nli_ends_with(source, NLI_XML_SUFFIX) || nli_ends_with(source, NLI_TEXT_SUFFIX))
+		return add_named_by(source, hosts, err);
+	if (!access(own.text, F_OK))
+		return nli_host_xml_add_directory(hosts, own.text, err);
+	/* The source may well be no directory. */
+	return nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM
+		       ? -ENOMEM
+		       : 0;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "netloc/model/lookup.h"
+#include "netloc/model/scan-request.h"
 #include "netloc/util/log.h"
 
 static struct nli_label port_name(const struct nli_local_port *port)
@@ -137,14 +138,11 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options 
 	return rc < 0 ? rc : missed;
 }
 
-static bool is_scanned(const struct netloc_snapshot *snapshot, const struct nli_local_port *port)
+static bool is_scanned(const struct nli_parts *scans, const struct nli_local_port *port)
 {
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-
-		if (nli_find_port(fabric, port->guid) != NLI_NONE)
+	NLI_EACH(scan, &scans->all)
+		if (nli_builder_has_port(scan->builder, port->guid))
 			return true;
-	}
 	return false;
 }
 
@@ -165,25 +163,8 @@ static void warn_of_planes(const struct netloc_ctx *ctx, const struct nli_local_
 	}
 }
 
-/* A partial scan can miss another local port, whose fabric is then scanned twice. */
-static int keep_better(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
-		       struct netloc_error *err)
-{
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		struct netloc_fabric *earlier = snapshot->fabrics.items[i];
-		bool is_better = nli_summary(fabric)->cables > nli_summary(earlier)->cables;
-
-		if (!nli_shared_nodes(fabric, earlier, NLI_KIND_SWITCH))
-			continue;
-		snapshot->fabrics.items[i] = is_better ? fabric : earlier;
-		nli_fabric_close(is_better ? earlier : fabric);
-		return 0;
-	}
-	return nli_snapshot_add(snapshot, fabric, err);
-}
-
 int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
-		  struct netloc_snapshot *snapshot, struct netloc_error *err)
+		  struct nli_parts *scans, struct netloc_error *err)
 {
 	struct nli_local_ports ports = { 0 };
 	int failures = nli_live_choose(ctx, options, &ports, err), rc = 0;
@@ -191,27 +172,96 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *o
 
 	for (size_t i = 0; i < ports.all.count && failures >= 0 && !options->dry_run; i++) {
 		const struct nli_local_port *port = &ports.all.items[i];
-		struct netloc_fabric *fabric = NULL;
+		struct nli_part scan = { 0 };
 
-		if (is_scanned(snapshot, port))
+		if (is_scanned(scans, port))
 			continue;
 		if (rc < 0)
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
 		warn_of_planes(ctx, &ports, port);
-		rc = nli_scanner_scan(ctx, options, port, &fabric, &cause);
+		rc = nli_scanner_scan(ctx, options, port, &scan.builder, &cause);
 		failures += rc > 0;
 		if (rc >= 0)
-			rc = keep_better(snapshot, fabric, &cause);
+			rc = nli_parts_add(scans, scan, &cause);
+		/* A partial scan can miss another local port, whose fabric is then scanned twice.
+		 */
+		if (rc >= 0)
+			rc = nli_parts_keep_largest(scans, &cause);
 		if (rc < 0)
 			nli_error_set(&cause, "cannot scan from %s: %s", port_name(port).text,
 				      cause.text);
 		failures += rc < 0;
 	}
 	free(ports.all.items);
-	if (rc < 0 && !snapshot->fabrics.count)
+	if (rc < 0 && !scans->all.count)
 		return nli_fail(err, rc, "%s", cause.text);
 	if (rc < 0)
 		nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 	return failures;
+}
+
+#define HOSTS_SHOWN 8
+
+/* An Ethernet port has no LID, even when active. */
+static bool is_out_of_reach(const struct nli_host_xml_port *known,
+			    const struct netloc_snapshot *snapshot)
+{
+	if (known->port.state != NLI_STATE_ACTIVE || !known->port.lid ||
+	    nli_is_omni_path(known->device))
+		return false;
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		if (nli_find_port(snapshot->fabrics.items[i], known->port.guid) != NLI_NONE ||
+		    (!known->port.guid &&
+		     nli_find_node(snapshot->fabrics.items[i], known->node_guid) != NLI_NONE))
+			return false;
+	return true;
+}
+
+static int compare_ports(const void *a, const void *b, void *unused)
+{
+	const struct nli_host_xml_port *x = a, *y = b;
+
+	(void)unused;
+	return x->port.subnet != y->port.subnet ? NLI_ORDER(x->port.subnet, y->port.subnet)
+						: NLI_ORDER(x->host, y->host);
+}
+
+static void log_subnet(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+		       const struct nli_host_xml_port *ports, size_t count)
+{
+	struct netloc_error list = { "" };
+	size_t named = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if ((!i || ports[i].host != ports[i - 1].host) && ++named <= HOSTS_SHOWN)
+			nli_error_set(&list, "%s%s%s:%s", list.text, i ? ", " : "",
+				      hosts->hosts.items[ports[i].host].name, ports[i].device);
+	if (named > HOSTS_SHOWN)
+		nli_error_set(&list, "%s and %zu more hosts", list.text, named - HOSTS_SHOWN);
+	nli_log(ctx, NLI_LOG_WARNING,
+		"a fabric with the prefix %s is out of this host's reach; to add it, gather on one of %s",
+		nli_guid_colons(ports->port.subnet).text, list.text);
+}
+
+int nli_live_log_unreached(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+			   const struct netloc_snapshot *snapshot, struct netloc_error *err)
+{
+	struct nli_host_xml_port *ports = NLI_NEW(struct nli_host_xml_port, hosts->ports.count);
+	size_t count = 0;
+
+	if (!ports)
+		return nli_fail_memory(err);
+	NLI_EACH(known, &hosts->ports)
+		if (hosts->hosts.items[known->host].path && is_out_of_reach(known, snapshot))
+			ports[count++] = *known;
+	nli_sort(ports, count, sizeof(*ports), compare_ports, NULL);
+	for (size_t first = 0, end; first < count; first = end) {
+		for (end = first + 1;
+		     end < count && ports[end].port.subnet == ports[first].port.subnet;)
+			end++;
+		log_subnet(hosts, ctx, ports + first, end - first);
+	}
+	free(ports);
+	return 0;
 }

@@ -2,6 +2,8 @@
 /* The fabrics that this machine is on. */
 #pragma once
 
+#include "netloc/hwloc/host-xml-set.h"
+#include "netloc/open/parts.h"
 #include "netloc/open/scanner.h"
 
 /*
@@ -16,4 +18,8 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options 
  * otherwise returns how many ports failed; each is logged.
  */
 int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
-		  struct netloc_snapshot *snapshot, struct netloc_error *err);
+		  struct nli_parts *scans, struct netloc_error *err);
+
+/* Log the active ports in hosts' hwloc files that are in none of the fabrics, by subnet prefix. */
+int nli_live_log_unreached(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+			   const struct netloc_snapshot *snapshot, struct netloc_error *err);

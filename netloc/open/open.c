@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/open/open.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,15 +9,15 @@
 #include "netloc/open/live.h"
 #include "netloc/open/naming.h"
 #include "netloc/open/provenance.h"
-#include "netloc/open/revise.h"
 
 struct reading {
 	const struct netloc_ctx *ctx;
-	const struct nli_open_options *open_options;
-	struct nli_open_result *source;
+	const struct nli_open_options *options;
+	struct nli_open_result *result;
 	struct nli_texts sources; /* borrowed; none for the system's snapshot */
-	struct nli_namers namers;
+	struct nli_naming_rules naming;
 	struct nli_parts parts;
+	struct nli_builders builders; /* borrowed from the parts, once hosts are to name adapters */
 };
 
 /* A failure is reported when nli_host_xml_add_local() tries again. */
@@ -30,27 +31,22 @@ static void load_own_topology(void *arg)
 
 static int read_live(struct reading *reading, struct netloc_error *err)
 {
-	struct netloc_snapshot scanned = { 0 };
-	struct nli_scan_options options = reading->open_options->scan;
+	struct nli_scan_options options = reading->options->scan;
+	struct nli_parts scans = { 0 };
 	int rc;
 
-	options.meanwhile = load_own_topology;
-	options.arg = &reading->source->hosts;
-	rc = nli_live_scan(reading->ctx, &options, &scanned, err);
-	reading->source->found_gaps |= rc > 0;
-	for (size_t i = 0; i < scanned.fabrics.count && rc >= 0; i++) {
-		const struct netloc_fabric *fabric = scanned.fabrics.items[i];
-		struct nli_builder *builder = nli_revision_begin(fabric);
+	options.while_waiting = load_own_topology;
+	options.arg = &reading->result->hosts;
+	rc = nli_live_scan(reading->ctx, &options, &scans, err);
+	reading->result->found_gaps |= rc > 0;
+	for (size_t i = 0; i < scans.all.count && rc >= 0; i++) {
+		struct nli_builder *builder = scans.all.items[i].builder;
 
-		reading->source->found_gaps |= !nli_fabric_complete(fabric);
-		if (builder)
-			nli_provenance_tell(builder, nli_summary(fabric)->time,
-					    reading->open_options->command);
-		rc = builder ? nli_parts_add(&reading->parts,
-					     (struct nli_part){ .builder = builder }, err)
-			     : nli_fail_memory(err);
+		nli_provenance_add(builder, nli_builder_time(builder), reading->options->command);
+		rc = nli_parts_add(&reading->parts, scans.all.items[i], err);
+		scans.all.items[i].builder = NULL;
 	}
-	nli_snapshot_clear(&scanned);
+	nli_parts_release(&scans);
 	return NLI_MIN(rc, 0);
 }
 
@@ -75,28 +71,47 @@ static int read_sources(struct reading *reading, struct netloc_error *err)
 		if (strcmp(reading->sources.items[i], NLI_SOURCE_LIVE) != 0)
 			rc = nli_path_read(reading->ctx, reading->sources.items[i], &reading->parts,
 					   err);
-	if (!rc && reading->source->is_live)
+	if (!rc && reading->result->is_live)
 		rc = read_live(reading, err);
-	if (!rc)
-		rc = nli_parts_build(&reading->parts, &reading->source->snapshot,
-				     &reading->source->found_gaps, err);
-	return rc;
+	return rc < 0 ? rc : nli_parts_join(&reading->parts, err);
+}
+
+/* Hosts' topologies can name the adapters of any fabric, so none stays as it was built. */
+static int prepare_for_hosts(struct reading *reading, struct netloc_error *err)
+{
+	for (size_t i = reading->builders.all.count; i < reading->parts.all.count; i++) {
+		struct nli_builder **slot = NLI_APPEND(&reading->builders.all);
+		int rc = slot ? nli_part_unbuild(&reading->parts.all.items[i], err)
+			      : nli_fail_memory(err);
+
+		if (rc < 0)
+			return rc;
+		*slot = reading->parts.all.items[i].builder;
+	}
+	return 0;
+}
+
+static int read_hosts(struct reading *reading, const char *path, struct netloc_error *err)
+{
+	int rc = prepare_for_hosts(reading, err);
+
+	if (rc < 0)
+		return rc;
+	return nli_host_xml_add_files(&reading->result->hosts, reading->ctx, path,
+				      &reading->builders, err);
 }
 
 /* The old gatherer's hwloc/ names hosts. A snapshot's has done so, and only needs copying. */
-static int find_hosts(const struct reading *reading, struct netloc_error *err)
+static int find_hosts(struct reading *reading, struct netloc_error *err)
 {
 	const char *directory =
-		nli_naming_option(reading->ctx, reading->open_options, NLI_OPTION_HWLOC_DIR);
-	const struct netloc_snapshot *snapshot = &reading->source->snapshot;
-	struct nli_host_xml_set *hosts = &reading->source->hosts;
-	int rc = *directory ? nli_host_xml_add_files(hosts, reading->ctx, directory, true, snapshot,
-						     err)
-			    : 0;
+		nli_naming_option(reading->ctx, reading->options, NLI_OPTION_HWLOC_DIR);
+	struct nli_path system = nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT);
+	struct nli_host_xml_set *hosts = &reading->result->hosts;
+	int rc = *directory ? read_hosts(reading, directory, err) : 0;
 
 	if (!rc && !reading->sources.count)
-		rc = nli_host_xml_add_source(
-			hosts, nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT).text, err);
+		rc = nli_host_xml_add_source(hosts, system.text, err);
 	for (size_t i = 0; i < reading->sources.count && !rc; i++) {
 		const char *source = reading->sources.items[i];
 		struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
@@ -104,22 +119,20 @@ static int find_hosts(const struct reading *reading, struct netloc_error *err)
 		if (!nli_is_raw_directory(source))
 			rc = nli_host_xml_add_source(hosts, source, err);
 		else if (!access(own.text, F_OK))
-			rc = nli_host_xml_add_files(hosts, reading->ctx, own.text, true, snapshot,
-						    err);
+			rc = read_hosts(reading, own.text, err);
 	}
-	if (!rc && reading->open_options->for_storing)
-		rc = nli_host_xml_read_directories(hosts, reading->ctx, snapshot, err);
-	if (!rc && reading->source->is_live && !reading->source->found_gaps)
-		nli_hosts_tell_unreached(hosts, reading->ctx, snapshot);
-	if (!rc && reading->source->is_live)
-		rc = nli_host_xml_add_local(hosts, snapshot, err);
-	return rc;
+	if (!rc && reading->options->for_storing)
+		rc = nli_host_xml_read_directories(hosts, reading->ctx, err);
+	if (rc < 0 || !reading->result->is_live)
+		return rc;
+	rc = prepare_for_hosts(reading, err);
+	return rc < 0 ? rc : nli_host_xml_add_local(hosts, &reading->builders, err);
 }
 
-static void tell_meta(const struct nli_open_options *open_options, struct nli_builder *builder)
+static void add_meta(const struct nli_open_options *options, struct nli_builder *builder)
 {
-	for (size_t i = 0; i < open_options->meta.count; i++) {
-		const char *pair = open_options->meta.items[i];
+	for (size_t i = 0; i < options->meta.count; i++) {
+		const char *pair = options->meta.items[i];
 		size_t length = strcspn(pair, "=");
 
 		nli_builder_add_note(builder, nli_path("%.*s", (int)length, pair).text,
@@ -127,48 +140,101 @@ static void tell_meta(const struct nli_open_options *open_options, struct nli_bu
 	}
 }
 
-/* Apply what the caller knows beyond the sources, and keep the fabrics' names apart. */
-static int revise(const struct reading *reading, size_t index, struct netloc_error *err)
+static bool changes_stored(const struct reading *reading, const struct netloc_fabric *fabric)
 {
-	const struct nli_open_options *open_options = reading->open_options;
-	struct nli_open_result *source = reading->source;
-	struct netloc_fabric **fabricp = &source->snapshot.fabrics.items[index];
-	bool has_namesake =
-		nli_snapshot_find(&source->snapshot, nli_fabric_name(*fabricp)) != *fabricp;
-	bool is_imported = open_options->for_storing && !nli_provenance(*fabricp, "version");
-	struct nli_builder *builder;
+	const struct nli_open_options *options = reading->options;
 
-	if (!has_namesake && !is_imported && !open_options->name && !open_options->meta.count &&
-	    !open_options->devices.count && !source->hosts.ports.count &&
-	    !reading->namers.map.names.count && !reading->namers.has_pattern)
-		return 0;
-	builder = nli_revision_begin(*fabricp);
-	if (!builder)
-		return nli_fail_memory(err);
-	if (has_namesake)
-		nli_builder_set_name(builder, nli_distinct_name(*fabricp).text);
-	if (open_options->name)
-		nli_builder_set_name(builder, open_options->name);
-	if (is_imported)
-		nli_provenance_tell_import(builder, open_options->command);
-	tell_meta(open_options, builder);
-	nli_builder_set_devices(builder, &open_options->devices);
-	if (reading->namers.has_pattern)
-		nli_builder_set_host_pattern(builder, &reading->namers.pattern);
-	nli_name_map_apply(&reading->namers.map, builder);
-	nli_hosts_tell(&source->hosts, *fabricp, builder);
-	return nli_revision_end(builder, fabricp, err);
+	return options->meta.count || options->devices.count || reading->naming.map.names.count ||
+	       reading->naming.has_pattern ||
+	       (options->for_storing && !nli_provenance(fabric, "version"));
 }
 
-static int check_opening(const struct nli_open_options *open_options, struct netloc_error *err)
+/* Add what the caller knows beyond the sources. */
+static void add_options(const struct reading *reading, struct nli_builder *builder)
 {
-	if (open_options->name && !nli_is_fabric_name(open_options->name))
+	const struct nli_open_options *options = reading->options;
+
+	if (options->for_storing && !nli_builder_has_provenance(builder, "version"))
+		nli_provenance_add_import(builder, options->command);
+	add_meta(options, builder);
+	nli_builder_set_devices(builder, &options->devices);
+	if (reading->naming.has_pattern)
+		nli_builder_set_host_pattern(builder, &reading->naming.pattern);
+	nli_name_map_apply(&reading->naming.map, builder);
+	nli_host_xml_name_adapters(&reading->result->hosts, builder);
+}
+
+/* This is a fabric's one build. A stored one that nothing changes needs none. */
+static int build(const struct reading *reading, struct nli_part *part, struct netloc_error *err)
+{
+	int rc = 0;
+
+	if (part->fabric && changes_stored(reading, part->fabric))
+		rc = nli_part_unbuild(part, err);
+	if (rc < 0 || !part->builder)
+		return rc;
+	add_options(reading, part->builder);
+	rc = nli_builder_finish(part->builder, &part->fabric, err);
+	reading->result->found_gaps |= nli_builder_found_gaps(part->builder);
+	nli_builder_free(part->builder);
+	part->builder = NULL;
+	return rc;
+}
+
+/* Move a built fabric to the snapshot, under a name that no other has. */
+static int add_fabric(const struct reading *reading, struct nli_part *part,
+		      struct netloc_error *err)
+{
+	struct netloc_snapshot *snapshot = &reading->result->snapshot;
+	int rc = 0;
+
+	if (reading->options->name)
+		rc = nli_fabric_rename(&part->fabric, reading->options->name, err);
+	else if (nli_snapshot_find(snapshot, nli_fabric_name(part->fabric)))
+		rc = nli_fabric_rename(&part->fabric, nli_fabric_distinct_name(part->fabric).text,
+				       err);
+	if (rc < 0)
+		return rc;
+	rc = nli_snapshot_add(snapshot, part->fabric, err);
+	part->fabric = NULL;
+	return rc;
+}
+
+static int open_all(struct reading *reading, struct netloc_error *err)
+{
+	const struct nli_open_options *options = reading->options;
+	struct nli_open_result *result = reading->result;
+	struct nli_parts *parts = &reading->parts;
+	int rc = read_sources(reading, err);
+
+	if (!rc && options->name && parts->all.count > 1)
+		return nli_fail(err, -EINVAL,
+				"--name names one fabric, but there are %zu; choose one%s",
+				parts->all.count, result->is_live ? " with --port" : "");
+	if (!rc && !options->scan.dry_run)
+		rc = find_hosts(reading, err);
+	for (size_t i = 0; i < parts->all.count && !rc; i++) {
+		rc = build(reading, &parts->all.items[i], err);
+		if (!rc)
+			rc = add_fabric(reading, &parts->all.items[i], err);
+	}
+	if (!rc && result->is_live && !result->found_gaps)
+		rc = nli_live_log_unreached(&result->hosts, reading->ctx, &result->snapshot, err);
+	if (!rc && options->devices.count && !nli_snapshot_host_count(&result->snapshot))
+		return nli_fail(err, -ENOENT, "no device matches '%s'; see 'netloc list adapters'",
+				options->devices.items[0]);
+	return rc;
+}
+
+static int check_options(const struct nli_open_options *options, struct netloc_error *err)
+{
+	if (options->name && !nli_is_fabric_name(options->name))
 		return nli_fail(
 			err, -EINVAL,
 			"'%s' cannot name a fabric: use up to %d letters, digits and \"._-:\"",
-			open_options->name, NLI_NAME_MAX);
-	for (size_t i = 0; i < open_options->meta.count; i++) {
-		const char *pair = open_options->meta.items[i];
+			options->name, NLI_NAME_MAX);
+	for (size_t i = 0; i < options->meta.count; i++) {
+		const char *pair = options->meta.items[i];
 		size_t length = strcspn(pair, "=");
 
 		if (!pair[length] || !nli_is_name(nli_path("%.*s", (int)length, pair).text))
@@ -184,42 +250,31 @@ static int check_opening(const struct nli_open_options *open_options, struct net
 	return 0;
 }
 
-int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *open_options,
-		     struct nli_open_result *source, struct netloc_error *err)
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *options,
+		     struct nli_open_result *result, struct netloc_error *err)
 {
-	struct reading reading = { .ctx = ctx,
-				   .open_options = open_options,
-				   .source = source,
-				   .sources = open_options->sources };
+	struct reading reading = {
+		.ctx = ctx, .options = options, .result = result, .sources = options->sources
+	};
 	const char *configured = nli_ctx_text(ctx, NLI_OPTION_SOURCE);
-	int rc = check_opening(open_options, err);
+	int rc = check_options(options, err);
 
 	if (!reading.sources.count && *configured)
 		reading.sources = (struct nli_texts){ &configured, 1, 1 };
 	for (size_t i = 0; i < reading.sources.count; i++)
-		source->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
+		result->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
 	if (!rc)
-		rc = nli_namers_open(&reading.namers, ctx, open_options, source->is_live, err);
+		rc = nli_naming_rules_open(&reading.naming, ctx, options, result->is_live, err);
 	if (!rc)
-		rc = read_sources(&reading, err);
+		rc = open_all(&reading, err);
+	free(reading.builders.all.items);
 	nli_parts_release(&reading.parts);
-	if (!rc && open_options->name && source->snapshot.fabrics.count > 1)
-		rc = nli_fail(
-			err, -EINVAL, "--name names one fabric, but there are %zu; choose one%s",
-			source->snapshot.fabrics.count, source->is_live ? " with --port" : "");
-	if (!rc && !open_options->scan.dry_run)
-		rc = find_hosts(&reading, err);
-	for (size_t i = 0; i < source->snapshot.fabrics.count && !rc; i++)
-		rc = revise(&reading, i, err);
-	if (!rc && open_options->devices.count && !nli_snapshot_host_count(&source->snapshot))
-		rc = nli_fail(err, -ENOENT, "no device matches '%s'; see 'netloc list adapters'",
-			      open_options->devices.items[0]);
-	nli_namers_release(&reading.namers);
+	nli_naming_rules_release(&reading.naming);
 	return rc;
 }
 
-void nli_open_result_release(struct nli_open_result *source)
+void nli_open_result_release(struct nli_open_result *result)
 {
-	nli_snapshot_clear(&source->snapshot);
-	nli_host_xml_release(&source->hosts);
+	nli_snapshot_clear(&result->snapshot);
+	nli_host_xml_release(&result->hosts);
 }

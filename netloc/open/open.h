@@ -25,7 +25,7 @@ struct nli_open_result {
 	bool found_gaps; /* in this reading, as opposed to ones stored earlier */
 };
 
-/* Release `opened` after a failure too. */
-int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *open_options,
-		     struct nli_open_result *source, struct netloc_error *err);
-void nli_open_result_release(struct nli_open_result *source);
+/* Release `result` after a failure too. */
+int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *options,
+		     struct nli_open_result *result, struct netloc_error *err);
+void nli_open_result_release(struct nli_open_result *result);

@@ -5,13 +5,13 @@
 
 #include "netloc/util/disjoint-sets.h"
 
-struct sighting {
+struct part_switch {
 	uint64_t guid;
 	uint32_t part;
 };
 
-struct sightings {
-	NLI_ARRAY(struct sighting) all;
+struct switch_list {
+	NLI_ARRAY(struct part_switch) all;
 	uint32_t part;
 	bool failed;
 };
@@ -42,97 +42,120 @@ void nli_parts_release(struct nli_parts *parts)
 	free(parts->all.items);
 }
 
-static void sight(uint64_t guid, void *arg)
+static void add_switch(uint64_t guid, void *arg)
 {
-	struct sightings *sightings = arg;
-	struct sighting *slot = NLI_APPEND(&sightings->all);
+	struct switch_list *switches = arg;
+	struct part_switch *slot = NLI_APPEND(&switches->all);
 
-	sightings->failed |= !slot;
+	switches->failed |= !slot;
 	if (slot)
-		*slot = (struct sighting){ guid, sightings->part };
+		*slot = (struct part_switch){ guid, switches->part };
 }
 
-static void sight_switches(const struct nli_part *part, struct sightings *sightings)
+static void add_switches(const struct nli_part *part, struct switch_list *switches)
 {
 	if (part->builder)
-		nli_builder_each_switch(part->builder, sight, sightings);
+		nli_builder_each_switch(part->builder, add_switch, switches);
 	for (uint32_t i = 0; part->fabric && i < nli_count(part->fabric, NLI_SECTION_NODES); i++)
 		if (nli_is_switch(part->fabric, i))
-			sight(nli_node(part->fabric, i)->guid, sightings);
+			add_switch(nli_node(part->fabric, i)->guid, switches);
 }
 
-static int compare_sightings(const void *a, const void *b, void *unused)
+static int compare_guids(const void *a, const void *b, void *unused)
 {
 	(void)unused;
-	return NLI_ORDER(((const struct sighting *)a)->guid, ((const struct sighting *)b)->guid);
+	return NLI_ORDER(((const struct part_switch *)a)->guid,
+			 ((const struct part_switch *)b)->guid);
 }
 
-static bool group_by_switches(const struct nli_parts *parts, uint32_t *sets)
+static int group_by_switches(const struct nli_parts *parts, uint32_t *sets,
+			     struct netloc_error *err)
 {
-	struct sightings sightings = { 0 };
-	const struct sighting *seen;
+	struct switch_list switches = { 0 };
+	const struct part_switch *all;
 
-	for (; sightings.part < parts->all.count; sightings.part++) {
-		sets[sightings.part] = sightings.part;
-		sight_switches(&parts->all.items[sightings.part], &sightings);
+	for (; switches.part < parts->all.count; switches.part++) {
+		sets[switches.part] = switches.part;
+		add_switches(&parts->all.items[switches.part], &switches);
 	}
-	seen = sightings.all.items;
-	nli_sort(sightings.all.items, sightings.all.count, sizeof(*seen), compare_sightings, NULL);
-	for (size_t i = 1; i < sightings.all.count; i++)
-		if (seen[i].guid == seen[i - 1].guid)
-			nli_set_join(sets, seen[i].part, seen[i - 1].part);
-	free(sightings.all.items);
-	return !sightings.failed;
+	all = switches.all.items;
+	nli_sort(switches.all.items, switches.all.count, sizeof(*all), compare_guids, NULL);
+	for (size_t i = 1; i < switches.all.count; i++)
+		if (all[i].guid == all[i - 1].guid)
+			nli_set_join(sets, all[i].part, all[i - 1].part);
+	free(switches.all.items);
+	return switches.failed ? nli_fail_memory(err) : 0;
 }
 
-static bool turn_to_facts(struct nli_part *part)
+int nli_part_unbuild(struct nli_part *part, struct netloc_error *err)
 {
-	if (!part->builder && (part->builder = nli_builder_new())) {
-		nli_builder_add_fabric(part->builder, part->fabric);
-		nli_fabric_close(part->fabric);
-		part->fabric = NULL;
-	}
-	return part->builder;
+	if (part->builder)
+		return 0;
+	part->builder = nli_builder_new();
+	if (!part->builder)
+		return nli_fail_memory(err);
+	nli_builder_add_fabric(part->builder, part->fabric);
+	nli_fabric_close(part->fabric);
+	part->fabric = NULL;
+	return 0;
 }
 
-/* Leave each group in its first part. */
-static bool join(struct nli_parts *parts)
+typedef int merge_fn(struct nli_part *first, struct nli_part *part, struct netloc_error *err);
+
+/* Merge each part into the first of its fabric. */
+static int merge_parts(struct nli_parts *parts, merge_fn *merge, struct netloc_error *err)
 {
 	uint32_t *sets = NLI_NEW(uint32_t, parts->all.count);
-	bool ok = sets && group_by_switches(parts, sets);
+	int rc = sets ? group_by_switches(parts, sets, err) : nli_fail_memory(err);
+	size_t kept = 0;
 
-	for (uint32_t i = 0; ok && i < parts->all.count; i++) {
-		struct nli_part *part = &parts->all.items[i];
-		struct nli_part *first = &parts->all.items[nli_set_find(sets, i)];
+	for (uint32_t i = 0; i < parts->all.count && !rc; i++) {
+		uint32_t first = nli_set_find(sets, i);
 
-		if (part == first)
+		if (first == i)
 			continue;
-		ok = turn_to_facts(first) && turn_to_facts(part);
-		if (ok) {
-			nli_builder_take_facts(first->builder, part->builder);
-			part->builder = NULL;
-		}
+		rc = merge(&parts->all.items[first], &parts->all.items[i], err);
+		release_part(&parts->all.items[i]);
 	}
+	NLI_EACH(part, &parts->all)
+		if (part->builder || part->fabric)
+			parts->all.items[kept++] = *part;
+	parts->all.count = kept;
 	free(sets);
-	return ok;
+	return rc;
 }
 
-int nli_parts_build(struct nli_parts *parts, struct netloc_snapshot *snapshot, bool *found_gaps,
-		    struct netloc_error *err)
+static int join(struct nli_part *first, struct nli_part *part, struct netloc_error *err)
 {
-	int rc = join(parts) ? 0 : nli_fail_memory(err);
+	int rc = nli_part_unbuild(first, err);
 
-	for (size_t i = 0; i < parts->all.count && !rc; i++) {
-		struct nli_part *part = &parts->all.items[i];
+	if (!rc)
+		rc = nli_part_unbuild(part, err);
+	if (rc < 0)
+		return rc;
+	nli_builder_take_facts(first->builder, part->builder);
+	part->builder = NULL;
+	return 0;
+}
 
-		if (part->builder) {
-			rc = nli_builder_finish(part->builder, &part->fabric, err);
-			*found_gaps |= nli_builder_found_gaps(part->builder);
-		}
-		if (part->fabric)
-			rc = nli_snapshot_add(snapshot, part->fabric, err);
-		part->fabric = NULL;
-		release_part(part);
+int nli_parts_join(struct nli_parts *parts, struct netloc_error *err)
+{
+	return merge_parts(parts, join, err);
+}
+
+static int keep_larger(struct nli_part *first, struct nli_part *part, struct netloc_error *err)
+{
+	struct nli_part earlier = *first;
+
+	(void)err;
+	if (nli_builder_cabled_ports(part->builder) > nli_builder_cabled_ports(first->builder)) {
+		*first = *part;
+		*part = earlier;
 	}
-	return rc;
+	return 0;
+}
+
+int nli_parts_keep_largest(struct nli_parts *parts, struct netloc_error *err)
+{
+	return merge_parts(parts, keep_larger, err);
 }

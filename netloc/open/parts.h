@@ -19,7 +19,10 @@ struct nli_parts {
 /* Take over a part; it is freed on failure too. */
 int nli_parts_add(struct nli_parts *parts, struct nli_part part, struct netloc_error *err);
 
-/* Join and build the parts. Sets *found_gaps if that shows gaps that were not stored. */
-int nli_parts_build(struct nli_parts *parts, struct netloc_snapshot *snapshot, bool *found_gaps,
-		    struct netloc_error *err);
+/* Leave one part for each fabric, with all that its parts hold. */
+int nli_parts_join(struct nli_parts *parts, struct netloc_error *err);
+/* The same for scans, which each try to hold all of a fabric: keep that with most cables. */
+int nli_parts_keep_largest(struct nli_parts *parts, struct netloc_error *err);
+/* Turn a built fabric into facts again. */
+int nli_part_unbuild(struct nli_part *part, struct netloc_error *err);
 void nli_parts_release(struct nli_parts *parts);

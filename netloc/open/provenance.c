@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static void tell_local_time(struct nli_builder *builder, time_t gathered)
+static void add_local_time(struct nli_builder *builder, time_t gathered)
 {
 	struct tm parts;
 	char text[64];
@@ -18,7 +18,7 @@ static void tell_local_time(struct nli_builder *builder, time_t gathered)
 		nli_builder_add_note(builder, "local_time", text, false);
 }
 
-static void tell_user(struct nli_builder *builder)
+static void add_user(struct nli_builder *builder)
 {
 	struct passwd entry, *found = NULL;
 	char text[4096];
@@ -29,7 +29,7 @@ static void tell_user(struct nli_builder *builder)
 	nli_builder_add_note(builder, "user", found ? found->pw_name : text, false);
 }
 
-void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const char *command)
+void nli_provenance_add(struct nli_builder *builder, int64_t gathered, const char *command)
 {
 	struct utsname machine = { 0 };
 	char system[sizeof(machine)];
@@ -37,17 +37,17 @@ void nli_provenance_tell(struct nli_builder *builder, int64_t gathered, const ch
 	uname(&machine);
 	snprintf(system, sizeof(system), "%s %s %s", machine.sysname, machine.release,
 		 machine.machine);
-	tell_local_time(builder, gathered);
+	add_local_time(builder, gathered);
 	nli_builder_add_note(builder, "host", machine.nodename, false);
 	nli_builder_add_note(builder, "os", system, false);
-	tell_user(builder);
+	add_user(builder);
 	if (command)
 		nli_builder_add_note(builder, "command", command, false);
 	nli_builder_add_note(builder, "version", PACKAGE_NAME " " PACKAGE_VERSION, false);
 }
 
-void nli_provenance_tell_import(struct nli_builder *builder, const char *command)
+void nli_provenance_add_import(struct nli_builder *builder, const char *command)
 {
 	nli_builder_add_note(builder, "imported", nli_time_utc(time(NULL)).text, false);
-	nli_provenance_tell(builder, 0, command);
+	nli_provenance_add(builder, 0, command);
 }

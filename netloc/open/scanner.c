@@ -4,59 +4,69 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "netloc/model/frame.h"
+#include "netloc/util/frame.h"
 #include "netloc/util/log.h"
 
 /* Listing the ports takes milliseconds, unless the driver is stuck. */
 #define LIST_DEADLINE_S 15
 
-struct errand {
+struct scanner_call {
 	const struct netloc_ctx *ctx;
 	const struct nli_scan_options *options;
 	struct nli_request request;
-	struct nli_local_ports *ports; /* these receive the answer; either may be NULL */
-	struct netloc_snapshot *snapshot;
+	struct nli_local_ports *ports; /* receives the ports; may be NULL */
+	struct nli_builder *builder;
 };
 
-static int hear(enum nli_frame_type type, const void *payload, size_t size, void *arg,
-		struct netloc_error *err)
+static int receive(const struct nli_frame *frame, char **payloadp, void *arg,
+		   struct netloc_error *err)
 {
-	const struct errand *errand = arg;
+	struct scanner_call *call = arg;
 	struct nli_local_port *port;
 
-	if (type == NLI_FRAME_PROGRESS && errand->options->progress)
-		errand->options->progress(payload);
-	if (type == NLI_FRAME_PROGRESS && errand->options->meanwhile)
-		errand->options->meanwhile(errand->options->arg);
-	if (type != NLI_FRAME_PORT || size != sizeof(*port) || !errand->ports)
+	if (frame->type == NLI_FRAME_PROGRESS && call->options->progress)
+		call->options->progress(*payloadp);
+	if (frame->type == NLI_FRAME_PROGRESS && call->options->while_waiting)
+		call->options->while_waiting(call->options->arg);
+	if (frame->type == NLI_FRAME_FACTS && !call->builder) {
+		call->builder = nli_builder_new();
+		if (!call->builder)
+			return nli_fail_memory(err);
+		nli_builder_import(call->builder, *payloadp, frame->size);
+		*payloadp = NULL;
+		return nli_builder_status(call->builder, err);
+	}
+	if (frame->type != NLI_FRAME_PORT || frame->size != sizeof(*port) || !call->ports)
 		return 0;
-	port = NLI_APPEND(&errand->ports->all);
+	port = NLI_APPEND(&call->ports->all);
 	if (!port)
 		return nli_fail_memory(err);
-	memcpy(port, payload, size);
+	memcpy(port, *payloadp, sizeof(*port));
 	port->device[sizeof(port->device) - 1] = '\0';
 	return 0;
 }
 
-static int run(struct errand *errand, struct netloc_error *err)
+static int run(struct scanner_call *call, struct netloc_error *err)
 {
-	struct nli_path program = nli_ctx_path(errand->ctx, NLI_INSTALLED_SCANNER);
+	struct nli_path program = nli_ctx_path(call->ctx, NLI_INSTALLED_SCANNER);
 	char *argv[] = { "sudo", "--", program.text, NULL };
-	struct nli_child child = { .ctx = errand->ctx,
+	struct nli_child child = { .ctx = call->ctx,
 				   .title = "the scanner",
-				   .deadline_s = errand->request.deadline_s };
+				   .deadline_s = call->request.deadline_s };
 	int rc;
 
 	if (!HAVE_INFINIBAND)
 		return nli_fail(
 			err, -ENOTSUP,
 			"a scan needs libibnetdisc, libibmad and libibumad, which netloc was built without; it can still read the output of ibnetdiscover");
-	rc = nli_frames_collect(&child, errand->options->sudo ? argv : argv + 2, &errand->request,
-				sizeof(errand->request),
-				&(struct nli_frame_receiver){ errand->snapshot, hear, errand },
-				err);
-	if (errand->options->progress)
-		errand->options->progress("");
+	rc = nli_frames_collect(&child, call->options->sudo ? argv : argv + 2, &call->request,
+				sizeof(call->request), receive, call, err);
+	if (rc < 0) {
+		nli_builder_free(call->builder);
+		call->builder = NULL;
+	}
+	if (call->options->progress)
+		call->options->progress("");
 	return rc;
 }
 
@@ -72,17 +82,16 @@ static int compare_ports(const void *a, const void *b, void *unused)
 static int list_ports(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		      unsigned deadline_s, struct nli_local_ports *ports, struct netloc_error *err)
 {
-	struct errand errand = {
+	struct scanner_call call = {
 		.ctx = ctx,
 		.options = options,
 		.ports = ports,
-		.request = { .magic = NLI_REQUEST_MAGIC, .errand = NLI_REQUEST_LIST_PORTS },
+		.request = { .magic = NLI_REQUEST_MAGIC, .kind = NLI_REQUEST_LIST_PORTS },
 	};
 
 	/* sudo may be waiting for a password. */
-	errand.request.deadline_s =
-		options->sudo ? deadline_s : NLI_MIN(deadline_s, LIST_DEADLINE_S);
-	return run(&errand, err);
+	call.request.deadline_s = options->sudo ? deadline_s : NLI_MIN(deadline_s, LIST_DEADLINE_S);
+	return run(&call, err);
 }
 
 int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
@@ -118,7 +127,7 @@ static struct nli_request make_request(const struct netloc_ctx *ctx,
 {
 	struct nli_request request = {
 		.magic = NLI_REQUEST_MAGIC,
-		.errand = NLI_REQUEST_SCAN,
+		.kind = NLI_REQUEST_SCAN,
 		.port = port->number,
 		.flags = (options->no_tables ? 0 : NLI_SCAN_TABLES) |
 			 (options->counters ? NLI_SCAN_COUNTERS : 0),
@@ -135,49 +144,44 @@ static struct nli_request make_request(const struct netloc_ctx *ctx,
 	return request;
 }
 
-static unsigned seconds_left(const struct errand *errand, uint64_t started_ms)
+static unsigned seconds_left(const struct scanner_call *call, uint64_t started_ms)
 {
 	uint64_t spent_s = (nli_monotonic_ms() - started_ms + 999) / 1000;
 
-	return spent_s < errand->request.deadline_s ? errand->request.deadline_s - (unsigned)spent_s
-						    : 0;
+	return spent_s < call->request.deadline_s ? call->request.deadline_s - (unsigned)spent_s
+						  : 0;
 }
 
 /* libibnetdisc crashes on some duplicate GUIDs, which our own walk can name. */
-static bool recover(struct errand *errand, uint64_t started_ms, const struct netloc_error *crash)
+static bool recover(struct scanner_call *call, uint64_t started_ms,
+		    const struct netloc_error *crash)
 {
-	if (!seconds_left(errand, started_ms) ||
-	    list_ports(errand->ctx, errand->options, seconds_left(errand, started_ms), NULL, NULL) <
-		    0)
+	if (!seconds_left(call, started_ms) ||
+	    list_ports(call->ctx, call->options, seconds_left(call, started_ms), NULL, NULL) < 0)
 		return false;
-	errand->request.deadline_s = seconds_left(errand, started_ms);
-	errand->request.flags |= NLI_SCAN_OWN_WALK;
-	nli_snapshot_clear(errand->snapshot);
-	if (!errand->request.deadline_s || run(errand, NULL) < 0)
+	call->request.deadline_s = seconds_left(call, started_ms);
+	call->request.flags |= NLI_SCAN_OWN_WALK;
+	if (!call->request.deadline_s || run(call, NULL) < 0)
 		return false;
-	nli_log(errand->ctx, NLI_LOG_WARNING, "%s; scanned again without libibnetdisc",
-		crash->text);
+	nli_log(call->ctx, NLI_LOG_WARNING, "%s; scanned again without libibnetdisc", crash->text);
 	return true;
 }
 
 int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
-		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
+		     const struct nli_local_port *port, struct nli_builder **builderp,
 		     struct netloc_error *err)
 {
 	const char *key_file = nli_ctx_text(ctx, NLI_OPTION_M_KEY_FILE);
-	struct netloc_snapshot answer = { 0 };
-	struct errand errand = { ctx, options, make_request(ctx, options, port), NULL, &answer };
+	struct scanner_call call = { ctx, options, .request = make_request(ctx, options, port) };
 	uint64_t started_ms = nli_monotonic_ms();
-	int rc = *key_file ? read_m_key(key_file, &errand.request.m_key, err) : 0;
+	int rc = *key_file ? read_m_key(key_file, &call.request.m_key, err) : 0;
 
 	if (!rc)
-		rc = run(&errand, err);
-	if (rc == -EPIPE && recover(&errand, started_ms, err))
+		rc = run(&call, err);
+	if (rc == -EPIPE && recover(&call, started_ms, err))
 		rc = 1;
-	if (rc >= 0 && answer.fabrics.count != 1)
+	if (rc >= 0 && !call.builder)
 		rc = nli_fail(err, -EPROTO, "the scanner sent no fabric");
-	if (rc >= 0)
-		*fabricp = answer.fabrics.items[--answer.fabrics.count];
-	nli_snapshot_clear(&answer);
+	*builderp = call.builder;
 	return rc;
 }

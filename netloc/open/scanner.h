@@ -2,6 +2,7 @@
 /* Running the scanner. */
 #pragma once
 
+#include "netloc/builder/builder.h"
 #include "netloc/model/scan-request.h"
 #include "netloc/model/snapshot.h"
 #include "netloc/util/context.h"
@@ -16,7 +17,7 @@ struct nli_scan_options {
 	bool for_others; /* the ports are chosen for other programs, so we need no access */
 	bool dry_run; /* choose the ports, and send no MAD */
 	/* Called now and then while the scanner works, and we would only wait. */
-	void (*meanwhile)(void *arg);
+	void (*while_waiting)(void *arg);
 	void *arg;
 	void (*progress)(const char *text); /* empty when a scan has ended */
 };
@@ -28,7 +29,8 @@ struct nli_local_ports {
 int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     struct nli_local_ports *ports, struct netloc_error *err);
 
-/* Returns 1 if the scanner crashed and a second one succeeded, which is logged. */
+/* The caller frees the facts. Returns 1 if the scanner crashed and a second one succeeded, which is
+ * logged. */
 int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
-		     const struct nli_local_port *port, struct netloc_fabric **fabricp,
+		     const struct nli_local_port *port, struct nli_builder **builderp,
 		     struct netloc_error *err);

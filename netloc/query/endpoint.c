@@ -29,6 +29,7 @@ static void add_candidate(struct candidates *candidates, const char *name)
 static int find_by_name(const struct netloc_fabric *fabric, const char *name, uint32_t *node,
 			struct netloc_error *err)
 {
+	const char *host = nli_host_name(fabric, nli_match_host(fabric, name));
 	struct candidates candidates = { 0 };
 
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
@@ -36,6 +37,9 @@ static int find_by_name(const struct netloc_fabric *fabric, const char *name, ui
 		const char *full = nli_node_name(fabric, index);
 
 		if (!nli_is_same_host(name, full))
+			continue;
+		/* Among hosts, their own rule has decided. */
+		if (*host && nli_node(fabric, index)->host != NLI_NONE && strcmp(host, full) != 0)
 			continue;
 		*node = index;
 		if (!strcmp(name, full))
@@ -176,16 +180,10 @@ uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
 int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
 		     struct netloc_error *err)
 {
-	for (int exact = 1; exact >= 0; exact--)
-		for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-			const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-			uint32_t host =
-				exact ? nli_find_host(fabric, name) : nli_host_match(fabric, name);
+	const char *match = nli_snapshot_match_host(snapshot, name);
 
-			if (host != NLI_NONE) {
-				*known = nli_host_name(fabric, host);
-				return 0;
-			}
-		}
-	return fail_unknown(snapshot, name, true, err);
+	if (!match)
+		return fail_unknown(snapshot, name, true, err);
+	*known = match;
+	return 0;
 }

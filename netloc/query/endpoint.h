@@ -2,8 +2,8 @@
 /* What a user means by a name: a host, host:device, a switch, a GUID or lid:N. */
 #pragma once
 
+#include "netloc/model/lookup.h"
 #include "netloc/model/snapshot.h"
-#include "netloc/query/spelling.h"
 
 /* A host, or one node of it, or one port of that; or a node that is in no host. */
 struct nli_endpoint {
@@ -25,6 +25,7 @@ int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char
 /* Its nth port that is on the fabric, in rail order; NLI_NONE past the last. */
 uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth);
 
-/* The name that a snapshot has for a host, which is found as by nli_host_match(). */
+/* The name that a snapshot has for a host, by nli_snapshot_match_host(); or the failure to find
+ * one. */
 int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
 		     struct netloc_error *err);

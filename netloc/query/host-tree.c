@@ -4,58 +4,49 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/model/lookup.h"
+#include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
-#include "netloc/query/spelling.h"
-#include "netloc/query/usual-rates.h"
 
-struct usher {
-	struct nli_host_tree *host_tree;
-	const struct netloc_snapshot *snapshot;
-	uint32_t *usual_mbps; /* per fabric, like the next */
-	struct nli_spellings *spellings;
-};
-
-/* By what is usual there, so that a host with rails down does not move to the storage fabric. */
-static size_t main_fabric(const struct usher *usher, const char *name)
+static size_t main_fabric(const struct netloc_snapshot *snapshot, const char *name)
 {
-	uint64_t most = 0;
+	uint64_t highest = 0;
 	size_t best = 0;
 
-	for (size_t i = 0; i < usher->snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[i];
-		uint32_t host = nli_spellings_find(&usher->spellings[i], name);
-		uint64_t merit = nli_host_leaf(fabric, host) != NLI_NONE
-					 ? usher->usual_mbps[i] + 2ULL
-					 : host != NLI_NONE;
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+		uint64_t rank = nli_host_rank(fabric, nli_match_host(fabric, name));
 
-		if (merit > most) {
-			most = merit;
+		if (rank > highest) {
+			highest = rank;
 			best = i;
 		}
 	}
 	return best;
 }
 
-static uint32_t group_on(const struct usher *usher, size_t fabric, const char *name)
+static uint32_t group_on(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+			 size_t fabric, const char *name)
 {
-	return usher->host_tree->groups.of_hosts
-		.items[fabric][nli_spellings_find(&usher->spellings[fabric], name)];
+	return host_tree->groups.of_hosts
+		.items[fabric][nli_match_host(snapshot->fabrics.items[fabric], name)];
 }
 
 /*
  * Two fabrics of equal bandwidth are planes of one machine. A host whose first plane is down goes
  * where most of its neighbours on the second are.
  */
-static uint32_t find_group(const struct usher *usher, size_t own, const char *name)
+static uint32_t find_group(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+			   size_t own, const char *name)
 {
 	size_t count = 0, neighbours = 0;
-	const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[own];
+	const struct netloc_fabric *fabric = snapshot->fabrics.items[own];
 	uint32_t votes[NLI_PORT_MAX + 1];
 
 	if (!own)
-		return group_on(usher, own, name);
+		return group_on(host_tree, snapshot, own, name);
 	NLI_EACH_PORT(fabric,
-		      nli_host_leaf(fabric, nli_spellings_find(&usher->spellings[own], name)),
+		      nli_host_leaf(fabric, nli_match_host(snapshot->fabrics.items[own], name)),
 		      port) {
 		uint32_t host = nli_node(fabric, nli_peer_node(fabric, port))->host;
 		const char *neighbour = nli_host_name(fabric, host);
@@ -64,11 +55,13 @@ static uint32_t find_group(const struct usher *usher, size_t own, const char *na
 		if (!nli_host(fabric, host)->named || !strcmp(neighbour, name))
 			continue;
 		neighbours++;
-		other = main_fabric(usher, neighbour);
-		if (other < own && usher->usual_mbps[other] == usher->usual_mbps[own])
-			votes[count++] = group_on(usher, other, neighbour);
+		other = main_fabric(snapshot, neighbour);
+		if (other < own && nli_fabric_rank(snapshot->fabrics.items[other]) ==
+					   nli_fabric_rank(snapshot->fabrics.items[own]))
+			votes[count++] = group_on(host_tree, snapshot, other, neighbour);
 	}
-	return 2 * count > neighbours ? nli_commonest(votes, count) : group_on(usher, own, name);
+	return 2 * count > neighbours ? nli_commonest(votes, count)
+				      : group_on(host_tree, snapshot, own, name);
 }
 
 static int add_seat(struct nli_host_tree *host_tree, const char *name, const char *known_name,
@@ -83,30 +76,30 @@ static int add_seat(struct nli_host_tree *host_tree, const char *name, const cha
 	return 0;
 }
 
-static int choose(const struct usher *usher, const struct nli_hostlist *list,
-		  struct netloc_error *err)
+static int choose(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+		  const struct nli_hostlist *list, struct netloc_error *err)
 {
 	int rc = 0;
 
 	for (size_t i = 0; i < list->names.count && !rc; i++) {
 		const char *known;
 
-		rc = nli_host_resolve(usher->snapshot, list->names.items[i], &known, err);
+		rc = nli_host_resolve(snapshot, list->names.items[i], &known, err);
 		if (!rc)
-			rc = add_seat(usher->host_tree,
+			rc = add_seat(host_tree,
 				      nli_is_name(list->names.items[i]) ? list->names.items[i]
 									: known,
 				      known, err);
 	}
-	for (size_t i = 0; i < usher->snapshot->fabrics.count && !list->names.count; i++) {
-		const struct netloc_fabric *fabric = usher->snapshot->fabrics.items[i];
+	for (size_t i = 0; i < snapshot->fabrics.count && !list->names.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
 			if (nli_host(fabric, host)->named)
-				rc = add_seat(usher->host_tree, nli_host_name(fabric, host),
+				rc = add_seat(host_tree, nli_host_name(fabric, host),
 					      nli_host_name(fabric, host), err);
 	}
-	if (!rc && !usher->host_tree->seats.count)
+	if (!rc && !host_tree->seats.count)
 		return nli_fail(
 			err, -ENOENT,
 			"no host has a name; give them theirs with --hwloc-dir or --name-map");
@@ -153,48 +146,31 @@ static void count_blocks(struct nli_host_tree *host_tree)
 }
 
 /* From here on a host is known by its name on its main fabric, so that its spellings meet. */
-static void show_to_seat(const struct usher *usher, struct nli_tree_host *seat)
+static void show_to_seat(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+			 struct nli_tree_host *seat)
 {
-	size_t own = main_fabric(usher, seat->known_name);
+	size_t own = main_fabric(snapshot, seat->known_name);
 	const char *name =
-		nli_host_name(usher->snapshot->fabrics.items[own],
-			      nli_spellings_find(&usher->spellings[own], seat->known_name));
+		nli_host_name(snapshot->fabrics.items[own],
+			      nli_match_host(snapshot->fabrics.items[own], seat->known_name));
 
 	if (seat->name == seat->known_name)
 		seat->name = name;
 	seat->known_name = name;
-	seat->group = find_group(usher, own, name);
-}
-
-static bool show_to_seats(struct usher *usher)
-{
-	size_t fabrics = usher->snapshot->fabrics.count;
-	bool ok = (usher->usual_mbps = nli_indices_new(fabrics)) &&
-		  (usher->spellings = NLI_NEW(struct nli_spellings, fabrics));
-
-	for (size_t i = 0; i < fabrics && ok; i++) {
-		usher->usual_mbps[i] = nli_usual_host_mbps(usher->snapshot->fabrics.items[i]);
-		ok = nli_spellings_init(&usher->spellings[i], usher->snapshot->fabrics.items[i]);
-	}
-	for (size_t i = 0; i < usher->host_tree->seats.count && ok; i++)
-		show_to_seat(usher, &usher->host_tree->seats.items[i]);
-	for (size_t i = 0; i < fabrics && usher->spellings; i++)
-		free(usher->spellings[i].hosts);
-	free(usher->spellings);
-	free(usher->usual_mbps);
-	return ok;
+	seat->group = find_group(host_tree, snapshot, own, name);
 }
 
 int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
 			const struct nli_hostlist *list, struct netloc_error *err)
 {
-	struct usher usher = { .host_tree = host_tree, .snapshot = snapshot };
-	int rc = choose(&usher, list, err);
+	int rc = choose(host_tree, snapshot, list, err);
 
-	if (!rc && !(nli_groups_build(&host_tree->groups, snapshot) && show_to_seats(&usher)))
+	if (!rc && !nli_groups_build(&host_tree->groups, snapshot))
 		rc = nli_fail_memory(err);
 	if (rc < 0)
 		return rc;
+	for (size_t i = 0; i < host_tree->seats.count; i++)
+		show_to_seat(host_tree, snapshot, &host_tree->seats.items[i]);
 	nli_sort(host_tree->seats.items, host_tree->seats.count, sizeof(struct nli_tree_host),
 		 compare_seats, NULL);
 	host_tree->blocks = NLI_NEW(struct nli_host_range, host_tree->groups.all.count);

@@ -3,19 +3,6 @@
 
 #include <stdlib.h>
 
-uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric)
-{
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), count = 0, usual;
-	uint32_t *rates = nli_indices_new(hosts);
-
-	for (uint32_t host = 0; rates && host < hosts; host++)
-		if (nli_host(fabric, host)->named)
-			rates[count++] = (uint32_t)NLI_MIN(nli_host_mbps(fabric, host), UINT32_MAX);
-	usual = nli_commonest(rates, count);
-	free(rates);
-	return usual;
-}
-
 static uint64_t models_of(const struct netloc_fabric *fabric, uint32_t port)
 {
 	const struct nli_node *near = nli_node(fabric, nli_port(fabric, port)->node),

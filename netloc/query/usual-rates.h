@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What is usual on a fabric, as the measure for a host or a cable that falls short. */
+/* What is usual on a fabric, as the measure for a cable that falls short. */
 #pragma once
 
 #include "netloc/model/fabric.h"
-
-/* The bandwidth that most of its named hosts have. Returns 0 without memory too. */
-uint32_t nli_usual_host_mbps(const struct netloc_fabric *fabric);
 
 /*
  * Per port: the rate of most cables that join the same two models of hardware, or 1 if the source

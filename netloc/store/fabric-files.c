@@ -28,18 +28,18 @@ static int prepare_index(struct nli_file *index, const char *xml_path, int xml_f
 	return nli_file_sync(index, err);
 }
 
-int nli_fabric_files_prepare(struct nli_fabric_files *pair, const char *xml_path,
+int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_path,
 			     const struct netloc_fabric *fabric, struct netloc_error *err)
 {
-	int rc = nli_file_begin(&pair->xml, xml_path, true, err);
+	int rc = nli_file_begin(&files->xml, xml_path, true, err);
 
 	if (!rc)
-		rc = nli_xml_write(fabric, pair->xml.stream, err);
+		rc = nli_xml_write(fabric, files->xml.stream, err);
 	if (!rc)
-		rc = nli_file_flush(&pair->xml, err);
+		rc = nli_file_flush(&files->xml, err);
 	if (!rc)
-		rc = prepare_index(&pair->index, xml_path, fileno(pair->xml.stream), fabric, err);
-	return rc < 0 ? rc : nli_file_sync(&pair->xml, err);
+		rc = prepare_index(&files->index, xml_path, fileno(files->xml.stream), fabric, err);
+	return rc < 0 ? rc : nli_file_sync(&files->xml, err);
 }
 
 static int link_to_previous(const char *path, struct netloc_error *err)
@@ -70,17 +70,17 @@ int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err)
 	return rc;
 }
 
-int nli_fabric_files_commit(struct nli_fabric_files *pair, struct netloc_error *err)
+int nli_fabric_files_commit(struct nli_fabric_files *files, struct netloc_error *err)
 {
-	int rc = nli_file_commit(&pair->index, err);
+	int rc = nli_file_commit(&files->index, err);
 
-	return rc < 0 ? rc : nli_file_commit(&pair->xml, err);
+	return rc < 0 ? rc : nli_file_commit(&files->xml, err);
 }
 
-void nli_fabric_files_release(struct nli_fabric_files *pair)
+void nli_fabric_files_release(struct nli_fabric_files *files)
 {
-	nli_file_release(&pair->xml);
-	nli_file_release(&pair->index);
+	nli_file_release(&files->xml);
+	nli_file_release(&files->index);
 }
 
 static int parse(struct nli_input *input, const char *path, struct netloc_fabric **fabricp,

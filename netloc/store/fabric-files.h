@@ -12,12 +12,12 @@ struct nli_fabric_files {
 };
 
 /* Write both under hidden names. */
-int nli_fabric_files_prepare(struct nli_fabric_files *pair, const char *xml_path,
+int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_path,
 			     const struct netloc_fabric *fabric, struct netloc_error *err);
 /* Link a stored pair into previous/, where readers find its index while it is being replaced. */
 int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err);
-int nli_fabric_files_commit(struct nli_fabric_files *pair, struct netloc_error *err);
-void nli_fabric_files_release(struct nli_fabric_files *pair);
+int nli_fabric_files_commit(struct nli_fabric_files *files, struct netloc_error *err);
+void nli_fabric_files_release(struct nli_fabric_files *files);
 
 /* Read an XML file, through its index if that is sound. */
 int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,

@@ -11,6 +11,9 @@
 #include "netloc/model/snapshot.h"
 #include "netloc/util/file.h"
 
+const char *const nli_snapshot_parts[] = { NLI_HWLOC_DIRECTORY, NLI_PREVIOUS_DIRECTORY,
+					   NLI_PARTIAL_DIRECTORY, ".", NULL };
+
 /* A file, since NFS cannot lock a directory; private, so that no reader can hold writers up. */
 static struct nli_path lock_path(const char *directory)
 {
@@ -39,8 +42,6 @@ static bool is_current(int fd, const char *path)
 
 int nli_lock_take(const char *directory, struct netloc_error *err)
 {
-	static const char *const parts[] = { ".", NLI_PREVIOUS_DIRECTORY, NLI_PARTIAL_DIRECTORY,
-					     NLI_HWLOC_DIRECTORY };
 	struct nli_path path = lock_path(directory);
 	int fd;
 
@@ -58,8 +59,8 @@ int nli_lock_take(const char *directory, struct netloc_error *err)
 		if (rc < 0)
 			return rc;
 	}
-	for (size_t i = 0; i < NLI_COUNT(parts); i++)
-		sweep(directory, parts[i]);
+	for (const char *const *part = nli_snapshot_parts; *part; part++)
+		sweep(directory, *part);
 	return fd;
 }
 

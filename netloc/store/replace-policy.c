@@ -2,29 +2,7 @@
 #include "netloc/store/replace-policy.h"
 
 #include "netloc/model/lookup.h"
-
-/* Port GUIDs, not node GUIDs: an adapter with two ports can be on two fabrics. */
-uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric *b)
-{
-	uint32_t switches = nli_shared_nodes(a, b, NLI_KIND_SWITCH), ports = 0;
-	uint32_t count_a = nli_count(a, NLI_SECTION_HOST_PORTS);
-	uint32_t count_b = nli_count(b, NLI_SECTION_HOST_PORTS);
-	/* A scan that got nowhere is still of the fabric that has its few ports. */
-	uint32_t expected = !nli_fabric_complete(a)   ? count_a
-			    : !nli_fabric_complete(b) ? count_b
-						      : NLI_MAX(count_a, count_b);
-
-	for (uint32_t i = 0; i < count_a; i++) {
-		uint64_t guid = nli_port(a, nli_index_at(a, NLI_SECTION_HOST_PORTS, i))->guid;
-
-		ports += nli_find_port(b, guid) != NLI_NONE;
-	}
-	if (!count_a && !count_b)
-		return nli_shared_nodes(a, b, NLI_KIND_UNKNOWN);
-	/* New switches under most of the same hosts are the same fabric; a few moved hosts are not.
-	 */
-	return switches || 2 * ports > expected ? switches + ports : 0;
-}
+#include "netloc/model/same-fabric.h"
 
 static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
 			   uint32_t node)

@@ -4,8 +4,5 @@
 
 #include "netloc/model/fabric.h"
 
-/* How much two records have in common; 0 if they are of different fabrics. */
-uint32_t nli_likeness(const struct netloc_fabric *a, const struct netloc_fabric *b);
-
 /* Could a gap in `fresh` hide a switch or a table that `stored` has? */
 bool nli_gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored);

@@ -5,82 +5,74 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/hwloc/host-xml.h"
 #include "netloc/model/lookup.h"
-#include "netloc/open/revise.h"
+#include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/store/lock.h"
 #include "netloc/store/replace-policy.h"
 #include "netloc/util/log.h"
 
-/* A fabric that the directory holds already. */
-struct resident {
-	char *path;
-	struct netloc_fabric *fabric;
-	bool has_successor;
-};
-
-struct arrival {
-	const struct resident *predecessor; /* may be NULL */
+/* One of the fabrics to store. */
+struct update {
+	const struct netloc_fabric *old; /* the stored record that it replaces, or NULL */
+	const char *old_path;
 	struct nli_store_result result;
-	struct nli_fabric_files pair;
+	struct nli_fabric_files files;
 };
 
 struct store {
 	const struct netloc_ctx *ctx;
 	const struct nli_store_options *options;
 	struct netloc_snapshot *snapshot;
-	struct arrival *arrivals; /* one per fabric of the snapshot */
-	NLI_ARRAY(struct resident) residents;
+	struct update *updates; /* one per fabric of the snapshot */
+	struct netloc_snapshot stored; /* what the directory holds already */
+	NLI_ARRAY(char *) stored_paths; /* per stored fabric */
 };
 
-/* A file that cannot be read is no resident: a new fabric of its name sends it to previous/. */
-static int meet_resident(const char *path, void *arg, struct netloc_error *err)
+/* A file that cannot be read holds no fabric: a new one of its name sends it to previous/. */
+static int read_stored(const char *path, void *arg, struct netloc_error *err)
 {
 	struct store *store = arg;
 	struct netloc_fabric *fabric;
-	struct resident *resident;
 	struct netloc_error cause;
+	int rc = nli_fabric_files_read(path, &fabric, &cause);
+	char **slot;
 
-	if (nli_fabric_files_read(path, &fabric, &cause) < 0) {
+	if (rc == -ENOMEM)
+		return nli_fail_memory(err);
+	if (rc < 0) {
 		nli_log(store->ctx, NLI_LOG_WARNING, "%s", cause.text);
 		return 0;
 	}
-	resident = NLI_APPEND(&store->residents);
-	if (!resident) {
-		nli_fabric_close(fabric);
-		return nli_fail_memory(err);
-	}
-	*resident = (struct resident){ .path = strdup(path), .fabric = fabric };
-	return resident->path ? 0 : nli_fail_memory(err);
+	rc = nli_snapshot_add(&store->stored, fabric, err);
+	if (rc < 0)
+		return rc;
+	slot = NLI_APPEND(&store->stored_paths);
+	if (slot)
+		*slot = strdup(path);
+	return slot && *slot ? 0 : nli_fail_memory(err);
 }
 
-/* Pair the two that are most alike. Returns false when no two are. */
-static bool match_closest(struct store *store)
+static int find_old_records(struct store *store, struct netloc_error *err)
 {
-	struct arrival *successor = NULL;
-	struct resident *closest = NULL;
-	uint32_t most = 0;
+	int rc = nli_directory_each(store->options->directory, NLI_XML_SUFFIX, read_stored, store,
+				    err);
+	uint32_t *earlier;
 
-	for (size_t i = 0; i < store->snapshot->fabrics.count; i++)
-		for (size_t j = 0; j < store->residents.count; j++) {
-			struct resident *resident = &store->residents.items[j];
-			uint32_t likeness;
-
-			if (store->arrivals[i].predecessor || resident->has_successor)
-				continue;
-			likeness =
-				nli_likeness(store->snapshot->fabrics.items[i], resident->fabric);
-			if (likeness > most) {
-				most = likeness;
-				successor = &store->arrivals[i];
-				closest = resident;
-			}
-		}
-	if (!closest)
-		return false;
-	successor->predecessor = closest;
-	closest->has_successor = true;
-	return true;
+	if (rc < 0)
+		return rc;
+	earlier = nli_earlier_records_new(store->snapshot, &store->stored);
+	if (!earlier)
+		return nli_fail_memory(err);
+	for (size_t i = 0; i < store->snapshot->fabrics.count; i++) {
+		if (earlier[i] >= store->stored_paths.count)
+			continue;
+		store->updates[i].old = store->stored.fabrics.items[earlier[i]];
+		store->updates[i].old_path = store->stored_paths.items[earlier[i]];
+	}
+	free(earlier);
+	return 0;
 }
 
 static struct nli_path path_for(const struct store *store, const char *name)
@@ -90,12 +82,12 @@ static struct nli_path path_for(const struct store *store, const char *name)
 
 static bool is_taken(const struct store *store, size_t index, const char *name)
 {
-	for (size_t i = 0; i < store->residents.count; i++) {
-		const struct resident *resident = &store->residents.items[i];
+	for (size_t i = 0; i < store->stored_paths.count; i++) {
+		const struct netloc_fabric *stored = store->stored.fabrics.items[i];
 
-		if (resident != store->arrivals[index].predecessor &&
-		    (!strcmp(nli_fabric_name(resident->fabric), name) ||
-		     !strcmp(resident->path, path_for(store, name).text)))
+		if (stored != store->updates[index].old &&
+		    (!strcmp(nli_fabric_name(stored), name) ||
+		     !strcmp(store->stored_paths.items[i], path_for(store, name).text)))
 			return true;
 	}
 	for (size_t i = 0; i < index; i++)
@@ -108,15 +100,14 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 		       struct netloc_error *err)
 {
 	const struct netloc_fabric *fabric = store->snapshot->fabrics.items[index];
-	const struct resident *predecessor = store->arrivals[index].predecessor;
-	bool inherits = predecessor && !store->options->renames;
+	const struct netloc_fabric *old = store->updates[index].old;
+	bool inherits = old && !store->options->renames;
 
-	snprintf(name->text, sizeof(name->text), "%s",
-		 nli_fabric_name(inherits ? predecessor->fabric : fabric));
+	snprintf(name->text, sizeof(name->text), "%s", nli_fabric_name(inherits ? old : fabric));
 	if (inherits || !is_taken(store, index, name->text))
 		return 0;
 	if (!store->options->renames)
-		*name = nli_distinct_name(fabric);
+		*name = nli_fabric_distinct_name(fabric);
 	if (is_taken(store, index, name->text))
 		return nli_fail(err, -EEXIST,
 				"%s holds another fabric called %s; give this one another --name",
@@ -127,7 +118,7 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 /* A scan that met no switch may be of any stored fabric, and is no new one. */
 static bool is_stray(const struct store *store, const struct netloc_fabric *fabric)
 {
-	return store->residents.count && !nli_fabric_complete(fabric) &&
+	return store->stored.fabrics.count && !nli_fabric_complete(fabric) &&
 	       !nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 }
 
@@ -149,53 +140,93 @@ static void warn_of_lost_names(const struct store *store, const struct netloc_fa
 static int choose_place(const struct store *store, size_t index, struct netloc_error *err)
 {
 	const struct netloc_fabric *fabric = store->snapshot->fabrics.items[index];
-	const struct resident *predecessor = store->arrivals[index].predecessor;
-	struct nli_store_result *result = &store->arrivals[index].result;
+	const struct netloc_fabric *old = store->updates[index].old;
+	struct nli_store_result *result = &store->updates[index].result;
 	struct nli_path partial = nli_path("%s/" NLI_PARTIAL_DIRECTORY, store->options->directory);
 
-	result->path = predecessor ? nli_path("%s", predecessor->path)
-				   : path_for(store, nli_fabric_name(fabric));
-	result->set_aside = !store->options->ignores_gaps &&
-			    (predecessor ? nli_gaps_hide(fabric, predecessor->fabric)
-					 : is_stray(store, fabric));
+	if (old) {
+		result->path = nli_path("%s", store->updates[index].old_path);
+		result->set_aside = nli_gaps_hide(fabric, old);
+	} else {
+		result->path = path_for(store, nli_fabric_name(fabric));
+		result->set_aside = is_stray(store, fabric);
+	}
+	result->set_aside &= !store->options->ignores_gaps;
 	result->replaced = !result->set_aside && !access(result->path.text, F_OK);
-	if (predecessor && !result->set_aside)
-		warn_of_lost_names(store, fabric, predecessor->fabric);
+	if (old && !result->set_aside)
+		warn_of_lost_names(store, fabric, old);
 	if (!result->set_aside)
 		return 0;
 	result->path = nli_path("%s/%s", partial.text, basename(result->path.text));
 	return nli_directory_make(partial.text, err);
 }
 
+/* Note with each adapter what the snapshot's hwloc/ holds for its host. */
+static int mark_host_xml(const struct store *store, struct netloc_fabric **fabricp,
+			 struct netloc_error *err)
+{
+	struct nli_path directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, store->options->directory);
+	struct nli_image *image = NULL;
+
+	for (uint32_t i = 0; i < nli_count(*fabricp, NLI_SECTION_NODES); i++) {
+		const struct nli_node *node = nli_node(*fabricp, i);
+		enum nli_hwloc_file file = NLI_HWLOC_NONE;
+		int rc;
+
+		if (node->kind == NLI_KIND_ADAPTER && node->naming != NLI_NAMING_GUID)
+			file = nli_host_xml_file_kind(directory.text, nli_node_name(*fabricp, i));
+		if (file == node->hwloc_file)
+			continue;
+		rc = nli_fabric_edit(fabricp, &image, err);
+		if (rc < 0)
+			return rc;
+		((struct nli_node *)nli_node(*fabricp, i))->hwloc_file = (uint8_t)file;
+	}
+	if (image)
+		nli_image_seal(image);
+	return 0;
+}
+
 static int prepare(struct store *store, size_t index, struct netloc_error *err)
 {
 	struct netloc_fabric **fabricp = &store->snapshot->fabrics.items[index];
-	struct arrival *arrival = &store->arrivals[index];
+	struct update *update = &store->updates[index];
 	struct nli_label name;
 	int rc = choose_name(store, index, &name, err);
 
 	if (!rc)
-		rc = nli_revise_for_store(fabricp, name.text, store->options->directory, err);
+		rc = nli_fabric_rename(fabricp, name.text, err);
+	if (!rc)
+		rc = mark_host_xml(store, fabricp, err);
 	if (!rc)
 		rc = choose_place(store, index, err);
 	if (!rc)
-		rc = nli_fabric_files_prepare(&arrival->pair, arrival->result.path.text, *fabricp,
+		rc = nli_fabric_files_prepare(&update->files, update->result.path.text, *fabricp,
 					      err);
 	return rc;
 }
 
+static int sync_directories(const char *directory, struct netloc_error *err)
+{
+	int rc = 0;
+
+	for (const char *const *part = nli_snapshot_parts; *part && !rc; part++) {
+		struct nli_path path = nli_path("%s/%s", directory, *part);
+
+		if (!access(path.text, F_OK))
+			rc = nli_directory_sync(path.text, err);
+	}
+	return rc;
+}
+
 /* Every file is written before the first is replaced, so that a full disk replaces none. */
-static int update(struct store *store, const struct nli_host_xml_set *hosts,
-		  struct netloc_error *err)
+static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
+		      struct netloc_error *err)
 {
 	size_t count = store->snapshot->fabrics.count;
-	int rc = nli_directory_each(store->options->directory, NLI_XML_SUFFIX, meet_resident, store,
-				    err);
+	int rc = find_old_records(store, err);
 	struct nli_label name;
 
-	rc = NLI_MIN(rc, 0);
-	while (!rc && match_closest(store))
-		continue;
 	/* A name that is refused must be so before anything is written. */
 	if (!rc && store->options->renames)
 		rc = choose_name(store, 0, &name, err);
@@ -204,14 +235,16 @@ static int update(struct store *store, const struct nli_host_xml_set *hosts,
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = prepare(store, i, err);
 	for (size_t i = 0; i < count && !rc; i++)
-		if (store->arrivals[i].result.replaced)
-			rc = nli_fabric_files_retire(store->arrivals[i].result.path.text, err);
+		if (store->updates[i].result.replaced)
+			rc = nli_fabric_files_retire(store->updates[i].result.path.text, err);
 	for (size_t i = 0; i < count && !rc; i++)
-		rc = nli_fabric_files_commit(&store->arrivals[i].pair, err);
+		rc = nli_fabric_files_commit(&store->updates[i].files, err);
+	if (!rc)
+		rc = sync_directories(store->options->directory, err);
 	for (size_t i = 0; i < count; i++) {
-		nli_fabric_files_release(&store->arrivals[i].pair);
+		nli_fabric_files_release(&store->updates[i].files);
 		if (store->options->results)
-			store->options->results[i] = store->arrivals[i].result;
+			store->options->results[i] = store->updates[i].result;
 	}
 	return rc;
 }
@@ -225,15 +258,14 @@ int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 
 	if (lock < 0)
 		return lock;
-	store.arrivals = NLI_NEW(struct arrival, source->snapshot.fabrics.count);
-	rc = store.arrivals ? update(&store, &source->hosts, err) : nli_fail_memory(err);
+	store.updates = NLI_NEW(struct update, source->snapshot.fabrics.count);
+	rc = store.updates ? update_all(&store, &source->hosts, err) : nli_fail_memory(err);
 	nli_lock_release(options->directory, lock);
-	for (size_t i = 0; i < store.residents.count; i++) {
-		nli_fabric_close(store.residents.items[i].fabric);
-		free(store.residents.items[i].path);
-	}
-	free(store.residents.items);
-	free(store.arrivals);
+	NLI_EACH(path, &store.stored_paths)
+		free(*path);
+	free(store.stored_paths.items);
+	nli_snapshot_clear(&store.stored);
+	free(store.updates);
 	return rc;
 }
 
@@ -250,6 +282,8 @@ int nli_store_reindex(const char *directory, struct netloc_error *err)
 	if (lock < 0)
 		return lock;
 	rc = nli_directory_each(directory, NLI_XML_SUFFIX, reindex_file, NULL, err);
+	if (rc > 0 && nli_directory_sync(directory, err) < 0)
+		rc = -EIO;
 	nli_lock_release(directory, lock);
 	return rc;
 }

@@ -19,7 +19,7 @@ struct nli_store_options {
 
 /*
  * Each fabric replaces the stored one that it most resembles; the others are kept. On return the
- * fabrics in `opened` are as they were stored, names included.
+ * fabrics in `result` are as they were stored, names included.
  */
 int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 	      const struct nli_store_options *options, struct netloc_error *err);

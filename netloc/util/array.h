@@ -40,6 +40,13 @@ struct nli_texts {
 						      sizeof(__typeof__(*(array)->items)), (n)))
 #define NLI_APPEND(array) NLI_EXTEND(array, 1)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here. */
+/* A pointer to each item in turn. The array must not grow meanwhile. */
+#define NLI_EACH(item, array)                                    \
+	for (__typeof__(*(array)->items) *item = (array)->items; \
+	     item && item < (array)->items + (array)->count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 void *nli_array_extend(void *itemsp, size_t *count, size_t *capacity, size_t item_size, size_t n);
 
 /* n zeroed items; NULL means no memory even when n is 0. */

@@ -5,30 +5,71 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* stdio's own would cost a system call for every 4 KiB of a file of megabytes. */
 #define BUFFER_SIZE ((size_t)256 << 10)
+
+#define ACL_ATTRIBUTE "system.posix_acl_access"
+
+/*
+ * Give a new file the owner, mode and ACL of the one that it is to replace. Only root can give a
+ * file away, but the group may still be ours to keep; if not, the new group gets no more than all.
+ */
+static void copy_permissions(int fd, const char *path, const struct stat *old)
+{
+	mode_t mode = old->st_mode & 0777;
+	char acl[4096];
+	ssize_t size = getxattr(path, ACL_ATTRIBUTE, acl, sizeof(acl));
+
+	if (fchown(fd, old->st_uid, old->st_gid) < 0 && fchown(fd, (uid_t)-1, old->st_gid) < 0) {
+		mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+		size = -1;
+	}
+	if (size < 0 || fsetxattr(fd, ACL_ATTRIBUTE, acl, (size_t)size, 0) < 0)
+		fremovexattr(fd, ACL_ATTRIBUTE);
+	fchmod(fd, mode);
+}
+
+/* Some file systems have no owners or modes, and then none is needed. */
+static int create(const struct nli_file *file, bool shared)
+{
+	struct stat old;
+	bool inherits = !shared && !stat(file->path, &old);
+	int fd;
+
+	unlink(file->temporary);
+	fd = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, inherits ? 0600 : 0666);
+	if (fd >= 0 && shared)
+		fchmod(fd, 0644);
+	if (fd >= 0 && inherits)
+		copy_permissions(fd, file->path, &old);
+	return fd;
+}
 
 int nli_file_begin(struct nli_file *file, const char *path, bool shared, struct netloc_error *err)
 {
 	const char *name = basename(path);
 	struct nli_path temporary = nli_path("%.*s.%.200s.%d" NLI_TEMPORARY_SUFFIX,
 					     (int)(name - path), path, name, getpid());
+	int fd;
 
 	*file = (struct nli_file){ .path = strdup(path),
 				   .temporary = strdup(temporary.text),
 				   .buffer = malloc(BUFFER_SIZE) };
 	if (!file->path || !file->temporary || !file->buffer)
 		return nli_fail_memory(err);
-	unlink(file->temporary);
-	file->stream = fopen(file->temporary, "w+xe");
-	if (!file->stream)
+	fd = create(file, shared);
+	if (fd < 0)
 		return nli_fail_errno(err, "write", path);
+	file->stream = fdopen(fd, "w+");
+	if (!file->stream) {
+		close(fd);
+		unlink(file->temporary);
+		return nli_fail_memory(err);
+	}
 	setvbuf(file->stream, file->buffer, _IOFBF, BUFFER_SIZE);
-	/* Some file systems have no modes, and then none is needed. */
-	if (shared)
-		fchmod(fileno(file->stream), 0644);
 	return 0;
 }
 
@@ -44,8 +85,9 @@ int nli_file_sync(struct nli_file *file, struct netloc_error *err)
 {
 	int rc = nli_file_flush(file, err);
 
-	return !rc && fsync(fileno(file->stream)) < 0 ? nli_fail_errno(err, "write", file->path)
-						      : rc;
+	if (!rc && fsync(fileno(file->stream)) < 0)
+		return nli_fail_errno(err, "write", file->path);
+	return rc;
 }
 
 int nli_file_commit(struct nli_file *file, struct netloc_error *err)
@@ -98,4 +140,18 @@ int nli_directory_make(const char *path, struct netloc_error *err)
 			return nli_fail_errno(err, "create", step.text);
 	}
 	return 0;
+}
+
+int nli_directory_sync(const char *path, struct netloc_error *err)
+{
+	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), rc = 0;
+
+	/* One may write in a directory that one cannot read, and not every file system syncs them.
+	 */
+	if (fd < 0)
+		return 0;
+	if (fsync(fd) < 0 && errno != EINVAL && errno != ENOTSUP)
+		rc = nli_fail_errno(err, "write in", path);
+	close(fd);
+	return rc;
 }

@@ -20,12 +20,14 @@ struct nli_file {
 	char *temporary;
 };
 
-/* A `shared` file is readable by all, whatever the umask. */
+/* A `shared` file is readable by all, whatever the umask. Any other keeps the old one's
+ * permissions. */
 int nli_file_begin(struct nli_file *file, const char *path, bool shared, struct netloc_error *err);
 /* Hand what was written to the disk, without waiting for it. */
 int nli_file_flush(struct nli_file *file, struct netloc_error *err);
 /* Bring what was written to the disk. A full disk shows here at the latest. */
 int nli_file_sync(struct nli_file *file, struct netloc_error *err);
+/* Put it in place. That outlasts a crash once its directory is synced. */
 int nli_file_commit(struct nli_file *file, struct netloc_error *err);
 /* Every file ends with this; one that was not committed leaves nothing behind. */
 void nli_file_release(struct nli_file *file);
@@ -35,3 +37,5 @@ int nli_file_replace(const char *path, const void *bytes, size_t size, struct ne
 
 /* Make a directory and its missing parents, readable by all. */
 int nli_directory_make(const char *path, struct netloc_error *err);
+
+int nli_directory_sync(const char *path, struct netloc_error *err);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
@@ -168,9 +169,33 @@ bool nli_is_name(const char *text)
 	return is_alnum(text[0]) && !text[length] && length <= NLI_NAME_MAX;
 }
 
+/* Not strncasecmp(): an index is sorted in one program's locale, and searched in another's. */
+static int compare_without_case(const char *a, const char *b, size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		if (!a[i] || nli_to_lower(a[i]) != nli_to_lower(b[i]))
+			return nli_to_lower(a[i]) - nli_to_lower(b[i]);
+	return 0;
+}
+
 bool nli_is_short_for(const char *name, const char *full)
 {
-	return !strncasecmp(name, full, strlen(name)) && full[strlen(name)] == '.';
+	return !compare_without_case(name, full, strlen(name)) && full[strlen(name)] == '.';
+}
+
+bool nli_is_same_host(const char *a, const char *b)
+{
+	return !compare_without_case(a, b, SIZE_MAX) || nli_is_short_for(a, b) ||
+	       nli_is_short_for(b, a);
+}
+
+int nli_short_name_compare(const char *a, const char *b)
+{
+	size_t a_length = strcspn(a, "."), b_length = strcspn(b, ".");
+
+	if (a_length != b_length)
+		return NLI_ORDER(a_length, b_length);
+	return compare_without_case(a, b, a_length);
 }
 
 bool nli_starts_with(const char *text, const char *prefix)
@@ -219,4 +244,18 @@ struct nli_label nli_counted(uint64_t count, const char *noun)
 	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
 		 count == 1 ? "" : plural);
 	return label;
+}
+
+char *nli_memstream_close(FILE *stream, char **textp)
+{
+	bool failed;
+
+	if (!stream)
+		return NULL;
+	failed = ferror(stream);
+	if (fclose(stream) || failed) {
+		free(*textp);
+		*textp = NULL;
+	}
+	return *textp;
 }

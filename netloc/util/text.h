@@ -2,6 +2,8 @@
 /* Names, numbers and GUIDs as text. */
 #pragma once
 
+#include <stdio.h>
+
 #include "netloc/util/array.h"
 
 #define NLI_NAME_MAX 128
@@ -34,6 +36,11 @@ bool nli_number_parse(const char *text, uint64_t max, uint64_t *value);
 /* As nli_time_utc() writes it. */
 bool nli_time_parse(const char *text, int64_t *seconds);
 
+static inline int nli_to_lower(char c)
+{
+	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 /* 0 to 15, or -1. */
 static inline int nli_hex_digit(char c)
 {
@@ -54,6 +61,10 @@ bool nli_is_name(const char *text);
 
 /* "cn03" is short for "CN03.lab". */
 bool nli_is_short_for(const char *name, const char *full);
+/* Are they equal but for case, and for a domain that one of them leaves out? */
+bool nli_is_same_host(const char *a, const char *b);
+/* An order of host names that takes no notice of case and domain. */
+int nli_short_name_compare(const char *a, const char *b);
 bool nli_starts_with(const char *text, const char *prefix);
 bool nli_ends_with(const char *text, const char *suffix);
 /* Cut the white space off both ends, in place. */
@@ -64,3 +75,6 @@ int nli_choice_find(const char *const *choices, const char *text);
 
 /* Step over the byte-order mark that Windows editors put first. */
 char *nli_skip_bom(char *text);
+
+/* Close a stream from open_memstream(), or NULL. Returns its text; NULL if any of that was lost. */
+char *nli_memstream_close(FILE *stream, char **textp);

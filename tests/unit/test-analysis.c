@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "netloc/diff/diff.h"
-#include "netloc/query/spelling.h"
+#include "netloc/model/lookup.h"
 #include "tests/unit/analyse.h"
 #include "tests/unit/random-fabric.h"
 #include "tests/unit/sketch.h"
@@ -43,24 +43,27 @@ TEST(unlike_fabrics_differ_whichever_is_the_older)
 	assert_true(differing > 250);
 }
 
-TEST(both_ways_to_find_a_host_agree)
+TEST(a_name_means_the_host_that_is_spelled_most_like_it)
 {
-	static const char *const names[] = { "n01", "N01", "n01.lab", "N01.lab", "n02", "n03" };
+	static const char *const cases[][2] = {
+		{ "n01", "n01" },     { "N01", "N01" },	    { "n01.lab", "n01" },
+		{ "N01.lab", "N01" }, { "n02", "N02.lab" }, { "n02.LAB", "N02.lab" },
+		{ "n02.other", "" },  { "n03", "" },	    { "n04", "" },
+		{ "N04.b", "n04.b" }, { "n0", "" },
+	};
 	struct sketch sketch = sketch_begin();
 	uint64_t leaf = sketch_switch(&sketch, "leaf");
-	struct nli_spellings spellings;
 	struct netloc_fabric *fabric;
 
 	sketch_adapter(&sketch, leaf, "n01 mlx5_0");
 	sketch_adapter(&sketch, leaf, "N01 mlx5_1");
 	sketch_adapter(&sketch, leaf, "N02.lab mlx5_0");
+	sketch_adapter(&sketch, leaf, "n04.a mlx5_0");
+	sketch_adapter(&sketch, leaf, "n04.b mlx5_0");
 	fabric = sketch_finish(&sketch);
-	assert_true(nli_spellings_init(&spellings, fabric));
-	assert_string_equal(nli_host_name(fabric, nli_host_match(fabric, "n01.lab")), "n01");
-	for (size_t i = 0; i < NLI_COUNT(names); i++)
-		assert_int_equal(nli_spellings_find(&spellings, names[i]),
-				 nli_host_match(fabric, names[i]));
-	free(spellings.hosts);
+	for (size_t i = 0; i < NLI_COUNT(cases); i++)
+		assert_string_equal(nli_host_name(fabric, nli_match_host(fabric, cases[i][0])),
+				    cases[i][1]);
 	nli_fabric_close(fabric);
 }
 
@@ -69,7 +72,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_analysis_holds_on_random_fabrics),
 		cmocka_unit_test(unlike_fabrics_differ_whichever_is_the_older),
-		cmocka_unit_test(both_ways_to_find_a_host_agree),
+		cmocka_unit_test(a_name_means_the_host_that_is_spelled_most_like_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 
 #include "netloc/hwloc/host-xml-collect.h"
 #include "netloc/model/lookup.h"
+#include "netloc/open/live.h"
 #include "netloc/util/file.h"
 #include "netloc/util/log.h"
 #include "utils/legacy/commands.h"
@@ -129,10 +130,10 @@ static enum status gather_all(struct gathering *gathering)
 	if (worst || cli->subnets.count || cli->source.snapshot.fabrics.count < subnets ||
 	    !gathering->has_shelf)
 		return worst;
-	if (nli_host_xml_add_files(&cli->source.hosts, &cli->ctx, gathering->hwloc_dir.text, true,
-				   &cli->source.snapshot, &err) < 0)
+	if (nli_host_xml_add_files(&cli->source.hosts, &cli->ctx, gathering->hwloc_dir.text,
+				   &(struct nli_builders){ 0 }, &err) < 0 ||
+	    nli_live_log_unreached(&cli->source.hosts, &cli->ctx, &cli->source.snapshot, &err) < 0)
 		return cli_fail("%s", err.text);
-	nli_hosts_tell_unreached(&cli->source.hosts, &cli->ctx, &cli->source.snapshot);
 	return STATUS_OK;
 }
 

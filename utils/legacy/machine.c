@@ -114,7 +114,7 @@ static int find_thread(const struct nli_machine *machine, const uint32_t *seat_o
 		       const struct nli_slot *slot, uint32_t *terminal, struct netloc_error *err)
 {
 	const char *name = machine->resources->hosts.names.items[slot->host];
-	uint32_t seat = seat_of_host[nli_host_match(machine->fabric, name)];
+	uint32_t seat = seat_of_host[nli_match_host(machine->fabric, name)];
 
 	for (*terminal = machine->first_terminals[seat];
 	     *terminal < machine->first_terminals[seat + 1]; ++*terminal)
@@ -129,7 +129,7 @@ static int check_hosts(const struct nli_machine *machine, const uint32_t *seat_o
 {
 	for (size_t i = 0; i < machine->resources->hosts.names.count; i++) {
 		const char *name = machine->resources->hosts.names.items[i];
-		uint32_t host = nli_host_match(machine->fabric, name);
+		uint32_t host = nli_match_host(machine->fabric, name);
 
 		if (host == NLI_NONE || seat_of_host[host] == NLI_NONE)
 			return nli_fail(err, -ENOENT,

@@ -48,12 +48,18 @@ enum status probe_by_scanner(struct prober *prober, const struct nli_local_port 
 			     const struct staging *staging, struct netloc_fabric **fabricp)
 {
 	struct cli *cli = prober->cli;
+	struct nli_builder *builder;
 	struct netloc_error err;
+	int rc;
 
 	probe_pause(prober);
 	nli_log(&cli->ctx, NLI_LOG_INFO, "scanning with up to %u MADs in flight",
 		nli_ctx_number(&cli->ctx, NLI_OPTION_WINDOW));
-	if (nli_scanner_scan(&cli->ctx, &cli->open_options.scan, port, fabricp, &err) < 0)
+	rc = nli_scanner_scan(&cli->ctx, &cli->open_options.scan, port, &builder, &err);
+	if (rc >= 0)
+		rc = nli_builder_finish(builder, fabricp, &err);
+	nli_builder_free(builder);
+	if (rc < 0)
 		return cli_fail("cannot scan from %s:%u: %s", port->device, port->number, err.text);
 	cli_log_gaps(cli, *fabricp, true);
 	if (staging_begin_tables(staging) || write_files(*fabricp, staging))

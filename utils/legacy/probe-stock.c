@@ -101,21 +101,20 @@ static enum status run(struct prober *prober, const struct nli_local_port *port,
 static enum status read_back(const struct cli *cli, const struct staging *staging,
 			     struct netloc_fabric **fabricp)
 {
-	struct netloc_snapshot snapshot = { 0 };
+	struct netloc_fabric *fabric = NULL;
 	struct nli_parts parts = { 0 };
 	struct netloc_error err;
-	bool found_gaps = false;
 	int rc = nli_path_read(&cli->ctx, staging_ports(staging).text, &parts, &err);
 
+	/* ib-raw's files for a subnet are one part. */
 	if (!rc)
-		rc = nli_parts_build(&parts, &snapshot, &found_gaps, &err);
-	if (!rc) {
-		nli_fabric_close(*fabricp);
-		*fabricp = snapshot.fabrics.items[--snapshot.fabrics.count];
-	}
+		rc = nli_builder_finish(parts.all.items[0].builder, &fabric, &err);
 	nli_parts_release(&parts);
-	nli_snapshot_clear(&snapshot);
-	return rc < 0 ? cli_fail("the stock programs gave no fabric: %s", err.text) : STATUS_OK;
+	if (rc < 0)
+		return cli_fail("the stock programs gave no fabric: %s", err.text);
+	nli_fabric_close(*fabricp);
+	*fabricp = fabric;
+	return STATUS_OK;
 }
 
 /* A switch without a LID is out of ibroute's reach, which its missing table will tell. */

@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/model/frame.h"
+#include "netloc/model/snapshot.h"
+#include "netloc/util/frame.h"
 #include "utils/lstopo/wrapper.h"
 
 #define EXIT_COULD_NOT_RUN 2
@@ -115,12 +116,12 @@ static struct nli_path choose_source(const struct wrapper *wrapper)
 	return nli_path(NLI_SOURCE_LIVE);
 }
 
-static int print_warning(enum nli_frame_type type, const void *payload, size_t size, void *arg,
+static int print_warning(const struct nli_frame *frame, char **payloadp, void *arg,
 			 struct netloc_error *err)
 {
-	(void)size, (void)arg, (void)err;
-	if (type == NLI_FRAME_WARNING)
-		fprintf(stderr, "lstopo-netloc: warning: %s\n", (const char *)payload);
+	(void)arg, (void)err;
+	if (frame->type == NLI_FRAME_WARNING)
+		fprintf(stderr, "lstopo-netloc: warning: %s\n", *payloadp);
 	return 0;
 }
 
@@ -141,7 +142,7 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 		rc = nli_frames_collect(
 			&child,
 			(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
-			NULL, 0, &(struct nli_frame_receiver){ .hear = print_warning }, err);
+			NULL, 0, print_warning, NULL, err);
 	if (rc < 0 && is_fallback)
 		return nli_fail(err, rc, "no snapshot in %s, and no live scan: %s",
 				nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_SNAPSHOT).text,

@@ -1,35 +1,17 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "utils/netloc/comparison.h"
 
+#include <stdlib.h>
+
+#include "netloc/model/same-fabric.h"
 #include "netloc/util/log.h"
 
-/* NULL if none is like it. */
-static const struct netloc_fabric *closest(const struct netloc_snapshot *among,
-					   const struct netloc_fabric *fabric)
+static bool has_later_record(const uint32_t *earlier, size_t count, size_t old)
 {
-	const struct netloc_fabric *best = NULL;
-	uint32_t most = 0;
-
-	for (size_t i = 0; i < among->fabrics.count; i++) {
-		uint32_t likeness = nli_diff_likeness(among->fabrics.items[i], fabric);
-
-		if (likeness > most) {
-			most = likeness;
-			best = among->fabrics.items[i];
-		}
-	}
-	return best;
-}
-
-/* Two fabrics are one if each is the other's closest. */
-static const struct netloc_fabric *find_partner(const struct netloc_snapshot *own,
-						const struct netloc_snapshot *other,
-						const struct netloc_fabric *fabric)
-{
-	const struct netloc_fabric *partner = closest(other, fabric);
-
-	return partner && (own->fabrics.count == 1 || closest(own, partner) == fabric) ? partner
-										       : NULL;
+	for (size_t i = 0; i < count; i++)
+		if (earlier[i] == old)
+			return true;
+	return false;
 }
 
 static int compare(struct comparison *comparison, const struct cli *cli, struct netloc_error *err)
@@ -37,10 +19,14 @@ static int compare(struct comparison *comparison, const struct cli *cli, struct 
 	const struct netloc_ctx *ctx = &cli->ctx;
 	const struct netloc_snapshot *old = &comparison->old.snapshot, *new = &cli->source.snapshot;
 	bool wants_gone = !comparison->is_with_previous && !*nli_ctx_text(ctx, NLI_OPTION_FABRIC);
+	uint32_t *earlier = nli_earlier_records_new(new, old);
 	int rc = 0;
 
+	if (!earlier)
+		return nli_fail_memory(err);
 	for (size_t i = 0; i < new->fabrics.count && !rc; i++) {
-		const struct netloc_fabric *partner = find_partner(new, old, new->fabrics.items[i]);
+		const struct netloc_fabric *partner =
+			earlier[i] == NLI_NONE ? NULL : old->fabrics.items[earlier[i]];
 
 		if (partner && !nli_fabric_complete(partner))
 			nli_log(ctx, NLI_LOG_WARNING, "the old record of %s is incomplete",
@@ -52,8 +38,9 @@ static int compare(struct comparison *comparison, const struct cli *cli, struct 
 				nli_fabric_name(new->fabrics.items[i]));
 	}
 	for (size_t i = 0; i < old->fabrics.count && wants_gone && !rc; i++)
-		if (!find_partner(old, new, old->fabrics.items[i]))
+		if (!has_later_record(earlier, new->fabrics.count, i))
 			rc = nli_diff(&comparison->changes, old->fabrics.items[i], NULL, err);
+	free(earlier);
 	return rc;
 }
 

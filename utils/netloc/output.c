@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "netloc/util/file.h"
+#include "netloc/util/paths.h"
 
 /* A device, a pipe or a link such as /dev/stdout is written to, not replaced. */
 static int write_through(const char *path, output_fn *write, const void *arg,
@@ -31,6 +32,9 @@ static int replace(const char *path, output_fn *write, const void *arg, struct n
 		rc = write(arg, file.stream, err);
 	if (!rc)
 		rc = nli_file_commit(&file, err);
+	if (!rc)
+		rc = nli_directory_sync(nli_path("%.*s.", (int)(basename(path) - path), path).text,
+					err);
 	nli_file_release(&file);
 	return rc;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc route */
+#include "netloc/model/main-fabric.h"
 #include "netloc/query/distance.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/log.h"
@@ -63,12 +64,12 @@ static bool is_same_host(const struct nli_endpoint *a, const struct nli_endpoint
 				    nli_host_name(b->fabric, b->host));
 }
 
-static uint64_t bandwidth(const struct journey *journey)
+static uint64_t rank(const struct journey *journey)
 {
-	return nli_host_mbps(journey->from.fabric, journey->from.host);
+	return nli_host_rank(journey->from.fabric, journey->from.host);
 }
 
-/* Of the fabrics that hold both ends, take the one where the first has most bandwidth. */
+/* Of the fabrics that hold both ends, take the first end's main one. */
 static int plan(const struct netloc_snapshot *snapshot, char *const names[2], struct journey *best,
 		struct netloc_error *err)
 {
@@ -94,7 +95,7 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 					"choose with --fabric",
 					nli_fabric_name(best->from.fabric),
 					nli_fabric_name(here.from.fabric), names[0], names[1]);
-		if (!best->from.fabric || bandwidth(&here) > bandwidth(best))
+		if (!best->from.fabric || rank(&here) > rank(best))
 			*best = here;
 	}
 	if (!found[0] || !found[1])

@@ -5,6 +5,7 @@
  */
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -56,18 +57,25 @@ static void send_progress(const char *text)
 
 static int scan(const struct nli_request *request, struct netloc_error *err)
 {
-	struct netloc_fabric *fabric;
+	struct nli_builder *builder;
+	char *facts = NULL;
+	size_t size;
 	int rc;
 
 	/* libibumad makes a path of it. */
 	if (!nli_is_name(request->device) || request->port > NLI_PORT_MAX)
 		return nli_fail(err, -EINVAL, "the request names no local port");
-	rc = nli_scan_fabric(request, send_progress, &fabric, err);
-	if (rc < 0)
-		return rc;
-	frame_send(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
-	nli_fabric_close(fabric);
-	return 0;
+	builder = nli_builder_new();
+	if (!builder)
+		return nli_fail_memory(err);
+	rc = nli_scan_fabric(request, send_progress, builder, err);
+	if (!rc)
+		rc = nli_builder_export(builder, &facts, &size, err);
+	if (!rc)
+		frame_send(NLI_FRAME_FACTS, facts, size);
+	free(facts);
+	nli_builder_free(builder);
+	return rc;
 }
 
 int main(void)
@@ -86,7 +94,7 @@ int main(void)
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	set_deadline(request.deadline_s);
 	frames_begin();
-	if (request.errand == NLI_REQUEST_LIST_PORTS)
+	if (request.kind == NLI_REQUEST_LIST_PORTS)
 		nli_local_ports_each(send_port);
 	else
 		rc = scan(&request, &err);

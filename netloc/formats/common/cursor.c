@@ -15,11 +15,6 @@ bool nli_at_end(const char *cursor)
 	return !*after_blanks(cursor);
 }
 
-static int lower(char c)
-{
-	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 /* Case does not matter, and a blank in the literal stands for any number of them. */
 bool nli_take(char **cursor, const char *literal)
 {
@@ -28,7 +23,7 @@ bool nli_take(char **cursor, const char *literal)
 	for (; *literal; literal++)
 		if (*literal == ' ')
 			c = after_blanks(c);
-		else if (lower(*c++) != lower(*literal))
+		else if (nli_to_lower(*c++) != nli_to_lower(*literal))
 			return false;
 	*cursor = c;
 	return true;
@@ -53,7 +48,7 @@ bool nli_take_hex(char **cursor, uint64_t *value)
 	char *start = after_blanks(*cursor), *c;
 	uint64_t sum = 0;
 
-	if (start[0] == '0' && lower(start[1]) == 'x')
+	if (start[0] == '0' && nli_to_lower(start[1]) == 'x')
 		start += 2;
 	for (c = start; nli_hex_digit(*c) >= 0; c++)
 		sum = sum << 4 | (uint64_t)nli_hex_digit(*c);
@@ -95,7 +90,7 @@ bool nli_take_width(char **cursor, uint8_t *lanes)
 	char *c = *cursor;
 	unsigned count;
 
-	if (!nli_take_decimal(&c, UINT8_MAX, &count) || lower(*c) != 'x')
+	if (!nli_take_decimal(&c, UINT8_MAX, &count) || nli_to_lower(*c) != 'x')
 		return false;
 	*lanes = (uint8_t)count;
 	*cursor = c + 1;

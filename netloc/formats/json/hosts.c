@@ -5,6 +5,7 @@
 
 #include "netloc/formats/json/records.h"
 #include "netloc/model/lookup.h"
+#include "netloc/model/main-fabric.h"
 
 struct presence {
 	const struct netloc_fabric *fabric;
@@ -41,7 +42,7 @@ static void append_leaves(json_t **array, const struct netloc_fabric *fabric, ui
 	}
 }
 
-/* Its leaves and coordinates are those on the fabric where it has most bandwidth. */
+/* Its leaves and coordinates are those on its main fabric. */
 static json_t *describe_host(const struct netloc_snapshot *snapshot, const char *name,
 			     unsigned adapters)
 {
@@ -58,7 +59,7 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 			continue;
 		append_once(&fabrics, nli_fabric_name(fabric));
 		mbps += nli_host_mbps(fabric, host);
-		if (!main || nli_host_mbps(fabric, host) > nli_host_mbps(main, main_host)) {
+		if (!main || nli_host_rank(fabric, host) > nli_host_rank(main, main_host)) {
 			main = fabric;
 			main_host = host;
 		}

@@ -2,7 +2,6 @@
 /* How a helper process answers: frames, of which the last is DONE or FAILED. */
 #pragma once
 
-#include "netloc/model/snapshot.h"
 #include "netloc/util/child.h"
 
 enum nli_frame_type {
@@ -11,6 +10,7 @@ enum nli_frame_type {
 	NLI_FRAME_WARNING, /* text */
 	NLI_FRAME_PROGRESS, /* text */
 	NLI_FRAME_PORT, /* a local port */
+	NLI_FRAME_FACTS, /* from nli_builder_export() */
 	NLI_FRAME_IMAGE,
 };
 
@@ -20,15 +20,13 @@ struct nli_frame {
 	uint64_t size;
 };
 
-struct nli_frame_receiver {
-	struct netloc_snapshot *snapshot; /* receives the images, once verified */
-	/* Receives the other frames, each with a NUL after it; may be NULL. */
-	int (*hear)(enum nli_frame_type type, const void *payload, size_t size, void *arg,
-		    struct netloc_error *err);
-	void *arg;
-};
+/*
+ * Receives a frame that is not the last. Its payload is from malloc, with a NUL after it; to keep
+ * that, set *payloadp to NULL.
+ */
+typedef int nli_frame_fn(const struct nli_frame *frame, char **payloadp, void *arg,
+			 struct netloc_error *err);
 
 /* Run a child to its last frame. A FAILED frame becomes our own failure. */
 int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
-		       size_t size, const struct nli_frame_receiver *listener,
-		       struct netloc_error *err);
+		       size_t size, nli_frame_fn *receive, void *arg, struct netloc_error *err);

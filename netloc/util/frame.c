@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/model/frame.h"
+#include "netloc/util/frame.h"
 
 #include <stdlib.h>
 
@@ -21,25 +21,8 @@ static int read_frame(struct nli_child *child, struct nli_frame *frame, char **p
 	return nli_child_read(child, *payloadp, frame->size, err);
 }
 
-/* Takes over the payload. */
-static int keep_image(const struct nli_child *child, void *payload, size_t size,
-		      struct netloc_snapshot *snapshot, struct netloc_error *err)
-{
-	struct netloc_fabric *fabric = NULL;
-	struct netloc_error cause;
-
-	if (nli_fabric_adopt(payload, size, &fabric, &cause) < 0 ||
-	    nli_image_verify(fabric->image, &cause) < 0) {
-		nli_fabric_close(fabric);
-		return nli_fail(err, -EPROTO, "cannot use the answer of %s: %s", child->title,
-				cause.text);
-	}
-	return nli_snapshot_add(snapshot, fabric, err);
-}
-
 int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
-		       size_t size, const struct nli_frame_receiver *listener,
-		       struct netloc_error *err)
+		       size_t size, nli_frame_fn *receive, void *arg, struct netloc_error *err)
 {
 	int rc = nli_child_start(child, argv, request, size, err);
 	bool answered = false;
@@ -51,15 +34,11 @@ int nli_frames_collect(struct nli_child *child, char *const argv[], const void *
 		char *payload = NULL;
 
 		rc = read_frame(child, &frame, &payload, err);
-		if (!rc && frame.type == NLI_FRAME_IMAGE && listener->snapshot) {
-			rc = keep_image(child, payload, frame.size, listener->snapshot, err);
-			continue;
-		}
 		answered = !rc && (frame.type == NLI_FRAME_DONE || frame.type == NLI_FRAME_FAILED);
 		if (answered && frame.type == NLI_FRAME_FAILED)
 			rc = nli_fail(err, -EIO, "%s", payload);
-		else if (!rc && !answered && listener->hear)
-			rc = listener->hear(frame.type, payload, frame.size, listener->arg, err);
+		else if (!rc && !answered)
+			rc = receive(&frame, &payload, arg, err);
 		free(payload);
 	}
 	nli_child_finish(child, answered);

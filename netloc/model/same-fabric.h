@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * When are two records of the same fabric? If they share a switch; or, for new switches under the
+ * same hosts, if they share most of their adapters' ports. A few moved hosts are not enough.
+ */
+#pragma once
+
+#include "netloc/model/snapshot.h"
+
+/* The port of `in` that is this one of `from`, or NLI_NONE. */
+uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,
+			    uint32_t port);
+/* How many node GUIDs of a kind, or of any with NLI_KIND_UNKNOWN, both fabrics hold. */
+uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
+			  enum nli_kind kind);
+/*
+ * For each fabric of `new`, the position of its earlier record in `old`, or NLI_NONE. Those that
+ * have most in common are paired first. The caller frees them; NULL without memory.
+ */
+uint32_t *nli_earlier_records_new(const struct netloc_snapshot *new,
+				  const struct netloc_snapshot *old);
