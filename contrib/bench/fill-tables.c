@@ -69,7 +69,7 @@ static int fill(struct netloc_fabric **fabricp, struct netloc_error *err)
 {
 	struct netloc_fabric *bare = *fabricp;
 	struct routing routing = { bare, nli_builder_new(), .next_lid = 1 };
-	bool ok = nli_distances_init(&routing.distances, bare) && routing.builder;
+	bool ok = !nli_distances_init(&routing.distances, bare) && routing.builder;
 	int rc;
 
 	if (ok)

@@ -43,7 +43,7 @@ struct nli_balance *nli_balance_begin(struct nli_check *check)
 		.pending = nli_check_memory(
 			check, NLI_NEW(uint32_t, nli_count(fabric, NLI_SECTION_NODES))),
 	};
-	check->failed |= !nli_distances_init(&balance->distances, fabric);
+	check->failed |= nli_distances_init(&balance->distances, fabric) < 0;
 	for (uint32_t port = 0; balance->loads && port < nli_count(fabric, NLI_SECTION_PORTS);
 	     port++)
 		balance->loads[port].is_uplink =

@@ -67,7 +67,7 @@ struct nli_broken_routes *nli_broken_routes_begin(struct nli_check *check,
 		.dead_ports = nli_check_memory(
 			check, nli_indices_new((size_t)sweep->switch_count * (NLI_PORT_MAX + 1))),
 	};
-	check->failed |= !nli_distances_init(&blame->distances, check->fabric);
+	check->failed |= nli_distances_init(&blame->distances, check->fabric) < 0;
 	for (uint32_t at = 0; blame->suspects && at < sweep->switch_count; at++)
 		for (int status = 0; status < STATUSES; status++)
 			blame->suspects[at].findings[status] = NLI_NONE;

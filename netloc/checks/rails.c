@@ -236,8 +236,9 @@ void nli_check_rails(struct nli_check *check)
 				 .votes = nli_check_memory(check, nli_indices_new(2 * hosts)) };
 	struct nli_groups groups = { 0 };
 
-	check->failed |= !nli_groups_build(
-		&groups, &(struct netloc_snapshot){ .fabrics = { &fabric, 1, 1 } });
+	check->failed |=
+		nli_groups_build(&groups,
+				 &(struct netloc_snapshot){ .fabrics = { &fabric, 1, 1 } }) < 0;
 	if (survey.votes && !check->failed) {
 		survey_groups(&survey, survey.votes + hosts, groups.of_hosts.items[0]);
 		report(&survey);

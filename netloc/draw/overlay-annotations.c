@@ -53,8 +53,8 @@ static void sum_up_findings(struct nli_overlay *overlay, const struct nli_check 
 			      nli_counted(check->unknown, "pair").text);
 }
 
-bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
-			  const struct nli_finding *const *findings, size_t count)
+int nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
+			 const struct nli_finding *const *findings, size_t count)
 {
 	overlay->name = "findings";
 	overlay->title = "Findings";
@@ -71,12 +71,12 @@ bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *c
 		remark = add_remark(overlay, finding->severity + 1, def->name, finding->message,
 				    finding->port, true);
 		if (!remark || !(remark->hosts = nli_hostset_text(&finding->hosts)))
-			return false;
+			return -ENOMEM;
 		remark->host_count = nli_hostset_count(&finding->hosts);
 		remark->advice = finding->severity == NLI_SEVERITY_INFO ? "" : def->advice;
 	}
 	sum_up_findings(overlay, check);
-	return true;
+	return 0;
 }
 
 enum change_key { REROUTED = 1, BEREFT, CHANGED, ADDED, REMOVED };
@@ -175,7 +175,7 @@ static bool add_change(struct nli_overlay *overlay, const struct nli_change *cha
 	return ok;
 }
 
-bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes)
+int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes)
 {
 	overlay->name = "changes";
 	overlay->title = "Changes";
@@ -190,8 +190,8 @@ bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *
 		/* A fabric that is gone has no picture, so every other one tells of it. */
 		if ((!change->new.fabric || change->new.fabric == overlay->scene->fabric) &&
 		    !add_change(overlay, change))
-			return false;
+			return -ENOMEM;
 	}
 	nli_error_set(&overlay->summary, "%s.", nli_counted(overlay->remarks.count, "change").text);
-	return true;
+	return 0;
 }

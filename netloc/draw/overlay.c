@@ -19,14 +19,14 @@ const struct nli_colour nli_colours[NLI_COLOURS] = {
 	[NLI_COLOUR_HEAT + 3] = { "#8f1d00", "#fff176", 0, 0, 2.6 },
 };
 
-bool nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
+int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
 {
 	*overlay = (struct nli_overlay){
 		.scene = scene,
 		.of_ports = NLI_NEW(uint8_t, nli_count(scene->fabric, NLI_SECTION_PORTS)),
 		.of_boxes = NLI_NEW(uint8_t, scene->count),
 	};
-	return overlay->of_ports && overlay->of_boxes;
+	return overlay->of_ports && overlay->of_boxes ? 0 : -ENOMEM;
 }
 
 void nli_overlay_release(struct nli_overlay *overlay)

@@ -62,8 +62,8 @@ struct nli_overlay {
 	NLI_ARRAY(struct nli_removed_link) ghosts;
 };
 
-/* Returns false without memory, like all that follow. Release it in either case. */
-bool nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene);
+/* Returns 0 or -ENOMEM, like all that follow. Release it in either case. */
+int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene);
 void nli_overlay_release(struct nli_overlay *overlay);
 unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name ink,
 			     const char *label);
@@ -74,9 +74,9 @@ void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned ke
 bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key);
 
 /* These fill a fresh overlay, and borrow their texts. What is of another fabric is passed over. */
-bool nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
-			  const struct nli_finding *const *findings, size_t count);
-bool nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes);
+int nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *check,
+			 const struct nli_finding *const *findings, size_t count);
+int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes);
 void nli_overlay_rates(struct nli_overlay *overlay);
 void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, const char *pattern,
 		      const struct nli_score *score, const struct nli_load *loads);

@@ -19,7 +19,7 @@ bool nli_fabric_picture_caption(const struct nli_fabric_picture *sheet,
 {
 	const struct netloc_fabric *fabric = sheet->scene.fabric;
 	struct nli_shape shape;
-	bool ok = nli_shape_find(fabric, &shape);
+	bool ok = !nli_shape_find(fabric, &shape);
 
 	nli_error_set(
 		caption, "%s%s%s; %s, %s, %s", shape.kind, *shape.detail.text ? ", " : "",

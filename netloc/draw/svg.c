@@ -196,7 +196,7 @@ int nli_svg_write(const struct nli_picture *picture, FILE *stream, struct netloc
 	struct nli_xml_writer out = { 0 };
 	double height = 0, top = 0;
 
-	if (!nli_xml_begin(&out, nli_xml_to_stream, stream))
+	if (nli_xml_begin(&out, nli_xml_to_stream, stream) < 0)
 		return nli_fail_memory(err);
 	for (size_t i = 0; i < picture->count; i++)
 		height = write_sheet(NULL, &picture->sheets[i], height);

@@ -14,7 +14,7 @@ int nli_attach(struct nli_attach_context *attach, enum nli_scope scope)
 	if (scope == NLI_SCOPE_OFF)
 		return 0;
 	/* Until it reconnects, hwloc's level of OS devices can be empty. */
-	if (hwloc_topology_reconnect(attach->topology, 0) < 0 || !nli_positions_find(attach))
+	if (hwloc_topology_reconnect(attach->topology, 0) < 0 || nli_positions_find(attach) < 0)
 		return -ENOMEM;
 	present += !nli_attach_local(attach);
 	for (size_t i = 0; i < attach->snapshot->fabrics.count && wants_tree; i++)

@@ -28,15 +28,15 @@ static int load_local(hwloc_topology_t topology, enum hwloc_type_filter_e misc)
 	return allow_all(topology);
 }
 
-bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
+int nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
 {
 	if (hwloc_topology_init(topologyp) < 0)
-		return false;
+		return -ENOMEM;
 	/* Our plugin would annotate hosts' files, or start a scan. It may be absent. */
 	hwloc_topology_set_components(*topologyp, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
 				      "netloc");
 	hwloc_topology_set_flags(*topologyp, flags);
-	return true;
+	return 0;
 }
 
 int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
@@ -46,7 +46,7 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 	struct nli_xml_errors saved_errors;
 	int rc = 0;
 
-	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
+	if (nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
 		return nli_fail_memory(err);
 	/* HWLOC_XMLFILE may stand in for the machine. */
 	saved_errors = nli_xml_errors_silence();
@@ -73,7 +73,7 @@ static int read_full(const char *path, hwloc_topology_t *topologyp, struct netlo
 
 	if (access(path, R_OK) < 0)
 		return nli_fail_errno(err, "read", path);
-	if (!nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
+	if (nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
 		return nli_fail_memory(err);
 	hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL);
 	if (hwloc_topology_set_xml(topology, path) < 0 || hwloc_topology_load(topology) < 0) {

@@ -15,8 +15,8 @@ struct nli_topology_cache {
 	struct nli_path path;
 };
 
-/* hwloc_topology_init() with these flags. Returns false without memory. */
-bool nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
+/* hwloc_topology_init() with these flags. Returns 0 or -ENOMEM. */
+int nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
 /* This whole machine, whatever cgroup we are in, with this filter for Misc objects. */
 int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
 		       struct netloc_error *err);

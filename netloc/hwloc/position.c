@@ -167,13 +167,13 @@ static bool add_by_evidence(const struct nli_attach_context *attach)
 	return name && add_by_name(attach, name);
 }
 
-bool nli_positions_find(struct nli_attach_context *attach)
+int nli_positions_find(struct nli_attach_context *attach)
 {
 	const char *chosen = attach->host;
 
 	attach->positions = NLI_NEW(struct nli_position, attach->snapshot->fabrics.count);
 	if (!attach->positions)
-		return false;
+		return -ENOMEM;
 
 	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++)
 		attach->positions[i] =
@@ -183,7 +183,7 @@ bool nli_positions_find(struct nli_attach_context *attach)
 		nli_log(attach->ctx, NLI_LOG_WARNING, "no host is called '%s'", chosen);
 	else if (!*chosen && !add_by_evidence(attach))
 		nli_log(attach->ctx, NLI_LOG_INFO, "this machine is on none of the fabrics");
-	return true;
+	return 0;
 }
 
 static uint64_t rank(const struct nli_position *position)

@@ -26,8 +26,8 @@ struct nli_attach_context {
 	struct nli_position *positions; /* one per fabric */
 };
 
-/* Set the positions, which the caller frees. Returns false without memory. */
-bool nli_positions_find(struct nli_attach_context *attach);
+/* Set the positions, which the caller frees. Returns 0 or -ENOMEM. */
+int nli_positions_find(struct nli_attach_context *attach);
 /* The one that the fabric option names, or else its main one; NULL if the machine has none. */
 const struct nli_position *nli_position_main(const struct nli_attach_context *attach);
 /* The adapter that an OS device is, or NLI_NONE. */

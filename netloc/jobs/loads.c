@@ -36,7 +36,7 @@ bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 	       ledger_init(&loads->lost, nli_count(fabric, NLI_SECTION_NODES)) &&
 	       ledger_init(&loads->waiting, nli_count(fabric, NLI_SECTION_NODES)) &&
 	       ledger_init(&loads->unrouted, nli_count(fabric, NLI_SECTION_NODES)) &&
-	       nli_distances_init(&loads->distances, fabric);
+	       !nli_distances_init(&loads->distances, fabric);
 }
 
 void nli_loads_release(struct nli_loads *loads)

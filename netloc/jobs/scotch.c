@@ -167,7 +167,7 @@ static bool build_mesh(struct architecture *architecture, const struct netloc_fa
 	struct nli_traffic cables = { 0 };
 	struct nli_distances distances;
 	struct nli_comm_graph comm = { 0 };
-	bool ok = nli_distances_init(&distances, fabric) &&
+	bool ok = !nli_distances_init(&distances, fabric) &&
 		  list_cables(&cables, &distances, hosts, count) &&
 		  nli_comm_graph_build(&comm, &cables, NULL, cables.ranks);
 

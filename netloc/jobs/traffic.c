@@ -67,8 +67,8 @@ static bool add_halo(struct nli_traffic *traffic, uint32_t rank, const struct nl
 	return true;
 }
 
-bool nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
-			  const struct nli_grid *grid)
+int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
+			 const struct nli_grid *grid)
 {
 	bool ok = true;
 
@@ -81,5 +81,5 @@ bool nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern,
 			ok = add_exchange(traffic, rank, rank + ranks / 2);
 		else if (pattern == NLI_HALO)
 			ok = add_halo(traffic, rank, grid);
-	return ok;
+	return ok ? 0 : -ENOMEM;
 }

@@ -31,9 +31,9 @@ uint32_t nli_grid_parse(const char *text, struct nli_grid *grid);
 /* Three dimensions, as nearly equal as can be. */
 struct nli_grid nli_grid_cubic(uint32_t ranks);
 
-/* `grid` is for a halo. Returns false without memory. */
-bool nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
-			  const struct nli_grid *grid);
+/* `grid` is for a halo. Returns 0 or -ENOMEM. */
+int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
+			 const struct nli_grid *grid);
 /* A square matrix, whose row i has what rank i sends. */
 int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err);
 /* It leaves out what is nothing, or goes nowhere. Returns false without memory. */

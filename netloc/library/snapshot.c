@@ -166,7 +166,7 @@ int nli_handle_locate(const struct nli_handle *handle, const char *name, hwloc_t
 		attach.host = nli_ctx_text(&handle->ctx, NLI_OPTION_HOST);
 	if (*attach.host)
 		rc = nli_host_resolve(attach.snapshot, attach.host, &attach.host, err);
-	if (rc < 0 || !nli_positions_find(&attach))
+	if (rc < 0 || nli_positions_find(&attach) < 0)
 		return rc < 0 ? rc : nli_fail_memory(err);
 	position = nli_position_main(&attach);
 	if (position) {

@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
-bool nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric)
+int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric)
 {
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 
 	*distances =
 		(struct nli_distances){ fabric, nli_indices_new(nodes), nli_indices_new(nodes), 0 };
-	return distances->depth && distances->queue;
+	return distances->depth && distances->queue ? 0 : -ENOMEM;
 }
 
 void nli_distances_release(struct nli_distances *distances)
@@ -108,7 +108,7 @@ int nli_host_distances(const struct netloc_fabric *fabric, const uint32_t *hosts
 {
 	const uint32_t **rows = NLI_NEW(const uint32_t *, count);
 	struct nli_distances distances;
-	bool ok = nli_distances_init(&distances, fabric) && rows;
+	bool ok = !nli_distances_init(&distances, fabric) && rows;
 
 	for (size_t i = 0; ok && i < count; i++)
 		rows[i] = &hosts[i];
@@ -175,7 +175,7 @@ int nli_route_shortest(const struct netloc_fabric *fabric, uint32_t from, uint32
 {
 	const struct nli_port *source = nli_port(fabric, from);
 	struct nli_distances distances;
-	bool ok = nli_distances_init(&distances, fabric);
+	bool ok = !nli_distances_init(&distances, fabric);
 
 	nli_route_begin(route, from);
 	route->status = NETLOC_ROUTE_UNREACHABLE;

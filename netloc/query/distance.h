@@ -13,8 +13,8 @@ struct nli_distances {
 	uint32_t count;
 };
 
-/* Returns false without memory. Release it in either case. */
-bool nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric);
+/* Returns 0 or -ENOMEM. Release it in either case. */
+int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric);
 void nli_distances_release(struct nli_distances *distances);
 /* Search from a switch's own port, or from the switch that another port is cabled to. */
 void nli_distances_from_port(struct nli_distances *distances, uint32_t port);

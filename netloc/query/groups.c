@@ -156,12 +156,12 @@ static bool name_groups(struct nli_groups *groups)
 	return sorted;
 }
 
-bool nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot)
+int nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot)
 {
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		if (!add_fabric(groups, snapshot->fabrics.items[i]))
-			return false;
-	return name_groups(groups);
+			return -ENOMEM;
+	return name_groups(groups) ? 0 : -ENOMEM;
 }
 
 void nli_groups_release(struct nli_groups *groups)

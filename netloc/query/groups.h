@@ -26,8 +26,8 @@ struct nli_groups {
 	NLI_ARRAY(uint32_t *) of_hosts; /* per fabric, and per host: its lowest group */
 };
 
-/* Returns false without memory. Release them in either case. */
-bool nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot);
+/* Returns 0 or -ENOMEM. Release them in either case. */
+int nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot);
 void nli_groups_release(struct nli_groups *groups);
 /* A group's switches as a host list, or its name if it has none. The caller frees it. */
 char *nli_group_members(const struct nli_group *group);

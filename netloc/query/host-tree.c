@@ -165,7 +165,7 @@ int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_sna
 {
 	int rc = choose(host_tree, snapshot, list, err);
 
-	if (!rc && !nli_groups_build(&host_tree->groups, snapshot))
+	if (!rc && nli_groups_build(&host_tree->groups, snapshot) < 0)
 		rc = nli_fail_memory(err);
 	if (rc < 0)
 		return rc;

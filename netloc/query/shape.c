@@ -138,7 +138,7 @@ static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shap
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	struct layers layers = { 0 };
 	struct nli_distances distances;
-	bool ok = nli_distances_init(&distances, fabric) && paths;
+	bool ok = !nli_distances_init(&distances, fabric) && paths;
 	bool is_uniform = ok && find_layers(&distances, &layers) && distances.count == switches;
 
 	if (is_uniform && layers.counts[1] == switches - 1)
@@ -156,16 +156,16 @@ static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shap
 	return ok;
 }
 
-bool nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)
+int nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 
 	*shape = (struct nli_shape){ .kind = switches ? "single-switch" : "no-switch" };
 	if (switches > 1 && nli_summary(fabric)->tiers < 2)
-		return name_mesh(fabric, shape);
+		return name_mesh(fabric, shape) ? 0 : -ENOMEM;
 	if (switches > 1)
 		name_tree(fabric, shape);
-	return true;
+	return 0;
 }
 
 struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric *fabric,
@@ -199,7 +199,7 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 	return ratio;
 }
 
-bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1])
+int nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1])
 {
 	struct nli_lid_routes sweep;
 	bool ok = nli_lid_routes_init(&sweep, fabric);
@@ -219,5 +219,5 @@ bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_H
 		}
 	}
 	nli_lid_routes_release(&sweep);
-	return ok;
+	return ok ? 0 : -ENOMEM;
 }

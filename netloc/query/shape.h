@@ -9,8 +9,8 @@ struct nli_shape {
 	struct nli_label detail; /* such as a torus's sizes; may be empty */
 };
 
-/* Returns false without memory, like the last. */
-bool nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape);
+/* Returns 0 or -ENOMEM, like the last. */
+int nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape);
 
 /* The bandwidth into a tier from below over that which leaves it upward; 0 if unknown. */
 struct nli_oversubscription {
@@ -22,4 +22,4 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 						      unsigned tier);
 
 /* Count the working routes between the hosts' ports by the switches that they cross. */
-bool nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1]);
+int nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1]);

@@ -108,18 +108,18 @@ int nli_xml_to_stream(void *stream, const char *bytes, int count)
 	return count;
 }
 
-bool nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg)
+int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg)
 {
 	out->buffer = xmlOutputBufferCreateIO(pour, NULL, arg, NULL);
 	out->writer = out->buffer ? xmlNewTextWriter(out->buffer) : NULL;
 	if (!out->writer) {
 		xmlOutputBufferClose(out->buffer);
-		return false;
+		return -ENOMEM;
 	}
 	out->is_on_new_line = true;
 	/* xmlTextWriterStartDocument() would then convert everything to the UTF-8 that it is. */
 	out->failed |= xmlOutputBufferWriteString(out->buffer, DECLARATION) < 0;
-	return true;
+	return 0;
 }
 
 int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err)

@@ -26,8 +26,8 @@ struct nli_xml_writer {
 	bool failed;
 };
 
-/* Begin a document whose bytes go to `pour`, which must not fail. Returns false without memory. */
-bool nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg);
+/* Begin a document whose bytes go to `pour`, which must not fail. Returns 0 or -ENOMEM. */
+int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg);
 /* Such a function, for a FILE. The stream remembers a failure, which libxml2 would print. */
 int nli_xml_to_stream(void *stream, const char *bytes, int count);
 int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err);

@@ -26,7 +26,7 @@ static void attach(struct netloc_fabric *fabric, enum nli_scope scope)
 					    .host = nli_host_name(fabric, 0) };
 	static hwloc_topology_t host;
 
-	if (!host && (!nli_topology_begin(&host, 0) ||
+	if (!host && (nli_topology_begin(&host, 0) < 0 ||
 		      hwloc_topology_set_all_types_filter(host, HWLOC_TYPE_FILTER_KEEP_ALL) < 0 ||
 		      hwloc_topology_set_xml(host, getenv("FUZZ_HOST")) < 0 ||
 		      hwloc_topology_load(host) < 0))

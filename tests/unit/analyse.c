@@ -89,7 +89,7 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 			export->host_tree->seats.items[block.first + i * 7 % block.count].name, 0,
 			&err);
 	ok = ok && HOLDS(!nli_job_build(&job, &request, &err)) &&
-	     nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
+	     !nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
 	     HOLDS(!nli_place(&placement, &job, &traffic, NLI_MAP_TO_CORES, &err)) &&
 	     HOLDS(nli_score_compare(&placement.after, &placement.before, 0) <= 0);
 	nli_placement_release(&placement);
@@ -172,7 +172,7 @@ static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *scrap)
 	struct nli_picture picture = { &ctx, &topologies, &sheet, 1 };
 	bool ok = HOLDS(!nli_scene_build(&sheet.scene, fabric, NULL)) &&
 		  boxes_nest_and_never_overlap(&sheet.scene) &&
-		  nli_overlay_init(sheet.overlays, &sheet.scene);
+		  !nli_overlay_init(sheet.overlays, &sheet.scene);
 
 	if (ok)
 		nli_overlay_rates(sheet.overlays);
@@ -190,7 +190,7 @@ bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FIL
 	uint64_t lengths[NLI_HOPS_MAX + 1];
 	struct nli_shape shape;
 
-	return HOLDS(nli_shape_find(fabric, &shape) && nli_route_lengths(fabric, lengths)) &&
+	return HOLDS(!nli_shape_find(fabric, &shape) && !nli_route_lengths(fabric, lengths)) &&
 	       check_counts_like_a_walk(fabric) && twins_do_not_differ(fabric, twin) &&
 	       each_named_host_has_a_seat(fabric, scrap) && can_be_drawn(fabric, scrap);
 }

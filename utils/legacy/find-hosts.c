@@ -36,7 +36,7 @@ static uint32_t find_pu(void)
 	hwloc_topology_t topology;
 	int pu = 0;
 
-	if (set && nli_topology_begin(&topology, 0)) {
+	if (set && !nli_topology_begin(&topology, 0)) {
 		if (!hwloc_topology_load(topology) && !hwloc_get_cpubind(topology, set, 0))
 			pu = NLI_MAX(hwloc_bitmap_first(set), 0);
 		hwloc_topology_destroy(topology);

@@ -56,16 +56,16 @@ static bool add_overlays(struct nli_fabric_picture *sheet, const struct drawing 
 	bool ok = true;
 
 	for (size_t i = 0; i < NLI_OVERLAYS_MAX; i++)
-		ok = ok && nli_overlay_init(&sheet->overlays[i], &sheet->scene);
+		ok = ok && !nli_overlay_init(&sheet->overlays[i], &sheet->scene);
 	if (ok && job->fabric == check->fabric) {
 		struct nli_score score = nli_score(drawing->scorer, job->seats);
 
 		sheet->loads = nli_scorer_loads(drawing->scorer);
 		nli_overlay_load(next++, job, drawing->workload.title.text, &score, sheet->loads);
 	}
-	if (!ok || (cli->old && !nli_overlay_changes(next++, &drawing->comparison.changes)) ||
-	    !nli_overlay_findings(next++, check, drawing->results.findings.items,
-				  drawing->results.findings.count))
+	if (!ok || (cli->old && nli_overlay_changes(next++, &drawing->comparison.changes) < 0) ||
+	    nli_overlay_findings(next++, check, drawing->results.findings.items,
+				 drawing->results.findings.count) < 0)
 		return false;
 	nli_overlay_rates(next++);
 	if (nli_count(check->fabric, NLI_SECTION_COUNTERS)) {

@@ -35,8 +35,8 @@ struct portrait {
 
 static bool portray(const struct netloc_fabric *fabric, struct portrait *portrait)
 {
-	return nli_shape_find(fabric, &portrait->shape) &&
-	       nli_route_lengths(fabric, portrait->lengths);
+	return !nli_shape_find(fabric, &portrait->shape) &&
+	       !nli_route_lengths(fabric, portrait->lengths);
 }
 
 static void print_portrait(const struct netloc_fabric *fabric, const struct portrait *portrait)

@@ -150,8 +150,8 @@ static enum status run(struct cli *cli)
 	attach.scanned_here = cli->source.is_live;
 	attach.is_imported = attach.topology && !hwloc_topology_is_thissystem(attach.topology) &&
 			     !getenv("HWLOC_FSROOT");
-	status =
-		nli_positions_find(&attach) ? report_host(cli, &attach) : cli_fail("out of memory");
+	status = !nli_positions_find(&attach) ? report_host(cli, &attach)
+					      : cli_fail("out of memory");
 	free(attach.positions);
 	if (attach.topology)
 		hwloc_topology_destroy(attach.topology);

@@ -99,7 +99,7 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 		grid = nli_grid_cubic(workload->job.ranks);
 	set_title(workload, cli->matrix ? "matrix" : nli_pattern_names[pattern], &grid);
 	if (!cli->matrix &&
-	    !nli_traffic_generate(&workload->traffic, pattern, workload->job.ranks, &grid))
+	    nli_traffic_generate(&workload->traffic, pattern, workload->job.ranks, &grid) < 0)
 		return cli_fail("out of memory");
 	return STATUS_OK;
 }

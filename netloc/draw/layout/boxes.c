@@ -112,7 +112,7 @@ bool nli_boxes_build(struct nli_boxes *cast, struct nli_scene *scene)
 				    .members = nli_indices_new(nodes),
 				    .homes = nli_indices_new(nodes) };
 	if (!cast->units || !cast->members || !cast->homes ||
-	    !nli_groups_build(&cast->groups, &(struct netloc_snapshot){ { &fabric, 1, 1 } }) ||
+	    nli_groups_build(&cast->groups, &(struct netloc_snapshot){ { &fabric, 1, 1 } }) < 0 ||
 	    !add_hosts(cast))
 		return false;
 	add_routers(cast);

@@ -111,7 +111,7 @@ int nli_graphml_write(const struct netloc_fabric *fabric, FILE *stream, struct n
 	struct nli_scene scene;
 	int rc = nli_scene_build(&scene, fabric, err);
 
-	if (!rc && !nli_xml_begin(&out, nli_xml_to_stream, stream))
+	if (!rc && nli_xml_begin(&out, nli_xml_to_stream, stream) < 0)
 		rc = nli_fail_memory(err);
 	if (!rc) {
 		write_document(&out, &scene);

@@ -45,7 +45,7 @@ static int trim(struct nli_cluster_host *host, const struct nli_export *export, 
 	};
 	int rc;
 
-	if (!nli_topology_begin(&visit.topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED))
+	if (nli_topology_begin(&visit.topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
 		return nli_fail_memory(err);
 	if (!load_trimmed(host, visit.topology))
 		rc = nli_fail(err, -EBADMSG, "hwloc cannot load the topology of %s", name);

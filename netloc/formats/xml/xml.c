@@ -76,7 +76,7 @@ int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwlo
 	struct nli_xml_writer out = { .fabric = fabric, .hwloc_dir = hwloc_dir };
 
 	XXH3_128bits_reset(&sink.hash);
-	if (!nli_xml_begin(&out, pour, &sink))
+	if (nli_xml_begin(&out, pour, &sink) < 0)
 		return nli_fail_memory(err);
 	write_document(&out, &sink);
 	return nli_xml_end(&out, err);
