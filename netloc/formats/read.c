@@ -1,39 +1,171 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/formats/read.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/netloc/text.h"
-#include "netloc/formats/xml/xml.h"
+#include "netloc/formats/common/dump.h"
 
-struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input)
+#define READ(probe_function, read_function) .probe = (probe_function), .read = (read_function),
+#define LINES(format) .lines = &(format),
+#define WRITE(function, holds, help)
+
+static const struct {
+	const char *name;
+	nli_probe_fn *probe;
+	nli_read_fn *read;
+	const struct nli_dump_format *lines;
+} formats[] = {
+#include "netloc/formats/table.h"
+};
+
+/* `ibnetdiscover -s` prints a line of progress for each port before it begins. */
+#define FOREIGN_LINES_MAX 2000000
+
+#define MAKE_ONE "run 'ibnetdiscover > fabric.txt', and 'dump_fts > tables.txt' for the routes"
+#define USE_LST \
+	"use ibdiagnet2.lst and ibdiagnet2.fdbs from the same run, or run 'ibnetdiscover > fabric.txt'"
+
+/* What people have at hand, and we know but do not read. */
+static const struct unread_format {
+	const char *pattern;
+	const char *name;
+	const char *remedy;
+} unread_formats[] = {
+	{ "*==(*)==>*", "iblinkinfo's output, which does not tell the GUIDs of peers", MAKE_ONE },
+	{ "START_[A-Z]*", "an ibdiagnet db_csv file, which we do not read", USE_LST },
+	{ "#*:*IB#*:*Sta*", "an ibdiagnet net_dump file, which we do not read", USE_LST },
+	{ "\"*\",*0x*, LID *", "an ibdiagnet net_dump file, which we do not read", USE_LST },
+	{ "[CS]*: 0x* ports *\"*", "a list of nodes without their cables", MAKE_ONE },
+	{ "0[xX]???????????*\"*\"", "a node-name-map",
+	  "give it with --name-map, beside a topology" },
+};
+
+struct reading {
+	struct nli_input *input;
+	struct nli_builders *builders;
+	struct nli_dump dumps[NLI_COUNT(formats)];
+	const struct unread_format *unread;
+	unsigned foreign_lines; /* since the last that a format took */
+	bool took_any;
+	char interrupted[1024]; /* the start of a line that an error message broke into */
+};
+
+static int note_foreign(struct reading *reading, const char *line, struct netloc_error *err)
 {
-	struct nli_builder *builder = nli_builder_new();
-	struct nli_builder **slot = builder ? NLI_APPEND(&builders->all) : NULL;
+	/* They all show themselves early. */
+	bool may_show = !reading->took_any && reading->foreign_lines < 1000;
 
-	if (!slot) {
-		nli_builder_free(builder);
-		return NULL;
+	for (size_t i = 0; i < NLI_COUNT(unread_formats) && may_show && !reading->unread; i++)
+		if (!fnmatch(unread_formats[i].pattern, line, 0))
+			reading->unread = &unread_formats[i];
+	if (++reading->foreign_lines <= FOREIGN_LINES_MAX)
+		return 0;
+	return nli_fail(err, reading->took_any ? -EFBIG : -ENODATA,
+			"%s:%u: the last %d lines are in no format that we read",
+			reading->input->name, reading->input->line, FOREIGN_LINES_MAX);
+}
+
+static int read_line(struct reading *reading, char *line, struct netloc_error *err)
+{
+	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
+		struct nli_dump *dump = &reading->dumps[i];
+
+		if (!formats[i].lines || !formats[i].lines->claims(line, dump->state))
+			continue;
+		if (!dump->state) {
+			*dump = (struct nli_dump){
+				reading->input, reading->builders,
+				nli_builders_add(reading->builders, reading->input), NULL
+			};
+			dump->state =
+				dump->builder ? calloc(1, formats[i].lines->state_size) : NULL;
+		}
+		if (!dump->state)
+			return nli_fail_memory(err);
+		reading->took_any = true;
+		reading->foreign_lines = 0;
+		nli_builder_set_line(dump->builder, reading->input->line);
+		formats[i].lines->read(dump, line);
+		return nli_builder_status(dump->builder, err);
 	}
-	nli_builder_set_file(builder, input->name);
-	return *slot = builder;
+	return note_foreign(reading, line, err);
 }
 
-/* The first element, after the declaration, comments and DOCTYPE. */
-static const char *find_root(const char *text)
+/* libibnetdisc's messages begin with the path that it was built under. */
+static char *find_path(char *line, char *file)
 {
-	while ((text = strchr(text, '<')) && (text[1] == '?' || text[1] == '!'))
-		text++;
-	return text ? text : "";
+	static const char *const openings[] = {
+		"/build", "/var/", "/tmp/", "/usr/", "/root/",
+		"/home/", "../",   "./",    "src/",  "libibnetdisc/"
+	};
+
+	for (; line < file; line++)
+		for (size_t i = 0; i < NLI_COUNT(openings); i++)
+			if (nli_starts_with(line, openings[i]))
+				return line;
+	return file;
 }
 
-static int read_netloc_xml(struct nli_input *input, struct nli_builders *builders,
-			   struct netloc_error *err)
+/* With 2>&1, the tools' messages land wherever their buffered output happened to break off. */
+static char *find_message(struct nli_input *input, char *line)
 {
-	struct nli_builder *builder = nli_builders_add(builders, input);
+	char *found = strstr(line, "query_smp.c:");
 
-	return builder ? nli_xml_read(input, builder, err) : nli_fail_memory(err);
+	if (found && !input->loss_line)
+		input->loss_line = input->line;
+	if (found)
+		return find_path(line, found);
+	found = strstr(line, "ibwarn: [");
+	return found ? found : strstr(line, "SubnGet(");
+}
+
+static int mend_and_read_line(struct reading *reading, char *line, struct netloc_error *err)
+{
+	char *start = reading->interrupted, *message = find_message(reading->input, line);
+	size_t length = strlen(start);
+	int rc;
+
+	if (!length && (!message || message == line))
+		return read_line(reading, nli_trim(line), err);
+	snprintf(start + length, sizeof(reading->interrupted) - length, "%.*s",
+		 (int)(message ? (size_t)(message - line) : strlen(line)), line);
+	if (message)
+		return read_line(reading, message, err);
+	rc = read_line(reading, nli_trim(start), err);
+	*start = '\0';
+	return rc;
+}
+
+static int explain_nothing(const struct reading *reading, struct netloc_error *err)
+{
+	if (reading->unread)
+		return nli_fail(err, -ENODATA, "%s is %s; %s", reading->input->name,
+				reading->unread->name, reading->unread->remedy);
+	return nli_fail(err, -ENODATA, "%s:1: this is no format that we read; " MAKE_ONE,
+			reading->input->name);
+}
+
+static int read_dumps(struct nli_input *input, struct nli_builders *builders,
+		      struct netloc_error *err)
+{
+	struct reading reading = { .input = input, .builders = builders };
+	char *line;
+	int rc;
+
+	while ((rc = nli_input_line(input, &line, err)) > 0 &&
+	       !(rc = mend_and_read_line(&reading, line, err)))
+		continue;
+	if (!rc && *reading.interrupted)
+		rc = read_line(&reading, nli_trim(reading.interrupted), err);
+	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
+		if (reading.dumps[i].state && formats[i].lines->end)
+			formats[i].lines->end(&reading.dumps[i]);
+		free(reading.dumps[i].state);
+	}
+	return !rc && !reading.took_any ? explain_nothing(&reading, err) : rc;
 }
 
 static int read_by_content(struct nli_input *input, struct nli_builders *builders,
@@ -50,14 +182,10 @@ static int read_by_content(struct nli_input *input, struct nli_builders *builder
 				"%s is not text in ASCII or UTF-8; unpack it if it is "
 				"compressed, or convert it with 'iconv -f UTF-16'",
 				input->name);
-	if (nli_is_nodes_text(head))
-		return nli_nodes_text_read(input, builders, err);
-	/* Not a banner such as "<<< Welcome >>>". */
-	if (head[0] != '<' || (head[1] && !strchr("?!", head[1]) && !nli_is_name_char(head[1])))
-		return nli_dump_read(input, builders, err);
-	if (nli_starts_with(find_root(head), "<topology"))
-		return nli_hwloc_xml_read(input, builders, err);
-	return read_netloc_xml(input, builders, err);
+	for (size_t i = 0; i < NLI_COUNT(formats); i++)
+		if (formats[i].probe && formats[i].probe(head))
+			return formats[i].read(input, builders, err);
+	return read_dumps(input, builders, err);
 }
 
 int nli_read_any(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err)

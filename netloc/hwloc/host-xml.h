@@ -15,6 +15,12 @@ struct nli_topology_cache {
 	struct nli_path path;
 };
 
+/* The directory of hosts' hwloc XML that one of old netloc's files refers to. */
+struct nli_hwloc_dir {
+	const char *spelling; /* in that file, and relative to it */
+	const char *directory; /* as we can open it */
+};
+
 /* hwloc_topology_init() with these flags. Returns 0 or -ENOMEM. */
 int nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
 /* This whole machine, whatever cgroup we are in, with this filter for Misc objects. */

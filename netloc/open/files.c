@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/formats/read.h"
 #include "netloc/model/index.h"
 #include "netloc/util/log.h"

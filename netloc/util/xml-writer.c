@@ -108,9 +108,9 @@ int nli_xml_to_stream(void *stream, const char *bytes, int count)
 	return count;
 }
 
-int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg)
+int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback write_bytes, void *arg)
 {
-	out->buffer = xmlOutputBufferCreateIO(pour, NULL, arg, NULL);
+	out->buffer = xmlOutputBufferCreateIO(write_bytes, NULL, arg, NULL);
 	out->writer = out->buffer ? xmlNewTextWriter(out->buffer) : NULL;
 	if (!out->writer) {
 		xmlOutputBufferClose(out->buffer);

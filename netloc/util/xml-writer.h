@@ -4,20 +4,13 @@
 
 #include <libxml/xmlwriter.h>
 
-#include "netloc/model/fabric.h"
-
-/* The directory of hosts' hwloc XML that one of old netloc's files refers to. */
-struct nli_hwloc_dir {
-	const char *spelling; /* in that file, and relative to it */
-	const char *directory; /* as we can open it */
-};
+#include "netloc/util/error.h"
+#include "netloc/util/text.h"
 
 /* Writing goes on after a failure, which is checked once at the end. */
 struct nli_xml_writer {
 	xmlTextWriterPtr writer;
 	xmlOutputBufferPtr buffer; /* the writer's */
-	const struct netloc_fabric *fabric;
-	const struct nli_hwloc_dir *hwloc_dir; /* NULL for a snapshot's */
 	char pending[512]; /* attributes of the open tag */
 	size_t pending_length;
 	size_t depth;
@@ -26,13 +19,13 @@ struct nli_xml_writer {
 	bool failed;
 };
 
-/* Begin a document whose bytes go to `pour`, which must not fail. Returns 0 or -ENOMEM. */
-int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback pour, void *arg);
+/* Begin a document whose bytes go to `write_bytes`, which must not fail. Returns 0 or -ENOMEM. */
+int nli_xml_begin(struct nli_xml_writer *out, xmlOutputWriteCallback write_bytes, void *arg);
 /* Such a function, for a FILE. The stream remembers a failure, which libxml2 would print. */
 int nli_xml_to_stream(void *stream, const char *bytes, int count);
 int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err);
 
-/* Begin the next element's line, and pour all that is before it. */
+/* Begin the next element's line, and write out all that is before it. */
 void nli_xml_flush(struct nli_xml_writer *out);
 void nli_xml_open(struct nli_xml_writer *out, const char *name);
 void nli_xml_close(struct nli_xml_writer *out);

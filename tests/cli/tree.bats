@@ -14,13 +14,31 @@ load common
 	equal "$(sed -n '1s/.*(\(.*\)).*/\1/p' "$TOP/contrib/debian/changelog")" "$(netloc --version | grep -o '[0-9.]*$')"
 }
 
+# uses FILE...: "FOLDER USED" for each folder of netloc/ that these files of it include.
+uses() {
+	grep -H '^#include "netloc/.*/' -- "$@" | sed 's|^./||; s|/[^/]*:#include "netloc/| |; s|/[^/]*"$||' | sort -u
+}
+
+# The folder itself, or the nearest above it, that has a row in the architecture.
+row_of() {
+	while [[ $1 == */* ]] && ! grep -q "^| \`$1\` |" "$TOP/docs/architecture.md"; do
+		set -- "${1%/*}"
+	done
+	echo "$1"
+}
+
+# Of such lines, those that the architecture does not allow.
+forbidden() {
+	local folder used allowed
+	while read -r folder used; do
+		folder=$(row_of "$folder") used=$(row_of "$used")
+		allowed=$(sed -n "s:^| \`$folder\` | .* |\(.*\)|\$:util $folder \1:p" "$TOP/docs/architecture.md" | tr -d ,)
+		[[ " $allowed " == *" $used "* ]] || echo "$folder uses $used"
+	done
+}
+
 @test "each folder includes only what the architecture lets it use" {
 	cd "$TOP/netloc"
-	for folder in */; do
-		folder=${folder%/}
-		allowed=$(sed -n "s/^| \`$folder\` | .* |\(.*\)|\$/core $folder \1/p" ../docs/architecture.md |
-			tr -d , | xargs -n 1 | sort -u)
-		used=$(sed -n 's|^#include "\(netloc/\)\?\([a-z]*\)/.*|\2|p' "$folder"/*.[ch] | grep -vx netloc | sort -u)
-		equal "$folder: $(comm -13 <(echo "$allowed") <(echo "$used"))" "$folder: "
-	done
+	equal "$(uses ./*/*.[ch] ./*/*/*.[ch] | forbidden)" ""
+	equal "$(echo "util model" | forbidden)" "util uses model"
 }

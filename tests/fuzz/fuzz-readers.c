@@ -45,6 +45,7 @@ static void check_exports(struct netloc_fabric *fabric)
 	FILE *stream = fdopen(memfd_create("xml", 0), "w");
 	struct netloc_fabric *again = NULL;
 	const struct nli_export export = { .ctx = &(struct netloc_ctx){ 0 },
+					   .snapshot = &snapshot,
 					   .fabric = fabric,
 					   .hwloc_dir = &(struct nli_hwloc_dir){ "", "" } };
 
@@ -53,13 +54,16 @@ static void check_exports(struct netloc_fabric *fabric)
 	require(again->image->size == fabric->image->size &&
 		!memcmp((const char *)again->image, (const char *)fabric->image,
 			fabric->image->size));
-	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
-		if (format->write_snapshot)
-			require(!format->write_snapshot(&snapshot, stream, NULL));
-		else if (format->write_tailored)
-			require(format->write_tailored(&export, stream, NULL) != -ENOMEM);
-		else if (format->write_fabric && format->write_fabric != nli_xml_write)
-			require(!format->write_fabric(fabric, stream, NULL));
+	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));) {
+		/* Old netloc's formats and DOT refuse some fabrics. */
+		bool may_refuse = format->write == nli_nodes_text_write ||
+				  format->write == nli_draw_json_write ||
+				  format->write == nli_dot_write;
+		int rc =
+			format->holds == NLI_HOLDS_HOSTS ? 0 : format->write(&export, stream, NULL);
+
+		require(may_refuse ? rc != -ENOMEM : !rc);
+	}
 	require(analyse(fabric, again, stream));
 	nli_fabric_close(again);
 	fclose(stream);

@@ -6,7 +6,7 @@
 #include "netloc/checks/check.h"
 #include "netloc/diff/diff.h"
 #include "netloc/draw/picture.h"
-#include "netloc/formats/graphviz/graphs.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/write.h"
 #include "netloc/jobs/place.h"
 #include "netloc/query/lid-routes.h"
@@ -178,8 +178,8 @@ static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *scrap)
 		nli_overlay_rates(sheet.overlays);
 	ok = ok && HOLDS(!nli_page_write(&picture, scrap, NULL)) &&
 	     HOLDS(!nli_svg_write(&picture, scrap, NULL)) &&
-	     HOLDS(!nli_dot_write(fabric, scrap, NULL)) &&
-	     HOLDS(!nli_graphml_write(fabric, scrap, NULL));
+	     HOLDS(!nli_dot_write(&(struct nli_export){ .fabric = fabric }, scrap, NULL)) &&
+	     HOLDS(!nli_graphml_write(&(struct nli_export){ .fabric = fabric }, scrap, NULL));
 	nli_overlay_release(sheet.overlays);
 	nli_scene_release(&sheet.scene);
 	return ok;

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/formats/netloc/text.h"
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
+#include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/formats/xml/xml.h"
 #include "netloc/util/log.h"
 #include "utils/legacy/commands.h"

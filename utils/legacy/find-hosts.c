@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/hwloc/host-xml-collect.h"
 #include "netloc/hwloc/host-xml.h"
 #include "netloc/util/log.h"

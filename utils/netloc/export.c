@@ -6,25 +6,19 @@
 
 #include "utils/netloc/output.h"
 
-struct job {
+struct request {
 	const struct nli_exporter *format;
 	struct nli_export export;
 };
 
 static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 {
-	const struct job *job = arg;
+	const struct request *request = arg;
 
-	if (job->format->write_hosts)
-		return job->format->write_hosts(&job->export, stream, err);
-	if (job->format->write_tailored)
-		return job->format->write_tailored(&job->export, stream, err);
-	if (job->format->write_fabric)
-		return job->format->write_fabric(job->export.fabric, stream, err);
-	return job->format->write_snapshot(job->export.snapshot, stream, err);
+	return request->format->write(&request->export, stream, err);
 }
 
-static enum status export_hosts(const struct cli *cli, struct job *job)
+static enum status export_hosts(const struct cli *cli, struct request *request)
 {
 	struct nli_hostfile hostfile = { 0 };
 	struct nli_host_tree host_tree = { 0 };
@@ -32,80 +26,81 @@ static enum status export_hosts(const struct cli *cli, struct job *job)
 	enum status status = cli_read_hosts(cli, &hostfile);
 
 	if (!status)
-		status = cli_check(
-			nli_host_tree_build(&host_tree, job->export.snapshot, &hostfile.list, &err),
-			&err);
-	job->export.host_tree = &host_tree;
-	job->export.chosen = &hostfile.list;
+		status = cli_check(nli_host_tree_build(&host_tree, request->export.snapshot,
+						       &hostfile.list, &err),
+				   &err);
+	request->export.host_tree = &host_tree;
+	request->export.chosen = &hostfile.list;
 	if (!status)
-		status = output_write(cli, write_format, job);
-	job->export.host_tree = NULL;
-	job->export.chosen = NULL;
+		status = output_write(cli, write_format, request);
+	request->export.host_tree = NULL;
+	request->export.chosen = NULL;
 	nli_host_tree_release(&host_tree);
 	nli_hostfile_release(&hostfile);
 	return status;
 }
 
-static enum status export_fabric(const struct cli *cli, struct job job)
+static enum status export_fabric(const struct cli *cli, struct request request)
 {
-	const struct netloc_snapshot *snapshot = job.export.snapshot;
-	struct nli_path directory = nli_host_xml_directory(job.export.topologies);
+	const struct netloc_snapshot *snapshot = request.export.snapshot;
+	struct nli_path directory = nli_host_xml_directory(request.export.topologies);
 
 	if (snapshot->fabrics.count > 1)
 		return cli_fail("%s holds one fabric; choose with --fabric from %s",
-				job.format->name, nli_snapshot_names(snapshot).text);
-	job.export.fabric = snapshot->fabrics.items[0];
-	job.export.hwloc_dir = &(struct nli_hwloc_dir){ directory.text, directory.text };
-	return output_write(cli, write_format, &job);
+				request.format->name, nli_snapshot_names(snapshot).text);
+	request.export.fabric = snapshot->fabrics.items[0];
+	request.export.hwloc_dir = &(struct nli_hwloc_dir){ directory.text, directory.text };
+	return output_write(cli, write_format, &request);
 }
 
 static enum status refuse_format(const char *name)
 {
 	struct netloc_error names = { "" };
 
-	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
+	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));)
 		nli_error_list(&names, format->name);
 	return cli_fail("there is no format '%s'; choose from %s", name, names.text);
 }
 
 static enum status run(struct cli *cli)
 {
-	struct job job = { nli_exporters,
-			   { .ctx = &cli->ctx,
-			     .snapshot = &cli->source.snapshot,
-			     .topologies = &cli->source.hosts,
-			     .wants_cores = cli->cores,
-			     .wants_all = cli->all,
-			     .wants_no_paths = cli->no_paths } };
+	struct request request = { nli_exporter_next(NULL),
+				   { .ctx = &cli->ctx,
+				     .snapshot = &cli->source.snapshot,
+				     .topologies = &cli->source.hosts,
+				     .wants_cores = cli->cores,
+				     .wants_all = cli->all,
+				     .wants_no_paths = cli->no_paths } };
 
-	while (job.format->name && strcmp(job.format->name, cli->operands[0]) != 0)
-		job.format++;
-	if (!job.format->name)
+	while (request.format && strcmp(request.format->name, cli->operands[0]) != 0)
+		request.format = nli_exporter_next(request.format);
+	if (!request.format)
 		return refuse_format(cli->operands[0]);
-	if (!job.format->write_hosts &&
+	if (request.format->holds != NLI_HOLDS_HOSTS &&
 	    (cli->hosts.count || cli->hostfile || cli->open_options.devices.count))
 		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
-				job.format->name);
-	if (cli->cores && job.format->write_hosts != nli_scotch_write)
+				request.format->name);
+	if (cli->cores && request.format->write != nli_scotch_write)
 		return cli_fail("only scotch takes --cores");
-	if (cli->all && strcmp(job.format->name, "dot") != 0)
+	if (cli->all && request.format->write != nli_dot_write)
 		return cli_fail("only dot takes --all; the others leave nothing out");
-	if (cli->no_paths && job.format->write_tailored != nli_nodes_text_write)
+	if (cli->no_paths && request.format->write != nli_nodes_text_write)
 		return cli_fail("only netloc-txt takes --no-paths");
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (job.format->write_hosts)
-		return export_hosts(cli, &job);
-	return job.format->write_snapshot ? output_write(cli, write_format, &job)
-					  : export_fabric(cli, job);
+	if (request.format->holds == NLI_HOLDS_HOSTS)
+		return export_hosts(cli, &request);
+	if (request.format->holds == NLI_HOLDS_FABRIC)
+		return export_fabric(cli, request);
+	return output_write(cli, write_format, &request);
 }
 
 static void more_help(void)
 {
 	puts("Formats; those with a * take a choice of hosts:");
-	for (const struct nli_exporter *format = nli_exporters; format->name; format++)
-		printf("  %-14s %c %s\n", format->name, format->write_hosts ? '*' : ' ',
-		       format->help);
+	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));)
+		printf("  %-14s %c %s\n", format->name,
+		       format->holds == NLI_HOLDS_HOSTS ? '*' : ' ', format->help);
 }
 
 const struct command command_export = {

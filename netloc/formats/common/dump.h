@@ -6,7 +6,7 @@
 #pragma once
 
 #include "netloc/formats/common/cursor.h"
-#include "netloc/formats/read.h"
+#include "netloc/formats/common/format.h"
 
 /* A comment by which an export of a fabric with gaps is not taken for whole later. */
 #define NLI_INCOMPLETE_MARK "This fabric is incomplete"

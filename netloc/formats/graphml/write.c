@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* GraphML: a node for each switch, host and router, and an edge for each cable between them. */
 #include "netloc/draw/layout/scene.h"
-#include "netloc/formats/graphviz/graphs.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/util/paths.h"
 #include "netloc/util/xml-writer.h"
 
@@ -105,8 +105,9 @@ static void write_document(struct nli_xml_writer *out, const struct nli_scene *s
 	nli_xml_close(out);
 }
 
-int nli_graphml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
+int nli_graphml_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
+	const struct netloc_fabric *fabric = export->fabric;
 	struct nli_xml_writer out = { 0 };
 	struct nli_scene scene;
 	int rc = nli_scene_build(&scene, fabric, err);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "netloc/draw/bundles.h"
-#include "netloc/formats/graphviz/graphs.h"
+#include "netloc/formats/common/format.h"
 
 #define RANK_WIDTH_MAX 48 /* nodes */
 #define RANKS (NLI_NO_TIER + 1) /* the hosts', and one for each tier */
@@ -165,9 +165,11 @@ static void print_edges(const struct graph *graph, const struct nli_bundles *bun
 	}
 }
 
-static int write_graph(const struct netloc_fabric *fabric, bool folds, FILE *stream,
-		       struct netloc_error *err)
+/* Unless all is wanted, hosts are folded, and so are the switches of a tier too wide to read. */
+int nli_dot_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
+	const struct netloc_fabric *fabric = export->fabric;
+	bool folds = !export->wants_all;
 	struct graph graph = { .stream = stream };
 	struct nli_bundles bundles = { 0 };
 	uint32_t widths[RANKS];
@@ -192,14 +194,4 @@ static int write_graph(const struct netloc_fabric *fabric, bool folds, FILE *str
 	free(graph.stand_ins);
 	nli_scene_release(&graph.scene);
 	return ok ? 0 : nli_fail_memory(err);
-}
-
-int nli_dot_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
-{
-	return write_graph(fabric, true, stream, err);
-}
-
-int nli_dot_write_all(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
-{
-	return write_graph(fabric, false, stream, err);
 }

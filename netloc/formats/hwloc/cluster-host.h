@@ -5,7 +5,7 @@
 
 #include <libxml/xmlwriter.h>
 
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
 
 struct nli_cluster_host {
 	char *xml;

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "netloc/formats/common/cursor.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/common/lft-hex.h"
 #include "netloc/formats/common/sax.h"
-#include "netloc/formats/read.h"
 #include "netloc/hwloc/info-text.h"
 #include "netloc/model/snapshot.h"
 
@@ -171,6 +171,13 @@ static const struct nli_sax_rule rules[] = {
 	{ "object", "info", start_info, NULL },
 	{ 0 },
 };
+
+bool nli_is_hwloc_xml(const char *head)
+{
+	const char *root = nli_xml_root(head);
+
+	return root && nli_starts_with(root, "<topology");
+}
 
 int nli_hwloc_xml_read(struct nli_input *input, struct nli_builders *builders,
 		       struct netloc_error *err)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "netloc/formats/common/dump.h"
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/util/utf8.h"
 
 /* What NodeDescription holds; more would overrun ibsim's lines. */
@@ -99,9 +99,10 @@ static void write_node(const struct netloc_fabric *fabric, const struct nli_node
 			write_cable(fabric, nli_port(fabric, nli_node_port(node, number)), stream);
 }
 
-int nli_ibnetdiscover_write(const struct netloc_fabric *fabric, FILE *stream,
-			    struct netloc_error *err)
+int nli_ibnetdiscover_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
+	const struct netloc_fabric *fabric = export->fabric;
+
 	(void)err;
 	fprintf(stream, "#\n# Topology file: %s, exported by " PACKAGE_NAME "\n#\n",
 		nli_fabric_name(fabric));

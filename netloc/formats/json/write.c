@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/json/records.h"
-#include "netloc/formats/write.h"
 #include "netloc/model/lookup.h"
 
 static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
@@ -59,9 +59,9 @@ static json_t *describe_fabric(const struct netloc_fabric *fabric)
 								 "ports", ports, "links", links));
 }
 
-int nli_json_write_model(const struct netloc_snapshot *snapshot, FILE *stream,
-			 struct netloc_error *err)
+int nli_json_write_model(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
+	const struct netloc_snapshot *snapshot = export->snapshot;
 	json_t *fabrics = json_array();
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)

@@ -5,9 +5,9 @@
  */
 #include <stdlib.h>
 
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/json/records.h"
-#include "netloc/formats/netloc/partition-set.h"
-#include "netloc/formats/write.h"
+#include "netloc/formats/netloc/partitions.h"
 #include "netloc/util/disjoint-sets.h"
 
 /* The viewer divides by rates and takes their logarithm. This is the slowest that exists. */

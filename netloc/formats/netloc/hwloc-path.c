@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Where a nodes file says that its hosts' topologies are. Both formats tell in their first lines.
- */
+/* Both formats say it in their first lines. */
 #include <string.h>
 #include <sys/stat.h>
 
-#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/common/format.h"
+#include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/model/snapshot.h"
 
 #define TAG "<hwloc_path>"

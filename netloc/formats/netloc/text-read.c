@@ -8,7 +8,7 @@
  *   FROM,TO,LINK,LINK,...
  * The paths give the table entries that they use. Bandwidths and partitions are left aside.
  */
-#include "netloc/formats/netloc/text.h"
+#include "netloc/formats/common/format.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 /* Released netloc's -nodes.txt; text-read.c shows its lines. It has no escapes. */
 #include <string.h>
 
-#include "netloc/formats/netloc/partition-set.h"
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
+#include "netloc/formats/netloc/partitions.h"
 #include "netloc/model/route.h"
 #include "netloc/util/log.h"
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/jobs/job-fabric.h"
 #include "netloc/model/lookup.h"
 #include "netloc/util/log.h"

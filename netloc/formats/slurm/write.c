@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "netloc/formats/write.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/util/log.h"
 
 #define UNNAMED_SHOWN 4

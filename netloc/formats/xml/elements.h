@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The two parts of our XML, each with its reader and its writer. Private to the xml-*.c files. */
+/* The two parts of our XML, each with its reader and its writer. Private to this folder. */
 #pragma once
 
 #include "netloc/formats/xml/xml.h"
@@ -23,9 +23,13 @@ struct nli_ibfabric_reader {
 	bool has_cables; /* if not, they are in netloc's part alone */
 };
 
+/* By enum nli_kind. */
+extern const char *const nli_xml_kinds[];
 extern const struct nli_sax_rule nli_network_rules[];
 extern const struct nli_sax_rule nli_ibfabric_rules[];
 
-void nli_network_write(struct nli_xml_writer *out);
+/* `hwloc_dir` is NULL for a snapshot's own. */
+void nli_network_write(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+		       const struct nli_hwloc_dir *hwloc_dir);
 /* This leaves <ibfabric> open for the digest. */
-void nli_ibfabric_write(struct nli_xml_writer *out);
+void nli_ibfabric_write(struct nli_xml_writer *out, const struct netloc_fabric *fabric);

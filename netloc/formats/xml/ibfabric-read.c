@@ -7,6 +7,8 @@
 #include "netloc/formats/xml/elements.h"
 #include "netloc/model/snapshot.h"
 
+const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
+
 static void read_attributes(struct nli_sax *sax, enum nli_owner owner, void *fact)
 {
 	NLI_EACH_ATTRIBUTE(owner, def)

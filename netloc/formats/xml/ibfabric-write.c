@@ -19,36 +19,38 @@ static void set_if_known(struct nli_xml_writer *out, const char *name, unsigned 
 		nli_xml_set_number(out, name, value);
 }
 
-static void set_attributes(struct nli_xml_writer *out, enum nli_owner owner, uint32_t index)
+static void set_attributes(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			   enum nli_owner owner, uint32_t index)
 {
 	NLI_EACH_ATTRIBUTE(owner, def)
 		if (def->xml)
 			nli_xml_set(out, def->xml,
-				    nli_attribute_text(out->fabric, def, index, def->type).text);
+				    nli_attribute_text(fabric, def, index, def->type).text);
 }
 
-static void write_provenance(struct nli_xml_writer *out)
+static void write_provenance(struct nli_xml_writer *out, const struct netloc_fabric *fabric)
 {
-	const struct nli_note *notes = nli_items(out->fabric, NLI_SECTION_NOTES);
+	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
 
 	nli_xml_open(out, "provenance");
-	if (nli_summary(out->fabric)->time)
-		nli_xml_set(out, "time", nli_time_utc(nli_summary(out->fabric)->time).text);
-	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NOTES); i++) {
+	if (nli_summary(fabric)->time)
+		nli_xml_set(out, "time", nli_time_utc(nli_summary(fabric)->time).text);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++) {
 		nli_xml_open(out, notes[i].from_admin ? "meta" : "note");
-		nli_xml_set(out, "key", nli_string(out->fabric, notes[i].key));
-		nli_xml_close_with_text(out, nli_string(out->fabric, notes[i].value));
+		nli_xml_set(out, "key", nli_string(fabric, notes[i].key));
+		nli_xml_close_with_text(out, nli_string(fabric, notes[i].value));
 	}
 	nli_xml_close(out);
 }
 
-static void write_gap(struct nli_xml_writer *out, const struct nli_gap *gap)
+static void write_gap(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+		      const struct nli_gap *gap)
 {
 	nli_xml_open(out, "gap");
 	set_guid(out, "guid", gap->guid);
 	if (gap->port != NLI_NONE)
 		nli_xml_set_number(out, "port", gap->port);
-	nli_xml_close_with_text(out, nli_string(out->fabric, gap->message));
+	nli_xml_close_with_text(out, nli_string(fabric, gap->message));
 }
 
 static void write_counters(struct nli_xml_writer *out, const struct nli_counters *counters)
@@ -62,25 +64,27 @@ static void write_counters(struct nli_xml_writer *out, const struct nli_counters
 	nli_xml_close(out);
 }
 
-static void write_port(struct nli_xml_writer *out, uint32_t index)
+static void write_port(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+		       uint32_t index)
 {
-	const struct nli_counters *counters = nli_find_counters(out->fabric, index);
-	const struct nli_port *port = nli_port(out->fabric, index);
-	const struct nli_port *peer = nli_port(out->fabric, port->peer);
+	const struct nli_counters *counters = nli_find_counters(fabric, index);
+	const struct nli_port *port = nli_port(fabric, index);
+	const struct nli_port *peer = nli_port(fabric, port->peer);
 
 	nli_xml_open(out, "port");
 	nli_xml_set_number(out, "num", port->number);
-	set_attributes(out, NLI_OF_PORT, index);
-	set_guid(out, "peer", nli_node(out->fabric, peer->node)->guid);
+	set_attributes(out, fabric, NLI_OF_PORT, index);
+	set_guid(out, "peer", nli_node(fabric, peer->node)->guid);
 	set_if_known(out, "peer_port", peer->number);
 	if (counters)
 		write_counters(out, counters);
 	nli_xml_close(out);
 }
 
-static void write_table(struct nli_xml_writer *out, const struct nli_node *node)
+static void write_table(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			const struct nli_node *node)
 {
-	char *hex = nli_table_hex(out->fabric, node);
+	char *hex = nli_table_hex(fabric, node);
 
 	nli_xml_open(out, "lft");
 	nli_xml_set(out, "first", "0");
@@ -90,16 +94,16 @@ static void write_table(struct nli_xml_writer *out, const struct nli_node *node)
 	free(hex);
 }
 
-static void write_device(struct nli_xml_writer *out, uint32_t index)
+static void write_device(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			 uint32_t index)
 {
-	const struct netloc_fabric *fabric = out->fabric;
 	const struct nli_node *node = nli_node(fabric, index);
 
 	nli_xml_open(out, "device");
 	set_guid(out, "guid", node->guid);
 	nli_xml_set(out, "kind", nli_enum_name(nli_xml_kinds, node->kind));
 	set_if_known(out, "ports", node->declared_ports);
-	set_attributes(out, NLI_OF_NODE, index);
+	set_attributes(out, fabric, NLI_OF_NODE, index);
 	nli_xml_set(out, "name", nli_string(fabric, node->name));
 	nli_xml_set(out, "adapter", nli_string(fabric, node->device));
 	nli_xml_set(out, "naming", nli_enum_name(nli_naming_names, node->naming));
@@ -108,25 +112,25 @@ static void write_device(struct nli_xml_writer *out, uint32_t index)
 		nli_xml_text_element(out, "description", nli_string(fabric, node->description));
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
-			write_port(out, nli_node_port(node, number));
+			write_port(out, fabric, nli_node_port(node, number));
 	if (node->table_size)
-		write_table(out, node);
+		write_table(out, fabric, node);
 	nli_xml_close(out);
 }
 
-void nli_ibfabric_write(struct nli_xml_writer *out)
+void nli_ibfabric_write(struct nli_xml_writer *out, const struct netloc_fabric *fabric)
 {
-	const struct nli_summary *summary = nli_summary(out->fabric);
-	const struct nli_gap *gaps = nli_items(out->fabric, NLI_SECTION_GAPS);
+	const struct nli_summary *summary = nli_summary(fabric);
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
 	nli_xml_open(out, "ibfabric");
 	nli_xml_set_number(out, "version", NLI_XML_VERSION);
-	nli_xml_set(out, "name", nli_fabric_name(out->fabric));
-	set_attributes(out, NLI_OF_FABRIC, 0);
+	nli_xml_set(out, "name", nli_fabric_name(fabric));
+	set_attributes(out, fabric, NLI_OF_FABRIC, 0);
 	nli_xml_set_number(out, "cables", summary->cables);
-	write_provenance(out);
-	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_GAPS); i++)
-		write_gap(out, &gaps[i]);
-	for (uint32_t i = 0; i < nli_count(out->fabric, NLI_SECTION_NODES); i++)
-		write_device(out, i);
+	write_provenance(out, fabric);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
+		write_gap(out, fabric, &gaps[i]);
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+		write_device(out, fabric, i);
 }

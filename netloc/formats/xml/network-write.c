@@ -20,17 +20,16 @@ static struct quoted quote(const struct netloc_fabric *fabric, uint32_t node)
 	return quoted;
 }
 
-static void set_hwloc_file(struct nli_xml_writer *out, const struct nli_node *node,
-			   const char *name)
+static void set_hwloc_file(struct nli_xml_writer *out, const struct nli_hwloc_dir *hwloc_dir,
+			   const struct nli_node *node, const char *name)
 {
-	enum nli_hwloc_file file = out->hwloc_dir
-					   ? nli_host_xml_file_kind(out->hwloc_dir->directory, name)
-					   : node->hwloc_file;
+	enum nli_hwloc_file file = node->hwloc_file;
 
+	if (hwloc_dir)
+		file = nli_host_xml_file_kind(hwloc_dir->directory, name);
 	if (file)
-		nli_xml_setf(out, "hwloc_file", "%s%s%s",
-			     out->hwloc_dir ? "" : NLI_HWLOC_DIRECTORY "/", name,
-			     file == NLI_HWLOC_DIFF ? NLI_DIFF_SUFFIX : ".xml");
+		nli_xml_setf(out, "hwloc_file", "%s%s%s", hwloc_dir ? "" : NLI_HWLOC_DIRECTORY "/",
+			     name, file == NLI_HWLOC_DIFF ? NLI_DIFF_SUFFIX : ".xml");
 }
 
 static void open_node(struct nli_xml_writer *out, const struct nli_vertex *vertex)
@@ -40,25 +39,26 @@ static void open_node(struct nli_xml_writer *out, const struct nli_vertex *verte
 	nli_xml_set(out, "type", vertex->port == NLI_NONE ? "SW" : "CA");
 }
 
-static void write_real_node(struct nli_xml_writer *out, const struct nli_vertex *vertex)
+static void write_real_node(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			    const struct nli_hwloc_dir *hwloc_dir, const struct nli_vertex *vertex)
 {
-	const struct nli_node *node = nli_node(out->fabric, vertex->node);
-	const char *name = nli_string(out->fabric, node->name);
+	const struct nli_node *node = nli_node(fabric, vertex->node);
+	const char *name = nli_string(fabric, node->name);
 
 	open_node(out, vertex);
 	if (vertex->port != NLI_NONE) {
 		nli_xml_set(out, "name", name);
-		set_hwloc_file(out, node, name);
+		set_hwloc_file(out, hwloc_dir, node, name);
 	}
-	nli_xml_text_element(out, "description", quote(out->fabric, vertex->node).text);
+	nli_xml_text_element(out, "description", quote(fabric, vertex->node).text);
 	nli_xml_close(out);
 }
 
-static void write_node(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
-		       const struct nli_vertex *vertex)
+static void write_node(struct nli_xml_writer *out, const struct nli_hwloc_dir *hwloc_dir,
+		       const struct nli_netloc_graph *graph, const struct nli_vertex *vertex)
 {
 	if (!vertex->member_count) {
-		write_real_node(out, vertex);
+		write_real_node(out, graph->fabric, hwloc_dir, vertex);
 		return;
 	}
 	open_node(out, vertex);
@@ -67,80 +67,82 @@ static void write_node(struct nli_xml_writer *out, const struct nli_netloc_graph
 	nli_xml_text_element(out, "description", nli_vertex_id(vertex).text);
 	nli_xml_open(out, "subnodes");
 	for (uint32_t i = 0; i < vertex->member_count; i++)
-		write_real_node(out, &view->vertices[view->members[vertex->first_member + i]]);
+		write_real_node(out, graph->fabric, hwloc_dir,
+				&graph->vertices[graph->members[vertex->first_member + i]]);
 	nli_xml_close(out);
 	nli_xml_close(out);
 }
 
-static void write_link(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+static void write_link(struct nli_xml_writer *out, const struct nli_netloc_graph *graph,
 		       uint32_t link)
 {
-	const struct nli_port *port = nli_port(out->fabric, view->links[link]);
-	const struct nli_port *peer = nli_port(out->fabric, port->peer);
+	const struct nli_port *port = nli_port(graph->fabric, graph->links[link]);
+	const struct nli_port *peer = nli_port(graph->fabric, port->peer);
 	char text[2 * sizeof(struct quoted) + 3];
 
 	nli_xml_open(out, "link");
 	nli_xml_set_number(out, "srcport", port->number);
 	nli_xml_set_number(out, "destport", peer->number);
-	nli_xml_set(out, "speed", nli_netloc_graph_speed(view, link));
-	nli_xml_set(out, "width", nli_netloc_graph_width(view, link).text);
-	nli_xml_set(out, "bandwidth", nli_netloc_graph_gbits(view, link, 1).text);
+	nli_xml_set(out, "speed", nli_netloc_graph_speed(graph, link));
+	nli_xml_set(out, "width", nli_netloc_graph_width(graph, link).text);
+	nli_xml_set(out, "bandwidth", nli_netloc_graph_gbits(graph, link, 1).text);
 	nli_xml_set_number(out, "logical_id", link);
-	nli_xml_set_number(out, "reverse_logical_id", nli_netloc_graph_reverse(view, link));
-	stpcpy(stpcpy(stpcpy(text, quote(out->fabric, port->node).text), " - "),
-	       quote(out->fabric, peer->node).text);
+	nli_xml_set_number(out, "reverse_logical_id", nli_netloc_graph_reverse(graph, link));
+	stpcpy(stpcpy(stpcpy(text, quote(graph->fabric, port->node).text), " - "),
+	       quote(graph->fabric, peer->node).text);
 	nli_xml_close_with_text(out, text);
 }
 
-static void open_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+static void open_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *graph,
 			   const struct nli_edge *edge, bool is_virtual)
 {
 	nli_xml_open(out, "connexion");
 	nli_xml_set(out, "bandwidth",
-		    nli_netloc_graph_gbits(view, edge->first_link, edge->link_count).text);
+		    nli_netloc_graph_gbits(graph, edge->first_link, edge->link_count).text);
 	nli_xml_set_number(out, "nblinks", edge->link_count);
 	nli_xml_set(out, "virtual", is_virtual ? "yes" : "");
-	nli_xml_text_element(out, "src", nli_vertex_id(&view->vertices[edge->from]).text);
-	nli_xml_text_element(out, "dest", nli_vertex_id(&view->vertices[edge->to]).text);
+	nli_xml_text_element(out, "src", nli_vertex_id(&graph->vertices[edge->from]).text);
+	nli_xml_text_element(out, "dest", nli_vertex_id(&graph->vertices[edge->to]).text);
 }
 
-static void write_real_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+static void write_real_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *graph,
 				 const struct nli_edge *edge)
 {
-	open_connexion(out, view, edge, false);
+	open_connexion(out, graph, edge, false);
 	nli_xml_open(out, "links");
 	for (uint32_t i = 0; i < edge->link_count; i++)
-		write_link(out, view, edge->first_link + i);
+		write_link(out, graph, edge->first_link + i);
 	nli_xml_close(out);
 	nli_xml_close(out);
 }
 
-static void write_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+static void write_connexion(struct nli_xml_writer *out, const struct nli_netloc_graph *graph,
 			    const struct nli_edge *edge)
 {
 	uint32_t end = edge->first_link + edge->link_count, count = 0;
 
-	if (edge->from < view->real_count && edge->to < view->real_count) {
-		write_real_connexion(out, view, edge);
+	if (edge->from < graph->real_count && edge->to < graph->real_count) {
+		write_real_connexion(out, graph, edge);
 		return;
 	}
 	for (uint32_t link = edge->first_link; link < end;
-	     link += nli_netloc_graph_real_edge(view, link).link_count)
+	     link += nli_netloc_graph_real_edge(graph, link).link_count)
 		count++;
-	open_connexion(out, view, edge, true);
+	open_connexion(out, graph, edge, true);
 	nli_xml_open(out, "subconnexions");
 	nli_xml_set_number(out, "size", count);
 	for (uint32_t link = edge->first_link; link < end;) {
-		struct nli_edge real = nli_netloc_graph_real_edge(view, link);
+		struct nli_edge real = nli_netloc_graph_real_edge(graph, link);
 
-		write_real_connexion(out, view, &real);
+		write_real_connexion(out, graph, &real);
 		link += real.link_count;
 	}
 	nli_xml_close(out);
 	nli_xml_close(out);
 }
 
-static void write_partition(struct nli_xml_writer *out, const struct nli_netloc_graph *view,
+static void write_partition(struct nli_xml_writer *out, const struct nli_hwloc_dir *hwloc_dir,
+			    const struct nli_netloc_graph *graph,
 			    const struct nli_partition *partition)
 {
 	nli_xml_open(out, "partition");
@@ -149,28 +151,29 @@ static void write_partition(struct nli_xml_writer *out, const struct nli_netloc_
 	nli_xml_set_number(out, "size", partition->vertices.count);
 	nli_xml_open(out, "nodes");
 	for (size_t i = 0; i < partition->vertices.count; i++)
-		write_node(out, view, &view->vertices[partition->vertices.items[i]]);
+		write_node(out, hwloc_dir, graph, &graph->vertices[partition->vertices.items[i]]);
 	nli_xml_close(out);
 	nli_xml_open(out, "connexions");
 	for (size_t i = 0; i < partition->edges.count; i++)
-		write_connexion(out, view, &view->edges[partition->edges.items[i]]);
+		write_connexion(out, graph, &graph->edges[partition->edges.items[i]]);
 	nli_xml_close(out);
 	nli_xml_close(out);
 	nli_xml_close(out);
 }
 
-void nli_network_write(struct nli_xml_writer *out)
+void nli_network_write(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+		       const struct nli_hwloc_dir *hwloc_dir)
 {
-	struct nli_netloc_graph view;
+	struct nli_netloc_graph graph;
 
-	out->failed |= nli_netloc_graph_build(&view, out->fabric, NLI_NETLOC_XML, NULL) < 0;
+	out->failed |= nli_netloc_graph_build(&graph, fabric, NLI_NETLOC_XML, NULL) < 0;
 	/* The directory must exist, wherever a snapshot's file is copied to. */
-	nli_xml_text_element(out, "hwloc_path", out->hwloc_dir ? out->hwloc_dir->spelling : ".");
+	nli_xml_text_element(out, "hwloc_path", hwloc_dir ? hwloc_dir->spelling : ".");
 	nli_xml_open(out, "network");
 	nli_xml_set(out, "transport", "IB");
-	nli_xml_text_element(out, "subnet", nli_netloc_graph_subnet(out->fabric).text);
-	for (size_t i = 0; i < view.partitions.count && !out->failed; i++)
-		write_partition(out, &view, &view.partitions.items[i]);
+	nli_xml_text_element(out, "subnet", nli_netloc_graph_subnet(fabric).text);
+	for (size_t i = 0; i < graph.partitions.count && !out->failed; i++)
+		write_partition(out, hwloc_dir, &graph, &graph.partitions.items[i]);
 	nli_xml_close(out);
-	nli_netloc_graph_release(&view);
+	nli_netloc_graph_release(&graph);
 }

@@ -2,10 +2,9 @@
 /* The XML document as a whole. */
 #include <inttypes.h>
 
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/xml/elements.h"
 #include "netloc/util/hash.h"
-
-const char *const nli_xml_kinds[] = { "", "CA", "SW", "RT", "AN", NULL };
 
 int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err)
 {
@@ -28,12 +27,28 @@ int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct ne
 	return rc;
 }
 
+/* Any other XML too: the reader then names the root that it found. */
+bool nli_is_netloc_xml(const char *head)
+{
+	const char *root = nli_xml_root(head);
+
+	return root && !nli_starts_with(root, "<topology");
+}
+
+int nli_netloc_xml_read(struct nli_input *input, struct nli_builders *builders,
+			struct netloc_error *err)
+{
+	struct nli_builder *builder = nli_builders_add(builders, input);
+
+	return builder ? nli_xml_read(input, builder, err) : nli_fail_memory(err);
+}
+
 struct sink {
 	XXH3_state_t hash;
 	FILE *stream;
 };
 
-static int pour(void *arg, const char *bytes, int count)
+static int write_bytes(void *arg, const char *bytes, int count)
 {
 	struct sink *sink = arg;
 
@@ -53,17 +68,6 @@ static void write_digest(struct nli_xml_writer *out, struct sink *sink)
 	nli_xml_text_element(out, "digest", text);
 }
 
-static void write_document(struct nli_xml_writer *out, struct sink *sink)
-{
-	nli_xml_open(out, "machine");
-	nli_xml_set(out, "version", "2.0");
-	nli_network_write(out);
-	nli_ibfabric_write(out);
-	write_digest(out, sink);
-	nli_xml_close(out);
-	nli_xml_close(out);
-}
-
 int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
 {
 	return nli_xml_write_with(fabric, NULL, stream, err);
@@ -73,11 +77,22 @@ int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwlo
 		       FILE *stream, struct netloc_error *err)
 {
 	struct sink sink = { .stream = stream };
-	struct nli_xml_writer out = { .fabric = fabric, .hwloc_dir = hwloc_dir };
+	struct nli_xml_writer out = { 0 };
 
 	XXH3_128bits_reset(&sink.hash);
-	if (nli_xml_begin(&out, pour, &sink) < 0)
+	if (nli_xml_begin(&out, write_bytes, &sink) < 0)
 		return nli_fail_memory(err);
-	write_document(&out, &sink);
+	nli_xml_open(&out, "machine");
+	nli_xml_set(&out, "version", "2.0");
+	nli_network_write(&out, fabric, hwloc_dir);
+	nli_ibfabric_write(&out, fabric);
+	write_digest(&out, &sink);
+	nli_xml_close(&out);
+	nli_xml_close(&out);
 	return nli_xml_end(&out, err);
+}
+
+int nli_netloc_xml_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
+{
+	return nli_xml_write(export->fabric, stream, err);
 }

@@ -8,12 +8,9 @@
 #include <stdio.h>
 
 #include "netloc/formats/common/sax.h"
-#include "netloc/util/xml-writer.h"
+#include "netloc/hwloc/host-xml.h"
 
 #define NLI_XML_VERSION 1
-
-/* By enum nli_kind. */
-extern const char *const nli_xml_kinds[];
 
 int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err);
 

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Every format, a row each. read.c includes this with WRITE() empty, so that the library links no
+ * writer, and write.c includes it with READ() and LINES() empty.
+ *
+ * READ is for a file that is of one format. LINES is for the text dumps: each line of any other
+ * file goes to the first of them that claims it.
+ */
+/* clang-format off */
+{ .name = "xml", READ(nli_is_netloc_xml, nli_netloc_xml_read)
+  WRITE(nli_netloc_xml_write, NLI_HOLDS_FABRIC, "netloc XML, the stored format") },
+{ .name = "json", WRITE(nli_json_write_model, NLI_HOLDS_SNAPSHOT, "the whole model, of every fabric") },
+{ .name = "lfts", LINES(nli_lfts_format) },
+{ .name = "fdbs", LINES(nli_fdbs_format) },
+{ .name = "ibnetdiscover", LINES(nli_ibnetdiscover_format)
+  WRITE(nli_ibnetdiscover_write, NLI_HOLDS_FABRIC, "a topology file, which ibsim can replay") },
+{ .name = "ibnetdiscover-ports", LINES(nli_ibnetdiscover_ports_format) },
+{ .name = "lst", LINES(nli_lst_format) },
+{ .name = "netloc-txt", READ(nli_is_nodes_text, nli_nodes_text_read)
+  WRITE(nli_nodes_text_write, NLI_HOLDS_FABRIC, "old netloc's -nodes.txt, with every pair's path") },
+{ .name = "draw-json", WRITE(nli_draw_json_write, NLI_HOLDS_FABRIC, "what old netloc's viewer opens") },
+{ .name = "hwloc", READ(nli_is_hwloc_xml, nli_hwloc_xml_read)
+  WRITE(nli_cluster_write, NLI_HOLDS_HOSTS, "hosts under their switches, as one hwloc XML") },
+{ .name = "slurm", WRITE(nli_slurm_write_tree, NLI_HOLDS_HOSTS, "topology.conf for topology/tree") },
+{ .name = "slurm-block", WRITE(nli_slurm_write_blocks, NLI_HOLDS_HOSTS,
+		       "topology.conf for topology/block, in Slurm 24.05 or later") },
+{ .name = "slurm-yaml", WRITE(nli_slurm_write_yaml, NLI_HOLDS_HOSTS,
+		      "topology.yaml with both, in Slurm 25.05 or later") },
+{ .name = "scotch", WRITE(nli_scotch_write, NLI_HOLDS_HOSTS, "a target architecture for Scotch's mappers") },
+{ .name = "dot", WRITE(nli_dot_write, NLI_HOLDS_FABRIC, "a graph that Graphviz lays out in tiers") },
+{ .name = "graphml", WRITE(nli_graphml_write, NLI_HOLDS_FABRIC,
+		   "every switch, host and cable, for graph tools") },
