@@ -5,8 +5,10 @@ import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-export function launch() {
-	const found = execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]);
+/** The first of these programs that there is, or else the whole browser. */
+export function launch(...preferred) {
+	const names = [...preferred, "chromium", "chromium-browser"];
+	const found = execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")]);
 	return chromium.launch({
 		executablePath: found.toString().trim(),
 		args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"],

@@ -7,7 +7,8 @@ import * as robustness from "./robustness.js";
 import * as routing from "./routing.js";
 
 const [name, file] = process.argv.slice(2);
-const browser = await launch();
+// The same engine without tabs, profiles and extensions, which take longer to start than a scenario.
+const browser = await launch("chromium-headless-shell");
 try {
 	const visit = await Visit.open(browser, file);
 	const scenario = { ...exploring, ...overlays, ...robustness, ...routing }[name];
