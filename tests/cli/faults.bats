@@ -2,12 +2,21 @@
 # Gathering a sick fabric: a fat tree of 128 hosts, scanned from node001 on leaf1.
 load common
 
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	start_lab sim fat-tree 8
+	on sim netloc gather -o good
+	lab down sim
+	content good >good.xml
+}
+
+# Each test harms a simulator of its own. opensm gives the same cables the same LIDs and tables.
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	start_lab sim fat-tree 8
-	on sim netloc gather -o good >/dev/null
+	cp -r "$BATS_FILE_TMPDIR"/{sim.net,good,good.xml} .
 	cp -r good out
-	content good >good.xml
+	lab up sim sim.net
+	lab route sim
 }
 
 id_of() {
