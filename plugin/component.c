@@ -35,7 +35,7 @@ static void annotate(const struct source *source, hwloc_topology_t topology, boo
 	};
 
 	if (nli_attach(&attach, nli_ctx_number(&source->ctx, NLI_OPTION_SCOPE)) > 0)
-		source_complain(source, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
+		source_log(source, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
 }
 
 static int discover(hwloc_topology_t topology, bool is_imported)
@@ -71,11 +71,11 @@ static struct hwloc_backend *instantiate(struct hwloc_topology *topology,
 					 const void *data2, const void *data3)
 {
 	struct hwloc_backend *backend = nli_hwloc_backend_alloc(topology, component);
+	bool is_imported = excluded_phases & HWLOC_DISC_PHASE_CPU;
 
 	(void)data1, (void)data2, (void)data3;
 	if (backend)
-		backend->discover = excluded_phases & HWLOC_DISC_PHASE_CPU ? discover_imported
-									   : discover_native;
+		backend->discover = is_imported ? discover_imported : discover_native;
 	return backend;
 }
 

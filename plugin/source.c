@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "netloc/model/guest.h"
-#include "netloc/util/frame.h"
+#include "netloc/util/child.h"
 #include "netloc/util/log.h"
 
 /* The command has a deadline for each fabric that it scans, and should be the one to report it. */
@@ -16,7 +16,7 @@ static bool is_from_environment(const struct source *source, enum nli_option opt
 	return source->ctx.settings[option].origin == NLI_FROM_ENVIRONMENT;
 }
 
-void source_complain(const struct source *source, enum nli_level level, const char *message)
+void source_log(const struct source *source, enum nli_level level, const char *message)
 {
 	if (is_from_environment(source, NLI_OPTION_SOURCE) &&
 	    level <= nli_ctx_number(&source->ctx, NLI_OPTION_LOG_LEVEL))
@@ -50,7 +50,7 @@ static int receive(const struct nli_frame *frame, char **payloadp, void *source,
 	}
 	nli_error_set(&message, "%s", payload);
 	if (frame->type == NLI_FRAME_WARNING)
-		source_complain(source, NLI_LOG_WARNING, message.text);
+		source_log(source, NLI_LOG_WARNING, message.text);
 	return 0;
 }
 
@@ -81,18 +81,18 @@ static bool renames(const struct source *source)
 
 static int open_named(struct source *source, const char *name, struct netloc_error *err)
 {
-	const char *export = is_from_environment(source, NLI_OPTION_EXPORT)
-				     ? nli_ctx_text(&source->ctx, NLI_OPTION_EXPORT)
-				     : NULL;
+	const char *export = NULL;
 
+	if (is_from_environment(source, NLI_OPTION_EXPORT))
+		export = nli_ctx_text(&source->ctx, NLI_OPTION_EXPORT);
 	source->scanned_here = !strcmp(name, NLI_SOURCE_LIVE);
 	if (!strcmp(name, "-"))
 		return nli_fail(err, -EINVAL, "standard input belongs to the program; name a file");
 	if (source->scanned_here && nli_guest_check_scan(err) < 0)
 		return -EPERM;
 	if (export && nli_guest_is_one_of_many()) {
-		source_complain(source, NLI_LOG_WARNING,
-				"NETLOC_EXPORT is ignored in a job of several ranks");
+		source_log(source, NLI_LOG_WARNING,
+			   "NETLOC_EXPORT is ignored in a job of several ranks");
 		export = NULL;
 	}
 	if (!source->scanned_here && !export && !renames(source) &&
@@ -111,7 +111,7 @@ bool source_open(struct source *source)
 		if (!open_named(source, name, &err))
 			return true;
 		nli_error_set(&err, "cannot use NETLOC_SOURCE: %s", err.text);
-		source_complain(source, NLI_LOG_ERROR, err.text);
+		source_log(source, NLI_LOG_ERROR, err.text);
 		return false;
 	}
 	/* Most machines have no snapshot, and wording that for nobody takes time. */

@@ -14,4 +14,4 @@ struct source {
 /* Returns false if there is nothing to attach. */
 bool source_open(struct source *source);
 /* The one line that a user who named the source gets without asking for a log. */
-void source_complain(const struct source *source, enum nli_level level, const char *message);
+void source_log(const struct source *source, enum nli_level level, const char *message);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * The builder: a source tells it plain facts, in any order and as often as it likes, and gets a
+ * The builder: a source adds plain facts, in any order and as often as it likes, and gets a
  * fabric. In a fact, zero and NULL mean "not said". Facts that contradict each other, or that are
  * missing, become gaps: what is sound is kept.
  *
- * Telling a fact cannot fail. The first failure (no memory, or a limit passed) is remembered, and
+ * Adding a fact cannot fail. The first failure (no memory, or a limit passed) is remembered, and
  * nli_builder_status() and nli_builder_finish() return it.
  */
 #pragma once
@@ -72,7 +72,7 @@ void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fac
 void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
 			      const struct nli_counters *counters);
 
-/* A switch has a table that routes no LID from `size` on. Entries never told are "not read". */
+/* A switch has a table that routes no LID from `size` on. Entries never added are "not read". */
 void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned size);
 /* The output ports of `count` LIDs; NLI_ENTRY_NO_ROUTE is an entry like any other. */
 void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
@@ -80,7 +80,7 @@ void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigne
 
 /* A table takes this LID for that port's. It is only checked, not believed. */
 void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid);
-/* Whatever is told of these entries is not to be believed. */
+/* These entries are unknown, whatever other facts say. */
 void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			      unsigned count);
 /* This file is of the kind that has every switch's table: a switch without one is a gap. */
@@ -104,7 +104,7 @@ void nli_builder_add_gap(struct nli_builder *builder, uint64_t guid, uint32_t po
 void nli_builder_add_old_gap(struct nli_builder *builder, uint64_t guid, uint32_t port,
 			     const char *message);
 
-/* Tell everything that a fabric holds. */
+/* Add everything that a fabric holds. */
 void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric);
 /* Take over another builder's facts, and free it. */
 void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *other);

@@ -3,17 +3,17 @@
 #include "netloc/builder/draft.h"
 
 /* The port that can take a cable, or NLI_NONE: a switch's port 0 is inside it. */
-static uint32_t find_socket(const struct nli_draft *draft, uint64_t guid, unsigned number)
+static uint32_t find_cable_end(const struct nli_draft *draft, uint64_t guid, unsigned number)
 {
 	return number ? nli_draft_node_port(draft, guid, number) : NLI_NONE;
 }
 
-static void complain(struct nli_draft *draft, const struct nli_port_input *told,
-		     const char *problem)
+static void add_cable_gap(struct nli_draft *draft, const struct nli_port_input *input,
+			  const char *problem)
 {
-	const struct nli_port_fact *fact = &told->fact;
+	const struct nli_port_fact *fact = &input->fact;
 
-	draft->builder->where = told->where;
+	draft->builder->where = input->where;
 	nli_builder_add_gap(draft->builder, fact->node_guid, fact->number,
 			    "the cable from port %u of %s to port %u of %s %s", fact->number,
 			    nli_guid_hex(fact->node_guid).text, fact->peer_number,
@@ -22,27 +22,27 @@ static void complain(struct nli_draft *draft, const struct nli_port_input *told,
 
 struct claim {
 	uint32_t peer;
-	const struct nli_port_input *told; /* NULL if the port names no peer */
+	const struct nli_port_input *input; /* NULL if the port names no peer */
 };
 
 static void collect_claims(struct nli_draft *draft, struct claim *claims)
 {
 	for (size_t i = 0; i < draft->builder->ports.count; i++) {
-		const struct nli_port_input *told = &draft->builder->ports.items[i];
+		const struct nli_port_input *input = &draft->builder->ports.items[i];
 		uint32_t port, peer;
 
-		if (!told->fact.peer_guid)
+		if (!input->fact.peer_guid)
 			continue;
-		port = find_socket(draft, told->fact.node_guid, told->fact.number);
-		peer = find_socket(draft, told->fact.peer_guid, told->fact.peer_number);
+		port = find_cable_end(draft, input->fact.node_guid, input->fact.number);
+		peer = find_cable_end(draft, input->fact.peer_guid, input->fact.peer_number);
 		if (peer != NLI_NONE)
 			draft->ports[peer].known = true;
 		if (port == NLI_NONE || peer == NLI_NONE)
-			complain(draft, told, "has an end that does not exist");
-		else if (!claims[port].told)
-			claims[port] = (struct claim){ peer, told };
+			add_cable_gap(draft, input, "has an end that does not exist");
+		else if (!claims[port].input)
+			claims[port] = (struct claim){ peer, input };
 		else if (claims[port].peer != peer)
-			complain(draft, told, "is a second one in that port");
+			add_cable_gap(draft, input, "is a second one in that port");
 	}
 }
 
@@ -63,20 +63,21 @@ void nli_draft_cables(struct nli_draft *draft)
 	for (uint32_t port = 0; port < draft->port_count; port++) {
 		uint32_t peer = claims[port].peer;
 
-		if (claims[port].told && peer >= port && claims[peer].told &&
+		if (claims[port].input && peer >= port && claims[peer].input &&
 		    claims[peer].peer == port)
 			connect_ports(draft, port, peer);
 	}
 	for (uint32_t port = 0; port < draft->port_count; port++) {
 		uint32_t peer = claims[port].peer;
 
-		if (!claims[port].told || draft->ports[port].peer != NLI_NONE)
+		if (!claims[port].input || draft->ports[port].peer != NLI_NONE)
 			continue;
-		if (claims[peer].told || draft->ports[peer].peer != NLI_NONE) {
-			complain(draft, claims[port].told, "is contradicted by its other end");
+		if (claims[peer].input || draft->ports[peer].peer != NLI_NONE) {
+			add_cable_gap(draft, claims[port].input,
+				      "is contradicted by its other end");
 			continue;
 		}
-		complain(draft, claims[port].told, "is seen from one end only");
+		add_cable_gap(draft, claims[port].input, "is seen from one end only");
 		connect_ports(draft, port, peer);
 	}
 }

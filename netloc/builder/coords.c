@@ -17,11 +17,11 @@ struct pair {
 	uint32_t a, b;
 };
 
-struct forest {
+struct groups {
 	struct nli_draft *draft;
 	struct nli_switch_graph graph;
 	uint32_t *sets; /* per node: the switches that count as one so far */
-	uint32_t *homes; /* per host: the switch that places it, or NLI_NONE */
+	uint32_t *main_leaves; /* per host: the switch that places it, or NLI_NONE */
 };
 
 /* The different tiered switches to which a host is cabled, in rail order. */
@@ -48,7 +48,7 @@ static int compare_pairs(const void *a, const void *b, void *unused)
 	const struct pair *x = a, *y = b;
 
 	(void)unused;
-	return x->a != y->a ? NLI_ORDER(x->a, y->a) : NLI_ORDER(x->b, y->b);
+	return NLI_ORDER_2(x->a, y->a, x->b, y->b);
 }
 
 struct sharing {
@@ -106,9 +106,9 @@ static bool are_two_rails(const struct nli_draft *draft, const struct pair *pair
  * Most hosts must agree: one that is miscabled, or a server on two leaves, merges nothing. Where
  * each leaf has a device of its own, a host on only one of them just has a rail down.
  */
-static void merge_rails(struct forest *forest)
+static void merge_rails(struct groups *groups)
 {
-	struct nli_draft *draft = forest->draft;
+	struct nli_draft *draft = groups->draft;
 	struct sharing sharing = { .hosts = nli_draft_filled(draft, draft->node_count, 0),
 				   .spread_hosts = nli_draft_filled(draft, draft->node_count, 0) };
 
@@ -128,70 +128,70 @@ static void merge_rails(struct forest *forest)
 		if (twice > NLI_MAX(sharing.spread_hosts[pair->a], sharing.spread_hosts[pair->b]) &&
 		    (twice > NLI_MIN(sharing.hosts[pair->a], sharing.hosts[pair->b]) ||
 		     are_two_rails(draft, pair)))
-			nli_set_join(forest->sets, pair->a, pair->b);
+			nli_set_join(groups->sets, pair->a, pair->b);
 	}
 	free(sharing.pairs.items);
 }
 
-/* A host lives where most of its leaves are, and failing that by its first rail. */
-static uint32_t find_home(struct forest *forest, const struct nli_host *host)
+/* A leaf of the group that has most of the host's leaves; of equals, that of its first rail. */
+static uint32_t find_main_leaf(struct groups *groups, const struct nli_host *host)
 {
-	uint32_t leaves[RAILS_COMPARED], count = list_leaves(forest->draft, host, leaves);
-	uint32_t home = NLI_NONE, most = 0;
+	uint32_t leaves[RAILS_COMPARED], count = list_leaves(groups->draft, host, leaves);
+	uint32_t main_leaf = NLI_NONE, most = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t together = 0;
 
 		for (uint32_t j = 0; j < count; j++)
-			together += nli_set_find(forest->sets, leaves[i]) ==
-				    nli_set_find(forest->sets, leaves[j]);
+			together += nli_set_find(groups->sets, leaves[i]) ==
+				    nli_set_find(groups->sets, leaves[j]);
 		if (together > most) {
 			most = together;
-			home = leaves[i];
+			main_leaf = leaves[i];
 		}
 	}
-	return home;
+	return main_leaf;
 }
 
 /* Join each switch of a tier with those below it. An empty branch joins nothing. */
-static void merge_tier(struct forest *forest, unsigned tier)
+static void merge_tier(struct groups *groups, unsigned tier)
 {
-	const struct nli_node *nodes = forest->draft->nodes;
-	uint32_t *in_use = forest->graph.adapters;
+	const struct nli_node *nodes = groups->draft->nodes;
+	uint32_t *in_use = groups->graph.adapters;
 
-	for (uint32_t node = 0; node < forest->graph.node_count; node++) {
+	for (uint32_t node = 0; node < groups->graph.node_count; node++) {
 		if (nodes[node].tier != tier)
 			continue;
-		NLI_EACH_NEIGHBOUR(&forest->graph, node, next)
+		NLI_EACH_NEIGHBOUR(&groups->graph, node, next)
 			if (nodes[*next].tier < tier && in_use[*next]) {
-				nli_set_join(forest->sets, node, *next);
+				nli_set_join(groups->sets, node, *next);
 				in_use[node] = 1;
 			}
 	}
 }
 
 /* Leave in each host's coordinates the groups that hold it, each known by one of its switches. */
-static void find_groups(struct forest *forest)
+static void find_groups(struct groups *groups)
 {
-	struct nli_draft *draft = forest->draft;
+	struct nli_draft *draft = groups->draft;
 	unsigned count = draft->summary.coord_count;
 
-	merge_rails(forest);
+	merge_rails(groups);
 	for (uint32_t host = 0; host < draft->host_count; host++)
-		forest->homes[host] = find_home(forest, &draft->hosts[host]);
+		groups->main_leaves[host] = find_main_leaf(groups, &draft->hosts[host]);
 	for (unsigned tier = 0; tier + 1 < count; tier++) {
-		merge_tier(forest, tier);
+		merge_tier(groups, tier);
 		for (uint32_t host = 0; host < draft->host_count; host++)
-			if (forest->homes[host] != NLI_NONE)
+			if (groups->main_leaves[host] != NLI_NONE)
 				draft->coords[host * count + count - 2 - tier] =
-					nli_set_find(forest->sets, forest->homes[host]);
+					nli_set_find(groups->sets, groups->main_leaves[host]);
 	}
 }
 
 /* Siblings count in the order of their first hosts. Unnamed adapters come last, to shift none. */
-static void number_groups(struct forest *forest)
+static void number_groups(struct groups *groups)
 {
-	struct nli_draft *draft = forest->draft;
+	struct nli_draft *draft = groups->draft;
 	size_t count = draft->summary.coord_count, slots = count * draft->node_count;
 	uint32_t *numbers = nli_draft_filled(draft, slots, NLI_NONE);
 	uint32_t *children = nli_draft_filled(draft, slots, 0), top_children = 0;
@@ -200,7 +200,8 @@ static void number_groups(struct forest *forest)
 		for (uint32_t host = 0; host < draft->host_count; host++) {
 			uint32_t *coords = draft->coords + host * count, *siblings = &top_children;
 
-			if (forest->homes[host] == NLI_NONE || draft->hosts[host].named != named)
+			if (groups->main_leaves[host] == NLI_NONE ||
+			    draft->hosts[host].named != named)
 				continue;
 			for (size_t level = 0; level + 1 < count; level++) {
 				size_t slot = level * draft->node_count + coords[level];
@@ -216,17 +217,17 @@ static void number_groups(struct forest *forest)
 
 void nli_draft_coords(struct nli_draft *draft)
 {
-	struct forest forest = { .draft = draft };
+	struct groups groups = { .draft = draft };
 
 	if (!draft->summary.tiers)
 		return;
 	draft->summary.coord_count = draft->summary.tiers;
 	draft->coords =
 		nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
-	forest.sets = nli_draft_sequence(draft, draft->node_count);
-	forest.homes = nli_draft_filled(draft, draft->host_count, NLI_NONE);
-	if (!nli_switch_graph_build(&forest.graph, draft))
+	groups.sets = nli_draft_sequence(draft, draft->node_count);
+	groups.main_leaves = nli_draft_filled(draft, draft->host_count, NLI_NONE);
+	if (!nli_switch_graph_build(&groups.graph, draft))
 		return;
-	find_groups(&forest);
-	number_groups(&forest);
+	find_groups(&groups);
+	number_groups(&groups);
 }

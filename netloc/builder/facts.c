@@ -6,17 +6,16 @@
 
 #include "netloc/util/utf8.h"
 
-/* A source may tell each fact a few times, but one that never ends must not fill the memory. */
+/* A source may add each fact a few times, but one that never ends must not fill the memory. */
 #define FACTS_MAX ((size_t)2 * NLI_PORTS_MAX)
 #define KEPT_BYTES_MAX ((size_t)3 * NLI_TABLE_BYTES_MAX)
 #define GAPS_MAX 100000
 #define OWNERS_MAX 200000
 
 /* Room for one more fact, or NULL after a failure. */
-#define TELL(builder, array)                                                                       \
-	(has_room(builder, (array)->count)                                                         \
-		 ? (__typeof__((array)->items))nli_builder_check_alloc(builder, NLI_APPEND(array)) \
-		 : NULL)
+#define APPEND(builder, array)                                \
+	((__typeof__((array)->items))nli_builder_check_alloc( \
+		builder, has_room(builder, (array)->count) ? NLI_APPEND(array) : NULL))
 
 struct nli_builder *nli_builder_new(void)
 {
@@ -126,57 +125,57 @@ void nli_builder_set_line(struct nli_builder *builder, unsigned line)
 
 void nli_builder_add_node(struct nli_builder *builder, const struct nli_node_fact *fact)
 {
-	struct nli_node_input *told;
+	struct nli_node_input *input;
 
 	if (!fact->guid || fact->kind == NLI_KIND_UNKNOWN || fact->kind >= NLI_KINDS) {
 		nli_builder_add_gap(builder, 0, NLI_NONE, "a node has no GUID or no known type");
 		return;
 	}
-	told = TELL(builder, &builder->nodes);
-	if (!told)
+	input = APPEND(builder, &builder->nodes);
+	if (!input)
 		return;
-	*told = (struct nli_node_input){ *fact, builder->where };
-	told->fact.description =
+	*input = (struct nli_node_input){ *fact, builder->where };
+	input->fact.description =
 		nli_builder_copy_text(builder, fact->description, NLI_DESCRIPTION_MAX);
 }
 
 void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fact *fact)
 {
-	struct nli_port_input *told = TELL(builder, &builder->ports);
+	struct nli_port_input *input = APPEND(builder, &builder->ports);
 
-	if (!told)
+	if (!input)
 		return;
-	*told = (struct nli_port_input){ *fact, builder->where };
+	*input = (struct nli_port_input){ *fact, builder->where };
 	/* 0xffff is how a port without a LID often shows. */
 	if (fact->lid > NLI_LID_MAX)
-		told->fact.lid = 0;
+		input->fact.lid = 0;
 }
 
 void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact)
 {
-	struct nli_name_fact *told = TELL(builder, &builder->names);
+	struct nli_name_fact *input = APPEND(builder, &builder->names);
 
-	if (!told)
+	if (!input)
 		return;
-	*told = *fact;
-	told->name = nli_builder_copy_text(builder, fact->name, NLI_DESCRIPTION_MAX);
-	told->device = nli_builder_copy_text(builder, fact->device, NLI_DESCRIPTION_MAX);
+	*input = *fact;
+	input->name = nli_builder_copy_text(builder, fact->name, NLI_DESCRIPTION_MAX);
+	input->device = nli_builder_copy_text(builder, fact->device, NLI_DESCRIPTION_MAX);
 }
 
 void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
 			      const struct nli_counters *counters)
 {
-	struct nli_counters_input *told = TELL(builder, &builder->counters);
+	struct nli_counters_input *input = APPEND(builder, &builder->counters);
 
-	if (told)
-		*told = (struct nli_counters_input){ node_guid, number, *counters };
+	if (input)
+		*input = (struct nli_counters_input){ node_guid, number, *counters };
 }
 
 void nli_builder_lend_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			      const uint8_t *ports, unsigned count)
 {
 	struct nli_entries_input *input =
-		first_lid <= NLI_LID_MAX ? TELL(builder, &builder->entries) : NULL;
+		first_lid <= NLI_LID_MAX ? APPEND(builder, &builder->entries) : NULL;
 
 	if (input)
 		*input = (struct nli_entries_input){
@@ -205,11 +204,11 @@ void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned 
 
 void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid)
 {
-	struct nli_lid_owner_input *told =
-		builder->owners.count < OWNERS_MAX ? TELL(builder, &builder->owners) : NULL;
+	struct nli_lid_owner_input *input =
+		builder->owners.count < OWNERS_MAX ? APPEND(builder, &builder->owners) : NULL;
 
-	if (told)
-		*told = (struct nli_lid_owner_input){ port_guid, builder->where, lid };
+	if (input)
+		*input = (struct nli_lid_owner_input){ port_guid, builder->where, lid };
 }
 
 void nli_builder_void_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
@@ -237,7 +236,7 @@ void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_i
 			nli_field_set(&builder->summary, def, value->value);
 		return;
 	}
-	input = TELL(builder, &builder->values);
+	input = APPEND(builder, &builder->values);
 	if (input)
 		*input = *value;
 }
@@ -308,7 +307,7 @@ void nli_builder_add_note(struct nli_builder *builder, const char *key, const ch
 	if (!note && builder->notes.count == NLI_NOTES_MAX)
 		nli_builder_fail(builder, -EFBIG, "there are more than %d notes", NLI_NOTES_MAX);
 	if (!note)
-		note = TELL(builder, &builder->notes);
+		note = APPEND(builder, &builder->notes);
 	if (note)
 		*note = (struct nli_note_input){
 			nli_builder_copy_text(builder, key, NLI_NAME_MAX),
@@ -320,7 +319,7 @@ void nli_builder_add_old_gap(struct nli_builder *builder, uint64_t guid, uint32_
 			     const char *message)
 {
 	struct nli_gap_input *gap =
-		builder->gaps.count < GAPS_MAX ? TELL(builder, &builder->gaps) : NULL;
+		builder->gaps.count < GAPS_MAX ? APPEND(builder, &builder->gaps) : NULL;
 
 	if (gap)
 		*gap = (struct nli_gap_input){

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The facts that a builder holds, as they were told. Private to this folder. */
+/* The facts that a builder holds, as they were added. Private to this folder. */
 #pragma once
 
 #include "netloc/builder/builder.h"

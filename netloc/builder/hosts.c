@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Hosts: the adapters that bear one name. */
+/* Hosts: the adapters that have one name. */
 #include <fnmatch.h>
 #include <string.h>
 

@@ -74,7 +74,7 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
-	/* The library maps images at a glance, and damage must not be sealed into a new one. */
+	/* The library checks only the header, and damage must not be sealed into a new one. */
 	if (nli_image_verify(fabric->image, NULL) < 0) {
 		nli_builder_fail(builder, -EBADMSG, NLI_INDEX_DAMAGED);
 		return;

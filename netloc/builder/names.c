@@ -11,8 +11,9 @@ static struct nli_parsed_name read_text(const struct nli_node *node, const char 
 {
 	if (node->kind == NLI_KIND_AGGREGATION)
 		return (struct nli_parsed_name){ "", "" };
-	return node->kind == NLI_KIND_ADAPTER ? nli_description_host(text, pattern)
-					      : nli_description_switch(text);
+	if (node->kind == NLI_KIND_ADAPTER)
+		return nli_description_host(text, pattern);
+	return nli_description_switch(text);
 }
 
 static void set_name(struct nli_draft *draft, uint32_t node, const char *name, const char *device,
@@ -64,7 +65,7 @@ static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
 	return node;
 }
 
-/* Of equal evidence the later counts: a stored name is told before the options that change it. */
+/* Of equal evidence the later counts: a stored name is added before the options that change it. */
 static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, bool *is_named)
 {
 	uint32_t node = find_subject(draft, fact->guid);
@@ -109,21 +110,18 @@ static int compare_descriptions(const void *a, const void *b, void *arg)
  */
 static void forget_void_names(struct nli_draft *draft, bool *is_named)
 {
-	uint32_t *nodes = nli_draft_filled(draft, draft->node_count, 0), count = 0;
-	bool *was_void = NLI_BUILDER_NEW(draft->builder, bool, draft->node_count);
-	bool is_mapped = false;
+	uint32_t *nodes = nli_draft_filled(draft, draft->builder->names.count, 0), count = 0;
 
 	NLI_EACH(fact, &draft->builder->names) {
-		uint32_t node = fact->naming == NLI_NAMING_GUID ? find_subject(draft, fact->guid)
-								: NLI_NONE;
-
-		if (!nodes || !was_void || node == NLI_NONE || was_void[node])
+		if (!nodes || fact->naming != NLI_NAMING_GUID)
 			continue;
-		was_void[node] = true;
-		nodes[count++] = node;
+		nodes[count] = find_subject(draft, fact->guid);
+		count += nodes[count] != NLI_NONE;
 	}
 	nli_sort(nodes, count, sizeof(*nodes), compare_descriptions, draft);
-	for (uint32_t first = 0, end; first < count; first = end, is_mapped = false) {
+	for (uint32_t first = 0, end; first < count; first = end) {
+		bool is_mapped = false;
+
 		for (end = first;
 		     end < count && !compare_descriptions(&nodes[first], &nodes[end], draft); end++)
 			is_mapped |= draft->nodes[nodes[end]].naming == NLI_NAMING_MAP;
@@ -132,7 +130,7 @@ static void forget_void_names(struct nli_draft *draft, bool *is_named)
 	}
 }
 
-/* By name, then device; among rivals for both, the best evidence comes first. */
+/* By name, then device; among those equal in both, the best evidence comes first. */
 static int compare_names(const void *a, const void *b, void *arg)
 {
 	const struct nli_draft *draft = arg;
@@ -169,7 +167,7 @@ static bool settle_devices(struct nli_draft *draft, const uint32_t *nodes, uint3
 	bool changed = false;
 
 	for (uint32_t first = 0, end; first < count; first = end) {
-		uint32_t losers = first;
+		uint32_t first_void = first;
 
 		for (end = first + 1; end < count && same_device(draft, nodes[first], nodes[end]);)
 			end++;
@@ -177,18 +175,20 @@ static bool settle_devices(struct nli_draft *draft, const uint32_t *nodes, uint3
 			continue;
 		/* The admin has said that these are one host, so it is their devices that are
 		 * wrong. */
-		while (losers < end && draft->nodes[nodes[losers]].naming == NLI_NAMING_MAP &&
+		while (first_void < end &&
+		       draft->nodes[nodes[first_void]].naming == NLI_NAMING_MAP &&
 		       draft->nodes[nodes[first + 1]].naming == NLI_NAMING_MAP)
-			draft->texts[nodes[losers++]].device = "";
-		losers += draft->nodes[nodes[first]].naming > draft->nodes[nodes[first + 1]].naming;
-		for (uint32_t i = losers; i < end; i++)
+			draft->texts[nodes[first_void++]].device = "";
+		first_void +=
+			draft->nodes[nodes[first]].naming > draft->nodes[nodes[first + 1]].naming;
+		for (uint32_t i = first_void; i < end; i++)
 			name_by_guid(draft, nodes[i]);
 		changed = true;
 	}
 	return changed;
 }
 
-/* Settle the claims of the nodes that bear one name. Returns whether any name changed. */
+/* Settle the claims of the nodes that have one name. Returns whether any name changed. */
 static bool settle_name(struct nli_draft *draft, const uint32_t *nodes, uint32_t count)
 {
 	bool changed = false;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* One record per node GUID, from everything that was said of it. */
+/* One record per node GUID, from all its facts, and which switches are the chips of one chassis. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,17 +8,15 @@
 /* NodeInfo:DeviceID of the SHARP aggregation node in Quantum switches. */
 #define AGGREGATION_DEVICE_ID 0xcf09
 
-/* What a node says of itself comes before hearsay, and otherwise the earlier fact comes first. */
+/* A node's own facts come before those from its peers, and otherwise the earlier comes first. */
 static int compare_facts(const void *a, const void *b, void *builder)
 {
-	const struct nli_node_input *told = ((const struct nli_builder *)builder)->nodes.items;
+	const struct nli_node_input *input = ((const struct nli_builder *)builder)->nodes.items;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
 
-	if (told[i].fact.guid != told[j].fact.guid)
-		return NLI_ORDER(told[i].fact.guid, told[j].fact.guid);
-	if (told[i].fact.from_peer != told[j].fact.from_peer)
-		return NLI_ORDER(told[i].fact.from_peer, told[j].fact.from_peer);
-	return NLI_ORDER(i, j);
+	if (input[i].fact.guid != input[j].fact.guid)
+		return NLI_ORDER(input[i].fact.guid, input[j].fact.guid);
+	return NLI_ORDER_2(input[i].fact.from_peer, input[j].fact.from_peer, i, j);
 }
 
 static void begin_node(struct nli_draft *draft, const struct nli_node_fact *fact)
@@ -69,11 +67,11 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 
 static size_t count_nodes(const struct nli_builder *builder, const uint32_t *order)
 {
-	const struct nli_node_input *told = builder->nodes.items;
+	const struct nli_node_input *input = builder->nodes.items;
 	size_t count = 0;
 
 	for (size_t i = 0; i < builder->nodes.count; i++)
-		count += !i || told[order[i]].fact.guid != told[order[i - 1]].fact.guid;
+		count += !i || input[order[i]].fact.guid != input[order[i - 1]].fact.guid;
 	return count;
 }
 
@@ -95,12 +93,12 @@ void nli_draft_nodes(struct nli_draft *draft)
 	if (!draft->nodes || !draft->texts)
 		return;
 	for (size_t i = 0; i < builder->nodes.count; i++) {
-		const struct nli_node_input *told = &builder->nodes.items[order[i]];
+		const struct nli_node_input *input = &builder->nodes.items[order[i]];
 
-		builder->where = told->where;
-		if (!i || told->fact.guid != draft->nodes[draft->node_count - 1].guid)
-			begin_node(draft, &told->fact);
-		add_to_node(draft, &told->fact);
+		builder->where = input->where;
+		if (!i || input->fact.guid != draft->nodes[draft->node_count - 1].guid)
+			begin_node(draft, &input->fact);
+		add_to_node(draft, &input->fact);
 	}
 	for (uint32_t i = 0; i < draft->node_count; i++)
 		draft->summary.nodes_of_kind[draft->nodes[i].kind]++;
@@ -117,4 +115,36 @@ uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid)
 		bsearch(&guid, draft->nodes, draft->node_count, sizeof(*node), compare_guid);
 
 	return node ? (uint32_t)(node - draft->nodes) : NLI_NONE;
+}
+
+static int compare_systems(const void *a, const void *b, void *draft)
+{
+	const struct nli_node *nodes = ((const struct nli_draft *)draft)->nodes;
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+
+	return NLI_ORDER_2(nodes[i].system_guid, nodes[j].system_guid, i, j);
+}
+
+/* The chips of a director share its system image GUID. */
+void nli_draft_chassis(struct nli_draft *draft)
+{
+	uint32_t *switches = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->node_count),
+		 count = 0;
+
+	if (!switches)
+		return;
+	for (uint32_t i = 0; i < draft->node_count; i++)
+		if (draft->nodes[i].kind == NLI_KIND_SWITCH && draft->nodes[i].system_guid)
+			switches[count++] = i;
+	nli_sort(switches, count, sizeof(*switches), compare_systems, draft);
+	for (uint32_t i = 1; i < count; i++) {
+		struct nli_node *before = &draft->nodes[switches[i - 1]];
+		struct nli_node *node = &draft->nodes[switches[i]];
+
+		if (node->system_guid != before->system_guid)
+			continue;
+		if (before->chassis == NLI_NONE)
+			before->chassis = switches[i - 1];
+		node->chassis = before->chassis;
+	}
 }

@@ -13,7 +13,7 @@ struct packing {
 	struct nli_gap *gaps;
 };
 
-static uint32_t pack(struct packing *packing, const char *text)
+static uint32_t add_string(struct packing *packing, const char *text)
 {
 	size_t offset = packing->strings.count, size = strlen(text) + 1;
 	char *copy;
@@ -63,24 +63,24 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 	packing->gaps = NLI_BUILDER_NEW(builder, struct nli_gap, builder->gaps.count);
 	if (!packing->notes || !packing->gaps)
 		return;
-	pack(packing, "");
+	add_string(packing, "");
 	for (uint32_t i = 0; i < draft->node_count; i++) {
-		draft->nodes[i].name = pack(packing, draft->texts[i].name);
-		draft->nodes[i].device = pack(packing, draft->texts[i].device);
-		draft->nodes[i].description = pack(packing, draft->texts[i].description);
+		draft->nodes[i].name = add_string(packing, draft->texts[i].name);
+		draft->nodes[i].device = add_string(packing, draft->texts[i].device);
+		draft->nodes[i].description = add_string(packing, draft->texts[i].description);
 	}
 	for (uint32_t i = 0; i < draft->host_count; i++)
 		draft->hosts[i].name = draft->nodes[draft->hosts[i].name].name;
 	for (size_t i = 0; i < builder->notes.count; i++) {
-		packing->notes[i].key = pack(packing, builder->notes.items[i].key);
-		packing->notes[i].value = pack(packing, builder->notes.items[i].value);
+		packing->notes[i].key = add_string(packing, builder->notes.items[i].key);
+		packing->notes[i].value = add_string(packing, builder->notes.items[i].value);
 		packing->notes[i].from_admin = builder->notes.items[i].from_admin;
 	}
 	for (size_t i = 0; i < builder->gaps.count; i++) {
 		const struct nli_gap_input *gap = &builder->gaps.items[i];
 
 		packing->gaps[i] =
-			(struct nli_gap){ gap->guid, gap->port, pack(packing, gap->message) };
+			(struct nli_gap){ gap->guid, gap->port, add_string(packing, gap->message) };
 	}
 }
 

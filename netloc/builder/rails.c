@@ -13,7 +13,7 @@ struct vote {
 	uint32_t value;
 };
 
-struct poll {
+struct rails {
 	struct nli_draft *draft;
 	struct vote *votes;
 	uint32_t *cabled; /* per host: how many of its ports are */
@@ -25,11 +25,12 @@ static int compare_votes(const void *a, const void *b)
 {
 	const struct vote *x = a, *y = b;
 
-	return x->leaf != y->leaf ? NLI_ORDER(x->leaf, y->leaf) : NLI_ORDER(x->value, y->value);
+	return NLI_ORDER_2(x->leaf, y->leaf, x->value, y->value);
 }
 
 /* The commonest value at each leaf. */
-static void tally(struct vote *votes, uint32_t count, bool tie_to_higher, uint32_t *winners)
+static void find_commonest(struct vote *votes, uint32_t count, bool tie_to_higher,
+			   uint32_t *winners)
 {
 	uint32_t most = 0;
 
@@ -47,9 +48,9 @@ static void tally(struct vote *votes, uint32_t count, bool tie_to_higher, uint32
 }
 
 /* A lone unnamed adapter is probably one of several in its machine, so it has no say. */
-static void hold(struct poll *poll, bool on_rails)
+static void count_votes(struct rails *rails, bool on_rails)
 {
-	const struct nli_draft *draft = poll->draft;
+	const struct nli_draft *draft = rails->draft;
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < draft->host_port_count; i++) {
@@ -60,11 +61,12 @@ static void hold(struct poll *poll, bool on_rails)
 		if (leaf == NLI_NONE || !draft->hosts[host].named)
 			continue;
 		if (!on_rails)
-			poll->votes[count++] = (struct vote){ leaf, poll->cabled[host] };
-		else if (poll->cabled[host] == poll->usual_cabled[leaf])
-			poll->votes[count++] = (struct vote){ leaf, port->rail };
+			rails->votes[count++] = (struct vote){ leaf, rails->cabled[host] };
+		else if (rails->cabled[host] == rails->usual_cabled[leaf])
+			rails->votes[count++] = (struct vote){ leaf, port->rail };
 	}
-	tally(poll->votes, count, !on_rails, on_rails ? poll->usual_rail : poll->usual_cabled);
+	find_commonest(rails->votes, count, !on_rails,
+		       on_rails ? rails->usual_rail : rails->usual_cabled);
 }
 
 static uint32_t count_in_order(struct nli_draft *draft, const struct nli_host *host)
@@ -85,16 +87,16 @@ static int compare_rails(const void *a, const void *b, void *draft)
 	const struct nli_port *ports = ((const struct nli_draft *)draft)->ports;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
 
-	return ports[i].rail != ports[j].rail ? NLI_ORDER(ports[i].rail, ports[j].rail)
-					      : NLI_ORDER(i, j);
+	return NLI_ORDER_2(ports[i].rail, ports[j].rail, i, j);
 }
 
 /* Two ports must not get one number, as they would where a leaf serves several rails. */
-static bool rails_collide(const struct poll *poll, const struct nli_host *host, uint32_t *taken_by)
+static bool rails_collide(const struct rails *rails, const struct nli_host *host,
+			  uint32_t *taken_by)
 {
 	for (uint32_t i = 0; i < host->port_count; i++) {
 		uint16_t rail =
-			poll->draft->ports[poll->draft->host_ports[host->first_port + i]].rail;
+			rails->draft->ports[rails->draft->host_ports[host->first_port + i]].rail;
 
 		if (rail == NLI_NO_RAIL)
 			continue;
@@ -105,19 +107,19 @@ static bool rails_collide(const struct poll *poll, const struct nli_host *host, 
 	return false;
 }
 
-static void follow_neighbours(const struct poll *poll, uint32_t index, uint32_t *taken_by)
+static void follow_neighbours(const struct rails *rails, uint32_t index, uint32_t *taken_by)
 {
-	struct nli_draft *draft = poll->draft;
+	struct nli_draft *draft = rails->draft;
 	const struct nli_host *host = &draft->hosts[index];
 	uint32_t *ports = draft->host_ports + host->first_port;
 
 	for (uint32_t i = 0; i < host->port_count; i++) {
 		uint32_t leaf = nli_draft_peer_switch(draft, ports[i]);
 
-		if (leaf != NLI_NONE && poll->cabled[index] < poll->usual_cabled[leaf])
-			draft->ports[ports[i]].rail = (uint16_t)poll->usual_rail[leaf];
+		if (leaf != NLI_NONE && rails->cabled[index] < rails->usual_cabled[leaf])
+			draft->ports[ports[i]].rail = (uint16_t)rails->usual_rail[leaf];
 	}
-	if (rails_collide(poll, host, taken_by))
+	if (rails_collide(rails, host, taken_by))
 		count_in_order(draft, host);
 	nli_sort(ports, host->port_count, sizeof(*ports), compare_rails, draft);
 }
@@ -125,7 +127,7 @@ static void follow_neighbours(const struct poll *poll, uint32_t index, uint32_t 
 void nli_draft_rails(struct nli_draft *draft)
 {
 	uint32_t *taken_by = nli_draft_filled(draft, draft->host_port_count, NLI_NONE);
-	struct poll poll = {
+	struct rails rails = {
 		.draft = draft,
 		.votes = NLI_BUILDER_NEW(draft->builder, struct vote, draft->host_port_count),
 		.cabled = nli_draft_filled(draft, draft->host_count, 0),
@@ -136,9 +138,9 @@ void nli_draft_rails(struct nli_draft *draft)
 	if (draft->builder->failure)
 		return;
 	for (uint32_t host = 0; host < draft->host_count; host++)
-		poll.cabled[host] = count_in_order(draft, &draft->hosts[host]);
-	hold(&poll, false);
-	hold(&poll, true);
+		rails.cabled[host] = count_in_order(draft, &draft->hosts[host]);
+	count_votes(&rails, false);
+	count_votes(&rails, true);
 	for (uint32_t host = 0; host < draft->host_count; host++)
-		follow_neighbours(&poll, host, taken_by);
+		follow_neighbours(&rails, host, taken_by);
 }

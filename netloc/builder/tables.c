@@ -8,11 +8,12 @@ static struct nli_node *find_switch(const struct nli_draft *draft, uint64_t guid
 {
 	uint32_t node = nli_draft_find_node(draft, guid);
 
-	return node != NLI_NONE && draft->nodes[node].kind == NLI_KIND_SWITCH ? &draft->nodes[node]
-									      : NULL;
+	if (node == NLI_NONE || draft->nodes[node].kind != NLI_KIND_SWITCH)
+		return NULL;
+	return &draft->nodes[node];
 }
 
-static void measure(struct nli_draft *draft)
+static void size_tables(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
 
@@ -49,7 +50,7 @@ static bool bit_is_set(const uint8_t *bits, uint32_t at)
 	return bits[at / 8] >> (at % 8) & 1;
 }
 
-/* An entry that was told with two different ports is unknown for good. */
+/* An entry that was given with two different ports is unknown for good. */
 static void fill(struct nli_draft *draft, const struct nli_entries_input *run, uint32_t start,
 		 uint8_t *disputed)
 {
@@ -78,7 +79,7 @@ static void fill(struct nli_draft *draft, const struct nli_entries_input *run, u
 				    conflicts > 1 ? " and others" : "");
 }
 
-static void distrust(const struct nli_draft *draft, const struct nli_entries_input *run,
+static void void_run(const struct nli_draft *draft, const struct nli_entries_input *run,
 		     uint8_t *disputed)
 {
 	const struct nli_node *node = find_switch(draft, run->guid);
@@ -89,7 +90,7 @@ static void distrust(const struct nli_draft *draft, const struct nli_entries_inp
 			(uint8_t)(1U << (node->table_offset + lid) % 8);
 }
 
-static void miss_tables(const struct nli_draft *draft)
+static void report_missing_tables(const struct nli_draft *draft)
 {
 	draft->builder->where = draft->builder->tables_expected;
 	for (uint32_t i = 0; i < draft->node_count && draft->builder->where.file; i++)
@@ -103,19 +104,19 @@ static void miss_tables(const struct nli_draft *draft)
 static void check_owners(const struct nli_draft *draft)
 {
 	for (size_t i = 0; i < draft->builder->owners.count; i++) {
-		const struct nli_lid_owner_input *told = &draft->builder->owners.items[i];
+		const struct nli_lid_owner_input *input = &draft->builder->owners.items[i];
 		uint32_t owner =
-			told->lid < draft->lid_count ? draft->port_of_lid[told->lid] : NLI_NONE;
-		uint32_t named = nli_draft_find_port(draft, told->port_guid);
+			input->lid < draft->lid_count ? draft->port_of_lid[input->lid] : NLI_NONE;
+		uint32_t named = nli_draft_find_port(draft, input->port_guid);
 
 		if (owner == NLI_NONE || named == NLI_NONE ||
 		    draft->ports[named].lid == draft->ports[owner].lid)
 			continue;
-		draft->builder->where = told->where;
+		draft->builder->where = input->where;
 		nli_builder_add_gap(
 			draft->builder, 0, NLI_NONE,
 			"LID %u is port %s's here, but another's in the topology; are they from the same day?",
-			told->lid, nli_guid_hex(told->port_guid).text);
+			input->lid, nli_guid_hex(input->port_guid).text);
 		return;
 	}
 }
@@ -125,18 +126,18 @@ void nli_draft_tables(struct nli_draft *draft)
 	struct nli_builder *builder = draft->builder;
 	uint8_t *disputed;
 
-	measure(draft);
+	size_tables(draft);
 	draft->tables = nli_builder_alloc(builder, draft->table_bytes);
 	draft->tables_read = nli_builder_alloc(builder, draft->table_bytes / 8 + 1);
 	disputed = nli_builder_alloc(builder, draft->table_bytes / 8 + 1);
 	if (!draft->tables || !draft->tables_read || !disputed)
 		return;
 	memset(draft->tables, NLI_ENTRY_NO_ROUTE, draft->table_bytes);
-	miss_tables(draft);
+	report_missing_tables(draft);
 	check_owners(draft);
 	for (size_t i = 0; i < builder->entries.count; i++)
 		if (builder->entries.items[i].is_void)
-			distrust(draft, &builder->entries.items[i], disputed);
+			void_run(draft, &builder->entries.items[i], disputed);
 	for (size_t i = 0; i < builder->entries.count; i++) {
 		const struct nli_entries_input *run = &builder->entries.items[i];
 		const struct nli_node *node = run->ports ? find_switch(draft, run->guid) : NULL;

@@ -11,9 +11,9 @@
 
 #define TIERS_MAX 8
 /* In a tree nearly every top switch reaches most leaves, so a few tries are enough. */
-#define SUMMIT_TRIES 64
+#define TOP_TRIES 64
 
-struct survey {
+struct search {
 	struct nli_draft *draft;
 	struct nli_switch_graph graph;
 	uint32_t *members; /* the switches of the island with most adapters */
@@ -33,25 +33,25 @@ struct guess {
 };
 
 /* A subnet is connected, but a partial dump of it need not be. */
-static void find_main_island(struct survey *survey)
+static void find_main_island(struct search *search)
 {
-	const struct nli_switch_graph *graph = &survey->graph;
+	const struct nli_switch_graph *graph = &search->graph;
 	uint32_t most = 0;
 
 	for (uint32_t node = 0; node < graph->node_count; node++) {
 		uint32_t count, adapters = 0;
 
-		if (!graph->adapters[node] || survey->side[node] != NLI_NONE)
+		if (!graph->adapters[node] || search->side[node] != NLI_NONE)
 			continue;
-		survey->scratch[0] = node;
-		count = nli_switch_graph_search(graph, survey->scratch, 1, survey->side);
+		search->scratch[0] = node;
+		count = nli_switch_graph_search(graph, search->scratch, 1, search->side);
 		for (uint32_t i = 0; i < count; i++)
-			adapters += graph->adapters[survey->scratch[i]];
+			adapters += graph->adapters[search->scratch[i]];
 		if (adapters <= most)
 			continue;
 		most = adapters;
-		survey->member_count = count;
-		memcpy(survey->members, survey->scratch, count * sizeof(uint32_t));
+		search->member_count = count;
+		memcpy(search->members, search->scratch, count * sizeof(uint32_t));
 	}
 }
 
@@ -59,52 +59,52 @@ static void find_main_island(struct survey *survey)
  * In a clean tree every edge joins an even tier to an odd one. If one of these two sides has few
  * adapters, they are service hosts on spines: forget them.
  */
-static void discount_spine_hosts(struct survey *survey)
+static void discount_spine_hosts(struct search *search)
 {
 	uint64_t adapters[2] = { 0, 0 };
 	unsigned minority;
 
-	for (uint32_t i = 0; i < survey->member_count; i++) {
-		uint32_t node = survey->members[i];
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		uint32_t node = search->members[i];
 
-		NLI_EACH_NEIGHBOUR(&survey->graph, node, next)
-			if (survey->side[*next] % 2 == survey->side[node] % 2)
+		NLI_EACH_NEIGHBOUR(&search->graph, node, next)
+			if (search->side[*next] % 2 == search->side[node] % 2)
 				return;
-		adapters[survey->side[node] % 2] += survey->graph.adapters[node];
+		adapters[search->side[node] % 2] += search->graph.adapters[node];
 	}
 	minority = adapters[1] < adapters[0];
 	if (3 * adapters[minority] > adapters[0] + adapters[1])
 		return;
-	for (uint32_t i = 0; i < survey->member_count; i++)
-		if (survey->side[survey->members[i]] % 2 == minority)
-			survey->graph.adapters[survey->members[i]] = 0;
+	for (uint32_t i = 0; i < search->member_count; i++)
+		if (search->side[search->members[i]] % 2 == minority)
+			search->graph.adapters[search->members[i]] = 0;
 }
 
-static uint32_t median_adapters(const struct survey *survey)
+static uint32_t median_adapters(const struct search *search)
 {
 	uint32_t count = 0;
 
-	for (uint32_t i = 0; i < survey->member_count; i++)
-		if (survey->graph.adapters[survey->members[i]])
-			survey->scratch[count++] = survey->graph.adapters[survey->members[i]];
-	nli_sort_indices(survey->scratch, count);
-	return survey->scratch[(count - 1) / 2];
+	for (uint32_t i = 0; i < search->member_count; i++)
+		if (search->graph.adapters[search->members[i]])
+			search->scratch[count++] = search->graph.adapters[search->members[i]];
+	nli_sort_indices(search->scratch, count);
+	return search->scratch[(count - 1) / 2];
 }
 
-static uint32_t leaves_below(struct survey *survey, const struct guess *guess, uint32_t summit)
+static uint32_t leaves_below(struct search *search, const struct guess *guess, uint32_t top)
 {
-	uint32_t *stack = survey->scratch, height = 0, leaves = 0;
+	uint32_t *stack = search->scratch, height = 0, leaves = 0;
 
-	survey->mark++;
-	for (stack[height++] = summit; height;) {
+	search->mark++;
+	for (stack[height++] = top; height;) {
 		uint32_t node = stack[--height];
 
 		leaves += guess->tier[node] == 0;
-		NLI_EACH_NEIGHBOUR(&survey->graph, node, next) {
+		NLI_EACH_NEIGHBOUR(&search->graph, node, next) {
 			if (guess->tier[*next] >= guess->tier[node] ||
-			    survey->marks[*next] == survey->mark)
+			    search->marks[*next] == search->mark)
 				continue;
-			survey->marks[*next] = survey->mark;
+			search->marks[*next] = search->mark;
 			stack[height++] = *next;
 		}
 	}
@@ -112,37 +112,37 @@ static uint32_t leaves_below(struct survey *survey, const struct guess *guess, u
 }
 
 /* The lowest tier that joins all leaves, and has a switch above most of them; or NLI_NONE. */
-static uint32_t find_top(struct survey *survey, const struct guess *guess)
+static uint32_t find_top(struct search *search, const struct guess *guess)
 {
-	uint32_t *sets = nli_draft_sequence(survey->draft, survey->graph.node_count);
+	uint32_t *sets = nli_draft_sequence(search->draft, search->graph.node_count);
 
 	for (uint32_t tier = 0, first = 0, end = 0; sets && tier < TIERS_MAX; tier++, first = end) {
 		bool joined = true;
 
-		for (; end < survey->member_count && guess->tier[guess->order[end]] == tier; end++)
-			NLI_EACH_NEIGHBOUR(&survey->graph, guess->order[end], next)
+		for (; end < search->member_count && guess->tier[guess->order[end]] == tier; end++)
+			NLI_EACH_NEIGHBOUR(&search->graph, guess->order[end], next)
 				if (guess->tier[*next] <= tier)
 					nli_set_join(sets, guess->order[end], *next);
 		for (uint32_t i = 1; i < guess->leaf_count && joined; i++)
 			joined = nli_set_find(sets, guess->order[i]) ==
 				 nli_set_find(sets, guess->order[0]);
-		for (uint32_t i = first; joined && i < end && i < first + SUMMIT_TRIES; i++)
-			if (2 * leaves_below(survey, guess, guess->order[i]) > guess->leaf_count)
+		for (uint32_t i = first; joined && i < end && i < first + TOP_TRIES; i++)
+			if (2 * leaves_below(search, guess, guess->order[i]) > guess->leaf_count)
 				return tier;
 	}
 	return NLI_NONE;
 }
 
 /* An empty leaf looks like a core, but it joins only spines that another leaf joins already. */
-static bool joins_nothing_new(struct survey *survey, const struct guess *guess, uint32_t node)
+static bool joins_nothing_new(struct search *search, const struct guess *guess, uint32_t node)
 {
-	const struct nli_switch_graph *graph = &survey->graph;
+	const struct nli_switch_graph *graph = &search->graph;
 	uint32_t lower = 0, example = node;
 
-	survey->mark++;
+	search->mark++;
 	NLI_EACH_NEIGHBOUR(graph, node, next)
 		if (guess->tier[*next] + 1 == guess->tier[node]) {
-			survey->marks[example = *next] = survey->mark;
+			search->marks[example = *next] = search->mark;
 			lower++;
 		}
 	NLI_EACH_NEIGHBOUR(graph, example, twin) {
@@ -151,7 +151,7 @@ static bool joins_nothing_new(struct survey *survey, const struct guess *guess, 
 		if (guess->tier[*twin] + 2 != guess->tier[node])
 			continue;
 		NLI_EACH_NEIGHBOUR(graph, *twin, next)
-			shared += survey->marks[*next] == survey->mark;
+			shared += search->marks[*next] == search->mark;
 		if (shared == lower)
 			return true;
 	}
@@ -159,34 +159,34 @@ static bool joins_nothing_new(struct survey *survey, const struct guess *guess, 
 }
 
 /* Bring down the empty branches, which the search from the leaves reached from above. */
-static void fold(struct survey *survey, struct guess *guess, uint32_t top)
+static void fold(struct search *search, struct guess *guess, uint32_t top)
 {
-	uint32_t *folded = survey->scratch;
+	uint32_t *folded = search->scratch;
 
-	for (uint32_t i = 0; i < survey->member_count; i++) {
+	for (uint32_t i = 0; i < search->member_count; i++) {
 		uint32_t node = guess->order[i], depth = guess->tier[node];
 
 		if (depth > top)
 			folded[i] = depth < 2 * top ? 2 * top - depth : 0;
-		else if (depth >= 2 && joins_nothing_new(survey, guess, node))
+		else if (depth >= 2 && joins_nothing_new(search, guess, node))
 			folded[i] = depth - 2;
 		else
 			folded[i] = depth;
 	}
-	for (uint32_t i = 0; i < survey->member_count; i++)
+	for (uint32_t i = 0; i < search->member_count; i++)
 		guess->tier[guess->order[i]] = folded[i];
 }
 
 /* A stray cable between two leaves does not unmake a tree, but many do. */
-static void judge(const struct survey *survey, struct guess *guess)
+static void count_tiers(const struct search *search, struct guess *guess)
 {
 	uint64_t between_leaves = 0, upward = 0;
 
-	for (uint32_t i = 0; i < survey->member_count; i++) {
-		uint32_t node = survey->members[i], tier = guess->tier[node];
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		uint32_t node = search->members[i], tier = guess->tier[node];
 
 		guess->tiers = NLI_MAX(guess->tiers, tier + 1);
-		NLI_EACH_NEIGHBOUR(&survey->graph, node, next) {
+		NLI_EACH_NEIGHBOUR(&search->graph, node, next) {
 			bool sideways = guess->tier[*next] == tier && *next > node;
 
 			guess->sideways += sideways;
@@ -199,28 +199,28 @@ static void judge(const struct survey *survey, struct guess *guess)
 }
 
 /* Take for leaves the switches with at least `enough` adapters. */
-static struct guess try_leaves(struct survey *survey, uint32_t enough)
+static struct guess try_leaves(struct search *search, uint32_t enough)
 {
 	struct guess guess = {
-		.order = nli_draft_filled(survey->draft, survey->member_count, 0),
-		.tier = nli_draft_filled(survey->draft, survey->graph.node_count, NLI_NONE),
+		.order = nli_draft_filled(search->draft, search->member_count, 0),
+		.tier = nli_draft_filled(search->draft, search->graph.node_count, NLI_NONE),
 	};
 	uint32_t top;
 
 	if (!guess.order || !guess.tier)
 		return guess;
-	for (uint32_t i = 0; i < survey->member_count; i++)
-		if (survey->graph.adapters[survey->members[i]] >= enough)
-			guess.order[guess.leaf_count++] = survey->members[i];
-	nli_switch_graph_search(&survey->graph, guess.order, guess.leaf_count, guess.tier);
-	top = find_top(survey, &guess);
+	for (uint32_t i = 0; i < search->member_count; i++)
+		if (search->graph.adapters[search->members[i]] >= enough)
+			guess.order[guess.leaf_count++] = search->members[i];
+	nli_switch_graph_search(&search->graph, guess.order, guess.leaf_count, guess.tier);
+	top = find_top(search, &guess);
 	if (top == NLI_NONE)
 		return guess;
 	/* One switch has the hosts and others hang on it: they are above it, not beside it. */
-	if (top == 0 && guess.leaf_count == 1 && survey->member_count > 1)
+	if (top == 0 && guess.leaf_count == 1 && search->member_count > 1)
 		top = 1;
-	fold(survey, &guess, top);
-	judge(survey, &guess);
+	fold(search, &guess, top);
+	count_tiers(search, &guess);
 	return guess;
 }
 
@@ -233,7 +233,7 @@ static bool is_better(const struct guess *a, const struct guess *b)
 
 void nli_draft_tiers(struct nli_draft *draft)
 {
-	struct survey survey = {
+	struct search search = {
 		.draft = draft,
 		.members = nli_draft_filled(draft, draft->node_count, 0),
 		.side = nli_draft_filled(draft, draft->node_count, NLI_NONE),
@@ -242,17 +242,17 @@ void nli_draft_tiers(struct nli_draft *draft)
 	};
 	struct guess best, other;
 
-	if (!nli_switch_graph_build(&survey.graph, draft))
+	if (!nli_switch_graph_build(&search.graph, draft))
 		return;
-	find_main_island(&survey);
-	if (!survey.member_count)
+	find_main_island(&search);
+	if (!search.member_count)
 		return;
-	discount_spine_hosts(&survey);
-	best = try_leaves(&survey, (median_adapters(&survey) + 1) / 2);
-	other = try_leaves(&survey, 1);
+	discount_spine_hosts(&search);
+	best = try_leaves(&search, (median_adapters(&search) + 1) / 2);
+	other = try_leaves(&search, 1);
 	if (is_better(&other, &best))
 		best = other;
 	draft->summary.tiers = (uint8_t)best.tiers;
-	for (uint32_t i = 0; best.tiers && i < survey.member_count; i++)
-		draft->nodes[survey.members[i]].tier = (uint8_t)best.tier[survey.members[i]];
+	for (uint32_t i = 0; best.tiers && i < search.member_count; i++)
+		draft->nodes[search.members[i]].tier = (uint8_t)best.tier[search.members[i]];
 }

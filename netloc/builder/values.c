@@ -59,27 +59,27 @@ void nli_draft_sparse_values(struct nli_draft *draft)
 void nli_draft_counters(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
-	uint32_t *told_for;
+	uint32_t *input_of_port;
 
 	if (!builder->counters.count)
 		return;
-	told_for = nli_draft_filled(draft, draft->port_count, NLI_NONE);
+	input_of_port = nli_draft_filled(draft, draft->port_count, NLI_NONE);
 	draft->counters = NLI_BUILDER_NEW(builder, struct nli_counters, builder->counters.count);
-	if (!told_for || !draft->counters)
+	if (!input_of_port || !draft->counters)
 		return;
 	for (uint32_t i = 0; i < builder->counters.count; i++) {
 		const struct nli_counters_input *input = &builder->counters.items[i];
 		uint32_t port = find_known_port(draft, input->node_guid, input->number);
 
 		if (port != NLI_NONE)
-			told_for[port] = i;
+			input_of_port[port] = i;
 	}
 	for (uint32_t port = 0; port < draft->port_count; port++) {
 		struct nli_counters *counters = &draft->counters[draft->counter_count];
 
-		if (told_for[port] == NLI_NONE)
+		if (input_of_port[port] == NLI_NONE)
 			continue;
-		*counters = builder->counters.items[told_for[port]].counters;
+		*counters = builder->counters.items[input_of_port[port]].counters;
 		counters->port = port;
 		counters->saturated &= counters->known;
 		for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)

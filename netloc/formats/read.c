@@ -43,7 +43,7 @@ static const struct unread_format {
 	  "give it with --name-map, beside a topology" },
 };
 
-struct reading {
+struct reader {
 	struct nli_input *input;
 	struct nli_builders *builders;
 	struct nli_dump dumps[NLI_COUNT(formats)];
@@ -53,45 +53,45 @@ struct reading {
 	char interrupted[1024]; /* the start of a line that an error message broke into */
 };
 
-static int note_foreign(struct reading *reading, const char *line, struct netloc_error *err)
+static int note_foreign(struct reader *reader, const char *line, struct netloc_error *err)
 {
 	/* They all show themselves early. */
-	bool may_show = !reading->took_any && reading->foreign_lines < 1000;
+	bool may_show = !reader->took_any && reader->foreign_lines < 1000;
 
-	for (size_t i = 0; i < NLI_COUNT(unread_formats) && may_show && !reading->unread; i++)
+	for (size_t i = 0; i < NLI_COUNT(unread_formats) && may_show && !reader->unread; i++)
 		if (!fnmatch(unread_formats[i].pattern, line, 0))
-			reading->unread = &unread_formats[i];
-	if (++reading->foreign_lines <= FOREIGN_LINES_MAX)
+			reader->unread = &unread_formats[i];
+	if (++reader->foreign_lines <= FOREIGN_LINES_MAX)
 		return 0;
-	return nli_fail(err, reading->took_any ? -EFBIG : -ENODATA,
+	return nli_fail(err, reader->took_any ? -EFBIG : -ENODATA,
 			"%s:%u: the last %d lines are in no format that we read",
-			reading->input->name, reading->input->line, FOREIGN_LINES_MAX);
+			reader->input->name, reader->input->line, FOREIGN_LINES_MAX);
 }
 
-static int read_line(struct reading *reading, char *line, struct netloc_error *err)
+static int read_line(struct reader *reader, char *line, struct netloc_error *err)
 {
 	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
-		struct nli_dump *dump = &reading->dumps[i];
+		struct nli_dump *dump = &reader->dumps[i];
 
 		if (!formats[i].lines || !formats[i].lines->claims(line, dump->state))
 			continue;
 		if (!dump->state) {
 			*dump = (struct nli_dump){
-				reading->input, reading->builders,
-				nli_builders_add(reading->builders, reading->input), NULL
+				reader->input, reader->builders,
+				nli_builders_add(reader->builders, reader->input), NULL
 			};
 			dump->state =
 				dump->builder ? calloc(1, formats[i].lines->state_size) : NULL;
 		}
 		if (!dump->state)
 			return nli_fail_memory(err);
-		reading->took_any = true;
-		reading->foreign_lines = 0;
-		nli_builder_set_line(dump->builder, reading->input->line);
+		reader->took_any = true;
+		reader->foreign_lines = 0;
+		nli_builder_set_line(dump->builder, reader->input->line);
 		formats[i].lines->read(dump, line);
 		return nli_builder_status(dump->builder, err);
 	}
-	return note_foreign(reading, line, err);
+	return note_foreign(reader, line, err);
 }
 
 /* libibnetdisc's messages begin with the path that it was built under. */
@@ -122,50 +122,50 @@ static char *find_message(struct nli_input *input, char *line)
 	return found ? found : strstr(line, "SubnGet(");
 }
 
-static int mend_and_read_line(struct reading *reading, char *line, struct netloc_error *err)
+static int mend_and_read_line(struct reader *reader, char *line, struct netloc_error *err)
 {
-	char *start = reading->interrupted, *message = find_message(reading->input, line);
+	char *start = reader->interrupted, *message = find_message(reader->input, line);
 	size_t length = strlen(start);
 	int rc;
 
 	if (!length && (!message || message == line))
-		return read_line(reading, nli_trim(line), err);
-	snprintf(start + length, sizeof(reading->interrupted) - length, "%.*s",
+		return read_line(reader, nli_trim(line), err);
+	snprintf(start + length, sizeof(reader->interrupted) - length, "%.*s",
 		 (int)(message ? (size_t)(message - line) : strlen(line)), line);
 	if (message)
-		return read_line(reading, message, err);
-	rc = read_line(reading, nli_trim(start), err);
+		return read_line(reader, message, err);
+	rc = read_line(reader, nli_trim(start), err);
 	*start = '\0';
 	return rc;
 }
 
-static int explain_nothing(const struct reading *reading, struct netloc_error *err)
+static int explain_nothing(const struct reader *reader, struct netloc_error *err)
 {
-	if (reading->unread)
-		return nli_fail(err, -ENODATA, "%s is %s; %s", reading->input->name,
-				reading->unread->name, reading->unread->remedy);
+	if (reader->unread)
+		return nli_fail(err, -ENODATA, "%s is %s; %s", reader->input->name,
+				reader->unread->name, reader->unread->remedy);
 	return nli_fail(err, -ENODATA, "%s:1: this is no format that we read; " MAKE_ONE,
-			reading->input->name);
+			reader->input->name);
 }
 
 static int read_dumps(struct nli_input *input, struct nli_builders *builders,
 		      struct netloc_error *err)
 {
-	struct reading reading = { .input = input, .builders = builders };
+	struct reader reader = { .input = input, .builders = builders };
 	char *line;
 	int rc;
 
 	while ((rc = nli_input_line(input, &line, err)) > 0 &&
-	       !(rc = mend_and_read_line(&reading, line, err)))
+	       !(rc = mend_and_read_line(&reader, line, err)))
 		continue;
-	if (!rc && *reading.interrupted)
-		rc = read_line(&reading, nli_trim(reading.interrupted), err);
+	if (!rc && *reader.interrupted)
+		rc = read_line(&reader, nli_trim(reader.interrupted), err);
 	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
-		if (reading.dumps[i].state && formats[i].lines->end)
-			formats[i].lines->end(&reading.dumps[i]);
-		free(reading.dumps[i].state);
+		if (reader.dumps[i].state && formats[i].lines->end)
+			formats[i].lines->end(&reader.dumps[i]);
+		free(reader.dumps[i].state);
 	}
-	return !rc && !reading.took_any ? explain_nothing(&reading, err) : rc;
+	return !rc && !reader.took_any ? explain_nothing(&reader, err) : rc;
 }
 
 static int read_by_content(struct nli_input *input, struct nli_builders *builders,

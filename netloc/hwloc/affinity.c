@@ -100,16 +100,16 @@ hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fa
 }
 
 /* The best ports so far, which are all equal. */
-struct shortlist {
+struct candidates {
 	bool is_stored; /* the topology */
-	uint64_t merit;
+	uint64_t rank;
 	hwloc_obj_t device; /* of the first */
 	uint32_t ports[NLI_OWN_PORTS_MAX];
 	unsigned count;
 };
 
-static void consider(struct shortlist *best, const struct netloc_fabric *fabric, hwloc_obj_t device,
-		     uint64_t closeness)
+static void consider(struct candidates *best, const struct netloc_fabric *fabric,
+		     hwloc_obj_t device, uint64_t closeness)
 {
 	uint32_t node = nli_osdev_adapter(fabric, device);
 
@@ -117,7 +117,7 @@ static void consider(struct shortlist *best, const struct netloc_fabric *fabric,
 	if (nli_node(fabric, node)->host == NLI_NONE)
 		return;
 	NLI_EACH_PORT(fabric, node, port) {
-		uint64_t merit = closeness << 32 | nli_cable_mbps(fabric, port);
+		uint64_t rank = closeness << 32 | nli_cable_mbps(fabric, port);
 		struct nli_osdev_port now;
 
 		/* A running machine's word on a port is newer than the snapshot's. */
@@ -125,9 +125,9 @@ static void consider(struct shortlist *best, const struct netloc_fabric *fabric,
 		if (!nli_carries_data(nli_port(fabric, port)) ||
 		    (!best->is_stored && now.state && now.state != NLI_STATE_ACTIVE))
 			continue;
-		if (!best->count || merit > best->merit)
-			*best = (struct shortlist){ best->is_stored, merit, device, .count = 0 };
-		if (merit == best->merit && best->count < NLI_OWN_PORTS_MAX)
+		if (!best->count || rank > best->rank)
+			*best = (struct candidates){ best->is_stored, rank, device, .count = 0 };
+		if (rank == best->rank && best->count < NLI_OWN_PORTS_MAX)
 			best->ports[best->count++] = port;
 	}
 }
@@ -141,9 +141,9 @@ static unsigned count_shared(hwloc_const_cpuset_t a, hwloc_const_cpuset_t b)
 	return count;
 }
 
-/* Deal by where the first CPU lies among those around the device, in hwloc's logical order. */
-static unsigned deal_to_cpus(hwloc_topology_t topology, const struct shortlist *best,
-			     hwloc_const_cpuset_t cpuset)
+/* Choose by where the first CPU lies among those around the device, in hwloc's logical order. */
+static unsigned choose_by_cpu(hwloc_topology_t topology, const struct candidates *best,
+			      hwloc_const_cpuset_t cpuset)
 {
 	hwloc_const_cpuset_t around = hwloc_get_non_io_ancestor_obj(topology, best->device)->cpuset;
 	unsigned before = 0, all = 0;
@@ -164,7 +164,7 @@ uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fab
 			      hwloc_const_cpuset_t cpuset)
 {
 	hwloc_obj_t cover = hwloc_get_obj_covering_cpuset(topology, cpuset);
-	struct shortlist best = { .is_stored = nli_stored_host(topology) };
+	struct candidates best = { .is_stored = nli_stored_host(topology) };
 
 	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));) {
 		hwloc_obj_t home = hwloc_get_non_io_ancestor_obj(topology, device);
@@ -174,12 +174,12 @@ uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fab
 				 (uint64_t)nli_nearness(cover, device) << 24 |
 					 count_shared(home->cpuset, cpuset));
 	}
-	return best.count ? best.ports[deal_to_cpus(topology, &best, cpuset)] : NLI_NONE;
+	return best.count ? best.ports[choose_by_cpu(topology, &best, cpuset)] : NLI_NONE;
 }
 
 /* The GPUs that are as near to a device take turns. */
-static unsigned deal_to_gpus(hwloc_topology_t topology, const struct shortlist *best,
-			     hwloc_obj_t object)
+static unsigned choose_by_gpu(hwloc_topology_t topology, const struct candidates *best,
+			      hwloc_obj_t object)
 {
 	unsigned before = 0;
 
@@ -194,7 +194,7 @@ static unsigned deal_to_gpus(hwloc_topology_t topology, const struct shortlist *
 uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 			      hwloc_obj_t object)
 {
-	struct shortlist best = { .is_stored = nli_stored_host(topology) };
+	struct candidates best = { .is_stored = nli_stored_host(topology) };
 
 	while (object->type == HWLOC_OBJ_MISC)
 		object = object->parent;
@@ -202,5 +202,5 @@ uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fab
 		return nli_port_near_cpuset(topology, fabric, object->cpuset);
 	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));)
 		consider(&best, fabric, device, nli_nearness(object, device));
-	return best.count ? best.ports[deal_to_gpus(topology, &best, object)] : NLI_NONE;
+	return best.count ? best.ports[choose_by_gpu(topology, &best, object)] : NLI_NONE;
 }

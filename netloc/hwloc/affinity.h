@@ -23,7 +23,7 @@ hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fa
 
 /*
  * The working port that is nearest to some CPUs or to an object, and of those the fastest; or
- * NLI_NONE. Equal ports are dealt out among the CPUs or the GPUs that share them.
+ * NLI_NONE. Equal ports are spread over the CPUs or the GPUs that share them.
  */
 uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 			      hwloc_const_cpuset_t cpuset);

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "netloc/hwloc/attach.h"
-#include "netloc/hwloc/info-text.h"
 #include "netloc/hwloc/objects.h"
 #include "netloc/model/attributes.h"
 
@@ -20,12 +19,7 @@ struct tree {
 	bool is_whole;
 };
 
-static struct nli_word colons(uint64_t guid)
-{
-	return guid ? nli_guid_colons(guid) : (struct nli_word){ "" };
-}
-
-static struct nli_word known(unsigned value, unsigned unknown)
+static struct nli_word number_text(unsigned value, unsigned unknown)
 {
 	return value == unknown ? (struct nli_word){ "" } : nli_decimal(value);
 }
@@ -56,12 +50,12 @@ static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric
 		return;
 	nli_info_add_port(object, port->number, "Peer", nli_node_label(fabric, peer->node).text);
 	nli_info_add_port(object, port->number, "PeerGUID",
-			  colons(nli_node(fabric, peer->node)->guid).text);
+			  nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
 	nli_info_add_port(object, port->number, "PeerPort", nli_decimal(peer->number).text);
 	nli_info_add_port(object, port->number, "Rate",
 			  nli_rate_name(port->lanes, port->speed).text);
 	add_port_attributes(object, fabric, index, true);
-	nli_info_add_port(object, port->number, "Rail", known(port->rail, NLI_NO_RAIL).text);
+	nli_info_add_port(object, port->number, "Rail", number_text(port->rail, NLI_NO_RAIL).text);
 }
 
 /* The rail by which this machine is on a node, or is cabled to it; or NLI_NO_RAIL. */
@@ -100,7 +94,7 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 			       nli_node_label(fabric, index).text);
 
 	tree->objects[index] = object;
-	nli_info_add(object, "NodeGUID", colons(node->guid).text);
+	nli_info_add(object, "NodeGUID", nli_guid_colons(node->guid).text);
 	NLI_EACH_ATTRIBUTE(NLI_OF_NODE, def) {
 		nli_info_add(object, def->info, info_text(fabric, def, index).text);
 		/* The description comes with the GUIDs, before the numbers. */
@@ -109,8 +103,8 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 		nli_info_add_text(object, "Description", nli_string(fabric, node->description));
 		nli_info_add(object, "NamedBy", nli_enum_name(nli_naming_names, node->naming));
 	}
-	nli_info_add(object, "Ports", known(node->declared_ports, 0).text);
-	nli_info_add(object, "Tier", known(node->tier, NLI_NO_TIER).text);
+	nli_info_add(object, "Ports", number_text(node->declared_ports, 0).text);
+	nli_info_add(object, "Tier", number_text(node->tier, NLI_NO_TIER).text);
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
 			describe_port(object, fabric, nli_node_port(node, number));
@@ -200,8 +194,8 @@ static void describe_fabric(const struct tree *tree)
 		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gaps[i].message));
 }
 
-bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
-		       bool is_whole)
+int nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
+		      bool is_whole)
 {
 	const struct netloc_fabric *fabric = position->fabric;
 	hwloc_obj_t root = hwloc_get_root_obj(attach->topology);
@@ -213,12 +207,12 @@ bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli
 	};
 
 	if (!tree.is_whole && !position->port_count)
-		return true;
+		return 0;
 	if (nli_object_find(root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric)))
-		return false;
+		return 1;
 	tree.objects = NLI_NEW(hwloc_obj_t, nli_count(fabric, NLI_SECTION_NODES));
 	if (!tree.objects)
-		return true;
+		return -ENOMEM;
 	tree.top = nli_object_add(attach, root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric));
 	describe_fabric(&tree);
 	for (unsigned tier = nli_summary(fabric)->tiers; tier--;)
@@ -231,5 +225,5 @@ bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli
 			add_end_node(&tree, node);
 	}
 	free(tree.objects);
-	return true;
+	return 0;
 }

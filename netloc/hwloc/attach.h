@@ -9,7 +9,6 @@
 /* Attach what a scope adds. Returns how many older parts stay in place of new ones, or -ENOMEM. */
 int nli_attach(struct nli_attach_context *attach, enum nli_scope scope);
 
-/* Its two steps. Each follows the topology's type filters, and returns false for such a part. */
-bool nli_attach_local(const struct nli_attach_context *attach);
-bool nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
-		       bool is_whole);
+/* Its step for one fabric's Misc objects. Returns 0, 1 for such an older part, or -ENOMEM. */
+int nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
+		      bool is_whole);

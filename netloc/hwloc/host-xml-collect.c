@@ -22,7 +22,7 @@ static int save(hwloc_topology_t topology, const char *path, struct netloc_error
 	return rc;
 }
 
-static bool is_filed(const char *directory, const char *name)
+static bool has_file(const char *directory, const char *name)
 {
 	return nli_host_xml_file_kind(directory, name) ||
 	       nli_host_xml_file_kind(directory,
@@ -37,16 +37,18 @@ int nli_host_xml_collect(const struct netloc_ctx *ctx, const char *directory, bo
 	const char *name;
 	int rc = nli_directory_make(directory, err);
 
-	if (rc < 0 || (rc = nli_topology_local(&topology, HWLOC_TYPE_FILTER_KEEP_NONE, err)) < 0)
+	if (!rc)
+		rc = nli_topology_local(&topology, HWLOC_TYPE_FILTER_KEEP_NONE, err);
+	if (rc < 0)
 		return rc;
 	name = nli_topology_host(topology);
 	if (!name) {
 		nli_log(ctx, NLI_LOG_WARNING,
 			"this host has no name of its own, so its file cannot name its adapters");
-		name = !uname(&machine) && nli_is_name(machine.nodename) ? machine.nodename
-									 : "localhost";
+		uname(&machine);
+		name = nli_is_name(machine.nodename) ? machine.nodename : "localhost";
 	}
-	if (replaces || !is_filed(directory, name))
+	if (replaces || !has_file(directory, name))
 		rc = save(topology, nli_path("%s/%s.xml", directory, name).text, err);
 	hwloc_topology_destroy(topology);
 	return rc < 0 ? rc : nli_directory_sync(directory, err);

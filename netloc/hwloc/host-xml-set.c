@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "netloc/builder/description.h"
 #include "netloc/model/lookup.h"
@@ -74,8 +75,8 @@ static void drop_if_known(struct nli_host_xml_set *hosts, size_t first_port)
 }
 
 /* The name that the fabrics have for an adapter of the last host, from `first_port` on; or NULL. */
-static const char *present_name(const struct nli_host_xml_set *hosts, size_t first_port,
-				const struct nli_builders *fabrics)
+static const char *name_on_fabrics(const struct nli_host_xml_set *hosts, size_t first_port,
+				   const struct nli_builders *fabrics)
 {
 	for (size_t i = first_port; i < hosts->ports.count; i++)
 		NLI_EACH(builder, &fabrics->all) {
@@ -95,14 +96,18 @@ int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct nli_buil
 			   struct netloc_error *err)
 {
 	size_t first_port = hosts->ports.count;
-	int rc = hosts->local ? 0
-			      : nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, err);
-	struct nli_host_xml *host = rc < 0 ? NULL : add_host(hosts, hosts->local);
+	struct nli_host_xml *host;
 	const char *name;
+	int rc = 0;
 
+	if (!hosts->local)
+		rc = nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, err);
+	if (rc < 0)
+		return rc;
+	host = add_host(hosts, hosts->local);
 	if (!host)
-		return rc < 0 ? rc : nli_fail_memory(err);
-	name = present_name(hosts, first_port, fabrics);
+		return nli_fail_memory(err);
+	name = name_on_fabrics(hosts, first_port, fabrics);
 	if (!name)
 		name = nli_topology_host(hosts->local);
 	if (!name) {
@@ -114,7 +119,7 @@ int nli_host_xml_add_local(struct nli_host_xml_set *hosts, const struct nli_buil
 	return 0;
 }
 
-struct collection {
+struct reader {
 	struct nli_host_xml_set *hosts;
 	const struct netloc_ctx *ctx;
 	const struct nli_builders *fabrics;
@@ -122,49 +127,55 @@ struct collection {
 };
 
 /* By its HostName; without the domain where the fabric or the file's name leaves that out. */
-static struct nli_path choose_name(const struct collection *collection, const char *path,
+static struct nli_path choose_name(const struct reader *reader, const char *path,
 				   hwloc_topology_t topology, size_t first_port)
 {
-	const char *own = collection->fabrics ? nli_topology_host(topology) : NULL;
+	const char *own = reader->fabrics ? nli_topology_host(topology) : NULL;
 	struct nli_path stem = nli_path("%s", basename(path));
 	const char *suffix = nli_ends_with(path, NLI_DIFF_SUFFIX) ? NLI_DIFF_SUFFIX : ".xml";
-	const char *present;
+	const char *on_fabrics;
 
 	if (nli_ends_with(stem.text, suffix))
 		stem.text[strlen(stem.text) - strlen(suffix)] = '\0';
 	if (!own || nli_is_short_for(stem.text, own))
 		return stem;
-	present = present_name(collection->hosts, first_port, collection->fabrics);
-	return nli_path("%s", present && nli_is_short_for(present, own) ? present : own);
+	on_fabrics = name_on_fabrics(reader->hosts, first_port, reader->fabrics);
+	return nli_path("%s", on_fabrics && nli_is_short_for(on_fabrics, own) ? on_fabrics : own);
 }
 
 static int add_file(const char *path, void *arg, struct netloc_error *err)
 {
-	struct collection *collection = arg;
-	struct nli_host_xml_set *hosts = collection->hosts;
+	struct reader *reader = arg;
+	struct nli_host_xml_set *hosts = reader->hosts;
 	size_t first_port = hosts->ports.count;
 	hwloc_topology_t topology = NULL;
 	struct nli_host_xml *host;
 	struct netloc_error cause;
 	struct nli_path name;
+	int rc;
 
-	if (nli_topology_read(path, &collection->cache, &topology, &cause) < 0) {
-		nli_log(collection->ctx, NLI_LOG_WARNING, "skipped: %s", cause.text);
+	rc = nli_topology_read(path, &reader->cache, &topology, &cause);
+	if (rc == -ENOMEM)
+		return nli_fail_memory(err);
+	if (rc < 0) {
+		nli_log(reader->ctx, NLI_LOG_WARNING, "skipped: %s", cause.text);
 		return 0;
 	}
 	host = add_host(hosts, topology);
-	name = choose_name(collection, path, topology, first_port);
+	name = choose_name(reader, path, topology, first_port);
 	hwloc_topology_destroy(topology);
-	if (!host || !(host->path = strdup(path)))
+	if (host)
+		host->path = strdup(path);
+	if (!host || !host->path)
 		return nli_fail_memory(err);
 	snprintf(host->name, sizeof(host->name), "%.*s", NLI_NAME_MAX, name.text);
 	if (!nli_is_name(name.text) || nli_is_placeholder(name.text)) {
-		nli_log(collection->ctx, collection->fabrics ? NLI_LOG_WARNING : NLI_LOG_INFO,
+		nli_log(reader->ctx, reader->fabrics ? NLI_LOG_WARNING : NLI_LOG_INFO,
 			"skipped: %s names no host", path);
 		drop_last(hosts, first_port);
 		return 0;
 	}
-	if (!collection->fabrics)
+	if (!reader->fabrics)
 		hosts->ports.count = first_port;
 	drop_if_known(hosts, first_port);
 	return 0;
@@ -175,12 +186,11 @@ static int compare_guids(const void *a, const void *b, void *unused)
 	const struct nli_host_xml_port *x = a, *y = b;
 
 	(void)unused;
-	return x->node_guid != y->node_guid ? NLI_ORDER(x->node_guid, y->node_guid)
-					    : NLI_ORDER(x->host, y->host);
+	return NLI_ORDER_2(x->node_guid, y->node_guid, x->host, y->host);
 }
 
 /* An adapter that has moved is in two hosts' files, and nothing tells which is the older. */
-static void void_rival_claims(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx)
+static void drop_moved_adapters(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx)
 {
 	struct nli_host_xml_port *ports = hosts->ports.items;
 	size_t kept = 0;
@@ -208,21 +218,24 @@ int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_c
 			   const char *path, const struct nli_builders *fabrics,
 			   struct netloc_error *err)
 {
-	struct collection collection = { .hosts = hosts, .ctx = ctx, .fabrics = fabrics };
+	struct reader reader = { .hosts = hosts, .ctx = ctx, .fabrics = fabrics };
 	hwloc_topology_t keeper = NULL;
 	struct stat status;
+	bool is_file = !stat(path, &status) && S_ISREG(status.st_mode);
 	int rc;
 
 	/* hwloc loads all its plugins again whenever no topology exists. */
 	if (hwloc_topology_init(&keeper) < 0)
 		return nli_fail_memory(err);
-	if (!stat(path, &status) && S_ISREG(status.st_mode))
-		rc = add_file(path, &collection, err);
-	else if (!(rc = nli_directory_each(path, ".xml", add_file, &collection, err)) && fabrics)
+	if (is_file)
+		rc = add_file(path, &reader, err);
+	else
+		rc = nli_directory_each(path, ".xml", add_file, &reader, err);
+	if (!rc && fabrics && !is_file)
 		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML file", path);
-	nli_topology_cache_release(&collection.cache);
+	nli_topology_cache_release(&reader.cache);
 	hwloc_topology_destroy(keeper);
-	void_rival_claims(hosts, ctx);
+	drop_moved_adapters(hosts, ctx);
 	return NLI_MIN(rc, 0);
 }
 
@@ -241,4 +254,97 @@ void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli
 		if (fact.guid)
 			nli_builder_add_name(builder, &fact);
 	}
+}
+
+static int append_directory(struct nli_host_xml_set *hosts, const char *path,
+			    struct netloc_error *err)
+{
+	char **slot = NLI_APPEND(&hosts->directories);
+
+	if (slot)
+		*slot = strdup(path);
+	return slot && *slot ? 0 : nli_fail_memory(err);
+}
+
+/* By its full path, since the program may change its directory before it asks. */
+int nli_host_xml_add_directory(struct nli_host_xml_set *hosts, const char *directory,
+			       struct netloc_error *err)
+{
+	struct nli_path full;
+
+	if (!realpath(directory, full.text))
+		return 0;
+	for (size_t i = 0; i < hosts->directories.count; i++)
+		if (!strcmp(hosts->directories.items[i], full.text))
+			return 0;
+	return append_directory(hosts, full.text, err);
+}
+
+struct nli_path nli_host_xml_directory(const struct nli_host_xml_set *hosts)
+{
+	const char *file = hosts->hosts.count ? hosts->hosts.items[0].path : NULL;
+	struct nli_path full;
+
+	if (file && realpath(nli_path("%.*s.", (int)(basename(file) - file), file).text, full.text))
+		return full;
+	return nli_path("%s", hosts->directories.count ? hosts->directories.items[0] : "");
+}
+
+int nli_host_xml_read_directories(struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,
+				  struct netloc_error *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; i < hosts->directories.count && !rc; i++)
+		rc = nli_host_xml_add_files(hosts, ctx, hosts->directories.items[i], NULL, err);
+	return rc;
+}
+
+int nli_host_xml_copy(struct nli_host_xml_set *copy, const struct nli_host_xml_set *hosts,
+		      struct netloc_error *err)
+{
+	int rc = 0;
+
+	if (hosts->local && hwloc_topology_dup(&copy->local, hosts->local) < 0)
+		return nli_fail_memory(err);
+	NLI_EACH(host, &hosts->hosts) {
+		struct nli_host_xml *same = NLI_APPEND(&copy->hosts);
+
+		if (!same)
+			return nli_fail_memory(err);
+		*same = *host;
+		same->path = host->path ? strdup(host->path) : NULL;
+		if (host->path && !same->path)
+			return nli_fail_memory(err);
+	}
+	for (size_t i = 0; i < hosts->directories.count && !rc; i++)
+		rc = append_directory(copy, hosts->directories.items[i], err);
+	return rc;
+}
+
+int nli_host_xml_load(const struct nli_host_xml_set *hosts, const char *name,
+		      struct nli_topology_cache *cache, hwloc_topology_t *topologyp,
+		      struct netloc_error *err)
+{
+	static const char *const suffixes[] = { NLI_DIFF_SUFFIX, ".xml" };
+
+	for (size_t i = 0; i < hosts->hosts.count; i++) {
+		const struct nli_host_xml *host = &hosts->hosts.items[i];
+
+		if (strcmp(host->name, name) != 0)
+			continue;
+		if (host->path)
+			return nli_topology_read(host->path, cache, topologyp, err);
+		return hwloc_topology_dup(topologyp, hosts->local) < 0 ? nli_fail_memory(err) : 0;
+	}
+	for (size_t i = 0; i < hosts->directories.count && nli_is_name(name); i++)
+		for (size_t j = 0; j < NLI_COUNT(suffixes); j++) {
+			struct nli_path path =
+				nli_path("%s/%s%s", hosts->directories.items[i], name, suffixes[j]);
+
+			if (!access(path.text, F_OK))
+				return nli_topology_read(path.text, cache, topologyp, err);
+		}
+	return nli_fail(err, -ENOENT,
+			"the source has no hwloc XML for %s; see 'netloc collect --help'", name);
 }

@@ -71,7 +71,9 @@ static int set_dependency(struct hwloc_dir *hwloc_dir, const char *host, const c
 	for (size_t i = 0; i < hwloc_dir->dependencies.count && !dependency; i++)
 		if (!strcmp(hwloc_dir->dependencies.items[i].host, host))
 			dependency = &hwloc_dir->dependencies.items[i];
-	if (!dependency && !(dependency = NLI_APPEND(&hwloc_dir->dependencies)))
+	if (!dependency)
+		dependency = NLI_APPEND(&hwloc_dir->dependencies);
+	if (!dependency)
 		return nli_fail_memory(err);
 	snprintf(dependency->host, sizeof(dependency->host), "%s", host);
 	snprintf(dependency->reference.text, sizeof(dependency->reference.text), "%s", reference);
@@ -116,7 +118,7 @@ static int compose(struct entry *entry, const struct references *references,
 	return 0;
 }
 
-static bool is_on_shelf(const struct hwloc_dir *hwloc_dir, const struct entry *entry)
+static bool is_stored(const struct hwloc_dir *hwloc_dir, const struct entry *entry)
 {
 	FILE *file = fopen(path_of(hwloc_dir, entry->host, entry->reference).text, "re");
 	size_t same = 0;
@@ -137,7 +139,7 @@ static int write_entry(struct hwloc_dir *hwloc_dir, const struct entry *entry,
 	struct reference *added = &references->items[references->count];
 	int rc = 0;
 
-	if (!is_on_shelf(hwloc_dir, entry))
+	if (!is_stored(hwloc_dir, entry))
 		rc = nli_file_replace(path_of(hwloc_dir, entry->host, entry->reference).text,
 				      entry->bytes, entry->size, err);
 	if (rc < 0)
@@ -185,12 +187,12 @@ static int move_dependants(struct hwloc_dir *hwloc_dir, const char *host, struct
 	return rc;
 }
 
-static int put(struct hwloc_dir *hwloc_dir, struct entry *entry, struct references *references,
-	       struct netloc_error *err)
+static int store_host(struct hwloc_dir *hwloc_dir, struct entry *entry,
+		      struct references *references, struct netloc_error *err)
 {
 	int rc = compose(entry, references, err);
 
-	if (!rc && (entry->reference || !is_on_shelf(hwloc_dir, entry)))
+	if (!rc && (entry->reference || !is_stored(hwloc_dir, entry)))
 		rc = move_dependants(hwloc_dir, entry->host, err);
 	if (!rc)
 		rc = write_entry(hwloc_dir, entry, references, err);
@@ -198,7 +200,7 @@ static int put(struct hwloc_dir *hwloc_dir, struct entry *entry, struct referenc
 	return rc;
 }
 
-static bool comes_from_shelf(const struct hwloc_dir *hwloc_dir, const char *path)
+static bool is_in_directory(const struct hwloc_dir *hwloc_dir, const char *path)
 {
 	struct nli_path source, target;
 
@@ -208,8 +210,8 @@ static bool comes_from_shelf(const struct hwloc_dir *hwloc_dir, const char *path
 	       !strcmp(source.text, target.text);
 }
 
-static int put_all(struct hwloc_dir *hwloc_dir, const struct nli_host_xml_set *hosts,
-		   struct netloc_error *err)
+static int store_all(struct hwloc_dir *hwloc_dir, const struct nli_host_xml_set *hosts,
+		     struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
 	struct references references = { 0 };
@@ -219,12 +221,13 @@ static int put_all(struct hwloc_dir *hwloc_dir, const struct nli_host_xml_set *h
 		const struct nli_host_xml *host = &hosts->hosts.items[i];
 		struct entry entry = { .host = host->name, .topology = hosts->local };
 
-		if (comes_from_shelf(hwloc_dir, host->path))
+		if (is_in_directory(hwloc_dir, host->path))
 			continue;
-		if (host->path &&
-		    (rc = nli_topology_read(host->path, &cache, &entry.topology, err)) < 0)
+		if (host->path)
+			rc = nli_topology_read(host->path, &cache, &entry.topology, err);
+		if (rc < 0)
 			break;
-		rc = put(hwloc_dir, &entry, &references, err);
+		rc = store_host(hwloc_dir, &entry, &references, err);
 		if (host->path)
 			hwloc_topology_destroy(entry.topology);
 	}
@@ -248,7 +251,7 @@ int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapsho
 		rc = nli_directory_each(hwloc_dir.directory.text, NLI_DIFF_SUFFIX, note_diff,
 					&hwloc_dir, err);
 	if (rc >= 0)
-		rc = put_all(&hwloc_dir, hosts, err);
+		rc = store_all(&hwloc_dir, hosts, err);
 	nli_xml_errors_restore(saved_errors);
 	free(hwloc_dir.dependencies.items);
 	return rc;

@@ -176,9 +176,12 @@ int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 		      hwloc_topology_t *topologyp, struct netloc_error *err)
 {
 	struct nli_xml_errors saved_errors = nli_xml_errors_silence();
-	int rc = nli_ends_with(path, NLI_DIFF_SUFFIX) ? read_diff(path, cache, topologyp, err)
-						      : read_full(path, topologyp, err);
+	int rc;
 
+	if (nli_ends_with(path, NLI_DIFF_SUFFIX))
+		rc = read_diff(path, cache, topologyp, err);
+	else
+		rc = read_full(path, topologyp, err);
 	nli_xml_errors_restore(saved_errors);
 	return rc;
 }
@@ -194,8 +197,9 @@ enum nli_hwloc_file nli_host_xml_file_kind(const char *directory, const char *ho
 {
 	if (!access(nli_path("%s/%s" NLI_DIFF_SUFFIX, directory, host).text, F_OK))
 		return NLI_HWLOC_DIFF;
-	return access(nli_path("%s/%s.xml", directory, host).text, F_OK) ? NLI_HWLOC_NONE
-									 : NLI_HWLOC_FULL;
+	if (!access(nli_path("%s/%s.xml", directory, host).text, F_OK))
+		return NLI_HWLOC_FULL;
+	return NLI_HWLOC_NONE;
 }
 
 struct nli_path nli_host_xml_reference(const char *directory, const char *host)

@@ -2,11 +2,12 @@
 #include "netloc/hwloc/objects.h"
 
 #include <hwloc/plugins.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "netloc/hwloc/compat.h"
-#include "netloc/hwloc/info-text.h"
+#include "netloc/util/text.h"
 
 /* Light enough for black text, and unlike lstopo's own greys and greens. */
 static const char *const rail_styles[] = {
@@ -25,10 +26,11 @@ bool nli_keeps_misc(hwloc_topology_t topology)
 hwloc_obj_t nli_object_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
 			   const char *subtype, const char *name)
 {
-	hwloc_obj_t object = parent ? hwloc_alloc_setup_object(attach->topology, HWLOC_OBJ_MISC,
-							       HWLOC_UNKNOWN_INDEX)
-				    : NULL;
+	hwloc_obj_t object = NULL;
 
+	if (parent)
+		object = hwloc_alloc_setup_object(attach->topology, HWLOC_OBJ_MISC,
+						  HWLOC_UNKNOWN_INDEX);
 	if (!object)
 		return NULL;
 	object->subtype = strdup(subtype);
@@ -89,4 +91,38 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 void nli_object_colour(hwloc_obj_t object, unsigned rail)
 {
 	nli_info_add(object, "lstopoStyle", rail_styles[rail % NLI_COUNT(rail_styles)]);
+}
+
+const char *const nli_node_subtypes[] = {
+	"", "IBAdapter", "IBSwitch", "IBRouter", "IBAggregationNode", NULL,
+};
+
+void nli_ascii_escape(const char *text, char *escaped, size_t size)
+{
+	const char *end = escaped + size;
+
+	for (; *text && escaped + sizeof("\\xff") <= end; text++) {
+		unsigned char byte = (unsigned char)*text;
+
+		if (byte < ' ' || byte > '~' || byte == '\\')
+			escaped += sprintf(escaped, "\\x%02x", byte);
+		else
+			*escaped++ = *text;
+	}
+	*escaped = '\0';
+}
+
+char *nli_ascii_unescape(const char *escaped, char *text, size_t size)
+{
+	size_t length = 0;
+
+	while (*escaped && length + 1 < size) {
+		int high = nli_starts_with(escaped, "\\x") ? nli_hex_digit(escaped[2]) : -1;
+		int low = high < 0 ? -1 : nli_hex_digit(escaped[3]);
+
+		text[length++] = (char)(low < 0 ? *escaped : high << 4 | low);
+		escaped += low < 0 ? 1 : strlen("\\xff");
+	}
+	text[length] = '\0';
+	return text;
 }

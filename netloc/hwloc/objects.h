@@ -3,6 +3,8 @@
  */
 #pragma once
 
+#include <stddef.h>
+
 #include "netloc/hwloc/position.h"
 
 /* Do the program's filters allow our objects? */
@@ -25,3 +27,16 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 
 /* One colour per rail, so that a picture ties an adapter to its switch. */
 void nli_object_colour(hwloc_obj_t object, unsigned rail);
+
+/* The subtypes of our Misc objects. docs/plugin.md lists their infos. */
+#define NLI_SUBTYPE_FABRIC "IBFabric"
+#define NLI_SUBTYPE_TIER "IBTier"
+#define NLI_SUBTYPE_LINK "IBLink"
+
+/* By enum nli_kind. */
+extern const char *const nli_node_subtypes[];
+
+/* hwloc's XML silently drops what is not ASCII, so such bytes become \xNN, and \ becomes \x5c. */
+void nli_ascii_escape(const char *text, char *escaped, size_t size);
+/* The reverse; it returns `text`. */
+char *nli_ascii_unescape(const char *escaped, char *text, size_t size);

@@ -157,8 +157,9 @@ static bool add_by_evidence(const struct nli_attach_context *attach)
 
 	if (topology && add_os_devices(attach))
 		return true;
-	if (fsroot ? !attach->is_imported && add_sysfs(attach, fsroot)
-		   : is_here && add_sysfs(attach, ""))
+	if (fsroot && !attach->is_imported && add_sysfs(attach, fsroot))
+		return true;
+	if (!fsroot && is_here && add_sysfs(attach, ""))
 		return true;
 	if (is_here && attach->scanned_here && add_scanning_ports(attach))
 		return true;

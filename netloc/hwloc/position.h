@@ -15,7 +15,7 @@ struct nli_position {
 	unsigned port_count;
 };
 
-/* One look at one topology. */
+/* One topology, and the fabrics that it is to be found in or attached to. */
 struct nli_attach_context {
 	const struct netloc_ctx *ctx;
 	const struct netloc_snapshot *snapshot;

@@ -6,9 +6,11 @@
 int netloc_ctx_new(struct netloc_ctx **ctxp, struct netloc_error *err)
 {
 	struct netloc_ctx *ctx = malloc(sizeof(*ctx));
-	int rc = ctx ? nli_guest_configure(ctx, nli_options, NLI_INSTALLED_LIBRARY, err)
-		     : nli_fail_memory(err);
+	int rc;
 
+	if (!ctx)
+		return nli_fail_memory(err);
+	rc = nli_guest_configure(ctx, nli_options, NLI_INSTALLED_LIBRARY, err);
 	if (rc < 0)
 		netloc_ctx_free(ctx);
 	else
@@ -43,14 +45,14 @@ const char *netloc_ctx_get(const struct netloc_ctx *ctx, const char *name)
 	return option == NLI_OPTIONS ? NULL : nli_ctx_text(ctx, option);
 }
 
-static void tell_listener(const struct netloc_ctx *ctx, enum nli_level level, const char *message)
+static void call_user_log(const struct netloc_ctx *ctx, enum nli_level level, const char *message)
 {
-	ctx->listener(nli_options[NLI_OPTION_LOG_LEVEL].choices[level], message, ctx->listener_arg);
+	ctx->user_log(nli_options[NLI_OPTION_LOG_LEVEL].choices[level], message, ctx->user_log_arg);
 }
 
 void netloc_ctx_set_log(struct netloc_ctx *ctx, netloc_log_fn *log, void *arg)
 {
-	ctx->log = log ? tell_listener : NULL;
-	ctx->listener = log;
-	ctx->listener_arg = arg;
+	ctx->log = log ? call_user_log : NULL;
+	ctx->user_log = log;
+	ctx->user_log_arg = arg;
 }

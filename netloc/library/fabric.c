@@ -7,7 +7,9 @@
 /* The index after that of `previous`, or 0 without one. A foreign handle ends the iteration. */
 static uint32_t after(const void *previous, uint32_t index)
 {
-	return !previous ? 0 : index == NLI_NONE ? NLI_NONE : index + 1;
+	if (!previous)
+		return 0;
+	return index == NLI_NONE ? NLI_NONE : index + 1;
 }
 
 const struct netloc_host *netloc_fabric_next_host(const struct netloc_fabric *fabric,
@@ -80,8 +82,9 @@ const struct netloc_node *netloc_fabric_find_node_by_guid(const struct netloc_fa
 	const struct netloc_node *node =
 		nli_node_handle(fabric, nli_find_node(nli_or_blank(fabric), guid));
 
-	return node ? node
-		    : netloc_port_node(fabric, netloc_fabric_find_port_by_guid(fabric, guid));
+	if (node)
+		return node;
+	return netloc_port_node(fabric, netloc_fabric_find_port_by_guid(fabric, guid));
 }
 
 const struct netloc_port *netloc_fabric_find_port_by_guid(const struct netloc_fabric *fabric,

@@ -39,8 +39,9 @@ static inline uint32_t nli_index_of(const struct netloc_fabric *fabric, enum nli
 {
 	uintptr_t offset = (uintptr_t)handle - (uintptr_t)nli_items(nli_or_blank(fabric), section);
 
-	return offset / size < nli_count(nli_or_blank(fabric), section) ? (uint32_t)(offset / size)
-									: NLI_NONE;
+	if (offset / size >= nli_count(nli_or_blank(fabric), section))
+		return NLI_NONE;
+	return (uint32_t)(offset / size);
 }
 
 static inline const void *nli_handle_at(const struct netloc_fabric *fabric,

@@ -50,9 +50,10 @@ int netloc_host_distances(const struct netloc_fabric *fabric,
 	uint32_t *indices = nli_indices_new(count);
 	int rc = indices ? 0 : -ENOMEM;
 
-	for (size_t i = 0; i < count && !rc; i++)
-		if ((indices[i] = nli_host_index(fabric, hosts[i])) == NLI_NONE)
-			rc = -EINVAL;
+	for (size_t i = 0; i < count && !rc; i++) {
+		indices[i] = nli_host_index(fabric, hosts[i]);
+		rc = indices[i] == NLI_NONE ? -EINVAL : 0;
+	}
 	if (!rc)
 		rc = nli_host_distances(nli_or_blank(fabric), indices, count, matrix);
 	free(indices);

@@ -16,8 +16,9 @@ const struct netloc_port *netloc_port_peer(const struct netloc_fabric *fabric,
 
 int netloc_port_number(const struct netloc_fabric *fabric, const struct netloc_port *port)
 {
-	return nli_port_index(fabric, port) == NLI_NONE ? -1
-							: nli_port_record(fabric, port)->number;
+	if (nli_port_index(fabric, port) == NLI_NONE)
+		return -1;
+	return nli_port_record(fabric, port)->number;
 }
 
 uint64_t netloc_port_guid(const struct netloc_fabric *fabric, const struct netloc_port *port)

@@ -5,7 +5,7 @@
 #include "netloc/library/handles.h"
 #include "netloc/model/guest.h"
 #include "netloc/open/files.h"
-#include "netloc/open/naming.h"
+#include "netloc/open/open.h"
 #include "netloc/open/provenance.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/store.h"
@@ -60,8 +60,10 @@ int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
 
 	if (!handle)
 		return nli_fail_memory(err);
-	rc = ctx ? nli_ctx_copy(&handle->ctx, ctx, &cause)
-		 : nli_guest_configure(&handle->ctx, nli_options, NLI_INSTALLED_LIBRARY, &cause);
+	if (ctx)
+		rc = nli_ctx_copy(&handle->ctx, ctx, &cause);
+	else
+		rc = nli_guest_configure(&handle->ctx, nli_options, NLI_INSTALLED_LIBRARY, &cause);
 	if (!rc)
 		rc = fill(handle, source, &cause);
 	if (rc < 0) {
@@ -127,9 +129,11 @@ int netloc_snapshot_save(const struct netloc_snapshot *snapshot, const char *dir
 								snapshot->fabrics.count) };
 	struct nli_open_result copy = { 0 };
 	struct netloc_error cause;
-	int rc = options.results ? copy_for_store(snapshot, &copy.snapshot, &cause)
-				 : nli_fail_memory(&cause);
+	int rc;
 
+	if (!options.results)
+		return nli_fail_memory(err);
+	rc = copy_for_store(snapshot, &copy.snapshot, &cause);
 	if (!rc)
 		rc = nli_host_xml_copy(&copy.hosts, &handle->source.hosts, &cause);
 	if (!rc)

@@ -25,7 +25,7 @@ int nli_guest_configure(struct netloc_ctx *ctx, const void *symbol, enum nli_ins
 static const struct {
 	const char *variable;
 	unsigned alone;
-} job_signs[] = {
+} launcher_variables[] = {
 	{ "OMPI_COMM_WORLD_SIZE", 1 },
 	{ "PMI_SIZE", 1 },
 	{ "MV2_COMM_WORLD_SIZE", 1 },
@@ -40,11 +40,12 @@ static const struct {
 
 bool nli_guest_is_one_of_many(void)
 {
-	for (size_t i = 0; i < NLI_COUNT(job_signs); i++) {
-		const char *text = secure_getenv(job_signs[i].variable);
+	for (size_t i = 0; i < NLI_COUNT(launcher_variables); i++) {
+		const char *text = secure_getenv(launcher_variables[i].variable);
 		uint64_t value;
 
-		if (text && nli_uint_parse(text, UINT64_MAX, &value) && value > job_signs[i].alone)
+		if (text && nli_uint_parse(text, UINT64_MAX, &value) &&
+		    value > launcher_variables[i].alone)
 			return true;
 	}
 	return false;
@@ -91,9 +92,11 @@ int nli_guest_map(const struct netloc_ctx *ctx, const char *source, bool is_syst
 {
 	struct mapping mapping = { ctx, snapshot, is_system };
 	struct stat status;
-	int rc = stat(source, &status) < 0 ? nli_fail_errno(err, "open", source)
-					   : check_trust(&mapping, source, err);
+	int rc;
 
+	if (stat(source, &status) < 0)
+		return nli_fail_errno(err, "open", source);
+	rc = check_trust(&mapping, source, err);
 	if (!rc && !S_ISDIR(status.st_mode))
 		return map_index(source, &mapping, err);
 	if (!rc)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The manners of the plugin and the library, which run in every rank of someone else's job. */
+/* What the plugin and the library share, as code that runs in every rank of someone else's job. */
 #pragma once
 
 #include "netloc/model/snapshot.h"

@@ -69,7 +69,7 @@ enum nli_hwloc_file {
 
 struct nli_node {
 	NLI_NODE_FIELDS;
-	uint32_t name; /* an adapter bears its host's name */
+	uint32_t name; /* an adapter has its host's name */
 	uint32_t device; /* an adapter's name within its host */
 	uint32_t description;
 	uint32_t host;

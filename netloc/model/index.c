@@ -11,7 +11,7 @@
 #include "netloc/util/hash.h"
 
 #define TAIL_SIZE 128
-#define LOOKS_MAX 3
+#define TRIES_MAX 3
 
 /* O_NONBLOCK: a pipe in a file's place must not hang the host program. */
 #define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -123,7 +123,7 @@ int nli_index_map(const char *path, const char *xml_path, enum nli_index_check c
 	struct netloc_fabric *fabric = calloc(1, sizeof(*fabric));
 	int rc = fabric ? map_file(path, fabric, err) : nli_fail_memory(err);
 
-	/* A glance needs a few pages; reading ahead would fetch megabytes on every node. */
+	/* The header needs a few pages; reading ahead would fetch megabytes on every node. */
 	if (!rc && check == NLI_CHECK_HEADER)
 		madvise(fabric->storage, fabric->mapped_size, MADV_RANDOM);
 	if (!rc)
@@ -140,7 +140,7 @@ int nli_index_map(const char *path, const char *xml_path, enum nli_index_check c
 
 /*
  * A writer links the old index into previous/, replaces the index, and then the XML. So at any
- * moment one of the two indexes fits, though a writer may overtake us between our looks.
+ * moment one of the two indexes fits, though a writer may overtake us between our tries.
  */
 int nli_index_open(const char *xml_path, enum nli_index_check check, struct netloc_fabric **fabricp,
 		   struct netloc_error *err)
@@ -148,7 +148,7 @@ int nli_index_open(const char *xml_path, enum nli_index_check check, struct netl
 	struct nli_path path = nli_index_path(xml_path);
 	int rc = -ESTALE;
 
-	for (int look = 0; look < LOOKS_MAX && rc == -ESTALE; look++) {
+	for (int try = 0; try < TRIES_MAX && rc == -ESTALE; try++) {
 		rc = nli_index_map(path.text, xml_path, check, fabricp, err);
 		if (rc == -ESTALE && !nli_index_map(nli_previous_path(path.text).text, xml_path,
 						    check, fabricp, NULL))

@@ -19,7 +19,7 @@ enum nli_index_check {
 	NLI_CHECK_ALL, /* every byte of both files */
 };
 
-/* Stamp an open XML file; a glance leaves whole_hash 0. */
+/* Stamp an open XML file; NLI_CHECK_HEADER leaves whole_hash 0. */
 int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_index_check check,
 		   struct nli_stamp *stamp, struct netloc_error *err);
 

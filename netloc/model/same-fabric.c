@@ -15,9 +15,9 @@ uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netlo
 
 	if (by_guid != NLI_NONE && nli_port(in, found)->guid != record->guid)
 		found = by_guid;
-	return nli_is_switch(in, nli_port(in, found)->node) == (node->kind == NLI_KIND_SWITCH)
-		       ? found
-		       : NLI_NONE;
+	if (nli_is_switch(in, nli_port(in, found)->node) != (node->kind == NLI_KIND_SWITCH))
+		return NLI_NONE;
+	return found;
 }
 
 uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,

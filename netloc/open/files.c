@@ -13,11 +13,11 @@
 #define RAW_DIRECTORY "ib-raw"
 #define RAW_TOPOLOGY_PREFIX "ib-subnet-"
 
-struct reading {
+struct reader {
 	const struct netloc_ctx *ctx;
 	struct nli_parts *parts;
 	struct nli_builder *subnet; /* of the old gatherer, while its files are read */
-	struct netloc_error refusal; /* why the last file of a directory was passed over */
+	struct netloc_error skipped; /* why the last file of a directory was passed over */
 };
 
 static bool has_type(const char *path, mode_t type)
@@ -33,7 +33,7 @@ bool nli_is_raw_directory(const char *path)
 }
 
 /* The facts go to the old gatherer's subnet if one is open, and are parts of their own if not. */
-static int parse(struct reading *reading, const char *path, struct netloc_error *err)
+static int parse(struct reader *reader, const char *path, struct netloc_error *err)
 {
 	struct nli_builders builders = { 0 };
 	struct nli_input input;
@@ -42,15 +42,15 @@ static int parse(struct reading *reading, const char *path, struct netloc_error 
 	if (!rc)
 		rc = nli_read_any(&input, &builders, err);
 	if (!rc && input.loss_line)
-		nli_log(reading->ctx, NLI_LOG_WARNING,
+		nli_log(reader->ctx, NLI_LOG_WARNING,
 			"%s:%u: the tool that made this lost packets, so nodes may be missing",
 			input.name, input.loss_line);
 	nli_input_close(&input);
 	for (size_t i = 0; i < builders.all.count && !rc; i++) {
-		if (reading->subnet)
-			nli_builder_take_facts(reading->subnet, builders.all.items[i]);
+		if (reader->subnet)
+			nli_builder_take_facts(reader->subnet, builders.all.items[i]);
 		else
-			rc = nli_parts_add(reading->parts,
+			rc = nli_parts_add(reader->parts,
 					   (struct nli_part){ .builder = builders.all.items[i] },
 					   err);
 		builders.all.items[i] = NULL;
@@ -61,36 +61,36 @@ static int parse(struct reading *reading, const char *path, struct netloc_error 
 
 static int read_file(const char *path, void *arg, struct netloc_error *err)
 {
-	struct reading *reading = arg;
+	struct reader *reader = arg;
 	struct nli_part part = { 0 };
 	struct netloc_error cause;
-	int rc = nli_ends_with(path, ".xml")
-			 ? nli_index_open(path, NLI_CHECK_ALL, &part.fabric, &cause)
-			 : -ENOENT;
+	int rc = -ENOENT;
 
+	if (nli_ends_with(path, ".xml"))
+		rc = nli_index_open(path, NLI_CHECK_ALL, &part.fabric, &cause);
 	if (!rc)
-		return nli_parts_add(reading->parts, part, err);
+		return nli_parts_add(reader->parts, part, err);
 	if (rc == -ESTALE || rc == -EBADMSG)
-		nli_log(reading->ctx, NLI_LOG_INFO, "%s; run 'netloc index'", cause.text);
-	return parse(reading, path, err);
+		nli_log(reader->ctx, NLI_LOG_INFO, "%s; run 'netloc index'", cause.text);
+	return parse(reader, path, err);
 }
 
 /* A directory of dumps holds logs and reports too. */
 static int read_if_known(const char *path, void *arg, struct netloc_error *err)
 {
-	struct reading *reading = arg;
-	int rc = has_type(path, S_IFREG) ? read_file(path, reading, &reading->refusal) : 0;
+	struct reader *reader = arg;
+	int rc = has_type(path, S_IFREG) ? read_file(path, reader, &reader->skipped) : 0;
 
 	if (rc == -ENODATA)
-		nli_log(reading->ctx, NLI_LOG_INFO, "skipped: %s", reading->refusal.text);
-	return rc < 0 && rc != -ENODATA ? nli_fail(err, rc, "%s", reading->refusal.text) : 0;
+		nli_log(reader->ctx, NLI_LOG_INFO, "skipped: %s", reader->skipped.text);
+	return rc < 0 && rc != -ENODATA ? nli_fail(err, rc, "%s", reader->skipped.text) : 0;
 }
 
 /* ib-subnet-PREFIX.txt has the cables, and ibroutes-PREFIX/ a file for each switch. */
 static int read_raw_subnet(const char *path, void *arg, struct netloc_error *err)
 {
 	const char *file = basename(path);
-	struct reading *reading = arg;
+	struct reader *reader = arg;
 	struct nli_path prefix, routes;
 	uint64_t subnet;
 	int rc;
@@ -100,32 +100,32 @@ static int read_raw_subnet(const char *path, void *arg, struct netloc_error *err
 	prefix = nli_path("%s", file + strlen(RAW_TOPOLOGY_PREFIX));
 	prefix.text[strlen(prefix.text) - strlen(".txt")] = '\0';
 	routes = nli_path("%.*sibroutes-%s", (int)(file - path), path, prefix.text);
-	reading->subnet = nli_builder_new();
-	if (!reading->subnet)
+	reader->subnet = nli_builder_new();
+	if (!reader->subnet)
 		return nli_fail_memory(err);
 	if (nli_guid_parse(prefix.text, &subnet))
-		nli_builder_set(reading->subnet, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
-	rc = parse(reading, path, err);
+		nli_builder_set(reader->subnet, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
+	rc = parse(reader, path, err);
 	if (!rc && has_type(routes.text, S_IFDIR)) {
-		nli_builder_set_file(reading->subnet, routes.text);
-		nli_builder_expect_tables(reading->subnet);
-		rc = nli_directory_each(routes.text, ".txt", read_if_known, reading, err);
+		nli_builder_set_file(reader->subnet, routes.text);
+		nli_builder_expect_tables(reader->subnet);
+		rc = nli_directory_each(routes.text, ".txt", read_if_known, reader, err);
 	}
 	if (rc < 0)
-		nli_builder_free(reading->subnet);
+		nli_builder_free(reader->subnet);
 	else
-		rc = nli_parts_add(reading->parts, (struct nli_part){ .builder = reading->subnet },
+		rc = nli_parts_add(reader->parts, (struct nli_part){ .builder = reader->subnet },
 				   err);
-	reading->subnet = NULL;
+	reader->subnet = NULL;
 	return rc;
 }
 
 int nli_snapshot_read(const struct netloc_ctx *ctx, const char *directory, struct nli_parts *parts,
 		      struct netloc_error *err)
 {
-	struct reading reading = { .ctx = ctx, .parts = parts };
+	struct reader reader = { .ctx = ctx, .parts = parts };
 
-	return nli_directory_each(directory, NLI_XML_SUFFIX, read_file, &reading, err);
+	return nli_directory_each(directory, NLI_XML_SUFFIX, read_file, &reader, err);
 }
 
 /* The first of these that finds anything is what the directory is. */
@@ -143,27 +143,27 @@ static const struct layout {
 int nli_path_read(const struct netloc_ctx *ctx, const char *path, struct nli_parts *parts,
 		  struct netloc_error *err)
 {
-	struct reading reading = { .ctx = ctx, .parts = parts };
+	struct reader reader = { .ctx = ctx, .parts = parts };
 	size_t before = parts->all.count;
 	int rc = 0;
 
 	if (nli_starts_with(basename(path), RAW_TOPOLOGY_PREFIX) && nli_ends_with(path, ".txt"))
-		return read_raw_subnet(path, &reading, err);
+		return read_raw_subnet(path, &reader, err);
 	if (!strcmp(path, NLI_STDIN_PATH) || !has_type(path, S_IFDIR))
-		return read_file(path, &reading, err);
+		return read_file(path, &reader, err);
 	for (size_t i = 0; i < NLI_COUNT(layouts) && rc >= 0 && parts->all.count == before; i++) {
 		struct nli_path directory = nli_path("%s%s", path, layouts[i].part);
 
 		if (has_type(directory.text, S_IFDIR))
 			rc = nli_directory_each(directory.text, layouts[i].suffix, layouts[i].read,
-						&reading, err);
+						&reader, err);
 	}
 	if (rc < 0 || parts->all.count > before)
 		return NLI_MIN(rc, 0);
-	if (*reading.refusal.text)
+	if (*reader.skipped.text)
 		return nli_fail(err, -ENODATA,
 				"no snapshot in %s, and no dump that we read; for one, %s", path,
-				reading.refusal.text);
+				reader.skipped.text);
 	return nli_fail(err, -ENOENT, "no snapshot in %s; make one with 'netloc gather -o %s'",
 			path, path);
 }
@@ -183,7 +183,7 @@ int nli_host_xml_add_source(struct nli_host_xml_set *hosts, const char *source,
 	if (!access(own.text, F_OK))
 		return nli_host_xml_add_directory(hosts, own.text, err);
 	/* The source may well be no directory. */
-	return nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM
-		       ? -ENOMEM
-		       : 0;
+	if (nli_directory_each(source, NLI_TEXT_SUFFIX, add_named_by, hosts, err) == -ENOMEM)
+		return -ENOMEM;
+	return 0;
 }

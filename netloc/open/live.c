@@ -59,7 +59,7 @@ static int explain(const struct nli_local_port *port, struct netloc_error *err)
 	}
 }
 
-static bool answers_to(const struct nli_local_port *port, const char *name)
+static bool has_name(const struct nli_local_port *port, const char *name)
 {
 	return !name || !strcmp(name, port->device) || !strcmp(name, port_name(port).text);
 }
@@ -70,7 +70,7 @@ static bool is_wanted(const struct nli_scan_options *options, const struct nli_l
 			(options->for_others && port->status == NLI_LOCAL_CANNOT_OPEN);
 
 	for (size_t i = 0; i < options->ports.count; i++)
-		if (answers_to(port, options->ports.items[i]))
+		if (has_name(port, options->ports.items[i]))
 			return is_ready || port->status == NLI_LOCAL_NO_SM;
 	return !options->ports.count && is_ready;
 }
@@ -94,7 +94,7 @@ static int check_choice(const struct nli_scan_options *options, const struct nli
 	for (size_t i = 0; i < ports->all.count; i++) {
 		const struct nli_local_port *port = &ports->all.items[i];
 
-		if (!answers_to(port, name))
+		if (!has_name(port, name))
 			continue;
 		if (is_wanted(options, port))
 			return 0;
@@ -223,8 +223,7 @@ static int compare_ports(const void *a, const void *b, void *unused)
 	const struct nli_host_xml_port *x = a, *y = b;
 
 	(void)unused;
-	return x->port.subnet != y->port.subnet ? NLI_ORDER(x->port.subnet, y->port.subnet)
-						: NLI_ORDER(x->host, y->host);
+	return NLI_ORDER_2(x->port.subnet, y->port.subnet, x->host, y->host);
 }
 
 static void log_subnet(const struct nli_host_xml_set *hosts, const struct netloc_ctx *ctx,

@@ -5,17 +5,70 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/formats/name-map/name-map.h"
 #include "netloc/open/files.h"
 #include "netloc/open/live.h"
-#include "netloc/open/naming.h"
 #include "netloc/open/provenance.h"
+#include "netloc/util/log.h"
 
-struct reading {
+/* What names nodes, beside their descriptions and the hosts' topologies. */
+struct naming {
+	struct nli_name_map map;
+	regex_t pattern;
+	bool has_pattern;
+};
+
+const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_open_options *options,
+			      enum nli_option option)
+{
+	/* A stored snapshot has its names: queries must see what the plugin sees, and stay fast. */
+	if (!options->sources.count && ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE &&
+	    ctx->settings[option].origin == NLI_FROM_FILE)
+		return "";
+	return nli_ctx_text(ctx, option);
+}
+
+static int compile(struct naming *naming, const char *pattern, struct netloc_error *err)
+{
+	int code = regcomp(&naming->pattern, pattern, REG_EXTENDED);
+	char reason[128];
+
+	naming->has_pattern = !code;
+	if (!code)
+		return 0;
+	regerror(code, &naming->pattern, reason, sizeof(reason));
+	return nli_fail(err, -EINVAL, "the host pattern '%s' is no extended regular expression: %s",
+			pattern, reason);
+}
+
+/* Before a scan, so that a mistake in the map or the pattern wastes none. */
+static int read_naming(struct naming *naming, const struct netloc_ctx *ctx,
+		       const struct nli_open_options *options, bool is_live,
+		       struct netloc_error *err)
+{
+	const char *map = nli_naming_option(ctx, options, NLI_OPTION_NAME_MAP);
+	const char *pattern = nli_naming_option(ctx, options, NLI_OPTION_HOST_PATTERN);
+	const char *directory = nli_naming_option(ctx, options, NLI_OPTION_HWLOC_DIR);
+	struct netloc_error cause;
+	int rc = *pattern ? compile(naming, pattern, err) : 0;
+
+	if (!rc && *directory && access(directory, R_OK) < 0)
+		rc = nli_fail_errno(err, "read", directory);
+	if (!rc && *map)
+		return nli_name_map_read(map, &naming->map, err);
+	/* Nobody asked for this one, so a mistake in it must not stop a gather. */
+	if (!rc && is_live && !access(NLI_SYSTEM_NAME_MAP, F_OK) &&
+	    nli_name_map_read(NLI_SYSTEM_NAME_MAP, &naming->map, &cause) < 0)
+		nli_log(ctx, NLI_LOG_WARNING, "%s; the rest of it is not used", cause.text);
+	return rc;
+}
+
+struct open_state {
 	const struct netloc_ctx *ctx;
 	const struct nli_open_options *options;
 	struct nli_open_result *result;
 	struct nli_texts sources; /* borrowed; none for the system's snapshot */
-	struct nli_naming_rules naming;
+	struct naming naming;
 	struct nli_parts parts;
 	struct nli_builders builders; /* borrowed from the parts, once hosts are to name adapters */
 };
@@ -29,31 +82,31 @@ static void load_own_topology(void *arg)
 		nli_topology_local(&hosts->local, HWLOC_TYPE_FILTER_KEEP_NONE, NULL);
 }
 
-static int read_live(struct reading *reading, struct netloc_error *err)
+static int read_live(struct open_state *state, struct netloc_error *err)
 {
-	struct nli_scan_options options = reading->options->scan;
+	struct nli_scan_options options = state->options->scan;
 	struct nli_parts scans = { 0 };
 	int rc;
 
 	options.while_waiting = load_own_topology;
-	options.arg = &reading->result->hosts;
-	rc = nli_live_scan(reading->ctx, &options, &scans, err);
-	reading->result->found_gaps |= rc > 0;
+	options.arg = &state->result->hosts;
+	rc = nli_live_scan(state->ctx, &options, &scans, err);
+	state->result->found_gaps |= rc > 0;
 	for (size_t i = 0; i < scans.all.count && rc >= 0; i++) {
 		struct nli_builder *builder = scans.all.items[i].builder;
 
-		nli_provenance_add(builder, nli_builder_time(builder), reading->options->command);
-		rc = nli_parts_add(&reading->parts, scans.all.items[i], err);
+		nli_provenance_add(builder, nli_builder_time(builder), state->options->command);
+		rc = nli_parts_add(&state->parts, scans.all.items[i], err);
 		scans.all.items[i].builder = NULL;
 	}
 	nli_parts_release(&scans);
 	return NLI_MIN(rc, 0);
 }
 
-static int read_system(struct reading *reading, struct netloc_error *err)
+static int read_system(struct open_state *state, struct netloc_error *err)
 {
-	struct nli_path system = nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT);
-	int rc = nli_snapshot_read(reading->ctx, system.text, &reading->parts, err);
+	struct nli_path system = nli_ctx_path(state->ctx, NLI_INSTALLED_SNAPSHOT);
+	int rc = nli_snapshot_read(state->ctx, system.text, &state->parts, err);
 
 	if (!rc || (rc == -ENOENT && access(system.text, F_OK) < 0))
 		return nli_fail(
@@ -63,70 +116,69 @@ static int read_system(struct reading *reading, struct netloc_error *err)
 	return NLI_MIN(rc, 0);
 }
 
-static int read_sources(struct reading *reading, struct netloc_error *err)
+static int read_sources(struct open_state *state, struct netloc_error *err)
 {
-	int rc = reading->sources.count ? 0 : read_system(reading, err);
+	int rc = state->sources.count ? 0 : read_system(state, err);
 
-	for (size_t i = 0; i < reading->sources.count && !rc; i++)
-		if (strcmp(reading->sources.items[i], NLI_SOURCE_LIVE) != 0)
-			rc = nli_path_read(reading->ctx, reading->sources.items[i], &reading->parts,
-					   err);
-	if (!rc && reading->result->is_live)
-		rc = read_live(reading, err);
-	return rc < 0 ? rc : nli_parts_join(&reading->parts, err);
+	for (size_t i = 0; i < state->sources.count && !rc; i++)
+		if (strcmp(state->sources.items[i], NLI_SOURCE_LIVE) != 0)
+			rc = nli_path_read(state->ctx, state->sources.items[i], &state->parts, err);
+	if (!rc && state->result->is_live)
+		rc = read_live(state, err);
+	return rc < 0 ? rc : nli_parts_join(&state->parts, err);
 }
 
 /* Hosts' topologies can name the adapters of any fabric, so none stays as it was built. */
-static int prepare_for_hosts(struct reading *reading, struct netloc_error *err)
+static int prepare_for_hosts(struct open_state *state, struct netloc_error *err)
 {
-	for (size_t i = reading->builders.all.count; i < reading->parts.all.count; i++) {
-		struct nli_builder **slot = NLI_APPEND(&reading->builders.all);
-		int rc = slot ? nli_part_unbuild(&reading->parts.all.items[i], err)
-			      : nli_fail_memory(err);
+	for (size_t i = state->builders.all.count; i < state->parts.all.count; i++) {
+		struct nli_part *part = &state->parts.all.items[i];
+		int rc = nli_part_unbuild(part, err);
 
 		if (rc < 0)
 			return rc;
-		*slot = reading->parts.all.items[i].builder;
+		if (!NLI_APPEND(&state->builders.all))
+			return nli_fail_memory(err);
+		state->builders.all.items[i] = part->builder;
 	}
 	return 0;
 }
 
-static int read_hosts(struct reading *reading, const char *path, struct netloc_error *err)
+static int read_hosts(struct open_state *state, const char *path, struct netloc_error *err)
 {
-	int rc = prepare_for_hosts(reading, err);
+	int rc = prepare_for_hosts(state, err);
 
 	if (rc < 0)
 		return rc;
-	return nli_host_xml_add_files(&reading->result->hosts, reading->ctx, path,
-				      &reading->builders, err);
+	return nli_host_xml_add_files(&state->result->hosts, state->ctx, path, &state->builders,
+				      err);
 }
 
 /* The old gatherer's hwloc/ names hosts. A snapshot's has done so, and only needs copying. */
-static int find_hosts(struct reading *reading, struct netloc_error *err)
+static int find_hosts(struct open_state *state, struct netloc_error *err)
 {
-	const char *directory =
-		nli_naming_option(reading->ctx, reading->options, NLI_OPTION_HWLOC_DIR);
-	struct nli_path system = nli_ctx_path(reading->ctx, NLI_INSTALLED_SNAPSHOT);
-	struct nli_host_xml_set *hosts = &reading->result->hosts;
-	int rc = *directory ? read_hosts(reading, directory, err) : 0;
+	const char *directory = nli_naming_option(state->ctx, state->options, NLI_OPTION_HWLOC_DIR);
+	struct nli_path system = nli_ctx_path(state->ctx, NLI_INSTALLED_SNAPSHOT);
+	struct nli_host_xml_set *hosts = &state->result->hosts;
+	int rc = *directory ? read_hosts(state, directory, err) : 0;
 
-	if (!rc && !reading->sources.count)
+	if (!rc && !state->sources.count)
 		rc = nli_host_xml_add_source(hosts, system.text, err);
-	for (size_t i = 0; i < reading->sources.count && !rc; i++) {
-		const char *source = reading->sources.items[i];
+	for (size_t i = 0; i < state->sources.count && !rc; i++) {
+		const char *source = state->sources.items[i];
 		struct nli_path own = nli_path("%s/" NLI_HWLOC_DIRECTORY, source);
 
 		if (!nli_is_raw_directory(source))
 			rc = nli_host_xml_add_source(hosts, source, err);
 		else if (!access(own.text, F_OK))
-			rc = read_hosts(reading, own.text, err);
+			rc = read_hosts(state, own.text, err);
 	}
-	if (!rc && reading->options->for_storing)
-		rc = nli_host_xml_read_directories(hosts, reading->ctx, err);
-	if (rc < 0 || !reading->result->is_live)
+	if (!rc && state->options->for_storing)
+		rc = nli_host_xml_read_directories(hosts, state->ctx, err);
+	if (rc < 0 || !state->result->is_live)
 		return rc;
-	rc = prepare_for_hosts(reading, err);
-	return rc < 0 ? rc : nli_host_xml_add_local(hosts, &reading->builders, err);
+	rc = prepare_for_hosts(state, err);
+	return rc < 0 ? rc : nli_host_xml_add_local(hosts, &state->builders, err);
 }
 
 static void add_meta(const struct nli_open_options *options, struct nli_builder *builder)
@@ -140,56 +192,56 @@ static void add_meta(const struct nli_open_options *options, struct nli_builder 
 	}
 }
 
-static bool changes_stored(const struct reading *reading, const struct netloc_fabric *fabric)
+static bool changes_stored(const struct open_state *state, const struct netloc_fabric *fabric)
 {
-	const struct nli_open_options *options = reading->options;
+	const struct nli_open_options *options = state->options;
 
-	return options->meta.count || options->devices.count || reading->naming.map.names.count ||
-	       reading->naming.has_pattern ||
+	return options->meta.count || options->devices.count || state->naming.map.names.count ||
+	       state->naming.has_pattern ||
 	       (options->for_storing && !nli_provenance(fabric, "version"));
 }
 
 /* Add what the caller knows beyond the sources. */
-static void add_options(const struct reading *reading, struct nli_builder *builder)
+static void add_options(const struct open_state *state, struct nli_builder *builder)
 {
-	const struct nli_open_options *options = reading->options;
+	const struct nli_open_options *options = state->options;
 
 	if (options->for_storing && !nli_builder_has_provenance(builder, "version"))
 		nli_provenance_add_import(builder, options->command);
 	add_meta(options, builder);
 	nli_builder_set_devices(builder, &options->devices);
-	if (reading->naming.has_pattern)
-		nli_builder_set_host_pattern(builder, &reading->naming.pattern);
-	nli_name_map_apply(&reading->naming.map, builder);
-	nli_host_xml_name_adapters(&reading->result->hosts, builder);
+	if (state->naming.has_pattern)
+		nli_builder_set_host_pattern(builder, &state->naming.pattern);
+	nli_name_map_apply(&state->naming.map, builder);
+	nli_host_xml_name_adapters(&state->result->hosts, builder);
 }
 
 /* This is a fabric's one build. A stored one that nothing changes needs none. */
-static int build(const struct reading *reading, struct nli_part *part, struct netloc_error *err)
+static int build(const struct open_state *state, struct nli_part *part, struct netloc_error *err)
 {
 	int rc = 0;
 
-	if (part->fabric && changes_stored(reading, part->fabric))
+	if (part->fabric && changes_stored(state, part->fabric))
 		rc = nli_part_unbuild(part, err);
 	if (rc < 0 || !part->builder)
 		return rc;
-	add_options(reading, part->builder);
+	add_options(state, part->builder);
 	rc = nli_builder_finish(part->builder, &part->fabric, err);
-	reading->result->found_gaps |= nli_builder_found_gaps(part->builder);
+	state->result->found_gaps |= nli_builder_found_gaps(part->builder);
 	nli_builder_free(part->builder);
 	part->builder = NULL;
 	return rc;
 }
 
 /* Move a built fabric to the snapshot, under a name that no other has. */
-static int add_fabric(const struct reading *reading, struct nli_part *part,
+static int add_fabric(const struct open_state *state, struct nli_part *part,
 		      struct netloc_error *err)
 {
-	struct netloc_snapshot *snapshot = &reading->result->snapshot;
+	struct netloc_snapshot *snapshot = &state->result->snapshot;
 	int rc = 0;
 
-	if (reading->options->name)
-		rc = nli_fabric_rename(&part->fabric, reading->options->name, err);
+	if (state->options->name)
+		rc = nli_fabric_rename(&part->fabric, state->options->name, err);
 	else if (nli_snapshot_find(snapshot, nli_fabric_name(part->fabric)))
 		rc = nli_fabric_rename(&part->fabric, nli_fabric_distinct_name(part->fabric).text,
 				       err);
@@ -200,26 +252,26 @@ static int add_fabric(const struct reading *reading, struct nli_part *part,
 	return rc;
 }
 
-static int open_all(struct reading *reading, struct netloc_error *err)
+static int open_all(struct open_state *state, struct netloc_error *err)
 {
-	const struct nli_open_options *options = reading->options;
-	struct nli_open_result *result = reading->result;
-	struct nli_parts *parts = &reading->parts;
-	int rc = read_sources(reading, err);
+	const struct nli_open_options *options = state->options;
+	struct nli_open_result *result = state->result;
+	struct nli_parts *parts = &state->parts;
+	int rc = read_sources(state, err);
 
 	if (!rc && options->name && parts->all.count > 1)
 		return nli_fail(err, -EINVAL,
 				"--name names one fabric, but there are %zu; choose one%s",
 				parts->all.count, result->is_live ? " with --port" : "");
 	if (!rc && !options->scan.dry_run)
-		rc = find_hosts(reading, err);
+		rc = find_hosts(state, err);
 	for (size_t i = 0; i < parts->all.count && !rc; i++) {
-		rc = build(reading, &parts->all.items[i], err);
+		rc = build(state, &parts->all.items[i], err);
 		if (!rc)
-			rc = add_fabric(reading, &parts->all.items[i], err);
+			rc = add_fabric(state, &parts->all.items[i], err);
 	}
 	if (!rc && result->is_live && !result->found_gaps)
-		rc = nli_live_log_unreached(&result->hosts, reading->ctx, &result->snapshot, err);
+		rc = nli_live_log_unreached(&result->hosts, state->ctx, &result->snapshot, err);
 	if (!rc && options->devices.count && !nli_snapshot_host_count(&result->snapshot))
 		return nli_fail(err, -ENOENT, "no device matches '%s'; see 'netloc list adapters'",
 				options->devices.items[0]);
@@ -253,23 +305,25 @@ static int check_options(const struct nli_open_options *options, struct netloc_e
 int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *options,
 		     struct nli_open_result *result, struct netloc_error *err)
 {
-	struct reading reading = {
+	struct open_state state = {
 		.ctx = ctx, .options = options, .result = result, .sources = options->sources
 	};
 	const char *configured = nli_ctx_text(ctx, NLI_OPTION_SOURCE);
 	int rc = check_options(options, err);
 
-	if (!reading.sources.count && *configured)
-		reading.sources = (struct nli_texts){ &configured, 1, 1 };
-	for (size_t i = 0; i < reading.sources.count; i++)
-		result->is_live |= !strcmp(reading.sources.items[i], NLI_SOURCE_LIVE);
+	if (!state.sources.count && *configured)
+		state.sources = (struct nli_texts){ &configured, 1, 1 };
+	for (size_t i = 0; i < state.sources.count; i++)
+		result->is_live |= !strcmp(state.sources.items[i], NLI_SOURCE_LIVE);
 	if (!rc)
-		rc = nli_naming_rules_open(&reading.naming, ctx, options, result->is_live, err);
+		rc = read_naming(&state.naming, ctx, options, result->is_live, err);
 	if (!rc)
-		rc = open_all(&reading, err);
-	free(reading.builders.all.items);
-	nli_parts_release(&reading.parts);
-	nli_naming_rules_release(&reading.naming);
+		rc = open_all(&state, err);
+	free(state.builders.all.items);
+	nli_parts_release(&state.parts);
+	free(state.naming.map.names.items);
+	if (state.naming.has_pattern)
+		regfree(&state.naming.pattern);
 	return rc;
 }
 

@@ -29,3 +29,7 @@ struct nli_open_result {
 int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *options,
 		     struct nli_open_result *result, struct netloc_error *err);
 void nli_open_result_release(struct nli_open_result *result);
+
+/* The value of a naming option. One from netloc.conf is not for the site's own snapshot. */
+const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_open_options *options,
+			      enum nli_option option);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "netloc/util/frame.h"
+#include "netloc/util/child.h"
 #include "netloc/util/log.h"
 
 /* Listing the ports takes milliseconds, unless the driver is stuck. */
@@ -116,9 +116,9 @@ static int read_m_key(const char *path, uint64_t *key, struct netloc_error *err)
 	valid = fread(text, 1, sizeof(text) - 1, file) &&
 		nli_number_parse(nli_trim(nli_skip_bom(text)), UINT64_MAX, key);
 	fclose(file);
-	return valid ? 0
-		     : nli_fail(err, -EINVAL, "%s must hold the M_Key alone, as 0x and hex digits",
-				path);
+	if (valid)
+		return 0;
+	return nli_fail(err, -EINVAL, "%s must hold the M_Key alone, as 0x and hex digits", path);
 }
 
 static struct nli_request make_request(const struct netloc_ctx *ctx,
@@ -148,8 +148,7 @@ static unsigned seconds_left(const struct scanner_call *call, uint64_t started_m
 {
 	uint64_t spent_s = (nli_monotonic_ms() - started_ms + 999) / 1000;
 
-	return spent_s < call->request.deadline_s ? call->request.deadline_s - (unsigned)spent_s
-						  : 0;
+	return call->request.deadline_s - (unsigned)NLI_MIN(spent_s, call->request.deadline_s);
 }
 
 /* libibnetdisc crashes on some duplicate GUIDs, which our own walk can name. */

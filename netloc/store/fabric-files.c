@@ -57,7 +57,7 @@ static int link_to_previous(const char *path, struct netloc_error *err)
 	return rc;
 }
 
-int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err)
+int nli_fabric_files_link_previous(const char *xml_path, struct netloc_error *err)
 {
 	struct nli_path index_path = nli_index_path(xml_path);
 	struct netloc_fabric *indexed = NULL;

@@ -5,7 +5,7 @@
 #include "netloc/model/fabric.h"
 #include "netloc/util/file.h"
 
-/* All zero is a pair not begun. */
+/* All zero is not begun. */
 struct nli_fabric_files {
 	struct nli_file xml;
 	struct nli_file index;
@@ -14,8 +14,9 @@ struct nli_fabric_files {
 /* Write both under hidden names. */
 int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_path,
 			     const struct netloc_fabric *fabric, struct netloc_error *err);
-/* Link a stored pair into previous/, where readers find its index while it is being replaced. */
-int nli_fabric_files_retire(const char *xml_path, struct netloc_error *err);
+/* Link both stored files into previous/, where readers find its index while it is being replaced.
+ */
+int nli_fabric_files_link_previous(const char *xml_path, struct netloc_error *err);
 int nli_fabric_files_commit(struct nli_fabric_files *files, struct netloc_error *err);
 void nli_fabric_files_release(struct nli_fabric_files *files);
 

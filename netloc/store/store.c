@@ -10,8 +10,60 @@
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/store/lock.h"
-#include "netloc/store/replace-policy.h"
 #include "netloc/util/log.h"
+
+static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
+			   uint32_t node)
+{
+	return nli_is_switch(stored, node) &&
+	       nli_find_node(fresh, nli_node(stored, node)->guid) == NLI_NONE;
+}
+
+static bool has_gap(const struct netloc_fabric *fabric, const struct nli_gap *gap)
+{
+	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
+
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
+		if (gaps[i].guid == gap->guid && gaps[i].port == gap->port)
+			return true;
+	return false;
+}
+
+static uint32_t find_peer(const struct netloc_fabric *fabric, const struct nli_gap *gap)
+{
+	return nli_peer_node(
+		fabric,
+		nli_node_port(nli_node(fabric, nli_find_node(fabric, gap->guid)), gap->port));
+}
+
+/* What was failing already, when the fabric was stored, must not block every update since. */
+static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
+		      const struct nli_gap *gap, bool lacks_switches)
+{
+	if (!gap->guid)
+		return lacks_switches || nli_summary(fresh)->tables < nli_summary(stored)->tables;
+	if (gap->port == NLI_NONE)
+		return nli_is_switch(stored, nli_find_node(stored, gap->guid)) &&
+		       !has_gap(stored, gap);
+	if (find_peer(stored, gap) != NLI_NONE)
+		return is_lost_switch(fresh, stored, find_peer(stored, gap));
+	/* A missing switch may have been recabled to a port that was free. */
+	return lacks_switches && gap->port && find_peer(fresh, gap) == NLI_NONE &&
+	       !has_gap(stored, gap);
+}
+
+/* Could a gap in `fresh` hide a switch or a table that `stored` has? */
+static bool gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)
+{
+	const struct nli_gap *gaps = nli_items(fresh, NLI_SECTION_GAPS);
+	bool lacks_switches = nli_shared_nodes(stored, fresh, NLI_KIND_SWITCH) <
+			      nli_summary(stored)->nodes_of_kind[NLI_KIND_SWITCH];
+
+	for (uint32_t i = 0; i < nli_count(fresh, NLI_SECTION_GAPS); i++)
+		if (gap_hides(fresh, stored, &gaps[i], lacks_switches))
+			return true;
+	return false;
+}
 
 /* One of the fabrics to store. */
 struct update {
@@ -116,7 +168,7 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 }
 
 /* A scan that met no switch may be of any stored fabric, and is no new one. */
-static bool is_stray(const struct store *store, const struct netloc_fabric *fabric)
+static bool reached_no_switch(const struct store *store, const struct netloc_fabric *fabric)
 {
 	return store->stored.fabrics.count && !nli_fabric_complete(fabric) &&
 	       !nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
@@ -146,10 +198,10 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 
 	if (old) {
 		result->path = nli_path("%s", store->updates[index].old_path);
-		result->set_aside = nli_gaps_hide(fabric, old);
+		result->set_aside = gaps_hide(fabric, old);
 	} else {
 		result->path = path_for(store, nli_fabric_name(fabric));
-		result->set_aside = is_stray(store, fabric);
+		result->set_aside = reached_no_switch(store, fabric);
 	}
 	result->set_aside &= !store->options->ignores_gaps;
 	result->replaced = !result->set_aside && !access(result->path.text, F_OK);
@@ -236,7 +288,8 @@ static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
 		rc = prepare(store, i, err);
 	for (size_t i = 0; i < count && !rc; i++)
 		if (store->updates[i].result.replaced)
-			rc = nli_fabric_files_retire(store->updates[i].result.path.text, err);
+			rc = nli_fabric_files_link_previous(store->updates[i].result.path.text,
+							    err);
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = nli_fabric_files_commit(&store->updates[i].files, err);
 	if (!rc)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Small tools that every folder uses. */
+/* Arrays, sorting, and the small macros that every folder uses. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,6 +14,9 @@
 
 /* For qsort: the sign of a - b, without the overflow. */
 #define NLI_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The same by one key, and between equals by another. */
+#define NLI_ORDER_2(a1, b1, a2, b2) ((a1) != (b1) ? NLI_ORDER(a1, b1) : NLI_ORDER(a2, b2))
 
 /* The index of nothing. */
 #define NLI_NONE UINT32_MAX

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -47,7 +48,7 @@ static bool open_pipe(int *reading, int *writing)
 	return *reading >= 0 && *writing >= 0;
 }
 
-/* Returns 0 or a positive errno, like posix_spawn. */
+/* Returns 0, or -1 with errno set. */
 static int spawn(pid_t *pid, char *const argv[], const int stdio[3])
 {
 	posix_spawn_file_actions_t actions;
@@ -69,12 +70,13 @@ static int spawn(pid_t *pid, char *const argv[], const int stdio[3])
 		rc = posix_spawnp(pid, argv[0], &actions, &attributes, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
-	return rc;
+	errno = rc;
+	return rc ? -1 : 0;
 }
 
 static void close_all(struct nli_child *child)
 {
-	close_fd(&child->lifeline);
+	close_fd(&child->input);
 	close_fd(&child->output);
 	close_fd(&child->diagnostics);
 }
@@ -85,13 +87,13 @@ int nli_child_start(struct nli_child *child, char *const argv[], const void *req
 	int input = -1, output = -1, rc = 0;
 
 	child->started_ms = nli_monotonic_ms();
-	child->lifeline = child->output = -1;
+	child->input = child->output = -1;
 	child->diagnostics = above_stdio(memfd_create("netloc", MFD_CLOEXEC));
 	/* Write while we still hold the reading end: no SIGPIPE can reach the host. */
-	if (child->diagnostics < 0 || !open_pipe(&input, &child->lifeline) ||
+	if (child->diagnostics < 0 || !open_pipe(&input, &child->input) ||
 	    !open_pipe(&child->output, &output) ||
-	    (size && write(child->lifeline, request, size) != (ssize_t)size) ||
-	    (errno = spawn(&child->pid, argv, (int[]){ input, output, child->diagnostics }))) {
+	    (size && write(child->input, request, size) != (ssize_t)size) ||
+	    spawn(&child->pid, argv, (int[]){ input, output, child->diagnostics }) < 0) {
 		rc = nli_fail_errno(err, "run", argv[0]);
 		close_all(child);
 	}
@@ -171,7 +173,7 @@ void nli_child_finish(struct nli_child *child, bool answered)
 
 	while (answered && read_until(child->output, rest, sizeof(rest), until_ms) > 0)
 		continue;
-	close_fd(&child->lifeline);
+	close_fd(&child->input);
 	/* Signal only a process that is still our child: once reaped, its id may be another's. */
 	if (waitpid(child->pid, NULL, WNOHANG) == 0) {
 		kill(child->pid, SIGKILL);
@@ -180,4 +182,46 @@ void nli_child_finish(struct nli_child *child, bool answered)
 	}
 	log_diagnostics(child);
 	close_all(child);
+}
+
+#define PAYLOAD_MAX (UINT64_C(1) << 31)
+
+static int read_frame(struct nli_child *child, struct nli_frame *frame, char **payloadp,
+		      struct netloc_error *err)
+{
+	int rc = nli_child_read(child, frame, sizeof(*frame), err);
+
+	if (rc < 0)
+		return rc;
+	if (frame->type < NLI_FRAME_DONE || frame->type > NLI_FRAME_IMAGE ||
+	    frame->size > PAYLOAD_MAX)
+		return nli_fail(err, -EPROTO, "the answer of %s is garbled", child->title);
+	*payloadp = calloc(1, frame->size + 1);
+	if (!*payloadp)
+		return nli_fail_memory(err);
+	return nli_child_read(child, *payloadp, frame->size, err);
+}
+
+int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
+		       size_t size, nli_frame_fn *receive, void *arg, struct netloc_error *err)
+{
+	int rc = nli_child_start(child, argv, request, size, err);
+	bool answered = false;
+
+	if (rc < 0)
+		return rc;
+	while (!rc && !answered) {
+		struct nli_frame frame;
+		char *payload = NULL;
+
+		rc = read_frame(child, &frame, &payload, err);
+		answered = !rc && (frame.type == NLI_FRAME_DONE || frame.type == NLI_FRAME_FAILED);
+		if (answered && frame.type == NLI_FRAME_FAILED)
+			rc = nli_fail(err, -EIO, "%s", payload);
+		else if (!rc && !answered)
+			rc = receive(&frame, &payload, arg, err);
+		free(payload);
+	}
+	nli_child_finish(child, answered);
+	return rc;
 }

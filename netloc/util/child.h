@@ -2,8 +2,8 @@
 /*
  * A helper process, run from inside a program that is not ours.
  *
- * The child gets a request on standard input, which then stays open as its lifeline, and answers
- * on standard output in frames (frame.h). Its exit status is not used: the host may own SIGCHLD.
+ * The child gets a request on standard input, which stays open so that it sees us die, and answers
+ * on standard output in frames. Its exit status is not used: the host may own SIGCHLD.
  */
 #pragma once
 
@@ -17,7 +17,7 @@ struct nli_child {
 	unsigned deadline_s;
 	uint64_t started_ms;
 	pid_t pid;
-	int lifeline;
+	int input;
 	int output;
 	int diagnostics; /* a memory file that takes its standard error */
 };
@@ -35,3 +35,31 @@ char *nli_child_stderr(const struct nli_child *child, char *text, size_t size);
 
 /* End the child, at once unless it has `answered`, and log what it printed. */
 void nli_child_finish(struct nli_child *child, bool answered);
+
+/* How a child answers: in frames, of which the last is DONE or FAILED. */
+enum nli_frame_type {
+	NLI_FRAME_DONE = 0x4e4c0001,
+	NLI_FRAME_FAILED, /* text: why */
+	NLI_FRAME_WARNING, /* text */
+	NLI_FRAME_PROGRESS, /* text */
+	NLI_FRAME_PORT, /* a local port */
+	NLI_FRAME_FACTS, /* from nli_builder_export() */
+	NLI_FRAME_IMAGE,
+};
+
+/* The payload follows. */
+struct nli_frame {
+	uint64_t type;
+	uint64_t size;
+};
+
+/*
+ * Receives a frame that is not the last. Its payload is from malloc, with a NUL after it; to keep
+ * that, set *payloadp to NULL.
+ */
+typedef int nli_frame_fn(const struct nli_frame *frame, char **payloadp, void *arg,
+			 struct netloc_error *err);
+
+/* Run a child to its last frame. A FAILED frame becomes our own failure. */
+int nli_frames_collect(struct nli_child *child, char *const argv[], const void *request,
+		       size_t size, nli_frame_fn *receive, void *arg, struct netloc_error *err);

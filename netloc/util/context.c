@@ -22,10 +22,13 @@ int nli_ctx_copy(struct netloc_ctx *copy, const struct netloc_ctx *ctx, struct n
 	int rc = 0;
 
 	*copy = *ctx;
-	for (int i = 0; i < NLI_OPTIONS; i++)
-		if (ctx->settings[i].text &&
-		    !(copy->settings[i].text = strdup(ctx->settings[i].text)))
+	for (int i = 0; i < NLI_OPTIONS; i++) {
+		if (!ctx->settings[i].text)
+			continue;
+		copy->settings[i].text = strdup(ctx->settings[i].text);
+		if (!copy->settings[i].text)
 			rc = nli_fail_memory(err);
+	}
 	return rc;
 }
 

@@ -19,8 +19,8 @@ struct netloc_ctx {
 	struct nli_path prefix;
 	bool root_files_only; /* ignore system files that anyone but root can write */
 	void (*log)(const struct netloc_ctx *ctx, enum nli_level level, const char *message);
-	netloc_log_fn *listener; /* a library user's, for `log` to call */
-	void *listener_arg;
+	netloc_log_fn *user_log; /* a library user's, for `log` to call */
+	void *user_log_arg;
 };
 
 /* Defaults only, and a silent log. `prefix` is from nli_prefix_find(). */

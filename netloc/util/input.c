@@ -35,8 +35,10 @@ int nli_input_open(struct nli_input *input, const char *path, struct netloc_erro
 	int rc;
 
 	*input = (struct nli_input){ .name = is_stdin ? "standard input" : path };
-	input->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-			     : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	if (is_stdin)
+		input->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+	else
+		input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (input->fd < 0)
 		return nli_fail_errno(err, "open", input->name);
 	input->buffer = malloc(NLI_LINE_MAX + 1);

@@ -27,12 +27,12 @@ static int open_log_file(const char *pattern)
 
 	uname(&machine);
 	for (const char *c = pattern; *c; c++) {
-		if (c[0] == '%' && c[1] == 'h')
-			path = nli_path("%s%s", path.text, machine.nodename), c++;
-		else if (c[0] == '%' && c[1] == 'p')
-			path = nli_path("%s%d", path.text, getpid()), c++;
-		else
+		if (c[0] != '%' || (c[1] != 'h' && c[1] != 'p'))
 			path = nli_path("%s%c", path.text, *c);
+		else if (*++c == 'h')
+			path = nli_path("%s%s", path.text, machine.nodename);
+		else
+			path = nli_path("%s%d", path.text, getpid());
 	}
 	return open(path.text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0644);
 }

@@ -145,10 +145,12 @@ int nli_natural_compare(const char *a, const char *b)
 	const char *rest_a = a, *rest_b = b;
 
 	while (*rest_a || *rest_b) {
-		int order = is_digit(*rest_a) && is_digit(*rest_b)
-				    ? compare_numbers(&rest_a, &rest_b)
-				    : (unsigned char)*rest_a++ - (unsigned char)*rest_b++;
+		int order;
 
+		if (is_digit(*rest_a) && is_digit(*rest_b))
+			order = compare_numbers(&rest_a, &rest_b);
+		else
+			order = (unsigned char)*rest_a++ - (unsigned char)*rest_b++;
 		if (order)
 			return order;
 	}

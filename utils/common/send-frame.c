@@ -15,10 +15,10 @@ static FILE *frames;
 /* SIGIO kills by default, so this needs no handler and works while a library hangs. */
 static void die_with_parent(void)
 {
-	struct pollfd lifeline = { .fd = STDIN_FILENO, .events = POLLIN };
+	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
 
 	if (fcntl(STDIN_FILENO, F_SETOWN, getpid()) < 0 ||
-	    fcntl(STDIN_FILENO, F_SETFL, O_ASYNC) < 0 || poll(&lifeline, 1, 0) != 0)
+	    fcntl(STDIN_FILENO, F_SETFL, O_ASYNC) < 0 || poll(&input, 1, 0) != 0)
 		exit(EXIT_COULD_NOT_RUN);
 }
 

@@ -2,7 +2,7 @@
 /* The helper's side of netloc/util/child.h. It ends the process when its parent has gone. */
 #pragma once
 
-#include "netloc/util/frame.h"
+#include "netloc/util/child.h"
 
 /*
  * Keep standard output for frames, and send whatever a library prints there to standard error.

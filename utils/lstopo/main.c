@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "netloc/model/snapshot.h"
-#include "netloc/util/frame.h"
+#include "netloc/util/child.h"
 #include "utils/lstopo/wrapper.h"
 
 #define EXIT_COULD_NOT_RUN 2
@@ -162,7 +162,10 @@ static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 		rc = set_source(wrapper, err);
 	if (wrapper->ctx.settings[NLI_OPTION_SCOPE].origin != NLI_FROM_ENVIRONMENT)
 		setenv(nli_options[NLI_OPTION_SCOPE].variable, "fabric", true);
-	if (!rc && (rc = plugin_add(wrapper, err)) == -ENOTSUP)
+	if (rc)
+		return rc;
+	rc = plugin_add(wrapper, err);
+	if (rc == -ENOTSUP)
 		rc = xml_fallback_prepare(wrapper, err);
 	nli_ctx_release(&wrapper->ctx);
 	return rc;

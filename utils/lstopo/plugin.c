@@ -65,11 +65,10 @@ int plugin_add(struct wrapper *wrapper, struct netloc_error *err)
 {
 	struct nli_path plugin = nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_PLUGIN), directories,
 			rest;
-	int rc = access(plugin.text, R_OK) < 0
-			 ? -ENOTSUP
-			 : probe(wrapper, "LC_ALL=C", "Starting plugin dlforeach in ", &directories,
-				 err);
+	int rc = -ENOTSUP;
 
+	if (!access(plugin.text, R_OK))
+		rc = probe(wrapper, "LC_ALL=C", "Starting plugin dlforeach in ", &directories, err);
 	*strrchr(plugin.text, '/') = '\0';
 	if (!rc)
 		rc = probe(wrapper, nli_path("HWLOC_PLUGINS_PATH=%s", plugin.text).text,

@@ -79,9 +79,10 @@ static enum status run(struct cli *cli)
 	present = status ? 0 : nli_attach(&attach, nli_ctx_number(&cli->ctx, NLI_OPTION_SCOPE));
 	if (present > 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, NLI_ATTACHED_ALREADY);
+	if (present < 0)
+		status = cli_fail("out of memory");
 	if (!status)
-		status = present < 0 ? cli_fail("out of memory")
-				     : output_write(cli, write_xml, attach.topology);
+		status = output_write(cli, write_xml, attach.topology);
 	hwloc_topology_destroy(attach.topology);
 	return status;
 }

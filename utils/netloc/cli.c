@@ -97,8 +97,9 @@ enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile)
 	for (size_t i = 0; i < cli->hosts.count; i++)
 		if (nli_hostfile_add(hostfile, cli->hosts.items[i], 0, &err) < 0)
 			return cli_fail("%s", err.text);
-	return cli->hosts.count && !hostfile->slots.count ? cli_fail("--hosts names no host")
-							  : STATUS_OK;
+	if (cli->hosts.count && !hostfile->slots.count)
+		return cli_fail("--hosts names no host");
+	return STATUS_OK;
 }
 
 enum status cli_add_source(struct cli *cli, const char *source)

@@ -4,7 +4,7 @@
 #include "utils/common/send-frame.h"
 #include "utils/netloc/cli.h"
 
-static void tell_gaps(const struct netloc_fabric *fabric)
+static void send_gaps(const struct netloc_fabric *fabric)
 {
 	const struct nli_gap *first = nli_items(fabric, NLI_SECTION_GAPS);
 	struct netloc_error message;
@@ -19,6 +19,7 @@ static void tell_gaps(const struct netloc_fabric *fabric)
 static enum status run(struct cli *cli)
 {
 	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
+	bool is_dry_run = cli->open_options.scan.dry_run;
 	struct netloc_error err;
 	int rc;
 
@@ -34,10 +35,9 @@ static enum status run(struct cli *cli)
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		/* The wrapper's dry run tells of stored gaps, and the plugin's run of new ones. */
-		if (cli->open_options.scan.dry_run ? !cli->source.found_gaps
-						   : cli->source.found_gaps)
-			tell_gaps(fabric);
-		if (!cli->open_options.scan.dry_run)
+		if (is_dry_run != cli->source.found_gaps)
+			send_gaps(fabric);
+		if (!is_dry_run)
 			frame_send(NLI_FRAME_IMAGE, fabric->image, fabric->image->size);
 	}
 	return (enum status)frames_end(rc, &err);

@@ -6,7 +6,7 @@
 #include "netloc/open/live.h"
 #include "utils/netloc/save.h"
 
-static enum status rehearse(const struct cli *cli)
+static enum status print_dry_run(const struct cli *cli)
 {
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	struct nli_local_ports ports = { 0 };
@@ -28,7 +28,7 @@ static enum status run(struct cli *cli)
 {
 	if (cli_add_source(cli, NLI_SOURCE_LIVE))
 		return STATUS_FAILED;
-	return cli->open_options.scan.dry_run ? rehearse(cli) : save_sources(cli);
+	return cli->open_options.scan.dry_run ? print_dry_run(cli) : save_sources(cli);
 }
 
 static void more_help(void)

@@ -11,9 +11,11 @@ static enum status run(struct cli *cli)
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	const char *directory = cli->operand_count ? cli->operands[0] : system.text;
 	struct netloc_error err;
-	int count = access(directory, F_OK) < 0 ? nli_fail_errno(&err, "open", directory)
-						: nli_store_reindex(directory, &err);
+	int count;
 
+	if (access(directory, F_OK) < 0)
+		return cli_fail("cannot open %s: %m", directory);
+	count = nli_store_reindex(directory, &err);
 	if (count < 0)
 		return cli_fail("%s", err.text);
 	if (!count)

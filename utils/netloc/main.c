@@ -113,9 +113,7 @@ static char *join_arguments(int argc, char **argv)
 			fputs(*c == '\'' ? "'\\''" : (const char[]){ *c, '\0' }, stream);
 		fputs(quote, stream);
 	}
-	if (stream)
-		fclose(stream);
-	return text;
+	return nli_memstream_close(stream, &text);
 }
 
 static enum status run(struct cli *cli, int argc, char **argv)
@@ -150,7 +148,12 @@ static enum status run_command(const struct command *command, int argc, char **a
 
 	nli_ctx_init(&cli.ctx, &prefix);
 	cli.ctx.log = nli_log_write;
-	status = command->old_exit_codes ? run(&cli, argc, argv) : run(&cli, argc - 1, argv + 1);
+	if (!line)
+		status = cli_fail("out of memory");
+	else if (command->old_exit_codes)
+		status = run(&cli, argc, argv);
+	else
+		status = run(&cli, argc - 1, argv + 1);
 	nli_open_result_release(&cli.source);
 	nli_ctx_release(&cli.ctx);
 	flags_release(&cli);
@@ -180,14 +183,14 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	const struct command *front = argc ? legacy_command_find(basename(argv[0])) : NULL;
+	const struct command *legacy = argc ? legacy_command_find(basename(argv[0])) : NULL;
 	enum status status;
 
 	setlocale(LC_CTYPE, "");
 	/* A file size limit is then an error that we report, like a full disk. */
 	signal(SIGXFSZ, SIG_IGN);
-	status = front ? run_command(front, argc, argv) : dispatch(argc, argv);
+	status = legacy ? run_command(legacy, argc, argv) : dispatch(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		status = cli_fail("cannot write to standard output: %m");
-	return front ? front->old_exit_codes[status] : (int)NLI_MIN(status, STATUS_FAILED);
+	return legacy ? legacy->old_exit_codes[status] : (int)NLI_MIN(status, STATUS_FAILED);
 }

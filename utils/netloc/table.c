@@ -19,9 +19,9 @@ static void split(struct columns *columns, const char *list)
 	char *rest = columns->text;
 
 	snprintf(columns->text, sizeof(columns->text), "%s", list);
-	for (columns->count = 0; columns->count < COLUMNS_MAX; columns->count++)
-		if (!(columns->keys[columns->count] = strtok_r(rest, ", ", &rest)))
-			break;
+	columns->count = 0;
+	for (char *key; columns->count < COLUMNS_MAX && (key = strtok_r(rest, ", ", &rest));)
+		columns->keys[columns->count++] = key;
 	columns->keys[columns->count] = NULL;
 }
 
@@ -82,8 +82,7 @@ static char *cell_text(json_t *value)
 	}
 	if (!ftell(stream))
 		fputc('-', stream);
-	fclose(stream);
-	return text;
+	return nli_memstream_close(stream, &text);
 }
 
 static bool add_column(struct libscols_table *table, json_t *rows, const char *key)
@@ -124,7 +123,7 @@ static enum status print_text(json_t *rows, const struct columns *columns)
 		/* Or it would break a GUID across lines to fit the terminal. */
 		scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
 		scols_table_set_column_separator(table, "  ");
-		scols_print_table(table);
+		ok = scols_print_table(table) != -ENOMEM;
 	}
 	scols_unref_table(table);
 	return ok ? STATUS_OK : cli_fail("out of memory");

@@ -41,11 +41,11 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, u
 {
 	const struct nli_port *port = nli_port(fabric, index);
 	const struct nli_node *node = nli_node(fabric, port->node);
-	const char *name = device && device->name && nli_is_name(device->name)
-				   ? device->name
-				   : nli_string(fabric, node->device);
+	const char *name = nli_string(fabric, node->device);
 	struct nli_osdev_port own = { 0 };
 
+	if (device && device->name && nli_is_name(device->name))
+		name = device->name;
 	if (index == NLI_NONE)
 		nli_osdev_port(device, 1, &own);
 	const struct nli_member members[] = {
@@ -68,8 +68,9 @@ static hwloc_obj_t device_of(const struct report *report, const struct nli_posit
 {
 	uint32_t node = nli_port(position->fabric, position->ports[nth])->node;
 
-	return report->topology ? nli_adapter_device(report->topology, position->fabric, node)
-				: NULL;
+	if (!report->topology)
+		return NULL;
+	return nli_adapter_device(report->topology, position->fabric, node);
 }
 
 static bool has_row(const struct report *report, hwloc_obj_t device)
@@ -132,26 +133,29 @@ static enum status report_host(const struct cli *cli, const struct nli_attach_co
 
 static enum status run(struct cli *cli)
 {
-	struct nli_attach_context attach = {
-		.ctx = &cli->ctx,
-		.snapshot = &cli->source.snapshot,
-		.host = cli->operand_count ? cli->operands[0]
-					   : nli_ctx_text(&cli->ctx, NLI_OPTION_HOST)
-	};
+	struct nli_attach_context attach = { .ctx = &cli->ctx, .snapshot = &cli->source.snapshot };
 	struct netloc_error err;
 	enum status status;
+	int rc;
 
+	attach.host = nli_ctx_text(&cli->ctx, NLI_OPTION_HOST);
+	if (cli->operand_count)
+		attach.host = cli->operands[0];
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if ((*attach.host
-		     ? nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err)
-		     : nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err)) < 0)
+	if (*attach.host)
+		rc = nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err);
+	else
+		rc = nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err);
+	if (rc < 0)
 		return cli_fail("%s", err.text);
 	attach.scanned_here = cli->source.is_live;
 	attach.is_imported = attach.topology && !hwloc_topology_is_thissystem(attach.topology) &&
 			     !getenv("HWLOC_FSROOT");
-	status = !nli_positions_find(&attach) ? report_host(cli, &attach)
-					      : cli_fail("out of memory");
+	if (nli_positions_find(&attach) < 0)
+		status = cli_fail("out of memory");
+	else
+		status = report_host(cli, &attach);
 	free(attach.positions);
 	if (attach.topology)
 		hwloc_topology_destroy(attach.topology);

@@ -31,7 +31,37 @@ const char *nli_xml_root(const char *head)
 
 void nli_dump_damaged(const struct nli_dump *dump, uint64_t guid)
 {
-	nli_builder_add_gap(dump->builder, guid, NLI_NONE, "%s",
-			    dump->input->line_was_cut ? "the file ends in the middle of this line"
-						      : "this line is damaged");
+	const char *problem = "this line is damaged";
+
+	if (dump->input->line_was_cut)
+		problem = "the file ends in the middle of this line";
+	nli_builder_add_gap(dump->builder, guid, NLI_NONE, "%s", problem);
+}
+
+int nli_lft_hex_read(struct nli_builder *builder, uint64_t guid, unsigned first_lid, char *hex)
+{
+	uint8_t *run = (uint8_t *)hex;
+	unsigned lid = first_lid, count = 0;
+
+	for (;; hex += 2, lid++) {
+		int high, low;
+
+		while (*hex && strchr(" \t\r\n", *hex))
+			hex++;
+		high = nli_hex_digit(hex[0]);
+		low = high < 0 ? -1 : nli_hex_digit(hex[1]);
+		if (*hex && lid > NLI_LID_MAX)
+			return -1;
+		if (low >= 0) {
+			run[count++] = (uint8_t)(high << 4 | low);
+			continue;
+		}
+		if (count)
+			nli_builder_add_entries(builder, guid, lid - count, run, count);
+		count = 0;
+		if (!nli_starts_with(hex, "??"))
+			break;
+	}
+	nli_builder_add_table(builder, guid, lid);
+	return *hex ? -1 : (int)(lid - first_lid);
 }

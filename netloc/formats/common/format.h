@@ -41,3 +41,10 @@ nli_write_fn nli_netloc_xml_write, nli_json_write_model, nli_ibnetdiscover_write
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input);
 /* The first element of an XML file, from its "<", or empty; NULL for a file that is no XML. */
 const char *nli_xml_root(const char *head);
+
+/*
+ * Add a switch's entries from `first_lid` on, as nli_table_hex() writes them, overwriting `hex`.
+ * White space between entries is allowed. Returns how many there are, or -1 for text that is no
+ * table.
+ */
+int nli_lft_hex_read(struct nli_builder *builder, uint64_t guid, unsigned first_lid, char *hex);

@@ -21,7 +21,7 @@ struct nli_sax_rule {
 struct nli_sax_part {
 	const struct nli_sax_rule *rules;
 	void *state;
-	struct nli_builder *builder; /* is told the line of each element */
+	struct nli_builder *builder; /* is given the line of each element */
 };
 
 /* Only a whole, well-formed file with a known root succeeds. */

@@ -5,13 +5,12 @@
 
 #include "netloc/formats/common/cursor.h"
 #include "netloc/formats/common/format.h"
-#include "netloc/formats/common/lft-hex.h"
 #include "netloc/formats/common/sax.h"
-#include "netloc/hwloc/info-text.h"
+#include "netloc/hwloc/objects.h"
 #include "netloc/model/snapshot.h"
 
 /* An object's infos all come before its children, so one object is open at a time. */
-struct annotated {
+struct reader {
 	const struct nli_input *input;
 	struct nli_builders *builders;
 	struct nli_sax_part part; /* its builder is the last fabric's */
@@ -25,65 +24,65 @@ struct annotated {
 	char text[NLI_NOTE_MAX + 1];
 };
 
-static void tell_port(struct annotated *reading)
+static void add_port(struct reader *reader)
 {
-	reading->port.node_guid = reading->node.guid;
-	if (reading->has_port)
-		nli_builder_add_port(reading->part.builder, &reading->port);
-	reading->port = (struct nli_port_fact){ 0 };
-	reading->has_port = false;
+	reader->port.node_guid = reader->node.guid;
+	if (reader->has_port)
+		nli_builder_add_port(reader->part.builder, &reader->port);
+	reader->port = (struct nli_port_fact){ 0 };
+	reader->has_port = false;
 }
 
-static void tell_node(struct annotated *reading)
+static void add_node(struct reader *reader)
 {
-	char *device = reading->label;
-	struct nli_name_fact name = { .guid = reading->node.guid, .naming = reading->naming };
+	char *device = reader->label;
+	struct nli_name_fact name = { .guid = reader->node.guid, .naming = reader->naming };
 
-	if (reading->node.kind) {
+	if (reader->node.kind) {
 		name.name = strsep(&device, ":");
 		name.device = device;
-		tell_port(reading);
-		nli_builder_add_node(reading->part.builder, &reading->node);
-		nli_builder_add_name(reading->part.builder, &name);
+		add_port(reader);
+		nli_builder_add_node(reader->part.builder, &reader->node);
+		nli_builder_add_name(reader->part.builder, &name);
 	}
-	reading->node = (struct nli_node_fact){ 0 };
-	reading->in_fabric_object = false;
+	reader->node = (struct nli_node_fact){ 0 };
+	reader->in_fabric_object = false;
 }
 
-static void begin_fabric(struct nli_sax *sax, struct annotated *reading)
+static void begin_fabric(struct nli_sax *sax, struct reader *reader)
 {
-	struct nli_builder *builder = reading->fabrics++
-					      ? nli_builders_add(reading->builders, reading->input)
-					      : reading->part.builder;
+	struct nli_builder *builder = reader->part.builder;
 
+	if (reader->fabrics++)
+		builder = nli_builders_add(reader->builders, reader->input);
 	if (!builder) {
 		nli_sax_refuse(sax, "out of memory");
 		return;
 	}
-	reading->part.builder = builder;
-	reading->in_fabric_object = true;
-	if (nli_is_fabric_name(reading->label))
-		nli_builder_set_name(builder, reading->label);
+	reader->part.builder = builder;
+	reader->in_fabric_object = true;
+	if (nli_is_fabric_name(reader->label))
+		nli_builder_set_name(builder, reader->label);
 }
 
 static void start_object(struct nli_sax *sax, void *state)
 {
 	const char *subtype = nli_sax_text(sax, "subtype"), *name = nli_sax_text(sax, "name");
-	struct annotated *reading = state;
+	struct reader *reader = state;
 
-	tell_node(reading);
-	snprintf(reading->label, sizeof(reading->label), "%s", name ? name : "");
-	reading->naming = NLI_NAMING_DESCRIPTION;
+	add_node(reader);
+	snprintf(reader->label, sizeof(reader->label), "%s", name ? name : "");
+	reader->naming = NLI_NAMING_DESCRIPTION;
 	if (subtype && !strcmp(subtype, NLI_SUBTYPE_FABRIC))
-		begin_fabric(sax, reading);
-	else if (reading->fabrics)
-		reading->node.kind = nli_sax_choice(sax, "subtype", nli_node_subtypes);
+		begin_fabric(sax, reader);
+	else if (reader->fabrics)
+		reader->node.kind = nli_sax_choice(sax, "subtype", nli_node_subtypes);
 }
 
 static void end_object(struct nli_sax *sax, void *state, char *text)
 {
 	(void)sax, (void)text;
-	tell_node(state);
+	add_node(state);
 }
 
 static void read_attribute(struct nli_sax *sax, enum nli_owner owner, const char *name, void *fact)
@@ -93,15 +92,15 @@ static void read_attribute(struct nli_sax *sax, enum nli_owner owner, const char
 			nli_sax_attribute(sax, "value", def, nli_attribute_info_type(def), fact);
 }
 
-static void read_fabric_info(struct nli_sax *sax, struct annotated *reading, const char *name,
+static void read_fabric_info(struct nli_sax *sax, struct reader *reader, const char *name,
 			     const char *value)
 {
 	if (!strcmp(name, "Gap"))
 		nli_builder_add_old_gap(
-			reading->part.builder, 0, NLI_NONE,
-			nli_ascii_unescape(value, reading->text, sizeof(reading->text)));
+			reader->part.builder, 0, NLI_NONE,
+			nli_ascii_unescape(value, reader->text, sizeof(reader->text)));
 	else if (!strcmp(name, "Scope") && strcmp(value, "fabric") != 0)
-		nli_builder_add_gap(reading->part.builder, 0, NLI_NONE,
+		nli_builder_add_gap(reader->part.builder, 0, NLI_NONE,
 				    "this holds only the part of the fabric that is near one host");
 	else
 		read_attribute(sax, NLI_OF_FABRIC, name, NULL);
@@ -122,21 +121,21 @@ static void read_port_info(struct nli_sax *sax, struct nli_port_fact *port, cons
 	}
 }
 
-static void read_node_info(struct nli_sax *sax, struct annotated *reading, const char *name,
+static void read_node_info(struct nli_sax *sax, struct reader *reader, const char *name,
 			   char *value)
 {
-	struct nli_node_fact *node = &reading->node;
+	struct nli_node_fact *node = &reader->node;
 
 	if (!strcmp(name, "NodeGUID"))
 		node->guid = nli_sax_guid(sax, "value");
 	else if (!strcmp(name, "Description"))
-		node->description = nli_ascii_unescape(value, reading->text, sizeof(reading->text));
+		node->description = nli_ascii_unescape(value, reader->text, sizeof(reader->text));
 	else if (!strcmp(name, "NamedBy"))
-		reading->naming = nli_sax_choice(sax, "value", nli_naming_names);
+		reader->naming = nli_sax_choice(sax, "value", nli_naming_names);
 	else if (!strcmp(name, "Ports"))
 		node->declared_ports = (uint8_t)nli_sax_number(sax, "value", NLI_PORT_MAX);
 	else if (!strcmp(name, "LFT") &&
-		 nli_lft_hex_read(reading->part.builder, node->guid, 0, value) < 0)
+		 nli_lft_hex_read(reader->part.builder, node->guid, 0, value) < 0)
 		nli_sax_refuse(sax, "an LFT info must hold two hex digits for each LID");
 	else
 		read_attribute(sax, NLI_OF_NODE, name, node);
@@ -145,23 +144,23 @@ static void read_node_info(struct nli_sax *sax, struct annotated *reading, const
 static void start_info(struct nli_sax *sax, void *state)
 {
 	char *name = nli_sax_text(sax, "name"), *value = nli_sax_text(sax, "value"), *rest = name;
-	struct annotated *reading = state;
+	struct reader *reader = state;
 	unsigned number;
 
-	if (name && value && reading->in_fabric_object)
-		read_fabric_info(sax, reading, name, value);
-	if (!name || !value || !reading->node.kind)
+	if (name && value && reader->in_fabric_object)
+		read_fabric_info(sax, reader, name, value);
+	if (!name || !value || !reader->node.kind)
 		return;
 	if (!nli_take(&rest, "Port") || !nli_take_decimal(&rest, NLI_PORT_MAX, &number)) {
-		read_node_info(sax, reading, name, value);
+		read_node_info(sax, reader, name, value);
 		return;
 	}
-	if (reading->port.number != number)
-		tell_port(reading);
-	reading->port.node_guid = reading->node.guid;
-	reading->port.number = (uint8_t)number;
-	reading->has_port = true;
-	read_port_info(sax, &reading->port, rest, value);
+	if (reader->port.number != number)
+		add_port(reader);
+	reader->port.node_guid = reader->node.guid;
+	reader->port.number = (uint8_t)number;
+	reader->has_port = true;
+	read_port_info(sax, &reader->port, rest, value);
 }
 
 static const struct nli_sax_rule rules[] = {
@@ -182,13 +181,14 @@ bool nli_is_hwloc_xml(const char *head)
 int nli_hwloc_xml_read(struct nli_input *input, struct nli_builders *builders,
 		       struct netloc_error *err)
 {
-	struct annotated reading = { .input = input, .builders = builders };
+	struct reader reader = { .input = input, .builders = builders };
 	int rc;
 
-	reading.part = (struct nli_sax_part){ rules, &reading, nli_builders_add(builders, input) };
-	rc = reading.part.builder ? nli_sax_read(input, &reading.part, 1, err)
-				  : nli_fail_memory(err);
-	if (!rc && !reading.fabrics)
+	reader.part = (struct nli_sax_part){ rules, &reader, nli_builders_add(builders, input) };
+	if (!reader.part.builder)
+		return nli_fail_memory(err);
+	rc = nli_sax_read(input, &reader.part, 1, err);
+	if (!rc && !reader.fabrics)
 		return nli_fail(err, -ENODATA,
 				"%s:%u: this is a host's hwloc XML, with no fabric in it; "
 				"name hosts with it through --hwloc-dir, or make one with "

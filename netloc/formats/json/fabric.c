@@ -10,8 +10,9 @@ static json_t *describe_attribute(const struct netloc_fabric *fabric,
 
 	if (def->type != NLI_TYPE_DECIMAL && def->type != NLI_TYPE_HEX)
 		return nli_json_text(nli_attribute_report_text(fabric, def, index).text);
-	return nli_attribute_get(fabric, def, index, &value) ? json_integer((json_int_t)value)
-							     : json_null();
+	if (!nli_attribute_get(fabric, def, index, &value))
+		return json_null();
+	return json_integer((json_int_t)value);
 }
 
 static void set_attributes(json_t **object, const struct netloc_fabric *fabric,

@@ -1,27 +1,28 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Hosts as JSON. A host is known by its name, across fabrics. */
+/* Hosts as JSON, and where a device is in one. A host is known by its name, across fabrics. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "netloc/formats/json/records.h"
+#include "netloc/hwloc/affinity.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/main-fabric.h"
 
-struct presence {
+struct adapter {
 	const struct netloc_fabric *fabric;
 	uint32_t node;
 };
 
-static int compare_presences(const void *a, const void *b, void *unused)
+static int compare_adapters(const void *a, const void *b, void *unused)
 {
-	const struct presence *x = a, *y = b;
+	const struct adapter *x = a, *y = b;
 	int order = nli_natural_compare(nli_node_name(x->fabric, x->node),
 					nli_node_name(y->fabric, y->node));
 
 	(void)unused;
-	return order ? order
-		     : NLI_ORDER(nli_node(x->fabric, x->node)->guid,
-				 nli_node(y->fabric, y->node)->guid);
+	if (order)
+		return order;
+	return NLI_ORDER(nli_node(x->fabric, x->node)->guid, nli_node(y->fabric, y->node)->guid);
 }
 
 static void append_once(json_t **array, const char *text)
@@ -80,7 +81,7 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 }
 
 /* An adapter with two ports may be on two fabrics, and is still one. */
-static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct presence *all,
+static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct adapter *all,
 			  size_t count)
 {
 	json_t *array = json_array();
@@ -92,7 +93,7 @@ static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct p
 		for (end = first + 1;
 		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node));
 		     end++)
-			adapters += compare_presences(&all[end - 1], &all[end], NULL) != 0;
+			adapters += compare_adapters(&all[end - 1], &all[end], NULL) != 0;
 		nli_json_push(&array, describe_host(snapshot, name, adapters));
 	}
 	return array;
@@ -100,13 +101,13 @@ static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct p
 
 json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
 {
-	struct presence *all;
+	struct adapter *all;
 	size_t count = 0;
 	json_t *array;
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		count += nli_count(snapshot->fabrics.items[i], NLI_SECTION_NODES);
-	all = NLI_NEW(struct presence, count);
+	all = NLI_NEW(struct adapter, count);
 	if (!all)
 		return NULL;
 	count = 0;
@@ -115,10 +116,55 @@ json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
 
 		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
 			if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
-				all[count++] = (struct presence){ fabric, node };
+				all[count++] = (struct adapter){ fabric, node };
 	}
-	nli_sort(all, count, sizeof(*all), compare_presences, NULL);
+	nli_sort(all, count, sizeof(*all), compare_adapters, NULL);
 	array = list_hosts(snapshot, all, count);
 	free(all);
 	return array;
+}
+
+json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
+{
+	hwloc_const_nodeset_t set = hwloc_get_non_io_ancestor_obj(topology, device)->nodeset;
+	json_t *numbers = json_array();
+
+	for (int node = hwloc_bitmap_first(set); node >= 0; node = hwloc_bitmap_next(set, node))
+		nli_json_push(&numbers, json_integer(node));
+	return numbers;
+}
+
+/* What two devices meet in. The first PCI bridge under a host bridge is the CPU's own port. */
+static const char *name_affinity(hwloc_obj_t ancestor)
+{
+	if (!ancestor)
+		return "";
+	if (!ancestor->cpuset)
+		return ancestor->parent->cpuset ? "host-bridge" : "pci-switch";
+	if (!ancestor->parent)
+		return "machine";
+	return ancestor->type == HWLOC_OBJ_PACKAGE ? "package" : "numa";
+}
+
+json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device)
+{
+	json_t *gpus = device ? json_array() : json_null();
+	hwloc_obj_t nearest = NULL;
+	bool is_pci = device && device->parent->type == HWLOC_OBJ_PCI_DEVICE;
+
+	for (hwloc_obj_t gpu = NULL; device && (gpu = nli_gpu_next(topology, gpu));) {
+		if (!nearest || nli_nearness(device, gpu) > nli_nearness(device, nearest)) {
+			json_array_clear(gpus);
+			nearest = gpu;
+		}
+		if (nli_nearness(device, gpu) == nli_nearness(device, nearest))
+			nli_json_push(&gpus, json_string(nli_gpu_name(gpu).text));
+	}
+	const struct nli_member members[] = {
+		{ "pci", nli_json_text(is_pci ? nli_pci_address(device->parent).text : "") },
+		{ "numa", device ? nli_json_numa_nodes(topology, device) : json_null() },
+		{ "gpus", gpus },
+		{ "affinity", nli_json_text(name_affinity(nli_common_ancestor(device, nearest))) },
+	};
+	return NLI_JSON_OBJECT(members);
 }

@@ -7,21 +7,25 @@
 #include "netloc/formats/json/records.h"
 #include "netloc/model/lookup.h"
 
-static json_t *describe(const struct netloc_fabric *fabric, uint32_t index)
+static json_t *describe_by_kind(const struct netloc_fabric *fabric, uint32_t node)
+{
+	if (nli_is_switch(fabric, node))
+		return nli_json_switch(fabric, node);
+	if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
+		return nli_json_adapter(fabric, node);
+	return nli_json_node(fabric, node, json_object());
+}
+
+static json_t *describe_node(const struct netloc_fabric *fabric, uint32_t index)
 {
 	const struct nli_node *node = nli_node(fabric, index);
+	json_t *object = describe_by_kind(fabric, index);
 	char *hex = nli_table_hex(fabric, node);
-	const struct nli_member members[] = {
-		{ "kind", json_string(nli_enum_name(nli_kind_names, node->kind)) },
-		{ "lft", hex ? nli_json_text(hex) : NULL },
-	};
-	json_t *object = node->kind == NLI_KIND_SWITCH ? nli_json_switch(fabric, index)
-			 : node->kind == NLI_KIND_ADAPTER
-				 ? nli_json_adapter(fabric, index)
-				 : nli_json_node(fabric, index, json_object());
 
+	nli_json_set(&object, "kind", json_string(nli_enum_name(nli_kind_names, node->kind)));
+	nli_json_set(&object, "lft", hex ? nli_json_text(hex) : NULL);
 	free(hex);
-	return nli_json_join(object, NLI_JSON_OBJECT(members));
+	return object;
 }
 
 /* As text, like the XML's: no JSON reader holds every 64-bit number. "+" marks a saturated one. */
@@ -48,7 +52,7 @@ static json_t *describe_fabric(const struct netloc_fabric *fabric)
 	json_t *nodes = json_array(), *ports = json_array(), *links = json_array();
 
 	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
-		nli_json_push(&nodes, describe(fabric, node));
+		nli_json_push(&nodes, describe_node(fabric, node));
 	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
 		if (nli_port(fabric, port)->known)
 			nli_json_push(&ports, describe_port(fabric, port));

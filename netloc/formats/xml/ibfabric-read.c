@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/lft-hex.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/xml/elements.h"
 #include "netloc/model/snapshot.h"
 
@@ -17,7 +17,7 @@ static void read_attributes(struct nli_sax *sax, enum nli_owner owner, void *fac
 
 static void start_ibfabric(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 	const char *version = nli_sax_text(sax, "version"), *name = nli_sax_text(sax, "name");
 
 	if (!nli_sax_require(sax, "version"))
@@ -29,9 +29,9 @@ static void start_ibfabric(struct nli_sax *sax, void *state)
 	if (name && !nli_is_fabric_name(name))
 		nli_sax_refuse(sax, "'%s' cannot be the name of a fabric", name);
 	if (name)
-		nli_builder_set_name(reading->builder, name);
+		nli_builder_set_name(reader->builder, name);
 	read_attributes(sax, NLI_OF_FABRIC, NULL);
-	reading->has_cables = nli_sax_text(sax, "cables");
+	reader->has_cables = nli_sax_text(sax, "cables");
 }
 
 static void start_provenance(struct nli_sax *sax, void *state)
@@ -47,53 +47,53 @@ static void start_provenance(struct nli_sax *sax, void *state)
 
 static void start_note(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 
 	if (!nli_sax_require(sax, "key"))
 		return;
 	if (!nli_is_name(nli_sax_text(sax, "key")))
 		nli_sax_refuse(sax, "a key takes only letters, digits and \"._-\"");
-	snprintf(reading->key, sizeof(reading->key), "%s", nli_sax_text(sax, "key"));
+	snprintf(reader->key, sizeof(reader->key), "%s", nli_sax_text(sax, "key"));
 }
 
 static void end_note(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reader *reading = state;
+	const struct nli_ibfabric_reader *reader = state;
 
 	(void)sax;
-	nli_builder_add_note(reading->builder, reading->key, text, false);
+	nli_builder_add_note(reader->builder, reader->key, text, false);
 }
 
 static void end_meta(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reader *reading = state;
+	const struct nli_ibfabric_reader *reader = state;
 
 	(void)sax;
-	nli_builder_add_note(reading->builder, reading->key, text, true);
+	nli_builder_add_note(reader->builder, reader->key, text, true);
 }
 
 static void start_gap(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 
-	reading->gap_guid = nli_sax_guid(sax, "guid");
-	reading->gap_port = nli_sax_text(sax, "port")
-				    ? (uint32_t)nli_sax_number(sax, "port", UINT8_MAX)
-				    : NLI_NONE;
+	reader->gap_guid = nli_sax_guid(sax, "guid");
+	reader->gap_port = NLI_NONE;
+	if (nli_sax_text(sax, "port"))
+		reader->gap_port = (uint32_t)nli_sax_number(sax, "port", UINT8_MAX);
 }
 
 static void end_gap(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reader *reading = state;
+	const struct nli_ibfabric_reader *reader = state;
 
 	(void)sax;
-	nli_builder_add_old_gap(reading->builder, reading->gap_guid, reading->gap_port, text);
+	nli_builder_add_old_gap(reader->builder, reader->gap_guid, reader->gap_port, text);
 }
 
-static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reader *reading)
+static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reader *reader)
 {
 	struct nli_name_fact fact = {
-		.guid = reading->node.guid,
+		.guid = reader->node.guid,
 		.name = nli_sax_text(sax, "name"),
 		.device = nli_sax_text(sax, "adapter"),
 		.naming = nli_sax_choice(sax, "naming", nli_naming_names),
@@ -109,54 +109,54 @@ static void read_name(struct nli_sax *sax, const struct nli_ibfabric_reader *rea
 	if (fact.naming == NLI_NAMING_GUID &&
 	    !nli_ends_with(fact.name, nli_guid_hex(fact.guid).text + sizeof("0x") - 1))
 		fact.naming = NLI_NAMING_MAP;
-	nli_builder_add_name(reading->builder, &fact);
+	nli_builder_add_name(reader->builder, &fact);
 }
 
 static void start_device(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 
 	if (!nli_sax_require(sax, "guid") || !nli_sax_require(sax, "kind"))
 		return;
-	reading->node = (struct nli_node_fact){
+	reader->node = (struct nli_node_fact){
 		.guid = nli_sax_guid(sax, "guid"),
 		.kind = nli_sax_choice(sax, "kind", nli_xml_kinds),
 		.declared_ports = (uint8_t)nli_sax_number(sax, "ports", NLI_PORT_MAX),
 	};
-	read_attributes(sax, NLI_OF_NODE, &reading->node);
-	nli_builder_add_node(reading->builder, &reading->node);
-	read_name(sax, reading);
+	read_attributes(sax, NLI_OF_NODE, &reader->node);
+	nli_builder_add_node(reader->builder, &reader->node);
+	read_name(sax, reader);
 }
 
 static void end_description(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reader *reading = state;
-	struct nli_node_fact node = reading->node;
+	const struct nli_ibfabric_reader *reader = state;
+	struct nli_node_fact node = reader->node;
 
 	(void)sax;
 	node.description = text;
-	nli_builder_add_node(reading->builder, &node);
+	nli_builder_add_node(reader->builder, &node);
 }
 
 static void start_port(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 	struct nli_port_fact fact = {
-		.node_guid = reading->node.guid,
+		.node_guid = reader->node.guid,
 		.number = (uint8_t)nli_sax_number(sax, "num", NLI_PORT_MAX),
 		.peer_guid = nli_sax_guid(sax, "peer"),
 		.peer_number = (uint8_t)nli_sax_number(sax, "peer_port", NLI_PORT_MAX),
 	};
 
 	read_attributes(sax, NLI_OF_PORT, &fact);
-	reading->port_number = fact.number;
+	reader->port_number = fact.number;
 	if (nli_sax_require(sax, "num"))
-		nli_builder_add_port(reading->builder, &fact);
+		nli_builder_add_port(reader->builder, &fact);
 }
 
 static void start_counters(struct nli_sax *sax, void *state)
 {
-	const struct nli_ibfabric_reader *reading = state;
+	const struct nli_ibfabric_reader *reader = state;
 	struct nli_counters counters = { 0 };
 
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
@@ -171,27 +171,27 @@ static void start_counters(struct nli_sax *sax, void *state)
 		counters.known |= 1U << i;
 		counters.values[i] = nli_sax_number(sax, nli_counter_names[i], UINT64_MAX);
 	}
-	nli_builder_add_counters(reading->builder, reading->node.guid, reading->port_number,
+	nli_builder_add_counters(reader->builder, reader->node.guid, reader->port_number,
 				 &counters);
 }
 
 static void start_table(struct nli_sax *sax, void *state)
 {
-	struct nli_ibfabric_reader *reading = state;
+	struct nli_ibfabric_reader *reader = state;
 
 	nli_sax_require(sax, "count");
-	reading->first_lid = (unsigned)nli_sax_number(sax, "first", NLI_LID_MAX);
-	reading->lid_count = (unsigned)nli_sax_number(sax, "count", NLI_LID_MAX + 1);
+	reader->first_lid = (unsigned)nli_sax_number(sax, "first", NLI_LID_MAX);
+	reader->lid_count = (unsigned)nli_sax_number(sax, "count", NLI_LID_MAX + 1);
 }
 
 static void end_table(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_ibfabric_reader *reading = state;
+	const struct nli_ibfabric_reader *reader = state;
 
-	if (nli_lft_hex_read(reading->builder, reading->node.guid, reading->first_lid, text) !=
-	    (int)reading->lid_count)
+	if (nli_lft_hex_read(reader->builder, reader->node.guid, reader->first_lid, text) !=
+	    (int)reader->lid_count)
 		nli_sax_refuse(sax, "<lft> must hold %u entries of two hex digits",
-			       reading->lid_count);
+			       reader->lid_count);
 }
 
 const struct nli_sax_rule nli_ibfabric_rules[] = {

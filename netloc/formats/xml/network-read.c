@@ -44,21 +44,21 @@ static void end_subnet(struct nli_sax *sax, void *state, char *text)
 
 static void start_node(struct nli_sax *sax, void *state)
 {
-	struct nli_network_reader *reading = state;
+	struct nli_network_reader *reader = state;
 
 	if (!nli_sax_require(sax, "mac_addr") || !nli_sax_require(sax, "type"))
 		return;
-	reading->node = (struct nli_node_fact){
+	reader->node = (struct nli_node_fact){
 		.guid = parse_id(sax, nli_sax_text(sax, "mac_addr")),
 		.kind = nli_sax_choice(sax, "type", nli_xml_kinds),
 	};
-	reading->node.by_port = reading->node.kind != NLI_KIND_SWITCH;
+	reader->node.by_port = reader->node.kind != NLI_KIND_SWITCH;
 }
 
 static void end_description(struct nli_sax *sax, void *state, char *text)
 {
-	const struct nli_network_reader *reading = state;
-	struct nli_node_fact node = reading->node;
+	const struct nli_network_reader *reader = state;
+	struct nli_node_fact node = reader->node;
 	char *quote;
 
 	(void)sax;
@@ -70,7 +70,7 @@ static void end_description(struct nli_sax *sax, void *state, char *text)
 	}
 	node.description = text;
 	if (node.guid)
-		nli_builder_add_node(reading->builder, &node);
+		nli_builder_add_node(reader->builder, &node);
 }
 
 static void end_source(struct nli_sax *sax, void *state, char *text)
@@ -85,17 +85,17 @@ static void end_destination(struct nli_sax *sax, void *state, char *text)
 
 static void start_link(struct nli_sax *sax, void *state)
 {
-	const struct nli_network_reader *reading = state;
+	const struct nli_network_reader *reader = state;
 
 	if (!nli_sax_require(sax, "srcport") || !nli_sax_require(sax, "destport"))
 		return;
 	nli_builder_add_port(
-		reading->builder,
+		reader->builder,
 		&(struct nli_port_fact){
-			.node_guid = reading->source,
-			.guid = reading->source,
+			.node_guid = reader->source,
+			.guid = reader->source,
 			.number = (uint8_t)nli_sax_number(sax, "srcport", NLI_PORT_MAX),
-			.peer_guid = reading->destination,
+			.peer_guid = reader->destination,
 			.peer_number = (uint8_t)nli_sax_number(sax, "destport", NLI_PORT_MAX),
 			.lanes = nli_sax_lanes(sax, "width"),
 			.speed = nli_sax_choice(sax, "speed", nli_speed_names),
