@@ -69,7 +69,7 @@ void netloc_snapshot_close(struct netloc_snapshot *snapshot);
 int netloc_snapshot_save(const struct netloc_snapshot *snapshot, const char *directory,
 			 struct netloc_error *err);
 /**
- * Find a host, on the fabric that the fabric option names or where it has most bandwidth.
+ * Find a host, on the fabric that the fabric option names or else on its main one.
  * @param name NULL for the host option, and then for this machine, by its GUIDs or its name.
  * @return 0, or -ENOENT if it is on none.
  */
@@ -220,6 +220,23 @@ int netloc_port_rail(const struct netloc_fabric *fabric, const struct netloc_por
 bool netloc_port_is_active(const struct netloc_fabric *fabric, const struct netloc_port *port);
 /** Its cable's data rate. */
 uint32_t netloc_port_rate_mbps(const struct netloc_fabric *fabric, const struct netloc_port *port);
+
+/*
+ * Attributes: the plain values that a source gives, such as a port's "width", "speed" or "state".
+ * Their names and texts are those of JSON and of `netloc list`.
+ */
+
+/**
+ * Write an attribute into `text`, like snprintf().
+ * @return Its length; -ENODATA if the source does not give it, or -ENOENT for no such name.
+ * @since 1.1
+ */
+int netloc_fabric_attribute(const struct netloc_fabric *fabric, const char *name, char *text,
+			    size_t size);
+int netloc_node_attribute(const struct netloc_fabric *fabric, const struct netloc_node *node,
+			  const char *name, char *text, size_t size);
+int netloc_port_attribute(const struct netloc_fabric *fabric, const struct netloc_port *port,
+			  const char *name, char *text, size_t size);
 
 /* Routes. They follow the forwarding tables; adaptive routing may take other paths. */
 

@@ -94,9 +94,9 @@ calls() {
 
 @test "it exports what its headers declare, with a version, and cannot exit" {
 	library=$LIBRARIES/libnetloc.so.1
-	equal "$(nm -D --defined-only "$library" | awk '$2 != "A" { print $3 }' | sort)" \
+	equal "$(nm -D --defined-only "$library" | awk '$2 != "A" { print $3 }' | sed 's/@@NETLOC_1\.[0-9]*$/@@/' | sort)" \
 		"$(grep -hv '^ \*\|^/\*\|^typedef' "$INSTALLED"/include/netloc/*.h | grep -o 'netloc_[a-z_]*(' |
-			sed 's/(/@@NETLOC_1.0/' | sort -u)"
+			sed 's/(/@@/' | sort -u)"
 	run -1 grep -wE '_?exit|abort|__assert_fail|signal|sigaction|setenv|stdout|stderr|printf|puts' <(nm -Du "$library")
 }
 

@@ -70,6 +70,27 @@ TEST(model_iterates)
 	assert_true(hosts == 8 && rails == 32 && nodes == 42 && ports == 96 && cables == 48);
 }
 
+TEST(model_gives_attributes_by_name)
+{
+	const struct netloc_port *port = port_in(fabric, "gpu01:mlx5_0");
+	char text[32];
+
+	assert_int_equal(netloc_port_attribute(fabric, port, "speed", text, sizeof(text)), 3);
+	assert_string_equal(text, "HDR");
+	assert_int_equal(netloc_port_attribute(fabric, port, "mtu", text, sizeof(text)), 4);
+	assert_string_equal(text, "2048");
+	assert_int_equal(netloc_port_attribute(fabric, port, "port_guid", text, 5), 18);
+	assert_string_equal(text, "0x02");
+	assert_true(netloc_node_attribute(fabric, netloc_port_node(fabric, port), "system_guid",
+					  text, sizeof(text)) > 0);
+	assert_string_equal(text, "0x0200000001000000");
+	assert_true(netloc_fabric_attribute(fabric, "subnet", text, sizeof(text)) > 0);
+	assert_string_equal(text, "fe80:0000:0000:0000");
+	assert_int_equal(netloc_port_attribute(fabric, port, "subnet", NULL, 0), -ENOENT);
+	assert_int_equal(netloc_port_attribute(fabric, NULL, "mtu", NULL, 0), -ENODATA);
+	assert_int_equal(netloc_fabric_attribute(NULL, "time", NULL, 0), -ENODATA);
+}
+
 TEST(model_finds_by_name_guid_and_lid)
 {
 	const struct netloc_node *node = netloc_fabric_find_node(fabric, "gpu02:mlx5_1");
@@ -363,6 +384,7 @@ int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(model_iterates),
+		cmocka_unit_test(model_gives_attributes_by_name),
 		cmocka_unit_test(model_finds_by_name_guid_and_lid),
 		cmocka_unit_test(model_answers_null_as_unknown),
 		cmocka_unit_test(model_visits_tiers_until_told_to_stop),
