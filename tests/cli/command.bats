@@ -110,6 +110,55 @@ on_terminal() {
 	timeout 60 script --quiet --command "$1" /dev/null </dev/null | tr -d '\r'
 }
 
+@test "-o keeps the mode and the owner of the file that it replaces" {
+	umask 077
+	for mode in 644 640 444; do
+		rm -f topology.conf
+		install -m "$mode" /dev/null topology.conf
+		((EUID != 0)) || chown 12:34 topology.conf
+		before=$(stat -c '%a %u %g' topology.conf)
+		netloc export slurm -i "$SNAPSHOT" -o topology.conf
+		grep -q SwitchName topology.conf
+		equal "$(stat -c '%a %u %g' topology.conf)" "$before"
+	done
+	netloc export slurm -i "$SNAPSHOT" -o new.conf
+	equal "$(stat -c %a new.conf)" 600
+}
+
+@test "-o keeps the ACL of the file that it replaces" {
+	touch topology.conf
+	setfacl -m u:12:rw,g::- topology.conf || skip "this file system has no ACLs"
+	before=$(getfacl -n topology.conf)
+	netloc export slurm -i "$SNAPSHOT" -o topology.conf
+	equal "$(getfacl -n topology.conf)" "$before"
+}
+
+@test "a directory is synced after the last rename in it" {
+	mkdir out
+	export LOG_STEPS=1
+	for command in "export slurm -o out/topology.conf" "import -o out" "import -o out"; do
+		read -ra words <<<"$command"
+		LD_PRELOAD=$BUILD/tests/helpers/.libs/kill-at.so netloc "${words[@]}" -i "$SNAPSHOT" 2>steps
+		grep -q ^rename steps
+		equal "$(tail -n 1 steps)" "fsync $(realpath out)"
+	done
+	grep -qx "fsync $(realpath out/previous)" steps
+}
+
+@test "JSON keeps a path that is not UTF-8" {
+	equal "$(ask '.fabrics[0].file' import "$SNAPSHOT" -o $'caf\xe9')" "caf"$'\xef\xbf\xbd'"/$DEFAULT-nodes.xml"
+}
+
+@test "whichever allocation fails, a report is whole or the command fails" {
+	[[ ! $SANITIZER_RUNTIME ]] || skip "the sanitizers have their own malloc"
+	sources=(-i "$DATA/formats/topology" -i "$DATA/formats/lfts")
+	for command in "info --json" "list hosts --json" "list switches --json" "check --expect 4xNDR --json" \
+		"route leaf1 leaf2 --json" "route --through spine1 --json" "score --json"; do
+		read -ra words <<<"$command"
+		each-allocation.py "$BUILD/tests/helpers/.libs/fail-malloc.so" netloc "${words[@]}" "${sources[@]}"
+	done
+}
+
 @test "reports have colour on a terminal, unless NO_COLOR or the terminal forbids it" {
 	netloc export xml -i "$SNAPSHOT" | sed '0,/width="4x"\(.* peer=\)/s//width="1x"\1/' >slow.xml
 	export TERM=xterm NO_COLOR=

@@ -108,3 +108,17 @@ changes() {
 	changes swap,gpu01:mlx5_0,gpu05:mlx5_0 rate,gpu01:mlx5_0,1xSDR >told
 	equal "$(cut -d: -f1 told | uniq -c | xargs)" "2 link-moved 1 link-rate"
 }
+
+@test "diff and import agree on whether two records are of the same fabric" {
+	generate.py gpu-pod >old.net
+	sed 's/2000000020/2000000030/g' old.net >new-switches.net
+	generate.py --first-guid 1000 gpu-pod | sed 's/200000001003e80/200000001000000/g' >one-moved-adapter.net
+	for case in new-switches=1 one-moved-adapter=2; do
+		rm -rf snapshot
+		netloc import old.net -o snapshot
+		netloc import "${case%=*}.net" -o snapshot
+		equal "$(ask '.fabrics | length' info -i snapshot)" "${case#*=}"
+		equal "$(ask '[.changes[] | select(.message | test("^the fabric"))] | length / 2 + 1' \
+			diff old.net "${case%=*}.net")" "${case#*=}"
+	done
+}

@@ -57,6 +57,17 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	[[ $(hosts -i ports --name-map map) == "gpu01=3 gpu02=3 "*" pair=2" ]]
 }
 
+@test "a map tells apart two adapters that have the same description, in a dump and in a snapshot" {
+	netloc export ibnetdiscover -i "$SNAPSHOT" | sed 's/"gpu02 mlx5_0"/"gpu01 mlx5_0"/' >clones
+	netloc import clones -o stored
+	equal "$(ask '.fabrics[0].unnamed_adapters' info -i stored)" 2
+	echo '0x0200000001000040 "gpu02"' >map
+	for source in clones stored; do
+		diff <(netloc list adapters --columns name,guid,rail -i "$source" --name-map map) \
+			<(netloc list adapters --columns name,guid,rail -i "$SNAPSHOT")
+	done
+}
+
 @test "an update that loses names says so" {
 	netloc import "$FACTORY" -o out --hwloc-dir "$HOSTS"
 	run -0 netloc import "$FACTORY" -o out

@@ -42,6 +42,36 @@ make_sysroot() {
 	has NetlocHost=gpu06
 }
 
+@test "the plugin and the commands agree on the host that a name means" {
+	netloc export ibnetdiscover -i "$SNAPSHOT" | sed 's/"gpu02 /"GPU02.lab /; s/"gpu03 /"twin.a /; s/"gpu04 /"twin.b /' |
+		netloc import - -o spelled
+	export NETLOC_SOURCE=spelled
+	for case in gpu01=gpu01 GPU01=gpu01 gpu01.lab=gpu01 gpu02=GPU02.lab gpu02.LAB=GPU02.lab TWIN.b=twin.b \
+		gpu02.other= twin=; do
+		name=${case%=*} host=${case#*=}
+		equal "$name $(ask '.[0].host' where "$name" 2>/dev/null)" "$name $host"
+		equal "$name $(NETLOC_HOST=$name hwloc-client | sed -n 's/^NetlocHost=//p')" "$name $host"
+		make_sysroot 0000:0000:0000:0001 "$name"
+		equal "$name $(hwloc-client | sed -n 's/^NetlocHost=//p')" "$name $host"
+	done
+}
+
+@test "a host with rails down has the same main fabric for the plugin and every command" {
+	generate.py gpu-pod >compute.net
+	netloc export ibnetdiscover -i compute.net | awk -v RS= -v ORS='\n\n' '!/# "gpu01 mlx5_[123]"\n/' |
+		grep -v '"gpu01 mlx5_[123]"' | netloc import - --name compute -o both
+	generate.py --first-guid 1000 gpu-pod --rails 2 | sed 's/leaf/store/' | netloc import - --name storage -o both
+	export NETLOC_SOURCE=both
+	equal "$(ask 'group_by(.fabric) | map(length)' where gpu01)" "[1,2]"
+	NETLOC_HOST=gpu01 run -0 hwloc-client
+	has NetlocFabric=compute
+	equal "$(ask '.[0].switches' list hosts)" '["leaf1"]'
+	equal "$(ask '.routes[0].fabric' route gpu01 gpu02 --shortest)" compute
+	equal "$(ask .fabric score --hosts 'gpu0[1-2]')" compute
+	run -0 netloc export slurm
+	lacks store
+}
+
 @test "NETLOC_HOST sees the fabric as that host" {
 	NETLOC_HOST=gpu04 run -0 hwloc-client
 	has NetlocHost=gpu04 NetlocCoords=0.3
@@ -159,5 +189,5 @@ make_sysroot() {
 	plugin=$PLUGINS/hwloc_netloc.so
 	equal "$(readelf -d "$plugin" | grep -o 'library: \[lib[a-z]*' | cut -d[ -f2 | sort | xargs)" "libc libhwloc"
 	equal "$(nm -D --defined-only "$plugin" | cut -d' ' -f3)" hwloc_netloc_component
-	run -1 grep -wE '_?exit|abort|__assert_fail|signal|sigaction|pthread_create|getenv' <(nm -Du "$plugin")
+	run -1 grep -wE '_?exit|abort|__assert_fail|signal|sigaction|pthread_create|getenv|malloc_usable_size' <(nm -Du "$plugin")
 }

@@ -122,8 +122,7 @@ static enum status print_text(json_t *rows, const struct columns *columns)
 	if (ok) {
 		/* Or it would break a GUID across lines to fit the terminal. */
 		scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-		scols_table_set_column_separator(table, "  ");
-		ok = scols_print_table(table) != -ENOMEM;
+		ok = !scols_table_set_column_separator(table, "  ") && !scols_print_table(table);
 	}
 	scols_unref_table(table);
 	return ok ? STATUS_OK : cli_fail("out of memory");
