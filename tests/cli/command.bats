@@ -153,7 +153,7 @@ on_terminal() {
 	[[ ! $SANITIZER_RUNTIME ]] || skip "the sanitizers have their own malloc"
 	sources=(-i "$DATA/formats/topology" -i "$DATA/formats/lfts")
 	for command in "info --json" "list hosts --json" "list switches --json" "check --expect 4xNDR --json" \
-		"route leaf1 leaf2 --json" "route --through spine1 --json" "score --json"; do
+		"route leaf1 leaf2 --json" "route --through spine1 --json" "score --hosts gpu01,gpu02 --json"; do
 		read -ra words <<<"$command"
 		each-allocation.py "$BUILD/tests/helpers/.libs/fail-malloc.so" netloc "${words[@]}" "${sources[@]}"
 	done
