@@ -36,7 +36,7 @@ static void add_port_attributes(hwloc_obj_t object, const struct netloc_fabric *
 				uint32_t index, bool needs_cable)
 {
 	NLI_EACH_ATTRIBUTE(NLI_OF_PORT, def)
-		if (def->needs_cable == needs_cable)
+		if (def->info && def->needs_cable == needs_cable)
 			nli_info_add_port(object, nli_port(fabric, index)->number, def->info,
 					  info_text(fabric, def, index).text);
 }

@@ -51,8 +51,18 @@ hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char 
 
 void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
 {
-	if (object && *value)
+	char *copy;
+
+	if (!object || !*value)
+		return;
+	/* The only Misc objects that get infos are those that we have just made. */
+	if (object->type != HWLOC_OBJ_MISC) {
 		hwloc_obj_add_info(object, name, value);
+		return;
+	}
+	copy = strdup(value);
+	if (copy)
+		nli_hwloc_append_info(object, name, copy);
 }
 
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
@@ -65,12 +75,15 @@ void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
 
 void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value)
 {
-	char name[64];
+	char name[64] = "Port", *end = name + strlen("Port");
 
 	if (!*value)
 		return;
 	/* Not snprintf(), which a large fabric would call half a million times. */
-	stpcpy(stpcpy(stpcpy(name, "Port"), nli_decimal(number).text), suffix);
+	for (unsigned power = 100; power; power /= 10)
+		if (number >= power || power == 1)
+			*end++ = (char)('0' + number / power % 10);
+	stpcpy(end, suffix);
 	nli_info_add(object, name, value);
 }
 
@@ -84,8 +97,7 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 		return;
 	hex = nli_table_hex(fabric, nli_node(fabric, node));
 	if (hex)
-		hwloc_obj_add_info(object, "LFT", hex);
-	free(hex);
+		nli_hwloc_append_info(object, "LFT", hex);
 }
 
 void nli_object_colour(hwloc_obj_t object, unsigned rail)

@@ -8,8 +8,8 @@
 typedef int compare_fn(const struct netloc_fabric *fabric, uint32_t position, const void *key);
 
 /* The first position in a sorted section that equals the key. */
-static uint32_t search(const struct netloc_fabric *fabric, enum nli_section section,
-		       compare_fn *compare, const void *key)
+static inline uint32_t search(const struct netloc_fabric *fabric, enum nli_section section,
+			      compare_fn *compare, const void *key)
 {
 	uint32_t low = 0, high = nli_count(fabric, section);
 

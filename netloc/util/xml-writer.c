@@ -48,19 +48,23 @@ void nli_xml_close(struct nli_xml_writer *out)
 
 void nli_xml_set(struct nli_xml_writer *out, const char *name, const char *value)
 {
-	size_t size = strlen(name) + strlen(value) + sizeof(" =\"\"");
+	size_t name_length, length = strcspn(value, "<>&\""), size;
 	char *end = out->pending + out->pending_length;
 
 	if (!*value)
 		return;
-	if (size > sizeof(out->pending) - out->pending_length || strpbrk(value, "<>&\"")) {
+	name_length = strlen(name);
+	size = name_length + length + strlen(" =\"\"");
+	if (value[length] || size > sizeof(out->pending) - out->pending_length) {
 		flush_attributes(out);
 		out->failed |= xmlTextWriterWriteAttribute(out->writer, (const xmlChar *)name,
 							   (const xmlChar *)value) < 0;
 		return;
 	}
-	stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(end, " "), name), "=\""), value), "\"");
-	out->pending_length += size - 1;
+	*end++ = ' ';
+	end = mempcpy(mempcpy(end, name, name_length), "=\"", 2);
+	*(char *)mempcpy(end, value, length) = '"';
+	out->pending_length += size;
 }
 
 void nli_xml_set_number(struct nli_xml_writer *out, const char *name, uint64_t value)

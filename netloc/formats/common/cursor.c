@@ -20,11 +20,15 @@ bool nli_take(char **cursor, const char *literal)
 {
 	char *c = after_blanks(*cursor);
 
-	for (; *literal; literal++)
+	for (; *literal; literal++) {
 		if (*literal == ' ')
 			c = after_blanks(c);
-		else if (nli_to_lower(*c++) != nli_to_lower(*literal))
+		else if (*c == *literal ||
+			 (*c == (*literal ^ 0x20) && nli_to_lower(*c) == nli_to_lower(*literal)))
+			c++;
+		else
 			return false;
+	}
 	*cursor = c;
 	return true;
 }

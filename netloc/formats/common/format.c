@@ -46,7 +46,7 @@ int nli_lft_hex_read(struct nli_builder *builder, uint64_t guid, unsigned first_
 	for (;; hex += 2, lid++) {
 		int high, low;
 
-		while (*hex && strchr(" \t\r\n", *hex))
+		while (*hex == ' ' || *hex == '\t' || *hex == '\r' || *hex == '\n')
 			hex++;
 		high = nli_hex_digit(hex[0]);
 		low = high < 0 ? -1 : nli_hex_digit(hex[1]);

@@ -108,7 +108,8 @@ static struct frame find_rule(const struct nli_sax *sax, const char *name)
 
 	for (size_t i = 0; i < sax->part_count; i++)
 		for (const struct nli_sax_rule *rule = sax->parts[i].rules; rule->name; rule++)
-			if (!strcmp(rule->name, name) && !strcmp(rule->parent, parent))
+			if (*rule->name == *name && !strcmp(rule->name, name) &&
+			    !strcmp(rule->parent, parent))
 				return (struct frame){ rule, &sax->parts[i] };
 	return (struct frame){ 0 };
 }
@@ -268,7 +269,7 @@ int nli_sax_read(struct nli_input *input, const struct nli_sax_part *parts, size
 char *nli_sax_text(const struct nli_sax *sax, const char *name)
 {
 	for (int i = 0; i < sax->attribute_count; i++)
-		if (!strcmp(sax->attributes[i].name, name))
+		if (*sax->attributes[i].name == *name && !strcmp(sax->attributes[i].name, name))
 			return sax->text.items + sax->attributes[i].offset;
 	return NULL;
 }
