@@ -17,21 +17,14 @@ static void copy_port(struct nli_seen_port *port, const ibnd_port_t *found)
 {
 	memcpy(port->info, found->info, sizeof(port->info));
 	port->has_info = nli_field(port->info, IB_PORT_STATE_F) != 0;
-	port->has_vendor_info = !is_blank(found->ext_info);
-	port->is_fdr10 = nli_vendor_info_is_fdr10(found->ext_info);
+	port->has_ext_info = !is_blank(found->ext_info);
+	port->is_fdr10 = nli_ext_info_is_fdr10(found->ext_info);
 	if (port->node->kind != NLI_KIND_SWITCH)
 		port->guid = found->guid;
 }
 
-static bool copy_node(struct nli_scan_results *results, const ibnd_node_t *found)
+static void copy_node(struct nli_seen_node *node, const ibnd_node_t *found)
 {
-	struct nli_seen_node *node;
-
-	if (nli_scan_results_find(results, found->guid))
-		return true;
-	node = nli_scan_results_add(results, found->info);
-	if (!node)
-		return false;
 	/* A description may fill all its 64 bytes, and the library copies a 65th. */
 	memcpy(node->description, found->nodedesc, IB_SMP_DATA_SIZE);
 	memcpy(node->switch_info, found->switchinfo, sizeof(node->switch_info));
@@ -40,41 +33,47 @@ static bool copy_node(struct nli_scan_results *results, const ibnd_node_t *found
 	for (unsigned number = 0; number <= node->port_count; number++)
 		if (found->ports[number])
 			copy_port(&node->ports[number], found->ports[number]);
-	return true;
 }
 
-static struct nli_seen_port *find_port(const struct nli_scan_results *results,
-				       const ibnd_node_t *found, int number)
+static struct nli_seen_port *find_port(const struct nli_scan *scan, const ibnd_node_t *found,
+				       int number)
 {
-	struct nli_seen_node *node = found ? nli_scan_results_find(results, found->guid) : NULL;
+	struct nli_seen_node *node = found ? nli_scan_find_node(scan, found->guid) : NULL;
 
 	return node && number >= 0 && number <= node->port_count ? &node->ports[number] : NULL;
 }
 
-static void copy_cables(const struct nli_scan_results *results, const ibnd_node_t *found)
+static void copy_cables(const struct nli_scan *scan, const ibnd_node_t *found)
 {
 	for (int number = 1; number <= found->numports; number++) {
 		const ibnd_port_t *far =
 			found->ports[number] ? found->ports[number]->remoteport : NULL;
-		struct nli_seen_port *port = find_port(results, found, number);
+		struct nli_seen_port *port = find_port(scan, found, number);
 
 		if (port && far && far->remoteport == found->ports[number])
-			port->peer = find_port(results, far->node, far->portnum);
+			port->peer = find_port(scan, far->node, far->portnum);
 	}
 }
 
-static bool copy_fabric(struct nli_scan_results *results, const ibnd_fabric_t *fabric)
+static int copy_fabric(struct nli_scan *scan, const ibnd_fabric_t *fabric)
 {
-	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
-		if (!copy_node(results, node))
-			return false;
-	for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
-		copy_cables(results, node);
-	results->origin = find_port(results, fabric->from_node, fabric->from_portnum);
-	return !results->origin || nli_scan_results_route(results);
+	for (const ibnd_node_t *found = fabric->nodes; found; found = found->next) {
+		struct nli_seen_node *node;
+
+		if (nli_scan_find_node(scan, found->guid))
+			continue;
+		node = nli_scan_add_node(scan, found->info);
+		if (!node)
+			return nli_fail_memory(scan->err);
+		copy_node(node, found);
+	}
+	for (const ibnd_node_t *found = fabric->nodes; found; found = found->next)
+		copy_cables(scan, found);
+	scan->origin = find_port(scan, fabric->from_node, fabric->from_portnum);
+	return scan->origin ? nli_scan_find_dr_paths(scan) : 0;
 }
 
-int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
+int nli_scan_discover(struct nli_scan *scan)
 {
 	const struct nli_request *request = scan->request;
 	ibnd_config_t config = {
@@ -86,13 +85,11 @@ int nli_scan_discover(struct nli_scan *scan, struct netloc_error *err)
 	};
 	ibnd_fabric_t *fabric =
 		ibnd_discover_fabric((char *)request->device, (int)request->port, NULL, &config);
-	bool copied = !fabric || copy_fabric(&scan->results, fabric);
+	int rc = fabric ? copy_fabric(scan, fabric) : 0;
 
 	scan->discovery_mads = fabric ? fabric->total_mads_used : 0;
 	ibnd_destroy_fabric(fabric);
-	if (!scan->results.origin) {
-		nli_scan_results_release(&scan->results);
-		scan->results = (struct nli_scan_results){ 0 };
-	}
-	return copied ? 0 : nli_fail_memory(err);
+	if (!scan->origin)
+		nli_scan_free_nodes(scan);
+	return rc;
 }

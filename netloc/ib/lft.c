@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Linear forwarding tables, read by directed route so that they do not depend on themselves. */
+/* LFTs (linear forwarding tables), read by DR SMPs so that they do not depend on themselves. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 #define BLOCK_SIZE 64
 #define BLOCKS_MAX ((NLI_LID_MAX + 1) / BLOCK_SIZE)
 /* A switch is given up after this many rounds in which it sent no block. */
-#define FRUITLESS_MAX 3
+#define EMPTY_ROUNDS_MAX 3
 
 struct table {
 	struct nli_seen_node *node;
@@ -16,8 +16,8 @@ struct table {
 	unsigned size;
 	unsigned first_block; /* the first that was read, if any was */
 	unsigned read_count;
-	unsigned fruitless;
-	bool is_resting; /* it has lost a block in this round, and so will lose more */
+	unsigned empty_rounds;
+	bool is_skipped; /* it has lost a block in this round, and so will lose more */
 	bool has_changed;
 	bool is_read[BLOCKS_MAX];
 };
@@ -33,13 +33,11 @@ struct reading {
 
 static void find_blocks(struct reading *reading)
 {
-	const struct nli_scan_results *results = &reading->scan->results;
 	bool needed[BLOCKS_MAX] = { false };
 
-	for (size_t i = 0; i < results->nodes.count; i++)
-		for (unsigned number = 0; number <= results->nodes.items[i]->port_count; number++) {
-			struct nli_lids lids =
-				nli_port_lids(&results->nodes.items[i]->ports[number]);
+	NLI_EACH(node, &reading->scan->nodes)
+		for (unsigned number = 0; number <= (*node)->port_count; number++) {
+			struct nli_lids lids = nli_port_lids(&(*node)->ports[number]);
 
 			for (unsigned lid = lids.first; lid < lids.end; lid++)
 				needed[lid / BLOCK_SIZE] = true;
@@ -51,13 +49,13 @@ static void find_blocks(struct reading *reading)
 }
 
 /* Between rounds, the walk may have learnt of more switches and LIDs. */
-static bool prepare_round(struct reading *reading)
+static int prepare_round(struct reading *reading)
 {
-	const struct nli_scan_results *results = &reading->scan->results;
+	const struct nli_scan *scan = reading->scan;
 
 	find_blocks(reading);
-	for (size_t i = 0; i < results->nodes.count && reading->block_count; i++) {
-		struct nli_seen_node *node = results->nodes.items[i];
+	for (size_t i = 0; i < scan->nodes.count && reading->block_count; i++) {
+		struct nli_seen_node *node = scan->nodes.items[i];
 		/* LinearFDBTop is the last LID in use, not their count. */
 		unsigned top =
 			NLI_MIN(nli_field(node->switch_info, IB_SW_LINEAR_FDB_TOP_F), NLI_LID_MAX);
@@ -66,33 +64,25 @@ static bool prepare_round(struct reading *reading)
 		if (node->kind != NLI_KIND_SWITCH || !node->has_switch_info || node->has_table)
 			continue;
 		table = NLI_APPEND(&reading->tables);
-		if (!table || !(table->ports = malloc(top + BLOCK_SIZE)))
-			return false;
-		table->node = node;
-		table->size = top + 1;
+		if (table)
+			*table = (struct table){ node, .ports = malloc(top + BLOCK_SIZE),
+						 .size = top + 1 };
+		if (!table || !table->ports)
+			return nli_fail_memory(scan->err);
 		node->has_table = true;
 	}
-	for (size_t i = 0; i < reading->tables.count; i++) {
-		struct table *table = &reading->tables.items[i];
-
-		table->is_resting = table->fruitless++ >= FRUITLESS_MAX ||
-				    !nli_is_reachable(results, table->node);
-	}
+	NLI_EACH(table, &reading->tables)
+		table->is_skipped = table->empty_rounds++ >= EMPTY_ROUNDS_MAX ||
+				    !nli_is_reachable(scan, table->node);
 	reading->position = reading->lost = 0;
-	return true;
-}
-
-static struct nli_query ask_for(struct table *table, unsigned block)
-{
-	return (struct nli_query){ nli_route_via(table->node->via), IB_ATTR_LINEARFORWTBL, block,
-				   table };
+	return 0;
 }
 
 /*
  * Across all switches before the next block, so that successive MADs go to different ones. Each
  * switch starts at another block, so that the first blocks together are a sample of all LIDs.
  */
-static bool next_block(void *arg, struct nli_query *query)
+static bool next_block(void *arg, struct nli_mad *mad)
 {
 	struct reading *reading = arg;
 	size_t count = reading->tables.count, total = count * reading->block_count;
@@ -102,66 +92,60 @@ static bool next_block(void *arg, struct nli_query *query)
 		unsigned block = reading->blocks[(index + turn) % reading->block_count];
 		struct table *table = &reading->tables.items[index];
 
-		if (block * BLOCK_SIZE >= table->size || table->is_read[block] || table->is_resting)
+		if (block * BLOCK_SIZE >= table->size || table->is_read[block] || table->is_skipped)
 			continue;
 		nli_scan_progress(reading->scan, "reading %zu tables, %zu%%", count,
 				  100 * reading->position / total);
-		*query = ask_for(table, block);
+		*mad = nli_smp(table->node->via, IB_ATTR_LINEARFORWTBL, block, table);
 		return true;
 	}
 	return false;
 }
 
-static void hear_block(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-		       const uint8_t *ports)
+static void handle_block(void *arg, const struct nli_mad *mad, const uint8_t *ports)
 {
-	struct table *table = query->subject;
+	struct table *table = mad->subject;
 
-	if (outcome != NLI_ANSWERED) {
+	if (mad->status != NLI_MAD_OK) {
 		((struct reading *)arg)->lost++;
-		table->is_resting = true;
+		table->is_skipped = true;
 		return;
 	}
-	memcpy(table->ports + query->modifier * BLOCK_SIZE, ports, BLOCK_SIZE);
-	table->is_read[query->modifier] = true;
-	table->fruitless = 0;
+	memcpy(table->ports + mad->modifier * BLOCK_SIZE, ports, BLOCK_SIZE);
+	table->is_read[mad->modifier] = true;
+	table->empty_rounds = 0;
 	if (!table->read_count++)
-		table->first_block = query->modifier;
+		table->first_block = mad->modifier;
 }
 
-static unsigned block_length(const struct table *table, unsigned block)
-{
-	return NLI_MIN(BLOCK_SIZE, table->size - block * BLOCK_SIZE);
-}
-
-/* Reading is not atomic: ask each switch again for its first block, to catch a rerouting. */
-static bool next_sample(void *arg, struct nli_query *query)
+/* Reading is not atomic: get each switch's first block again, to catch a rerouting. */
+static bool next_sample(void *arg, struct nli_mad *mad)
 {
 	struct reading *reading = arg;
 
 	while (reading->position < reading->tables.count) {
 		struct table *table = &reading->tables.items[reading->position++];
 
-		if (!table->read_count || !nli_is_reachable(&reading->scan->results, table->node))
+		if (!table->read_count || !nli_is_reachable(reading->scan, table->node))
 			continue;
-		*query = ask_for(table, table->first_block);
+		*mad = nli_smp(table->node->via, IB_ATTR_LINEARFORWTBL, table->first_block, table);
 		return true;
 	}
 	return false;
 }
 
-static void hear_sample(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-			const uint8_t *ports)
+static void handle_sample(void *arg, const struct nli_mad *mad, const uint8_t *ports)
 {
-	struct table *table = query->subject;
+	struct table *table = mad->subject;
+	unsigned first = mad->modifier * BLOCK_SIZE,
+		 count = NLI_MIN(BLOCK_SIZE, table->size - first);
 
 	(void)arg;
-	table->has_changed =
-		outcome == NLI_ANSWERED && memcmp(table->ports + query->modifier * BLOCK_SIZE,
-						  ports, block_length(table, query->modifier)) != 0;
+	if (mad->status == NLI_MAD_OK)
+		table->has_changed = memcmp(table->ports + first, ports, count) != 0;
 }
 
-static void report_table(const struct reading *reading, const struct table *table)
+static void add_table(const struct reading *reading, const struct table *table)
 {
 	struct nli_builder *builder = reading->scan->builder;
 	uint64_t guid = table->node->guid;
@@ -172,14 +156,12 @@ static void report_table(const struct reading *reading, const struct table *tabl
 			    reading->blocks[i] * BLOCK_SIZE >= table->size;
 	if (is_whole || table->read_count)
 		nli_builder_add_table(builder, guid, table->size);
-	for (unsigned first = 0, end; first < BLOCKS_MAX; first = end + 1) {
-		for (end = first; end < BLOCKS_MAX && table->is_read[end];)
-			end++;
+	for (unsigned first = 0, end; first < table->size; first = end + BLOCK_SIZE) {
+		for (end = first; end < table->size && table->is_read[end / BLOCK_SIZE];)
+			end += BLOCK_SIZE;
 		if (end > first)
-			nli_builder_add_entries(builder, guid, first * BLOCK_SIZE,
-						table->ports + first * BLOCK_SIZE,
-						NLI_MIN(end * BLOCK_SIZE, table->size) -
-							first * BLOCK_SIZE);
+			nli_builder_add_entries(builder, guid, first, table->ports + first,
+						NLI_MIN(end, table->size) - first);
 	}
 	if (!is_whole)
 		nli_builder_add_gap(builder, guid, NLI_NONE,
@@ -192,37 +174,27 @@ static void report_table(const struct reading *reading, const struct table *tabl
 			nli_seen_label(table->node, NLI_NONE).text);
 }
 
-static int read_all(struct reading *reading, struct netloc_error *err)
+int nli_scan_tables(struct nli_scan *scan)
 {
-	struct nli_scan *scan = reading->scan;
+	struct reading reading = { .scan = scan };
 	int rc;
 
 	do {
-		if (!prepare_round(reading))
-			return nli_fail_memory(err);
-		rc = nli_window_run(&scan->window,
-				    &(struct nli_asker){ next_block, hear_block, reading }, err);
-		if (!rc && reading->lost)
-			rc = nli_scan_reroute(scan, err);
-		if (!rc && reading->lost)
-			rc = nli_scan_walk(scan, err);
-	} while (!rc && reading->lost);
-	reading->position = 0;
-	return rc < 0 ? rc
-		      : nli_window_run(&scan->window,
-				       &(struct nli_asker){ next_sample, hear_sample, reading },
-				       err);
-}
-
-int nli_scan_tables(struct nli_scan *scan, struct netloc_error *err)
-{
-	struct reading reading = { .scan = scan };
-	int rc = read_all(&reading, err);
-
-	for (size_t i = 0; i < reading.tables.count; i++) {
+		rc = prepare_round(&reading);
 		if (!rc)
-			report_table(&reading, &reading.tables.items[i]);
-		free(reading.tables.items[i].ports);
+			rc = nli_window_run(&scan->window, next_block, handle_block, &reading);
+		if (!rc && reading.lost)
+			rc = nli_scan_repair_dr_paths(scan);
+		if (!rc && reading.lost)
+			rc = nli_scan_walk(scan);
+	} while (!rc && reading.lost);
+	reading.position = 0;
+	if (!rc)
+		rc = nli_window_run(&scan->window, next_sample, handle_sample, &reading);
+	NLI_EACH(table, &reading.tables) {
+		if (!rc)
+			add_table(&reading, table);
+		free(table->ports);
 	}
 	free(reading.tables.items);
 	return rc;

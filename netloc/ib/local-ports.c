@@ -11,7 +11,7 @@
 
 /* PortInfo:CapabilityMask.IsSMDisabled, which marks virtual functions and XDR's data ports. */
 #define CAPABILITY_NO_SMI 0x400
-/* A full member of the default partition, who can talk to every port. */
+/* A full member of the default partition, which can reach every port. */
 #define PKEY_DEFAULT_FULL 0xffff
 #define DEVICES_MAX 256
 
@@ -35,7 +35,7 @@ static bool lacks_smi(const umad_port_t *port)
 	return be32toh(port->capmask) & CAPABILITY_NO_SMI;
 }
 
-static enum nli_port_status judge(const umad_port_t *port, int32_t *open_errno)
+static enum nli_port_status port_status(const umad_port_t *port, int32_t *open_errno)
 {
 	int fd;
 
@@ -86,7 +86,7 @@ static void describe(const umad_port_t *port, void *arg)
 					.number = (uint32_t)port->portnum };
 
 	snprintf(local.device, sizeof(local.device), "%s", port->ca_name);
-	local.status = judge(port, &local.open_errno);
+	local.status = port_status(port, &local.open_errno);
 	(*visit)(&local);
 }
 
@@ -95,51 +95,40 @@ void nli_local_ports_each(void (*visit)(const struct nli_local_port *port))
 	visit_all(describe, (void *)&visit);
 }
 
-struct search {
-	struct nli_data_port found;
-	uint64_t guid;
-};
-
-/* A subnet manager can put a tenant's partition first, and the switches are not in that. */
-static unsigned choose_pkey_index(const umad_port_t *port)
+static void take(struct nli_data_port *found, const umad_port_t *port)
 {
-	for (unsigned i = 0; i < port->pkeys_size; i++)
+	*found = (struct nli_data_port){ .number = (unsigned)port->portnum,
+					 .guid = port->port_guid };
+	snprintf(found->device, sizeof(found->device), "%s", port->ca_name);
+	/* A subnet manager can put a tenant's partition first, and the switches are not in that. */
+	for (unsigned i = port->pkeys_size; i--;)
 		if (port->pkeys[i] == PKEY_DEFAULT_FULL)
-			return i;
-	return 0;
-}
-
-static void take(struct search *search, const umad_port_t *port)
-{
-	snprintf(search->found.device, sizeof(search->found.device), "%s", port->ca_name);
-	search->found.number = (unsigned)port->portnum;
-	search->found.pkey_index = choose_pkey_index(port);
-	search->guid = port->port_guid;
+			found->pkey_index = i;
 }
 
 static void take_by_number(const umad_port_t *port, void *arg)
 {
-	struct search *search = arg;
+	struct nli_data_port *found = arg;
 
-	if ((unsigned)port->portnum == search->found.number)
-		take(search, port);
+	if ((unsigned)port->portnum == found->number)
+		take(found, port);
 }
 
 /* libibumad pairs them in the same way from v56 on. */
-static void take_twin(const umad_port_t *port, void *arg)
+static void take_by_guid(const umad_port_t *port, void *arg)
 {
-	struct search *search = arg;
+	struct nli_data_port *found = arg;
 
-	if (search->guid && port->port_guid == search->guid && lacks_smi(port))
-		take(search, port);
+	if (found->guid && port->port_guid == found->guid && lacks_smi(port))
+		take(found, port);
 }
 
 struct nli_data_port nli_local_data_port(const char *device, unsigned number)
 {
-	struct search search = { .found.number = number };
+	struct nli_data_port found = { .number = number };
 
-	snprintf(search.found.device, sizeof(search.found.device), "%s", device);
-	visit_device(device, take_by_number, &search);
-	visit_all(take_twin, &search);
-	return search.found;
+	snprintf(found.device, sizeof(found.device), "%s", device);
+	visit_device(device, take_by_number, &found);
+	visit_all(take_by_guid, &found);
+	return found;
 }

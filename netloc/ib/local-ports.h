@@ -7,13 +7,13 @@
 /* Visit each port of each RDMA device, whatever its kind and state. */
 void nli_local_ports_each(void (*visit)(const struct nli_local_port *port));
 
-/* A descriptor for MADs, or the negative errno that tells why there is none. */
+/* A descriptor for MADs, or the negative errno that says why there is none. */
 int nli_local_port_open(const char *device, unsigned number);
 
 struct nli_data_port {
 	char device[NLI_DEVICE_NAME_SIZE];
-	unsigned number;
-	unsigned pkey_index;
+	unsigned number, pkey_index;
+	uint64_t guid; /* in network order */
 };
 
 /*

@@ -1,19 +1,18 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Port counters, from each node's performance agent. They are only read, never reset. */
+/* Port counters, from each node's PMA (performance agent). They are only read, never reset. */
 #include <stdlib.h>
 #include <time.h>
 
-#include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 
 /* In ClassPortInfo's two capability masks. */
-#define HAS_WIDE_TRAFFIC (1 << 9 | 1 << 10)
+#define HAS_EXTENDED_TRAFFIC (1 << 9 | 1 << 10)
 #define HAS_XMIT_WAIT (1 << 12)
-#define HAS_WIDE_ERRORS (1 << 1)
+#define HAS_EXTENDED_ERRORS (1 << 1)
 
 static const struct {
-	enum MAD_FIELDS narrow, wide; /* in PortCounters, and in PortCountersExtended */
-	unsigned narrow_bits;
+	enum MAD_FIELDS basic, extended; /* in PortCounters, and in PortCountersExtended */
+	unsigned basic_bits;
 } fields[NLI_COUNTERS] = {
 	[NLI_XMIT_DATA] = { IB_PC_XMT_BYTES_F, IB_PC_EXT_XMT_BYTES_F, 32 },
 	[NLI_RCV_DATA] = { IB_PC_RCV_BYTES_F, IB_PC_EXT_RCV_BYTES_F, 32 },
@@ -34,224 +33,192 @@ static const struct {
 	[NLI_VL15_DROPPED] = { IB_PC_VL15_DROPPED_F, IB_PC_EXT_VL15_DROPPED_F, 16 },
 };
 
-/* What answers at one LID: a whole switch, or one port of an adapter. */
-struct agent {
-	uint16_t lid;
-	uint32_t narrow, wide; /* the counters to take from each attribute; none if it is silent */
-};
-
-struct meter {
+/* The counters of a port that has a link. */
+struct sample {
 	const struct nli_seen_port *port;
-	struct agent *agent;
-	bool is_first; /* of its agent */
-	bool has_lost; /* an answer: half a reading would pass for a whole one in a sum */
+	struct nli_seen_port *pma; /* the port at whose LID they are read: on a switch, port 0 */
+	bool has_lost; /* a response: half a reading would pass for a whole one in a sum */
 	struct nli_counters now, before;
 	uint64_t now_ms, before_ms;
 };
 
-struct survey {
+struct reading {
 	struct nli_scan *scan;
-	struct agent *agents;
-	struct meter *meters; /* by port number, so that successive MADs go to different nodes */
-	size_t count, position;
-	uint16_t attribute; /* being asked of all */
+	NLI_ARRAY(struct sample) samples;
+	size_t position;
+	uint16_t attribute; /* being read from all */
 };
 
-static bool next_query(void *arg, struct nli_query *query)
+static uint32_t counters_in(uint16_t attribute, const struct nli_seen_port *pma)
 {
-	struct survey *survey = arg;
-	bool asks_agent = survey->attribute == CLASS_PORT_INFO;
+	return attribute == IB_GSI_PORT_COUNTERS ? pma->counters : pma->ext_counters;
+}
 
-	while (survey->position < survey->count) {
-		struct meter *meter = &survey->meters[survey->position++];
-		const struct agent *agent = meter->agent;
-		uint32_t counters =
-			survey->attribute == IB_GSI_PORT_COUNTERS ? agent->narrow : agent->wide;
+static bool next_mad(void *arg, struct nli_mad *mad)
+{
+	struct reading *reading = arg;
+	uint16_t attribute = reading->attribute;
+	bool is_class_info = attribute == CLASS_PORT_INFO;
 
-		if (asks_agent ? !meter->is_first || !agent->lid : !counters)
+	while (reading->position < reading->samples.count) {
+		struct sample *sample = &reading->samples.items[reading->position++];
+		struct nli_seen_port *pma = sample->pma;
+
+		if (is_class_info ? !pma->pma_lid || pma->is_pma_queried
+				  : !counters_in(attribute, pma))
 			continue;
-		*query = (struct nli_query){
-			{ .lid = agent->lid, .qp = 1, .qkey = IB_DEFAULT_QP1_QKEY },
-			survey->attribute,
-			asks_agent ? 0 : meter->port->number,
-			meter
+		pma->is_pma_queried = true;
+		*mad = (struct nli_mad){
+			.to = { .lid = pma->pma_lid, .qp = 1, .qkey = IB_DEFAULT_QP1_QKEY },
+			.attribute = attribute,
+			.modifier = is_class_info ? 0 : sample->port->number,
+			.subject = sample
 		};
-		nli_scan_progress(survey->scan, "reading the counters of %zu ports", survey->count);
+		nli_scan_progress(reading->scan, "reading the counters of %zu ports",
+				  reading->samples.count);
 		return true;
 	}
 	return false;
 }
 
-static void hear_capabilities(struct agent *agent, const uint8_t *info)
+static void handle_class_info(struct nli_seen_port *pma, const uint8_t *info)
 {
 	unsigned mask = info ? nli_field(info, IB_CPI_CAPMASK_F) : 0;
-	uint32_t all = (1U << NLI_COUNTERS) - 1;
+	uint32_t all = (1U << NLI_COUNTERS) - 1, traffic = (1U << NLI_XMIT_WAIT) - 1;
 
-	if (mask & HAS_WIDE_TRAFFIC)
-		agent->wide = nli_field(info, IB_CPI_CAPMASK2_F) & HAS_WIDE_ERRORS
-				      ? all
-				      : (1U << NLI_XMIT_WAIT) - 1;
+	if (mask & HAS_EXTENDED_TRAFFIC)
+		pma->ext_counters =
+			nli_field(info, IB_CPI_CAPMASK2_F) & HAS_EXTENDED_ERRORS ? all : traffic;
 	if (!(mask & HAS_XMIT_WAIT))
 		all &= ~(1U << NLI_XMIT_WAIT);
-	agent->narrow = all & ~agent->wide;
+	pma->counters = all & ~pma->ext_counters;
 }
 
-static void hear_counters(struct meter *meter, bool is_wide, const uint8_t *data)
+static void handle_counters(struct sample *sample, uint16_t attribute, const uint8_t *data)
 {
-	uint32_t taken = is_wide ? meter->agent->wide : meter->agent->narrow;
+	uint32_t taken = counters_in(attribute, sample->pma);
+	struct nli_counters *now = &sample->now;
 
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
-		uint64_t highest =
-			is_wide ? UINT64_MAX : (UINT64_C(1) << fields[i].narrow_bits) - 1;
+		uint64_t highest = UINT64_MAX;
 
 		if (!nli_has_counter(taken, i))
 			continue;
-		meter->now.values[i] = is_wide ? nli_field64(data, fields[i].wide)
-					       : nli_field(data, fields[i].narrow);
-		meter->now.saturated |= (uint32_t)(meter->now.values[i] == highest) << i;
+		if (attribute == IB_GSI_PORT_COUNTERS) {
+			now->values[i] = nli_field(data, fields[i].basic);
+			highest >>= 64 - fields[i].basic_bits;
+		} else {
+			now->values[i] = nli_field64(data, fields[i].extended);
+		}
+		now->saturated |= (uint32_t)(now->values[i] == highest) << i;
 	}
-	meter->now.known |= taken;
+	now->known |= taken;
 	/* The traffic counters' time, since their rates are the ones that must be exact. */
-	if (nli_has_counter(taken, NLI_XMIT_DATA) || !meter->now_ms)
-		meter->now_ms = nli_monotonic_ms();
+	if (nli_has_counter(taken, NLI_XMIT_DATA) || !sample->now_ms)
+		sample->now_ms = nli_monotonic_ms();
 }
 
-static void hear_answer(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-			const uint8_t *data)
+static void handle_response(void *arg, const struct nli_mad *mad, const uint8_t *data)
 {
-	struct meter *meter = query->subject;
+	struct sample *sample = mad->subject;
 
 	(void)arg;
-	if (query->attribute == CLASS_PORT_INFO && outcome != NLI_LOST)
-		hear_capabilities(meter->agent, outcome == NLI_ANSWERED ? data : NULL);
-	else if (outcome == NLI_ANSWERED)
-		hear_counters(meter, query->attribute == IB_GSI_PORT_COUNTERS_EXT, data);
+	if (mad->attribute == CLASS_PORT_INFO && mad->status != NLI_MAD_TIMEOUT)
+		handle_class_info(sample->pma, mad->status == NLI_MAD_OK ? data : NULL);
+	else if (mad->status == NLI_MAD_OK)
+		handle_counters(sample, mad->attribute, data);
 	else
-		meter->has_lost = true;
+		sample->has_lost = true;
 }
 
-static int ask_all(struct survey *survey, uint16_t attribute, struct netloc_error *err)
+static int get_from_all(struct reading *reading, uint16_t attribute)
 {
-	survey->attribute = attribute;
-	survey->position = 0;
-	return nli_window_run(&survey->scan->window,
-			      &(struct nli_asker){ next_query, hear_answer, survey }, err);
+	reading->attribute = attribute;
+	reading->position = 0;
+	return nli_window_run(&reading->scan->window, next_mad, handle_response, reading);
 }
 
-static int read_meters(struct survey *survey, struct netloc_error *err)
+static int read_counters(struct reading *reading)
 {
-	int rc = ask_all(survey, IB_GSI_PORT_COUNTERS, err);
+	int rc = get_from_all(reading, IB_GSI_PORT_COUNTERS);
 
 	if (!rc)
-		rc = ask_all(survey, IB_GSI_PORT_COUNTERS_EXT, err);
-	for (size_t i = 0; i < survey->count; i++)
-		if (survey->meters[i].has_lost)
-			survey->meters[i].now.known = 0;
+		rc = get_from_all(reading, IB_GSI_PORT_COUNTERS_EXT);
+	NLI_EACH(sample, &reading->samples)
+		if (sample->has_lost)
+			sample->now.known = 0;
 	return rc;
 }
 
 /* A counter that has fallen was reset by someone, and its rate is unknown. */
-static void subtract(struct meter *meter)
+static void subtract(struct sample *sample)
 {
-	meter->now.known &= meter->before.known;
-	meter->now.interval_ms =
-		(uint32_t)NLI_MAX(meter->now.known ? meter->now_ms - meter->before_ms : 0, 1);
+	sample->now.known &= sample->before.known;
+	sample->now.interval_ms =
+		(uint32_t)NLI_MAX(sample->now.known ? sample->now_ms - sample->before_ms : 0, 1);
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
-		if (meter->now.values[i] < meter->before.values[i])
-			meter->now.known &= ~(1U << i);
-		meter->now.values[i] -= meter->before.values[i];
+		if (sample->now.values[i] < sample->before.values[i])
+			sample->now.known &= ~(1U << i);
+		sample->now.values[i] -= sample->before.values[i];
 	}
 }
 
-static int read_again(struct survey *survey, uint64_t due_ms, struct netloc_error *err)
+static int read_again(struct reading *reading, uint64_t due_ms)
 {
 	struct timespec due = { (time_t)(due_ms / 1000), (long)(due_ms % 1000) * 1000000 };
 	int rc;
 
-	survey->scan->progress("waiting for the second reading");
+	reading->scan->progress("waiting for the second reading");
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
-	for (struct meter *meter = survey->meters; meter < survey->meters + survey->count; meter++)
-		*meter = (struct meter){ .port = meter->port,
-					 .agent = meter->agent,
-					 .before = meter->now,
-					 .before_ms = meter->now_ms };
-	rc = read_meters(survey, err);
-	for (size_t i = 0; i < survey->count; i++)
-		subtract(&survey->meters[i]);
+	NLI_EACH(sample, &reading->samples)
+		*sample = (struct sample){ sample->port, sample->pma, .before = sample->now,
+					   .before_ms = sample->now_ms };
+	rc = read_counters(reading);
+	NLI_EACH(sample, &reading->samples)
+		subtract(sample);
 	return rc;
 }
 
-static int compare_meters(const void *a, const void *b, void *unused)
+/* By port number, so that successive MADs go to different nodes. */
+static int add_samples(struct reading *reading)
 {
-	(void)unused;
-	return NLI_ORDER(((const struct meter *)a)->port->number,
-			 ((const struct meter *)b)->port->number);
-}
+	for (unsigned number = 1, highest = 1; number <= highest; number++)
+		NLI_EACH(item, &reading->scan->nodes) {
+			struct nli_seen_node *node = *item;
+			struct sample *sample;
 
-/* Every port that has a link. Without arrays to fill, it only counts them. */
-static void place_meters(struct survey *survey)
-{
-	const struct nli_scan_results *results = &survey->scan->results;
-
-	survey->count = 0;
-	for (size_t i = 0; i < results->nodes.count; i++) {
-		const struct nli_seen_node *node = results->nodes.items[i];
-		size_t first = survey->count;
-
-		for (unsigned number = 1; number <= node->port_count; number++) {
-			bool is_switch = node->kind == NLI_KIND_SWITCH;
-			size_t agent = is_switch ? first : survey->count;
-
-			if (!node->ports[number].peer && !nli_port_is_up(&node->ports[number]))
+			highest = NLI_MAX(highest, node->port_count);
+			if (number > node->port_count ||
+			    (!node->ports[number].peer && !nli_port_is_up(&node->ports[number])))
 				continue;
-			if (survey->meters) {
-				survey->agents[agent].lid =
-					(uint16_t)nli_port_lids(
-						&node->ports[is_switch ? 0 : number])
-						.first;
-				survey->meters[survey->count] =
-					(struct meter){ .port = &node->ports[number],
-							.agent = &survey->agents[agent],
-							.is_first = agent == survey->count };
-			}
-			survey->count++;
+			sample = NLI_APPEND(&reading->samples);
+			if (!sample)
+				return nli_fail_memory(reading->scan->err);
+			sample->port = &node->ports[number];
+			sample->pma = &node->ports[node->kind == NLI_KIND_SWITCH ? 0 : number];
+			sample->pma->pma_lid = (uint16_t)nli_port_lids(sample->pma).first;
 		}
-	}
+	return 0;
 }
 
-static int run(struct survey *survey, struct netloc_error *err)
+int nli_scan_counters(struct nli_scan *scan)
 {
-	uint32_t interval_ms = survey->scan->request->interval_ms;
+	struct reading reading = { .scan = scan };
 	uint64_t started_ms;
-	int rc;
+	int rc = add_samples(&reading);
 
-	place_meters(survey);
-	nli_sort(survey->meters, survey->count, sizeof(struct meter), compare_meters, NULL);
-	rc = nli_window_turn_to_performance(&survey->scan->window, err);
 	if (!rc)
-		rc = ask_all(survey, CLASS_PORT_INFO, err);
+		rc = nli_window_reopen_for_pma(&scan->window);
+	if (!rc)
+		rc = get_from_all(&reading, CLASS_PORT_INFO);
 	started_ms = nli_monotonic_ms();
 	if (!rc)
-		rc = read_meters(survey, err);
-	if (!rc && interval_ms)
-		rc = read_again(survey, started_ms + interval_ms, err);
-	for (const struct meter *meter = survey->meters; meter < survey->meters + survey->count;
-	     meter++)
-		nli_builder_add_counters(survey->scan->builder, meter->port->node->guid,
-					 meter->port->number, &meter->now);
-	return rc;
-}
-
-int nli_scan_counters(struct nli_scan *scan, struct netloc_error *err)
-{
-	struct survey survey = { .scan = scan };
-	int rc;
-
-	place_meters(&survey);
-	survey.agents = NLI_NEW(struct agent, survey.count);
-	survey.meters = NLI_NEW(struct meter, survey.count);
-	rc = survey.agents && survey.meters ? run(&survey, err) : nli_fail_memory(err);
-	free(survey.agents);
-	free(survey.meters);
+		rc = read_counters(&reading);
+	if (!rc && scan->request->interval_ms)
+		rc = read_again(&reading, started_ms + scan->request->interval_ms);
+	NLI_EACH(sample, &reading.samples)
+		nli_builder_add_counters(scan->builder, sample->port->node->guid,
+					 sample->port->number, &sample->now);
+	free(reading.samples.items);
 	return rc;
 }

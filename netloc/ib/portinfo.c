@@ -19,7 +19,7 @@ static uint8_t by_bit(unsigned field, const uint8_t *table, size_t count)
 	return 0;
 }
 
-/* A faster link still reports QDR in the older fields, so ask the newest first. */
+/* A faster link still reports QDR in the older fields, so read the newest first. */
 static uint8_t decode_speed(const uint8_t *info, const uint8_t *capable, bool is_fdr10)
 {
 	unsigned mask = nli_field(capable, IB_PORT_CAPMASK_F);

@@ -1,35 +1,134 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* Run the steps of a scan, and give the builder the nodes and ports that it found or missed. */
 #include "netloc/ib/scan.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
-#define PROGRESS_PERIOD_MS 100
+#include "netloc/ib/portinfo.h"
 
-void nli_scan_progress(struct nli_scan *scan, const char *format, ...)
+static void add_port_fact(struct nli_scan *scan, const struct nli_seen_port *port)
 {
-	uint64_t now_ms = nli_monotonic_ms();
-	struct netloc_error line;
-	va_list args;
+	struct nli_port_fact fact = nli_port_decode(port);
 
-	if (now_ms - scan->progress_ms < PROGRESS_PERIOD_MS)
-		return;
-	scan->progress_ms = now_ms;
-	va_start(args, format);
-	nli_error_vset(&line, format, args);
-	va_end(args);
-	nli_error_set(&line, "%s:%u: %s", scan->request->device, scan->request->port, line.text);
-	scan->progress(line.text);
+	fact.node_guid = port->node->guid;
+	fact.number = port->number;
+	fact.guid = port->guid;
+	if (!port->number) {
+		fact.guid = nli_field64(port->node->info, IB_NODE_PORT_GUID_F);
+		fact.lanes = fact.speed = 0;
+	}
+	if (port->peer) {
+		fact.peer_guid = port->peer->node->guid;
+		fact.peer_number = port->peer->number;
+	}
+	if (nli_is_missing(scan, port, NLI_SMP_EXT_PORT_INFO))
+		fact.speed = NLI_SPEED_UNKNOWN;
+	nli_portinfo_set_attributes(scan->builder, &fact, port->info);
+	nli_builder_add_port(scan->builder, &fact);
 }
 
-struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port)
+static const char *find_port_gap(const struct nli_scan *scan, const struct nli_seen_port *port)
 {
-	struct nli_label label;
-	int length = port == NLI_NONE ? 0 : sprintf(label.text, "port %u of ", port);
+	if (!port->has_info)
+		return "did not report its state";
+	if (port->went_down)
+		return "lost its link during the scan";
+	if (port->peer && !nli_port_is_up(port))
+		return "has no link, yet a node was reached through it: a cable changed during the "
+		       "scan, or two nodes have this duplicate GUID";
+	if (nli_is_missing(scan, port, NLI_SMP_EXT_PORT_INFO))
+		return "did not tell whether it runs QDR or FDR10";
+	if (!nli_is_missing(scan, port, NLI_SMP_PEER))
+		return NULL;
+	if (port->node->hops == NLI_DR_HOPS_MAX)
+		return "leads more than 63 hops away, where no scan can reach";
+	return "has a link, but nothing answers behind it";
+}
 
-	snprintf(label.text + length, sizeof(label.text) - (size_t)length, "'%s' (%s)",
-		 node->description, nli_guid_hex(node->guid).text);
-	return label;
+static void add_port(struct nli_scan *scan, const struct nli_seen_port *port)
+{
+	const char *gap = find_port_gap(scan, port);
+	const struct nli_seen_node *node = port->node;
+
+	if (port->has_info || port->peer || port->guid)
+		add_port_fact(scan, port);
+	if (port->duplicate)
+		nli_builder_add_gap(scan->builder, node->guid, port->number,
+				    "duplicate GUID: the node behind %s has that of %s",
+				    nli_seen_label(node, port->number).text,
+				    nli_seen_label(port->duplicate, NLI_NONE).text);
+	else if (gap)
+		nli_builder_add_gap(scan->builder, node->guid, port->number, "%s %s",
+				    nli_seen_label(node, port->number).text, gap);
+}
+
+static void add_node(struct nli_scan *scan, const struct nli_seen_node *node)
+{
+	const struct nli_node_fact fact = {
+		.guid = node->guid,
+		.system_guid = nli_field64(node->info, IB_NODE_SYSTEM_GUID_F),
+		.description = node->description,
+		.vendor_id = nli_field(node->info, IB_NODE_VENDORID_F),
+		.device_id = (uint16_t)nli_field(node->info, IB_NODE_DEVID_F),
+		.kind = node->kind,
+		.declared_ports = node->port_count,
+	};
+
+	nli_builder_add_node(scan->builder, &fact);
+	for (unsigned number = 0; number <= node->port_count; number++)
+		if (nli_port_is_on_fabric(&node->ports[number]))
+			add_port(scan, &node->ports[number]);
+	/* It is port 0 that failed, and the table may be whole. */
+	if (!node->has_description)
+		nli_builder_add_gap(scan->builder, node->guid, 0,
+				    "%s %s did not send its description",
+				    nli_kind_names[node->kind], nli_guid_hex(node->guid).text);
+	if (scan->request->flags & NLI_SCAN_TABLES &&
+	    nli_is_missing(scan, node->ports, NLI_SMP_SWITCH_INFO))
+		nli_builder_add_gap(scan->builder, node->guid, NLI_NONE,
+				    "%s did not tell the size of its forwarding table",
+				    nli_seen_label(node, NLI_NONE).text);
+}
+
+static void check_lids(struct nli_scan *scan, const struct nli_seen_port *port,
+		       const struct nli_seen_port **owners)
+{
+	struct nli_lids lids = nli_port_lids(port);
+
+	for (unsigned lid = lids.first; lid < lids.end; lid++) {
+		if (owners[lid]) {
+			nli_builder_add_gap(
+				scan->builder, port->node->guid, port->number,
+				"duplicate LID: both %s and %s have LID %u",
+				nli_seen_label(port->node, port->number).text,
+				nli_seen_label(owners[lid]->node, owners[lid]->number).text, lid);
+			return;
+		}
+		owners[lid] = port;
+	}
+}
+
+static int add_nodes(struct nli_scan *scan)
+{
+	const struct nli_seen_port **owners =
+		NLI_NEW(const struct nli_seen_port *, NLI_LID_MAX + 1);
+	const struct nli_seen_port *origin = scan->origin;
+
+	if (!owners)
+		return nli_fail_memory(scan->err);
+	if (origin->has_info &&
+	    (nli_port_decode(origin).state == NLI_STATE_INIT || !nli_port_lids(origin).first))
+		nli_builder_add_gap(scan->builder, 0, NLI_NONE,
+				    "no subnet manager has configured this fabric yet");
+	NLI_EACH(node, &scan->nodes) {
+		add_node(scan, *node);
+		for (unsigned number = 0; number <= (*node)->port_count; number++)
+			check_lids(scan, &(*node)->ports[number], owners);
+	}
+	free(owners);
+	return 0;
 }
 
 static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
@@ -39,14 +138,13 @@ static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
 
 static void note_provenance(struct nli_scan *scan)
 {
-	const struct nli_seen_port *origin = scan->results.origin;
+	const struct nli_seen_port *origin = scan->origin;
+	uint64_t guid = origin->guid ? origin->guid : origin->node->guid;
 	struct nli_label port;
 
 	snprintf(port.text, sizeof(port.text), "%s:%u", scan->request->device, scan->request->port);
 	nli_builder_add_note(scan->builder, "port", port.text, false);
-	nli_builder_add_note(scan->builder, "port_guid",
-			     nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text,
-			     false);
+	nli_builder_add_note(scan->builder, "port_guid", nli_guid_hex(guid).text, false);
 	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
 		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
 		nli_builder_set(scan->builder, NULL, NLI_ATTRIBUTE(SUBNET),
@@ -56,40 +154,31 @@ static void note_provenance(struct nli_scan *scan)
 	note_number(scan, "retries", scan->window.resent);
 }
 
-static int run(struct nli_scan *scan, struct netloc_error *err)
-{
-	const struct nli_request *request = scan->request;
-	int rc = 0;
-
-	nli_builder_set(scan->builder, NULL, NLI_ATTRIBUTE(TIME), time(NULL));
-	nli_scan_progress(scan, "walking the fabric");
-	/* libibnetdisc cannot be held to a rate. */
-	if (!(request->flags & NLI_SCAN_OWN_WALK) && !request->mads_per_s)
-		rc = nli_scan_discover(scan, err);
-	/* Only now: a process must not have two users of SMPs at once. */
-	if (!rc)
-		rc = nli_window_open(&scan->window, request, err);
-	if (rc < 0)
-		return rc;
-	rc = nli_scan_walk(scan, err);
-	if (!rc && request->flags & NLI_SCAN_TABLES)
-		rc = nli_scan_tables(scan, err);
-	if (!rc && request->flags & NLI_SCAN_COUNTERS)
-		rc = nli_scan_counters(scan, err);
-	nli_window_close(&scan->window);
-	if (!rc) {
-		nli_scan_report(scan);
-		note_provenance(scan);
-	}
-	return rc;
-}
-
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
 		    struct nli_builder *builder, struct netloc_error *err)
 {
-	struct nli_scan scan = { .request = request, .builder = builder, .progress = progress };
-	int rc = run(&scan, err);
+	struct nli_scan scan = { request, builder, err, .window.fd = -1, .progress = progress };
+	int rc = 0;
 
-	nli_scan_results_release(&scan.results);
+	nli_builder_set(builder, NULL, NLI_ATTRIBUTE(TIME), time(NULL));
+	nli_scan_progress(&scan, "walking the fabric");
+	/* libibnetdisc cannot be held to a rate. */
+	if (!(request->flags & NLI_SCAN_OWN_WALK) && !request->mads_per_s)
+		rc = nli_scan_discover(&scan);
+	/* Only now: a process must not have two users of SMPs at once. */
+	if (!rc)
+		rc = nli_window_open(&scan.window, request, err);
+	if (!rc)
+		rc = nli_scan_walk(&scan);
+	if (!rc && request->flags & NLI_SCAN_TABLES)
+		rc = nli_scan_tables(&scan);
+	if (!rc && request->flags & NLI_SCAN_COUNTERS)
+		rc = nli_scan_counters(&scan);
+	nli_window_close(&scan.window);
+	if (!rc)
+		rc = add_nodes(&scan);
+	if (!rc)
+		note_provenance(&scan);
+	nli_scan_free_nodes(&scan);
 	return rc;
 }

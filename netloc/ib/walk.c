@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Our own walk: ask for whatever the census lacks, round after round, until nothing is left that
- * is worth asking. After libibnetdisc it repairs what that lost; on an empty census it finds all.
+ * Our own walk: get whatever attribute is missing, round after round, until no SMP is worth
+ * sending. After libibnetdisc it repairs what that lost; without it, it finds the whole fabric.
  */
 #include <string.h>
 
 #include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 
-/* In how many rounds a question may be lost, with all its retries. */
-#define LOSSES_MAX 2
+/* In how many rounds an SMP may time out, with all its retries. */
+#define TIMEOUTS_MAX 2
+/* A cable is avoided once this many checks in a row have failed, each with all its retries. */
+#define FAILURES_MAX 2
+/* On a real fabric each costs timeouts, so a switch is not tried through all of its cables. */
+#define FAILED_PATHS_MAX 3
 /* NodeInfo:VendorID */
 #define BULL 0x119f
 
@@ -17,19 +21,19 @@ struct walk {
 	struct nli_scan *scan;
 	size_t node_count; /* at the start of the round */
 	size_t position, total;
-	unsigned asked, lost;
+	unsigned sent, lost;
 	bool is_out_of_memory;
 };
 
-static const uint16_t attributes[NLI_QUESTIONS] = {
-	[NLI_ASK_PORT_INFO] = IB_ATTR_PORT_INFO,
-	[NLI_ASK_VENDOR_INFO] = IB_ATTR_MLNX_EXT_PORT_INFO,
-	[NLI_ASK_PEER] = IB_ATTR_NODE_INFO,
-	[NLI_ASK_DESCRIPTION] = IB_ATTR_NODE_DESC,
-	[NLI_ASK_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
+static const uint16_t attributes[NLI_SMP_KINDS] = {
+	[NLI_SMP_PORT_INFO] = IB_ATTR_PORT_INFO,
+	[NLI_SMP_EXT_PORT_INFO] = IB_ATTR_MLNX_EXT_PORT_INFO,
+	[NLI_SMP_PEER] = IB_ATTR_NODE_INFO,
+	[NLI_SMP_NODE_DESC] = IB_ATTR_NODE_DESC,
+	[NLI_SMP_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
 };
 
-/* The devices that libibnetdisc asks about FDR10. Others may not bear the vendor's attribute. */
+/* The devices that libibnetdisc queries for FDR10. Others may not tolerate ExtendedPortInfo. */
 static const struct {
 	uint32_t vendor; /* 0 for any, since Mellanox's chips are sold under many names */
 	uint16_t first, last;
@@ -55,67 +59,64 @@ static bool may_be_fdr10(const struct nli_seen_port *port)
 	return false;
 }
 
-bool nli_is_open(const struct nli_scan_results *results, const struct nli_seen_port *port,
-		 enum nli_question question)
+bool nli_is_missing(const struct nli_scan *scan, const struct nli_seen_port *port,
+		    enum nli_smp_kind kind)
 {
 	const struct nli_seen_node *node = port->node;
 
-	switch (question) {
-	case NLI_ASK_DESCRIPTION:
+	switch (kind) {
+	case NLI_SMP_NODE_DESC:
 		return !port->number && !node->has_description;
-	case NLI_ASK_SWITCH_INFO:
+	case NLI_SMP_SWITCH_INFO:
 		return !port->number && node->kind == NLI_KIND_SWITCH && !node->has_switch_info;
-	case NLI_ASK_PORT_INFO:
-		return nli_port_is_here(port) && (!port->has_info || port->is_doubted);
-	case NLI_ASK_VENDOR_INFO:
-		return !port->has_vendor_info && may_be_fdr10(port);
+	case NLI_SMP_PORT_INFO:
+		return nli_port_is_on_fabric(port) && (!port->has_info || port->is_stale);
+	case NLI_SMP_EXT_PORT_INFO:
+		return !port->has_ext_info && may_be_fdr10(port);
 	default:
-		return !port->peer && nli_port_is_up(port) && nli_port_leads_on(results, port);
+		return !port->peer && nli_port_is_up(port) && nli_is_dr_egress(scan, port);
 	}
 }
 
-/* The port that the route to a question's answerer leaves by last. Returns false without a route.
- */
-static bool find_via(const struct nli_scan_results *results, const struct nli_seen_port *port,
-		     enum nli_question question, const struct nli_seen_port **via)
+/* The port that an SMP's DR path leaves by last. Returns false if there is no path. */
+static bool find_via(const struct nli_scan *scan, const struct nli_seen_port *port,
+		     enum nli_smp_kind kind, const struct nli_seen_port **via)
 {
 	*via = port->node->via;
-	if (question == NLI_ASK_PEER)
+	if (kind == NLI_SMP_PEER)
 		*via = port;
-	else if (port->number && port->node->kind != NLI_KIND_SWITCH && port != results->origin)
+	else if (port->number && port->node->kind != NLI_KIND_SWITCH && port != scan->origin)
 		*via = port->peer;
 	if (!*via)
-		return port->node == results->origin->node &&
-		       (!port->number || nli_port_leads_on(results, port));
-	return nli_is_reachable(results, (*via)->node) &&
-	       (*via)->node->hops < NLI_DIRECTED_HOPS_MAX && nli_port_leads_on(results, *via);
+		return port->node == scan->origin->node &&
+		       (!port->number || nli_is_dr_egress(scan, port));
+	return nli_is_reachable(scan, (*via)->node) && (*via)->node->hops < NLI_DR_HOPS_MAX &&
+	       nli_is_dr_egress(scan, *via);
 }
 
-/* One question across all nodes before the next, so that successive MADs go to different ones. */
-static bool next_question(void *arg, struct nli_query *query)
+/* One SMP across all nodes before the next, so that successive MADs go to different ones. */
+static bool next_smp(void *arg, struct nli_mad *mad)
 {
 	struct walk *walk = arg;
-	const struct nli_scan_results *results = &walk->scan->results;
+	struct nli_scan *scan = walk->scan;
 
 	while (walk->position < walk->total) {
-		struct nli_seen_node *node =
-			results->nodes.items[walk->position % walk->node_count];
+		struct nli_seen_node *node = scan->nodes.items[walk->position % walk->node_count];
 		size_t turn = walk->position++ / walk->node_count;
-		enum nli_question question = turn % NLI_QUESTIONS;
+		enum nli_smp_kind kind = turn % NLI_SMP_KINDS;
 		struct nli_seen_port *port;
 		const struct nli_seen_port *via;
 
-		if (turn / NLI_QUESTIONS > node->port_count)
+		if (turn / NLI_SMP_KINDS > node->port_count)
 			continue;
-		port = &node->ports[turn / NLI_QUESTIONS];
-		if (!nli_is_open(results, port, question) || port->losses[question] >= LOSSES_MAX ||
-		    !find_via(results, port, question, &via))
+		port = &node->ports[turn / NLI_SMP_KINDS];
+		if (!nli_is_missing(scan, port, kind) || port->timeouts[kind] >= TIMEOUTS_MAX ||
+		    !find_via(scan, port, kind, &via))
 			continue;
-		*query = (struct nli_query){ nli_route_via(via), attributes[question],
-					     question == NLI_ASK_PEER ? 0 : port->number, port };
-		walk->asked++;
-		nli_scan_progress(walk->scan, "walking the fabric, %zu nodes",
-				  results->nodes.count);
+		*mad = nli_smp(via, attributes[kind], kind == NLI_SMP_PEER ? 0 : port->number,
+			       port);
+		walk->sent++;
+		nli_scan_progress(scan, "walking the fabric, %zu nodes", scan->nodes.count);
 		return true;
 	}
 	return false;
@@ -132,23 +133,25 @@ static struct nli_seen_port *arrival_port(struct nli_seen_node *node, const uint
 	return &node->ports[number];
 }
 
-static void hear_peer(struct walk *walk, struct nli_seen_port *port, const uint8_t *node_info)
+static void handle_peer(struct walk *walk, struct nli_seen_port *port, const uint8_t *node_info)
 {
-	struct nli_scan_results *results = &walk->scan->results;
 	struct nli_seen_node *node =
-		nli_scan_results_find(results, nli_field64(node_info, IB_NODE_GUID_F));
+		nli_scan_find_node(walk->scan, nli_field64(node_info, IB_NODE_GUID_F));
 	struct nli_seen_port *far;
 
-	if (!node && (node = nli_scan_results_add(results, node_info))) {
+	if (!node) {
+		node = nli_scan_add_node(walk->scan, node_info);
+		walk->is_out_of_memory |= !node;
+		if (!node)
+			return;
 		node->via = port;
 		node->hops = port->node->hops + 1;
 	}
-	walk->is_out_of_memory |= !node;
-	far = node ? arrival_port(node, node_info) : NULL;
+	far = arrival_port(node, node_info);
 	if (!far || !far->number || (far->peer && far->peer != port) ||
 	    (port->peer && port->peer != far)) {
-		port->twin = node;
-		port->losses[NLI_ASK_PEER] = LOSSES_MAX;
+		port->duplicate = node;
+		port->timeouts[NLI_SMP_PEER] = TIMEOUTS_MAX;
 		return;
 	}
 	port->peer = far;
@@ -157,114 +160,168 @@ static void hear_peer(struct walk *walk, struct nli_seen_port *port, const uint8
 		far->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
 }
 
-static void hear_port_info(struct nli_seen_port *port, const uint8_t *info)
+static void handle_port_info(struct nli_seen_port *port, const uint8_t *info)
 {
 	bool was_up = nli_port_is_up(port);
 
 	memcpy(port->info, info, sizeof(port->info));
 	port->has_info = true;
-	port->is_doubted = false;
+	port->is_stale = false;
 	if (!was_up || nli_port_is_up(port))
 		return;
 	port->went_down = true;
 	if (port->peer) {
-		port->peer->is_doubted = true;
+		port->peer->is_stale = true;
 		port->peer->peer = NULL;
 		port->peer = NULL;
 	}
 }
 
-static void hear_answer(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-			const uint8_t *attribute)
+static void handle_response(void *arg, const struct nli_mad *mad, const uint8_t *data)
 {
-	struct nli_seen_port *port = query->subject;
-	enum nli_question question = 0;
+	struct nli_seen_port *port = mad->subject;
+	enum nli_smp_kind kind = 0;
 	struct walk *walk = arg;
 
-	while (attributes[question] != query->attribute)
-		question++;
-	if (question == NLI_ASK_VENDOR_INFO && outcome != NLI_LOST) {
-		port->has_vendor_info = true;
-		port->is_fdr10 = outcome == NLI_ANSWERED && nli_vendor_info_is_fdr10(attribute);
-	} else if (outcome != NLI_ANSWERED) {
-		port->losses[question] += outcome == NLI_LOST ? 1 : LOSSES_MAX;
-		port->is_doubted |= question == NLI_ASK_PEER;
+	while (attributes[kind] != mad->attribute)
+		kind++;
+	if (kind == NLI_SMP_EXT_PORT_INFO && mad->status != NLI_MAD_TIMEOUT) {
+		port->has_ext_info = true;
+		port->is_fdr10 = mad->status == NLI_MAD_OK && nli_ext_info_is_fdr10(data);
+	} else if (mad->status != NLI_MAD_OK) {
+		port->timeouts[kind] += mad->status == NLI_MAD_TIMEOUT ? 1 : TIMEOUTS_MAX;
+		port->is_stale |= kind == NLI_SMP_PEER;
 		walk->lost++;
-	} else if (question == NLI_ASK_PEER) {
-		hear_peer(walk, port, attribute);
-	} else if (question == NLI_ASK_PORT_INFO) {
-		hear_port_info(port, attribute);
-	} else if (question == NLI_ASK_DESCRIPTION) {
-		memcpy(port->node->description, attribute, IB_SMP_DATA_SIZE);
+	} else if (kind == NLI_SMP_PEER) {
+		handle_peer(walk, port, data);
+	} else if (kind == NLI_SMP_PORT_INFO) {
+		handle_port_info(port, data);
+	} else if (kind == NLI_SMP_NODE_DESC) {
+		memcpy(port->node->description, data, IB_SMP_DATA_SIZE);
 		port->node->has_description = true;
 	} else {
-		memcpy(port->node->switch_info, attribute, IB_SMP_DATA_SIZE);
+		memcpy(port->node->switch_info, data, IB_SMP_DATA_SIZE);
 		port->node->has_switch_info = true;
 	}
 }
 
-static bool next_self(void *arg, struct nli_query *query)
+static bool next_self(void *arg, struct nli_mad *mad)
 {
 	struct walk *walk = arg;
 
-	*query = (struct nli_query){ nli_route_via(NULL), IB_ATTR_NODE_INFO, 0, NULL };
-	return !walk->asked++;
+	*mad = nli_smp(NULL, IB_ATTR_NODE_INFO, 0, NULL);
+	return !walk->sent++;
 }
 
-static void hear_self(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-		      const uint8_t *node_info)
+static void handle_self(void *arg, const struct nli_mad *mad, const uint8_t *node_info)
 {
-	struct nli_scan_results *results = &((struct walk *)arg)->scan->results;
-	struct nli_seen_node *node =
-		outcome == NLI_ANSWERED ? nli_scan_results_add(results, node_info) : NULL;
+	struct walk *walk = arg;
+	struct nli_scan *scan = walk->scan;
+	struct nli_seen_node *node;
 
-	(void)query;
-	results->origin = node ? arrival_port(node, node_info) : NULL;
-	if (results->origin && node->kind != NLI_KIND_SWITCH)
-		results->origin->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
+	if (mad->status != NLI_MAD_OK)
+		return;
+	node = nli_scan_add_node(scan, node_info);
+	walk->is_out_of_memory = !node;
+	scan->origin = node ? arrival_port(node, node_info) : NULL;
+	if (scan->origin && node->kind != NLI_KIND_SWITCH)
+		scan->origin->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
 }
 
-static int find_self(struct nli_scan *scan, struct netloc_error *err)
+static int find_self(struct nli_scan *scan)
 {
 	struct walk walk = { .scan = scan };
-	int rc = nli_window_run(&scan->window, &(struct nli_asker){ next_self, hear_self, &walk },
-				err);
+	int rc = nli_window_run(&scan->window, next_self, handle_self, &walk);
 
-	if (scan->results.origin)
+	if (walk.is_out_of_memory)
+		return nli_fail_memory(scan->err);
+	if (scan->origin)
 		return rc;
 	/*
-	 * The kernel hands a query of no hops straight to the driver, and it never times out: if
+	 * The kernel hands an SMP of no hops straight to the driver, and it never times out: if
 	 * the adapter rejects it, the send fails or nothing comes back.
 	 */
-	return nli_fail(err, rc < 0 ? rc : -EIO,
+	return nli_fail(scan->err, rc < 0 ? rc : -EIO,
 			"the adapter does not answer its own queries%s%s; if the fabric "
 			"has an M_Key, give it with --m-key-file",
 			rc < 0 ? ": " : "", rc < 0 ? strerror(-rc) : "");
 }
 
-static int run_round(struct walk *walk, struct netloc_error *err)
+static bool is_checked(const struct nli_scan *scan, const struct nli_seen_node *node)
 {
-	struct nli_scan *scan = walk->scan;
-	size_t ports = 0;
-	int rc;
-
-	for (size_t i = 0; i < scan->results.nodes.count; i++)
-		ports = NLI_MAX(ports, scan->results.nodes.items[i]->port_count);
-	*walk = (struct walk){ .scan = scan, .node_count = scan->results.nodes.count };
-	walk->total = walk->node_count * (ports + 1) * NLI_QUESTIONS;
-	rc = nli_window_run(&scan->window, &(struct nli_asker){ next_question, hear_answer, walk },
-			    err);
-	if (!rc && (walk->is_out_of_memory || scan->results.nodes.count > NLI_NODES_MAX))
-		return nli_fail_memory(err);
-	return !rc && walk->lost ? nli_scan_reroute(scan, err) : rc;
+	return node == scan->origin->node || (node->via && node->checked_via == node->via);
 }
 
-int nli_scan_walk(struct nli_scan *scan, struct netloc_error *err)
+static bool next_check(void *arg, struct nli_mad *mad)
 {
-	struct walk walk = { .scan = scan, .asked = 1 };
-	int rc = scan->results.origin ? 0 : find_self(scan, err);
+	struct walk *walk = arg;
 
-	while (!rc && walk.asked)
-		rc = run_round(&walk, err);
+	while (walk->position < walk->scan->nodes.count) {
+		struct nli_seen_node *node = walk->scan->nodes.items[walk->position++];
+
+		if (node->kind != NLI_KIND_SWITCH || !node->via || is_checked(walk->scan, node) ||
+		    !is_checked(walk->scan, node->via->node))
+			continue;
+		*mad = nli_smp(node->via, IB_ATTR_NODE_INFO, 0, node);
+		walk->sent++;
+		return true;
+	}
+	return false;
+}
+
+static void handle_check(void *arg, const struct nli_mad *mad, const uint8_t *node_info)
+{
+	struct nli_seen_node *node = mad->subject;
+	struct nli_seen_port *via = node->via;
+
+	(void)arg;
+	if (mad->status == NLI_MAD_OK && nli_field64(node_info, IB_NODE_GUID_F) == node->guid) {
+		node->checked_via = via;
+		via->failures = 0;
+	} else if (++via->failures >= FAILURES_MAX) {
+		via->is_avoided = via->is_stale = true;
+		node->is_given_up = ++node->failed_paths >= FAILED_PATHS_MAX;
+	}
+}
+
+/*
+ * After timeouts: is it the DR path that has died? Check each switch's, nearest first, by getting
+ * the NodeInfo at its end; where there is none, or another node's, avoid that cable.
+ */
+int nli_scan_repair_dr_paths(struct nli_scan *scan)
+{
+	struct walk walk;
+	int rc;
+
+	NLI_EACH(node, &scan->nodes)
+		(*node)->checked_via = NULL;
+	do {
+		walk = (struct walk){ .scan = scan };
+		nli_scan_progress(scan, "looking for ways round lost packets");
+		rc = nli_scan_find_dr_paths(scan);
+		if (!rc)
+			rc = nli_window_run(&scan->window, next_check, handle_check, &walk);
+	} while (!rc && walk.sent);
+	return rc;
+}
+
+int nli_scan_walk(struct nli_scan *scan)
+{
+	struct walk walk = { .sent = 1 };
+	int rc = scan->origin ? 0 : find_self(scan);
+
+	while (!rc && walk.sent) {
+		size_t ports = 0;
+
+		NLI_EACH(node, &scan->nodes)
+			ports = NLI_MAX(ports, (*node)->port_count);
+		walk = (struct walk){ .scan = scan, .node_count = scan->nodes.count };
+		walk.total = walk.node_count * (ports + 1) * NLI_SMP_KINDS;
+		rc = nli_window_run(&scan->window, next_smp, handle_response, &walk);
+		if (!rc && (walk.is_out_of_memory || scan->nodes.count > NLI_NODES_MAX))
+			rc = nli_fail_memory(scan->err);
+		if (!rc && walk.lost)
+			rc = nli_scan_repair_dr_paths(scan);
+	}
 	return rc;
 }

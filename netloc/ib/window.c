@@ -3,7 +3,6 @@
 
 #include <infiniband/umad.h>
 #include <string.h>
-#include <time.h>
 
 #include "netloc/ib/local-ports.h"
 
@@ -14,42 +13,41 @@ struct packet {
 	uint64_t words[64];
 };
 
-static int open_port(struct nli_window *window, const char *device, unsigned number, int mad_class,
-		     struct netloc_error *err)
+static int open_port(struct nli_window *window, const char *device, unsigned number, int mad_class)
 {
 	int code;
 
 	window->mad_class = mad_class;
 	window->fd = nli_local_port_open(device, number);
 	if (window->fd < 0)
-		return nli_fail(err, window->fd, "cannot open the umad device of %s:%u: %s", device,
-				number, strerror(-window->fd));
+		return nli_fail(window->err, window->fd, "cannot open the umad device of %s:%u: %s",
+				device, number, strerror(-window->fd));
 	window->agent = umad_register(window->fd, mad_class, 1, 0, NULL);
 	if (window->agent >= 0)
 		return 0;
 	/* Every failure comes back as EPERM, with its cause in errno. */
 	code = errno;
 	nli_window_close(window);
-	return nli_fail(err, -code, "%s:%u cannot send %s management packets: %s", device, number,
-			mad_class == IB_PERFORMANCE_CLASS ? "performance" : "subnet",
+	return nli_fail(window->err, -code, "%s:%u cannot send %s management packets: %s", device,
+			number, mad_class == IB_PERFORMANCE_CLASS ? "performance" : "subnet",
 			strerror(code));
 }
 
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err)
 {
-	*window = (struct nli_window){ .request = request };
-	return open_port(window, request->device, request->port, IB_SMI_DIRECT_CLASS, err);
+	*window = (struct nli_window){ .request = request, .err = err };
+	return open_port(window, request->device, request->port, IB_SMI_DIRECT_CLASS);
 }
 
-int nli_window_turn_to_performance(struct nli_window *window, struct netloc_error *err)
+int nli_window_reopen_for_pma(struct nli_window *window)
 {
 	struct nli_data_port port =
 		nli_local_data_port(window->request->device, window->request->port);
 
 	nli_window_close(window);
 	window->pkey_index = port.pkey_index;
-	return open_port(window, port.device, port.number, IB_PERFORMANCE_CLASS, err);
+	return open_port(window, port.device, port.number, IB_PERFORMANCE_CLASS);
 }
 
 void nli_window_close(struct nli_window *window)
@@ -60,7 +58,7 @@ void nli_window_close(struct nli_window *window)
 }
 
 /* Time that went unused is not saved up, so there is never a burst. */
-static void keep_pace(struct nli_window *window)
+static void limit_rate(struct nli_window *window)
 {
 	struct timespec *next = &window->next_send;
 
@@ -74,30 +72,29 @@ static void keep_pace(struct nli_window *window)
 }
 
 /* We retry ourselves, not through the kernel, so that retries are counted and paced. */
-static int send_slot(struct nli_window *window, unsigned slot)
+static int send_mad(struct nli_window *window, struct nli_mad *mad)
 {
-	struct nli_query *query = &window->slots[slot].query;
-	bool is_performance = window->mad_class == IB_PERFORMANCE_CLASS;
+	bool is_pma = window->mad_class == IB_PERFORMANCE_CLASS;
 	uint8_t data[IB_PC_DATA_SZ] = { 0 };
 	struct packet packet = { 0 };
 	ib_rpc_t rpc = {
 		.mgtclass = window->mad_class,
 		.method = IB_MAD_METHOD_GET,
-		.attr = { query->attribute, is_performance ? 0 : query->modifier },
+		.attr = { mad->attribute, is_pma ? 0 : mad->modifier },
 		.dataoffs = IB_SMP_DATA_OFFS,
-		.datasz = is_performance ? IB_PC_DATA_SZ : IB_SMP_DATA_SIZE,
-		.mkey = is_performance ? 0 : window->request->m_key,
-		.trid = window->slots[slot].id,
+		.datasz = is_pma ? IB_PC_DATA_SZ : IB_SMP_DATA_SIZE,
+		.mkey = is_pma ? 0 : window->request->m_key,
+		.trid = mad->id,
 	};
 
 	window->sent++;
-	window->resent += window->slots[slot].tries++ > 0;
-	if (is_performance)
-		mad_set_field(data, 0, IB_PC_PORT_SELECT_F, query->modifier);
-	query->to.pkey_idx = (int)window->pkey_index;
-	if (mad_build_pkt(&packet, &rpc, &query->to, NULL, data) < 0)
+	window->resent += mad->tries++ > 0;
+	if (is_pma)
+		mad_set_field(data, 0, IB_PC_PORT_SELECT_F, mad->modifier);
+	mad->to.pkey_idx = (int)window->pkey_index;
+	if (mad_build_pkt(&packet, &rpc, &mad->to, NULL, data) < 0)
 		return -EINVAL;
-	keep_pace(window);
+	limit_rate(window);
 	/* Every failure comes back as EIO, with its cause in errno. */
 	if (umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE,
 		      (int)window->request->timeout_ms, 0) < 0)
@@ -106,104 +103,100 @@ static int send_slot(struct nli_window *window, unsigned slot)
 }
 
 /* Returns how many MADs are now outstanding. */
-static int fill(struct nli_window *window, const struct nli_asker *asker)
+static int fill(struct nli_window *window, nli_next_mad_fn *next, void *arg)
 {
-	int busy = 0;
+	int busy = 0, rc = 0;
 
-	for (unsigned slot = 0; slot < window->request->window; slot++) {
-		if (!window->slots[slot].id &&
-		    asker->next(asker->arg, &window->slots[slot].query)) {
-			int rc;
+	for (unsigned slot = 0; !rc && slot < window->request->window; slot++) {
+		struct nli_mad *mad = &window->slots[slot];
 
-			window->slots[slot].id = ++window->last_id;
-			window->slots[slot].tries = 0;
-			window->slots[slot].is_redirected = false;
-			rc = send_slot(window, slot);
-			if (rc < 0)
-				return rc;
+		if (!mad->id && next(arg, mad)) {
+			mad->id = ++window->last_id;
+			rc = send_mad(window, mad);
 		}
-		busy += window->slots[slot].id != 0;
+		busy += mad->id != 0;
 	}
-	return busy;
+	return rc < 0 ? rc : busy;
 }
 
-/* A performance agent may answer with a ClassPortInfo that says where to ask. Follow it once. */
-static bool redirect(struct nli_window *window, unsigned slot, const uint8_t *class_info)
+/* A PMA may respond with a ClassPortInfo that says where to send the request. Follow it once. */
+static bool redirect(struct nli_mad *mad, const uint8_t *class_info)
 {
-	ib_portid_t *to = &window->slots[slot].query.to;
 	unsigned lid = nli_field(class_info, IB_CPI_REDIRECT_LID_F);
 
 	/* Without a LID it names a GID, which only the subnet administrator could resolve. */
-	if (window->mad_class != IB_PERFORMANCE_CLASS || window->slots[slot].is_redirected || !lid)
+	if (mad->is_redirected || !lid)
 		return false;
-	to->lid = (int)lid;
-	to->qp = nli_field(class_info, IB_CPI_REDIRECT_QP_F);
-	to->qkey = nli_field(class_info, IB_CPI_REDIRECT_QKEY_F);
-	to->sl = (uint8_t)nli_field(class_info, IB_CPI_REDIRECT_SL_F);
-	window->slots[slot].is_redirected = true;
-	window->slots[slot].tries = 0;
+	mad->to.lid = (int)lid;
+	mad->to.qp = nli_field(class_info, IB_CPI_REDIRECT_QP_F);
+	mad->to.qkey = nli_field(class_info, IB_CPI_REDIRECT_QKEY_F);
+	mad->to.sl = (uint8_t)nli_field(class_info, IB_CPI_REDIRECT_SL_F);
+	mad->is_redirected = true;
+	mad->tries = 0;
 	return true;
 }
 
-/* Send the slot's query again, or free the slot and tell the asker. */
-static int settle(struct nli_window *window, unsigned slot, struct packet *packet,
-		  const struct nli_asker *asker)
+/* Set a MAD's status from its response or its timeout. Returns whether to send it again. */
+static bool update_status(struct nli_window *window, struct nli_mad *mad, struct packet *packet)
 {
-	const uint8_t *mad = umad_get_mad(packet);
-	/* Without the top bit, which is a directed route's direction. */
-	unsigned status = nli_field(mad, IB_DRSMP_STATUS_F);
-	enum nli_outcome outcome = NLI_LOST;
+	const uint8_t *response = umad_get_mad(packet);
+	/* Without the top bit, which is a DR SMP's direction. */
+	unsigned status = nli_field(response, IB_DRSMP_STATUS_F);
 
+	mad->status = NLI_MAD_TIMEOUT;
 	/*
-	 * After a time-out the id stays, since the kernel drops a late answer unless a MAD with its
-	 * id is waiting. After an answer it may still hold the request, and would refuse a twin.
+	 * After a timeout the id stays, since the kernel drops a late response unless a MAD with
+	 * its id is waiting. After a response it may still hold the request, and refuse that id.
 	 */
 	if (!umad_status(packet)) {
-		window->slots[slot].id = ++window->last_id;
-		if (status == IB_MAD_STS_REDIRECT && redirect(window, slot, mad + IB_PC_DATA_OFFS))
-			return send_slot(window, slot);
+		mad->id = ++window->last_id;
+		if (status == IB_MAD_STS_REDIRECT && window->mad_class == IB_PERFORMANCE_CLASS &&
+		    redirect(mad, response + IB_PC_DATA_OFFS))
+			return true;
 		if (!(status & IB_MAD_STS_BUSY))
-			outcome = status ? NLI_REFUSED : NLI_ANSWERED;
+			mad->status = status ? NLI_MAD_UNSUPPORTED : NLI_MAD_OK;
 	}
-	if (outcome == NLI_LOST && window->slots[slot].tries <= window->request->retries)
-		return send_slot(window, slot);
-	window->slots[slot].id = 0;
-	asker->hear(asker->arg, &window->slots[slot].query, outcome, mad + IB_SMP_DATA_OFFS);
-	return 0;
+	return mad->status == NLI_MAD_TIMEOUT && mad->tries <= window->request->retries;
 }
 
-static int receive(struct nli_window *window, const struct nli_asker *asker)
+static int receive(struct nli_window *window, nli_response_fn *handle, void *arg)
 {
+	struct nli_mad *mad = window->slots, *end = mad + window->request->window;
 	struct packet packet;
 	int length = IB_MAD_SIZE;
-	/* The kernel reports a lost MAD itself, so silence well past its time-out is a dead port.
-	 */
+	/* The kernel reports a lost MAD itself, so silence well past its timeout is a dead port. */
 	int rc = umad_recv(window->fd, &packet, &length,
 			   2 * (int)window->request->timeout_ms + 2000);
-	const uint8_t *mad = umad_get_mad(&packet);
-	unsigned slot = 0;
+	const uint8_t *response = umad_get_mad(&packet);
 	uint32_t id;
 
 	if (rc < 0)
 		return rc;
 	/* The upper half of a transaction id is the kernel's. */
-	id = (uint32_t)nli_field64(mad, IB_MAD_TRID_F);
-	while (slot < window->request->window && window->slots[slot].id != id)
-		slot++;
-	if (!id || slot == window->request->window)
+	id = (uint32_t)nli_field64(response, IB_MAD_TRID_F);
+	while (mad < end && mad->id != id)
+		mad++;
+	if (!id || mad == end)
 		return 0;
-	return settle(window, slot, &packet, asker);
+	if (update_status(window, mad, &packet))
+		return send_mad(window, mad);
+	mad->id = 0;
+	handle(arg, mad, response + IB_SMP_DATA_OFFS);
+	return 0;
 }
 
-int nli_window_run(struct nli_window *window, const struct nli_asker *asker,
-		   struct netloc_error *err)
+int nli_window_run(struct nli_window *window, nli_next_mad_fn *next, nli_response_fn *handle,
+		   void *arg)
 {
-	int rc;
+	int rc = fill(window, next, arg);
 
-	while ((rc = fill(window, asker)) > 0 && (rc = receive(window, asker)) >= 0)
-		continue;
+	while (rc > 0) {
+		rc = receive(window, handle, arg);
+		if (!rc)
+			rc = fill(window, next, arg);
+	}
 	if (rc < 0)
-		return nli_fail(err, rc, "%s:%u has stopped passing MADs: %s",
+		return nli_fail(window->err, rc, "%s:%u has stopped passing MADs: %s",
 				window->request->device, window->request->port, strerror(-rc));
 	return 0;
 }

@@ -2,58 +2,63 @@
 /* A window of outstanding MADs. Every MAD of our own is built here, and each is a Get. */
 #pragma once
 
+#include <infiniband/mad.h>
 #include <time.h>
 
-#include "netloc/ib/scan-results.h"
 #include "netloc/model/scan-request.h"
 #include "netloc/util/options.h"
 
-struct nli_query {
-	ib_portid_t to; /* a directed route; or for a performance agent, a LID and QP 1 */
+enum nli_mad_status {
+	NLI_MAD_OK,
+	NLI_MAD_UNSUPPORTED, /* the response has an error status */
+	NLI_MAD_TIMEOUT, /* or busy, and so was every retry */
+};
+
+struct nli_mad {
+	ib_portid_t to; /* a DR path; or for a PMA, a LID and QP 1 */
 	uint16_t attribute;
-	uint32_t modifier; /* for a performance agent, the port */
-	void *subject; /* the asker's own */
+	uint32_t modifier; /* for a PMA, the port */
+	void *subject; /* the sender's own */
+	/* The rest is the window's. */
+	enum nli_mad_status status;
+	uint32_t id; /* 0 in a free slot */
+	uint32_t tries;
+	bool is_redirected;
 };
 
-enum nli_outcome {
-	NLI_ANSWERED,
-	NLI_REFUSED, /* the node does not support the query */
-	NLI_LOST, /* and so was every retry */
-};
-
-struct nli_asker {
-	/* Returns false when there is nothing more to ask. */
-	bool (*next)(void *arg, struct nli_query *query);
-	void (*hear)(void *arg, const struct nli_query *query, enum nli_outcome outcome,
-		     const uint8_t *attribute);
-	void *arg;
-};
+/* Fill in the next MAD to send; returns false when there is none. */
+typedef bool nli_next_mad_fn(void *arg, struct nli_mad *mad);
+/* A MAD is done. `data` is the attribute in its response, if its status is NLI_MAD_OK. */
+typedef void nli_response_fn(void *arg, const struct nli_mad *mad, const uint8_t *data);
 
 struct nli_window {
 	const struct nli_request *request;
-	int fd;
-	int agent;
-	int mad_class;
+	struct netloc_error *err;
+	int fd, agent, mad_class;
 	unsigned pkey_index;
 	struct timespec next_send;
 	uint32_t last_id;
-	uint64_t sent;
-	uint64_t resent;
-	struct {
-		struct nli_query query;
-		uint32_t id; /* 0 if the slot is free */
-		uint32_t tries;
-		bool is_redirected;
-	} slots[NLI_WINDOW_MAX];
+	uint64_t sent, resent;
+	struct nli_mad slots[NLI_WINDOW_MAX];
 };
 
-/* For SMPs by directed route. */
+/* Open it for DR SMPs. Every failure of the window is worded in `err`. */
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err);
-/* From now on, ask performance agents instead. The window must be closed even if this fails. */
-int nli_window_turn_to_performance(struct nli_window *window, struct netloc_error *err);
+/* From now on, send to PMAs instead. The window must be closed even if this fails. */
+int nli_window_reopen_for_pma(struct nli_window *window);
 void nli_window_close(struct nli_window *window);
 
-/* Ask until nothing is left to ask or to hear. Fails only if the local port does. */
-int nli_window_run(struct nli_window *window, const struct nli_asker *asker,
-		   struct netloc_error *err);
+/* Run until nothing is left to send or to wait for. Fails only if the local port does. */
+int nli_window_run(struct nli_window *window, nli_next_mad_fn *next, nli_response_fn *handle,
+		   void *arg);
+
+static inline unsigned nli_field(const uint8_t *attribute, enum MAD_FIELDS field)
+{
+	return mad_get_field((void *)attribute, 0, field);
+}
+
+static inline uint64_t nli_field64(const uint8_t *attribute, enum MAD_FIELDS field)
+{
+	return mad_get_field64((void *)attribute, 0, field);
+}

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What ibsim cannot show: the newest speeds, vendor ids, and ports without a link. */
 #include "netloc/ib/portinfo.h"
-#include "netloc/ib/scan-results.h"
 #include "netloc/ib/scan.h"
 #include "tests/unit/sketch.h"
 
@@ -74,7 +73,7 @@ TEST(a_port_without_a_link_has_no_rate)
 	assert_rate(info, info, "");
 }
 
-static bool asks_about_fdr10(unsigned vendor, unsigned device)
+static bool needs_ext_info(unsigned vendor, unsigned device)
 {
 	struct nli_seen_node node = { .kind = NLI_KIND_ADAPTER };
 	struct nli_seen_port port = { .node = &node, .number = 1, .has_info = true };
@@ -82,14 +81,14 @@ static bool asks_about_fdr10(unsigned vendor, unsigned device)
 	mad_set_field(node.info, 0, IB_NODE_VENDORID_F, vendor);
 	mad_set_field(node.info, 0, IB_NODE_DEVID_F, device);
 	link_up(port.info, 0, 2, 0);
-	return nli_is_open(&(struct nli_scan_results){ 0 }, &port, NLI_ASK_VENDOR_INFO);
+	return nli_is_missing(&(struct nli_scan){ 0 }, &port, NLI_SMP_EXT_PORT_INFO);
 }
 
-TEST(only_devices_that_know_fdr10_are_asked_about_it)
+TEST(only_devices_that_know_fdr10_are_queried_for_it)
 {
-	assert_true(asks_about_fdr10(0x2c9, 0x1003));
-	assert_true(asks_about_fdr10(0x119f, 0x1b33));
-	assert_false(asks_about_fdr10(0x1175, 0x1b33));
+	assert_true(needs_ext_info(0x2c9, 0x1003));
+	assert_true(needs_ext_info(0x119f, 0x1b33));
+	assert_false(needs_ext_info(0x1175, 0x1b33));
 }
 
 int main(void)
@@ -98,7 +97,7 @@ int main(void)
 		cmocka_unit_test(the_newest_speed_field_counts),
 		cmocka_unit_test(a_switch_has_its_capabilities_on_port_0),
 		cmocka_unit_test(a_port_without_a_link_has_no_rate),
-		cmocka_unit_test(only_devices_that_know_fdr10_are_asked_about_it),
+		cmocka_unit_test(only_devices_that_know_fdr10_are_queried_for_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

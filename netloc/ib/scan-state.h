@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The state that a scan's steps share: above all, each node's attributes as they were received. */
+#pragma once
+
+#include "netloc/builder/builder.h"
+#include "netloc/ib/window.h"
+
+/* A DR path has room for no more. */
+#define NLI_DR_HOPS_MAX 63
+
+/* The SMPs that are sent for a port. The last two are about its node, and are sent for port 0. */
+enum nli_smp_kind {
+	NLI_SMP_PORT_INFO,
+	NLI_SMP_EXT_PORT_INFO, /* Mellanox's ExtendedPortInfo */
+	NLI_SMP_PEER, /* the NodeInfo of what is behind the port */
+	NLI_SMP_NODE_DESC,
+	NLI_SMP_SWITCH_INFO,
+	NLI_SMP_KINDS,
+};
+
+struct nli_seen_port {
+	struct nli_seen_node *node;
+	struct nli_seen_port *peer;
+	const struct nli_seen_node *duplicate; /* the node behind this port has that one's GUID */
+	uint64_t guid; /* 0 on a switch, and on an adapter's port that the scan has not come to */
+	uint8_t info[IB_SMP_DATA_SIZE];
+	uint8_t number;
+	bool has_info, has_ext_info, is_fdr10;
+	bool is_stale; /* its link may have gone since it was read */
+	bool went_down;
+	bool is_avoided; /* by DR paths */
+	uint8_t failures; /* checks of the DR path through it, in a row */
+	uint8_t timeouts[NLI_SMP_KINDS];
+	/* Of its PMA, if it has one: */
+	bool is_pma_queried;
+	uint16_t pma_lid;
+	uint32_t counters, ext_counters; /* to take from PortCounters and PortCountersExtended */
+};
+
+struct nli_seen_node {
+	uint64_t guid;
+	uint8_t info[IB_SMP_DATA_SIZE];
+	uint8_t switch_info[IB_SMP_DATA_SIZE];
+	char description[IB_SMP_DATA_SIZE + 1];
+	uint8_t kind;
+	uint8_t port_count;
+	bool has_description, has_switch_info, has_table;
+	bool is_given_up; /* no DR path to it has worked, and no more are tried */
+	uint8_t failed_paths;
+	uint8_t hops;
+	struct nli_seen_port *via; /* the last port that its DR path leaves by */
+	const struct nli_seen_port *checked_via;
+	struct nli_seen_port ports[]; /* by number */
+};
+
+struct nli_scan {
+	const struct nli_request *request;
+	struct nli_builder *builder;
+	struct netloc_error *err;
+	struct nli_window window;
+	NLI_ARRAY(struct nli_seen_node *) nodes; /* in the order they were found */
+	void *by_guid; /* for tsearch() */
+	struct nli_seen_port *origin; /* the local port */
+	void (*progress)(const char *text);
+	uint64_t progress_ms;
+	uint64_t discovery_mads;
+};
+
+/* Report how far the scan is, a few times a second at most. */
+void nli_scan_progress(struct nli_scan *scan, const char *format, ...) NLI_PRINTF(2, 3);
+/* "port 3 of 'leaf1' (0x...)", or with NLI_NONE just the node, for messages. */
+struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port);
+
+struct nli_seen_node *nli_scan_find_node(const struct nli_scan *scan, uint64_t guid);
+/* A new node from its NodeInfo; NULL without memory. */
+struct nli_seen_node *nli_scan_add_node(struct nli_scan *scan, const uint8_t *node_info);
+void nli_scan_free_nodes(struct nli_scan *scan);
+
+/* Give each node its shortest DR path, if it has one. */
+int nli_scan_find_dr_paths(struct nli_scan *scan);
+/* An SMP whose DR path ends by leaving through `via`; with NULL, it is for the local node. */
+struct nli_mad nli_smp(const struct nli_seen_port *via, uint16_t attribute, uint32_t modifier,
+		       void *subject);
+
+/* DR paths pass through switches, and leave the local adapter by the local port alone. */
+static inline bool nli_is_dr_egress(const struct nli_scan *scan, const struct nli_seen_port *port)
+{
+	return port->number && (port->node->kind == NLI_KIND_SWITCH || port == scan->origin);
+}
+
+static inline bool nli_is_reachable(const struct nli_scan *scan, const struct nli_seen_node *node)
+{
+	return node->via || node == scan->origin->node;
+}
+
+/* An adapter's other ports are on other fabrics, or on none. */
+static inline bool nli_port_is_on_fabric(const struct nli_seen_port *port)
+{
+	return port->node->kind == NLI_KIND_SWITCH || (port->number && (port->guid || port->peer));
+}
+
+static inline bool nli_port_is_up(const struct nli_seen_port *port)
+{
+	return port->has_info &&
+	       nli_field(port->info, IB_PORT_PHYS_STATE_F) == NLI_PHYSICAL_LINK_UP;
+}
+
+struct nli_lids {
+	unsigned first, end;
+};
+
+/* Empty for a port without a LID; on a switch, only port 0 has one. */
+struct nli_lids nli_port_lids(const struct nli_seen_port *port);
