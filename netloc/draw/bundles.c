@@ -10,17 +10,14 @@ static int compare_ends(const void *a, const void *b, void *unused)
 	(void)unused;
 	if (x->upper != y->upper)
 		return NLI_ORDER(x->upper, y->upper);
-	if (x->lower != y->lower)
-		return NLI_ORDER(x->lower, y->lower);
-	return x->key != y->key ? NLI_ORDER(x->key, y->key) : NLI_ORDER(x->port, y->port);
+	return x->lower != y->lower ? NLI_ORDER(x->lower, y->lower) : NLI_ORDER(x->key, y->key);
 }
 
 static int compare_keys(const void *a, const void *b, void *unused)
 {
-	int order =
-		NLI_ORDER(((const struct nli_bundle *)a)->key, ((const struct nli_bundle *)b)->key);
+	const struct nli_bundle *x = a, *y = b;
 
-	return order ? order : compare_ends(a, b, unused);
+	return x->key != y->key ? NLI_ORDER(x->key, y->key) : compare_ends(a, b, unused);
 }
 
 static bool is_above(const struct nli_rect *a, const struct nli_rect *b)
@@ -31,25 +28,25 @@ static bool is_above(const struct nli_rect *a, const struct nli_rect *b)
 }
 
 static void list_cables(struct nli_bundles *bundles, const struct nli_scene *scene,
-			const uint32_t *stand_ins, const struct nli_overlay *overlay)
+			const uint32_t *drawn_at, const struct nli_overlay *overlay)
 {
 	for (uint32_t port = 0; port < nli_count(scene->fabric, NLI_SECTION_PORTS); port++) {
 		uint32_t peer = nli_port(scene->fabric, port)->peer;
 		uint32_t a = nli_port_box(scene, port), b = nli_port_box(scene, peer);
 		bool is_first;
 
-		if (peer < port || a == NLI_NONE || b == NLI_NONE ||
-		    (a = stand_ins[a]) == (b = stand_ins[b]))
+		if (peer < port || a == NLI_NONE || b == NLI_NONE || drawn_at[a] == drawn_at[b])
 			continue;
-		is_first = is_above(&scene->boxes[a].rect, &scene->boxes[b].rect);
+		is_first =
+			is_above(&scene->boxes[drawn_at[a]].rect, &scene->boxes[drawn_at[b]].rect);
 		bundles->items[bundles->count++] =
-			(struct nli_bundle){ is_first ? a : b, is_first ? b : a,
-					     overlay ? overlay->of_ports[port] : 0, 1, port };
+			(struct nli_bundle){ drawn_at[is_first ? a : b], drawn_at[is_first ? b : a],
+					     overlay ? overlay->of_ports[port] : 0, 1 };
 	}
 }
 
-bool nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
-		       const uint32_t *stand_ins, const struct nli_overlay *overlay)
+int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
+		      const uint32_t *drawn_at, const struct nli_overlay *overlay)
 {
 	struct nli_bundle *items =
 		NLI_NEW(struct nli_bundle, nli_count(scene->fabric, NLI_SECTION_PORTS));
@@ -58,8 +55,8 @@ bool nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scen
 	free(bundles->items);
 	*bundles = (struct nli_bundles){ items, 0 };
 	if (!items)
-		return false;
-	list_cables(bundles, scene, stand_ins, overlay);
+		return -ENOMEM;
+	list_cables(bundles, scene, drawn_at, overlay);
 	nli_sort(items, bundles->count, sizeof(*items), compare_ends, NULL);
 	for (size_t i = 0; i < bundles->count; i++) {
 		struct nli_bundle *last = &items[kept ? kept - 1 : 0];
@@ -72,6 +69,7 @@ bool nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scen
 			items[kept++] = items[i];
 		}
 	}
-	nli_sort(items, bundles->count = kept, sizeof(*items), compare_keys, NULL);
-	return true;
+	bundles->count = kept;
+	nli_sort(items, kept, sizeof(*items), compare_keys, NULL);
+	return 0;
 }

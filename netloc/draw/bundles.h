@@ -8,18 +8,17 @@ struct nli_bundle {
 	uint32_t upper, lower; /* boxes; side by side, the left one is the upper */
 	unsigned key;
 	uint32_t cables;
-	uint32_t port; /* of one of them */
 };
 
-/* All zero is empty. Free its items. */
+/* By key, so that what matters most is drawn last. All zero is empty; free its items. */
 struct nli_bundles {
-	struct nli_bundle *items; /* by key, so that what matters most is drawn last */
+	struct nli_bundle *items;
 	size_t count;
 };
 
 /*
- * `stand_ins` has for each box the one at which its cables are drawn. A cable that then leads
- * nowhere else is left out. `overlay` may be NULL. Returns false without memory.
+ * `drawn_at` has for each box the one at which its cables are drawn. A cable that then leads
+ * nowhere else is left out. `overlay` may be NULL. Returns 0 or -ENOMEM.
  */
-bool nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
-		       const uint32_t *stand_ins, const struct nli_overlay *overlay);
+int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
+		      const uint32_t *drawn_at, const struct nli_overlay *overlay);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "netloc/draw/overlay.h"
-#include "netloc/util/paths.h"
 
 #define GRADES (NLI_COLOURS - NLI_COLOUR_HEAT)
 #define MANY_ERRORS 1000
@@ -38,13 +37,13 @@ static bool is_drawn(const struct nli_scene *scene, uint32_t port)
 	       nli_port_box(scene, nli_port(scene->fabric, port)->peer) != NLI_NONE;
 }
 
-/* The commonest rate has the quietest ink, and the slowest matters most. */
+/* The commonest rate has the plainest colour, and the slowest matters most. */
 void nli_overlay_rates(struct nli_overlay *overlay)
 {
 	const struct netloc_fabric *fabric = overlay->scene->fabric;
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 	struct rate rates[NLI_KEYS_MAX] = { 0 };
-	size_t count = 0, commonest = 0, others = 0;
+	size_t count = 0, commonest = 0;
 
 	overlay->name = "rate";
 	overlay->title = "Link rate";
@@ -62,31 +61,26 @@ void nli_overlay_rates(struct nli_overlay *overlay)
 		commonest = rates[i].cables > rates[commonest].cables ? i : commonest;
 	for (size_t i = 0; i < count; i++) {
 		struct nli_word name = nli_rate_name(rates[i].lanes, rates[i].speed);
+		enum nli_colour_name other = 1 + (i - (i > commonest)) % (NLI_COLOUR_HEAT - 1);
 
-		nli_overlay_add_key(overlay,
-				    i == commonest ? NLI_COLOUR_BLUE
-						   : 1 + others++ % (NLI_COLOUR_HEAT - 1),
-				    nli_path("%s: %s", *name.text ? name.text : "unknown",
-					     nli_counted(rates[i].cables, "cable").text)
-					    .text);
+		nli_overlay_add_key(overlay, i == commonest ? NLI_COLOUR_BLUE : other, "%s: %s",
+				    *name.text ? name.text : "unknown",
+				    nli_counted(rates[i].cables, "cable").text);
 	}
 	for (uint32_t port = 0; port < ports; port++)
-		if (is_drawn(overlay->scene, port))
-			nli_overlay_mark_cable(
-				overlay, port,
-				(unsigned)NLI_MIN(
-					find_rate(rates, count, nli_cable_rate(fabric, port)) + 1,
-					count));
+		if (is_drawn(overlay->scene, port)) {
+			size_t key = find_rate(rates, count, nli_cable_rate(fabric, port)) + 1;
+
+			nli_overlay_mark_cable(overlay, port, (unsigned)NLI_MIN(key, count));
+		}
 }
 
 static void add_grades(struct nli_overlay *overlay)
 {
 	overlay->is_graded = true;
 	for (unsigned i = 0; i < GRADES; i++)
-		nli_overlay_add_key(overlay, NLI_COLOUR_HEAT + i,
-				    nli_path("%u to %u%% of the busiest", 100 * i / GRADES,
-					     100 * (i + 1) / GRADES)
-					    .text);
+		nli_overlay_add_key(overlay, NLI_COLOUR_HEAT + i, "%u to %u%% of the busiest",
+				    100 * i / GRADES, 100 * (i + 1) / GRADES);
 }
 
 static void grade(struct nli_overlay *overlay, uint32_t port, double part)
@@ -155,11 +149,13 @@ void nli_overlay_errors(struct nli_overlay *overlay)
 		uint64_t most = 0;
 		unsigned key;
 
-		for (enum nli_counter counter = 0; counter < NLI_COUNTERS; counter++)
+		for (enum nli_counter counter = 0; counter < NLI_COUNTERS; counter++) {
+			bool is_saturated = nli_has_counter(all[i].saturated, counter);
+
 			if (nli_is_error(counter))
-				most = NLI_MAX(most, nli_has_counter(all[i].saturated, counter)
-							     ? MANY_ERRORS
-							     : all[i].values[counter]);
+				most = NLI_MAX(most,
+					       is_saturated ? MANY_ERRORS : all[i].values[counter]);
+		}
 		key = (most > 0) + (most > NLI_ERRORS_TOLERATED) + (most >= MANY_ERRORS);
 		faulty += most > 0;
 		nli_overlay_mark_cable(overlay, all[i].port, key);

@@ -31,24 +31,26 @@ int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
 
 void nli_overlay_release(struct nli_overlay *overlay)
 {
-	for (size_t i = 0; i < overlay->remarks.count; i++)
-		free(overlay->remarks.items[i].hosts);
+	NLI_EACH(annotation, &overlay->remarks)
+		free(annotation->hosts);
 	free(overlay->remarks.items);
 	free(overlay->ghosts.items);
 	free(overlay->of_ports);
 	free(overlay->of_boxes);
 }
 
-unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name ink,
-			     const char *label)
+unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name colour,
+			     const char *format, ...)
 {
-	struct nli_key *key;
+	unsigned key = NLI_MIN(overlay->last_key + 1, NLI_KEYS_MAX - 1);
+	va_list args;
 
-	overlay->last_key = NLI_MIN(overlay->last_key + 1, NLI_KEYS_MAX - 1);
-	key = &overlay->keys[overlay->last_key];
-	key->ink = ink;
-	snprintf(key->label, sizeof(key->label), "%s", label);
-	return overlay->last_key;
+	overlay->last_key = key;
+	overlay->keys[key].colour = colour;
+	va_start(args, format);
+	vsnprintf(overlay->keys[key].label, sizeof(overlay->keys->label), format, args);
+	va_end(args);
+	return key;
 }
 
 void nli_overlay_mark_cable(struct nli_overlay *overlay, uint32_t port, unsigned key)
@@ -67,8 +69,8 @@ void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned ke
 
 bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key)
 {
-	for (size_t i = 0; i < overlay->remarks.count; i++)
-		if (overlay->remarks.items[i].key == key)
+	NLI_EACH(annotation, &overlay->remarks)
+		if (annotation->key == key)
 			return true;
 	return memchr(overlay->of_boxes, (int)key, overlay->scene->count) ||
 	       memchr(overlay->of_ports, (int)key,

@@ -18,7 +18,7 @@ enum nli_colour_name {
 	NLI_COLOURS = NLI_COLOUR_HEAT + 4,
 };
 
-/* Inks differ in their dashes or their weight too, for those who cannot tell the colours apart. */
+/* Each has its own dashes or weight too, for those who cannot tell the colours apart. */
 struct nli_colour {
 	const char *on_light, *on_dark;
 	unsigned dash, gap;
@@ -31,7 +31,7 @@ extern const struct nli_colour nli_colours[NLI_COLOURS];
 
 struct nli_key {
 	char label[64];
-	enum nli_colour_name ink;
+	enum nli_colour_name colour;
 };
 
 /* A line in the list beside the picture, and the spot that it is about. */
@@ -65,12 +65,12 @@ struct nli_overlay {
 /* Returns 0 or -ENOMEM, like all that follow. Release it in either case. */
 int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene);
 void nli_overlay_release(struct nli_overlay *overlay);
-unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name ink,
-			     const char *label);
+unsigned nli_overlay_add_key(struct nli_overlay *overlay, enum nli_colour_name colour,
+			     const char *format, ...) NLI_PRINTF(3, 4);
 /* Each keeps a higher key, and passes over NLI_NONE. */
 void nli_overlay_mark_cable(struct nli_overlay *overlay, uint32_t port, unsigned key);
 void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned key);
-/* Does any cable, box or remark have this key? */
+/* Does any cable, box or annotation have this key? */
 bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key);
 
 /* These fill a fresh overlay, and borrow their texts. What is of another fabric is passed over. */

@@ -1,47 +1,244 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The page: the viewer, which make has put together, and then the data as JSON. */
+/*
+ * The page: the viewer, which make has put together, and then the JSON that utils/viewer/types.js
+ * describes. Records that are many are arrays, and not objects.
+ */
+#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/draw/picture.h"
 #include "netloc/formats/json/records.h"
+#include "netloc/hwloc/affinity.h"
 #include "netloc/query/shape.h"
 #include "netloc/util/log.h"
 
 /* Enough to place a host of the largest fabric within a thousandth of its size. */
 #define DIGITS 8
+/* A table has a character for each LID, in a range that seldom needs escaping. */
+#define NO_ROUTE '-'
+#define NOT_READ '.'
+#define PORT_ZERO '='
+
+/* Among so many kinds, another of the same is unlikely. */
+#define KINDS_COMPARED 64
 
 static const unsigned char viewer[] = {
 #include "viewer.inc"
 };
 
-bool nli_fabric_picture_caption(const struct nli_fabric_picture *sheet,
-				struct netloc_error *caption)
+int nli_picture_caption(const struct netloc_fabric *fabric, struct netloc_error *caption)
 {
-	const struct netloc_fabric *fabric = sheet->scene.fabric;
+	const struct nli_summary *summary = nli_summary(fabric);
 	struct nli_shape shape;
-	bool ok = !nli_shape_find(fabric, &shape);
+	int rc = nli_shape_find(fabric, &shape);
 
-	nli_error_set(
-		caption, "%s%s%s; %s, %s, %s", shape.kind, *shape.detail.text ? ", " : "",
-		shape.detail.text,
-		nli_counted(nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
-		nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text,
-		nli_counted(nli_summary(fabric)->cables, "cable").text);
-	return ok;
+	nli_error_set(caption, "%s%s%s; %s, %s, %s", shape.kind, *shape.detail.text ? ", " : "",
+		      shape.detail.text,
+		      nli_counted(summary->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
+		      nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text,
+		      nli_counted(summary->cables, "cable").text);
+	return rc;
+}
+
+/* An index as the page has it: -1 for none. */
+static int page_index(uint32_t index)
+{
+	return index == NLI_NONE ? -1 : (int)index;
+}
+
+static json_t *describe_table(const struct netloc_fabric *fabric, const struct nli_node *node)
+{
+	char *text = malloc(2 * (size_t)node->table_size + 1), *end = text;
+	json_t *table;
+
+	if (!text)
+		return NULL;
+	for (unsigned lid = 0; lid < node->table_size; lid++) {
+		unsigned entry = nli_table_entry(fabric, node, lid), code = PORT_ZERO + entry;
+
+		if (entry >= NLI_ENTRY_NO_ROUTE)
+			code = entry == NLI_ENTRY_NO_ROUTE ? NO_ROUTE : NOT_READ;
+		if (code >= 0x80)
+			*end++ = (char)(0xc0 | code >> 6);
+		*end++ = (char)(code >= 0x80 ? 0x80 | (code & 0x3f) : code);
+	}
+	table = json_stringn(text, (size_t)(end - text));
+	free(text);
+	return table;
+}
+
+static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables)
+{
+	const struct netloc_fabric *fabric = scene->fabric;
+	json_t *list = json_array();
+
+	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+		const struct nli_node *node = nli_node(fabric, i);
+
+		nli_json_push(
+			&list,
+			json_pack("[ssssiiio]", nli_enum_name(nli_kind_names, node->kind),
+				  nli_node_label(fabric, i).text, nli_guid_hex(node->guid).text,
+				  nli_string(fabric, node->description), (int)node->first_port,
+				  node->last_port, page_index(scene->of_nodes[i]),
+				  has_tables ? describe_table(fabric, node) : json_string("")));
+	}
+	return list;
+}
+
+/* Its position among the rates, which gain it if it is new. */
+static int find_rate(json_t **rates, const struct netloc_fabric *fabric, uint32_t port)
+{
+	json_t *rate = json_pack("[sf]", nli_cable_rate_name(fabric, port).text,
+				 nli_cable_mbps(fabric, port) / 1000.0);
+	size_t i = 0;
+
+	while (i < json_array_size(*rates) && !json_equal(json_array_get(*rates, i), rate))
+		i++;
+	if (i == json_array_size(*rates))
+		nli_json_push(rates, json_incref(rate));
+	json_decref(rate);
+	return (int)i;
+}
+
+static json_t *describe_ports(const struct netloc_fabric *fabric,
+			      const struct nli_fabric_picture *part, json_t **rates)
+{
+	json_t *list = json_array();
+
+	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_PORTS); i++) {
+		const struct nli_port *port = nli_port(fabric, i);
+		bool has_address = !port->number || !nli_is_switch(fabric, port->node);
+
+		/* The shorter format leaves the last arguments unread. */
+		nli_json_push(&list,
+			      json_pack(has_address ? "[iiiIIiiis]" : "[iiiII]",
+					page_index(port->peer), port->state,
+					find_rate(rates, fabric, i),
+					(json_int_t)(part->port_routes ? part->port_routes[i] : 0),
+					(json_int_t)(part->loads ? part->loads[i].flows + 0.5 : 0),
+					port->lid, NLI_MAX(nli_port_lmc(port), 0),
+					port->rail == NLI_NO_RAIL ? -1 : port->rail,
+					port->guid ? nli_guid_hex(port->guid).text : ""));
+	}
+	return list;
+}
+
+static json_t *describe_hosts(const struct netloc_fabric *fabric)
+{
+	json_t *list = json_array();
+
+	for (uint32_t host = 0; list && host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		json_t *ports = json_array();
+
+		for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++)
+			nli_json_push(&ports, json_integer(nli_host_port(fabric, host, i)));
+		nli_json_push(&list, json_pack("[sso]", nli_host_name(fabric, host),
+					       nli_host_coords(fabric, host).text, ports));
+	}
+	return list;
+}
+
+/* A port's record ends with the last of its counters that is not zero. */
+static json_t *describe_counters(const struct netloc_fabric *fabric)
+{
+	const struct nli_counters *all = nli_items(fabric, NLI_SECTION_COUNTERS);
+	json_t *list = json_array();
+
+	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
+		json_t *record = json_pack("[i]", (int)all[i].port);
+		size_t end = NLI_COUNTERS;
+
+		while (end && !all[i].values[end - 1])
+			end--;
+		for (size_t j = 0; j < end; j++)
+			nli_json_push(&record, json_integer((json_int_t)NLI_MIN(
+						       all[i].values[j], (uint64_t)INT64_MAX)));
+		nli_json_push(&list, record);
+	}
+	return list;
+}
+
+static json_t *describe_gpus(hwloc_topology_t topology)
+{
+	json_t *gpus = json_array();
+
+	for (hwloc_obj_t gpu = NULL; (gpu = nli_gpu_next(topology, gpu));)
+		nli_json_push(&gpus, json_pack("{ss so}", "name", nli_gpu_name(gpu).text, "numa",
+					       nli_json_numa_nodes(topology, gpu)));
+	return gpus;
+}
+
+static json_t *describe_host(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+			     uint32_t host)
+{
+	json_t *adapters = json_array();
+
+	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
+		uint32_t node = nli_port(fabric, nli_host_port(fabric, host, i))->node;
+
+		nli_json_push(
+			&adapters,
+			nli_json_locality(topology, nli_adapter_device(topology, fabric, node)));
+	}
+	return json_pack("{si si so so}", "cores",
+			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE), "numaNodes",
+			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE), "gpus",
+			 describe_gpus(topology), "adapters", adapters);
+}
+
+/* Its position among the kinds. It takes over `kind`. */
+static json_int_t find_kind(json_t **kinds, json_t *kind)
+{
+	size_t count = json_array_size(*kinds);
+
+	for (size_t i = 0; i < NLI_MIN(count, KINDS_COMPARED); i++)
+		if (json_equal(json_array_get(*kinds, i), kind)) {
+			json_decref(kind);
+			return (json_int_t)i;
+		}
+	nli_json_push(kinds, kind);
+	return (json_int_t)count;
+}
+
+/* Most hosts are alike, so each kind is described once. Returns each host's kind. */
+static json_t *describe_topologies(const struct nli_picture *picture,
+				   const struct netloc_fabric *fabric, json_t **kinds)
+{
+	json_t *of_hosts = json_object();
+	struct nli_topology_cache cache = { 0 };
+	struct netloc_error err;
+
+	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		const char *name = nli_host_name(fabric, host);
+		hwloc_topology_t topology;
+		int rc = nli_host_xml_load(picture->topologies, name, &cache, &topology, &err);
+
+		if (rc < 0 && rc != -ENOENT)
+			nli_log(picture->ctx, NLI_LOG_WARNING, "the inside of %s is left out: %s",
+				name, err.text);
+		if (rc < 0)
+			continue;
+		nli_json_set(&of_hosts, nli_decimal(host).text,
+			     json_integer(find_kind(kinds, describe_host(topology, fabric, host))));
+		hwloc_topology_destroy(topology);
+	}
+	nli_topology_cache_release(&cache);
+	return of_hosts;
 }
 
 static json_t *describe_boxes(const struct nli_scene *scene)
 {
-	json_t *rows = json_array();
+	json_t *list = json_array();
 
-	for (const struct nli_box *box = scene->boxes; rows && box < scene->boxes + scene->count;
+	for (const struct nli_box *box = scene->boxes; list && box < scene->boxes + scene->count;
 	     box++)
-		nli_json_push(&rows,
+		nli_json_push(&list,
 			      json_pack("[ssiiffffiii]", nli_box_kind_names[box->kind], box->label,
-					nli_page_index(box->parent), nli_page_index(box->index),
+					page_index(box->parent), page_index(box->index),
 					box->rect.x, box->rect.y, box->rect.width, box->rect.height,
 					(int)box->switches, (int)box->hosts, (int)box->tier));
-	return rows;
+	return list;
 }
 
 /* A character for each, from "0". */
@@ -64,49 +261,59 @@ static json_t *describe_marks(const uint8_t *keys, size_t count)
 static json_t *describe_overlay(const struct nli_overlay *overlay)
 {
 	const struct nli_scene *scene = overlay->scene;
-	json_t *keys = json_array(), *remarks = json_array(), *ghosts = json_array();
+	json_t *keys = json_array(), *annotations = json_array(), *removed = json_array();
 
 	for (unsigned key = 0; key <= overlay->last_key; key++)
 		nli_json_push(&keys, json_pack("{ss si sb}", "label", overlay->keys[key].label,
-					       "ink", overlay->keys[key].ink, "isUsed",
+					       "ink", overlay->keys[key].colour, "isUsed",
 					       key && nli_overlay_uses(overlay, key)));
-	for (size_t i = 0; i < overlay->remarks.count; i++) {
-		const struct nli_annotation *remark = &overlay->remarks.items[i];
-
-		nli_json_push(&remarks,
-			      json_pack("{si ss ss ss ss si si si}", "key", remark->key, "kind",
-					remark->kind, "message", remark->message, "advice",
-					remark->advice, "hosts", remark->hosts ? remark->hosts : "",
-					"hostCount", remark->host_count, "port",
-					nli_page_index(remark->port), "box",
-					nli_page_index(remark->box)));
-	}
-	for (size_t i = 0; i < overlay->ghosts.count; i++) {
-		const struct nli_removed_link *ghost = &overlay->ghosts.items[i];
-
-		nli_json_push(&ghosts,
-			      json_pack("[iii]", ghost->key, ghost->boxes[0], ghost->boxes[1]));
-	}
+	NLI_EACH(item, &overlay->remarks)
+		nli_json_push(&annotations,
+			      json_pack("{si ss ss ss ss si si si}", "key", item->key, "kind",
+					item->kind, "message", item->message, "advice",
+					item->advice, "hosts", item->hosts ? item->hosts : "",
+					"hostCount", item->host_count, "port",
+					page_index(item->port), "box", page_index(item->box)));
+	NLI_EACH(link, &overlay->ghosts)
+		nli_json_push(&removed,
+			      json_pack("[iii]", link->key, link->boxes[0], link->boxes[1]));
 	return json_pack(
 		"{ss ss ss sb so so so so so}", "name", overlay->name, "title", overlay->title,
 		"summary", overlay->summary.text, "isGraded", overlay->is_graded, "keys", keys,
-		"remarks", remarks, "ghosts", ghosts, "portMarks",
+		"remarks", annotations, "ghosts", removed, "portMarks",
 		describe_marks(overlay->of_ports, nli_count(scene->fabric, NLI_SECTION_PORTS)),
 		"boxMarks", describe_marks(overlay->of_boxes, scene->count));
 }
 
-static json_t *describe_sheet(const struct nli_picture *picture,
-			      const struct nli_fabric_picture *sheet, bool has_tables)
+static json_t *describe_fabric(const struct nli_picture *picture,
+			       const struct nli_fabric_picture *part, bool has_tables)
 {
-	const struct nli_scene *scene = &sheet->scene;
-	json_t *overlays = json_array();
+	const struct nli_scene *scene = &part->scene;
+	const struct netloc_fabric *fabric = scene->fabric;
+	const struct nli_summary *summary = nli_summary(fabric);
+	const char *tables = has_tables ? "included" : "left out";
+	json_t *rates = json_array(), *ports = describe_ports(fabric, part, &rates);
+	json_t *kinds = json_array(), *of_hosts = describe_topologies(picture, fabric, &kinds);
 	struct netloc_error caption;
-	bool ok = nli_fabric_picture_caption(sheet, &caption);
+	int rc = nli_picture_caption(fabric, &caption);
+	json_t *overlays = json_array();
 
-	for (unsigned i = 0; i < sheet->overlay_count; i++)
-		nli_json_push(&overlays, describe_overlay(&sheet->overlays[i]));
+	for (unsigned i = 0; i < part->overlay_count; i++)
+		nli_json_push(&overlays, describe_overlay(&part->overlays[i]));
 	const struct nli_member members[] = {
-		{ "caption", ok ? json_string(caption.text) : NULL },
+		{ "name", json_string(nli_fabric_name(fabric)) },
+		{ "time", json_string(summary->time ? nli_time_utc(summary->time).text : "") },
+		{ "tables", json_string(summary->tables ? tables : "unknown") },
+		{ "hasRoutes", json_boolean(part->port_routes) },
+		{ "hasLoads", json_boolean(part->loads) },
+		{ "nodes", describe_nodes(scene, has_tables) },
+		{ "ports", ports },
+		{ "rates", rates },
+		{ "hosts", describe_hosts(fabric) },
+		{ "counters", describe_counters(fabric) },
+		{ "insides", kinds },
+		{ "insideOfHost", of_hosts },
+		{ "caption", rc < 0 ? NULL : json_string(caption.text) },
 		{ "bounds",
 		  json_pack("{sf sf sf sf}", "x", scene->bounds.x, "y", scene->bounds.y, "width",
 			    scene->bounds.width, "height", scene->bounds.height) },
@@ -114,55 +321,54 @@ static json_t *describe_sheet(const struct nli_picture *picture,
 		{ "boxes", describe_boxes(scene) },
 		{ "overlays", overlays },
 	};
-	return nli_json_join(nli_json_join(nli_page_fabric(scene->fabric, sheet, has_tables),
-					   nli_page_host_topologies(picture, scene->fabric)),
-			     NLI_JSON_OBJECT(members));
+
+	return NLI_JSON_OBJECT(members);
 }
 
-static json_t *describe_sheets(const struct nli_picture *picture)
+static json_t *describe_fabrics(const struct nli_picture *picture)
 {
-	json_t *sheets = json_array();
+	json_t *fabrics = json_array();
 	uint32_t room = NLI_PAGE_ENTRIES_MAX;
 
-	for (const struct nli_fabric_picture *sheet = picture->sheets;
-	     sheet < picture->sheets + picture->count; sheet++) {
-		uint32_t entries = nli_count(sheet->scene.fabric, NLI_SECTION_TABLES);
+	for (size_t i = 0; i < picture->count; i++) {
+		const struct nli_fabric_picture *part = &picture->fabrics[i];
+		uint32_t entries = nli_count(part->scene.fabric, NLI_SECTION_TABLES);
 		bool fits = entries <= room;
 
 		if (!fits)
 			nli_log(picture->ctx, NLI_LOG_WARNING,
 				"the tables of %s are left out: a page holds %d million entries",
-				nli_fabric_name(sheet->scene.fabric),
+				nli_fabric_name(part->scene.fabric),
 				NLI_PAGE_ENTRIES_MAX / 1000000);
 		room -= fits ? entries : 0;
-		nli_json_push(&sheets, describe_sheet(picture, sheet, fits));
+		nli_json_push(&fabrics, describe_fabric(picture, part, fits));
 	}
-	return sheets;
+	return fabrics;
 }
 
 static json_t *describe_picture(const struct nli_picture *picture)
 {
-	json_t *inks = json_array(), *reasons = json_object(), *states = json_array();
+	json_t *colours = json_array(), *reasons = json_object(), *states = json_array();
 	json_t *counters = json_array();
 
-	for (const struct nli_colour *ink = nli_colours; ink < nli_colours + NLI_COLOURS; ink++)
-		nli_json_push(&inks, json_pack("{ss ss s[ii] sf}", "light", ink->on_light, "dark",
-					       ink->on_dark, "dash", ink->dash, ink->gap, "weight",
-					       ink->weight));
+	for (const struct nli_colour *c = nli_colours; c < nli_colours + NLI_COLOURS; c++)
+		nli_json_push(&colours,
+			      json_pack("{ss ss s[ii] sf}", "light", c->on_light, "dark",
+					c->on_dark, "dash", c->dash, c->gap, "weight", c->weight));
 	for (size_t i = 0; nli_route_status_names[i]; i++)
-		reasons = nli_json_join(reasons, json_pack("{ss}", nli_route_status_names[i],
-							   nli_route_reasons[i]));
+		nli_json_set(&reasons, nli_route_status_names[i],
+			     json_string(nli_route_reasons[i]));
 	for (size_t i = 0; nli_state_names[i]; i++)
 		nli_json_push(&states, json_string(nli_state_names[i]));
 	for (size_t i = 0; i < NLI_COUNTERS; i++)
 		nli_json_push(&counters, json_string(nli_counter_names[i]));
-	return json_pack("{so so so so si so}", "inks", inks, "reasons", reasons, "states", states,
-			 "counters", counters, "entriesMax", NLI_PAGE_ENTRIES_MAX, "fabrics",
-			 describe_sheets(picture));
+	return json_pack("{so so so so si so}", "inks", colours, "reasons", reasons, "states",
+			 states, "counters", counters, "entriesMax", NLI_PAGE_ENTRIES_MAX,
+			 "fabrics", describe_fabrics(picture));
 }
 
 /* Without a "<", no text can end the script or open a comment in it. */
-static int pour_escaped(const char *bytes, size_t count, void *stream)
+static int write_escaped(const char *bytes, size_t count, void *stream)
 {
 	for (const char *next; (next = memchr(bytes, '<', count)); bytes = next + 1) {
 		fwrite(bytes, 1, (size_t)(next - bytes), stream);
@@ -182,7 +388,7 @@ int nli_page_write(const struct nli_picture *picture, FILE *stream, struct netlo
 		return nli_fail_memory(err);
 	fwrite(viewer, 1, sizeof(viewer), stream);
 	fputs("<script id=\"data\" type=\"application/json\">", stream);
-	failed = json_dump_callback(data, pour_escaped, stream,
+	failed = json_dump_callback(data, write_escaped, stream,
 				    JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
 	fputs("</script>\n", stream);
 	json_decref(data);

@@ -2,7 +2,6 @@
 /* A picture of a snapshot, as a page or as SVG. The caller checks the stream for errors. */
 #pragma once
 
-#include <jansson.h>
 #include <stdio.h>
 
 #include "netloc/draw/overlay.h"
@@ -24,25 +23,12 @@ struct nli_fabric_picture {
 struct nli_picture {
 	const struct netloc_ctx *ctx;
 	const struct nli_host_xml_set *topologies;
-	struct nli_fabric_picture *sheets;
+	struct nli_fabric_picture *fabrics;
 	size_t count;
 };
 
 int nli_page_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err);
 int nli_svg_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err);
 
-/* "fat-tree; 10 switches, 8 hosts, 48 cables". Returns false without memory. */
-bool nli_fabric_picture_caption(const struct nli_fabric_picture *sheet,
-				struct netloc_error *caption);
-
-/* Parts of a page's data, which utils/viewer/types.js describes. Each is NULL without memory. */
-json_t *nli_page_fabric(const struct netloc_fabric *fabric, const struct nli_fabric_picture *sheet,
-			bool has_tables);
-json_t *nli_page_host_topologies(const struct nli_picture *picture,
-				 const struct netloc_fabric *fabric);
-
-/* An index as the page has it: -1 for none. */
-static inline int nli_page_index(uint32_t index)
-{
-	return index == NLI_NONE ? -1 : (int)index;
-}
+/* "fat-tree; 10 switches, 8 hosts, 48 cables". Returns 0 or -ENOMEM. */
+int nli_picture_caption(const struct netloc_fabric *fabric, struct netloc_error *caption);

@@ -23,7 +23,8 @@ static enum status choose_format(const struct cli *cli, bool *is_svg)
 {
 	static const char *const formats[] = { "svg", "html", "htm", NULL };
 	const char *dot = output_is_standard(cli) ? ".html" : strrchr(basename(cli->output), '.');
-	int format = nli_choice_find(formats, cli->format ? cli->format : dot ? dot + 1 : "");
+	const char *suffix = dot ? dot + 1 : "";
+	int format = nli_choice_find(formats, cli->format ? cli->format : suffix);
 
 	if (format < 0 && cli->format)
 		return cli_fail("--format takes html or svg, not '%s'", cli->format);
@@ -48,51 +49,48 @@ static enum status open_sources(struct drawing *drawing, struct cli *cli)
 }
 
 /* What the user asked for comes first. */
-static bool add_overlays(struct nli_fabric_picture *sheet, const struct drawing *drawing,
-			 const struct cli *cli, const struct nli_check *check)
+static int add_overlays(struct nli_fabric_picture *part, const struct drawing *drawing,
+			const struct cli *cli, const struct nli_check *check)
 {
 	const struct nli_job *job = &drawing->workload.job;
-	struct nli_overlay *next = sheet->overlays;
-	bool ok = true;
+	struct nli_overlay *next = part->overlays;
 
 	for (size_t i = 0; i < NLI_OVERLAYS_MAX; i++)
-		ok = ok && !nli_overlay_init(&sheet->overlays[i], &sheet->scene);
-	if (ok && job->fabric == check->fabric) {
+		if (nli_overlay_init(&part->overlays[i], &part->scene) < 0)
+			return -ENOMEM;
+	if (job->fabric == check->fabric) {
 		struct nli_score score = nli_score(drawing->scorer, job->seats);
 
-		sheet->loads = nli_scorer_loads(drawing->scorer);
-		nli_overlay_load(next++, job, drawing->workload.title.text, &score, sheet->loads);
+		part->loads = nli_scorer_loads(drawing->scorer);
+		nli_overlay_load(next++, job, drawing->workload.title.text, &score, part->loads);
 	}
-	if (!ok || (cli->old && nli_overlay_changes(next++, &drawing->comparison.changes) < 0) ||
+	if ((cli->old && nli_overlay_changes(next++, &drawing->comparison.changes) < 0) ||
 	    nli_overlay_findings(next++, check, drawing->results.findings.items,
 				 drawing->results.findings.count) < 0)
-		return false;
+		return -ENOMEM;
 	nli_overlay_rates(next++);
 	if (nli_count(check->fabric, NLI_SECTION_COUNTERS)) {
 		nli_overlay_errors(next++);
 		nli_overlay_counter(next++, NLI_XMIT_DATA);
 		nli_overlay_counter(next++, NLI_XMIT_WAIT);
 	}
-	sheet->overlay_count = (unsigned)(next - sheet->overlays);
-	sheet->port_routes = check->has_routes ? check->port_routes : NULL;
-	return true;
+	part->overlay_count = (unsigned)(next - part->overlays);
+	part->port_routes = check->has_routes ? check->port_routes : NULL;
+	return 0;
 }
 
-static enum status add_sheets(struct drawing *drawing, const struct cli *cli)
+static enum status add_fabrics(struct drawing *drawing, const struct cli *cli)
 {
 	struct nli_picture *picture = &drawing->picture;
-	struct netloc_error err;
 
-	picture->sheets = NLI_NEW(struct nli_fabric_picture, drawing->results.checks.count);
-	if (!picture->sheets)
+	picture->fabrics = NLI_NEW(struct nli_fabric_picture, drawing->results.checks.count);
+	if (!picture->fabrics)
 		return cli_fail("out of memory");
-	for (size_t i = 0; i < drawing->results.checks.count; i++) {
-		const struct nli_check *check = &drawing->results.checks.items[i];
-		struct nli_fabric_picture *sheet = &picture->sheets[picture->count++];
+	NLI_EACH(check, &drawing->results.checks) {
+		struct nli_fabric_picture *part = &picture->fabrics[picture->count++];
 
-		if (nli_scene_build(&sheet->scene, check->fabric, &err) < 0)
-			return cli_fail("%s", err.text);
-		if (!add_overlays(sheet, drawing, cli, check))
+		if (nli_scene_build(&part->scene, check->fabric, NULL) < 0 ||
+		    add_overlays(part, drawing, cli, check) < 0)
 			return cli_fail("out of memory");
 	}
 	return STATUS_OK;
@@ -109,10 +107,10 @@ static void release(struct drawing *drawing)
 {
 	for (size_t i = 0; i < drawing->picture.count; i++) {
 		for (size_t j = 0; j < NLI_OVERLAYS_MAX; j++)
-			nli_overlay_release(&drawing->picture.sheets[i].overlays[j]);
-		nli_scene_release(&drawing->picture.sheets[i].scene);
+			nli_overlay_release(&drawing->picture.fabrics[i].overlays[j]);
+		nli_scene_release(&drawing->picture.fabrics[i].scene);
 	}
-	free(drawing->picture.sheets);
+	free(drawing->picture.fabrics);
 	nli_scorer_free(drawing->scorer);
 	workload_release(&drawing->workload);
 	comparison_release(&drawing->comparison);
@@ -126,7 +124,7 @@ static enum status run(struct cli *cli)
 		      check_results_prepare(&drawing.results, cli) || open_sources(&drawing, cli) ||
 		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||
 		      check_results_run(&drawing.results, &cli->source.snapshot) ||
-		      add_sheets(&drawing, cli) || output_write(cli, write_picture, &drawing);
+		      add_fabrics(&drawing, cli) || output_write(cli, write_picture, &drawing);
 
 	release(&drawing);
 	return failed ? STATUS_FAILED : STATUS_OK;

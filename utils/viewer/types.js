@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The page's data, as netloc/picture/page*.c write it, and the model that is made of that.
+// The page's data, as netloc/draw/page.c writes it, and the model that is made of that.
 // An index is -1 for none.
 
 /**
  * @typedef {object} Data
  * @property {FabricData[]} fabrics
- * @property {Ink[]} inks
+ * @property {Colour[]} inks
  * @property {Record<string, string>} reasons why a route ends, by its status
  * @property {string[]} states
  * @property {string[]} counters
@@ -31,7 +31,7 @@
  * @property {[kind: BoxKind, label: string, parent: number, index: number, x: number, y: number,
  *   width: number, height: number, switches: number, hosts: number, tier: number][]} boxes
  * @property {number[][]} counters each a port, and then its values
- * @property {Inside[]} insides
+ * @property {HostTopology[]} insides
  * @property {Record<string, number>} insideOfHost
  * @property {Overlay[]} overlays
  */
@@ -52,10 +52,10 @@
 /**
  * @typedef {{key: number, kind: string, message: string, advice: string, hosts: string,
  *   hostCount: number, port: number, box: number}} Remark
- * @typedef {{light: string, dark: string, dash: number[], weight: number}} Ink
- * @typedef {{numa: number[] | null, gpus: string[] | null, affinity: string | null}} Surroundings
+ * @typedef {{light: string, dark: string, dash: number[], weight: number}} Colour
+ * @typedef {{numa: number[] | null, gpus: string[] | null, affinity: string | null}} Locality
  * @typedef {{cores: number, numaNodes: number, gpus: {name: string, numa: number[]}[],
- *   adapters: Surroundings[]}} Inside
+ *   adapters: Locality[]}} HostTopology
  * @typedef {{x: number, y: number, width: number, height: number}} Rect
  * @typedef {"switch" | "host" | "router" | "stack" | "chassis" | "hosts" | "shelf" | "frame" |
  *   "band"} BoxKind

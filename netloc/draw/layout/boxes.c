@@ -1,129 +1,233 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A box for each switch, chassis, host and router, before any has a place. */
-#include <stdlib.h>
+/* The tree of boxes, and the packing of boxes within a box so that their labels come out large. */
+#include <math.h>
+#include <string.h>
 
 #include "netloc/draw/layout/steps.h"
-#include "netloc/query/host-path.h"
 
-static void add_member(struct nli_boxes *cast, uint32_t box, uint32_t home)
+/* These are parts of a child's height. */
+#define LABEL_MARGIN 0.6
+#define GUTTER 0.5 /* between columns, where the cables run */
+#define LEADING 0.28
+#define ROOMY 1.3 /* how much wider than its label a box may grow */
+
+/* One row keeps every cable straight, so it wins whenever it can be read. */
+#define LEGIBLE_HEIGHT 16
+#define HOLDER_HEIGHT 46 /* room for the two lines of a folded box */
+#define CHASSIS_ROW 86.0
+#define CHASSIS_TITLE 0.3 /* of a row */
+
+struct grid {
+	uint32_t rows, columns;
+	double aspect, height; /* of a child */
+};
+
+const char *const nli_box_kind_names[] = { "switch", "host",  "router", "stack", "chassis",
+					   "hosts",  "shelf", "frame",	"band",	 NULL };
+
+uint32_t nli_box_add(struct nli_scene *scene, enum nli_box_kind kind, uint32_t index)
 {
-	cast->members[cast->member_count] = box;
-	cast->homes[cast->member_count++] = home;
+	bool is_switch = kind == NLI_BOX_SWITCH;
+
+	scene->boxes[scene->count] = (struct nli_box){
+		.kind = kind,
+		.index = index,
+		.parent = NLI_NONE,
+		.first_child = NLI_NONE,
+		.next_sibling = NLI_NONE,
+		.switches = is_switch,
+		.hosts = kind == NLI_BOX_HOST,
+		.tier = is_switch ? nli_node(scene->fabric, index)->tier % NLI_NO_TIER : 0,
+	};
+	return scene->count++;
 }
 
-static bool add_hosts(struct nli_boxes *cast)
+void nli_box_adopt(struct nli_scene *scene, uint32_t parent, uint32_t child)
 {
-	struct nli_scene *scene = cast->scene;
-	const struct netloc_fabric *fabric = scene->fabric;
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), *boxes = nli_indices_new(hosts);
-	struct nli_host_path *paths = nli_host_paths_new(fabric);
-	bool ok = boxes && paths;
+	struct nli_box *holder = &scene->boxes[parent], *box = &scene->boxes[child];
 
-	for (uint32_t i = 0; ok && i < hosts; i++) {
-		uint32_t host = paths[i].host, leaf = nli_host_leaf(fabric, host);
-		const struct nli_group *group =
-			&cast->groups.all.items[cast->groups.of_hosts.items[0][host]];
-		bool has_rail_group = nli_host_coord(fabric, host, 0) != NLI_NONE &&
-				      nli_summary(fabric)->tiers > 1 && group->switches.count;
+	if (holder->children++)
+		scene->boxes[holder->last_child].next_sibling = child;
+	else
+		holder->first_child = child;
+	holder->last_child = child;
+	holder->switches += box->switches;
+	holder->hosts += box->hosts;
+	holder->tier = NLI_MAX(holder->tier, box->tier);
+	box->parent = parent;
+}
 
-		boxes[host] = nli_box_add(scene, NLI_BOX_HOST, host);
-		add_member(cast, boxes[host], has_rail_group ? group->switches.items[0] : leaf);
+void nli_box_collect(struct nli_scene *scene, uint32_t *collection, enum nli_box_kind kind,
+		     uint32_t box)
+{
+	uint32_t first = *collection;
+
+	if (first == NLI_NONE) {
+		*collection = box;
+		return;
 	}
-	for (uint32_t node = 0; ok && node < nli_count(fabric, NLI_SECTION_NODES); node++)
-		if (nli_node(fabric, node)->host != NLI_NONE)
-			scene->of_nodes[node] = boxes[nli_node(fabric, node)->host];
-	free(paths);
-	free(boxes);
-	return ok;
+	if (scene->boxes[first].kind != kind) {
+		*collection = nli_box_add(scene, kind, NLI_NONE);
+		nli_box_adopt(scene, *collection, first);
+	}
+	nli_box_adopt(scene, *collection, box);
 }
 
-static void add_routers(struct nli_boxes *cast)
+const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box)
 {
-	const struct netloc_fabric *fabric = cast->scene->fabric;
+	if (box->kind == NLI_BOX_HOST)
+		return nli_host_name(scene->fabric, box->index);
+	return nli_node_name(scene->fabric, box->index);
+}
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
-		uint32_t home = NLI_NONE;
+static double aspect_of(const struct nli_box *box)
+{
+	size_t letters = strlen(box->label) - (nli_starts_with(box->label, "…") ? 2 : 0);
 
-		if (nli_node(fabric, node)->kind != NLI_KIND_ROUTER)
-			continue;
-		NLI_EACH_PORT(fabric, node, port)
-			if (home == NLI_NONE && nli_is_switch(fabric, nli_peer_node(fabric, port)))
-				home = nli_peer_node(fabric, port);
-		cast->scene->of_nodes[node] = nli_box_add(cast->scene, NLI_BOX_ROUTER, node);
-		add_member(cast, cast->scene->of_nodes[node], home);
+	return NLI_LETTER_WIDTH * (double)NLI_MAX(letters, 3) + LABEL_MARGIN;
+}
+
+static struct grid fit_grid(const struct nli_scene *scene, uint32_t holder, double width,
+			    double height)
+{
+	uint32_t count = scene->boxes[holder].children;
+	struct grid best = { 1, 1, 0, 0 };
+
+	NLI_EACH_CHILD(scene, holder, child)
+		best.aspect = NLI_MAX(best.aspect, aspect_of(&scene->boxes[child]));
+	for (uint32_t rows = 1; rows <= count; rows++) {
+		uint32_t columns = (count + rows - 1) / rows;
+		double across = width / (columns * (best.aspect + GUTTER) + GUTTER);
+		double down = height / (rows * (1 + LEADING) + LEADING);
+		double size = NLI_MIN(NLI_MIN(across, down), NLI_BOX_HEIGHT);
+
+		if (size > best.height)
+			best = (struct grid){ rows, columns, best.aspect, size };
+		if (rows == 1 && size >= LEGIBLE_HEIGHT)
+			break;
+	}
+	return best;
+}
+
+/* How many rows of chips its tallest chassis has; 0 without any. */
+static uint32_t chassis_rows(const struct nli_scene *scene, uint32_t box)
+{
+	uint32_t rows = 0;
+
+	if (scene->boxes[box].kind == NLI_BOX_CHASSIS)
+		return scene->boxes[box].children;
+	NLI_EACH_CHILD(scene, box, child)
+		if (scene->boxes[child].kind == NLI_BOX_CHASSIS)
+			rows = NLI_MAX(rows, scene->boxes[child].children);
+	return rows;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): boxes nest four deep at most. */
+double nli_box_full_width(const struct nli_scene *scene, uint32_t box)
+{
+	const struct nli_box *whole = &scene->boxes[box];
+	double widest = 0;
+
+	if (!nli_box_holds_others(whole))
+		return NLI_BOX_HEIGHT * (aspect_of(whole) * ROOMY + GUTTER);
+	NLI_EACH_CHILD(scene, box, child)
+		widest = fmax(widest, nli_box_full_width(scene, child));
+	return widest * (whole->kind == NLI_BOX_CHASSIS ? 1 : whole->children) +
+	       NLI_BOX_HEIGHT * GUTTER;
+}
+
+double nli_box_measure(const struct nli_scene *scene, uint32_t box, double width, double height)
+{
+	const struct nli_box *whole = &scene->boxes[box];
+	struct grid grid;
+
+	if (chassis_rows(scene, box))
+		return fmin(CHASSIS_ROW, 0.8 * height) * chassis_rows(scene, box);
+	if (!nli_box_holds_others(whole))
+		return fmin(fmin(NLI_BOX_HEIGHT, height), width / aspect_of(whole));
+	grid = fit_grid(scene, box, width, height);
+	return fmax(grid.height * (grid.rows * (1 + LEADING) + LEADING),
+		    fmin(HOLDER_HEIGHT, height));
+}
+
+static struct nli_rect centre(struct nli_rect room, double width, double height)
+{
+	return (struct nli_rect){ room.x + (room.width - width) / 2,
+				  room.y + (room.height - height) / 2, width, height };
+}
+
+static void place_grid(struct nli_scene *scene, uint32_t holder, struct nli_rect room)
+{
+	struct grid grid = fit_grid(scene, holder, room.width, room.height);
+	double gutter = GUTTER * grid.height, across = (room.width - gutter) / grid.columns;
+	double down = grid.height * (1 + LEADING);
+	struct nli_rect all = centre(room, room.width - gutter, grid.rows * down);
+	uint32_t nth = 0;
+
+	/* Hosts hang from their leaves. */
+	if (scene->boxes[holder].kind == NLI_BOX_HOSTS && grid.rows > 1)
+		all.y = room.y + LEADING * grid.height / 2;
+	scene->boxes[holder].rows = grid.rows;
+	NLI_EACH_CHILD(scene, holder, child) {
+		uint32_t row = nth / grid.columns, column = nth++ % grid.columns;
+
+		scene->boxes[child].rect = centre(
+			(struct nli_rect){ all.x + column * across, all.y + row * down, across,
+					   down },
+			fmin(grid.aspect * grid.height * ROOMY, across - gutter), grid.height);
 	}
 }
 
-static void add_switch(struct nli_boxes *cast, uint32_t node)
+/* NOLINTBEGIN(misc-no-recursion): as above. */
+/* The first row is under the title, the last at the bottom, and cables run between them. */
+static void place_chips(struct nli_scene *scene, uint32_t chassis, struct nli_rect room)
 {
-	struct nli_scene *scene = cast->scene;
+	uint32_t rows = scene->boxes[chassis].children, nth = 0;
+	double pitch = room.height / rows, edge = fmin(pitch, room.width) / 16;
+	double title = CHASSIS_TITLE * pitch, height = pitch / 2;
+	double step = rows > 1 ? (room.height - title - edge - height) / (rows - 1) : 0;
 
-	if (nli_is_switch(scene->fabric, node) && scene->of_nodes[node] == NLI_NONE)
-		cast->units[node] = scene->of_nodes[node] =
-			nli_box_add(scene, NLI_BOX_SWITCH, node);
+	NLI_EACH_CHILD(scene, chassis, row)
+		nli_box_place(scene, row,
+			      (struct nli_rect){ room.x + edge, room.y + title + step * nth++,
+						 room.width - 2 * edge, height });
 }
 
-/* `chips` are the boxes of all switches, in their order within a row. */
-static void add_chassis(struct nli_boxes *cast, uint32_t first_chip, uint32_t chips, uint32_t end)
+/* A chassis is tall, so a stack that has one shares its room out evenly. */
+static void place_units(struct nli_scene *scene, uint32_t stack, struct nli_rect room)
 {
-	struct nli_scene *scene = cast->scene;
-	uint32_t chassis = nli_box_add(scene, NLI_BOX_CHASSIS, first_chip);
+	uint32_t count = scene->boxes[stack].children, nth = 0;
+	uint32_t rows = (uint32_t)fmin(ceil(sqrt(count * room.height / room.width)), count);
+	uint32_t columns = (count + rows - 1) / rows;
+	double across = room.width / columns, down = room.height / rows;
+	double gap = fmin(across, down) / 10;
 
-	for (unsigned tier = NLI_MAX(nli_summary(scene->fabric)->tiers, 1U); tier--;) {
-		uint32_t row = NLI_NONE;
+	scene->boxes[stack].rows = rows;
+	NLI_EACH_CHILD(scene, stack, unit) {
+		uint32_t row = nth / columns, column = nth++ % columns;
+		struct nli_rect cell = { room.x + column * across, room.y + row * down, across,
+					 down };
 
-		for (uint32_t chip = chips; chip < end; chip++) {
-			const struct nli_box *box = &scene->boxes[chip];
-
-			if (box->tier != tier ||
-			    nli_node(scene->fabric, box->index)->chassis != first_chip)
-				continue;
-			nli_box_collect(scene, &row, NLI_BOX_STACK, chip);
-			cast->units[box->index] = chassis;
-		}
-		if (row != NLI_NONE)
-			nli_box_adopt(scene, chassis, row);
+		nli_box_place(scene, unit, centre(cell, across - gap, down - gap));
 	}
 }
 
-/* Chips with hosts stand in the order of those, so that their cables do not cross. */
-static void add_switches(struct nli_boxes *cast)
+void nli_box_place(struct nli_scene *scene, uint32_t box, struct nli_rect room)
 {
-	const struct netloc_fabric *fabric = cast->scene->fabric;
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), first = cast->scene->count, end;
+	struct nli_box *whole = &scene->boxes[box];
 
-	for (uint32_t i = 0; i < cast->member_count; i++)
-		add_switch(cast, cast->homes[i]);
-	for (uint32_t i = 0; i < nodes; i++)
-		add_switch(cast, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
-	end = cast->scene->count;
-	for (uint32_t node = 0; node < nodes; node++)
-		if (nli_node(fabric, node)->chassis == node)
-			add_chassis(cast, node, first, end);
+	whole->rect = room;
+	if (whole->kind == NLI_BOX_CHASSIS) {
+		place_chips(scene, box, room);
+	} else if (chassis_rows(scene, box)) {
+		place_units(scene, box, room);
+	} else if (nli_box_holds_others(whole)) {
+		place_grid(scene, box, room);
+	} else {
+		double height = nli_box_measure(scene, box, room.width, room.height);
+
+		whole->rect =
+			centre(room, fmin(aspect_of(whole) * height * ROOMY, room.width), height);
+	}
 }
-
-bool nli_boxes_build(struct nli_boxes *cast, struct nli_scene *scene)
-{
-	struct netloc_fabric *fabric = (struct netloc_fabric *)scene->fabric;
-	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
-
-	*cast = (struct nli_boxes){ .scene = scene,
-				    .units = nli_indices_new(nodes),
-				    .members = nli_indices_new(nodes),
-				    .homes = nli_indices_new(nodes) };
-	if (!cast->units || !cast->members || !cast->homes ||
-	    nli_groups_build(&cast->groups, &(struct netloc_snapshot){ { &fabric, 1, 1 } }) < 0 ||
-	    !add_hosts(cast))
-		return false;
-	add_routers(cast);
-	add_switches(cast);
-	return true;
-}
-
-void nli_boxes_release(struct nli_boxes *cast)
-{
-	nli_groups_release(&cast->groups);
-	free(cast->units);
-	free(cast->members);
-	free(cast->homes);
-}
+/* NOLINTEND(misc-no-recursion) */

@@ -31,30 +31,29 @@ static void label_by_end(struct nli_box *box, const char *name, size_t skipped)
 	snprintf(box->label, sizeof(box->label), "%s%s", skipped ? "…" : "", name + skipped);
 }
 
-/* It gives the chassis what its chips' names begin with, and the chips the rest. */
-static void label_chassis(struct nli_scene *scene, uint32_t chassis)
+static bool is_chip(const struct nli_scene *scene, const struct nli_box *box, uint32_t first_chip)
 {
-	struct nli_box *boxes = scene->boxes;
-	uint32_t first_chip = boxes[chassis].index;
-	const char *model = nli_node_name(scene->fabric, first_chip);
+	return box->kind == NLI_BOX_SWITCH &&
+	       nli_node(scene->fabric, box->index)->chassis == first_chip;
+}
+
+/* It gives the chassis what its chips' names begin with, and the chips the rest. */
+static void label_chassis(struct nli_scene *scene, struct nli_box *chassis)
+{
+	const char *model = nli_node_name(scene->fabric, chassis->index);
 	size_t shared = strlen(model);
 
-	for (int is_second = 0; is_second < 2; is_second++)
-		for (struct nli_box *box = boxes; box < boxes + scene->count; box++) {
-			if (box->kind != NLI_BOX_SWITCH ||
-			    nli_node(scene->fabric, box->index)->chassis != first_chip)
-				continue;
-			if (!is_second)
-				shared = shared_words(model, nli_box_name(scene, box), shared);
-			else
-				label_by_end(box, nli_box_name(scene, box) + shared, 0);
-		}
+	for (const struct nli_box *box = scene->boxes; box < chassis; box++)
+		if (is_chip(scene, box, chassis->index))
+			shared = shared_words(model, nli_box_name(scene, box), shared);
+	for (struct nli_box *box = scene->boxes; box < chassis; box++)
+		if (is_chip(scene, box, chassis->index))
+			label_by_end(box, nli_box_name(scene, box) + shared, 0);
 	if (shared > 1 && strncmp(model, "switch-", shared) != 0)
-		snprintf(boxes[chassis].label, sizeof(boxes->label), "%.*s", (int)shared - 1,
-			 model);
+		snprintf(chassis->label, sizeof(chassis->label), "%.*s", (int)shared - 1, model);
 	else
-		snprintf(boxes[chassis].label, sizeof(boxes->label), "chassis %s",
-			 nli_guid_hex(nli_node(scene->fabric, first_chip)->system_guid).text);
+		snprintf(chassis->label, sizeof(chassis->label), "chassis %s",
+			 nli_guid_hex(nli_node(scene->fabric, chassis->index)->system_guid).text);
 }
 
 static bool is_long_switch(const struct nli_scene *scene, const struct nli_box *box)
@@ -62,7 +61,7 @@ static bool is_long_switch(const struct nli_scene *scene, const struct nli_box *
 	return box->kind == NLI_BOX_SWITCH && strlen(nli_box_name(scene, box)) > NAME_SHOWN;
 }
 
-void nli_label_members(struct nli_scene *scene)
+void nli_label_nodes(struct nli_scene *scene)
 {
 	struct nli_box *end = scene->boxes + scene->count;
 	const char *model = NULL;
@@ -77,14 +76,12 @@ void nli_label_members(struct nli_scene *scene)
 		if (box->kind <= NLI_BOX_ROUTER)
 			label_by_end(box, nli_box_name(scene, box),
 				     is_long_switch(scene, box) ? shared : 0);
-	for (uint32_t box = 0; box < scene->count; box++)
-		if (scene->boxes[box].kind == NLI_BOX_CHASSIS)
+		else if (box->kind == NLI_BOX_CHASSIS)
 			label_chassis(scene, box);
 }
 
-/* A list of its children, or of a shelf's hosts; cut to the first hosts, or the outer switches.
- */
-static bool label_holder(struct nli_scene *scene, uint32_t holder)
+/* A list of its children, or of its tiles' hosts; cut to the first hosts or the outer switches. */
+static int label_holder(struct nli_scene *scene, uint32_t holder)
 {
 	struct nli_box *box = &scene->boxes[holder];
 	const char **names = NLI_NEW(const char *, box->children + box->hosts);
@@ -92,9 +89,9 @@ static bool label_holder(struct nli_scene *scene, uint32_t holder)
 	char *list;
 
 	if (!names)
-		return false;
+		return -ENOMEM;
 	NLI_EACH_CHILD(scene, holder, child) {
-		if (box->kind != NLI_BOX_SHELF || scene->boxes[child].kind == NLI_BOX_HOST)
+		if (box->kind != NLI_BOX_TILES || scene->boxes[child].kind == NLI_BOX_HOST)
 			names[count++] = scene->boxes[child].label;
 		NLI_EACH_CHILD(scene, child, host)
 			if (scene->boxes[host].kind == NLI_BOX_HOST)
@@ -103,7 +100,7 @@ static bool label_holder(struct nli_scene *scene, uint32_t holder)
 	list = nli_hostlist_compress(names, count);
 	free(names);
 	if (!list)
-		return false;
+		return -ENOMEM;
 	if (strlen(list) <= NLI_LABEL_MAX) {
 		snprintf(box->label, sizeof(box->label), "%s", list);
 	} else if (!box->hosts) {
@@ -116,14 +113,16 @@ static bool label_holder(struct nli_scene *scene, uint32_t holder)
 			 length ? ",…" : "");
 	}
 	free(list);
-	return true;
+	return 0;
 }
 
-bool nli_label_holders(struct nli_scene *scene)
+int nli_label_holders(struct nli_scene *scene)
 {
-	for (uint32_t box = 0; box < scene->count; box++)
+	int rc = 0;
+
+	for (uint32_t box = 0; !rc && box < scene->count; box++)
 		if (nli_box_holds_others(&scene->boxes[box]) &&
-		    scene->boxes[box].kind != NLI_BOX_CHASSIS && !label_holder(scene, box))
-			return false;
-	return true;
+		    scene->boxes[box].kind != NLI_BOX_CHASSIS)
+			rc = label_holder(scene, box);
+	return rc;
 }

@@ -52,7 +52,7 @@ static uint32_t find_opposite(const struct nli_mesh *mesh, uint32_t corner, uint
 	return NLI_NONE;
 }
 
-static bool sort_edges(struct lattice *lattice)
+static bool classify_edges(struct lattice *lattice)
 {
 	const struct nli_mesh *mesh = lattice->mesh;
 	uint32_t edges = mesh->first_edges[mesh->count], *kinds = lattice->kinds;
@@ -90,16 +90,14 @@ static bool are_parallel(const struct lattice *lattice, uint32_t a, uint32_t b)
 static void find_dimensions(struct lattice *lattice)
 {
 	const struct nli_mesh *mesh = lattice->mesh;
+	const uint32_t *kinds = lattice->kinds;
 
 	for (uint32_t vertex = 0; vertex < mesh->count; vertex++)
 		NLI_EACH_EDGE(mesh, vertex, side)
-			NLI_EACH_EDGE(mesh, vertex, other) {
-				bool *crosses = &lattice->crosses[lattice->kinds[side]]
-								 [lattice->kinds[other]];
-
-				*crosses = *crosses ||
-					   find_opposite(mesh, vertex, side, other) != NLI_NONE;
-			}
+			NLI_EACH_EDGE(mesh, vertex, other)
+				if (!lattice->crosses[kinds[side]][kinds[other]] &&
+				    find_opposite(mesh, vertex, side, other) != NLI_NONE)
+					lattice->crosses[kinds[side]][kinds[other]] = true;
 	for (uint32_t kind = 0; kind < lattice->kind_count; kind++) {
 		lattice->dimensions[kind] = kind;
 		for (uint32_t other = 0; other < kind; other++)
@@ -119,9 +117,10 @@ static uint32_t cut_slices(struct lattice *lattice, uint32_t dimension)
 		NLI_EACH_EDGE(mesh, vertex, edge)
 			if (nli_set_find(lattice->dimensions, lattice->kinds[edge]) != dimension)
 				nli_set_join(lattice->slices, vertex, mesh->targets[edge]);
-	for (uint32_t vertex = 0; vertex < mesh->count; vertex++)
-		count +=
-			(lattice->slices[vertex] = nli_set_find(lattice->slices, vertex)) == vertex;
+	for (uint32_t vertex = 0; vertex < mesh->count; vertex++) {
+		lattice->slices[vertex] = nli_set_find(lattice->slices, vertex);
+		count += lattice->slices[vertex] == vertex;
+	}
 	return count;
 }
 
@@ -134,7 +133,8 @@ static uint32_t walk_slices(struct lattice *lattice, uint32_t *slice)
 	for (uint32_t vertex = 0; vertex < mesh->count; vertex++)
 		lattice->steps[vertex] = NLI_NONE;
 	for (uint32_t next = *slice; next != NLI_NONE;) {
-		lattice->steps[ *slice = next] = count++;
+		*slice = next;
+		lattice->steps[next] = count++;
 		next = NLI_NONE;
 		for (uint32_t vertex = 0; vertex < mesh->count; vertex++)
 			NLI_EACH_EDGE(mesh, vertex, edge) {
@@ -234,7 +234,7 @@ int nli_mesh_as_lattice(struct nli_mesh *mesh)
 		lattice->cells = indices + 2 * count;
 		lattice->kinds = indices + 3 * count;
 	}
-	if (!rc && sort_edges(lattice)) {
+	if (!rc && classify_edges(lattice)) {
 		find_dimensions(lattice);
 		cells = find_cells(lattice);
 		rc = cells && has_own_cells(lattice);

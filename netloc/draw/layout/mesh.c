@@ -13,31 +13,33 @@
 /* The hosts keep clear of the cables that leave their switch to the right and downward. */
 static const struct nli_rect head_room = { 0, 0, 104, 34 }, hosts_room = { 66, 50, 92, 44 };
 
-struct survey {
-	const struct nli_boxes *cast;
+struct state {
+	const struct nli_layout *layout;
 	struct nli_mesh mesh;
 	uint32_t *units; /* per vertex: its box */
 	uint32_t *hosts; /* per vertex, and one more for those without a switch: their box */
 	uint32_t *vertices; /* per box of a unit */
 };
 
-static uint32_t vertex_of(const struct survey *survey, uint32_t node)
+static uint32_t vertex_of(const struct state *state, uint32_t node)
 {
-	return nli_is_switch(survey->cast->scene->fabric, node)
-		       ? survey->vertices[survey->cast->units[node]]
-		       : NLI_NONE;
+	uint32_t unit = node == NLI_NONE ? NLI_NONE : state->layout->units[node];
+
+	return unit == NLI_NONE ? NLI_NONE : state->vertices[unit];
 }
 
-static void add_vertices(struct survey *survey)
+static void add_vertices(struct state *state)
 {
-	const struct netloc_fabric *fabric = survey->cast->scene->fabric;
+	const struct netloc_fabric *fabric = state->layout->scene->fabric;
 
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
 		uint32_t unit =
-			survey->cast->units[nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i)];
+			state->layout->units[nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i)];
 
-		if (unit != NLI_NONE && survey->vertices[unit] == NLI_NONE)
-			survey->units[survey->vertices[unit] = survey->mesh.count++] = unit;
+		if (unit == NLI_NONE || state->vertices[unit] != NLI_NONE)
+			continue;
+		state->vertices[unit] = state->mesh.count;
+		state->units[state->mesh.count++] = unit;
 	}
 }
 
@@ -47,18 +49,18 @@ static int compare_edges(const void *a, const void *b, void *unused)
 	return NLI_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-static bool add_edges(struct survey *survey)
+static int add_edges(struct state *state)
 {
-	const struct netloc_fabric *fabric = survey->cast->scene->fabric;
-	struct nli_mesh *mesh = &survey->mesh;
+	const struct netloc_fabric *fabric = state->layout->scene->fabric;
+	struct nli_mesh *mesh = &state->mesh;
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS), count = 0, kept = 0;
 	uint64_t *edges = NLI_NEW(uint64_t, ports);
 
 	if (!edges)
-		return false;
+		return -ENOMEM;
 	for (uint32_t port = 0; port < ports; port++) {
-		uint32_t from = vertex_of(survey, nli_port(fabric, port)->node),
-			 to = vertex_of(survey, nli_peer_node(fabric, port));
+		uint32_t from = vertex_of(state, nli_port(fabric, port)->node),
+			 to = vertex_of(state, nli_peer_node(fabric, port));
 
 		if (from != NLI_NONE && to != NLI_NONE && from != to)
 			edges[count++] = (uint64_t)from << 32 | to;
@@ -69,29 +71,25 @@ static bool add_edges(struct survey *survey)
 			if (!i || edges[i] != edges[i - 1])
 				mesh->targets[kept++] = (uint32_t)edges[i];
 	free(edges);
-	return true;
+	return 0;
 }
 
 /* The groups right above the lowest, which the tree for Slurm makes of cliques. */
-static void find_cliques(struct survey *survey)
+static void find_cliques(struct state *state)
 {
-	const struct nli_groups *groups = &survey->cast->groups;
 	uint32_t parent = NLI_NONE, first = NLI_NONE;
 
-	for (uint32_t vertex = 0; vertex < survey->mesh.count; vertex++)
-		survey->mesh.cliques[vertex] = vertex;
-	for (size_t i = 0; i < groups->all.count; i++) {
-		const struct nli_group *group = &groups->all.items[i];
-
-		for (size_t j = 0; j < group->switches.count; j++) {
-			uint32_t vertex = vertex_of(survey, group->switches.items[j]);
+	for (uint32_t vertex = 0; vertex < state->mesh.count; vertex++)
+		state->mesh.cliques[vertex] = vertex;
+	NLI_EACH(group, &state->layout->groups.all)
+		NLI_EACH(node, &group->switches) {
+			uint32_t vertex = vertex_of(state, *node);
 
 			if (first == NLI_NONE || group->parent != parent)
 				first = vertex;
 			parent = group->parent;
-			survey->mesh.cliques[vertex] = first;
+			state->mesh.cliques[vertex] = first;
 		}
-	}
 }
 
 static struct nli_rect in_cell(struct nli_point point, struct nli_rect room)
@@ -100,18 +98,18 @@ static struct nli_rect in_cell(struct nli_point point, struct nli_rect room)
 				  room.width, room.height };
 }
 
-static void add_frame(struct survey *survey, uint32_t number)
+static void add_frame(struct state *state, uint32_t number)
 {
-	struct nli_scene *scene = survey->cast->scene;
+	struct nli_scene *scene = state->layout->scene;
 	double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY;
 	struct nli_box *frame;
 
-	for (const struct nli_point *point = survey->mesh.points;
-	     point < survey->mesh.points + survey->mesh.count; point++) {
-		struct nli_rect head = in_cell(*point, head_room),
-				hosts = in_cell(*point, hosts_room);
+	for (uint32_t vertex = 0; vertex < state->mesh.count; vertex++) {
+		struct nli_point point = state->mesh.points[vertex];
+		struct nli_rect head = in_cell(point, head_room),
+				hosts = in_cell(point, hosts_room);
 
-		if (point->frame != number)
+		if (point.frame != number)
 			continue;
 		left = fmin(left, head.x - FRAME_MARGIN);
 		top = fmin(top, head.y - 1.5 * FRAME_MARGIN);
@@ -122,65 +120,66 @@ static void add_frame(struct survey *survey, uint32_t number)
 		return;
 	frame = &scene->boxes[nli_box_add(scene, NLI_BOX_FRAME, NLI_NONE)];
 	frame->rect = (struct nli_rect){ left, top, right - left, bottom - top };
-	snprintf(frame->label, sizeof(frame->label), "%s %u", survey->mesh.frame_name, number + 1);
+	snprintf(frame->label, sizeof(frame->label), "%s %u", state->mesh.frame_name, number + 1);
 }
 
-static void place_boxes(struct survey *survey)
+static void place_boxes(struct state *state)
 {
-	const struct nli_boxes *cast = survey->cast;
-	struct nli_mesh *mesh = &survey->mesh;
+	const struct nli_layout *layout = state->layout;
+	struct nli_mesh *mesh = &state->mesh;
 	struct nli_point *aside = &mesh->points[mesh->count];
 
-	for (uint32_t i = 0; i < cast->member_count; i++)
-		nli_box_collect(
-			cast->scene,
-			&survey->hosts[NLI_MIN(vertex_of(survey, cast->homes[i]), mesh->count)],
-			NLI_BOX_HOSTS, cast->members[i]);
+	for (uint32_t box = 0; box < layout->endpoint_count; box++) {
+		uint32_t vertex = NLI_MIN(vertex_of(state, layout->leaves[box]), mesh->count);
+
+		nli_box_collect(layout->scene, &state->hosts[vertex], NLI_BOX_HOSTS, box);
+	}
 	for (uint32_t vertex = 0; vertex <= mesh->count; vertex++) {
 		struct nli_point point = mesh->points[vertex];
 
 		if (vertex < mesh->count) {
-			nli_box_place(cast->scene, survey->units[vertex],
+			nli_box_place(layout->scene, state->units[vertex],
 				      in_cell(point, head_room));
 			aside->y = fmax(aside->y, point.y + 1.5);
-			add_frame(survey, vertex);
+			add_frame(state, vertex);
 		}
-		if (survey->hosts[vertex] != NLI_NONE)
-			nli_box_place(cast->scene, survey->hosts[vertex],
+		if (state->hosts[vertex] != NLI_NONE)
+			nli_box_place(layout->scene, state->hosts[vertex],
 				      in_cell(point, hosts_room));
 	}
-	cast->scene->pitch = CELL_WIDTH;
+	layout->scene->pitch = CELL_WIDTH;
 }
 
-bool nli_lay_out_mesh(const struct nli_boxes *cast)
+int nli_lay_out_mesh(const struct nli_layout *layout)
 {
-	static int (*const ways[])(struct nli_mesh *) = { nli_mesh_as_lattice, nli_mesh_as_circles,
-							  nli_mesh_by_stress };
-	size_t size = cast->scene->count + 1;
+	static int (*const methods[])(struct nli_mesh *) = { nli_mesh_as_lattice,
+							     nli_mesh_as_circles,
+							     nli_mesh_by_stress };
+	size_t size = layout->scene->count + 1;
 	uint32_t *indices =
-		nli_indices_new(5 * size + nli_count(cast->scene->fabric, NLI_SECTION_PORTS));
+		nli_indices_new(5 * size + nli_count(layout->scene->fabric, NLI_SECTION_PORTS));
 	struct nli_point *points = NLI_NEW(struct nli_point, size);
 	int rc = -ENOMEM;
 
 	if (indices && points) {
-		struct survey survey = { .cast = cast,
-					 .units = indices,
-					 .hosts = indices + size,
-					 .vertices = indices + 2 * size,
-					 .mesh = { .first_edges = indices + 3 * size,
-						   .cliques = indices + 4 * size,
-						   .targets = indices + 5 * size,
-						   .points = points } };
+		struct state state = { .layout = layout,
+				       .units = indices,
+				       .hosts = indices + size,
+				       .vertices = indices + 2 * size,
+				       .mesh = { .first_edges = indices + 3 * size,
+						 .cliques = indices + 4 * size,
+						 .targets = indices + 5 * size,
+						 .points = points } };
 
-		add_vertices(&survey);
-		find_cliques(&survey);
-		rc = add_edges(&survey) ? 0 : -ENOMEM;
-		for (size_t i = 0; i < NLI_COUNT(ways) && !rc; i++)
-			rc = ways[i](&survey.mesh);
+		add_vertices(&state);
+		find_cliques(&state);
+		rc = add_edges(&state);
+		for (size_t i = 0; i < NLI_COUNT(methods) && !rc; i++)
+			rc = methods[i](&state.mesh);
 		if (rc > 0)
-			place_boxes(&survey);
+			place_boxes(&state);
 	}
 	free(points);
 	free(indices);
-	return rc > 0;
+	return NLI_MIN(rc, 0);
 }

@@ -26,8 +26,7 @@ struct nli_mesh {
 	     edge < (mesh)->first_edges[(vertex) + 1]; edge++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Each gives every vertex a point and returns 1; or 0 if the mesh is not of its kind; or -ENOMEM.
- */
+/* Each gives every vertex a point and returns 1; or 0 for a mesh of another kind; or -ENOMEM. */
 int nli_mesh_as_lattice(struct nli_mesh *mesh);
 int nli_mesh_as_circles(struct nli_mesh *mesh);
 int nli_mesh_by_stress(struct nli_mesh *mesh);

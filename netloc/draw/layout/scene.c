@@ -1,119 +1,163 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <stdio.h>
+/* Make a box for each switch, chassis, host and router, and run the layout that suits them. */
 #include <stdlib.h>
 
 #include "netloc/draw/layout/steps.h"
+#include "netloc/query/host-path.h"
 
 #define MARGIN 16
-/* A node brings at most its own box, two stacks, a chassis, a hosts' box, a shelf and a frame. */
+/* A node brings at most its own box, two stacks, a chassis, boxes of hosts and of tiles, and a
+ * frame. */
 #define BOXES_PER_NODE 7
 #define BANDS_MAX (NLI_NO_TIER + 2)
 
-const char *const nli_box_kind_names[] = { "switch", "host",  "router", "stack", "chassis",
-					   "hosts",  "shelf", "frame",	"band",	 NULL };
-
-uint32_t nli_box_add(struct nli_scene *scene, enum nli_box_kind kind, uint32_t index)
+static int add_hosts(struct nli_layout *layout)
 {
-	scene->boxes[scene->count] = (struct nli_box){
-		.kind = kind,
-		.index = index,
-		.parent = NLI_NONE,
-		.first_child = NLI_NONE,
-		.next_sibling = NLI_NONE,
-		.switches = kind == NLI_BOX_SWITCH,
-		.hosts = kind == NLI_BOX_HOST,
-		.tier = kind == NLI_BOX_SWITCH ? nli_node(scene->fabric, index)->tier % NLI_NO_TIER
-					       : 0,
-	};
-	return scene->count++;
-}
+	struct nli_scene *scene = layout->scene;
+	const struct netloc_fabric *fabric = scene->fabric;
+	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), *boxes = nli_indices_new(hosts);
+	struct nli_host_path *paths = nli_host_paths_new(fabric);
+	int rc = boxes && paths ? 0 : -ENOMEM;
 
-void nli_box_adopt(struct nli_scene *scene, uint32_t parent, uint32_t child)
-{
-	struct nli_box *holder = &scene->boxes[parent], *box = &scene->boxes[child];
+	for (uint32_t i = 0; !rc && i < hosts; i++) {
+		uint32_t host = paths[i].host, leaf = nli_host_leaf(fabric, host);
+		const struct nli_group *group =
+			&layout->groups.all.items[layout->groups.of_hosts.items[0][host]];
+		bool has_rail_group = nli_host_coord(fabric, host, 0) != NLI_NONE &&
+				      nli_summary(fabric)->tiers > 1 && group->switches.count;
 
-	*(holder->children++ ? &scene->boxes[holder->last_child].next_sibling
-			     : &holder->first_child) = child;
-	holder->last_child = child;
-	holder->switches += box->switches;
-	holder->hosts += box->hosts;
-	holder->tier = NLI_MAX(holder->tier, box->tier);
-	box->parent = parent;
-}
-
-void nli_box_collect(struct nli_scene *scene, uint32_t *collection, enum nli_box_kind kind,
-		     uint32_t box)
-{
-	uint32_t first = *collection;
-
-	if (first == NLI_NONE) {
-		*collection = box;
-		return;
+		boxes[host] = nli_box_add(scene, NLI_BOX_HOST, host);
+		layout->leaves[boxes[host]] = has_rail_group ? group->switches.items[0] : leaf;
 	}
-	if (scene->boxes[first].kind != kind)
-		nli_box_adopt(scene, *collection = nli_box_add(scene, kind, NLI_NONE), first);
-	nli_box_adopt(scene, *collection, box);
+	for (uint32_t node = 0; !rc && node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		if (nli_node(fabric, node)->host != NLI_NONE)
+			scene->of_nodes[node] = boxes[nli_node(fabric, node)->host];
+	free(paths);
+	free(boxes);
+	return rc;
 }
 
-struct nli_label nli_box_counts(const struct nli_box *box)
+static void add_routers(struct nli_layout *layout)
 {
-	struct nli_label results;
+	const struct netloc_fabric *fabric = layout->scene->fabric;
 
-	snprintf(results.text, sizeof(results.text), "%.32s%s%.32s",
-		 box->switches ? nli_counted(box->switches, "switch").text : "",
-		 box->switches && box->hosts ? ", " : "",
-		 box->hosts ? nli_counted(box->hosts, "host").text : "");
-	return results;
+	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+		uint32_t *leaf = &layout->leaves[layout->scene->count];
+
+		if (nli_node(fabric, node)->kind != NLI_KIND_ROUTER)
+			continue;
+		layout->scene->of_nodes[node] = nli_box_add(layout->scene, NLI_BOX_ROUTER, node);
+		NLI_EACH_PORT(fabric, node, port)
+			if (*leaf == NLI_NONE && nli_is_switch(fabric, nli_peer_node(fabric, port)))
+				*leaf = nli_peer_node(fabric, port);
+	}
 }
 
-const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box)
+static void add_switch(struct nli_layout *layout, uint32_t node)
 {
-	return box->kind == NLI_BOX_HOST ? nli_host_name(scene->fabric, box->index)
-					 : nli_node_name(scene->fabric, box->index);
+	struct nli_scene *scene = layout->scene;
+
+	if (nli_is_switch(scene->fabric, node) && scene->of_nodes[node] == NLI_NONE)
+		layout->units[node] = scene->of_nodes[node] =
+			nli_box_add(scene, NLI_BOX_SWITCH, node);
+}
+
+/* The boxes of all switches come before `end`, in their order within a row. */
+static void add_chassis(struct nli_layout *layout, uint32_t first_chip, uint32_t end)
+{
+	struct nli_scene *scene = layout->scene;
+	uint32_t chassis = nli_box_add(scene, NLI_BOX_CHASSIS, first_chip);
+
+	for (unsigned tier = NLI_MAX(nli_summary(scene->fabric)->tiers, 1U); tier--;) {
+		uint32_t row = NLI_NONE;
+
+		for (uint32_t chip = layout->endpoint_count; chip < end; chip++) {
+			const struct nli_box *box = &scene->boxes[chip];
+
+			if (box->tier != tier ||
+			    nli_node(scene->fabric, box->index)->chassis != first_chip)
+				continue;
+			nli_box_collect(scene, &row, NLI_BOX_STACK, chip);
+			layout->units[box->index] = chassis;
+		}
+		if (row != NLI_NONE)
+			nli_box_adopt(scene, chassis, row);
+	}
+}
+
+/* Chips with hosts stand in the order of those, so that their cables do not cross. */
+static void add_switches(struct nli_layout *layout)
+{
+	const struct netloc_fabric *fabric = layout->scene->fabric;
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), end;
+
+	for (uint32_t i = 0; i < layout->endpoint_count; i++)
+		add_switch(layout, layout->leaves[i]);
+	for (uint32_t i = 0; i < nodes; i++)
+		add_switch(layout, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
+	end = layout->scene->count;
+	for (uint32_t node = 0; node < nodes; node++)
+		if (nli_node(fabric, node)->chassis == node)
+			add_chassis(layout, node, end);
 }
 
 static void find_bounds(struct nli_scene *scene)
 {
-	double left = 0, top = 0, right = 0, bottom = 0;
-
-	for (uint32_t i = 0; i < scene->count; i++) {
-		const struct nli_rect *rect = &scene->boxes[i].rect;
-
-		left = i ? NLI_MIN(left, rect->x) : rect->x;
-		top = i ? NLI_MIN(top, rect->y) : rect->y;
-		right = i ? NLI_MAX(right, rect->x + rect->width) : rect->x + rect->width;
-		bottom = i ? NLI_MAX(bottom, rect->y + rect->height) : rect->y + rect->height;
-	}
 	/* A mesh's long cables bend around its outermost switches. */
 	double margin = MARGIN + scene->pitch / 4;
+	double left = scene->boxes->rect.x, top = scene->boxes->rect.y, right = left, bottom = top;
 
+	for (const struct nli_box *box = scene->boxes; box < scene->boxes + scene->count; box++) {
+		left = NLI_MIN(left, box->rect.x);
+		top = NLI_MIN(top, box->rect.y);
+		right = NLI_MAX(right, box->rect.x + box->rect.width);
+		bottom = NLI_MAX(bottom, box->rect.y + box->rect.height);
+	}
 	scene->bounds = (struct nli_rect){ left - margin, top - margin, right - left + 2 * margin,
 					   bottom - top + 2 * margin };
+}
+
+static int lay_out(struct nli_layout *layout)
+{
+	struct nli_scene *scene = layout->scene;
+	struct netloc_fabric *fabric = (struct netloc_fabric *)scene->fabric;
+	const struct nli_summary *summary = nli_summary(fabric);
+	bool is_mesh = summary->tiers < 2 && summary->nodes_of_kind[NLI_KIND_SWITCH] > 1;
+	int rc = nli_groups_build(&layout->groups, &(struct netloc_snapshot){ { &fabric, 1, 1 } });
+
+	if (!rc)
+		rc = add_hosts(layout);
+	if (rc < 0)
+		return rc;
+	add_routers(layout);
+	layout->endpoint_count = scene->count;
+	add_switches(layout);
+	nli_label_nodes(scene);
+	rc = is_mesh ? nli_lay_out_mesh(layout) : nli_lay_out_tiers(layout);
+	find_bounds(scene);
+	return rc < 0 ? rc : nli_label_holders(scene);
 }
 
 int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 		    struct netloc_error *err)
 {
-	const struct nli_summary *summary = nli_summary(fabric);
 	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
-	bool is_mesh = summary->tiers < 2 && summary->nodes_of_kind[NLI_KIND_SWITCH] > 1;
-	struct nli_boxes cast = { 0 };
-	bool ok;
+	struct nli_layout layout = { .scene = scene,
+				     .units = nli_indices_new(nodes),
+				     .leaves = nli_indices_new(nodes) };
+	int rc = -ENOMEM;
 
 	*scene = (struct nli_scene){
 		.fabric = fabric,
 		.boxes = NLI_NEW(struct nli_box, BOXES_PER_NODE * nodes + BANDS_MAX),
 		.of_nodes = nli_indices_new(nodes),
 	};
-	ok = scene->boxes && scene->of_nodes && nli_boxes_build(&cast, scene);
-	if (ok)
-		nli_label_members(scene);
-	ok = ok && (is_mesh ? nli_lay_out_mesh(&cast) : nli_lay_out_tiers(&cast)) &&
-	     nli_label_holders(scene);
-	if (ok)
-		find_bounds(scene);
-	nli_boxes_release(&cast);
-	return ok ? 0 : nli_fail_memory(err);
+	if (scene->boxes && scene->of_nodes && layout.units && layout.leaves)
+		rc = lay_out(&layout);
+	nli_groups_release(&layout.groups);
+	free(layout.units);
+	free(layout.leaves);
+	return rc < 0 ? nli_fail_memory(err) : 0;
 }
 
 void nli_scene_release(struct nli_scene *scene)

@@ -15,7 +15,7 @@ enum nli_box_kind {
 	NLI_BOX_STACK, /* switches that do one job: a rail group's leaves, a pod's spines */
 	NLI_BOX_CHASSIS, /* a director, with a stack for each tier of chips */
 	NLI_BOX_HOSTS, /* those of a leaf, or of a rail group */
-	NLI_BOX_SHELF, /* a pod's leaves and hosts, where one row cannot hold all */
+	NLI_BOX_TILES, /* a pod's leaves and hosts, where one row cannot hold all */
 	/* These lie behind the others. */
 	NLI_BOX_FRAME, /* around a pod, a plane of a torus or a group of a dragonfly */
 	NLI_BOX_BAND, /* a tier */
@@ -65,7 +65,7 @@ void nli_scene_release(struct nli_scene *scene);
 
 static inline bool nli_box_holds_others(const struct nli_box *box)
 {
-	return box->kind >= NLI_BOX_STACK && box->kind <= NLI_BOX_SHELF;
+	return box->kind >= NLI_BOX_STACK && box->kind <= NLI_BOX_TILES;
 }
 
 /* The box of a port's node, or NLI_NONE. */
@@ -76,7 +76,5 @@ static inline uint32_t nli_port_box(const struct nli_scene *scene, uint32_t port
 	return node == NLI_NONE ? NLI_NONE : scene->of_nodes[node];
 }
 
-/* "8 switches", "20 hosts" or both. */
-struct nli_label nli_box_counts(const struct nli_box *box);
 /* The whole name of a switch, a host or a router, of which the label may be only the end. */
 const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box);

@@ -8,24 +8,20 @@
 #define NLI_BOX_HEIGHT 30.0
 
 /* What both kinds of layout start from. A unit is a switch, or a chassis with all its chips. */
-struct nli_boxes {
+struct nli_layout {
 	struct nli_scene *scene;
 	struct nli_groups groups;
 	uint32_t *units; /* per switch: its unit's box */
-	uint32_t
-		*members; /* the boxes of the hosts in the order of the tree, and then of routers */
-	uint32_t *homes; /* per member: the switch that it is drawn by, or NLI_NONE */
-	uint32_t member_count;
+	uint32_t endpoint_count; /* the first boxes: hosts in the order of the tree, then routers */
+	uint32_t *leaves; /* per endpoint: the switch that it is drawn by, or NLI_NONE */
 };
 
-/* Each of these returns false without memory. Release the cast in either case. */
-bool nli_boxes_build(struct nli_boxes *cast, struct nli_scene *scene);
-void nli_boxes_release(struct nli_boxes *cast);
-bool nli_lay_out_tiers(const struct nli_boxes *cast);
-bool nli_lay_out_mesh(const struct nli_boxes *cast);
+/* Each of these that can fail returns 0 or -ENOMEM. */
+int nli_lay_out_tiers(const struct nli_layout *layout);
+int nli_lay_out_mesh(const struct nli_layout *layout);
 /* Give each switch, host and router its label, and later each box that holds others. */
-void nli_label_members(struct nli_scene *scene);
-bool nli_label_holders(struct nli_scene *scene);
+void nli_label_nodes(struct nli_scene *scene);
+int nli_label_holders(struct nli_scene *scene);
 
 uint32_t nli_box_add(struct nli_scene *scene, enum nli_box_kind kind, uint32_t index);
 void nli_box_adopt(struct nli_scene *scene, uint32_t parent, uint32_t child);
@@ -39,3 +35,21 @@ double nli_box_full_width(const struct nli_scene *scene, uint32_t box);
 double nli_box_measure(const struct nli_scene *scene, uint32_t box, double width, double height);
 /* Give it, and all that it holds, a place in this room. */
 void nli_box_place(struct nli_scene *scene, uint32_t box, struct nli_rect room);
+
+/*
+ * Units of one tier that are above the same things, where a chassis counts at its highest. A
+ * branch without children is a tile: a leaf or a rail group with its hosts, or either alone.
+ */
+struct nli_branch {
+	uint32_t head, hosts; /* boxes, or NLI_NONE */
+	uint32_t unit; /* one of its own, or that of a tile's hosts; NLI_NONE for hosts alone */
+	uint32_t first_host; /* of the fabric's, or NLI_NONE */
+	struct nli_branch *first_child, *last_child, *next_sibling;
+	uint32_t tiles, pods; /* its children, by kind */
+	bool is_tile;
+	double columns; /* how wide it is, in tiles */
+};
+
+/* The tree of a layout by tiers, or NULL: the tiles, then each after its children, up to the root.
+ */
+struct nli_branch *nli_branches_new(const struct nli_layout *layout, struct nli_branch **root);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Any graph, so that distances on the page follow those along the cables. Each vertex heeds its
- * neighbours and a few far-flung pivots, which keeps the time linear.
+ * Any graph, so that distances on the page follow those along the cables. Each vertex is moved by
+ * its neighbours and a few distant pivots alone, which keeps the time linear.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -24,15 +24,17 @@ struct stress {
 static void search(struct stress *stress, uint32_t pivot, uint32_t *distances)
 {
 	const struct nli_mesh *mesh = stress->mesh;
-	uint32_t count = 1;
+	uint32_t *queue = stress->queue, count = 1;
 
-	distances[stress->queue[0] = pivot] = 0;
+	queue[0] = pivot;
+	distances[pivot] = 0;
 	for (uint32_t i = 0; i < count; i++)
-		NLI_EACH_EDGE(mesh, stress->queue[i], edge)
-			if (distances[mesh->targets[edge]] == NLI_NONE)
-				distances[stress->queue[count++] = mesh->targets[edge]] =
-					distances[stress->queue[i]] + 1;
-	stress->diameter = NLI_MAX(stress->diameter, distances[stress->queue[count - 1]]);
+		NLI_EACH_EDGE(mesh, queue[i], edge)
+			if (distances[mesh->targets[edge]] == NLI_NONE) {
+				distances[mesh->targets[edge]] = distances[queue[i]] + 1;
+				queue[count++] = mesh->targets[edge];
+			}
+	stress->diameter = NLI_MAX(stress->diameter, distances[queue[count - 1]]);
 }
 
 static double distance(const struct stress *stress, uint32_t pivot, uint32_t vertex)
@@ -49,7 +51,8 @@ static void choose_pivots(struct stress *stress)
 	for (uint32_t i = 0; i < stress->pivot_count; i++) {
 		uint32_t *distances = stress->distances + (size_t)i * count;
 
-		search(stress, stress->pivots[i] = next, distances);
+		stress->pivots[i] = next;
+		search(stress, next, distances);
 		for (uint32_t vertex = 0; vertex < count; vertex++)
 			stress->nearest[vertex] =
 				NLI_MIN(stress->nearest[vertex], distances[vertex]);
@@ -77,7 +80,7 @@ static void relax(struct stress *stress)
 	double step = (stress->diameter + 1.0) * (stress->diameter + 1.0);
 	double cooling = pow(0.01 / step, 1.0 / ROUNDS);
 
-	/* A sunflower has no symmetry to get stuck in. */
+	/* A spiral by the golden angle has no symmetry to get stuck in. */
 	for (uint32_t vertex = 0; vertex < mesh->count; vertex++)
 		mesh->points[vertex] =
 			(struct nli_point){ sqrt(vertex) * cos(2.4 * vertex),

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "netloc/draw/layout/branches.h"
+#include "netloc/draw/layout/steps.h"
 
 #define WIDTH_MAX 1200
 #define CAPTION_WIDTH 104
@@ -27,60 +27,33 @@ struct band {
 
 struct plan {
 	struct nli_scene *scene;
-	struct nli_branches tree;
+	struct nli_branch *branches, *root;
 	uint32_t rows; /* of tiles */
-	double column; /* its width */
-	double tile_height, tile_gap; /* the gap is between a tile's leaves and its hosts */
+	double column, tile_height; /* the size of one */
 	struct band bands[NLI_NO_TIER], hosts;
 	unsigned top_tier;
 	double bottom;
 };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared here. */
-#define EACH_BRANCH(plan, branch, child)                                \
-	for (uint32_t child = (branch)->first_child; child != NLI_NONE; \
-	     child = (plan)->tree.all[child].next_sibling)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-static bool is_tile(const struct plan *plan, uint32_t branch)
-{
-	return branch < plan->tree.tiles;
-}
-
-static uint32_t count_tiles(const struct plan *plan, const struct nli_branch *branch)
-{
-	uint32_t tiles = 0;
-
-	EACH_BRANCH(plan, branch, child)
-		tiles += is_tile(plan, child);
-	return tiles;
-}
-
 static uint32_t tile_columns(const struct plan *plan, const struct nli_branch *branch)
 {
-	return (count_tiles(plan, branch) + plan->rows - 1) / plan->rows;
+	return (branch->tiles + plan->rows - 1) / plan->rows;
 }
 
 /* Pods are framed, where there are several. */
-static bool frames_children(const struct plan *plan, const struct nli_branch *branch)
+static double frame_columns(const struct nli_branch *branch)
 {
-	uint32_t pods = 0;
-
-	EACH_BRANCH(plan, branch, child)
-		pods += !is_tile(plan, child);
-	return pods > 1;
+	return branch->pods > 1 ? FRAME_COLUMNS : 0;
 }
 
 static void count_columns(struct plan *plan)
 {
-	for (uint32_t i = plan->tree.tiles; i < plan->tree.count; i++) {
-		struct nli_branch *branch = &plan->tree.all[i];
-		double frame = frames_children(plan, branch) ? FRAME_COLUMNS : 0;
-
+	for (struct nli_branch *branch = plan->branches; branch <= plan->root; branch++) {
 		branch->columns = tile_columns(plan, branch);
-		EACH_BRANCH(plan, branch, child)
-			if (!is_tile(plan, child))
-				branch->columns += plan->tree.all[child].columns + frame;
+		for (const struct nli_branch *pod = branch->first_child; pod;
+		     pod = pod->next_sibling)
+			if (!pod->is_tile)
+				branch->columns += pod->columns + frame_columns(branch);
 		branch->columns = fmax(branch->columns, 1);
 	}
 }
@@ -91,19 +64,17 @@ static double choose_column(const struct plan *plan)
 	const struct nli_scene *scene = plan->scene;
 	double wanted = 0;
 
-	for (uint32_t i = 0; i + 1 < plan->tree.count; i++) {
-		const struct nli_branch *branch = &plan->tree.all[i];
+	for (const struct nli_branch *branch = plan->branches; branch < plan->root; branch++) {
+		uint32_t head = branch->head, hosts = branch->hosts;
 
-		if (branch->head != NLI_NONE)
-			wanted = fmax(wanted, nli_box_full_width(scene, branch->head) /
-						      fmax(branch->columns, 1));
-		if (branch->hosts != NLI_NONE)
-			wanted = fmax(
-				wanted,
-				nli_box_full_width(scene, branch->hosts) /
-					fmax(sqrt(scene->boxes[branch->hosts].children) / 2, 1));
+		if (head != NLI_NONE)
+			wanted = fmax(wanted, nli_box_full_width(scene, head) / branch->columns);
+		if (hosts != NLI_NONE)
+			wanted = fmax(wanted,
+				      nli_box_full_width(scene, hosts) /
+					      fmax(sqrt(scene->boxes[hosts].children) / 2, 1));
 	}
-	return fmin(1.1 * wanted, WIDTH_MAX / plan->tree.all[plan->tree.count - 1].columns);
+	return fmin(1.1 * wanted, WIDTH_MAX / plan->root->columns);
 }
 
 static struct nli_rect room_at(const struct plan *plan, double x, double columns,
@@ -115,8 +86,8 @@ static struct nli_rect room_at(const struct plan *plan, double x, double columns
 				  band->height };
 }
 
-static void stretch(const struct plan *plan, struct band *band, uint32_t box, double columns,
-		    double most)
+static void grow_band(const struct plan *plan, struct band *band, uint32_t box, double columns,
+		      double most)
 {
 	const struct nli_box *whole = &plan->scene->boxes[box];
 	double width = room_at(plan, 0, columns, band).width;
@@ -133,16 +104,15 @@ static void stretch(const struct plan *plan, struct band *band, uint32_t box, do
 static void measure_bands(struct plan *plan)
 {
 	double tile = TILE_HEIGHT / plan->rows, y = 0;
+	double gap = 0; /* between a tile's leaves and its hosts */
 
-	for (uint32_t i = 0; i < plan->tree.count; i++) {
-		const struct nli_branch *branch = &plan->tree.all[i];
-
+	for (const struct nli_branch *branch = plan->branches; branch < plan->root; branch++) {
 		if (branch->head != NLI_NONE)
-			stretch(plan, &plan->bands[plan->scene->boxes[branch->head].tier],
-				branch->head, fmax(branch->columns, 1),
-				is_tile(plan, i) ? 0.3 * tile : HEAD_HEIGHT);
+			grow_band(plan, &plan->bands[plan->scene->boxes[branch->head].tier],
+				  branch->head, branch->columns,
+				  branch->is_tile ? 0.3 * tile : HEAD_HEIGHT);
 		if (branch->hosts != NLI_NONE)
-			stretch(plan, &plan->hosts, branch->hosts, 1, 0.52 * tile);
+			grow_band(plan, &plan->hosts, branch->hosts, 1, 0.52 * tile);
 	}
 	for (unsigned tier = NLI_NO_TIER; tier--;) {
 		plan->bands[tier].top = y;
@@ -151,53 +121,50 @@ static void measure_bands(struct plan *plan)
 			plan->top_tier = NLI_MAX(plan->top_tier, tier);
 		}
 	}
-	plan->tile_gap = !plan->bands[0].switches ? 0 : plan->rows > 1 ? 0.1 * tile : 0.2 * tile;
-	plan->hosts.top = y + plan->bands[0].height + plan->tile_gap;
-	plan->tile_height = 1.12 * (plan->bands[0].height + plan->tile_gap + plan->hosts.height);
+	if (plan->bands[0].switches)
+		gap = (plan->rows > 1 ? 0.1 : 0.2) * tile;
+	plan->hosts.top = y + plan->bands[0].height + gap;
+	plan->tile_height = 1.12 * (plan->bands[0].height + gap + plan->hosts.height);
 	plan->bottom = plan->hosts.top + plan->hosts.height;
 }
 
-static void place_tile(struct plan *plan, const struct nli_branch *tile, double x, double down)
+/* Place a tile's head or its hosts, which go into the box of its pod's `tiles` if there is one. */
+static void place_part(struct plan *plan, uint32_t box, struct nli_rect room, double down,
+		       uint32_t tiles)
 {
-	struct nli_rect head = room_at(plan, x, 1, &plan->bands[0]),
-			hosts = room_at(plan, x, 1, &plan->hosts);
-
-	head.y += down;
-	hosts.y += down;
-	plan->bottom = fmax(plan->bottom, hosts.y + hosts.height);
-	if (tile->head != NLI_NONE)
-		nli_box_place(plan->scene, tile->head, head);
-	if (tile->hosts != NLI_NONE)
-		nli_box_place(plan->scene, tile->hosts, hosts);
+	if (box == NLI_NONE)
+		return;
+	room.y += down;
+	nli_box_place(plan->scene, box, room);
+	if (tiles != NLI_NONE)
+		nli_box_adopt(plan->scene, tiles, box);
 }
 
 static void place_tiles(struct plan *plan, const struct nli_branch *branch, double x)
 {
 	struct nli_scene *scene = plan->scene;
 	uint32_t columns = tile_columns(plan, branch), nth = 0, row = 0;
-	uint32_t shelf = columns < count_tiles(plan, branch)
-				 ? nli_box_add(scene, NLI_BOX_SHELF, NLI_NONE)
-				 : NLI_NONE;
+	uint32_t tiles =
+		columns < branch->tiles ? nli_box_add(scene, NLI_BOX_TILES, NLI_NONE) : NLI_NONE;
 
-	EACH_BRANCH(plan, branch, child) {
-		const struct nli_branch *tile = &plan->tree.all[child];
+	for (const struct nli_branch *tile = branch->first_child; tile; tile = tile->next_sibling) {
+		double left = x + nth % columns * plan->column, down;
 
-		if (!is_tile(plan, child))
+		if (!tile->is_tile)
 			continue;
-		row = nth / columns;
-		place_tile(plan, tile, x + nth++ % columns * plan->column, row * plan->tile_height);
-		if (shelf != NLI_NONE && tile->head != NLI_NONE)
-			nli_box_adopt(scene, shelf, tile->head);
-		if (shelf != NLI_NONE && tile->hosts != NLI_NONE)
-			nli_box_adopt(scene, shelf, tile->hosts);
+		row = nth++ / columns;
+		down = row * plan->tile_height;
+		place_part(plan, tile->head, room_at(plan, left, 1, &plan->bands[0]), down, tiles);
+		place_part(plan, tile->hosts, room_at(plan, left, 1, &plan->hosts), down, tiles);
+		plan->bottom = fmax(plan->bottom, plan->hosts.top + down + plan->hosts.height);
 	}
-	if (shelf != NLI_NONE)
-		scene->boxes[shelf].rect =
+	if (tiles != NLI_NONE)
+		scene->boxes[tiles].rect =
 			(struct nli_rect){ x, plan->bands[0].top - plan->tile_height / 20,
 					   columns * plan->column, (row + 1) * plan->tile_height };
 }
 
-/* It bears the coordinates that its hosts begin with. Its height comes last. */
+/* Its label is the coordinates that its hosts begin with. Its height comes last. */
 static void add_frame(struct plan *plan, const struct nli_branch *pod, double x)
 {
 	struct nli_scene *scene = plan->scene;
@@ -221,17 +188,15 @@ static void add_frame(struct plan *plan, const struct nli_branch *pod, double x)
 /* NOLINTNEXTLINE(misc-no-recursion): once for each tier. */
 static void place_branch(struct plan *plan, const struct nli_branch *branch, double x)
 {
-	double frame = frames_children(plan, branch) ? FRAME_COLUMNS * plan->column : 0;
+	double frame = frame_columns(branch) * plan->column;
 	bool has_placed_tiles = false;
 
 	if (branch->head != NLI_NONE)
 		nli_box_place(plan->scene, branch->head,
 			      room_at(plan, x, branch->columns,
 				      &plan->bands[plan->scene->boxes[branch->head].tier]));
-	EACH_BRANCH(plan, branch, child) {
-		const struct nli_branch *pod = &plan->tree.all[child];
-
-		if (!is_tile(plan, child)) {
+	for (const struct nli_branch *pod = branch->first_child; pod; pod = pod->next_sibling) {
+		if (!pod->is_tile) {
 			if (frame > 0)
 				add_frame(plan, pod, x + frame / 2);
 			place_branch(plan, pod, x + frame / 2);
@@ -244,7 +209,18 @@ static void place_branch(struct plan *plan, const struct nli_branch *branch, dou
 	}
 }
 
-static void add_band(struct plan *plan, struct band band, unsigned tier, const char *label)
+static const char *band_label(const struct plan *plan, const struct band *band, unsigned tier)
+{
+	if (!band->switches)
+		return "Hosts";
+	if (!tier)
+		return plan->top_tier ? "Leaves" : "Switch";
+	if (band->directors)
+		return "Directors";
+	return tier > 1 && tier == plan->top_tier ? "Core" : "Spines";
+}
+
+static void add_band(struct plan *plan, struct band band, unsigned tier)
 {
 	struct nli_box *box;
 	double height = fmax(band.height, NLI_BOX_HEIGHT) + 2 * BAND_MARGIN;
@@ -252,57 +228,50 @@ static void add_band(struct plan *plan, struct band band, unsigned tier, const c
 	if (!band.switches && !band.hosts)
 		return;
 	box = &plan->scene->boxes[nli_box_add(plan->scene, NLI_BOX_BAND, NLI_NONE)];
-	box->rect = (struct nli_rect){ -CAPTION_WIDTH, band.top + (band.height - height) / 2,
-				       plan->tree.all[plan->tree.count - 1].columns * plan->column +
-					       CAPTION_WIDTH + BAND_MARGIN,
-				       height };
+	box->rect =
+		(struct nli_rect){ -CAPTION_WIDTH, band.top + (band.height - height) / 2,
+				   plan->root->columns * plan->column + CAPTION_WIDTH + BAND_MARGIN,
+				   height };
 	box->switches = band.switches;
 	box->hosts = band.hosts;
 	box->tier = tier;
-	snprintf(box->label, sizeof(box->label), "%s", label);
+	snprintf(box->label, sizeof(box->label), "%s", band_label(plan, &band, tier));
 }
 
 static void add_bands(struct plan *plan)
 {
-	struct band leaves = plan->bands[0];
-
-	for (unsigned tier = plan->top_tier; tier; tier--)
-		add_band(plan, plan->bands[tier], tier,
-			 plan->bands[tier].directors	      ? "Directors"
-			 : tier > 1 && tier == plan->top_tier ? "Core"
-							      : "Spines");
 	if (plan->rows > 1) {
-		leaves.height = plan->bottom - leaves.top;
-		leaves.hosts = plan->hosts.hosts;
+		plan->bands[0].height = plan->bottom - plan->bands[0].top;
+		plan->bands[0].hosts = plan->hosts.hosts;
 	}
-	add_band(plan, leaves, 0,
-		 !leaves.switches ? "Hosts"
-		 : plan->top_tier ? "Leaves"
-				  : "Switch");
+	for (unsigned tier = plan->top_tier + 1; tier--;)
+		add_band(plan, plan->bands[tier], tier);
 	if (plan->rows == 1)
-		add_band(plan, plan->hosts, 0, "Hosts");
+		add_band(plan, plan->hosts, 0);
 }
 
-bool nli_lay_out_tiers(const struct nli_boxes *cast)
+int nli_lay_out_tiers(const struct nli_layout *layout)
 {
-	struct plan plan = { .scene = cast->scene, .rows = 1 };
-	bool ok = nli_branches_build(&plan.tree, cast);
+	struct nli_scene *scene = layout->scene;
+	struct plan plan = { .scene = scene, .rows = 1 };
+	uint32_t tiles = 0;
 
-	if (ok) {
-		if (plan.tree.tiles > TILES_IN_A_ROW)
-			plan.rows =
-				(uint32_t)ceil(sqrt(plan.tree.tiles * TILE_HEIGHT / WIDTH_MAX / 2));
-		count_columns(&plan);
-		plan.column = choose_column(&plan);
-		measure_bands(&plan);
-		place_branch(&plan, &plan.tree.all[plan.tree.count - 1], 0);
-		for (struct nli_box *box = cast->scene->boxes;
-		     box < cast->scene->boxes + cast->scene->count; box++)
-			if (box->kind == NLI_BOX_FRAME)
-				box->rect.height =
-					plan.bottom + BAND_MARGIN + 6.0 * box->tier - box->rect.y;
-		add_bands(&plan);
-	}
-	free(plan.tree.all);
-	return ok;
+	plan.branches = nli_branches_new(layout, &plan.root);
+	if (!plan.branches)
+		return -ENOMEM;
+	while (plan.branches[tiles].is_tile)
+		tiles++;
+	if (tiles > TILES_IN_A_ROW)
+		plan.rows = (uint32_t)ceil(sqrt(tiles * TILE_HEIGHT / WIDTH_MAX / 2));
+	count_columns(&plan);
+	plan.column = choose_column(&plan);
+	measure_bands(&plan);
+	place_branch(&plan, plan.root, 0);
+	for (struct nli_box *box = scene->boxes; box < scene->boxes + scene->count; box++)
+		if (box->kind == NLI_BOX_FRAME)
+			box->rect.height =
+				plan.bottom + BAND_MARGIN + 6.0 * box->tier - box->rect.y;
+	add_bands(&plan);
+	free(plan.branches);
+	return 0;
 }

@@ -33,17 +33,18 @@ static void put_number(struct nli_xml_writer *out, const char *key, unsigned val
 	put(out, key, value == unknown ? "" : nli_decimal(value).text);
 }
 
-/* A host is told by the adapter of its first rail. */
-static uint32_t first_port(const struct nli_scene *scene, const struct nli_box *box)
+/* A host is described by the adapter of its first rail. */
+static uint32_t first_port(const struct netloc_fabric *fabric, const struct nli_box *box)
 {
-	return box->kind == NLI_BOX_HOST ? nli_host_port(scene->fabric, box->index, 0)
-					 : nli_node(scene->fabric, box->index)->first_port;
+	if (box->kind == NLI_BOX_HOST)
+		return nli_host_port(fabric, box->index, 0);
+	return nli_node(fabric, box->index)->first_port;
 }
 
 static void write_node(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t index)
 {
 	const struct nli_box *box = &scene->boxes[index];
-	const struct nli_port *port = nli_port(scene->fabric, first_port(scene, box));
+	const struct nli_port *port = nli_port(scene->fabric, first_port(scene->fabric, box));
 	const struct nli_node *node = nli_node(scene->fabric, port->node);
 
 	nli_xml_open(out, "node");
@@ -107,10 +108,9 @@ static void write_document(struct nli_xml_writer *out, const struct nli_scene *s
 
 int nli_graphml_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	const struct netloc_fabric *fabric = export->fabric;
 	struct nli_xml_writer out = { 0 };
 	struct nli_scene scene;
-	int rc = nli_scene_build(&scene, fabric, err);
+	int rc = nli_scene_build(&scene, export->fabric, err);
 
 	if (!rc && nli_xml_begin(&out, nli_xml_to_stream, stream) < 0)
 		rc = nli_fail_memory(err);

@@ -12,15 +12,16 @@
 
 #define RANK_WIDTH_MAX 48 /* nodes */
 #define RANKS (NLI_NO_TIER + 1) /* the hosts', and one for each tier */
-#define DETOURS_MAX 100 /* switches of a mesh, for Graphviz to lead its cables round them */
+#define SPLINES_MAX 100 /* switches of a mesh, for Graphviz to lead its cables round them */
 #define LINE_LETTERS 16
 #define POINTS_PER_LETTER 8.5
 #define POINTS_PER_INCH 72
 
 struct graph {
 	struct nli_scene scene;
-	uint32_t *stand_ins;
+	uint32_t *drawn_at; /* per box: itself, or the box that it is folded into */
 	bool *is_node; /* per box */
+	uint32_t widths[RANKS]; /* in nodes */
 	FILE *stream;
 };
 
@@ -29,44 +30,38 @@ static unsigned rank_of(const struct nli_box *box)
 	return box->switches ? box->tier + 1 : 0;
 }
 
-/* Leave in `widths` how many nodes each rank has. */
-static void find_nodes(struct graph *graph, uint32_t widths[RANKS])
+static void find_nodes(struct graph *graph)
 {
 	memset(graph->is_node, 0, graph->scene.count * sizeof(*graph->is_node));
-	memset(widths, 0, RANKS * sizeof(*widths));
+	memset(graph->widths, 0, sizeof(graph->widths));
 	for (uint32_t box = 0; box < graph->scene.count; box++) {
-		uint32_t node = graph->stand_ins[box];
+		uint32_t node = graph->drawn_at[box];
 
 		if (graph->scene.boxes[box].kind > NLI_BOX_ROUTER || graph->is_node[node])
 			continue;
 		graph->is_node[node] = true;
-		widths[rank_of(&graph->scene.boxes[node])]++;
+		graph->widths[rank_of(&graph->scene.boxes[node])]++;
 	}
 }
 
-/* Each round folds one level more, in the ranks that are still too wide. */
-static void fold(struct graph *graph)
+/* The first round folds the hosts, and each one level more in the ranks that are too wide. */
+static void fold(struct graph *graph, unsigned round)
 {
 	const struct nli_scene *scene = &graph->scene;
-	uint32_t widths[RANKS];
+	bool folds_hosts = !round && nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH];
+	uint32_t *widths = graph->widths;
 
-	for (unsigned round = 0; round < 3; round++) {
-		find_nodes(graph, widths);
-		for (uint32_t box = 0; box < scene->count; box++) {
-			const struct nli_box *node = &scene->boxes[graph->stand_ins[box]];
-			bool is_wide =
-				!scene->pitch &&
-				NLI_MAX(widths[rank_of(node)],
-					round && rank_of(node) < 2 ? NLI_MAX(widths[0], widths[1])
-								   : 0) > RANK_WIDTH_MAX;
+	/* From then on, leaves and their hosts fold together. */
+	if (round)
+		widths[0] = widths[1] = NLI_MAX(widths[0], widths[1]);
+	for (uint32_t box = 0; box < scene->count; box++) {
+		const struct nli_box *node = &scene->boxes[graph->drawn_at[box]];
+		bool is_wide = !scene->pitch && widths[rank_of(node)] > RANK_WIDTH_MAX;
 
-			if (node->parent != NLI_NONE &&
-			    (is_wide ||
-			     (!round && !node->switches &&
-			      nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH])))
-				graph->stand_ins[box] = node->parent;
-		}
+		if (node->parent != NLI_NONE && (is_wide || (folds_hosts && !node->switches)))
+			graph->drawn_at[box] = node->parent;
 	}
+	find_nodes(graph);
 }
 
 /* A switch and a host may have one name. */
@@ -103,7 +98,10 @@ static void print_node(const struct graph *graph, uint32_t index)
 	fprintf(graph->stream, "\t\t%s [label=\"", identify(&graph->scene, index).text);
 	print_wrapped(box->label, graph->stream);
 	if (nli_box_holds_others(box))
-		fprintf(graph->stream, "%s%s", *box->label ? "\\n" : "", nli_box_counts(box).text);
+		fprintf(graph->stream, "%s%s%s%s", *box->label ? "\\n" : "",
+			box->switches ? nli_counted(box->switches, "switch").text : "",
+			box->switches && box->hosts ? ", " : "",
+			box->hosts ? nli_counted(box->hosts, "host").text : "");
 	fprintf(graph->stream, "\", fillcolor=\"%s\"%s", box->switches ? "#dbe7f5" : "#eef1ea",
 		nli_box_holds_others(box) ? ", shape=box3d" : "");
 	if (graph->scene.pitch)
@@ -113,10 +111,10 @@ static void print_node(const struct graph *graph, uint32_t index)
 	fputs("];\n", graph->stream);
 }
 
-static void print_ranks(const struct graph *graph, const uint32_t widths[RANKS])
+static void print_ranks(const struct graph *graph)
 {
 	for (unsigned rank = RANKS; rank--;) {
-		if (!widths[rank])
+		if (!graph->widths[rank])
 			continue;
 		fprintf(graph->stream, "\t{\n%s", graph->scene.pitch ? "" : "\t\trank=same;\n");
 		for (uint32_t box = 0; box < graph->scene.count; box++)
@@ -127,18 +125,18 @@ static void print_ranks(const struct graph *graph, const uint32_t widths[RANKS])
 }
 
 /* The ranks move apart as they widen, which keeps the shape of a screen. */
-static void print_head(const struct graph *graph, const uint32_t widths[RANKS])
+static void print_head(const struct graph *graph)
 {
 	double widest = 0, ranks = 0;
 
 	for (unsigned rank = 0; rank < RANKS; rank++) {
-		widest = fmax(widest, widths[rank]);
-		ranks += widths[rank] > 0;
+		widest = fmax(widest, graph->widths[rank]);
+		ranks += graph->widths[rank] > 0;
 	}
 	fprintf(graph->stream, "graph \"%s\" {\n", nli_fabric_name(graph->scene.fabric));
 	if (graph->scene.pitch)
 		fprintf(graph->stream, "\tlayout=neato;\n\tsplines=%s;\n",
-			widest <= DETOURS_MAX ? "true" : "line");
+			widest <= SPLINES_MAX ? "true" : "line");
 	else
 		fprintf(graph->stream,
 			"\tsplines=line;\n\tranksep=%.1f;\n\tnslimit=4;\n\tmclimit=0.5;\n",
@@ -152,8 +150,7 @@ static void print_head(const struct graph *graph, const uint32_t widths[RANKS])
 
 static void print_edges(const struct graph *graph, const struct nli_bundles *bundles)
 {
-	for (const struct nli_bundle *bundle = bundles->items;
-	     bundle < bundles->items + bundles->count; bundle++) {
+	NLI_EACH(bundle, bundles) {
 		const struct nli_box *boxes = graph->scene.boxes;
 		bool is_upright = rank_of(&boxes[bundle->upper]) >= rank_of(&boxes[bundle->lower]);
 
@@ -166,32 +163,37 @@ static void print_edges(const struct graph *graph, const struct nli_bundles *bun
 }
 
 /* Unless all is wanted, hosts are folded, and so are the switches of a tier too wide to read. */
+static int print_graph(struct graph *graph, bool wants_all)
+{
+	struct nli_bundles bundles = { 0 };
+
+	for (uint32_t box = 0; box < graph->scene.count; box++)
+		graph->drawn_at[box] = box;
+	find_nodes(graph);
+	for (unsigned round = 0; !wants_all && round < 3; round++)
+		fold(graph, round);
+	if (nli_bundles_build(&bundles, &graph->scene, graph->drawn_at, NULL) < 0)
+		return -ENOMEM;
+	print_head(graph);
+	print_ranks(graph);
+	print_edges(graph, &bundles);
+	fputs("}\n", graph->stream);
+	free(bundles.items);
+	return 0;
+}
+
 int nli_dot_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	const struct netloc_fabric *fabric = export->fabric;
-	bool folds = !export->wants_all;
 	struct graph graph = { .stream = stream };
-	struct nli_bundles bundles = { 0 };
-	uint32_t widths[RANKS];
-	bool ok = !nli_scene_build(&graph.scene, fabric, err) &&
-		  (graph.stand_ins = nli_indices_new(graph.scene.count)) &&
-		  (graph.is_node = NLI_NEW(bool, graph.scene.count));
+	int rc = nli_scene_build(&graph.scene, export->fabric, err);
 
-	for (uint32_t box = 0; ok && box < graph.scene.count; box++)
-		graph.stand_ins[box] = box;
-	if (ok && folds)
-		fold(&graph);
-	ok = ok && nli_bundles_build(&bundles, &graph.scene, graph.stand_ins, NULL);
-	if (ok) {
-		find_nodes(&graph, widths);
-		print_head(&graph, widths);
-		print_ranks(&graph, widths);
-		print_edges(&graph, &bundles);
-		fputs("}\n", stream);
-	}
-	free(bundles.items);
+	graph.drawn_at = nli_indices_new(graph.scene.count);
+	graph.is_node = NLI_NEW(bool, graph.scene.count);
+	if (!rc &&
+	    (!graph.drawn_at || !graph.is_node || print_graph(&graph, export->wants_all) < 0))
+		rc = nli_fail_memory(err);
 	free(graph.is_node);
-	free(graph.stand_ins);
+	free(graph.drawn_at);
 	nli_scene_release(&graph.scene);
-	return ok ? 0 : nli_fail_memory(err);
+	return rc;
 }
