@@ -27,7 +27,7 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned number;
 
-	/* Once the format is known, so is the stump of a line. */
+	/* Once the format is known, so is a line that was cut short. */
 	return take_kind(&cursor) && nli_take_decimal(&cursor, UINT16_MAX, &number) &&
 	       ((state && nli_at_end(cursor)) ||
 		(nli_take_decimal(&cursor, 999, &number) && (state || nli_begins(cursor, "0x"))));
@@ -50,7 +50,7 @@ static bool take_end(char **cursor, struct end *end)
 	return true;
 }
 
-static void tell(struct nli_builder *builder, const struct end *end)
+static void add_end(struct nli_builder *builder, const struct end *end)
 {
 	nli_builder_add_node(builder, &end->node);
 	nli_builder_add_port(builder, &end->port);
@@ -58,52 +58,43 @@ static void tell(struct nli_builder *builder, const struct end *end)
 
 static bool take_cable(char *cursor, struct end *near, struct end *far)
 {
-	char *own, *other, *separator;
+	char *both, *separator;
 
 	if (!take_end(&cursor, far) || !nli_take(&cursor, "(") ||
-	    !nli_take_quoted(&cursor, '\'', &own) || !nli_take(&cursor, ")") ||
-	    !(separator = strstr(own, "' - '")))
+	    !nli_take_quoted(&cursor, '\'', &both) || !nli_take(&cursor, ")"))
 		return false;
-	other = separator + strlen("' - '");
+	separator = strstr(both, "' - '");
+	if (!separator)
+		return false;
 	*separator = '\0';
-	near->node.description = own;
-	far->node.description = other;
+	near->node.description = both;
+	far->node.description = separator + strlen("' - '");
 	near->port.peer_guid = far->node.guid;
 	near->port.peer_number = far->port.number;
 	return true;
 }
 
-static bool read_port(struct nli_builder *builder, char *cursor)
+static void read_line(struct nli_dump *dump, char *cursor)
 {
 	struct end near = { 0 }, far = { .node.from_peer = true, .port.from_peer = true };
-	uint8_t lanes = 0, speed = 0;
+	bool valid = take_end(&cursor, &near), has_cable;
 	char *description;
 
-	if (!take_end(&cursor, &near))
-		return false;
-	nli_take_width(&cursor, &lanes);
-	nli_take_speed(&cursor, &speed);
+	nli_take_width(&cursor, &near.port.lanes);
+	nli_take_speed(&cursor, &near.port.speed);
 	cursor += strcspn(cursor, "-'");
-	if (nli_take(&cursor, "-")) {
-		if (!take_cable(cursor, &near, &far))
-			return false;
-		/* A port without a cable shows a rate too, which means nothing. */
-		near.port.lanes = lanes;
-		near.port.speed = speed;
-		tell(builder, &far);
-	} else if (nli_take_quoted(&cursor, '\'', &description)) {
+	has_cable = nli_take(&cursor, "-");
+	if (valid && has_cable && take_cable(cursor, &near, &far)) {
+		add_end(dump->builder, &far);
+		add_end(dump->builder, &near);
+	} else if (valid && !has_cable && nli_take_quoted(&cursor, '\'', &description)) {
 		near.node.description = description;
+		/* A port without a cable shows a rate too, which means nothing. */
+		near.port.lanes = near.port.speed = 0;
+		add_end(dump->builder, &near);
 	} else {
-		return false;
-	}
-	tell(builder, &near);
-	return true;
-}
-
-static void read_line(struct nli_dump *dump, char *line)
-{
-	if (!read_port(dump->builder, line))
 		nli_dump_damaged(dump, 0);
+	}
 }
 
 const struct nli_dump_format nli_ibnetdiscover_ports_format = { 1, claims, read_line, NULL };

@@ -74,7 +74,7 @@ static uint8_t take_word(char **cursor, const struct word *words)
 	return words->kind;
 }
 
-/* "S-0002c90300000100" tells a kind and a GUID. */
+/* "S-0002c90300000100" gives a kind and a GUID. */
 static uint8_t parse_id(char *id, uint64_t *guid)
 {
 	uint8_t kind = take_word(&id, id_words);
@@ -113,26 +113,23 @@ static bool claims(const char *line, const void *state)
 
 static bool read_setting(struct topology *topology, char *cursor)
 {
-	uint8_t kind = take_word(&cursor, guid_words);
 	struct nli_node_fact *next = &topology->next;
 	uint64_t value = 0;
 	bool valid;
 
-	if (kind) {
+	if (take_word(&cursor, guid_words)) {
 		valid = nli_take_hex(&cursor, &next->guid);
 		if (nli_take(&cursor, "("))
 			nli_take_hex(&cursor, &topology->next_port_guid);
-		return valid;
-	}
-	if (nli_take(&cursor, "sysimgguid="))
-		return nli_take_hex(&cursor, &next->system_guid);
-	if (nli_take(&cursor, "vendid=")) {
+	} else if (nli_take(&cursor, "sysimgguid=")) {
+		valid = nli_take_hex(&cursor, &next->system_guid);
+	} else if (nli_take(&cursor, "vendid=")) {
 		valid = nli_take_hex(&cursor, &value);
 		next->vendor_id = (uint32_t)value;
-		return valid;
+	} else {
+		valid = nli_take(&cursor, "devid=") && nli_take_hex(&cursor, &value);
+		next->device_id = (uint16_t)value;
 	}
-	valid = nli_take(&cursor, "devid=") && nli_take_hex(&cursor, &value);
-	next->device_id = (uint16_t)value;
 	return valid;
 }
 
@@ -196,7 +193,8 @@ static bool read_node(struct nli_dump *dump, char *cursor)
 	node.description = description || parse_id(id, &named) ? description : id;
 	nli_builder_add_node(dump->builder, &node);
 	define(dump, id, node.guid);
-	if ((cursor = strstr(cursor, "lid")))
+	cursor = strstr(cursor, "lid");
+	if (cursor)
 		take_address(&cursor, &port0);
 	if (node.kind == NLI_KIND_SWITCH)
 		nli_builder_add_port(dump->builder, &port0);
@@ -204,7 +202,7 @@ static bool read_node(struct nli_dump *dump, char *cursor)
 }
 
 /* [13][ext 6](2c90300000101) */
-static bool take_socket(char **cursor, uint8_t *number, uint64_t *guid)
+static bool take_port(char **cursor, uint8_t *number, uint64_t *guid)
 {
 	unsigned value, panel;
 
@@ -242,13 +240,13 @@ static void take_comment(char *cursor, struct cable *cable)
 static bool read_port(struct nli_dump *dump, char *cursor)
 {
 	struct topology *topology = dump->state;
-	struct cable cable = { .near.node_guid = topology->node, .line = dump->input->line }, *slot;
+	struct cable cable = { .near.node_guid = topology->node, .line = dump->input->line };
 	bool is_cut;
 	char *id;
 
-	if (!topology->node || !take_socket(&cursor, &cable.near.number, &cable.near.guid) ||
+	if (!topology->node || !take_port(&cursor, &cable.near.number, &cable.near.guid) ||
 	    !nli_take_text(&cursor, '"', "\"", &id) ||
-	    !take_socket(&cursor, &cable.near.peer_number, &cable.far_guid))
+	    !take_port(&cursor, &cable.near.peer_number, &cable.far_guid))
 		return false;
 	snprintf(cable.far_id, sizeof(cable.far_id), "%s", id);
 	take_comment(cursor, &cable);
@@ -260,10 +258,10 @@ static bool read_port(struct nli_dump *dump, char *cursor)
 	if (topology->cables.count == NLI_PORTS_MAX)
 		nli_builder_fail(dump->builder, -EFBIG, "there are more than %d ports",
 				 NLI_PORTS_MAX);
-	else if (!(slot = NLI_APPEND(&topology->cables)))
-		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+	else if (NLI_APPEND(&topology->cables))
+		topology->cables.items[topology->cables.count - 1] = cable;
 	else
-		*slot = cable;
+		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
 	return !is_cut;
 }
 
@@ -273,7 +271,7 @@ static int compare_ids(const void *a, const void *b)
 	return strcmp(a, b);
 }
 
-static void tell_cable(struct nli_dump *dump, struct cable *cable)
+static void add_cable(struct nli_dump *dump, struct cable *cable)
 {
 	const struct topology *topology = dump->state;
 	const struct definition *far =
@@ -286,9 +284,10 @@ static void tell_cable(struct nli_dump *dump, struct cable *cable)
 				      .from_peer = true };
 
 	nli_builder_set_line(dump->builder, cable->line);
+	node.kind = far ? NLI_KIND_UNKNOWN : parse_id(cable->far_id, &node.guid);
 	if (far)
 		node.guid = far->guid;
-	else if ((node.kind = parse_id(cable->far_id, &node.guid)))
+	else if (node.kind)
 		nli_builder_add_node(dump->builder, &node);
 	else
 		nli_builder_add_gap(dump->builder, cable->near.node_guid, cable->near.number,
@@ -303,8 +302,8 @@ static void check_ending(struct nli_dump *dump)
 	const struct topology *topology = dump->state;
 	bool has_origin = !topology->origin;
 
-	for (size_t i = 0; i < topology->definitions.count; i++)
-		has_origin |= topology->definitions.items[i].guid == topology->origin;
+	NLI_EACH(definition, &topology->definitions)
+		has_origin |= definition->guid == topology->origin;
 	nli_builder_set_line(dump->builder, topology->next_line);
 	if (topology->next_line)
 		nli_builder_add_gap(dump->builder, 0, NLI_NONE,
@@ -324,8 +323,8 @@ static void end(struct nli_dump *dump)
 		qsort(topology->definitions.items, topology->definitions.count,
 		      sizeof(struct definition), compare_ids);
 	check_ending(dump);
-	for (size_t i = 0; i < topology->cables.count; i++)
-		tell_cable(dump, &topology->cables.items[i]);
+	NLI_EACH(cable, &topology->cables)
+		add_cable(dump, cable);
 	free(topology->definitions.items);
 	free(topology->cables.items);
 	*topology = (struct topology){ 0 };

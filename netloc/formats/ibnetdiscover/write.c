@@ -31,21 +31,12 @@ static struct description describe(const struct netloc_fabric *fabric, const str
 	return description;
 }
 
-/* The port that holds the addresses by which this one is reached. */
-static const struct nli_port *addressed(const struct netloc_fabric *fabric,
-					const struct nli_port *port)
-{
-	const struct nli_node *node = nli_node(fabric, port->node);
-
-	return node->kind == NLI_KIND_SWITCH ? nli_port(fabric, node->first_port) : port;
-}
-
 static void write_address(const struct nli_port *port, FILE *stream)
 {
 	fprintf(stream, "lid %u lmc %d", port->lid, NLI_MAX(nli_port_lmc(port), 0));
 }
 
-static void write_socket(const struct nli_port *port, FILE *stream)
+static void write_port(const struct nli_port *port, FILE *stream)
 {
 	fprintf(stream, "[%u]", port->number);
 	if (port->guid)
@@ -57,27 +48,29 @@ static void write_cable(const struct netloc_fabric *fabric, const struct nli_por
 {
 	const struct nli_port *peer = nli_port(fabric, port->peer);
 	const struct nli_node *far = nli_node(fabric, peer->node);
+	/* A switch's LID is that of its port 0. */
+	uint32_t addressed = far->kind == NLI_KIND_SWITCH ? far->first_port : port->peer;
 	struct description description = describe(fabric, far);
 	struct nli_word rate = nli_rate_name(port->lanes, port->speed);
 
 	/* ibsim takes "x=y" on such a line for an option; the node's own line has the true text. */
 	for (char *c = description.text; (c = strchr(c, '='));)
 		*c = '_';
-	write_socket(port, stream);
+	write_port(port, stream);
 	fprintf(stream, "\t\"%c-%016" PRIx64 "\"", kinds[far->kind].letter, far->guid);
-	write_socket(peer, stream);
+	write_port(peer, stream);
 	fputs("\t\t# ", stream);
 	if (!nli_is_switch(fabric, port->node)) {
 		write_address(port, stream);
 		fputc(' ', stream);
 	}
-	fprintf(stream, "\"%s\" lid %u%s%s\n", description.text, addressed(fabric, peer)->lid,
+	fprintf(stream, "\"%s\" lid %u%s%s\n", description.text, nli_port(fabric, addressed)->lid,
 		*rate.text ? " " : "", rate.text);
 }
 
-static void write_node(const struct netloc_fabric *fabric, const struct nli_node *node,
-		       FILE *stream)
+static void write_node(const struct netloc_fabric *fabric, uint32_t index, FILE *stream)
 {
+	const struct nli_node *node = nli_node(fabric, index);
 	const struct nli_port *port0 = nli_port(fabric, nli_node_port(node, 0));
 
 	fprintf(stream, "\nvendid=0x%x\ndevid=0x%x\n", node->vendor_id, node->device_id);
@@ -94,9 +87,9 @@ static void write_node(const struct netloc_fabric *fabric, const struct nli_node
 		write_address(port0, stream);
 	}
 	fputc('\n', stream);
-	for (unsigned number = 1; number <= node->last_port; number++)
-		if (nli_port(fabric, nli_node_port(node, number))->peer != NLI_NONE)
-			write_cable(fabric, nli_port(fabric, nli_node_port(node, number)), stream);
+	NLI_EACH_PORT(fabric, index, port)
+		if (nli_port(fabric, port)->peer != NLI_NONE)
+			write_cable(fabric, nli_port(fabric, port), stream);
 }
 
 int nli_ibnetdiscover_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
@@ -111,7 +104,7 @@ int nli_ibnetdiscover_write(const struct nli_export *export, FILE *stream, struc
 	for (int switches = 1; switches >= 0; switches--)
 		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
 			if (nli_is_switch(fabric, node) == switches)
-				write_node(fabric, nli_node(fabric, node), stream);
+				write_node(fabric, node, stream);
 	/* ibsim needs a blank line after every record. */
 	fputc('\n', stream);
 	return 0;

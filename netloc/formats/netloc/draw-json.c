@@ -15,75 +15,72 @@
 
 struct drawing {
 	const struct nli_export *export;
-	struct nli_netloc_graph view;
-	json_t *nodes, *edges, *links;
-	json_t *topologies; /* an object: each one's position, by name */
+	struct nli_netloc_graph graph;
+	json_t *edges, *links;
+	json_t *topologies; /* their names */
+	json_t *positions; /* among those, by name */
 	json_t **edges_of; /* per vertex: the ids of those that leave it */
-	bool failed;
 };
 
-static json_t *list_partitions(struct nli_partition_set membership)
+static json_t *list_partitions(struct nli_partition_set set)
 {
 	json_t *list = json_array();
 
-	for (uint32_t i = 0; (i = nli_partition_set_next(&membership, i)) != NLI_NONE; i++)
+	for (uint32_t i = 0; (i = nli_partition_set_next(&set, i)) != NLI_NONE; i++)
 		nli_json_push(&list, json_integer(i));
 	return list;
 }
 
 static json_t *vertex_id(const struct drawing *drawing, uint32_t vertex)
 {
-	return json_string(nli_vertex_id(&drawing->view.vertices[vertex]).text);
+	return json_string(nli_vertex_id(&drawing->graph.vertices[vertex]).text);
 }
 
-/* What an edge and a link have in common, and then `more`. */
+/* What an edge and a link have in common. */
 static json_t *describe_links(struct drawing *drawing, uint32_t id, uint32_t reverse,
-			      const struct nli_edge *edge, json_t *more)
+			      const struct nli_edge *edge)
 {
-	const struct nli_netloc_graph *view = &drawing->view;
-	uint64_t mbps = nli_netloc_graph_mbps(view, edge->first_link, edge->link_count);
+	const struct nli_netloc_graph *graph = &drawing->graph;
+	uint64_t mbps = nli_netloc_graph_mbps(graph, edge->first_link, edge->link_count);
 	const struct nli_member members[] = {
 		{ "id", json_integer(id) },
 		{ "from", vertex_id(drawing, edge->from) },
 		{ "to", vertex_id(drawing, edge->to) },
 		{ "gbits", nli_json_gbps(mbps ? mbps : (uint64_t)UNKNOWN_MBPS * edge->link_count) },
 		{ "reverse", json_integer(reverse) },
-		{ "part", list_partitions(nli_partition_set_of_links(view, edge->first_link,
+		{ "part", list_partitions(nli_partition_set_of_links(graph, edge->first_link,
 								     edge->link_count)) },
 	};
 
-	return nli_json_join(NLI_JSON_OBJECT(members), more);
+	return NLI_JSON_OBJECT(members);
 }
 
 static void add_link(struct drawing *drawing, const struct nli_edge *edge, uint32_t link)
 {
-	const struct nli_netloc_graph *view = &drawing->view;
-	const struct nli_port *port = nli_port(view->fabric, view->links[link]);
-	const struct nli_member members[] = {
-		{ "src_port", json_integer(port->number) },
-		{ "dst_port", json_integer(nli_port(view->fabric, port->peer)->number) },
-		{ "width", json_string(nli_netloc_graph_width(view, link).text) },
-		{ "speed", json_string(nli_netloc_graph_speed(view, link)) },
-	};
+	const struct nli_netloc_graph *graph = &drawing->graph;
+	const struct nli_port *port = nli_port(graph->fabric, graph->links[link]);
+	json_t *record = describe_links(drawing, link, nli_netloc_graph_reverse(graph, link),
+					&(struct nli_edge){ edge->from, edge->to, link, 1 });
 
-	nli_json_push(&drawing->links,
-		      describe_links(drawing, link, nli_netloc_graph_reverse(view, link),
-				     &(struct nli_edge){ edge->from, edge->to, link, 1 },
-				     NLI_JSON_OBJECT(members)));
+	nli_json_set(&record, "src_port", json_integer(port->number));
+	nli_json_set(&record, "dst_port",
+		     json_integer(nli_port(graph->fabric, port->peer)->number));
+	nli_json_set(&record, "width", json_string(nli_netloc_graph_width(graph, link).text));
+	nli_json_set(&record, "speed", json_string(nli_netloc_graph_speed(graph, link)));
+	nli_json_push(&drawing->links, record);
 }
 
 /* It takes over `subedges`. */
 static void add_edge(struct drawing *drawing, uint32_t id, uint32_t reverse,
 		     const struct nli_edge *edge, json_t *subedges)
 {
-	json_t *links = json_array();
+	json_t *record = describe_links(drawing, id, reverse, edge), *links = json_array();
 
 	for (uint32_t i = 0; i < edge->link_count; i++)
 		nli_json_push(&links, json_integer(edge->first_link + i));
-
-	const struct nli_member members[] = { { "links", links }, { "subedges", subedges } };
-	nli_json_push(&drawing->edges,
-		      describe_links(drawing, id, reverse, edge, NLI_JSON_OBJECT(members)));
+	nli_json_set(&record, "links", links);
+	nli_json_set(&record, "subedges", subedges);
+	nli_json_push(&drawing->edges, record);
 }
 
 static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
@@ -91,7 +88,7 @@ static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
 	uint32_t reverse = NLI_NONE;
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count; link++) {
-		reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(&drawing->view, link));
+		reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(&drawing->graph, link));
 		add_link(drawing, edge, link);
 	}
 	add_edge(drawing, edge->first_link, reverse, edge, json_array());
@@ -100,14 +97,14 @@ static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
 /* A neighbour of a virtual vertex lists the virtual edge; a member lists its real ones. */
 static void add_top_edge(struct drawing *drawing, uint32_t index)
 {
-	const struct nli_netloc_graph *view = &drawing->view;
-	const struct nli_edge *edge = &view->edges[index];
-	uint32_t back = view->links[nli_netloc_graph_reverse(view, edge->first_link)];
-	bool is_virtual = edge->from >= view->real_count || edge->to >= view->real_count;
+	const struct nli_netloc_graph *graph = &drawing->graph;
+	const struct nli_edge *edge = &graph->edges[index];
+	uint32_t back = graph->links[nli_netloc_graph_reverse(graph, edge->first_link)];
+	bool is_virtual = edge->from >= graph->real_count || edge->to >= graph->real_count;
 	json_t *subedges = is_virtual ? json_array() : NULL;
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count;) {
-		struct nli_edge real = nli_netloc_graph_real_edge(view, link);
+		struct nli_edge real = nli_netloc_graph_real_edge(graph, link);
 
 		add_real_edge(drawing, &real);
 		if (!is_virtual || real.from != edge->from)
@@ -118,9 +115,9 @@ static void add_top_edge(struct drawing *drawing, uint32_t index)
 	}
 	if (!is_virtual)
 		return;
-	add_edge(drawing, view->link_count + index, view->link_count + view->edge_of_port[back],
+	add_edge(drawing, graph->link_count + index, graph->link_count + graph->edge_of_port[back],
 		 edge, subedges);
-	nli_json_push(&drawing->edges_of[edge->from], json_integer(view->link_count + index));
+	nli_json_push(&drawing->edges_of[edge->from], json_integer(graph->link_count + index));
 }
 
 static json_t *find_topology(struct drawing *drawing, const char *host)
@@ -132,96 +129,90 @@ static json_t *find_topology(struct drawing *drawing, const char *host)
 		name = nli_host_xml_reference(directory, host);
 	if (!nli_is_name(name.text))
 		return json_integer(-1);
-	if (!json_object_get(drawing->topologies, name.text))
-		nli_json_set(&drawing->topologies, name.text,
-			     json_integer((json_int_t)json_object_size(drawing->topologies)));
-	return json_incref(json_object_get(drawing->topologies, name.text));
+	if (!json_object_get(drawing->positions, name.text)) {
+		nli_json_set(&drawing->positions, name.text,
+			     json_integer((json_int_t)json_array_size(drawing->topologies)));
+		nli_json_push(&drawing->topologies, json_string(name.text));
+	}
+	return json_incref(json_object_get(drawing->positions, name.text));
 }
 
-static json_t *list_members(struct drawing *drawing, const struct nli_vertex *vertex)
+static json_t *describe_node(struct drawing *drawing, uint32_t index)
 {
-	json_t *list = json_array();
+	const struct nli_netloc_graph *graph = &drawing->graph;
+	const struct nli_vertex *vertex = &graph->vertices[index];
+	struct nli_word id = nli_vertex_id(vertex);
+	struct nli_label description = nli_netloc_graph_description(graph->fabric, vertex->node);
+	json_t *merged = json_array();
 
 	for (uint32_t i = 0; i < vertex->member_count; i++)
-		nli_json_push(&list,
-			      vertex_id(drawing, drawing->view.members[vertex->first_member + i]));
-	return list;
-}
+		nli_json_push(&merged,
+			      vertex_id(drawing, graph->members[vertex->first_member + i]));
 
-static void add_node(struct drawing *drawing, uint32_t index)
-{
-	const struct nli_netloc_graph *view = &drawing->view;
-	const struct nli_vertex *vertex = &view->vertices[index];
-	bool is_host = index < view->host_count;
-	const char *host =
-		is_host && nli_node(view->fabric, vertex->node)->naming != NLI_NAMING_GUID
-			? nli_node_name(view->fabric, vertex->node)
-			: "";
 	const struct nli_member members[] = {
-		{ "id", vertex_id(drawing, index) },
-		{ "desc", vertex->member_count ? vertex_id(drawing, index)
-					       : json_string(nli_netloc_graph_description(
-								     view->fabric, vertex->node)
-								     .text) },
-		{ "hostname", json_string(host) },
-		{ "type", json_string(is_host ? "host" : "switch") },
-		{ "topo", find_topology(drawing, host) },
+		{ "id", json_string(id.text) },
+		{ "desc", json_string(vertex->member_count ? id.text : description.text) },
+		{ "hostname", json_string(nli_vertex_host(graph, index)) },
+		{ "type", json_string(index < graph->host_count ? "host" : "switch") },
+		{ "topo", find_topology(drawing, nli_vertex_host(graph, index)) },
 		{ "merged", json_integer(vertex->top != index) },
-		{ "sub", list_members(drawing, vertex) },
+		{ "sub", merged },
 		{ "edges", json_incref(drawing->edges_of[index]) },
-		{ "part", list_partitions(nli_partition_set_of_vertex(view, index)) },
+		{ "part", list_partitions(nli_partition_set_of_vertex(graph, index)) },
 	};
 
-	nli_json_push(&drawing->nodes, NLI_JSON_OBJECT(members));
+	return NLI_JSON_OBJECT(members);
 }
 
-/* On anything else, or on a tree of two nodes, the viewer's radial layout throws or never ends. */
-static bool is_tree(struct drawing *drawing)
+/* On anything but a tree of over two nodes, the viewer's radial layout throws or never ends. */
+static json_t *describe_type(const struct nli_netloc_graph *graph)
 {
-	const struct nli_netloc_graph *view = &drawing->view;
-	uint32_t *sets = nli_indices_new(view->vertex_count), vertices = 0;
-	bool has_cycle = false;
+	uint32_t *sets = nli_indices_new(graph->vertex_count), vertices = 0;
+	bool is_tree = true;
 
-	drawing->failed |= !sets;
-	for (uint32_t vertex = 0; sets && vertex < view->vertex_count; vertex++)
+	if (!sets)
+		return NULL;
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
 		sets[vertex] = vertex;
-	for (const struct nli_edge *edge = view->edges;
-	     sets && edge < view->edges + view->edge_count; edge++) {
-		vertices += edge == view->edges || edge->from != edge[-1].from;
+	for (const struct nli_edge *edge = graph->edges; edge < graph->edges + graph->edge_count;
+	     edge++) {
+		vertices += edge == graph->edges || edge->from != edge[-1].from;
 		if (edge->from > edge->to)
 			continue;
-		has_cycle |= nli_set_find(sets, edge->from) == nli_set_find(sets, edge->to);
+		is_tree &= nli_set_find(sets, edge->from) != nli_set_find(sets, edge->to);
 		nli_set_join(sets, edge->from, edge->to);
 	}
 	free(sets);
-	return !has_cycle && vertices > 2 && view->edge_count == 2 * (vertices - 1);
+	is_tree &= vertices > 2 && graph->edge_count == 2 * (vertices - 1);
+	return json_string(is_tree ? "tree" : "graph");
 }
 
 static json_t *describe_all(struct drawing *drawing)
 {
-	const struct nli_netloc_graph *view = &drawing->view;
-	json_t *partitions = json_array(), *topologies = json_array(), *position;
-	const char *name;
+	const struct nli_netloc_graph *graph = &drawing->graph;
+	json_t *partitions = json_array(), *nodes = json_array();
 
-	drawing->nodes = json_array();
 	drawing->edges = json_array();
 	drawing->links = json_array();
-	for (uint32_t edge = 0; edge < view->edge_count; edge++)
+	drawing->topologies = json_array();
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+		drawing->edges_of[vertex] = json_array();
+	for (uint32_t edge = 0; edge < graph->edge_count; edge++)
 		add_top_edge(drawing, edge);
-	/* The viewer cannot size a node without edges. */
-	for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
-		if (json_array_size(drawing->edges_of[vertex]))
-			add_node(drawing, vertex);
-	for (size_t i = 0; i < view->partitions.count; i++)
-		nli_json_push(&partitions, json_string(view->partitions.items[i].name));
-	json_object_foreach(drawing->topologies, name, position)
-		nli_json_push(&topologies, json_string(name));
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++) {
+		/* The viewer cannot size a node without edges. A lost list must spoil the rest. */
+		if (!drawing->edges_of[vertex] || json_array_size(drawing->edges_of[vertex]))
+			nli_json_push(&nodes, describe_node(drawing, vertex));
+		json_decref(drawing->edges_of[vertex]);
+	}
+	NLI_EACH(partition, &graph->partitions)
+		nli_json_push(&partitions, json_string(partition->name));
 
 	const struct nli_member members[] = {
-		{ "type", json_string(is_tree(drawing) ? "tree" : "graph") },
+		{ "type", describe_type(graph) },
 		{ "partitions", partitions },
-		{ "hwloctopos", topologies },
-		{ "nodes", drawing->nodes },
+		{ "hwloctopos", drawing->topologies },
+		{ "nodes", nodes },
 		{ "edges", drawing->edges },
 		{ "links", drawing->links },
 		{ "paths", json_array() },
@@ -232,27 +223,16 @@ static json_t *describe_all(struct drawing *drawing)
 
 int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	struct drawing drawing = { .export = export, .topologies = json_object() };
-	int rc = nli_netloc_graph_build(&drawing.view, export->fabric, NLI_NETLOC_JSON, err);
-	uint32_t vertices = drawing.view.vertex_count;
-	json_t *all = NULL;
+	struct drawing drawing = { .export = export, .positions = json_object() };
+	int rc = nli_netloc_graph_build(&drawing.graph, export->fabric, NLI_NETLOC_JSON, err);
 
-	drawing.edges_of = NLI_NEW(json_t *, vertices);
-	for (uint32_t i = 0; drawing.edges_of && i < vertices; i++)
-		drawing.edges_of[i] = json_array();
-	if (!rc && drawing.edges_of)
-		all = describe_all(&drawing);
-	for (uint32_t i = 0; drawing.edges_of && i < vertices; i++) {
-		drawing.failed |= !drawing.edges_of[i];
-		json_decref(drawing.edges_of[i]);
-	}
-	if (!rc && (drawing.failed || !drawing.topologies))
+	drawing.edges_of = NLI_NEW(json_t *, drawing.graph.vertex_count);
+	if (!rc && !drawing.edges_of)
 		rc = nli_fail_memory(err);
 	if (!rc)
-		rc = nli_json_print_with(json_incref(all), JSON_COMPACT, stream, err);
+		rc = nli_json_print_with(describe_all(&drawing), JSON_COMPACT, stream, err);
 	free(drawing.edges_of);
-	json_decref(all);
-	json_decref(drawing.topologies);
-	nli_netloc_graph_release(&drawing.view);
+	json_decref(drawing.positions);
+	nli_netloc_graph_release(&drawing.graph);
 	return rc;
 }

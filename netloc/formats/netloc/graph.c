@@ -14,181 +14,178 @@ static bool is_shown(const struct netloc_fabric *fabric, uint32_t node)
 	return nli_is_switch(fabric, node) || nli_node(fabric, node)->kind == NLI_KIND_ADAPTER;
 }
 
-static uint32_t add_vertex(struct nli_netloc_graph *view, uint64_t id, uint32_t node, uint32_t port)
+static uint32_t add_vertex(struct nli_netloc_graph *graph, uint64_t id, uint32_t node,
+			   uint32_t port)
 {
-	view->vertices[view->vertex_count] = (struct nli_vertex){
-		.id = id, .node = node, .port = port, .top = view->vertex_count
-	};
-	return view->vertex_count++;
+	graph->vertices[graph->vertex_count] =
+		(struct nli_vertex){ id, node, port, graph->vertex_count, .first_edge = NLI_NONE };
+	return graph->vertex_count++;
 }
 
-static void add_real_vertices(struct nli_netloc_graph *view)
+static void add_real_vertices(struct nli_netloc_graph *graph)
 {
-	const struct netloc_fabric *fabric = view->fabric;
+	const struct netloc_fabric *fabric = graph->fabric;
 
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_HOST_PORTS); i++) {
 		uint32_t index = nli_index_at(fabric, NLI_SECTION_HOST_PORTS, i);
 		const struct nli_port *port = nli_port(fabric, index);
 
 		if (is_shown(fabric, nli_peer_node(fabric, index)))
-			view->vertex_of_port[index] = add_vertex(
-				view, port->guid ? port->guid : nli_node(fabric, port->node)->guid,
+			graph->vertex_of_port[index] = add_vertex(
+				graph, port->guid ? port->guid : nli_node(fabric, port->node)->guid,
 				port->node, index);
 	}
-	view->host_count = view->vertex_count;
+	graph->host_count = graph->vertex_count;
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
 		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i), vertex;
 		const struct nli_node *node = nli_node(fabric, index);
 
 		if (node->kind != NLI_KIND_SWITCH)
 			continue;
-		vertex = add_vertex(view, node->guid, index, NLI_NONE);
+		vertex = add_vertex(graph, node->guid, index, NLI_NONE);
 		for (unsigned number = 0; number <= node->last_port; number++)
-			view->vertex_of_port[nli_node_port(node, number)] = vertex;
+			graph->vertex_of_port[nli_node_port(node, number)] = vertex;
 	}
-	view->real_count = view->vertex_count;
+	graph->real_count = graph->vertex_count;
 }
 
 /* Switches come first, so that they keep their ids. */
-static int compare_ids(const void *a, const void *b, void *view)
+static int compare_ids(const void *a, const void *b, void *arg)
 {
-	const struct nli_vertex *vertices = ((const struct nli_netloc_graph *)view)->vertices;
+	const struct nli_vertex *vertices = arg;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+	int order = NLI_ORDER(vertices[i].id, vertices[j].id);
 
-	return vertices[i].id != vertices[j].id ? NLI_ORDER(vertices[i].id, vertices[j].id)
-						: NLI_ORDER(j, i);
+	return order ? order : NLI_ORDER(j, i);
 }
 
-static void make_ids_unique(struct nli_netloc_graph *view, uint32_t *order)
+static void make_ids_unique(struct nli_netloc_graph *graph)
 {
-	for (uint32_t i = 0; i < view->real_count; i++)
+	uint32_t *order = graph->members; /* not in use yet */
+
+	for (uint32_t i = 0; i < graph->real_count; i++)
 		order[i] = i;
-	nli_sort(order, view->real_count, sizeof(*order), compare_ids, view);
-	for (uint32_t i = view->real_count; i-- > 1;)
-		if (view->vertices[order[i]].id == view->vertices[order[i - 1]].id)
-			view->vertices[order[i]].id = SPARE_IDS + order[i];
+	nli_sort(order, graph->real_count, sizeof(*order), compare_ids, graph->vertices);
+	for (uint32_t i = graph->real_count; i-- > 1;)
+		if (graph->vertices[order[i]].id == graph->vertices[order[i - 1]].id)
+			graph->vertices[order[i]].id = SPARE_IDS + order[i];
+}
+
+/* The real vertex at the other end of a port's cable. */
+static uint32_t target(const struct nli_netloc_graph *graph, uint32_t port)
+{
+	return graph->vertex_of_port[nli_port(graph->fabric, port)->peer];
 }
 
 static int compare_links(const void *a, const void *b, void *arg)
 {
-	const struct nli_netloc_graph *view = arg;
+	const struct nli_netloc_graph *graph = arg;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	uint32_t from_i = nli_netloc_graph_source(view, i),
-		 from_j = nli_netloc_graph_source(view, j);
-	uint32_t to_i = nli_netloc_graph_target(view, i), to_j = nli_netloc_graph_target(view, j);
+	uint32_t from_i = graph->vertex_of_port[i], from_j = graph->vertex_of_port[j];
+	uint32_t to_i = target(graph, i), to_j = target(graph, j);
 
-	if (view->vertices[from_i].top != view->vertices[from_j].top)
-		return NLI_ORDER(view->vertices[from_i].top, view->vertices[from_j].top);
-	if (view->vertices[to_i].top != view->vertices[to_j].top)
-		return NLI_ORDER(view->vertices[to_i].top, view->vertices[to_j].top);
+	if (graph->vertices[from_i].top != graph->vertices[from_j].top)
+		return NLI_ORDER(graph->vertices[from_i].top, graph->vertices[from_j].top);
+	if (graph->vertices[to_i].top != graph->vertices[to_j].top)
+		return NLI_ORDER(graph->vertices[to_i].top, graph->vertices[to_j].top);
 	if (from_i != from_j)
 		return NLI_ORDER(from_i, from_j);
 	return to_i != to_j ? NLI_ORDER(to_i, to_j) : NLI_ORDER(i, j);
 }
 
-static void find_edges(struct nli_netloc_graph *view)
+static void find_edges(struct nli_netloc_graph *graph)
 {
-	nli_sort(view->links, view->link_count, sizeof(uint32_t), compare_links, view);
-	view->edge_count = 0;
-	for (uint32_t link = 0; link < view->link_count; link++) {
-		uint32_t port = view->links[link];
-		uint32_t from = view->vertices[nli_netloc_graph_source(view, port)].top;
-		uint32_t to = view->vertices[nli_netloc_graph_target(view, port)].top;
+	nli_sort(graph->links, graph->link_count, sizeof(uint32_t), compare_links, graph);
+	graph->edge_count = 0;
+	for (uint32_t link = 0; link < graph->link_count; link++) {
+		uint32_t port = graph->links[link];
+		uint32_t from = graph->vertices[graph->vertex_of_port[port]].top;
+		uint32_t to = graph->vertices[target(graph, port)].top;
 
-		if (!link || view->edges[view->edge_count - 1].from != from ||
-		    view->edges[view->edge_count - 1].to != to)
-			view->edges[view->edge_count++] = (struct nli_edge){ from, to, link, 0 };
-		view->edges[view->edge_count - 1].link_count++;
-		view->link_of_port[port] = link;
-		view->edge_of_port[port] = view->edge_count - 1;
+		if (!link || graph->edges[graph->edge_count - 1].from != from ||
+		    graph->edges[graph->edge_count - 1].to != to)
+			graph->edges[graph->edge_count++] = (struct nli_edge){ from, to, link, 0 };
+		graph->edges[graph->edge_count - 1].link_count++;
+		graph->link_of_port[port] = link;
+		graph->edge_of_port[port] = graph->edge_count - 1;
 	}
 }
 
 /* Before any merging, the edges of a vertex are its neighbours in order. */
-struct neighbourhoods {
-	const struct nli_netloc_graph *view;
-	const uint32_t *first_edge;
-};
-
-static int compare_neighbours(const struct neighbourhoods *all, uint32_t a, uint32_t b)
+static int compare_neighbours(const struct nli_netloc_graph *graph, uint32_t a, uint32_t b)
 {
-	const struct nli_netloc_graph *view = all->view;
-
-	for (uint32_t i = all->first_edge[a], j = all->first_edge[b];; i++, j++) {
-		bool more_a = i < view->edge_count && view->edges[i].from == a;
-		bool more_b = j < view->edge_count && view->edges[j].from == b;
+	for (uint32_t i = graph->vertices[a].first_edge, j = graph->vertices[b].first_edge;;
+	     i++, j++) {
+		bool more_a = i < graph->edge_count && graph->edges[i].from == a;
+		bool more_b = j < graph->edge_count && graph->edges[j].from == b;
 
 		if (!more_a || !more_b)
 			return NLI_ORDER(more_a, more_b);
-		if (view->edges[i].to != view->edges[j].to)
-			return NLI_ORDER(view->edges[i].to, view->edges[j].to);
+		if (graph->edges[i].to != graph->edges[j].to)
+			return NLI_ORDER(graph->edges[i].to, graph->edges[j].to);
 	}
 }
 
-static int compare_switches(const void *a, const void *b, void *all)
+static int compare_switches(const void *a, const void *b, void *graph)
 {
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	int order = compare_neighbours(all, i, j);
+	int order = compare_neighbours(graph, i, j);
 
 	return order ? order : NLI_ORDER(i, j);
 }
 
-static void merge_switches(struct nli_netloc_graph *view, uint32_t *first_edge)
+static void merge_switches(struct nli_netloc_graph *graph)
 {
-	struct neighbourhoods all = { view, first_edge };
-	uint32_t count = 0;
+	uint32_t *members = graph->members, count = 0;
 
-	memset(first_edge, 0xff, view->real_count * sizeof(*first_edge));
-	for (uint32_t i = view->edge_count; i--;)
-		first_edge[view->edges[i].from] = i;
+	for (uint32_t i = graph->edge_count; i--;)
+		graph->vertices[graph->edges[i].from].first_edge = i;
 	/* A switch with a cable to itself stays alone: a virtual vertex cannot have one. */
-	for (uint32_t i = 0; i < view->edge_count; i++)
-		if (view->edges[i].from == view->edges[i].to)
-			first_edge[view->edges[i].from] = NLI_NONE;
-	for (uint32_t vertex = view->host_count; vertex < view->real_count; vertex++)
-		if (first_edge[vertex] != NLI_NONE)
-			view->members[count++] = vertex;
-	nli_sort(view->members, count, sizeof(uint32_t), compare_switches, &all);
+	for (uint32_t i = 0; i < graph->edge_count; i++)
+		if (graph->edges[i].from == graph->edges[i].to)
+			graph->vertices[graph->edges[i].from].first_edge = NLI_NONE;
+	for (uint32_t vertex = graph->host_count; vertex < graph->real_count; vertex++)
+		if (graph->vertices[vertex].first_edge != NLI_NONE)
+			members[count++] = vertex;
+	nli_sort(members, count, sizeof(uint32_t), compare_switches, graph);
 	for (uint32_t first = 0, end; first < count; first = end) {
-		uint32_t top;
+		uint32_t top = graph->vertex_count;
 
-		for (end = first + 1; end < count && !compare_neighbours(&all, view->members[first],
-									 view->members[end]);)
+		end = first + 1;
+		while (end < count && !compare_neighbours(graph, members[first], members[end]))
 			end++;
 		if (end - first == 1)
 			continue;
-		top = add_vertex(view, view->vertex_count - view->real_count + 1, NLI_NONE,
-				 NLI_NONE);
-		view->vertices[top].first_member = first;
-		view->vertices[top].member_count = end - first;
+		add_vertex(graph, top - graph->real_count + 1, NLI_NONE, NLI_NONE);
+		graph->vertices[top].first_member = first;
+		graph->vertices[top].member_count = end - first;
 		for (uint32_t i = first; i < end; i++)
-			view->vertices[view->members[i]].top = top;
+			graph->vertices[members[i]].top = top;
 	}
 }
 
-struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *view, uint32_t first)
+struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *graph, uint32_t first)
 {
-	struct nli_edge edge = { nli_netloc_graph_source(view, view->links[first]),
-				 nli_netloc_graph_target(view, view->links[first]), first, 0 };
+	const uint32_t *links = graph->links;
+	uint32_t from = graph->vertex_of_port[links[first]], to = target(graph, links[first]);
+	uint32_t end = first + 1;
 
-	while (first + edge.link_count < view->link_count &&
-	       nli_netloc_graph_source(view, view->links[first + edge.link_count]) == edge.from &&
-	       nli_netloc_graph_target(view, view->links[first + edge.link_count]) == edge.to)
-		edge.link_count++;
-	return edge;
+	while (end < graph->link_count && graph->vertex_of_port[links[end]] == from &&
+	       target(graph, links[end]) == to)
+		end++;
+	return (struct nli_edge){ from, to, first, end - first };
 }
 
-int nli_netloc_graph_build(struct nli_netloc_graph *view, const struct netloc_fabric *fabric,
-			   enum nli_netloc_format dialect, struct netloc_error *err)
+int nli_netloc_graph_build(struct nli_netloc_graph *graph, const struct netloc_fabric *fabric,
+			   enum nli_netloc_format format, struct netloc_error *err)
 {
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 	size_t vertices = nli_count(fabric, NLI_SECTION_HOST_PORTS) +
 			  (size_t)2 * nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
-	uint32_t *scratch = nli_indices_new(vertices);
 
-	*view = (struct nli_netloc_graph){
+	*graph = (struct nli_netloc_graph){
 		.fabric = fabric,
-		.dialect = dialect,
+		.dialect = format,
 		.vertices = NLI_NEW(struct nli_vertex, vertices),
 		.members = nli_indices_new(vertices),
 		.links = nli_indices_new(ports),
@@ -197,44 +194,44 @@ int nli_netloc_graph_build(struct nli_netloc_graph *view, const struct netloc_fa
 		.link_of_port = nli_indices_new(ports),
 		.edge_of_port = nli_indices_new(ports),
 	};
-	if (!scratch || !view->vertices || !view->members || !view->links || !view->edges ||
-	    !view->vertex_of_port || !view->link_of_port || !view->edge_of_port) {
-		free(scratch);
+	if (!graph->vertices || !graph->members || !graph->links || !graph->edges ||
+	    !graph->vertex_of_port || !graph->link_of_port || !graph->edge_of_port)
 		return nli_fail_memory(err);
+	add_real_vertices(graph);
+	make_ids_unique(graph);
+	for (uint32_t port = 0; port < ports; port++) {
+		if (graph->vertex_of_port[port] == NLI_NONE ||
+		    !is_shown(fabric, nli_peer_node(fabric, port)))
+			continue;
+		if (format == NLI_NETLOC_TEXT && graph->vertex_of_port[port] == target(graph, port))
+			graph->loopbacks += nli_port(fabric, port)->peer >= port;
+		else
+			graph->links[graph->link_count++] = port;
 	}
-	add_real_vertices(view);
-	make_ids_unique(view, scratch);
-	for (uint32_t port = 0; port < ports; port++)
-		if (nli_netloc_graph_source(view, port) != NLI_NONE &&
-		    is_shown(fabric, nli_peer_node(fabric, port)) &&
-		    (dialect != NLI_NETLOC_TEXT ||
-		     nli_netloc_graph_source(view, port) != nli_netloc_graph_target(view, port)))
-			view->links[view->link_count++] = port;
-	find_edges(view);
-	if (dialect != NLI_NETLOC_TEXT) {
-		merge_switches(view, scratch);
-		find_edges(view);
+	find_edges(graph);
+	if (format != NLI_NETLOC_TEXT) {
+		merge_switches(graph);
+		find_edges(graph);
 	}
-	free(scratch);
-	return nli_netloc_graph_partition(view, err);
+	return nli_netloc_graph_partition(graph, err);
 }
 
-void nli_netloc_graph_release(struct nli_netloc_graph *view)
+void nli_netloc_graph_release(struct nli_netloc_graph *graph)
 {
-	for (size_t i = 0; i < view->partitions.count; i++) {
-		free(view->partitions.items[i].vertices.items);
-		free(view->partitions.items[i].edges.items);
+	NLI_EACH(partition, &graph->partitions) {
+		free(partition->vertices.items);
+		free(partition->edges.items);
 	}
-	free(view->partitions.items);
-	free(view->link_partitions);
-	free(view->partition_of_host);
-	free(view->vertices);
-	free(view->members);
-	free(view->links);
-	free(view->edges);
-	free(view->vertex_of_port);
-	free(view->link_of_port);
-	free(view->edge_of_port);
+	free(graph->partitions.items);
+	free(graph->link_partitions);
+	free(graph->partition_of_host);
+	free(graph->vertices);
+	free(graph->members);
+	free(graph->links);
+	free(graph->edges);
+	free(graph->vertex_of_port);
+	free(graph->link_of_port);
+	free(graph->edge_of_port);
 }
 
 struct nli_word nli_netloc_graph_subnet(const struct netloc_fabric *fabric)
@@ -255,6 +252,14 @@ struct nli_word nli_vertex_id(const struct nli_vertex *vertex)
 	return word;
 }
 
+const char *nli_vertex_host(const struct nli_netloc_graph *graph, uint32_t vertex)
+{
+	const struct nli_node *node = nli_node(graph->fabric, graph->vertices[vertex].node);
+	bool is_named = vertex < graph->host_count && node->naming != NLI_NAMING_GUID;
+
+	return is_named ? nli_string(graph->fabric, node->name) : "";
+}
+
 /* Upstream copies descriptions into JSON, and from there into HTML, without escaping them. */
 struct nli_label nli_netloc_graph_description(const struct netloc_fabric *fabric, uint32_t node)
 {
@@ -267,21 +272,21 @@ struct nli_label nli_netloc_graph_description(const struct netloc_fabric *fabric
 	return label;
 }
 
-uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *view, uint32_t first_link,
+uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *graph, uint32_t first_link,
 			       uint32_t count)
 {
 	uint64_t mbps = 0;
 
 	for (uint32_t link = first_link; link < first_link + count; link++)
-		mbps += nli_cable_mbps(view->fabric, view->links[link]);
+		mbps += nli_cable_mbps(graph->fabric, graph->links[link]);
 	return mbps;
 }
 
 /* Not with %f, which follows the host program's locale. */
-struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *view, uint32_t first_link,
+struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *graph, uint32_t first_link,
 					uint32_t count)
 {
-	uint64_t mbps = nli_netloc_graph_mbps(view, first_link, count);
+	uint64_t mbps = nli_netloc_graph_mbps(graph, first_link, count);
 	/* The fraction keeps its zeros by a leading 1, which the point then replaces. */
 	struct nli_word fraction = nli_decimal(1000000 + mbps % 1000 * 1000);
 	struct nli_label label;
@@ -291,17 +296,17 @@ struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *view, uin
 	return label;
 }
 
-const char *nli_netloc_graph_speed(const struct nli_netloc_graph *view, uint32_t link)
+const char *nli_netloc_graph_speed(const struct nli_netloc_graph *graph, uint32_t link)
 {
 	const char *name = nli_enum_name(nli_speed_names,
-					 nli_cable_rate(view->fabric, view->links[link])->speed);
+					 nli_cable_rate(graph->fabric, graph->links[link])->speed);
 
 	return *name ? name : "unknown";
 }
 
-struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *view, uint32_t link)
+struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *graph, uint32_t link)
 {
-	unsigned lanes = nli_cable_rate(view->fabric, view->links[link])->lanes;
+	unsigned lanes = nli_cable_rate(graph->fabric, graph->links[link])->lanes;
 
 	return lanes ? nli_width_name(lanes) : (struct nli_word){ "unknown" };
 }

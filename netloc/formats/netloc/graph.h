@@ -11,7 +11,7 @@
 /* Of the released formats, which list the partitions of every link. */
 #define NLI_PARTITIONS_MAX 4096
 
-/* Which of old netloc's files a view is for. */
+/* Which of old netloc's files a graph is for. */
 enum nli_netloc_format {
 	NLI_NETLOC_XML,
 	NLI_NETLOC_TEXT, /* no switches merge, and no vertex has a cable to itself */
@@ -23,8 +23,9 @@ struct nli_vertex {
 	uint32_t node; /* NLI_NONE for a virtual vertex */
 	uint32_t port; /* NLI_NONE unless it is an adapter's */
 	uint32_t top; /* the vertex that stands for it: itself, or a virtual one */
-	uint32_t first_member; /* into the view's members */
+	uint32_t first_member; /* into the graph's members */
 	uint32_t member_count;
+	uint32_t first_edge; /* only while switches are merged */
 };
 
 /* All links from one top vertex to another. */
@@ -51,6 +52,7 @@ struct nli_netloc_graph {
 	uint32_t *link_of_port;
 	uint32_t *edge_of_port;
 	uint32_t host_count, real_count, vertex_count, link_count, edge_count;
+	uint32_t loopbacks; /* cables that were left out */
 	NLI_ARRAY(struct nli_partition) partitions;
 	/* Except for XML. Per link, a bit for each partition whose routes take it: */
 	uint64_t *link_partitions;
@@ -58,41 +60,32 @@ struct nli_netloc_graph {
 	uint32_t *partition_of_host; /* per vertex that is an adapter's port */
 };
 
-/* Release the view after a failure too. */
-int nli_netloc_graph_build(struct nli_netloc_graph *view, const struct netloc_fabric *fabric,
-			   enum nli_netloc_format dialect, struct netloc_error *err);
-void nli_netloc_graph_release(struct nli_netloc_graph *view);
+/* Release the graph after a failure too. */
+int nli_netloc_graph_build(struct nli_netloc_graph *graph, const struct netloc_fabric *fabric,
+			   enum nli_netloc_format format, struct netloc_error *err);
+void nli_netloc_graph_release(struct nli_netloc_graph *graph);
 /* Its last step. */
-int nli_netloc_graph_partition(struct nli_netloc_graph *view, struct netloc_error *err);
+int nli_netloc_graph_partition(struct nli_netloc_graph *graph, struct netloc_error *err);
 
-/* The partition of an adapter: the letters that begin its name, and in XML the dashes among them.
- */
+/* An adapter's partition: the letters that begin its name, and in XML the dashes among them. */
 struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
-				    enum nli_netloc_format dialect);
+				    enum nli_netloc_format format);
 /* The links from `first` on that join the same two real vertices. */
-struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *view, uint32_t first);
+struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *graph, uint32_t first);
 
 struct nli_word nli_netloc_graph_subnet(const struct netloc_fabric *fabric);
 struct nli_word nli_vertex_id(const struct nli_vertex *vertex);
+/* Empty for a switch, and for an adapter that is known by its GUID alone. */
+const char *nli_vertex_host(const struct nli_netloc_graph *graph, uint32_t vertex);
 struct nli_label nli_netloc_graph_description(const struct netloc_fabric *fabric, uint32_t node);
-uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *view, uint32_t first_link,
+uint64_t nli_netloc_graph_mbps(const struct nli_netloc_graph *graph, uint32_t first_link,
 			       uint32_t count);
-struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *view, uint32_t first_link,
+struct nli_label nli_netloc_graph_gbits(const struct nli_netloc_graph *graph, uint32_t first_link,
 					uint32_t count);
-const char *nli_netloc_graph_speed(const struct nli_netloc_graph *view, uint32_t link);
-struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *view, uint32_t link);
+const char *nli_netloc_graph_speed(const struct nli_netloc_graph *graph, uint32_t link);
+struct nli_word nli_netloc_graph_width(const struct nli_netloc_graph *graph, uint32_t link);
 
-static inline uint32_t nli_netloc_graph_reverse(const struct nli_netloc_graph *view, uint32_t link)
+static inline uint32_t nli_netloc_graph_reverse(const struct nli_netloc_graph *graph, uint32_t link)
 {
-	return view->link_of_port[nli_port(view->fabric, view->links[link])->peer];
-}
-
-static inline uint32_t nli_netloc_graph_source(const struct nli_netloc_graph *view, uint32_t port)
-{
-	return view->vertex_of_port[port];
-}
-
-static inline uint32_t nli_netloc_graph_target(const struct nli_netloc_graph *view, uint32_t port)
-{
-	return view->vertex_of_port[nli_port(view->fabric, port)->peer];
+	return graph->link_of_port[nli_port(graph->fabric, graph->links[link])->peer];
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Both formats say it in their first lines. */
+/* The directory of hosts' topologies, which both kinds of nodes file name in their first lines. */
 #include <string.h>
 #include <sys/stat.h>
 
@@ -43,8 +43,10 @@ struct nli_path nli_nodes_file_hwloc_dir(const char *path)
 	if (!stat(path, &status) && S_ISREG(status.st_mode) &&
 	    !nli_input_open(&input, path, NULL)) {
 		nli_input_skip_blanks(&input);
-		named = nli_is_nodes_text(nli_input_head(&input)) ? find_in_text(&input)
-								  : find_in_xml(&input);
+		if (nli_is_nodes_text(nli_input_head(&input)))
+			named = find_in_text(&input);
+		else
+			named = find_in_xml(&input);
 	}
 	hwloc_dir = nli_path("%.*s%s", *named && *named != '/' ? (int)(basename(path) - path) : 0,
 			     path, named);

@@ -8,22 +8,18 @@
  *   FROM,TO,LINK,LINK,...
  * The paths give the table entries that they use. Bandwidths and partitions are left aside.
  */
-#include "netloc/formats/common/format.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/formats/opensm/lft-rows.h"
 #include "netloc/model/route.h"
 
 #define DIGITS "0123456789"
 #define BLANKS " \t\r\n"
 
-/* In a table, where an entry is its port plus one. */
-enum { UNTOLD = 0, DISPUTED = UINT16_MAX };
-
 struct node {
 	uint64_t guid;
-	uint16_t *table; /* NULL until a path crosses it */
+	uint8_t *table; /* each LID's port, then each one's state; NULL until a path crosses it */
 	uint16_t lid;
 	bool is_switch;
 };
@@ -80,45 +76,40 @@ static struct node *take_node(const struct reading *reading, char **rest)
 		       compare_keys);
 }
 
-/* Upstream's host name is the start of the description, cut too early if anything. */
-static void tell_host(struct nli_builder *builder, const struct nli_node_fact *node,
-		      const char *host)
-{
-	if (!nli_starts_with(node->description, host))
-		nli_builder_add_name(builder, &(struct nli_name_fact){ .guid = node->guid,
-								       .name = host,
-								       .naming = NLI_NAMING_MAP,
-								       .free_text = true });
-}
-
 static bool read_node(struct reading *reading, char *rest)
 {
 	struct nli_node_fact fact = { 0 };
 	uint64_t lid, type;
 	struct node *node;
-	char *host, *end;
+	char *host, *description;
 
-	/* Upstream leaves a description's commas in, so the last field is found from the end. */
 	if (!nli_guid_parse(strsep(&rest, ","), &fact.guid) ||
 	    !take_number(&rest, UINT16_MAX, &lid) || !take_number(&rest, 1, &type) ||
-	    !skip_field(&rest) || !rest || !(host = strrchr(rest, ',')))
+	    !skip_field(&rest) || !rest || !strchr(rest, ','))
 		return false;
+	/* Upstream leaves a description's commas in, so the last field is found from the end. */
+	host = strrchr(rest, ',');
 	*host++ = '\0';
-	if (*rest == '\'' && (end = strrchr(++rest, '\'')))
-		*end = '\0';
-	fact.description = rest;
+	description = rest;
+	if (*rest == '\'' && !nli_take_quoted(&rest, '\'', &description))
+		description = rest + 1;
+	fact.description = description;
 	fact.kind = type ? NLI_KIND_SWITCH : NLI_KIND_ADAPTER;
 	fact.by_port = !type;
 	nli_builder_add_node(reading->builder, &fact);
-	if (!type)
-		tell_host(reading->builder, &fact, host);
+	/* Upstream's host name is the start of the description, cut too early if anything. */
+	if (!type && !nli_starts_with(description, host))
+		nli_builder_add_name(reading->builder,
+				     &(struct nli_name_fact){ fact.guid, host,
+							      .naming = NLI_NAMING_MAP,
+							      .free_text = true });
+	lid = lid <= NLI_LID_MAX ? lid : 0;
 	node = NLI_APPEND(&reading->nodes);
 	if (node)
-		*node = (struct node){ fact.guid, NULL, lid <= NLI_LID_MAX ? (uint16_t)lid : 0,
-				       type };
+		*node = (struct node){ fact.guid, NULL, (uint16_t)lid, type };
 	else
 		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
-	reading->table_size = NLI_MAX(reading->table_size, node ? node->lid + 1U : 0);
+	reading->table_size = NLI_MAX(reading->table_size, (unsigned)lid + 1);
 	return true;
 }
 
@@ -147,9 +138,11 @@ static bool read_link(struct reading *reading, struct node *from, struct node *t
 	struct link *link;
 
 	if (!take_number(rest, UINT32_MAX, &id) || !take_number(rest, NLI_PORT_MAX, &port) ||
-	    !take_number(rest, NLI_PORT_MAX, &peer_port) || !(width = strsep(rest, ",")) ||
-	    !(speed = strsep(rest, ",")) || !skip_field(rest) || !skip_description(rest) ||
-	    !skip_field(rest) || !skip_field(rest))
+	    !take_number(rest, NLI_PORT_MAX, &peer_port))
+		return false;
+	width = strsep(rest, ",");
+	speed = strsep(rest, ",");
+	if (!skip_field(rest) || !skip_description(rest) || !skip_field(rest) || !skip_field(rest))
 		return false;
 	fact.number = (uint8_t)port;
 	fact.peer_number = (uint8_t)peer_port;
@@ -194,22 +187,38 @@ static const struct link *take_link(const struct reading *reading, char **rest)
 		       compare_keys);
 }
 
-static void learn_entry(struct reading *reading, const struct link *link, unsigned lid)
+static void add_table(struct reading *reading, struct node *node)
 {
-	struct node *node = link->from;
-
-	if (!node->table && (reading->entries += reading->table_size) > NLI_TABLE_BYTES_MAX)
+	reading->entries += reading->table_size;
+	if (reading->entries > NLI_TABLE_BYTES_MAX) {
 		nli_builder_fail(reading->builder, -EFBIG, "the tables have more than %u entries",
 				 NLI_TABLE_BYTES_MAX);
-	else if (!node->table && !(node->table = NLI_NEW(uint16_t, reading->table_size)))
-		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
-	if (!node->table || node->table[lid] == DISPUTED || node->table[lid] == link->port + 1)
 		return;
-	if (node->table[lid] != UNTOLD)
+	}
+	node->table = NLI_NEW(uint8_t, 2 * reading->table_size);
+	if (!node->table)
+		nli_builder_fail(reading->builder, -ENOMEM, "out of memory");
+}
+
+static void add_entry(struct reading *reading, const struct link *link, unsigned lid)
+{
+	struct node *node = link->from;
+	uint8_t *state;
+
+	if (!node->table)
+		add_table(reading, node);
+	if (!node->table)
+		return;
+	state = &node->table[reading->table_size + lid];
+	if (*state == NLI_LFT_UNKNOWN) {
+		*state = NLI_LFT_KNOWN;
+		node->table[lid] = link->port;
+	} else if (node->table[lid] != link->port && *state == NLI_LFT_KNOWN) {
+		*state = NLI_LFT_CONFLICTING;
 		nli_builder_add_gap(reading->builder, node->guid, NLI_NONE,
 				    "paths to LID %u leave %s by different ports", lid,
 				    nli_guid_hex(node->guid).text);
-	node->table[lid] = node->table[lid] == UNTOLD ? link->port + 1 : DISPUTED;
+	}
 }
 
 static bool read_path(struct reading *reading, char *rest)
@@ -218,36 +227,21 @@ static bool read_path(struct reading *reading, char *rest)
 	const struct link *links[NLI_HOPS_MAX + 1];
 	size_t count = 0;
 
-	for (; at && rest; at = links[count++]->to)
-		if (count == NLI_COUNT(links) || !(links[count] = take_link(reading, &rest)) ||
-		    links[count]->from != at || (count && !at->is_switch))
+	while (at && rest) {
+		const struct link *link = take_link(reading, &rest);
+
+		if (!link || link->from != at || count == NLI_COUNT(links) ||
+		    (count && !at->is_switch))
 			return false;
+		links[count++] = link;
+		at = link->to;
+	}
 	if (!to || at != to)
 		return false;
 	for (size_t i = 0; i < count && to->lid; i++)
 		if (links[i]->from->is_switch)
-			learn_entry(reading, links[i], to->lid);
+			add_entry(reading, links[i], to->lid);
 	return true;
-}
-
-static void tell_table(struct reading *reading, const struct node *node)
-{
-	uint8_t ports[256];
-	unsigned count = 0;
-
-	nli_builder_add_table(reading->builder, node->guid, reading->table_size);
-	for (unsigned lid = 0; lid <= reading->table_size; lid++) {
-		/* The table has a spare entry at its end. */
-		bool is_known = node->table[lid] != UNTOLD && node->table[lid] != DISPUTED;
-
-		if (count && (!is_known || count == sizeof(ports))) {
-			nli_builder_add_entries(reading->builder, node->guid, lid - count, ports,
-						count);
-			count = 0;
-		}
-		if (is_known)
-			ports[count++] = (uint8_t)(node->table[lid] - 1);
-	}
 }
 
 /* The next line that is not blank. Returns 1, 0 at the end, or a failure. */
@@ -255,9 +249,11 @@ static int next_line(struct reading *reading, char **line, struct netloc_error *
 {
 	int rc = nli_builder_status(reading->builder, err);
 
-	while (rc >= 0 && (rc = nli_input_line(reading->input, line, err)) > 0)
-		if (*(*line = nli_trim(*line)))
+	while (rc >= 0 && (rc = nli_input_line(reading->input, line, err)) > 0) {
+		*line = nli_trim(*line);
+		if (**line)
 			break;
+	}
 	nli_builder_set_line(reading->builder, reading->input->line);
 	return rc;
 }
@@ -274,10 +270,14 @@ static int read_heading(struct reading *reading, uint64_t *count, struct netloc_
 			err, -EBADMSG,
 			"%s is version %.20s of netloc's text format, and only 1 can be read", name,
 			line);
-	if (rc > 0 && (rc = next_line(reading, &line, err)) > 0 && nli_guid_parse(line, &subnet))
+	if (rc > 0)
+		rc = next_line(reading, &line, err);
+	if (rc > 0 && nli_guid_parse(line, &subnet))
 		nli_builder_set(reading->builder, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
 	/* The directory's line may be empty. */
-	if (rc > 0 && (rc = nli_input_line(reading->input, &line, err)) > 0)
+	if (rc > 0)
+		rc = nli_input_line(reading->input, &line, err);
+	if (rc > 0)
 		rc = next_line(reading, &line, err);
 	if (!rc || (rc > 0 && !nli_uint_parse(line, NLI_NODES_MAX, count)))
 		return nli_fail(err, -EBADMSG, "%s:%u: a count of up to %d nodes belongs here",
@@ -293,10 +293,9 @@ static int read_section(struct reading *reading, uint64_t count,
 
 	for (; count && (rc = next_line(reading, &line, err)) > 0; count--)
 		if (reading->input->line_was_cut || !read(reading, line))
-			nli_builder_add_gap(reading->builder, 0, NLI_NONE, "%s",
-					    reading->input->line_was_cut
-						    ? "the file ends in the middle of this line"
-						    : "this line is damaged");
+			nli_dump_damaged(
+				&(struct nli_dump){ reading->input, .builder = reading->builder },
+				0);
 	if (!rc && !reading->input->line_was_cut)
 		nli_builder_add_gap(reading->builder, 0, NLI_NONE, "the file ends early");
 	return rc;
@@ -335,10 +334,11 @@ int nli_nodes_text_read(struct nli_input *input, struct nli_builders *builders,
 		qsort(reading.links.items, reading.links.count, sizeof(struct link), compare_keys);
 	if (rc > 0)
 		rc = read_paths(&reading, err);
-	for (size_t i = 0; i < reading.nodes.count; i++) {
-		if (reading.nodes.items[i].table)
-			tell_table(&reading, &reading.nodes.items[i]);
-		free(reading.nodes.items[i].table);
+	NLI_EACH(node, &reading.nodes) {
+		if (node->table)
+			nli_lft_add_known(reading.builder, node->guid, node->table,
+					  node->table + reading.table_size, reading.table_size);
+		free(node->table);
 	}
 	free(reading.nodes.items);
 	free(reading.links.items);

@@ -10,10 +10,10 @@
 /* That of NodeDescription, which keeps the line of the largest switch readable. */
 #define DESCRIPTION_MAX 64
 
-static struct nli_label describe(const struct nli_netloc_graph *view, uint32_t vertex)
+static struct nli_label describe(const struct nli_netloc_graph *graph, uint32_t vertex)
 {
 	struct nli_label label =
-		nli_netloc_graph_description(view->fabric, view->vertices[vertex].node);
+		nli_netloc_graph_description(graph->fabric, graph->vertices[vertex].node);
 	size_t length = strnlen(label.text, DESCRIPTION_MAX);
 
 	while ((label.text[length] & 0xc0) == 0x80)
@@ -24,72 +24,71 @@ static struct nli_label describe(const struct nli_netloc_graph *view, uint32_t v
 	return label;
 }
 
-static void write_membership(struct nli_partition_set membership, FILE *stream)
+static void write_partitions(struct nli_partition_set set, FILE *stream)
 {
 	const char *separator = "";
 
 	fputc(',', stream);
-	for (uint32_t i = 0; (i = nli_partition_set_next(&membership, i)) != NLI_NONE; i++) {
+	for (uint32_t i = 0; (i = nli_partition_set_next(&set, i)) != NLI_NONE; i++) {
 		fprintf(stream, "%s%u", separator, i);
 		separator = ":";
 	}
 }
 
-static void write_node(const struct nli_netloc_graph *view, uint32_t index, FILE *stream)
+static void write_node(const struct nli_netloc_graph *graph, uint32_t index, FILE *stream)
 {
-	const struct nli_vertex *vertex = &view->vertices[index];
-	const struct nli_node *node = nli_node(view->fabric, vertex->node);
+	const struct nli_vertex *vertex = &graph->vertices[index];
+	const struct nli_node *node = nli_node(graph->fabric, vertex->node);
 	bool is_switch = vertex->port == NLI_NONE;
 
 	fprintf(stream, "%s,%u,%d", nli_vertex_id(vertex).text,
-		nli_port(view->fabric, is_switch ? node->first_port : vertex->port)->lid,
+		nli_port(graph->fabric, is_switch ? node->first_port : vertex->port)->lid,
 		is_switch);
-	write_membership(nli_partition_set_of_vertex(view, index), stream);
-	fprintf(stream, ",'%s',%s\n", describe(view, index).text,
-		is_switch || node->naming == NLI_NAMING_GUID
-			? ""
-			: nli_string(view->fabric, node->name));
+	write_partitions(nli_partition_set_of_vertex(graph, index), stream);
+	fprintf(stream, ",'%s',%s\n", describe(graph, index).text, nli_vertex_host(graph, index));
 }
 
-static void write_edge(const struct nli_netloc_graph *view, const struct nli_edge *edge,
+static void write_edge(const struct nli_netloc_graph *graph, const struct nli_edge *edge,
 		       FILE *stream)
 {
-	fprintf(stream, ",%s,%s", nli_vertex_id(&view->vertices[edge->to]).text,
-		nli_netloc_graph_gbits(view, edge->first_link, edge->link_count).text);
-	write_membership(nli_partition_set_of_links(view, edge->first_link, edge->link_count),
+	fprintf(stream, ",%s,%s", nli_vertex_id(&graph->vertices[edge->to]).text,
+		nli_netloc_graph_gbits(graph, edge->first_link, edge->link_count).text);
+	write_partitions(nli_partition_set_of_links(graph, edge->first_link, edge->link_count),
 			 stream);
 	fprintf(stream, ",%u", edge->link_count);
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count; link++) {
-		const struct nli_port *port = nli_port(view->fabric, view->links[link]);
+		const struct nli_port *port = nli_port(graph->fabric, graph->links[link]);
 
 		fprintf(stream, ",%u,%u,%u,%s,%s,%s,'%s' - '%s',%u", link, port->number,
-			nli_port(view->fabric, port->peer)->number,
-			nli_netloc_graph_width(view, link).text, nli_netloc_graph_speed(view, link),
-			nli_netloc_graph_gbits(view, link, 1).text, describe(view, edge->from).text,
-			describe(view, edge->to).text, nli_netloc_graph_reverse(view, link));
-		write_membership(nli_partition_set_of_links(view, link, 1), stream);
+			nli_port(graph->fabric, port->peer)->number,
+			nli_netloc_graph_width(graph, link).text,
+			nli_netloc_graph_speed(graph, link),
+			nli_netloc_graph_gbits(graph, link, 1).text,
+			describe(graph, edge->from).text, describe(graph, edge->to).text,
+			nli_netloc_graph_reverse(graph, link));
+		write_partitions(nli_partition_set_of_links(graph, link, 1), stream);
 	}
 }
 
-static void write_graph(const struct nli_netloc_graph *view, const char *hwloc_dir, FILE *stream)
+static void write_graph(const struct nli_netloc_graph *graph, const char *hwloc_dir, FILE *stream)
 {
-	fprintf(stream, "1\n%s\n%s\n%u\n", nli_netloc_graph_subnet(view->fabric).text, hwloc_dir,
-		view->vertex_count);
-	for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
-		write_node(view, vertex, stream);
-	for (uint32_t vertex = 0, edge = 0; vertex < view->vertex_count; vertex++) {
-		fputs(nli_vertex_id(&view->vertices[vertex]).text, stream);
-		for (; edge < view->edge_count && view->edges[edge].from == vertex; edge++)
-			write_edge(view, &view->edges[edge], stream);
+	fprintf(stream, "1\n%s\n%s\n%u\n", nli_netloc_graph_subnet(graph->fabric).text, hwloc_dir,
+		graph->vertex_count);
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+		write_node(graph, vertex, stream);
+	for (uint32_t vertex = 0, edge = 0; vertex < graph->vertex_count; vertex++) {
+		fputs(nli_vertex_id(&graph->vertices[vertex]).text, stream);
+		for (; edge < graph->edge_count && graph->edges[edge].from == vertex; edge++)
+			write_edge(graph, &graph->edges[edge], stream);
 		fputc('\n', stream);
 	}
-	for (size_t i = 0; i < view->partitions.count; i++)
-		fprintf(stream, "%s%s", i ? "," : "", view->partitions.items[i].name);
+	for (size_t i = 0; i < graph->partitions.count; i++)
+		fprintf(stream, "%s%s", i ? "," : "", graph->partitions.items[i].name);
 	fputc('\n', stream);
 }
 
 /* There are millions of these, so printf is kept out. */
-static void write_path(const struct nli_netloc_graph *view, const char *from, const char *to,
+static void write_path(const struct nli_netloc_graph *graph, const char *from, const char *to,
 		       const struct nli_route *route, FILE *stream)
 {
 	char line[(NLI_HOPS_MAX + 3) * sizeof(struct nli_word)];
@@ -97,30 +96,31 @@ static void write_path(const struct nli_netloc_graph *view, const char *from, co
 
 	for (unsigned i = 0; i < route->cable_count; i++)
 		end = stpcpy(stpcpy(end, ","),
-			     nli_decimal(view->link_of_port[route->cables[i]]).text);
+			     nli_decimal(graph->link_of_port[route->cables[i]]).text);
 	*end++ = '\n';
 	fwrite(line, 1, (size_t)(end - line), stream);
 }
 
 /* Returns how many pairs have none. */
-static uint64_t write_paths(const struct nli_netloc_graph *view, FILE *stream)
+static uint64_t write_paths(const struct nli_netloc_graph *graph, FILE *stream)
 {
 	uint64_t missing = 0;
 
-	for (uint32_t from = 0; from < view->host_count && !ferror(stream); from++) {
-		struct nli_word source = nli_vertex_id(&view->vertices[from]);
+	for (uint32_t from = 0; from < graph->host_count && !ferror(stream); from++) {
+		struct nli_word source = nli_vertex_id(&graph->vertices[from]);
 
-		for (uint32_t to = 0; to < view->host_count; to++) {
-			uint32_t port = view->vertices[to].port;
+		for (uint32_t to = 0; to < graph->host_count; to++) {
+			uint32_t port = graph->vertices[to].port;
 			struct nli_route route;
 
 			if (from == to)
 				continue;
-			nli_route_walk(view->fabric, view->vertices[from].port, port,
-				       nli_port(view->fabric, port)->lid, &route);
+			nli_route_walk(graph->fabric, graph->vertices[from].port, port,
+				       nli_port(graph->fabric, port)->lid, &route);
 			if (route.status == NETLOC_ROUTE_OK)
-				write_path(view, source.text,
-					   nli_vertex_id(&view->vertices[to]).text, &route, stream);
+				write_path(graph, source.text,
+					   nli_vertex_id(&graph->vertices[to]).text, &route,
+					   stream);
 			else
 				missing++;
 		}
@@ -128,64 +128,47 @@ static uint64_t write_paths(const struct nli_netloc_graph *view, FILE *stream)
 	return missing;
 }
 
-static uint32_t count_loopbacks(const struct nli_netloc_graph *view)
-{
-	uint32_t count = 0;
-
-	for (uint32_t port = 0; port < nli_count(view->fabric, NLI_SECTION_PORTS); port++) {
-		uint32_t peer = nli_port(view->fabric, port)->peer;
-
-		count += peer != NLI_NONE && peer >= port &&
-			 nli_netloc_graph_source(view, port) != NLI_NONE &&
-			 nli_netloc_graph_source(view, port) == nli_netloc_graph_target(view, port);
-	}
-	return count;
-}
-
-static void tell_omissions(const struct nli_export *export, const struct nli_netloc_graph *view,
-			   uint64_t missing)
+static void write_file(const struct nli_export *export, const struct nli_netloc_graph *graph,
+		       FILE *stream)
 {
 	const struct nli_summary *summary = nli_summary(export->fabric);
 	const char *name = nli_fabric_name(export->fabric);
-	uint32_t loopbacks = count_loopbacks(view);
+	bool lacks_tables = !summary->tables && summary->nodes_of_kind[NLI_KIND_SWITCH];
+	uint64_t missing = 0;
 
+	write_graph(graph, export->hwloc_dir->spelling, stream);
+	if (!export->wants_no_paths && !lacks_tables)
+		missing = write_paths(graph, stream);
 	if (summary->nodes_of_kind[NLI_KIND_ROUTER])
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: netloc's text format has no place for its %s", name,
 			nli_counted(summary->nodes_of_kind[NLI_KIND_ROUTER], "router").text);
-	if (loopbacks)
+	if (graph->loopbacks)
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: leaving out %s, on which old netloc crashes", name,
-			nli_counted(loopbacks, "loopback cable").text);
+			nli_counted(graph->loopbacks, "loopback cable").text);
 	if (missing)
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"%s: leaving out the path of %s whose route is broken or unknown; see 'netloc check'",
 			name, nli_counted(missing, "pair").text);
+	if (lacks_tables && !export->wants_no_paths)
+		nli_log(export->ctx, NLI_LOG_WARNING,
+			"%s has no forwarding tables, so no paths are written", name);
 }
 
 int nli_nodes_text_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	const struct nli_summary *summary = nli_summary(export->fabric);
-	bool lacks_tables = !summary->tables && summary->nodes_of_kind[NLI_KIND_SWITCH];
-	struct nli_netloc_graph view;
-	int rc = nli_netloc_graph_build(&view, export->fabric, NLI_NETLOC_TEXT, err);
+	struct nli_netloc_graph graph;
+	int rc = nli_netloc_graph_build(&graph, export->fabric, NLI_NETLOC_TEXT, err);
 
-	if (!rc && !view.vertex_count)
+	if (!rc && !graph.vertex_count)
 		rc = nli_fail(err, -ENODATA,
 			      "%s has no switch and no cable, which netloc's text format needs",
 			      nli_fabric_name(export->fabric));
 	if (!rc && strpbrk(export->hwloc_dir->spelling, "\r\n"))
 		rc = nli_fail(err, -EINVAL, "the name of the hwloc directory has a line break");
-	if (!rc) {
-		write_graph(&view, export->hwloc_dir->spelling, stream);
-		tell_omissions(export, &view,
-			       export->wants_no_paths || lacks_tables ? 0
-								      : write_paths(&view, stream));
-	}
-	if (!rc && lacks_tables && !export->wants_no_paths)
-		nli_log(export->ctx, NLI_LOG_WARNING,
-			"%s has no forwarding tables, so no paths are written",
-			nli_fabric_name(export->fabric));
-	nli_netloc_graph_release(&view);
+	if (!rc)
+		write_file(export, &graph, stream);
+	nli_netloc_graph_release(&graph);
 	return rc;
 }

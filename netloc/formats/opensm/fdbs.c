@@ -5,7 +5,6 @@
  *   0x0009 : 001  : 01   : yes
  *   0x000A : UNREACHABLE
  */
-
 #include "netloc/formats/opensm/lft-rows.h"
 
 struct fdbs {
@@ -14,13 +13,11 @@ struct fdbs {
 	unsigned longest;
 };
 
-static char *after_heading(char *cursor)
+static bool take_heading(char **cursor)
 {
-	if (nli_take(&cursor, "dump_ucast_routes: Switch") ||
-	    nli_take(&cursor, "osm_ucast_mgr_dump_ucast_routes: Switch") ||
-	    nli_take(&cursor, "__osm_ucast_mgr_dump_ucast_routes: Switch"))
-		return cursor;
-	return NULL;
+	return nli_take(cursor, "dump_ucast_routes: Switch") ||
+	       nli_take(cursor, "osm_ucast_mgr_dump_ucast_routes: Switch") ||
+	       nli_take(cursor, "__osm_ucast_mgr_dump_ucast_routes: Switch");
 }
 
 static bool claims(const char *line, const void *state)
@@ -28,7 +25,7 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned lid;
 
-	return (state && nli_lft_rows_take_lid(&cursor, &lid)) || after_heading((char *)line);
+	return (state && nli_lft_rows_take_lid(&cursor, &lid)) || take_heading(&cursor);
 }
 
 static void end_table(struct nli_dump *dump)
@@ -39,7 +36,7 @@ static void end_table(struct nli_dump *dump)
 	if (rows->guid && (!fdbs->shortest || rows->size < fdbs->shortest))
 		fdbs->shortest = rows->size;
 	fdbs->longest = NLI_MAX(fdbs->longest, rows->size);
-	nli_lft_rows_end(rows, dump->builder, 0, rows->size, rows->is_damaged ? fdbs->longest : 0);
+	nli_lft_rows_end(dump, 0, rows->size, rows->is_damaged ? fdbs->longest : 0);
 }
 
 /* No line ends a table, so a cut shows only as a last one that is shorter than all others. */
@@ -48,31 +45,29 @@ static void end(struct nli_dump *dump)
 	struct fdbs *fdbs = dump->state;
 
 	if (fdbs->rows.size < NLI_MAX(fdbs->shortest, 1))
-		nli_lft_rows_complain(&fdbs->rows, dump->builder, "is cut short");
+		nli_lft_rows_gap(dump, "is cut short");
 	end_table(dump);
 }
 
-static void read_line(struct nli_dump *dump, char *line)
+static void read_line(struct nli_dump *dump, char *cursor)
 {
-	struct fdbs *fdbs = dump->state;
-	char *cursor = line;
 	unsigned lid, port = NLI_ENTRY_NO_ROUTE;
 	uint64_t guid;
 
 	if (nli_lft_rows_take_lid(&cursor, &lid)) {
 		if (nli_take(&cursor, ":") &&
 		    (nli_take(&cursor, "UNREACHABLE") || nli_lft_rows_take_port(&cursor, &port)))
-			nli_lft_rows_add(&fdbs->rows, dump->builder, lid, port);
+			nli_lft_rows_add(dump, lid, port);
 		else
-			nli_lft_rows_complain(&fdbs->rows, dump->builder, "has a damaged row");
+			nli_lft_rows_gap(dump, "has a damaged row");
 		return;
 	}
 	end_table(dump);
-	cursor = after_heading(line);
-	if (!dump->input->line_was_cut && nli_take_hex(&cursor, &guid) && guid)
-		nli_lft_rows_begin(&fdbs->rows, dump->builder, guid, NULL);
+	if (!dump->input->line_was_cut && take_heading(&cursor) && nli_take_hex(&cursor, &guid) &&
+	    guid)
+		nli_lft_rows_begin(dump, guid, NULL);
 	else
-		nli_lft_rows_complain(&fdbs->rows, dump->builder, "has a damaged heading");
+		nli_lft_rows_gap(dump, "has a damaged heading");
 	nli_builder_expect_tables(dump->builder);
 }
 

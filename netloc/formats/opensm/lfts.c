@@ -48,10 +48,10 @@ static void end_table(struct nli_dump *dump)
 	struct lfts *lfts = dump->state;
 	/* ibroute and dump_fts stop a block short when the top LID is the first of its block. */
 	bool lacks_top = !lfts->is_opensm && lfts->top && lfts->top % BLOCK_SIZE == 0;
-	/* A range that does not start at the beginning was chosen, and tells nothing of the end. */
+	/* A range that does not start at the beginning was chosen, and says nothing of the end. */
 	unsigned size = lfts->first > 1 ? NLI_LID_MAX + 1 : lfts->top + 1;
 
-	nli_lft_rows_end(&lfts->rows, dump->builder, lfts->first, lfts->top + !lacks_top, size);
+	nli_lft_rows_end(dump, lfts->first, lfts->top + !lacks_top, size);
 }
 
 /* Some versions of ibroute fail after the last row, without a footer: the table is whole. */
@@ -60,7 +60,7 @@ static void end(struct nli_dump *dump)
 	struct lfts *lfts = dump->state;
 
 	if (lfts->rows.guid && (lfts->rows.size <= lfts->top || !lfts->has_failed))
-		nli_lft_rows_complain(&lfts->rows, dump->builder, "is cut short");
+		nli_lft_rows_gap(dump, "is cut short");
 	end_table(dump);
 	lfts->has_failed = false;
 }
@@ -83,7 +83,7 @@ static bool read_heading(struct nli_dump *dump, char *cursor)
 	struct lfts *lfts = dump->state;
 	struct nli_port_fact port0 = { .from_peer = true };
 	unsigned lid = 0;
-	char *name, *close;
+	char *name, *close = strrchr(cursor, ')');
 
 	lfts->is_opensm = !nli_begins(cursor, "0x");
 	if (!take_bound(&cursor, &lfts->first) || !nli_take(&cursor, "-") ||
@@ -93,13 +93,13 @@ static bool read_heading(struct nli_dump *dump, char *cursor)
 		nli_take_decimal(&cursor, UINT16_MAX, &lid);
 	cursor = strcasestr(cursor, "guid");
 	if (!cursor || !nli_take(&cursor, "guid") || !nli_take_hex(&cursor, &port0.node_guid) ||
-	    !port0.node_guid || !nli_take(&cursor, "(") || !(close = strrchr(cursor, ')')))
+	    !port0.node_guid || !nli_take(&cursor, "(") || !close || close < cursor)
 		return false;
 	*close = '\0';
 	name = cursor;
 	if (lfts->is_opensm)
 		nli_take_quoted(&cursor, '\'', &name);
-	nli_lft_rows_begin(&lfts->rows, dump->builder, port0.node_guid, name);
+	nli_lft_rows_begin(dump, port0.node_guid, name);
 	port0.lid = (uint16_t)lid;
 	lfts->own_lid = lid;
 	nli_builder_add_port(dump->builder, &port0);
@@ -117,8 +117,7 @@ static void read_footer(struct nli_dump *dump, char *cursor)
 
 	nli_take_decimal(&cursor, UINT32_MAX, &count);
 	if (!lfts->is_opensm && count != lfts->rows.count)
-		nli_lft_rows_complain(&lfts->rows, dump->builder,
-				      "has not as many rows as this line says");
+		nli_lft_rows_gap(dump, "has not as many rows as this line says");
 	end_table(dump);
 }
 
@@ -146,15 +145,15 @@ static void read_row(struct nli_dump *dump, char *cursor, unsigned lid)
 	uint64_t guid;
 
 	if (!nli_lft_rows_take_port(&cursor, &port)) {
-		nli_lft_rows_complain(&lfts->rows, dump->builder, "has a damaged row");
+		nli_lft_rows_gap(dump, "has a damaged row");
 		return;
 	}
-	nli_lft_rows_add(&lfts->rows, dump->builder, lid, port);
+	nli_lft_rows_add(dump, lid, port);
 	if (lfts->rows.is_damaged || dump->input->line_was_cut ||
 	    (is_ibroute ? (lid + lfts->own_lid) % ROWS_PER_CHECK != 0 : lfts->tables > 1))
 		return;
-	if ((cursor = strstr(cursor, "portguid")) && nli_take(&cursor, "portguid") &&
-	    nli_take_hex(&cursor, &guid))
+	cursor = strstr(cursor, "portguid");
+	if (cursor && nli_take(&cursor, "portguid") && nli_take_hex(&cursor, &guid))
 		nli_builder_add_lid_owner(dump->builder, lid, guid);
 }
 
@@ -177,7 +176,7 @@ static void read_line(struct nli_dump *dump, char *cursor)
 		end(dump);
 		lfts->is_multicast = !nli_take(&cursor, "Unicast lids [");
 		if (!lfts->is_multicast && !read_heading(dump, cursor))
-			nli_lft_rows_complain(&lfts->rows, dump->builder, "has a damaged heading");
+			nli_lft_rows_gap(dump, "has a damaged heading");
 	}
 }
 

@@ -41,16 +41,6 @@ static bool take_field(char **cursor, const char *name, uint64_t max, uint64_t *
 	return nli_take(cursor, name) && nli_take_hex(cursor, value) && *value <= max;
 }
 
-static uint8_t take_kind(char **cursor)
-{
-	uint8_t kind = nli_take(cursor, "SW")	? NLI_KIND_SWITCH
-		       : nli_take(cursor, "Rt") ? NLI_KIND_ROUTER
-						: NLI_KIND_ADAPTER;
-
-	*cursor += strcspn(*cursor, "Pp");
-	return kind;
-}
-
 static bool take_end(char **cursor, struct end *end)
 {
 	uint64_t ports, vendor, device, revision, lid, number;
@@ -58,7 +48,11 @@ static bool take_end(char **cursor, struct end *end)
 
 	if (!nli_take(cursor, "{"))
 		return false;
-	end->node.kind = take_kind(cursor);
+	if (nli_take(cursor, "SW"))
+		end->node.kind = NLI_KIND_SWITCH;
+	else
+		end->node.kind = nli_take(cursor, "Rt") ? NLI_KIND_ROUTER : NLI_KIND_ADAPTER;
+	*cursor += strcspn(*cursor, "Pp");
 	if (!take_field(cursor, "Ports:", NLI_PORT_MAX, &ports) ||
 	    !take_field(cursor, "SystemGUID:", UINT64_MAX, &end->node.system_guid) ||
 	    !take_field(cursor, "NodeGUID:", UINT64_MAX, &end->node.guid) ||
@@ -103,24 +97,29 @@ static bool take_link(char *cursor, struct nli_port_fact *port)
 	if (!nli_take(&cursor, "LOG="))
 		return false;
 	port->state = take_choice(&cursor, states);
-	if (nli_take(&cursor, "SPD="))
-		port->speed = take_choice(&cursor, speeds);
-	else if (!nli_at_end(cursor))
-		return false;
+	if (!nli_take(&cursor, "SPD="))
+		return nli_at_end(cursor);
+	port->speed = take_choice(&cursor, speeds);
 	return true;
 }
 
-/* "SPD=5" may be what is left of "SPD=50": earlier lines can tell. */
+/* A far end begins with its port. */
+static int compare_ends(const void *a, const void *b)
+{
+	const struct nli_port_fact *x = a, *y = b;
+
+	if (x->node_guid != y->node_guid)
+		return NLI_ORDER(x->node_guid, y->node_guid);
+	return NLI_ORDER(x->number, y->number);
+}
+
+/* "SPD=5" may be what is left of "SPD=50": earlier lines show whether it is. */
 static bool looks_cut(const struct listing *listing, const struct nli_port_fact *port)
 {
-	for (size_t i = 0; i < listing->far_ends.count; i++) {
-		const struct nli_port_fact *earlier = &listing->far_ends.items[i].port;
-		bool is_same =
-			earlier->node_guid == port->node_guid && earlier->number == port->number;
-
-		if (earlier->speed != port->speed && (is_same || !port->speed))
+	NLI_EACH(earlier, &listing->far_ends)
+		if (earlier->port.speed != port->speed &&
+		    (!port->speed || !compare_ends(earlier, port)))
 			return true;
-	}
 	return !port->state;
 }
 
@@ -156,25 +155,15 @@ static void read_line(struct nli_dump *dump, char *cursor)
 	waiting->port.peer_number = near.port.number;
 }
 
-/* A far end begins with its port. */
-static int compare_ends(const void *a, const void *b)
-{
-	const struct nli_port_fact *x = a, *y = b;
-
-	return x->node_guid != y->node_guid ? NLI_ORDER(x->node_guid, y->node_guid)
-					    : NLI_ORDER(x->number, y->number);
-}
-
 static bool lists_both_ways(const struct listing *listing)
 {
-	const struct far_end *ends = listing->far_ends.items;
+	NLI_EACH(far, &listing->far_ends) {
+		const struct nli_port_fact near = { .node_guid = far->port.peer_guid,
+						    .number = far->port.peer_number };
 
-	for (size_t i = 0; i < listing->far_ends.count; i++) {
-		const struct nli_port_fact near = { .node_guid = ends[i].port.peer_guid,
-						    .number = ends[i].port.peer_number };
-
-		if (compare_ends(&near, &ends[i]) != 0 &&
-		    bsearch(&near, ends, listing->far_ends.count, sizeof(*ends), compare_ends))
+		if (compare_ends(&near, far) != 0 &&
+		    bsearch(&near, listing->far_ends.items, listing->far_ends.count, sizeof(*far),
+			    compare_ends))
 			return true;
 	}
 	return false;
@@ -211,8 +200,8 @@ static void end(struct nli_dump *dump)
 		      compare_ends);
 	nli_builder_set_line(dump->builder, 0);
 	if (!lists_both_ways(listing) && !has_dead_end(listing))
-		for (size_t i = 0; i < listing->far_ends.count; i++)
-			nli_builder_add_port(dump->builder, &listing->far_ends.items[i].port);
+		NLI_EACH(far, &listing->far_ends)
+			nli_builder_add_port(dump->builder, &far->port);
 	free(listing->far_ends.items);
 }
 
