@@ -6,11 +6,10 @@
 static int compare_ends(const void *a, const void *b, void *unused)
 {
 	const struct nli_bundle *x = a, *y = b;
+	int order = NLI_ORDER_2(x->upper, y->upper, x->lower, y->lower);
 
 	(void)unused;
-	if (x->upper != y->upper)
-		return NLI_ORDER(x->upper, y->upper);
-	return x->lower != y->lower ? NLI_ORDER(x->lower, y->lower) : NLI_ORDER(x->key, y->key);
+	return order ? order : NLI_ORDER(x->key, y->key);
 }
 
 static int compare_keys(const void *a, const void *b, void *unused)

@@ -14,6 +14,7 @@
 
 /* Enough to place a host of the largest fabric within a thousandth of its size. */
 #define DIGITS 8
+
 /* A table has a character for each LID, in a range that seldom needs escaping. */
 #define NO_ROUTE '-'
 #define NOT_READ '.'
@@ -86,19 +87,18 @@ static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables)
 	return list;
 }
 
-/* Its position among the rates, which gain it if it is new. */
-static int find_rate(json_t **rates, const struct netloc_fabric *fabric, uint32_t port)
+/* A value's position in a list, which takes it over, and gains it if it is not among the first. */
+static int find_or_add(json_t **list, json_t *value, size_t compared)
 {
-	json_t *rate = json_pack("[sf]", nli_cable_rate_name(fabric, port).text,
-				 nli_cable_mbps(fabric, port) / 1000.0);
-	size_t i = 0;
+	size_t count = json_array_size(*list);
 
-	while (i < json_array_size(*rates) && !json_equal(json_array_get(*rates, i), rate))
-		i++;
-	if (i == json_array_size(*rates))
-		nli_json_push(rates, json_incref(rate));
-	json_decref(rate);
-	return (int)i;
+	for (size_t i = 0; i < NLI_MIN(count, compared); i++)
+		if (json_equal(json_array_get(*list, i), value)) {
+			json_decref(value);
+			return (int)i;
+		}
+	nli_json_push(list, value);
+	return (int)count;
 }
 
 static json_t *describe_ports(const struct netloc_fabric *fabric,
@@ -109,12 +109,14 @@ static json_t *describe_ports(const struct netloc_fabric *fabric,
 	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_PORTS); i++) {
 		const struct nli_port *port = nli_port(fabric, i);
 		bool has_address = !port->number || !nli_is_switch(fabric, port->node);
+		json_t *rate = json_pack("[sf]", nli_cable_rate_name(fabric, i).text,
+					 nli_cable_mbps(fabric, i) / 1000.0);
 
 		/* The shorter format leaves the last arguments unread. */
 		nli_json_push(&list,
 			      json_pack(has_address ? "[iiiIIiiis]" : "[iiiII]",
 					page_index(port->peer), port->state,
-					find_rate(rates, fabric, i),
+					find_or_add(rates, rate, SIZE_MAX),
 					(json_int_t)(part->port_routes ? part->port_routes[i] : 0),
 					(json_int_t)(part->loads ? part->loads[i].flows + 0.5 : 0),
 					port->lid, NLI_MAX(nli_port_lmc(port), 0),
@@ -159,21 +161,14 @@ static json_t *describe_counters(const struct netloc_fabric *fabric)
 	return list;
 }
 
-static json_t *describe_gpus(hwloc_topology_t topology)
+static json_t *describe_host(hwloc_topology_t topology, const struct netloc_fabric *fabric,
+			     uint32_t host)
 {
-	json_t *gpus = json_array();
+	json_t *gpus = json_array(), *adapters = json_array();
 
 	for (hwloc_obj_t gpu = NULL; (gpu = nli_gpu_next(topology, gpu));)
 		nli_json_push(&gpus, json_pack("{ss so}", "name", nli_gpu_name(gpu).text, "numa",
 					       nli_json_numa_nodes(topology, gpu)));
-	return gpus;
-}
-
-static json_t *describe_host(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-			     uint32_t host)
-{
-	json_t *adapters = json_array();
-
 	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++) {
 		uint32_t node = nli_port(fabric, nli_host_port(fabric, host, i))->node;
 
@@ -183,22 +178,8 @@ static json_t *describe_host(hwloc_topology_t topology, const struct netloc_fabr
 	}
 	return json_pack("{si si so so}", "cores",
 			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE), "numaNodes",
-			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE), "gpus",
-			 describe_gpus(topology), "adapters", adapters);
-}
-
-/* Its position among the kinds. It takes over `kind`. */
-static json_int_t find_kind(json_t **kinds, json_t *kind)
-{
-	size_t count = json_array_size(*kinds);
-
-	for (size_t i = 0; i < NLI_MIN(count, KINDS_COMPARED); i++)
-		if (json_equal(json_array_get(*kinds, i), kind)) {
-			json_decref(kind);
-			return (json_int_t)i;
-		}
-	nli_json_push(kinds, kind);
-	return (json_int_t)count;
+			 hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE), "gpus", gpus,
+			 "adapters", adapters);
 }
 
 /* Most hosts are alike, so each kind is described once. Returns each host's kind. */
@@ -212,15 +193,16 @@ static json_t *describe_topologies(const struct nli_picture *picture,
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
 		const char *name = nli_host_name(fabric, host);
 		hwloc_topology_t topology;
-		int rc = nli_host_xml_load(picture->topologies, name, &cache, &topology, &err);
+		int rc = nli_host_xml_load(picture->topologies, name, &cache, &topology, &err),
+		    kind;
 
 		if (rc < 0 && rc != -ENOENT)
 			nli_log(picture->ctx, NLI_LOG_WARNING, "the inside of %s is left out: %s",
 				name, err.text);
 		if (rc < 0)
 			continue;
-		nli_json_set(&of_hosts, nli_decimal(host).text,
-			     json_integer(find_kind(kinds, describe_host(topology, fabric, host))));
+		kind = find_or_add(kinds, describe_host(topology, fabric, host), KINDS_COMPARED);
+		nli_json_set(&of_hosts, nli_decimal(host).text, json_integer(kind));
 		hwloc_topology_destroy(topology);
 	}
 	nli_topology_cache_release(&cache);
@@ -231,8 +213,7 @@ static json_t *describe_boxes(const struct nli_scene *scene)
 {
 	json_t *list = json_array();
 
-	for (const struct nli_box *box = scene->boxes; list && box < scene->boxes + scene->count;
-	     box++)
+	for (const struct nli_box *box = scene->boxes; box < scene->boxes + scene->count; box++)
 		nli_json_push(&list,
 			      json_pack("[ssiiffffiii]", nli_box_kind_names[box->kind], box->label,
 					page_index(box->parent), page_index(box->index),

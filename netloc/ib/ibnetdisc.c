@@ -3,7 +3,6 @@
 #include <infiniband/ibnetdisc.h>
 #include <string.h>
 
-#include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 
 static bool is_blank(const uint8_t *attribute)

@@ -65,8 +65,7 @@ static int prepare_round(struct reading *reading)
 			continue;
 		table = NLI_APPEND(&reading->tables);
 		if (table)
-			*table = (struct table){ node, .ports = malloc(top + BLOCK_SIZE),
-						 .size = top + 1 };
+			*table = (struct table){ node, .ports = malloc(top + 1), .size = top + 1 };
 		if (!table || !table->ports)
 			return nli_fail_memory(scan->err);
 		node->has_table = true;
@@ -105,17 +104,21 @@ static bool next_block(void *arg, struct nli_mad *mad)
 static void handle_block(void *arg, const struct nli_mad *mad, const uint8_t *ports)
 {
 	struct table *table = mad->subject;
+	unsigned block = mad->modifier, first = block * BLOCK_SIZE;
+	size_t count = NLI_MIN(BLOCK_SIZE, table->size - first);
 
 	if (mad->status != NLI_MAD_OK) {
 		((struct reading *)arg)->lost++;
 		table->is_skipped = true;
-		return;
+	} else if (table->is_read[block]) {
+		table->has_changed = memcmp(table->ports + first, ports, count) != 0;
+	} else {
+		memcpy(table->ports + first, ports, count);
+		table->is_read[block] = true;
+		table->empty_rounds = 0;
+		if (!table->read_count++)
+			table->first_block = block;
 	}
-	memcpy(table->ports + mad->modifier * BLOCK_SIZE, ports, BLOCK_SIZE);
-	table->is_read[mad->modifier] = true;
-	table->empty_rounds = 0;
-	if (!table->read_count++)
-		table->first_block = mad->modifier;
 }
 
 /* Reading is not atomic: get each switch's first block again, to catch a rerouting. */
@@ -132,17 +135,6 @@ static bool next_sample(void *arg, struct nli_mad *mad)
 		return true;
 	}
 	return false;
-}
-
-static void handle_sample(void *arg, const struct nli_mad *mad, const uint8_t *ports)
-{
-	struct table *table = mad->subject;
-	unsigned first = mad->modifier * BLOCK_SIZE,
-		 count = NLI_MIN(BLOCK_SIZE, table->size - first);
-
-	(void)arg;
-	if (mad->status == NLI_MAD_OK)
-		table->has_changed = memcmp(table->ports + first, ports, count) != 0;
 }
 
 static void add_table(const struct reading *reading, const struct table *table)
@@ -190,7 +182,7 @@ int nli_scan_tables(struct nli_scan *scan)
 	} while (!rc && reading.lost);
 	reading.position = 0;
 	if (!rc)
-		rc = nli_window_run(&scan->window, next_sample, handle_sample, &reading);
+		rc = nli_window_run(&scan->window, next_sample, handle_block, &reading);
 	NLI_EACH(table, &reading.tables) {
 		if (!rc)
 			add_table(&reading, table);

@@ -56,26 +56,23 @@ static enum nli_port_status port_status(const umad_port_t *port, int32_t *open_e
 
 typedef void visit_fn(const umad_port_t *port, void *arg);
 
-static void visit_device(const char *name, visit_fn *visit, void *arg)
-{
-	/* libibumad does not end a name of 19 characters, which udev makes from a GUID. */
-	umad_ca_t device = { 0 };
-
-	if (umad_get_ca(name, &device) < 0)
-		return;
-	for (int number = 0; number <= device.numports && number < UMAD_CA_MAX_PORTS; number++)
-		if (device.ports[number])
-			visit(device.ports[number], arg);
-	umad_release_ca(&device);
-}
-
-static void visit_all(visit_fn *visit, void *arg)
+/* Visit the ports of one device; or with NULL, of all. */
+static void visit_ports(const char *name, visit_fn *visit, void *arg)
 {
 	char names[DEVICES_MAX][UMAD_CA_NAME_LEN];
-	int count = umad_get_cas_names(names, DEVICES_MAX);
+	int count = name ? 1 : umad_get_cas_names(names, DEVICES_MAX);
 
-	for (int i = 0; i < count; i++)
-		visit_device(names[i], visit, arg);
+	for (int i = 0; i < count; i++) {
+		/* libibumad does not end a name of 19 characters, which udev makes from a GUID. */
+		umad_ca_t device = { 0 };
+
+		if (umad_get_ca(name ? name : names[i], &device) < 0)
+			continue;
+		for (int port = 0; port <= device.numports && port < UMAD_CA_MAX_PORTS; port++)
+			if (device.ports[port])
+				visit(device.ports[port], arg);
+		umad_release_ca(&device);
+	}
 }
 
 static void describe(const umad_port_t *port, void *arg)
@@ -92,7 +89,7 @@ static void describe(const umad_port_t *port, void *arg)
 
 void nli_local_ports_each(void (*visit)(const struct nli_local_port *port))
 {
-	visit_all(describe, (void *)&visit);
+	visit_ports(NULL, describe, (void *)&visit);
 }
 
 static void take(struct nli_data_port *found, const umad_port_t *port)
@@ -128,7 +125,7 @@ struct nli_data_port nli_local_data_port(const char *device, unsigned number)
 	struct nli_data_port found = { .number = number };
 
 	snprintf(found.device, sizeof(found.device), "%s", device);
-	visit_device(device, take_by_number, &found);
-	visit_all(take_by_guid, &found);
+	visit_ports(device, take_by_number, &found);
+	visit_ports(NULL, take_by_guid, &found);
 	return found;
 }

@@ -63,9 +63,9 @@ static bool next_mad(void *arg, struct nli_mad *mad)
 	while (reading->position < reading->samples.count) {
 		struct sample *sample = &reading->samples.items[reading->position++];
 		struct nli_seen_port *pma = sample->pma;
+		bool is_done = is_class_info ? pma->is_pma_queried : !counters_in(attribute, pma);
 
-		if (is_class_info ? !pma->pma_lid || pma->is_pma_queried
-				  : !counters_in(attribute, pma))
+		if (is_done || !pma->pma_lid)
 			continue;
 		pma->is_pma_queried = true;
 		*mad = (struct nli_mad){

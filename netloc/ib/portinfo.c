@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/ib/portinfo.h"
+/* PortInfo, decoded. */
+#include "netloc/ib/scan-state.h"
 
 #define CAPABILITY_EXTENDED_SPEEDS 0x4000
 #define CAPABILITY_MASK2 0x8000

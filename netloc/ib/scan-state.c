@@ -55,15 +55,9 @@ struct nli_seen_node *nli_scan_find_node(const struct nli_scan *scan, uint64_t g
 	return found ? *found : NULL;
 }
 
-static uint8_t kind_of(unsigned node_type)
-{
-	if (node_type == IB_NODE_SWITCH)
-		return NLI_KIND_SWITCH;
-	return node_type == IB_NODE_ROUTER ? NLI_KIND_ROUTER : NLI_KIND_ADAPTER;
-}
-
 struct nli_seen_node *nli_scan_add_node(struct nli_scan *scan, const uint8_t *node_info)
 {
+	unsigned type = nli_field(node_info, IB_NODE_TYPE_F);
 	unsigned ports = NLI_MIN(nli_field(node_info, IB_NODE_NPORTS_F), NLI_PORT_MAX);
 	struct nli_seen_node *node =
 		calloc(1, sizeof(*node) + (ports + 1) * sizeof(node->ports[0]));
@@ -76,7 +70,9 @@ struct nli_seen_node *nli_scan_add_node(struct nli_scan *scan, const uint8_t *no
 		return NULL;
 	}
 	memcpy(node->info, node_info, sizeof(node->info));
-	node->kind = kind_of(nli_field(node_info, IB_NODE_TYPE_F));
+	node->kind = type == IB_NODE_ROUTER ? NLI_KIND_ROUTER : NLI_KIND_ADAPTER;
+	if (type == IB_NODE_SWITCH)
+		node->kind = NLI_KIND_SWITCH;
 	node->port_count = (uint8_t)ports;
 	for (unsigned number = 0; number <= ports; number++)
 		node->ports[number] =

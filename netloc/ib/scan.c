@@ -2,11 +2,10 @@
 /* Run the steps of a scan, and give the builder the nodes and ports that it found or missed. */
 #include "netloc/ib/scan.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "netloc/ib/portinfo.h"
+#include "netloc/util/paths.h"
 
 static void add_port_fact(struct nli_scan *scan, const struct nli_seen_port *port)
 {
@@ -131,27 +130,26 @@ static int add_nodes(struct nli_scan *scan)
 	return 0;
 }
 
-static void note_number(struct nli_scan *scan, const char *key, uint64_t value)
+static void note(struct nli_scan *scan, const char *key, const char *value)
 {
-	nli_builder_add_note(scan->builder, key, nli_decimal(value).text, false);
+	nli_builder_add_note(scan->builder, key, value, false);
 }
 
 static void note_provenance(struct nli_scan *scan)
 {
 	const struct nli_seen_port *origin = scan->origin;
-	uint64_t guid = origin->guid ? origin->guid : origin->node->guid;
-	struct nli_label port;
+	unsigned sm_lid = origin->has_info ? nli_field(origin->info, IB_PORT_SMLID_F) : 0;
 
-	snprintf(port.text, sizeof(port.text), "%s:%u", scan->request->device, scan->request->port);
-	nli_builder_add_note(scan->builder, "port", port.text, false);
-	nli_builder_add_note(scan->builder, "port_guid", nli_guid_hex(guid).text, false);
-	if (origin->has_info && nli_field(origin->info, IB_PORT_SMLID_F)) {
-		note_number(scan, "sm_lid", nli_field(origin->info, IB_PORT_SMLID_F));
+	note(scan, "port", nli_path("%s:%u", scan->request->device, scan->request->port).text);
+	note(scan, "port_guid",
+	     nli_guid_hex(origin->guid ? origin->guid : origin->node->guid).text);
+	if (sm_lid) {
+		note(scan, "sm_lid", nli_decimal(sm_lid).text);
 		nli_builder_set(scan->builder, NULL, NLI_ATTRIBUTE(SUBNET),
 				nli_field64(origin->info, IB_PORT_GID_PREFIX_F));
 	}
-	note_number(scan, "mads", scan->discovery_mads + scan->window.sent);
-	note_number(scan, "retries", scan->window.resent);
+	note(scan, "mads", nli_decimal(scan->discovery_mads + scan->window.sent).text);
+	note(scan, "retries", nli_decimal(scan->window.resent).text);
 }
 
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),

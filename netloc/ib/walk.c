@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 
 /* In how many rounds an SMP may time out, with all its retries. */

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What ibsim cannot show: the newest speeds, vendor ids, and ports without a link. */
-#include "netloc/ib/portinfo.h"
 #include "netloc/ib/scan.h"
 #include "tests/unit/sketch.h"
 

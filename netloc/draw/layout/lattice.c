@@ -223,25 +223,22 @@ static void spread_planes(const struct lattice *lattice, uint32_t cells, struct 
 int nli_mesh_as_lattice(struct nli_mesh *mesh)
 {
 	size_t count = mesh->count;
-	struct lattice *lattice = NLI_NEW(struct lattice, 0);
-	uint32_t *indices = NLI_NEW(uint32_t, 3 * count + mesh->first_edges[count]), cells;
-	int rc = lattice && indices ? 0 : -ENOMEM;
+	uint32_t *indices = NLI_NEW(uint32_t, 3 * count + mesh->first_edges[count]), cells = 0;
+	struct lattice lattice = { mesh, .slices = indices };
+	bool fits;
 
-	if (!rc) {
-		lattice->mesh = mesh;
-		lattice->slices = indices;
-		lattice->steps = indices + count;
-		lattice->cells = indices + 2 * count;
-		lattice->kinds = indices + 3 * count;
+	if (!indices)
+		return -ENOMEM;
+	lattice.steps = indices + count;
+	lattice.cells = indices + 2 * count;
+	lattice.kinds = indices + 3 * count;
+	if (classify_edges(&lattice)) {
+		find_dimensions(&lattice);
+		cells = find_cells(&lattice);
 	}
-	if (!rc && classify_edges(lattice)) {
-		find_dimensions(lattice);
-		cells = find_cells(lattice);
-		rc = cells && has_own_cells(lattice);
-		if (rc)
-			spread_planes(lattice, cells, mesh);
-	}
+	fits = cells && has_own_cells(&lattice);
+	if (fits)
+		spread_planes(&lattice, cells, mesh);
 	free(indices);
-	free(lattice);
-	return rc;
+	return fits;
 }

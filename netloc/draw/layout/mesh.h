@@ -12,7 +12,11 @@ struct nli_point {
 
 /* Vertices are in the order of their names, and so are the neighbours of each. */
 struct nli_mesh {
+	const struct nli_layout *layout;
 	uint32_t count;
+	uint32_t *vertices; /* per box of a unit */
+	uint32_t *units; /* per vertex: its box */
+	uint32_t *hosts; /* per vertex, and one more for those without a switch: their box */
 	uint32_t *first_edges; /* per vertex, and one more */
 	uint32_t *targets; /* per edge; each is there in both directions */
 	uint32_t *cliques; /* per vertex: the lowest of those that may all be cabled together */
@@ -28,5 +32,4 @@ struct nli_mesh {
 
 /* Each gives every vertex a point and returns 1; or 0 for a mesh of another kind; or -ENOMEM. */
 int nli_mesh_as_lattice(struct nli_mesh *mesh);
-int nli_mesh_as_circles(struct nli_mesh *mesh);
 int nli_mesh_by_stress(struct nli_mesh *mesh);

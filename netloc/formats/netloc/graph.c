@@ -29,11 +29,10 @@ static void add_real_vertices(struct nli_netloc_graph *graph)
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_HOST_PORTS); i++) {
 		uint32_t index = nli_index_at(fabric, NLI_SECTION_HOST_PORTS, i);
 		const struct nli_port *port = nli_port(fabric, index);
+		uint64_t id = port->guid ? port->guid : nli_node(fabric, port->node)->guid;
 
 		if (is_shown(fabric, nli_peer_node(fabric, index)))
-			graph->vertex_of_port[index] = add_vertex(
-				graph, port->guid ? port->guid : nli_node(fabric, port->node)->guid,
-				port->node, index);
+			graph->vertex_of_port[index] = add_vertex(graph, id, port->node, index);
 	}
 	graph->host_count = graph->vertex_count;
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
@@ -54,9 +53,8 @@ static int compare_ids(const void *a, const void *b, void *arg)
 {
 	const struct nli_vertex *vertices = arg;
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	int order = NLI_ORDER(vertices[i].id, vertices[j].id);
 
-	return order ? order : NLI_ORDER(j, i);
+	return NLI_ORDER_2(vertices[i].id, vertices[j].id, j, i);
 }
 
 static void make_ids_unique(struct nli_netloc_graph *graph)
@@ -88,9 +86,7 @@ static int compare_links(const void *a, const void *b, void *arg)
 		return NLI_ORDER(graph->vertices[from_i].top, graph->vertices[from_j].top);
 	if (graph->vertices[to_i].top != graph->vertices[to_j].top)
 		return NLI_ORDER(graph->vertices[to_i].top, graph->vertices[to_j].top);
-	if (from_i != from_j)
-		return NLI_ORDER(from_i, from_j);
-	return to_i != to_j ? NLI_ORDER(to_i, to_j) : NLI_ORDER(i, j);
+	return from_i != from_j ? NLI_ORDER(from_i, from_j) : NLI_ORDER_2(to_i, to_j, i, j);
 }
 
 static void find_edges(struct nli_netloc_graph *graph)

@@ -108,9 +108,7 @@ static int compare_ends(const void *a, const void *b)
 {
 	const struct nli_port_fact *x = a, *y = b;
 
-	if (x->node_guid != y->node_guid)
-		return NLI_ORDER(x->node_guid, y->node_guid);
-	return NLI_ORDER(x->number, y->number);
+	return NLI_ORDER_2(x->node_guid, y->node_guid, x->number, y->number);
 }
 
 /* "SPD=5" may be what is left of "SPD=50": earlier lines show whether it is. */
