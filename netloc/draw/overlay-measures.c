@@ -31,12 +31,6 @@ static size_t find_rate(const struct rate *rates, size_t count, const struct nli
 	return i;
 }
 
-static bool is_drawn(const struct nli_scene *scene, uint32_t port)
-{
-	return nli_is_first_end(scene->fabric, port) && nli_port_box(scene, port) != NLI_NONE &&
-	       nli_port_box(scene, nli_port(scene->fabric, port)->peer) != NLI_NONE;
-}
-
 /* The commonest rate has the plainest colour, and the slowest matters most. */
 void nli_overlay_rates(struct nli_overlay *overlay)
 {
@@ -51,7 +45,7 @@ void nli_overlay_rates(struct nli_overlay *overlay)
 		const struct nli_port *rated = nli_cable_rate(fabric, port);
 		size_t i = find_rate(rates, count, rated);
 
-		if (!is_drawn(overlay->scene, port) || i + 1 == NLI_KEYS_MAX)
+		if (!nli_cable_is_drawn(overlay->scene, port) || i + 1 == NLI_KEYS_MAX)
 			continue;
 		rates[i] = (struct rate){ rated->lanes, rated->speed, rates[i].cables + 1 };
 		count += i == count;
@@ -68,7 +62,7 @@ void nli_overlay_rates(struct nli_overlay *overlay)
 				    nli_counted(rates[i].cables, "cable").text);
 	}
 	for (uint32_t port = 0; port < ports; port++)
-		if (is_drawn(overlay->scene, port)) {
+		if (nli_cable_is_drawn(overlay->scene, port)) {
 			size_t key = find_rate(rates, count, nli_cable_rate(fabric, port)) + 1;
 
 			nli_overlay_mark_cable(overlay, port, (unsigned)NLI_MIN(key, count));

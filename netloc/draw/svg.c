@@ -177,9 +177,10 @@ static void write_title(struct nli_xml_writer *out, const struct nli_box *box, d
 		   box->label);
 }
 
-static void write_holder(struct nli_xml_writer *out, const struct nli_scene *scene,
-			 const struct nli_box *box)
+/* NOLINTNEXTLINE(misc-no-recursion): boxes nest four deep at most. */
+static void write_holder(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t index)
 {
+	const struct nli_box *box = &scene->boxes[index];
 	double middle = box->rect.y + box->rect.height / 2;
 	const char *noun = box->switches ? "switch" : "host";
 
@@ -189,6 +190,9 @@ static void write_holder(struct nli_xml_writer *out, const struct nli_scene *sce
 		write_title(out, box, scene->pitch ? 24 : 11);
 	if (box->kind == NLI_BOX_CHASSIS)
 		write_title(out, box, 0.6 * (scene->boxes[box->first_child].rect.y - box->rect.y));
+	NLI_EACH_CHILD(scene, index, child)
+		if (nli_box_holds_others(&scene->boxes[child]))
+			write_holder(out, scene, child);
 	if (box->kind != NLI_BOX_BAND)
 		return;
 	write_text(out, box->rect.x + 8, middle - 2, 14, "", box->label);
@@ -220,16 +224,6 @@ static void write_node(struct nli_xml_writer *out, const struct nli_overlay *ove
 		   size, "name", box->label);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): boxes nest four deep at most. */
-static void write_holders(struct nli_xml_writer *out, const struct nli_scene *scene, uint32_t box)
-{
-	if (!nli_box_holds_others(&scene->boxes[box]))
-		return;
-	write_holder(out, scene, &scene->boxes[box]);
-	NLI_EACH_CHILD(scene, box, child)
-		write_holders(out, scene, child);
-}
-
 static void write_scene(struct nli_xml_writer *out, const struct nli_overlay *overlay)
 {
 	const struct nli_scene *scene = overlay->scene;
@@ -237,12 +231,13 @@ static void write_scene(struct nli_xml_writer *out, const struct nli_overlay *ov
 	for (enum nli_box_kind kind = NLI_BOX_BAND; kind >= NLI_BOX_FRAME; kind--)
 		for (uint32_t box = 0; box < scene->count; box++)
 			if (scene->boxes[box].kind == kind)
-				write_holder(out, scene, &scene->boxes[box]);
+				write_holder(out, scene, box);
 	if (scene->pitch)
 		write_cables(out, overlay);
 	for (uint32_t box = 0; box < scene->count; box++)
-		if (scene->boxes[box].parent == NLI_NONE)
-			write_holders(out, scene, box);
+		if (scene->boxes[box].parent == NLI_NONE &&
+		    nli_box_holds_others(&scene->boxes[box]))
+			write_holder(out, scene, box);
 	if (!scene->pitch)
 		write_cables(out, overlay);
 	for (uint32_t box = 0; box < scene->count; box++)

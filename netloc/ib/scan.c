@@ -95,18 +95,16 @@ static void check_lids(struct nli_scan *scan, const struct nli_seen_port *port,
 		       const struct nli_seen_port **owners)
 {
 	struct nli_lids lids = nli_port_lids(port);
+	unsigned lid = lids.first;
 
-	for (unsigned lid = lids.first; lid < lids.end; lid++) {
-		if (owners[lid]) {
-			nli_builder_add_gap(
-				scan->builder, port->node->guid, port->number,
-				"duplicate LID: both %s and %s have LID %u",
-				nli_seen_label(port->node, port->number).text,
-				nli_seen_label(owners[lid]->node, owners[lid]->number).text, lid);
-			return;
-		}
-		owners[lid] = port;
-	}
+	while (lid < lids.end && !owners[lid])
+		owners[lid++] = port;
+	if (lid < lids.end)
+		nli_builder_add_gap(scan->builder, port->node->guid, port->number,
+				    "duplicate LID: both %s and %s have LID %u",
+				    nli_seen_label(port->node, port->number).text,
+				    nli_seen_label(owners[lid]->node, owners[lid]->number).text,
+				    lid);
 }
 
 static int add_nodes(struct nli_scan *scan)

@@ -27,7 +27,6 @@ static int open_port(struct nli_window *window, const char *device, unsigned num
 		return 0;
 	/* Every failure comes back as EPERM, with its cause in errno. */
 	code = errno;
-	nli_window_close(window);
 	return nli_fail(window->err, -code, "%s:%u cannot send %s management packets: %s", device,
 			number, mad_class == IB_PERFORMANCE_CLASS ? "performance" : "subnet",
 			strerror(code));

@@ -42,10 +42,10 @@ struct nli_window {
 	struct nli_mad slots[NLI_WINDOW_MAX];
 };
 
-/* Open it for DR SMPs. Every failure of the window is worded in `err`. */
+/* Open it for DR SMPs. Its failures are worded in `err`; close it after those too. */
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err);
-/* From now on, send to PMAs instead. The window must be closed even if this fails. */
+/* From now on, send to PMAs instead. */
 int nli_window_reopen_for_pma(struct nli_window *window);
 void nli_window_close(struct nli_window *window);
 

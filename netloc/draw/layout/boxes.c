@@ -109,8 +109,7 @@ static struct grid fit_grid(const struct nli_scene *scene, uint32_t holder, doub
 	return best;
 }
 
-/* How many rows of chips its tallest chassis has; 0 without any. */
-static uint32_t chassis_rows(const struct nli_scene *scene, uint32_t box)
+uint32_t nli_box_chassis_rows(const struct nli_scene *scene, uint32_t box)
 {
 	uint32_t rows = 0;
 
@@ -141,8 +140,8 @@ double nli_box_measure(const struct nli_scene *scene, uint32_t box, double width
 	const struct nli_box *whole = &scene->boxes[box];
 	struct grid grid;
 
-	if (chassis_rows(scene, box))
-		return fmin(CHASSIS_ROW, 0.8 * height) * chassis_rows(scene, box);
+	if (nli_box_chassis_rows(scene, box))
+		return fmin(CHASSIS_ROW, 0.8 * height) * nli_box_chassis_rows(scene, box);
 	if (!nli_box_holds_others(whole))
 		return fmin(fmin(NLI_BOX_HEIGHT, height), width / aspect_of(whole));
 	grid = fit_grid(scene, box, width, height);
@@ -219,7 +218,7 @@ void nli_box_place(struct nli_scene *scene, uint32_t box, struct nli_rect room)
 	whole->rect = room;
 	if (whole->kind == NLI_BOX_CHASSIS) {
 		place_chips(scene, box, room);
-	} else if (chassis_rows(scene, box)) {
+	} else if (nli_box_chassis_rows(scene, box)) {
 		place_units(scene, box, room);
 	} else if (nli_box_holds_others(whole)) {
 		place_grid(scene, box, room);

@@ -21,7 +21,7 @@ static size_t shared_words(const char *a, const char *b, size_t limit)
 	return shared;
 }
 
-/* A name's end tells it from its neighbours. */
+/* Neighbours' names differ at their ends. */
 static void label_by_end(struct nli_box *box, const char *name, size_t skipped)
 {
 	size_t length = strlen(name);
@@ -81,7 +81,7 @@ void nli_label_nodes(struct nli_scene *scene)
 }
 
 /* A list of its children, or of its tiles' hosts; cut to the first hosts or the outer switches. */
-static int label_holder(struct nli_scene *scene, uint32_t holder)
+int nli_label_holder(struct nli_scene *scene, uint32_t holder)
 {
 	struct nli_box *box = &scene->boxes[holder];
 	const char **names = NLI_NEW(const char *, box->children + box->hosts);
@@ -114,15 +114,4 @@ static int label_holder(struct nli_scene *scene, uint32_t holder)
 	}
 	free(list);
 	return 0;
-}
-
-int nli_label_holders(struct nli_scene *scene)
-{
-	int rc = 0;
-
-	for (uint32_t box = 0; !rc && box < scene->count; box++)
-		if (nli_box_holds_others(&scene->boxes[box]) &&
-		    scene->boxes[box].kind != NLI_BOX_CHASSIS)
-			rc = label_holder(scene, box);
-	return rc;
 }

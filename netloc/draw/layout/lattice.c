@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "netloc/draw/layout/mesh.h"
+#include "netloc/draw/layout/steps.h"
 #include "netloc/util/disjoint-sets.h"
 
 #define DEGREE_MAX 40

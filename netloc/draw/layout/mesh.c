@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The layout of what is no tree: each switch in a cell, with its hosts at its lower right. */
-#include "netloc/draw/layout/mesh.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "netloc/draw/layout/steps.h"
 
 #define CELL_WIDTH 190
 #define CELL_HEIGHT 130
@@ -116,7 +116,7 @@ static bool has_cliques(const struct nli_mesh *mesh, const struct circle *circle
 	return 5 * count <= 2 * mesh->count && 4 * present >= 3 * possible;
 }
 
-/* A dragonfly, as a circle of circles; and a full mesh, as one. It returns as those in mesh.h. */
+/* A dragonfly, as a circle of circles; and a full mesh, as one. It returns as those in steps.h. */
 static int place_in_circles(struct nli_mesh *mesh)
 {
 	struct circle *circles = NLI_NEW(struct circle, mesh->count);

@@ -6,8 +6,7 @@
 #include "netloc/query/host-path.h"
 
 #define MARGIN 16
-/* A node brings at most its own box, two stacks, a chassis, boxes of hosts and of tiles, and a
- * frame. */
+/* At most: its own, two stacks, a chassis, one of hosts, one of tiles and a frame. */
 #define BOXES_PER_NODE 7
 #define BANDS_MAX (NLI_NO_TIER + 2)
 
@@ -135,7 +134,11 @@ static int lay_out(struct nli_layout *layout)
 	nli_label_nodes(scene);
 	rc = is_mesh ? nli_lay_out_mesh(layout) : nli_lay_out_tiers(layout);
 	find_bounds(scene);
-	return rc < 0 ? rc : nli_label_holders(scene);
+	for (uint32_t box = 0; !rc && box < scene->count; box++)
+		if (nli_box_holds_others(&scene->boxes[box]) &&
+		    scene->boxes[box].kind != NLI_BOX_CHASSIS)
+			rc = nli_label_holder(scene, box);
+	return rc;
 }
 
 int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,

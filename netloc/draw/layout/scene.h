@@ -76,5 +76,12 @@ static inline uint32_t nli_port_box(const struct nli_scene *scene, uint32_t port
 	return node == NLI_NONE ? NLI_NONE : scene->of_nodes[node];
 }
 
+/* Is this the first end of a cable that has a box at both ends? */
+static inline bool nli_cable_is_drawn(const struct nli_scene *scene, uint32_t port)
+{
+	return nli_is_first_end(scene->fabric, port) && nli_port_box(scene, port) != NLI_NONE &&
+	       nli_port_box(scene, nli_port(scene->fabric, port)->peer) != NLI_NONE;
+}
+
 /* The whole name of a switch, a host or a router, of which the label may be only the end. */
 const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box);

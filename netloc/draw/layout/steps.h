@@ -19,9 +19,9 @@ struct nli_layout {
 /* Each of these that can fail returns 0 or -ENOMEM. */
 int nli_lay_out_tiers(const struct nli_layout *layout);
 int nli_lay_out_mesh(const struct nli_layout *layout);
-/* Give each switch, host and router its label, and later each box that holds others. */
+/* Give each switch, host, router and chassis its label; and later another box that holds others. */
 void nli_label_nodes(struct nli_scene *scene);
-int nli_label_holders(struct nli_scene *scene);
+int nli_label_holder(struct nli_scene *scene, uint32_t holder);
 
 uint32_t nli_box_add(struct nli_scene *scene, enum nli_box_kind kind, uint32_t index);
 void nli_box_adopt(struct nli_scene *scene, uint32_t parent, uint32_t child);
@@ -29,6 +29,8 @@ void nli_box_adopt(struct nli_scene *scene, uint32_t parent, uint32_t child);
 void nli_box_collect(struct nli_scene *scene, uint32_t *collection, enum nli_box_kind kind,
 		     uint32_t box);
 
+/* How many rows of chips its tallest chassis has; 0 without any. */
+uint32_t nli_box_chassis_rows(const struct nli_scene *scene, uint32_t box);
 /* The width at which a box has all that it holds in one row, at full size. */
 double nli_box_full_width(const struct nli_scene *scene, uint32_t box);
 /* How much of this room's height a box needs. */
@@ -53,3 +55,33 @@ struct nli_branch {
 /* The tree of a layout by tiers, or NULL: the tiles, then each after its children, up to the root.
  */
 struct nli_branch *nli_branches_new(const struct nli_layout *layout, struct nli_branch **root);
+
+/* In cells: a unit with its hosts fills one. */
+struct nli_point {
+	double x, y;
+	uint32_t frame; /* the number of its plane or group, or NLI_NONE */
+};
+
+/* The units of a fabric without tiers, as a graph. Vertices, and their neighbours, are by name. */
+struct nli_mesh {
+	const struct nli_layout *layout;
+	uint32_t count;
+	uint32_t *vertices; /* per box of a unit */
+	uint32_t *units; /* per vertex: its box */
+	uint32_t *hosts; /* per vertex, and one more for those without a switch: their box */
+	uint32_t *first_edges; /* per vertex, and one more */
+	uint32_t *targets; /* per edge; each is there in both directions */
+	uint32_t *cliques; /* per vertex: the lowest of those that may all be cabled together */
+	struct nli_point *points;
+	const char *frame_name;
+};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `edge` is declared here. */
+#define NLI_EACH_EDGE(mesh, vertex, edge)                 \
+	for (uint32_t edge = (mesh)->first_edges[vertex]; \
+	     edge < (mesh)->first_edges[(vertex) + 1]; edge++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Each gives every vertex a point and returns 1; or 0 for a mesh of another kind; or -ENOMEM. */
+int nli_mesh_as_lattice(struct nli_mesh *mesh);
+int nli_mesh_by_stress(struct nli_mesh *mesh);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "netloc/draw/layout/mesh.h"
+#include "netloc/draw/layout/steps.h"
 
 #define PIVOTS_MAX 128
 #define ROUNDS 120

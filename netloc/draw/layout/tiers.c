@@ -22,7 +22,8 @@
 
 struct band {
 	double top, height;
-	uint32_t switches, hosts, directors;
+	uint32_t switches, hosts;
+	bool has_directors;
 };
 
 struct plan {
@@ -95,10 +96,7 @@ static void grow_band(const struct plan *plan, struct band *band, uint32_t box, 
 	band->height = fmax(band->height, nli_box_measure(plan->scene, box, width, most));
 	band->switches += whole->switches;
 	band->hosts += whole->hosts;
-	band->directors += whole->kind == NLI_BOX_CHASSIS && whole->children > 1;
-	NLI_EACH_CHILD(plan->scene, box, child)
-		band->directors += plan->scene->boxes[child].kind == NLI_BOX_CHASSIS &&
-				   plan->scene->boxes[child].children > 1;
+	band->has_directors |= nli_box_chassis_rows(plan->scene, box) > 1;
 }
 
 static void measure_bands(struct plan *plan)
@@ -215,7 +213,7 @@ static const char *band_label(const struct plan *plan, const struct band *band, 
 		return "Hosts";
 	if (!tier)
 		return plan->top_tier ? "Leaves" : "Switch";
-	if (band->directors)
+	if (band->has_directors)
 		return "Directors";
 	return tier > 1 && tier == plan->top_tier ? "Core" : "Spines";
 }

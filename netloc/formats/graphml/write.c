@@ -67,8 +67,6 @@ static void write_edge(struct nli_xml_writer *out, const struct nli_scene *scene
 	const struct netloc_fabric *fabric = scene->fabric;
 	uint32_t peer = nli_port(fabric, port)->peer, mbps = nli_cable_mbps(fabric, port);
 
-	if (nli_port_box(scene, port) == NLI_NONE || nli_port_box(scene, peer) == NLI_NONE)
-		return;
 	nli_xml_open(out, "edge");
 	nli_xml_setf(out, "id", "e%u", port);
 	nli_xml_setf(out, "source", "n%u", nli_port_box(scene, port));
@@ -100,7 +98,7 @@ static void write_document(struct nli_xml_writer *out, const struct nli_scene *s
 		if (scene->boxes[box].kind <= NLI_BOX_ROUTER)
 			write_node(out, scene, box);
 	for (uint32_t port = 0; port < nli_count(scene->fabric, NLI_SECTION_PORTS); port++)
-		if (nli_is_first_end(scene->fabric, port))
+		if (nli_cable_is_drawn(scene, port))
 			write_edge(out, scene, port);
 	nli_xml_close(out);
 	nli_xml_close(out);

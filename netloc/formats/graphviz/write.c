@@ -111,19 +111,6 @@ static void print_node(const struct graph *graph, uint32_t index)
 	fputs("];\n", graph->stream);
 }
 
-static void print_ranks(const struct graph *graph)
-{
-	for (unsigned rank = RANKS; rank--;) {
-		if (!graph->widths[rank])
-			continue;
-		fprintf(graph->stream, "\t{\n%s", graph->scene.pitch ? "" : "\t\trank=same;\n");
-		for (uint32_t box = 0; box < graph->scene.count; box++)
-			if (graph->is_node[box] && rank_of(&graph->scene.boxes[box]) == rank)
-				print_node(graph, box);
-		fputs("\t}\n", graph->stream);
-	}
-}
-
 /* The ranks move apart as they widen, which keeps the shape of a screen. */
 static void print_head(const struct graph *graph)
 {
@@ -148,18 +135,24 @@ static void print_head(const struct graph *graph)
 	      graph->stream);
 }
 
-static void print_edges(const struct graph *graph, const struct nli_bundles *bundles)
+static void print_rank(const struct graph *graph, unsigned rank)
 {
-	NLI_EACH(bundle, bundles) {
-		const struct nli_box *boxes = graph->scene.boxes;
-		bool is_upright = rank_of(&boxes[bundle->upper]) >= rank_of(&boxes[bundle->lower]);
+	fprintf(graph->stream, "\t{\n%s", graph->scene.pitch ? "" : "\t\trank=same;\n");
+	for (uint32_t box = 0; box < graph->scene.count; box++)
+		if (graph->is_node[box] && rank_of(&graph->scene.boxes[box]) == rank)
+			print_node(graph, box);
+	fputs("\t}\n", graph->stream);
+}
 
-		fprintf(graph->stream, "\t%s -- %s [cables=%u, penwidth=%.1f, tooltip=\"%s\"];\n",
-			identify(&graph->scene, is_upright ? bundle->upper : bundle->lower).text,
-			identify(&graph->scene, is_upright ? bundle->lower : bundle->upper).text,
-			bundle->cables, 1 + log2(bundle->cables) / 2,
-			nli_counted(bundle->cables, "cable").text);
-	}
+static void print_edge(const struct nli_scene *scene, const struct nli_bundle *bundle, FILE *stream)
+{
+	uint32_t a = bundle->upper, b = bundle->lower;
+	bool is_upright = rank_of(&scene->boxes[a]) >= rank_of(&scene->boxes[b]);
+
+	fprintf(stream, "\t%s -- %s [cables=%u, penwidth=%.1f, tooltip=\"%s\"];\n",
+		identify(scene, is_upright ? a : b).text, identify(scene, is_upright ? b : a).text,
+		bundle->cables, 1 + log2(bundle->cables) / 2,
+		nli_counted(bundle->cables, "cable").text);
 }
 
 /* Unless all is wanted, hosts are folded, and so are the switches of a tier too wide to read. */
@@ -175,8 +168,11 @@ static int print_graph(struct graph *graph, bool wants_all)
 	if (nli_bundles_build(&bundles, &graph->scene, graph->drawn_at, NULL) < 0)
 		return -ENOMEM;
 	print_head(graph);
-	print_ranks(graph);
-	print_edges(graph, &bundles);
+	for (unsigned rank = RANKS; rank--;)
+		if (graph->widths[rank])
+			print_rank(graph, rank);
+	NLI_EACH(bundle, &bundles)
+		print_edge(&graph->scene, bundle, graph->stream);
 	fputs("}\n", graph->stream);
 	free(bundles.items);
 	return 0;

@@ -83,17 +83,6 @@ static void add_edge(struct drawing *drawing, uint32_t id, uint32_t reverse,
 	nli_json_push(&drawing->edges, record);
 }
 
-static void add_real_edge(struct drawing *drawing, const struct nli_edge *edge)
-{
-	uint32_t reverse = NLI_NONE;
-
-	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count; link++) {
-		reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(&drawing->graph, link));
-		add_link(drawing, edge, link);
-	}
-	add_edge(drawing, edge->first_link, reverse, edge, json_array());
-}
-
 /* A neighbour of a virtual vertex lists the virtual edge; a member lists its real ones. */
 static void add_top_edge(struct drawing *drawing, uint32_t index)
 {
@@ -105,8 +94,13 @@ static void add_top_edge(struct drawing *drawing, uint32_t index)
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count;) {
 		struct nli_edge real = nli_netloc_graph_real_edge(graph, link);
+		uint32_t reverse = NLI_NONE;
 
-		add_real_edge(drawing, &real);
+		for (uint32_t i = link; i < link + real.link_count; i++) {
+			reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(graph, i));
+			add_link(drawing, &real, i);
+		}
+		add_edge(drawing, link, reverse, &real, json_array());
 		if (!is_virtual || real.from != edge->from)
 			nli_json_push(&drawing->edges_of[real.from], json_integer(link));
 		if (is_virtual)

@@ -288,14 +288,13 @@ static int read_heading(struct reading *reading, uint64_t *count, struct netloc_
 static int read_section(struct reading *reading, uint64_t count,
 			bool (*read)(struct reading *reading, char *line), struct netloc_error *err)
 {
+	const struct nli_dump dump = { reading->input, .builder = reading->builder };
 	char *line;
 	int rc = 1;
 
 	for (; count && (rc = next_line(reading, &line, err)) > 0; count--)
 		if (reading->input->line_was_cut || !read(reading, line))
-			nli_dump_damaged(
-				&(struct nli_dump){ reading->input, .builder = reading->builder },
-				0);
+			nli_dump_damaged(&dump, 0);
 	if (!rc && !reading->input->line_was_cut)
 		nli_builder_add_gap(reading->builder, 0, NLI_NONE, "the file ends early");
 	return rc;

@@ -110,16 +110,15 @@ static uint64_t write_paths(const struct nli_netloc_graph *graph, FILE *stream)
 		struct nli_word source = nli_vertex_id(&graph->vertices[from]);
 
 		for (uint32_t to = 0; to < graph->host_count; to++) {
-			uint32_t port = graph->vertices[to].port;
+			const struct nli_vertex *target = &graph->vertices[to];
 			struct nli_route route;
 
 			if (from == to)
 				continue;
-			nli_route_walk(graph->fabric, graph->vertices[from].port, port,
-				       nli_port(graph->fabric, port)->lid, &route);
+			nli_route_walk(graph->fabric, graph->vertices[from].port, target->port,
+				       nli_port(graph->fabric, target->port)->lid, &route);
 			if (route.status == NETLOC_ROUTE_OK)
-				write_path(graph, source.text,
-					   nli_vertex_id(&graph->vertices[to]).text, &route,
+				write_path(graph, source.text, nli_vertex_id(target).text, &route,
 					   stream);
 			else
 				missing++;
