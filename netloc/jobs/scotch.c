@@ -85,27 +85,58 @@ static void graph_release(struct graph *graph)
 	free(graph->weights);
 }
 
-/* On one thread and from a given seed, so that every run gives the same. */
+/* A graph in a context of one thread. On Scotch's own threads, results vary from run to run. */
+struct bound_graph {
+	SCOTCH_Context context;
+	SCOTCH_Graph scotch;
+};
+
+/* A seed of 0 keeps Scotch's own random numbers. Unbind it after a failure too. */
+static bool graph_bind(struct bound_graph *bound, const struct graph *graph, unsigned seed)
+{
+	SCOTCH_contextInit(&bound->context);
+	SCOTCH_graphInit(&bound->scotch);
+	if (SCOTCH_contextThreadSpawn(&bound->context, 1, NULL) ||
+	    (seed && SCOTCH_contextRandomClone(&bound->context)))
+		return false;
+	if (seed)
+		SCOTCH_contextRandomSeed(&bound->context, (SCOTCH_Num)seed);
+	return !SCOTCH_contextBindGraph(&bound->context, graph->scotch, &bound->scotch);
+}
+
+static void graph_unbind(struct bound_graph *bound)
+{
+	SCOTCH_graphExit(&bound->scotch);
+	SCOTCH_contextExit(&bound->context);
+}
+
 static bool map_graph(struct graph *graph, const SCOTCH_Arch *arch, unsigned try)
 {
-	SCOTCH_Context context;
-	SCOTCH_Graph bound;
+	struct bound_graph bound;
 	SCOTCH_Strat strategy;
 	bool ok;
 
-	SCOTCH_contextInit(&context);
-	SCOTCH_graphInit(&bound);
 	SCOTCH_stratInit(&strategy);
-	ok = !SCOTCH_contextThreadSpawn(&context, 1, NULL) && !SCOTCH_contextRandomClone(&context);
-	if (ok)
-		SCOTCH_contextRandomSeed(&context, (SCOTCH_Num)try + 1);
-	ok = ok && !SCOTCH_contextBindGraph(&context, graph->scotch, &bound) &&
+	ok = graph_bind(&bound, graph, try + 1) &&
 	     !SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATRECURSIVE | SCOTCH_STRATBALANCE,
 					SCOTCH_archSize(arch), 0) &&
-	     !SCOTCH_graphMap(&bound, arch, &strategy, graph->numbers);
+	     !SCOTCH_graphMap(&bound.scotch, arch, &strategy, graph->numbers);
 	SCOTCH_stratExit(&strategy);
-	SCOTCH_graphExit(&bound);
-	SCOTCH_contextExit(&context);
+	graph_unbind(&bound);
+	return ok;
+}
+
+/* The architecture whose terminals are the graph's first `count` vertices. */
+static bool decompose(struct graph *graph, uint32_t count, SCOTCH_Arch *arch)
+{
+	struct bound_graph bound;
+	bool ok;
+
+	for (uint32_t i = 0; i < count; i++)
+		graph->numbers[i] = (SCOTCH_Num)i;
+	ok = graph_bind(&bound, graph, 0) &&
+	     !SCOTCH_archBuild2(arch, &bound.scotch, (SCOTCH_Num)count, graph->numbers);
+	graph_unbind(&bound);
 	return ok;
 }
 
@@ -174,11 +205,7 @@ static bool build_mesh(struct architecture *architecture, const struct netloc_fa
 	for (size_t i = 0; ok && i < comm.first[comm.vertices]; i++)
 		comm.arcs[i].weight = 1;
 	ok = ok && graph_begin(&graph, comm.vertices, comm.first[comm.vertices]) &&
-	     graph_fill(&graph, &comm, 1);
-	for (uint32_t i = 0; ok && i < count; i++)
-		graph.numbers[i] = (SCOTCH_Num)i;
-	ok = ok && !SCOTCH_archBuild2(&architecture->arch, graph.scotch, (SCOTCH_Num)count,
-				      graph.numbers);
+	     graph_fill(&graph, &comm, 1) && decompose(&graph, count, &architecture->arch);
 	architecture->cables = graph;
 	nli_comm_graph_release(&comm);
 	nli_distances_release(&distances);
