@@ -2,7 +2,7 @@
 /*
  * The candidates are the smallest groups that hold the job, first among the hosts with full
  * bandwidth and then among all. Their scores decide. Then the hosts behind the best one's
- * worst spot are barred and the search is repeated, which gets round a bad route or uplink.
+ * worst node are excluded and the search is repeated, which gets round a bad route or uplink.
  */
 #include "netloc/jobs/choose-hosts.h"
 
@@ -11,215 +11,214 @@
 
 #define CANDIDATES_MAX 32
 #define ROUNDS_MAX 16
-#define FRUITLESS_ROUNDS_MAX 2
+/* Rounds that find nothing better. */
+#define IDLE_ROUNDS_MAX 2
 
-struct picking {
+struct search {
 	const struct nli_job *job;
+	const struct nli_host_tree *tree;
 	struct nli_scorer *scorer;
-	uint64_t *free_before; /* per seat, and one more: the open slots of the seats before it */
-	uint32_t *counts, *seats; /* of the candidate */
-	bool *is_barred; /* per seat */
+	uint64_t *free_before; /* per host, and one more: the free slots of the hosts before it */
+	uint32_t *counts, *host_of; /* of the candidate */
+	bool *is_excluded; /* per host */
 	uint32_t *best_counts;
 	struct nli_score best;
-	uint64_t best_room;
+	uint64_t best_slots;
 	bool has_best;
 	struct nli_score round_best;
 	bool has_round_best, has_improved;
 };
 
-static uint64_t room_in(const struct picking *picking, uint32_t group)
+static uint64_t free_slots(const struct search *search, uint32_t group)
 {
-	struct nli_host_range block = picking->job->host_tree.blocks[group];
+	struct nli_host_range range = search->tree->blocks[group];
 
-	return picking->free_before[block.first + block.count] - picking->free_before[block.first];
+	return search->free_before[range.first + range.count] - search->free_before[range.first];
 }
 
-static bool is_untouched(const struct picking *picking, uint32_t group)
+static bool is_unused(const struct search *search, uint32_t group)
 {
-	struct nli_host_range block = picking->job->host_tree.blocks[group];
+	struct nli_host_range range = search->tree->blocks[group];
 
-	for (uint32_t seat = block.first; seat < block.first + block.count; seat++)
-		if (picking->counts[seat])
+	for (uint32_t host = range.first; host < range.first + range.count; host++)
+		if (search->counts[host])
 			return false;
 	return true;
 }
 
 /* The tightest child that holds what is needed, and failing that the largest; or NLI_NONE. */
-static uint32_t next_child(const struct picking *picking, uint32_t group, uint64_t needed)
+static uint32_t next_child(const struct search *search, uint32_t group, uint64_t needed)
 {
 	uint32_t best = NLI_NONE;
-	uint64_t best_room = 0;
+	uint64_t best_slots = 0;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_host_tree_next_child(&picking->job->host_tree, group, child)) !=
-	     NLI_NONE;) {
-		uint64_t room = room_in(picking, child);
+	     (child = nli_host_tree_next_child(search->tree, group, child)) != NLI_NONE;) {
+		uint64_t slots = free_slots(search, child);
+		bool is_tighter = slots >= needed && slots < best_slots;
+		bool is_better = best_slots >= needed ? is_tighter : slots > best_slots;
 
-		if ((best_room >= needed ? room >= needed && room < best_room : room > best_room) &&
-		    is_untouched(picking, child)) {
+		if (is_better && is_unused(search, child)) {
 			best = child;
-			best_room = room;
+			best_slots = slots;
 		}
 	}
 	return best;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): a fabric has few tiers. */
-static void take(struct picking *picking, uint32_t group, uint64_t needed)
+static void take_slots(struct search *search, uint32_t group, uint64_t needed)
 {
-	const struct nli_host_tree *host_tree = &picking->job->host_tree;
+	const struct nli_host_tree *tree = search->tree;
 
-	for (uint32_t seat = host_tree->blocks[group].first;
-	     needed && !host_tree->groups.all.items[group].level; seat++) {
-		picking->counts[seat] = (uint32_t)NLI_MIN(
-			needed, picking->free_before[seat + 1] - picking->free_before[seat]);
-		needed -= picking->counts[seat];
+	for (uint32_t host = tree->blocks[group].first;
+	     needed && !tree->groups.all.items[group].level; host++) {
+		search->counts[host] = (uint32_t)NLI_MIN(needed, search->free_before[host + 1] -
+									 search->free_before[host]);
+		needed -= search->counts[host];
 	}
 	while (needed) {
-		uint32_t child = next_child(picking, group, needed);
-		uint64_t part = NLI_MIN(needed, room_in(picking, child));
+		uint32_t child = next_child(search, group, needed);
+		uint64_t part = NLI_MIN(needed, free_slots(search, child));
 
-		take(picking, child, part);
+		take_slots(search, child, part);
 		needed -= part;
 	}
 }
 
-void nli_assign_in_order(const struct nli_job *job, const uint32_t *counts, uint32_t *seats)
+static void assign_ranks(const struct nli_job *job, const uint32_t *counts, uint32_t *host_of)
 {
-	for (uint32_t seat = 0; seat < job->seat_count; seat++)
-		for (uint32_t i = 0; i < counts[seat]; i++)
-			*seats++ = seat;
+	for (uint32_t host = 0; host < job->host_count; host++)
+		for (uint32_t i = 0; i < counts[host]; i++)
+			*host_of++ = host;
 }
 
 /* Of equals the tightest wins, which leaves the large groups to large jobs. */
-static void try_group(struct picking *picking, uint32_t group)
+static void try_group(struct search *search, uint32_t group)
 {
-	size_t size = picking->job->seat_count * sizeof(*picking->counts);
+	size_t size = search->job->host_count * sizeof(*search->counts);
 	struct nli_score score;
-	int order;
+	int order = -1;
 
-	memset(picking->counts, 0, size);
-	take(picking, group, picking->job->ranks);
-	nli_assign_in_order(picking->job, picking->counts, picking->seats);
-	score = nli_score(picking->scorer, picking->seats);
-	if (!picking->has_round_best || nli_score_compare(&score, &picking->round_best, 0) < 0)
-		picking->round_best = score;
-	picking->has_round_best = true;
-	order = picking->has_best ? nli_score_compare(&score, &picking->best, NLI_WORTH_LONGER_WAYS)
-				  : -1;
+	memset(search->counts, 0, size);
+	take_slots(search, group, search->job->ranks);
+	assign_ranks(search->job, search->counts, search->host_of);
+	score = nli_score(search->scorer, search->host_of);
+	if (!search->has_round_best || nli_score_compare(&score, &search->round_best, 0) < 0)
+		search->round_best = score;
+	search->has_round_best = true;
+	if (search->has_best)
+		order = nli_score_compare(&score, &search->best, NLI_LONGER_PATH_MARGIN);
 	if (!order)
-		order = NLI_ORDER(score.totals.switch_volume, picking->best.totals.switch_volume);
-	if (order < 0 || (!order && room_in(picking, group) < picking->best_room)) {
-		memcpy(picking->best_counts, picking->counts, size);
-		picking->best = score;
-		picking->best_room = room_in(picking, group);
-		picking->has_best = picking->has_improved = true;
+		order = NLI_ORDER(score.totals.switch_volume, search->best.totals.switch_volume);
+	if (order < 0 || (!order && free_slots(search, group) < search->best_slots)) {
+		memcpy(search->best_counts, search->counts, size);
+		search->best = score;
+		search->best_slots = free_slots(search, group);
+		search->has_best = search->has_improved = true;
 	}
 }
 
-static bool is_smallest_fit(const struct picking *picking, uint32_t group)
+static bool is_smallest_fit(const struct search *search, uint32_t group)
 {
-	const struct nli_job *job = picking->job;
+	const struct nli_job *job = search->job;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_host_tree_next_child(&job->host_tree, group, child)) != NLI_NONE;)
-		if (room_in(picking, child) >= job->ranks)
+	     (child = nli_host_tree_next_child(search->tree, group, child)) != NLI_NONE;)
+		if (free_slots(search, child) >= job->ranks)
 			return false;
-	return room_in(picking, group) >= job->ranks;
+	return free_slots(search, group) >= job->ranks;
 }
 
-static uint64_t working_mbps(const struct nli_job *job, uint32_t seat)
+static uint64_t working_mbps(const struct nli_job *job, uint32_t host)
 {
 	uint64_t mbps = 0;
 	uint32_t port;
 
-	for (unsigned i = 0; (port = nli_host_port(job->fabric, job->hosts[seat], i)) != NLI_NONE;
+	for (unsigned i = 0; (port = nli_host_port(job->fabric, job->hosts[host], i)) != NLI_NONE;
 	     i++)
-		mbps += nli_carries_data(nli_port(job->fabric, port))
-				? nli_cable_mbps(job->fabric, port) + 1
-				: 0;
+		if (nli_carries_data(nli_port(job->fabric, port)))
+			mbps += nli_cable_mbps(job->fabric, port) + 1;
 	return mbps;
 }
 
-static void try_hosts(struct picking *picking, uint64_t least_mbps)
+static void try_hosts(struct search *search, uint64_t least_mbps)
 {
-	const struct nli_job *job = picking->job;
+	const struct nli_job *job = search->job;
 	unsigned tried = 0;
 
-	for (uint32_t seat = 0; seat < job->seat_count; seat++)
-		picking->free_before[seat + 1] =
-			picking->free_before[seat] +
-			(!picking->is_barred[seat] && working_mbps(job, seat) >= least_mbps
-				 ? job->slots[seat]
-				 : 0);
-	for (uint32_t group = 0; group < job->host_tree.groups.all.count && tried < CANDIDATES_MAX;
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		search->free_before[host + 1] = search->free_before[host];
+		if (!search->is_excluded[host] && working_mbps(job, host) >= least_mbps)
+			search->free_before[host + 1] += job->slots[host];
+	}
+	for (uint32_t group = 0; group < search->tree->groups.all.count && tried < CANDIDATES_MAX;
 	     group++)
-		if (is_smallest_fit(picking, group)) {
-			try_group(picking, group);
+		if (is_smallest_fit(search, group)) {
+			try_group(search, group);
 			tried++;
 		}
 }
 
-static bool has_switch(const struct nli_group *group, uint32_t node)
+/* Exclude an adapter's host, or the hosts below a switch. */
+static void exclude(struct search *search, uint32_t node)
 {
-	for (size_t i = 0; i < group->switches.count; i++)
-		if (group->switches.items[i] == node)
-			return true;
-	return false;
+	const struct nli_host_tree *tree = search->tree;
+	const struct nli_job *job = search->job;
+
+	for (uint32_t host = 0; host < job->host_count; host++)
+		search->is_excluded[host] |= job->hosts[host] == nli_node(job->fabric, node)->host;
+	for (uint32_t group = 0; group < search->tree->groups.all.count; group++)
+		NLI_EACH(member, &tree->groups.all.items[group].switches)
+			if (*member == node)
+				memset(search->is_excluded + tree->blocks[group].first, true,
+				       tree->blocks[group].count);
 }
 
-/* Bar an adapter's host, or the hosts below a switch. */
-static void bar(struct picking *picking, uint32_t node)
+static void run_search(struct search *search)
 {
-	const struct nli_job *job = picking->job;
+	const struct nli_job *job = search->job;
+	uint32_t *rates = search->counts, usual_mbps;
+	bool has_slower;
 
-	for (uint32_t seat = 0; seat < job->seat_count; seat++)
-		picking->is_barred[seat] |= job->hosts[seat] == nli_node(job->fabric, node)->host;
-	for (uint32_t group = 0; group < job->host_tree.groups.all.count; group++)
-		if (has_switch(&job->host_tree.groups.all.items[group], node))
-			memset(picking->is_barred + job->host_tree.blocks[group].first, true,
-			       job->host_tree.blocks[group].count);
-}
-
-static void search(struct picking *picking, uint32_t usual_mbps, bool has_weaker)
-{
-	for (unsigned round = 0, fruitless = 0;
-	     round < ROUNDS_MAX && fruitless < FRUITLESS_ROUNDS_MAX; round++) {
-		picking->has_round_best = picking->has_improved = false;
-		try_hosts(picking, usual_mbps);
-		if (has_weaker)
-			try_hosts(picking, 0);
-		if (!picking->has_round_best || picking->best.share >= 1)
+	for (uint32_t host = 0; host < job->host_count; host++)
+		rates[host] = (uint32_t)NLI_MIN(working_mbps(job, host), UINT32_MAX);
+	usual_mbps = nli_commonest(rates, job->host_count);
+	has_slower = rates[0] < usual_mbps;
+	for (unsigned round = 0, idle = 0; round < ROUNDS_MAX && idle < IDLE_ROUNDS_MAX; round++) {
+		search->has_round_best = search->has_improved = false;
+		try_hosts(search, usual_mbps);
+		if (has_slower)
+			try_hosts(search, 0);
+		if (!search->has_round_best || search->best.share >= 1)
 			break;
-		fruitless += !picking->has_improved && picking->best.share > 0;
-		bar(picking, picking->round_best.culprit);
+		idle += !search->has_improved && search->best.share > 0;
+		exclude(search, search->round_best.worst_node);
 	}
 }
 
-bool nli_choose_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts)
+int nli_choose_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts,
+		     uint32_t *host_of)
 {
-	struct picking picking = { job,
-				   scorer,
-				   NLI_NEW(uint64_t, job->seat_count + 1),
-				   nli_indices_new(job->seat_count),
-				   nli_indices_new(job->ranks),
-				   NLI_NEW(bool, job->seat_count),
-				   .best_counts = counts };
-	bool ok = picking.free_before && picking.counts && picking.seats && picking.is_barred;
+	struct search search = { job, &job->tree, scorer, .host_of = host_of,
+				 .best_counts = counts };
 	uint64_t total = 0;
+	int rc;
 
-	for (uint32_t seat = 0; ok && seat < job->seat_count; seat++) {
-		total += counts[seat] = job->slots[seat];
-		picking.counts[seat] = (uint32_t)NLI_MIN(working_mbps(job, seat), UINT32_MAX);
+	search.free_before = NLI_NEW(uint64_t, job->host_count + 1);
+	search.counts = nli_indices_new(job->host_count);
+	search.is_excluded = NLI_NEW(bool, job->host_count);
+	rc = search.free_before && search.counts && search.is_excluded ? 0 : -ENOMEM;
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		counts[host] = job->slots[host];
+		total += counts[host];
 	}
-	if (ok && total > job->ranks) {
-		uint32_t usual = nli_commonest(picking.counts, job->seat_count);
-
-		search(&picking, usual, picking.counts[0] < usual);
-	}
-	free(picking.free_before);
-	free(picking.counts);
-	free(picking.seats);
-	free(picking.is_barred);
-	return ok;
+	if (!rc && total > job->ranks)
+		run_search(&search);
+	if (!rc)
+		assign_ranks(job, counts, host_of);
+	free(search.free_before);
+	free(search.counts);
+	free(search.is_excluded);
+	return rc;
 }

@@ -9,8 +9,9 @@
 void nli_core_finder_release(struct nli_core_finder *finder)
 {
 	nli_topology_cache_release(&finder->cache);
-	if (finder->keeper)
-		hwloc_topology_destroy(finder->keeper);
+	if (finder->topology)
+		hwloc_topology_destroy(finder->topology);
+	free(finder->cores.items);
 }
 
 static struct nli_core describe(hwloc_obj_t object)
@@ -30,50 +31,58 @@ static struct nli_core describe(hwloc_obj_t object)
 	return core;
 }
 
-static void keep(struct nli_core_finder *finder, hwloc_topology_t topology)
+static int load(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
 {
-	if (finder->keeper)
-		hwloc_topology_destroy(finder->keeper);
-	finder->keeper = topology;
+	hwloc_topology_t topology = NULL;
+	int rc = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err);
+
+	if (rc < 0)
+		return rc;
+	if (finder->topology)
+		hwloc_topology_destroy(finder->topology);
+	finder->topology = topology;
+	finder->cores.count = 0;
+	return 0;
 }
 
 int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
-		     const char *host, struct nli_core *cores, uint32_t count,
-		     struct netloc_error *err)
+		     const char *host, uint32_t count, struct netloc_error *err)
 {
-	hwloc_topology_t topology = NULL;
-	int rc = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err), depth;
+	int rc = load(finder, host, err), depth;
 	uint64_t all;
 
 	if (rc < 0)
 		return rc;
-	nli_stored_mark(topology, host);
-	depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
-	all = hwloc_get_nbobjs_by_depth(topology, depth);
+	nli_stored_mark(finder->topology, host);
+	depth = hwloc_get_type_or_below_depth(finder->topology, HWLOC_OBJ_CORE);
+	all = hwloc_get_nbobjs_by_depth(finder->topology, depth);
+	if (count == NLI_NONE)
+		count = (uint32_t)all;
 	for (uint32_t i = 0; i < count && count <= all; i++) {
-		hwloc_obj_t object = hwloc_get_obj_by_depth(
-			topology, depth, 2 * count <= all ? (unsigned)(i * all / count) : i);
+		unsigned index = 2 * count <= all ? (unsigned)(i * all / count) : i;
+		hwloc_obj_t object = hwloc_get_obj_by_depth(finder->topology, depth, index);
+		struct nli_core *core = NLI_APPEND(&finder->cores);
 
-		cores[i] = describe(object);
-		cores[i].port = nli_port_near_cpuset(topology, fabric, object->cpuset);
+		if (!core)
+			return nli_fail_memory(err);
+		*core = describe(object);
+		core->port = nli_port_near_cpuset(finder->topology, fabric, object->cpuset);
 	}
-	keep(finder, topology);
 	return (int)all;
 }
 
-int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nli_core **threadsp,
-		     struct netloc_error *err)
+int nli_threads_list(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
 {
-	hwloc_topology_t topology = NULL;
-	int count = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err);
+	int rc = load(finder, host, err);
+	hwloc_obj_t thread =
+		rc < 0 ? NULL : hwloc_get_obj_by_type(finder->topology, HWLOC_OBJ_PU, 0);
 
-	if (count < 0)
-		return count;
-	keep(finder, topology);
-	count = (int)hwloc_get_nbobjs_by_depth(topology, hwloc_topology_get_depth(topology) - 1);
-	*threadsp = NLI_NEW(struct nli_core, count);
-	for (int i = 0; *threadsp && i < count; i++)
-		(*threadsp)[i] =
-			describe(hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, (unsigned)i));
-	return *threadsp ? count : nli_fail_memory(err);
+	for (; thread; thread = thread->next_cousin) {
+		struct nli_core *core = NLI_APPEND(&finder->cores);
+
+		if (!core)
+			return nli_fail_memory(err);
+		*core = describe(thread);
+	}
+	return rc;
 }

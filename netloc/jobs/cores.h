@@ -17,20 +17,19 @@ struct nli_core {
 /* The caller fills the first, and leaves the rest zero. */
 struct nli_core_finder {
 	const struct nli_host_xml_set *topologies;
+	NLI_ARRAY(struct nli_core) cores; /* those found last */
 	struct nli_topology_cache cache;
-	hwloc_topology_t keeper; /* hwloc loads its plugins again whenever no topology exists */
+	hwloc_topology_t topology; /* kept, as hwloc loads its plugins again whenever none exists */
 };
 
 void nli_core_finder_release(struct nli_core_finder *finder);
 
 /*
- * Choose `count` cores in hwloc's order: spread evenly if they are at most half, and otherwise the
- * first. Returns how many the host has, and chooses none if that is too few; or -ENOENT without
- * its topology, or another failure.
+ * Find `count` cores, or all for NLI_NONE, in hwloc's order: spread evenly if they are at most
+ * half, and otherwise the first. Returns how many the host has, and finds none if that is too few;
+ * or -ENOENT without its topology, which leaves the cores found last; or another failure.
  */
 int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
-		     const char *host, struct nli_core *cores, uint32_t count,
-		     struct netloc_error *err);
-/* Every hardware thread, as its core without a port. Returns how many; the caller frees them. */
-int nli_threads_list(struct nli_core_finder *finder, const char *host, struct nli_core **threadsp,
-		     struct netloc_error *err);
+		     const char *host, uint32_t count, struct netloc_error *err);
+/* Find every hardware thread, as its core without a port. Returns 0, or fails in the same way. */
+int nli_threads_list(struct nli_core_finder *finder, const char *host, struct netloc_error *err);

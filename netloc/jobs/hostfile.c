@@ -9,12 +9,12 @@
 
 #define BLANKS " \t"
 
-int nli_hostfile_add(struct nli_hostfile *hostfile, const char *expression, uint32_t slots,
+int nli_hostfile_add(struct nli_hostfile *hosts, const char *expression, uint32_t slots,
 		     struct netloc_error *err)
 {
-	int rc = nli_hostlist_add(&hostfile->list, expression, err);
-	size_t added = hostfile->list.names.count - hostfile->slots.count;
-	uint32_t *counts = NLI_EXTEND(&hostfile->slots, added);
+	int rc = nli_hostlist_add(&hosts->list, expression, err);
+	size_t added = hosts->list.names.count - hosts->slots.count;
+	uint32_t *counts = NLI_EXTEND(&hosts->slots, added);
 
 	for (size_t i = 0; counts && i < added; i++)
 		counts[i] = slots;
@@ -29,17 +29,17 @@ static int parse_slots(const char *text, uint64_t *slots, struct netloc_error *e
 			text);
 }
 
-struct reading {
-	struct nli_hostfile *hostfile;
+struct reader {
+	struct nli_hostfile *hosts;
 	NLI_ARRAY(uint32_t) ranks; /* of a rankfile's lines, which may come in any order */
 };
 
 /* "3=gpu02 slot=5", after the word "rank". */
-static int add_rank(struct reading *reading, char *rest, struct netloc_error *err)
+static int add_rank(struct reader *reader, char *rest, struct netloc_error *err)
 {
 	const char *number = strtok_r(rest, "=" BLANKS, &rest),
 		   *host = strtok_r(NULL, "=" BLANKS, &rest);
-	uint32_t *kept = NLI_APPEND(&reading->ranks);
+	uint32_t *kept = NLI_APPEND(&reader->ranks);
 	uint64_t rank;
 
 	if (!kept)
@@ -47,16 +47,16 @@ static int add_rank(struct reading *reading, char *rest, struct netloc_error *er
 	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank))
 		return nli_fail(err, -EINVAL, "expected 'rank NUMBER=HOST'");
 	*kept = (uint32_t)rank;
-	return nli_hostfile_add(reading->hostfile, host, 1, err);
+	return nli_hostfile_add(reader->hosts, host, 1, err);
 }
 
-static int sort_ranks(struct reading *reading, size_t first, const char *path,
+static int sort_ranks(struct reader *reader, size_t first, const char *path,
 		      struct netloc_error *err)
 {
-	char **names = reading->hostfile->list.names.items + first;
-	uint32_t *ranks = reading->ranks.items, count = (uint32_t)reading->ranks.count;
+	char **names = reader->hosts->list.names.items + first;
+	uint32_t *ranks = reader->ranks.items, count = (uint32_t)reader->ranks.count;
 
-	if (first + count != reading->hostfile->slots.count)
+	if (first + count != reader->hosts->slots.count)
 		return nli_fail(err, -EINVAL,
 				"%s: in a rankfile, every line gives one rank one host", path);
 	for (uint32_t i = 0; i < count; i++)
@@ -92,12 +92,12 @@ static void cut_settings(char *line)
 static int add_line(char *line, void *arg, struct netloc_error *err)
 {
 	char *setting = strcasestr(line, "slots"), *colon = strchr(line, ':');
-	struct reading *reading = arg;
+	struct reader *reader = arg;
 	uint64_t slots = 0;
 	int rc = 0;
 
 	if (!strncasecmp(line, "rank", strlen("rank")) && strspn(line + strlen("rank"), BLANKS))
-		return add_rank(reading, line + strlen("rank"), err);
+		return add_rank(reader, line + strlen("rank"), err);
 	while (setting &&
 	       !(setting > line && strchr(BLANKS, setting[-1]) &&
 		 setting[strlen("slots") + strspn(setting + strlen("slots"), BLANKS)] == '='))
@@ -111,25 +111,25 @@ static int add_line(char *line, void *arg, struct netloc_error *err)
 		rc = parse_slots(value, &slots, err);
 	}
 	cut_settings(line);
-	return rc < 0 ? rc : nli_hostfile_add(reading->hostfile, line, (uint32_t)slots, err);
+	return rc < 0 ? rc : nli_hostfile_add(reader->hosts, line, (uint32_t)slots, err);
 }
 
-int nli_hostfile_read(struct nli_hostfile *hostfile, const char *path, struct netloc_error *err)
+int nli_hostfile_read(struct nli_hostfile *hosts, const char *path, struct netloc_error *err)
 {
-	struct reading reading = { .hostfile = hostfile };
-	size_t first = hostfile->slots.count;
-	int rc = nli_input_each_line(path, add_line, &reading, err);
+	struct reader reader = { .hosts = hosts };
+	size_t first = hosts->slots.count;
+	int rc = nli_input_each_line(path, add_line, &reader, err);
 
-	if (!rc && hostfile->slots.count == first)
+	if (!rc && hosts->slots.count == first)
 		rc = nli_fail(err, -ENODATA, "%s names no host", path);
-	if (!rc && reading.ranks.count)
-		rc = sort_ranks(&reading, first, path, err);
-	free(reading.ranks.items);
+	if (!rc && reader.ranks.count)
+		rc = sort_ranks(&reader, first, path, err);
+	free(reader.ranks.items);
 	return rc;
 }
 
 /* "2(x3),1" is two tasks on each of three hosts, and one on the fourth. */
-static bool apply_tasks(struct nli_hostfile *hostfile, const char *text)
+static bool apply_tasks(struct nli_hostfile *hosts, const char *text)
 {
 	size_t host = 0;
 
@@ -140,25 +140,25 @@ static bool apply_tasks(struct nli_hostfile *hostfile, const char *text)
 			repeats = strtoul(end + strlen("(x"), &end, 10);
 			end += *end == ')';
 		}
-		if (!tasks || tasks > NLI_RANKS_MAX || repeats > hostfile->slots.count - host)
+		if (!tasks || tasks > NLI_RANKS_MAX || repeats > hosts->slots.count - host)
 			return false;
 		while (repeats--)
-			hostfile->slots.items[host++] = (uint32_t)tasks;
+			hosts->slots.items[host++] = (uint32_t)tasks;
 	}
-	return host == hostfile->slots.count;
+	return host == hosts->slots.count;
 }
 
 /* Where no number of tasks was asked for, Slurm's tasks per node are only a count of CPUs. */
-int nli_hostfile_add_slurm_job(struct nli_hostfile *hostfile, struct netloc_error *err)
+int nli_hostfile_add_slurm_job(struct nli_hostfile *hosts, struct netloc_error *err)
 {
-	const char *hosts = getenv("SLURM_JOB_NODELIST"), *tasks = getenv("SLURM_TASKS_PER_NODE");
+	const char *names = getenv("SLURM_JOB_NODELIST"), *tasks = getenv("SLURM_TASKS_PER_NODE");
 	int rc;
 
-	hosts = hosts ? hosts : getenv("SLURM_NODELIST");
-	rc = hosts ? nli_hostfile_add(hostfile, hosts, 0, err) : 0;
+	names = names ? names : getenv("SLURM_NODELIST");
+	rc = names ? nli_hostfile_add(hosts, names, 0, err) : 0;
 	if (rc < 0)
 		return nli_fail(err, rc, "SLURM_JOB_NODELIST: %s", err->text);
-	if (hosts && tasks && getenv("SLURM_NTASKS") && !apply_tasks(hostfile, tasks))
+	if (names && tasks && getenv("SLURM_NTASKS") && !apply_tasks(hosts, tasks))
 		return nli_fail(
 			err, -EINVAL,
 			"SLURM_TASKS_PER_NODE=%.100s does not fit the job's hosts; give --hosts",
@@ -166,8 +166,8 @@ int nli_hostfile_add_slurm_job(struct nli_hostfile *hostfile, struct netloc_erro
 	return 0;
 }
 
-void nli_hostfile_release(struct nli_hostfile *hostfile)
+void nli_hostfile_release(struct nli_hostfile *hosts)
 {
-	nli_hostlist_release(&hostfile->list);
-	free(hostfile->slots.items);
+	nli_hostlist_release(&hosts->list);
+	free(hosts->slots.items);
 }

@@ -12,10 +12,10 @@ struct nli_hostfile {
 	NLI_ARRAY(uint32_t) slots; /* per name; 0 where none were given */
 };
 
-int nli_hostfile_add(struct nli_hostfile *hostfile, const char *expression, uint32_t slots,
+int nli_hostfile_add(struct nli_hostfile *hosts, const char *expression, uint32_t slots,
 		     struct netloc_error *err);
 /* A hostfile of Open MPI, MPICH or Slurm, or a rankfile. */
-int nli_hostfile_read(struct nli_hostfile *hostfile, const char *path, struct netloc_error *err);
+int nli_hostfile_read(struct nli_hostfile *hosts, const char *path, struct netloc_error *err);
 /* The hosts of the Slurm job that we run in. Outside one, it adds none. */
-int nli_hostfile_add_slurm_job(struct nli_hostfile *hostfile, struct netloc_error *err);
-void nli_hostfile_release(struct nli_hostfile *hostfile);
+int nli_hostfile_add_slurm_job(struct nli_hostfile *hosts, struct netloc_error *err);
+void nli_hostfile_release(struct nli_hostfile *hosts);

@@ -15,15 +15,15 @@
 #define ANNEALING_ROUNDS 2000
 #define ANNEALING_COOLING 0.996
 
-/* The sum of weight times distance. */
+/* The sum of volume times distance. */
 static double map_cost(const struct nli_comm_graph *graph, const struct nli_target *target,
 		       const uint32_t *map)
 {
 	double cost = 0;
 
-	for (const struct nli_arc *arc = graph->arcs;
+	for (const struct nli_flow *arc = graph->arcs;
 	     arc < graph->arcs + graph->first[graph->vertices]; arc++)
-		cost += arc->weight * nli_target_distance(target, map[arc->from], map[arc->to]);
+		cost += arc->volume * nli_target_distance(target, map[arc->from], map[arc->to]);
 	return cost / 2;
 }
 
@@ -31,50 +31,55 @@ struct search {
 	const struct nli_comm_graph *graph;
 	const struct nli_target *target;
 	uint32_t *map;
-	uint32_t *tenants; /* per terminal: its vertex */
+	uint32_t *vertex_at; /* per terminal: its vertex */
 	size_t arcs_seen;
 	unsigned short seed[3];
 };
 
+static void move(struct search *search, uint32_t vertex, uint32_t terminal)
+{
+	search->map[vertex] = terminal;
+	search->vertex_at[terminal] = vertex;
+}
+
 /* Scotch may put two vertices on one terminal; the second takes the nearest that is free. */
-static void settle(struct search *search)
+static void resolve_collisions(struct search *search)
 {
 	uint32_t count = search->graph->vertices;
 
-	memset(search->tenants, 0xff, count * sizeof(*search->tenants));
+	memset(search->vertex_at, 0xff, count * sizeof(*search->vertex_at));
 	for (uint32_t vertex = count; vertex--;)
-		search->tenants[search->map[vertex]] = vertex;
+		search->vertex_at[search->map[vertex]] = vertex;
 	for (uint32_t vertex = 0; vertex < count; vertex++) {
 		uint32_t wanted = search->map[vertex];
 
-		for (uint32_t step = 1; search->tenants[search->map[vertex]] != vertex; step++) {
+		for (uint32_t step = 1; search->vertex_at[search->map[vertex]] != vertex; step++) {
 			uint32_t terminal = step % 2 ? wanted + (step + 1) / 2 : wanted - step / 2;
 
-			if (terminal < count && search->tenants[terminal] == NLI_NONE)
-				search->tenants[search->map[vertex] = terminal] = vertex;
+			if (terminal < count && search->vertex_at[terminal] == NLI_NONE)
+				move(search, vertex, terminal);
 		}
 	}
 }
 
 /* What the arcs of a vertex cost at its own terminal, and at another's. */
-static void weigh_move(struct search *search, uint32_t vertex, uint32_t other, double costs[2])
+static void add_move_costs(struct search *search, uint32_t vertex, uint32_t other, double costs[2])
 {
 	const struct nli_comm_graph *graph = search->graph;
 	const uint32_t *map = search->map;
 
-	for (const struct nli_arc *arc = graph->arcs + graph->first[vertex];
+	for (const struct nli_flow *arc = graph->arcs + graph->first[vertex];
 	     arc < graph->arcs + graph->first[vertex + 1]; arc++)
 		if (arc->to != other) {
-			costs[0] += arc->weight *
+			costs[0] += arc->volume *
 				    nli_target_distance(search->target, map[vertex], map[arc->to]);
-			costs[1] += arc->weight *
+			costs[1] += arc->volume *
 				    nli_target_distance(search->target, map[other], map[arc->to]);
 		}
 	search->arcs_seen += graph->first[vertex + 1] - graph->first[vertex] + 1;
 }
 
-/* Give a vertex a terminal, and its own to that one's tenant, if that costs less than `slack` more.
- */
+/* Swap a vertex with the one at a terminal, if that costs less than `slack` more. */
 static bool try_swap(struct search *search, uint32_t vertex, uint32_t terminal, double slack)
 {
 	double costs[2] = { 0, 0 };
@@ -82,17 +87,17 @@ static bool try_swap(struct search *search, uint32_t vertex, uint32_t terminal, 
 
 	if (terminal >= search->graph->vertices || search->arcs_seen > SWAP_ARCS_MAX)
 		return false;
-	other = search->tenants[terminal];
-	weigh_move(search, vertex, other, costs);
-	weigh_move(search, other, vertex, costs);
+	other = search->vertex_at[terminal];
+	add_move_costs(search, vertex, other, costs);
+	add_move_costs(search, other, vertex, costs);
 	if (costs[1] >= costs[0] * (1 - 1e-12) + slack)
 		return false;
-	search->tenants[search->map[other] = search->map[vertex]] = other;
-	search->tenants[search->map[vertex] = terminal] = vertex;
+	move(search, other, search->map[vertex]);
+	move(search, vertex, terminal);
 	return true;
 }
 
-/* In a large job, only to the terminals beside those that it talks to. */
+/* In a large job, only to the terminals beside those of its neighbours. */
 static bool try_vertex(struct search *search, uint32_t vertex)
 {
 	const struct nli_comm_graph *graph = search->graph;
@@ -110,15 +115,6 @@ static bool try_vertex(struct search *search, uint32_t vertex)
 	return has_moved;
 }
 
-static void descend(struct search *search)
-{
-	for (bool has_moved = true; has_moved;) {
-		has_moved = false;
-		for (uint32_t vertex = 0; vertex < search->graph->vertices; vertex++)
-			has_moved |= try_vertex(search, vertex);
-	}
-}
-
 /* Swap at random among the children of one level, allowing less and less of a loss. */
 static void anneal(struct search *search, unsigned level, double heaviest)
 {
@@ -129,23 +125,25 @@ static void anneal(struct search *search, unsigned level, double heaviest)
 
 	for (unsigned round = 0; round < ANNEALING_ROUNDS; round++) {
 		for (uint32_t vertex = 0; vertex < count; vertex++) {
-			uint32_t own = search->map[vertex],
-				 terminal =
-					 own + (uint32_t)nrand48(search->seed) % (2 * span) - span;
+			uint32_t own = search->map[vertex];
+			uint32_t other = own + (uint32_t)nrand48(search->seed) % (2 * span) - span;
 
-			if (terminal < count && nli_target_tree_distance(target, own, terminal) ==
-							target->distances[level])
-				try_swap(search, vertex, terminal,
-					 2 * slack * erand48(search->seed));
+			if (other < count && nli_target_tree_distance(target, own, other) ==
+						     target->distances[level])
+				try_swap(search, vertex, other, 2 * slack * erand48(search->seed));
 		}
 		slack *= ANNEALING_COOLING;
 	}
 }
 
-/* Go down from the present map, and keep the result in `best` if it is the cheapest yet. */
-static void offer(struct search *search, uint32_t *best)
+/* Swap for as long as that helps, and keep the result in `best` if it is the cheapest yet. */
+static void descend(struct search *search, uint32_t *best)
 {
-	descend(search);
+	for (bool has_moved = true; has_moved;) {
+		has_moved = false;
+		for (uint32_t vertex = 0; vertex < search->graph->vertices; vertex++)
+			has_moved |= try_vertex(search, vertex);
+	}
 	if (map_cost(search->graph, search->target, search->map) <
 	    map_cost(search->graph, search->target, best))
 		memcpy(best, search->map, search->graph->vertices * sizeof(*best));
@@ -154,53 +152,66 @@ static void offer(struct search *search, uint32_t *best)
 static void restart(struct search *search, const uint32_t *map)
 {
 	memcpy(search->map, map, search->graph->vertices * sizeof(*map));
-	settle(search);
+	resolve_collisions(search);
 }
 
 /* Each trial keeps the cuts above one level, and makes those below it anew. */
-static void polish(struct search *search, uint32_t *best)
+static void anneal_levels(struct search *search, uint32_t *best)
 {
 	const struct nli_comm_graph *graph = search->graph;
 	double heaviest = 0;
 
 	for (size_t i = 0; i < graph->first[graph->vertices]; i++)
-		heaviest = NLI_MAX(heaviest, graph->arcs[i].weight);
+		heaviest = NLI_MAX(heaviest, graph->arcs[i].volume);
 	for (unsigned top = 0; top + 1 < search->target->levels; top++) {
 		search->arcs_seen = 0;
 		restart(search, best);
 		for (unsigned level = top; level + 1 < search->target->levels; level++)
 			anneal(search, level, heaviest);
-		offer(search, best);
+		descend(search, best);
 	}
 }
 
 /* Scotch's result varies with its seed, so a small job gets several tries. */
-int nli_map_improve(const struct nli_comm_graph *graph, const struct nli_target *target,
-		    uint32_t *map, struct netloc_error *err)
+static int search_maps(struct search *search, uint32_t *best, struct netloc_error *err)
 {
-	size_t arcs = graph->first[graph->vertices];
-	unsigned tries = nli_has_scotch
-				 ? (unsigned)NLI_MIN(TRIES_MAX,
-						     TRIED_ARCS_MAX / (arcs + graph->vertices) + 1)
-				 : 0;
-	struct search search = { graph, target, .seed = { 1, 2, 3 } };
+	const struct nli_comm_graph *graph = search->graph;
+	size_t size = graph->first[graph->vertices] + graph->vertices;
+	size_t tries = nli_has_scotch ? NLI_MIN(TRIES_MAX, TRIED_ARCS_MAX / size + 1) : 0;
+
+	for (unsigned seed = 1; seed <= tries; seed++) {
+		int rc = nli_scotch_map(graph, search->target, seed, search->map, err);
+
+		if (rc < 0)
+			return rc;
+		resolve_collisions(search);
+		descend(search, best);
+	}
+	restart(search, best);
+	descend(search, best);
+	if (graph->vertices <= ALL_SWAPS_UP_TO)
+		anneal_levels(search, best);
+	return 0;
+}
+
+int nli_map_improve(struct nli_target *target, const struct nli_job *job,
+		    const struct nli_traffic *traffic, const uint32_t *vertex_of, uint32_t *map,
+		    struct netloc_error *err)
+{
+	uint32_t count = (uint32_t)target->terminals.count;
+	struct nli_comm_graph graph = { 0 };
+	struct search search = { &graph, target, nli_indices_new(count), nli_indices_new(count),
+				 .seed = { 1, 2, 3 } };
 	int rc = 0;
 
-	if (!arcs || target->levels < 2)
-		return 0;
-	search.map = nli_indices_new(2 * (size_t)graph->vertices);
-	if (!search.map)
-		return nli_fail_memory(err);
-	search.tenants = search.map + graph->vertices;
-	for (unsigned try = 0;
-	     try < tries && !(rc = nli_scotch_map(graph, target, try, search.map, err)); try++) {
-		settle(&search);
-		offer(&search, map);
-	}
-	restart(&search, map);
-	offer(&search, map);
-	if (!rc && graph->vertices <= ALL_SWAPS_UP_TO)
-		polish(&search, map);
+	if (!search.map || !search.vertex_at ||
+	    nli_comm_graph_build(&graph, traffic, vertex_of, count) < 0 ||
+	    (graph.first[count] && nli_target_follow_cables(target, job) < 0))
+		rc = nli_fail_memory(err);
+	else if (graph.first[count] && target->levels > 1)
+		rc = search_maps(&search, map, err);
+	nli_comm_graph_release(&graph);
 	free(search.map);
+	free(search.vertex_at);
 	return rc;
 }

@@ -4,8 +4,8 @@
 
 #include "netloc/jobs/score.h"
 
-/* What a launcher can be told. */
-enum nli_freedom {
+/* How much of a placement the launcher takes. */
+enum nli_place_mode {
 	NLI_ORDER_HOSTS, /* each host's ranks stay in a row */
 	NLI_MAP_TO_HOSTS,
 	NLI_MAP_TO_CORES,
@@ -13,7 +13,7 @@ enum nli_freedom {
 
 /* All zero is empty. */
 struct nli_placement {
-	uint32_t *seats; /* per rank */
+	uint32_t *host_of; /* per rank */
 	struct nli_core *cores; /* per rank; without a topology, numbered from 0 in each host */
 	uint32_t hosts_without_cores; /* for lack of hwloc XML */
 	const char *overfull_host; /* one that has more ranks than cores, or NULL */
@@ -22,6 +22,6 @@ struct nli_placement {
 
 /* Release it after a failure too. */
 int nli_place(struct nli_placement *placement, struct nli_job *job,
-	      const struct nli_traffic *traffic, enum nli_freedom freedom,
+	      const struct nli_traffic *traffic, enum nli_place_mode mode,
 	      struct netloc_error *err);
 void nli_placement_release(struct nli_placement *placement);

@@ -8,7 +8,7 @@
 #define RAILS_MAX 64
 #define ROUNDING 1e-9
 
-struct station {
+struct host_state {
 	uint64_t rails; /* a bit for each that works */
 	uint32_t ports[RAILS_MAX];
 	uint32_t ranks;
@@ -21,62 +21,64 @@ struct inflow {
 	double volume;
 };
 
-/* A seat's port on one rail; or NLI_NONE for a seat without any. */
-struct inlet {
-	uint32_t seat, port;
+/* A host's port on one rail; or NLI_NONE for a host without any. */
+struct receiver {
+	uint32_t host, port;
 };
 
 struct nli_scorer {
 	const struct nli_job *job;
 	const struct nli_traffic *traffic;
 	struct nli_loads loads;
-	struct station *stations; /* per seat */
-	struct inflow *inflows; /* by the seat that receives */
-	NLI_ARRAY(struct inlet) inlets; /* by leaf */
+	struct host_state *hosts; /* per host */
+	struct inflow *inflows; /* by the host that receives */
+	NLI_ARRAY(struct receiver) receivers; /* by leaf */
 	uint32_t *usual_mbps; /* per port */
-	uint32_t *rates; /* scratch, per seat */
+	uint32_t *rates; /* scratch, per host */
 };
 
-static int compare_inlets(const void *a, const void *b, void *fabric)
+static int compare_receivers(const void *a, const void *b, void *fabric)
 {
-	return NLI_ORDER(nli_port(fabric, ((const struct inlet *)a)->port)->peer,
-			 nli_port(fabric, ((const struct inlet *)b)->port)->peer);
+	return NLI_ORDER(nli_port(fabric, ((const struct receiver *)a)->port)->peer,
+			 nli_port(fabric, ((const struct receiver *)b)->port)->peer);
 }
 
-static bool add_inlet(struct nli_scorer *scorer, uint32_t seat, uint32_t port)
+static int add_receiver(struct nli_scorer *scorer, uint32_t host, uint32_t port)
 {
-	struct inlet *inlet = NLI_APPEND(&scorer->inlets);
+	struct receiver *receiver = NLI_APPEND(&scorer->receivers);
 
-	if (inlet)
-		*inlet = (struct inlet){ seat, port };
-	return inlet;
+	if (!receiver)
+		return -ENOMEM;
+	*receiver = (struct receiver){ host, port };
+	return 0;
 }
 
-static bool survey(struct nli_scorer *scorer)
+static int find_ports(struct nli_scorer *scorer)
 {
 	const struct nli_job *job = scorer->job;
 	uint32_t port;
-	bool ok = true;
+	int rc = 0;
 
-	for (uint32_t seat = 0; seat < job->seat_count && ok; seat++) {
-		struct station *station = &scorer->stations[seat];
+	for (uint32_t host = 0; host < job->host_count && !rc; host++) {
+		struct host_state *state = &scorer->hosts[host];
 
 		for (unsigned i = 0;
-		     ok && (port = nli_host_port(job->fabric, job->hosts[seat], i)) != NLI_NONE;
+		     !rc && (port = nli_host_port(job->fabric, job->hosts[host], i)) != NLI_NONE;
 		     i++) {
 			unsigned rail = nli_port(job->fabric, port)->rail;
 
 			if (rail >= RAILS_MAX || !nli_carries_data(nli_port(job->fabric, port)))
 				continue;
-			station->rails |= UINT64_C(1) << rail;
-			station->ports[rail] = port;
-			ok = add_inlet(scorer, seat, port);
+			state->rails |= UINT64_C(1) << rail;
+			state->ports[rail] = port;
+			rc = add_receiver(scorer, host, port);
 		}
-		ok = ok && (station->rails || add_inlet(scorer, seat, NLI_NONE));
+		if (!state->rails)
+			rc = add_receiver(scorer, host, NLI_NONE);
 	}
-	nli_sort(scorer->inlets.items, scorer->inlets.count, sizeof(struct inlet), compare_inlets,
-		 job->fabric);
-	return ok;
+	nli_sort(scorer->receivers.items, scorer->receivers.count, sizeof(struct receiver),
+		 compare_receivers, job->fabric);
+	return rc;
 }
 
 struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_traffic *traffic)
@@ -88,13 +90,13 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 	*scorer = (struct nli_scorer){
 		.job = job,
 		.traffic = traffic,
-		.stations = NLI_NEW(struct station, job->seat_count),
+		.hosts = NLI_NEW(struct host_state, job->host_count),
 		.inflows = NLI_NEW(struct inflow, traffic->flows.count),
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
-		.rates = nli_indices_new(job->seat_count),
+		.rates = nli_indices_new(job->host_count),
 	};
-	if (nli_loads_init(&scorer->loads, job->fabric) && scorer->stations && scorer->inflows &&
-	    scorer->usual_mbps && scorer->rates && survey(scorer))
+	if (nli_loads_init(&scorer->loads, job->fabric) && scorer->hosts && scorer->inflows &&
+	    scorer->usual_mbps && scorer->rates && !find_ports(scorer))
 		return scorer;
 	nli_scorer_free(scorer);
 	return NULL;
@@ -105,41 +107,41 @@ void nli_scorer_free(struct nli_scorer *scorer)
 	if (!scorer)
 		return;
 	nli_loads_release(&scorer->loads);
-	free(scorer->stations);
+	free(scorer->hosts);
 	free(scorer->inflows);
-	free(scorer->inlets.items);
+	free(scorer->receivers.items);
 	free(scorer->usual_mbps);
 	free(scorer->rates);
 	free(scorer);
 }
 
-/* Count each seat's ranks and volumes, and sort the flows between hosts by their receivers. */
-static void tally(struct nli_scorer *scorer, const uint32_t *seats, struct nli_score *score)
+/* Count each host's ranks and volumes, and sort the flows between hosts by their receivers. */
+static void count_traffic(struct nli_scorer *scorer, const uint32_t *host_of,
+			  struct nli_score *score)
 {
 	const struct nli_traffic *traffic = scorer->traffic;
 	const struct nli_flow *flows = traffic->flows.items;
-	struct station *stations = scorer->stations;
+	struct host_state *hosts = scorer->hosts;
 	size_t first = 0;
 
-	for (uint32_t seat = 0; seat < scorer->job->seat_count; seat++)
-		stations[seat].inflow_count = stations[seat].ranks = 0;
+	for (uint32_t host = 0; host < scorer->job->host_count; host++)
+		hosts[host].inflow_count = hosts[host].ranks = 0;
 	for (uint32_t rank = 0; rank < traffic->ranks; rank++)
-		score->hosts += !stations[seats[rank]].ranks++;
+		score->hosts += !hosts[host_of[rank]].ranks++;
 	for (size_t i = 0; i < traffic->flows.count; i++)
-		stations[seats[flows[i].to]].inflow_count++;
-	for (struct station *station = stations; station < stations + scorer->job->seat_count;
-	     station++) {
-		double ranks = traffic->is_all_to_all ? station->ranks : 0;
+		hosts[host_of[flows[i].to]].inflow_count++;
+	for (struct host_state *state = hosts; state < hosts + scorer->job->host_count; state++) {
+		double ranks = traffic->is_all_to_all ? state->ranks : 0;
 
-		station->first_inflow = first;
-		first += station->inflow_count;
-		station->inflow_count = 0;
-		station->sent = station->received = ranks * (traffic->ranks - ranks);
+		state->first_inflow = first;
+		first += state->inflow_count;
+		state->inflow_count = 0;
+		state->sent = state->received = ranks * (traffic->ranks - ranks);
 		score->local_pairs += ranks * (ranks - 1);
 	}
 	for (size_t i = 0; i < traffic->flows.count; i++) {
-		struct station *from = &stations[seats[flows[i].from]],
-			       *to = &stations[seats[flows[i].to]];
+		struct host_state *from = &hosts[host_of[flows[i].from]],
+				  *to = &hosts[host_of[flows[i].to]];
 
 		score->local_pairs += from == to;
 		if (from == to)
@@ -147,46 +149,46 @@ static void tally(struct nli_scorer *scorer, const uint32_t *seats, struct nli_s
 		from->sent += flows[i].volume;
 		to->received += flows[i].volume;
 		scorer->inflows[to->first_inflow + to->inflow_count++] =
-			(struct inflow){ seats[flows[i].from], flows[i].volume };
+			(struct inflow){ host_of[flows[i].from], flows[i].volume };
 	}
 }
 
-static uint32_t first_port(const struct station *station)
+static uint32_t first_port(const struct host_state *state)
 {
-	return station->rails ? station->ports[__builtin_ctzll(station->rails)] : NLI_NONE;
+	return state->rails ? state->ports[__builtin_ctzll(state->rails)] : NLI_NONE;
 }
 
 /* Two hosts use the rails that they share equally; if there is none, their first ports. */
-static void send(struct nli_scorer *scorer, const struct station *from, const struct inlet *inlet,
-		 unsigned rail, struct nli_load load)
+static void send(struct nli_scorer *scorer, const struct host_state *from,
+		 const struct receiver *receiver, unsigned rail, struct nli_load load)
 {
-	const struct station *to = &scorer->stations[inlet->seat];
+	const struct host_state *to = &scorer->hosts[receiver->host];
 	uint64_t shared = from->rails & to->rails;
 
-	if (!shared && inlet->port == first_port(to)) {
-		nli_loads_add(&scorer->loads, first_port(from), inlet->port, load);
+	if (!shared && receiver->port == first_port(to)) {
+		nli_loads_add(&scorer->loads, first_port(from), receiver->port, load);
 	} else if (shared && shared >> rail & 1) {
 		load.volume /= __builtin_popcountll(shared);
-		nli_loads_add(&scorer->loads, from->ports[rail], inlet->port, load);
+		nli_loads_add(&scorer->loads, from->ports[rail], receiver->port, load);
 	}
 }
 
-static void lay(struct nli_scorer *scorer, const struct inlet *inlet)
+static void add_flows_to(struct nli_scorer *scorer, const struct receiver *receiver)
 {
-	const struct station *to = &scorer->stations[inlet->seat];
+	const struct host_state *to = &scorer->hosts[receiver->host];
 	const struct inflow *inflows = scorer->inflows + to->first_inflow;
-	unsigned rail = nli_port(scorer->job->fabric, inlet->port)->rail;
+	unsigned rail = nli_port(scorer->job->fabric, receiver->port)->rail;
 
 	for (size_t i = 0; i < to->inflow_count; i++)
-		send(scorer, &scorer->stations[inflows[i].from], inlet, rail,
+		send(scorer, &scorer->hosts[inflows[i].from], receiver, rail,
 		     (struct nli_load){ inflows[i].volume, 1 });
-	for (uint32_t seat = 0;
-	     scorer->traffic->is_all_to_all && to->ranks && seat < scorer->job->seat_count;
-	     seat++) {
-		double pairs = (double)scorer->stations[seat].ranks * to->ranks;
+	for (uint32_t host = 0;
+	     scorer->traffic->is_all_to_all && to->ranks && host < scorer->job->host_count;
+	     host++) {
+		double pairs = (double)scorer->hosts[host].ranks * to->ranks;
 
-		if (seat != inlet->seat && pairs > 0)
-			send(scorer, &scorer->stations[seat], inlet, rail,
+		if (host != receiver->host && pairs > 0)
+			send(scorer, &scorer->hosts[host], receiver, rail,
 			     (struct nli_load){ pairs, pairs });
 	}
 }
@@ -196,6 +198,11 @@ static uint32_t rate_of(const struct nli_scorer *scorer, uint32_t port)
 	uint32_t mbps = nli_cable_mbps(scorer->job->fabric, port);
 
 	return mbps ? mbps : scorer->usual_mbps[port];
+}
+
+static uint32_t first_end(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_is_first_end(fabric, port) ? port : nli_port(fabric, port)->peer;
 }
 
 /* Once for a cable, whichever way its flows go. */
@@ -208,12 +215,12 @@ static void note_if_slow(const struct nli_scorer *scorer, uint32_t port, struct 
 	    (!nli_is_first_end(fabric, port) && scorer->loads.ports.loads[peer].flows > 0))
 		return;
 	if (score->slow_count < NLI_SLOW_CABLES_KEPT)
-		score->slow[score->slow_count] = nli_is_first_end(fabric, port) ? port : peer;
+		score->slow[score->slow_count] = first_end(fabric, port);
 	score->slow_count++;
 }
 
-/* Of equally loaded cables, one with more flows tells more. */
-static void judge_cables(const struct nli_scorer *scorer, struct nli_score *score)
+/* Of equally loaded cables, the one with more flows is shown. */
+static void measure_cables(const struct nli_scorer *scorer, struct nli_score *score)
 {
 	const struct nli_sparse_loads *ports = &scorer->loads.ports;
 
@@ -221,7 +228,7 @@ static void judge_cables(const struct nli_scorer *scorer, struct nli_score *scor
 		struct nli_load load = ports->loads[ports->used[i]];
 		double time = load.volume / rate_of(scorer, ports->used[i]);
 
-		score->pressure += time * time;
+		score->time_squares += time * time;
 		if (time > score->time * (1 + ROUNDING) ||
 		    (time > score->time * (1 - ROUNDING) &&
 		     load.flows > score->busiest_load.flows)) {
@@ -233,7 +240,7 @@ static void judge_cables(const struct nli_scorer *scorer, struct nli_score *scor
 	}
 }
 
-/* How many it costs to avoid a node. */
+/* How many hosts it costs to avoid a node. */
 static unsigned count_hosts_at(const struct netloc_fabric *fabric, uint32_t node)
 {
 	unsigned count = 0;
@@ -243,12 +250,11 @@ static unsigned count_hosts_at(const struct netloc_fabric *fabric, uint32_t node
 	return NLI_MAX(count, 1);
 }
 
-static uint32_t find_culprit(const struct nli_scorer *scorer, uint32_t busiest)
+static uint32_t find_worst_node(const struct nli_scorer *scorer, uint32_t busiest)
 {
 	const struct netloc_fabric *fabric = scorer->job->fabric;
 	const struct nli_sparse_loads *lost = &scorer->loads.lost;
-	uint32_t culprit = nli_is_first_end(fabric, busiest) ? nli_port(fabric, busiest)->node
-							     : nli_peer_node(fabric, busiest);
+	uint32_t worst_node = nli_port(fabric, first_end(fabric, busiest))->node;
 	double most = 0;
 
 	for (uint32_t i = 0; i < lost->used_count; i++) {
@@ -257,10 +263,10 @@ static uint32_t find_culprit(const struct nli_scorer *scorer, uint32_t busiest)
 
 		if (flows > most) {
 			most = flows;
-			culprit = lost->used[i];
+			worst_node = lost->used[i];
 		}
 	}
-	return culprit;
+	return worst_node;
 }
 
 /* The time on a perfect fabric, if every host had the ports that most of them have. */
@@ -269,34 +275,34 @@ static double ideal_time(const struct nli_scorer *scorer)
 	uint32_t count = 0;
 	double most = 0;
 
-	for (uint32_t seat = 0; seat < scorer->job->seat_count; seat++) {
-		const struct station *station = &scorer->stations[seat];
+	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
+		const struct host_state *state = &scorer->hosts[host];
 		uint32_t mbps = 0;
 
-		for (uint64_t rails = station->rails; rails; rails &= rails - 1) {
-			uint32_t port = station->ports[__builtin_ctzll(rails)];
+		for (uint64_t rails = state->rails; rails; rails &= rails - 1) {
+			uint32_t port = state->ports[__builtin_ctzll(rails)];
 
 			mbps += NLI_MAX(rate_of(scorer, port), scorer->usual_mbps[port]);
 		}
-		if (station->ranks)
+		if (state->ranks)
 			scorer->rates[count++] = NLI_MAX(mbps, 1);
-		most = NLI_MAX(most, NLI_MAX(station->sent, station->received));
+		most = NLI_MAX(most, NLI_MAX(state->sent, state->received));
 	}
 	return most / nli_commonest(scorer->rates, count);
 }
 
-struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *seats)
+struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *host_of)
 {
 	struct nli_score score = { .busiest = NLI_NONE, .share = 1 };
 
 	nli_loads_clear(&scorer->loads);
-	tally(scorer, seats, &score);
-	for (size_t i = 0; i < scorer->inlets.count; i++)
-		lay(scorer, &scorer->inlets.items[i]);
+	count_traffic(scorer, host_of, &score);
+	NLI_EACH(receiver, &scorer->receivers)
+		add_flows_to(scorer, receiver);
 	nli_loads_finish(&scorer->loads);
 	score.totals = scorer->loads.totals;
-	judge_cables(scorer, &score);
-	score.culprit = find_culprit(scorer, score.busiest);
+	measure_cables(scorer, &score);
+	score.worst_node = find_worst_node(scorer, score.busiest);
 	if (score.totals.broken.flows > 0)
 		score.share = 0;
 	else if (score.time > 0)

@@ -4,14 +4,14 @@
 
 #include <stdio.h>
 
-#include "netloc/jobs/comm-graph.h"
 #include "netloc/jobs/target.h"
+#include "netloc/jobs/traffic.h"
 
 extern const bool nli_has_scotch;
 
-/* A terminal for each vertex; two may get the same. Each `try` gives a result of its own. */
+/* A terminal for each vertex; two may get the same. Each seed, from 1, has its own result. */
 int nli_scotch_map(const struct nli_comm_graph *graph, const struct nli_target *target,
-		   unsigned try, uint32_t *map, struct netloc_error *err);
+		   unsigned seed, uint32_t *map, struct netloc_error *err);
 /* Write the architecture of some hosts, from the graph of a fabric's cables. */
 int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *hosts, uint32_t count,
 			  FILE *stream, struct netloc_error *err);

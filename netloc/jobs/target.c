@@ -6,44 +6,60 @@
 #include "netloc/query/distance.h"
 
 #define PADDED_SIZE_MAX (1 << 26)
-#define MESH_SITES_MAX 4096
+#define MESH_HOSTS_MAX 4096
 #define HOST_LEVEL NLI_LEVELS_MAX
 /* Old netloc's proportions: a step out within a host, out of the host, and out in the network. */
 #define HOST_GROWTH 3
 #define NETWORK_JUMP 10
 #define NETWORK_GROWTH 2
 
-/* The highest level at which a terminal parts from the one before it. */
-static unsigned parting(const struct nli_host_tree *host_tree, const struct nli_terminal *terminal)
+int nli_target_add(struct nli_target *target, uint32_t job_host, const struct nli_core *cores,
+		   uint32_t count, struct netloc_error *err)
 {
-	const struct nli_terminal *before = terminal - 1;
-	uint32_t a = host_tree->seats.items[before->seat].group,
-		 b = host_tree->seats.items[terminal->seat].group;
-	unsigned level = HOST_LEVEL;
+	uint32_t first = (uint32_t)target->terminals.count, host = (uint32_t)target->hosts.count;
+	struct nli_terminal *terminals = NLI_EXTEND(&target->terminals, count);
 
-	if (terminal->seat == before->seat) {
+	if (host && target->hosts.items[host - 1].job_host == job_host)
+		host--;
+	else if (NLI_APPEND(&target->hosts))
+		target->hosts.items[host] = (struct nli_target_host){ job_host, first, 0 };
+	if (!terminals || host == target->hosts.count)
+		return nli_fail_memory(err);
+	target->hosts.items[host].count += count;
+	for (uint32_t i = 0; i < count; i++) {
+		struct nli_core numbered = { .number = i, .os_index = i, .port = NLI_NONE };
+
+		terminals[i].host = host;
+		terminals[i].core = cores ? cores[i] : numbered;
+	}
+	return 0;
+}
+
+/* The highest level at which a terminal parts from the one before it. */
+static unsigned split_level(const struct nli_target *target, const struct nli_host_tree *tree,
+			    size_t position)
+{
+	const struct nli_terminal *own = &target->terminals.items[position], *before = own - 1;
+	unsigned level = HOST_LEVEL;
+	uint32_t a, b;
+
+	if (own->host == before->host) {
 		for (unsigned i = 0; i < NLI_CORE_ANCESTORS; i++)
-			if (terminal->core.ancestors[i] != before->core.ancestors[i])
+			if (own->core.ancestors[i] != before->core.ancestors[i])
 				return HOST_LEVEL + 1 + i;
 		return HOST_LEVEL + 1 + NLI_CORE_ANCESTORS;
 	}
+	a = tree->seats.items[target->hosts.items[before->host].job_host].group;
+	b = tree->seats.items[target->hosts.items[own->host].job_host].group;
 	for (; a != b; level--) {
-		a = host_tree->groups.all.items[a].parent;
-		b = host_tree->groups.all.items[b].parent;
+		a = tree->groups.all.items[a].parent;
+		b = tree->groups.all.items[b].parent;
 	}
 	return level;
 }
 
-/* Go on to the next terminal's position among its siblings at each level. */
-static void advance(uint32_t path[NLI_TARGET_LEVELS_MAX], unsigned level)
-{
-	path[level]++;
-	while (++level < NLI_TARGET_LEVELS_MAX)
-		path[level] = 0;
-}
-
 /* From the bottom; `strides` is for all levels, those that do not branch too. */
-static bool weigh(struct nli_target *target, const uint32_t *highest, uint32_t *strides)
+static int set_costs(struct nli_target *target, const uint32_t *highest, uint32_t *strides)
 {
 	uint32_t cost = 0, distance = 0;
 	uint64_t size = 1;
@@ -56,10 +72,11 @@ static bool weigh(struct nli_target *target, const uint32_t *highest, uint32_t *
 		strides[level] = (uint32_t)size;
 		if (!highest[level])
 			continue;
-		cost = !cost ? 1
-			     : cost * (level > HOST_LEVEL ? HOST_GROWTH
-				       : is_in_host	  ? NETWORK_JUMP
-							  : NETWORK_GROWTH);
+		if (level > HOST_LEVEL)
+			cost *= HOST_GROWTH;
+		else
+			cost *= is_in_host ? NETWORK_JUMP : NETWORK_GROWTH;
+		cost = NLI_MAX(cost, 1);
 		if (is_in_host && level <= HOST_LEVEL) {
 			target->host_distance = distance;
 			target->hop_cost = cost;
@@ -74,63 +91,67 @@ static bool weigh(struct nli_target *target, const uint32_t *highest, uint32_t *
 		size *= highest[level] + 1;
 	}
 	target->size = (uint32_t)size;
-	return size <= PADDED_SIZE_MAX;
+	return size <= PADDED_SIZE_MAX ? 0 : -E2BIG;
 }
 
-int nli_target_finish(struct nli_target *target, const struct nli_host_tree *host_tree,
+int nli_target_finish(struct nli_target *target, const struct nli_job *job,
 		      struct netloc_error *err)
 {
-	uint32_t path[NLI_TARGET_LEVELS_MAX] = { 0 }, highest[NLI_TARGET_LEVELS_MAX] = { 0 },
-		 strides[NLI_TARGET_LEVELS_MAX];
+	/* At each level: a terminal's position among its siblings, and the highest such. */
+	uint32_t path[NLI_TARGET_LEVELS_MAX] = { 0 }, highest[NLI_TARGET_LEVELS_MAX] = { 0 };
+	uint32_t strides[NLI_TARGET_LEVELS_MAX];
 	struct nli_terminal *terminals = target->terminals.items;
 
 	for (size_t i = 1; i < target->terminals.count; i++) {
-		unsigned level = parting(host_tree, &terminals[i]);
+		unsigned level = split_level(target, &job->tree, i);
 
-		advance(path, level);
+		path[level]++;
 		highest[level] = NLI_MAX(highest[level], path[level]);
+		while (++level < NLI_TARGET_LEVELS_MAX)
+			path[level] = 0;
 	}
-	if (!weigh(target, highest, strides))
+	if (set_costs(target, highest, strides) < 0)
 		return nli_fail(err, -E2BIG,
 				"these hosts are too unlike for one tree of up to %d places",
 				PADDED_SIZE_MAX);
-	terminals[0].number = 0;
 	for (size_t i = 1; i < target->terminals.count; i++) {
-		uint32_t stride = strides[parting(host_tree, &terminals[i])];
+		uint32_t stride = strides[split_level(target, &job->tree, i)];
 
 		terminals[i].number = (terminals[i - 1].number / stride + 1) * stride;
-		terminals[i].site =
-			terminals[i - 1].site + (terminals[i].seat != terminals[i - 1].seat);
 	}
-	target->sites = terminals[target->terminals.count - 1].site + 1;
 	return 0;
 }
 
-int nli_target_follow_cables(struct nli_target *target, const struct netloc_fabric *fabric,
-			     const uint32_t *hosts, struct netloc_error *err)
+int nli_target_follow_cables(struct nli_target *target, const struct nli_job *job)
 {
-	size_t pairs = (size_t)target->sites * target->sites;
+	size_t count = target->hosts.count, pairs = count * count;
 
-	if (target->sites > MESH_SITES_MAX)
+	if (!nli_host_tree_is_on_mesh(&job->tree) || count < 2 || count > MESH_HOSTS_MAX)
 		return 0;
-	target->mesh = fabric;
-	target->hosts = nli_indices_new(target->sites);
+	target->mesh = job->fabric;
+	target->fabric_hosts = nli_indices_new(count);
 	target->hops = NLI_NEW(int, pairs);
-	if (!target->hosts || !target->hops)
-		return nli_fail_memory(err);
-	for (size_t i = 0; i < target->terminals.count; i++)
-		target->hosts[target->terminals.items[i].site] =
-			hosts[target->terminals.items[i].seat];
-	if (nli_host_distances(fabric, target->hosts, target->sites, target->hops) < 0)
-		return nli_fail_memory(err);
+	if (!target->fabric_hosts || !target->hops)
+		return -ENOMEM;
+	for (size_t i = 0; i < count; i++)
+		target->fabric_hosts[i] = job->hosts[target->hosts.items[i].job_host];
+	if (nli_host_distances(job->fabric, target->fabric_hosts, count, target->hops) < 0)
+		return -ENOMEM;
 	for (size_t i = 0; i < pairs; i++)
 		if (target->hops[i] < 0)
 			target->hops[i] = NLI_HOPS_MAX;
 	return 0;
 }
 
-void nli_target_write(const struct nli_target *target, FILE *stream)
+void nli_target_write(const struct nli_target *target, const uint32_t *terminals, size_t count,
+		      FILE *stream)
 {
+	if (count) {
+		fprintf(stream, "sub\n%zu", count);
+		for (size_t i = 0; i < count; i++)
+			fprintf(stream, " %u", target->terminals.items[terminals[i]].number);
+		fputc('\n', stream);
+	}
 	/* A tleaf needs a level that branches. */
 	fprintf(stream, target->levels ? "tleaf\n%u" : "cmplt\n%u", NLI_MAX(target->levels, 1));
 	for (unsigned level = 0; level < target->levels; level++)
@@ -141,7 +162,8 @@ void nli_target_write(const struct nli_target *target, FILE *stream)
 void nli_target_release(struct nli_target *target)
 {
 	free(target->terminals.items);
-	free(target->hosts);
+	free(target->hosts.items);
+	free(target->fabric_hosts);
 	free(target->hops);
 	*target = (struct nli_target){ 0 };
 }

@@ -38,48 +38,97 @@ struct nli_grid nli_grid_cubic(uint32_t ranks)
 	return best;
 }
 
-bool nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume)
+int nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume)
 {
 	struct nli_flow *flow;
 
 	if (from == to || volume <= 0)
-		return true;
+		return 0;
 	flow = NLI_APPEND(&traffic->flows);
-	if (flow)
-		*flow = (struct nli_flow){ from, to, volume };
-	return flow;
+	if (!flow)
+		return -ENOMEM;
+	*flow = (struct nli_flow){ from, to, volume };
+	return 0;
 }
 
-static bool add_exchange(struct nli_traffic *traffic, uint32_t a, uint32_t b)
+static int add_exchange(struct nli_traffic *traffic, uint32_t a, uint32_t b)
 {
-	return nli_traffic_add(traffic, a, b, 1) && nli_traffic_add(traffic, b, a, 1);
+	int rc = nli_traffic_add(traffic, a, b, 1);
+
+	return rc < 0 ? rc : nli_traffic_add(traffic, b, a, 1);
 }
 
 /* The last dimension varies fastest, as in MPI_Cart_create(). */
-static bool add_halo(struct nli_traffic *traffic, uint32_t rank, const struct nli_grid *grid)
+static int add_halo(struct nli_traffic *traffic, uint32_t rank, const struct nli_grid *grid)
 {
 	uint32_t stride = 1;
 
 	for (unsigned i = grid->dimensions; i--; stride *= grid->sizes[i])
 		if (rank / stride % grid->sizes[i] + 1 < grid->sizes[i] &&
-		    !add_exchange(traffic, rank, rank + stride))
-			return false;
-	return true;
+		    add_exchange(traffic, rank, rank + stride) < 0)
+			return -ENOMEM;
+	return 0;
 }
 
 int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
 			 const struct nli_grid *grid)
 {
-	bool ok = true;
+	int rc = 0;
 
 	traffic->ranks = ranks;
 	traffic->is_all_to_all = pattern == NLI_ALL_TO_ALL;
-	for (uint32_t rank = 0; rank < ranks && ok; rank++)
+	for (uint32_t rank = 0; rank < ranks && !rc; rank++)
 		if (pattern == NLI_RING)
-			ok = nli_traffic_add(traffic, rank, (rank + 1) % ranks, 1);
+			rc = nli_traffic_add(traffic, rank, (rank + 1) % ranks, 1);
 		else if (pattern == NLI_BISECTION && rank < ranks / 2)
-			ok = add_exchange(traffic, rank, rank + ranks / 2);
+			rc = add_exchange(traffic, rank, rank + ranks / 2);
 		else if (pattern == NLI_HALO)
-			ok = add_halo(traffic, rank, grid);
-	return ok ? 0 : -ENOMEM;
+			rc = add_halo(traffic, rank, grid);
+	return rc;
+}
+
+static int compare_arcs(const void *a, const void *b, void *unused)
+{
+	const struct nli_flow *x = a, *y = b;
+
+	(void)unused;
+	return x->from != y->from ? NLI_ORDER(x->from, y->from) : NLI_ORDER(x->to, y->to);
+}
+
+int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
+			 const uint32_t *vertex_of, uint32_t vertices)
+{
+	size_t count = 0, kept = 0;
+
+	graph->vertices = vertices;
+	graph->first = NLI_NEW(size_t, graph->vertices + 1);
+	graph->arcs = NLI_NEW(struct nli_flow, 2 * traffic->flows.count);
+	if (!graph->first || !graph->arcs)
+		return -ENOMEM;
+	NLI_EACH(flow, &traffic->flows) {
+		uint32_t from = vertex_of ? vertex_of[flow->from] : flow->from;
+		uint32_t to = vertex_of ? vertex_of[flow->to] : flow->to;
+
+		if (from == to || from == NLI_NONE || to == NLI_NONE)
+			continue;
+		graph->arcs[count++] = (struct nli_flow){ from, to, flow->volume };
+		graph->arcs[count++] = (struct nli_flow){ to, from, flow->volume };
+	}
+	nli_sort(graph->arcs, count, sizeof(*graph->arcs), compare_arcs, NULL);
+	for (size_t i = 0; i < count; i++)
+		if (kept && !compare_arcs(&graph->arcs[kept - 1], &graph->arcs[i], NULL)) {
+			graph->arcs[kept - 1].volume += graph->arcs[i].volume;
+		} else {
+			graph->first[graph->arcs[i].from + 1]++;
+			graph->arcs[kept++] = graph->arcs[i];
+		}
+	for (uint32_t vertex = 0; vertex < graph->vertices; vertex++)
+		graph->first[vertex + 1] += graph->first[vertex];
+	return 0;
+}
+
+void nli_comm_graph_release(struct nli_comm_graph *graph)
+{
+	free(graph->first);
+	free(graph->arcs);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* How much each rank of a job sends to each other. */
+/* How much each rank of a job sends to each other: as flows, and as an undirected graph. */
 #pragma once
 
 #include "netloc/util/error.h"
@@ -36,5 +36,19 @@ int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, 
 			 const struct nli_grid *grid);
 /* A square matrix, whose row i has what rank i sends. */
 int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err);
-/* It leaves out what is nothing, or goes nowhere. Returns false without memory. */
-bool nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume);
+/* It leaves out what is nothing, or goes nowhere. Returns 0 or -ENOMEM. */
+int nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume);
+
+struct nli_comm_graph {
+	uint32_t vertices;
+	size_t *first; /* a vertex's arcs are from first[vertex] to first[vertex + 1] */
+	struct nli_flow *arcs; /* each edge twice */
+};
+
+/*
+ * `vertex_of` gives each rank's vertex, or NLI_NONE to leave it out; without it, each is its own.
+ * Returns 0 or -ENOMEM. Release it in either case.
+ */
+int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
+			 const uint32_t *vertex_of, uint32_t vertices);
+void nli_comm_graph_release(struct nli_comm_graph *graph);

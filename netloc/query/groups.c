@@ -8,23 +8,23 @@
 #include "netloc/query/host-path.h"
 #include "netloc/util/hostlist.h"
 
-/* Open the groups of a host that it does not share with the one before; `open` is by depth. */
-static bool add_groups(struct nli_groups *groups, const struct netloc_fabric *fabric,
-		       const struct nli_host_path *lineage, unsigned shared, uint32_t *open)
+/* Add the groups of a host that it does not share with the one before; `open` is by depth. */
+static int add_groups(struct nli_groups *groups, const struct netloc_fabric *fabric,
+		      const struct nli_host_path *path, unsigned shared, uint32_t *open)
 {
-	for (unsigned depth = shared; depth < lineage->levels; depth++) {
+	for (unsigned depth = shared; depth < path->levels; depth++) {
 		struct nli_group *group = NLI_APPEND(&groups->all);
 
 		if (!group)
-			return false;
+			return -ENOMEM;
 		*group = (struct nli_group){ .fabric = fabric,
 					     .parent = depth ? open[depth - 1] : NLI_NONE,
-					     .level = lineage->levels - 1 - depth,
-					     .first_host = lineage->host,
-					     .is_approximate = lineage->is_approximate };
+					     .level = path->levels - 1 - depth,
+					     .first_host = path->host,
+					     .is_approximate = path->is_approximate };
 		open[depth] = (uint32_t)groups->all.count - 1;
 	}
-	return true;
+	return 0;
 }
 
 /* A leaf is in the group of most of its hosts, and a higher switch above those of its cables. */
@@ -47,15 +47,13 @@ static uint32_t group_of_switch(const struct nli_groups *groups, const struct ne
 	return count ? nli_commonest(votes, count) : NLI_NONE;
 }
 
-static bool add_switches(struct nli_groups *groups, const struct netloc_fabric *fabric,
-			 const uint32_t *of_hosts)
+/* `of_nodes` gets each switch's group. */
+static int add_switches(struct nli_groups *groups, const struct netloc_fabric *fabric,
+			const uint32_t *of_hosts, uint32_t *of_nodes)
 {
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), *of_nodes = nli_indices_new(nodes);
-	bool ok = of_nodes;
-
 	for (unsigned tier = 0; tier < NLI_MAX(nli_summary(fabric)->tiers, 1U); tier++)
-		for (uint32_t i = 0; i < nodes && ok; i++) {
-			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i), *slot;
+		for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i), *member;
 
 			if (!nli_is_switch(fabric, node) ||
 			    nli_node(fabric, node)->tier % NLI_NO_TIER != tier)
@@ -63,57 +61,63 @@ static bool add_switches(struct nli_groups *groups, const struct netloc_fabric *
 			of_nodes[node] = group_of_switch(groups, fabric, node, of_hosts, of_nodes);
 			if (of_nodes[node] == NLI_NONE)
 				continue;
-			slot = NLI_APPEND(&groups->all.items[of_nodes[node]].switches);
-			if ((ok = slot))
-				*slot = node;
+			member = NLI_APPEND(&groups->all.items[of_nodes[node]].switches);
+			if (!member)
+				return -ENOMEM;
+			*member = node;
 		}
-	free(of_nodes);
-	return ok;
+	return 0;
 }
 
-static bool add_fabric(struct nli_groups *groups, const struct netloc_fabric *fabric)
+static int add_fabric(struct nli_groups *groups, const struct netloc_fabric *fabric,
+		      uint32_t **of_hosts)
 {
 	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), open[NLI_LEVELS_MAX] = { 0 };
+	uint32_t *of_nodes = nli_indices_new(nli_count(fabric, NLI_SECTION_NODES));
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
-	uint32_t **of_hosts = NLI_APPEND(&groups->of_hosts);
-	bool ok = paths && of_hosts && (*of_hosts = nli_indices_new(hosts));
+	int rc;
 
-	for (uint32_t i = 0; ok && i < hosts; i++) {
-		const struct nli_host_path *lineage = &paths[i];
+	*of_hosts = nli_indices_new(hosts);
+	rc = paths && of_nodes && *of_hosts ? 0 : -ENOMEM;
+	for (uint32_t i = 0; i < hosts && !rc; i++) {
+		unsigned shared = i ? nli_host_path_shared(&paths[i - 1], &paths[i]) : 0;
 
-		ok = add_groups(groups, fabric, lineage,
-				i ? nli_host_path_shared(lineage - 1, lineage) : 0, open);
-		(*of_hosts)[lineage->host] = open[lineage->levels - 1];
+		rc = add_groups(groups, fabric, &paths[i], shared, open);
+		(*of_hosts)[paths[i].host] = open[paths[i].levels - 1];
 	}
+	if (!rc)
+		rc = add_switches(groups, fabric, *of_hosts, of_nodes);
 	free(paths);
-	return ok && add_switches(groups, fabric, *of_hosts);
+	free(of_nodes);
+	return rc;
 }
 
-/* A group bears its first switch's name; an invented one, that of its first host's leaf. */
-static uint32_t namesake(const struct nli_group *group)
+/* A group is named after its first switch; an invented one, after its first host's leaf. */
+static uint32_t named_after(const struct nli_group *group)
 {
 	uint32_t leaf = nli_host_leaf(group->fabric, group->first_host);
 
 	if (group->switches.count)
 		return group->switches.items[0];
-	return leaf != NLI_NONE
-		       ? leaf
-		       : nli_port(group->fabric, nli_host_port(group->fabric, group->first_host, 0))
-				 ->node;
+	if (leaf != NLI_NONE)
+		return leaf;
+	return nli_port(group->fabric, nli_host_port(group->fabric, group->first_host, 0))->node;
 }
 
-/* `mark` sets it apart from others of its name, and may be empty. */
-static void christen(struct nli_group *group, const char *mark)
+/* `suffix` sets it apart from others of its name, and may be empty. */
+static void set_name(struct nli_group *group, const char *suffix)
 {
-	uint32_t node = namesake(group);
-	const char *stem = node == NLI_NONE ? nli_host_name(group->fabric, group->first_host)
-					    : nli_node_name(group->fabric, node);
-	const char *role = group->switches.count       ? ""
-			   : !group->level	       ? "-hosts"
-			   : group->parent == NLI_NONE ? "-top"
-						       : "-group";
-	struct nli_path tail = nli_path("%s%s%s", role, *mark ? "-" : "", mark);
+	uint32_t node = named_after(group);
+	const char *stem = nli_node_name(group->fabric, node), *role = "";
+	struct nli_path tail;
 
+	if (node == NLI_NONE)
+		stem = nli_host_name(group->fabric, group->first_host);
+	if (!group->switches.count && !group->level)
+		role = "-hosts";
+	else if (!group->switches.count)
+		role = group->parent == NLI_NONE ? "-top" : "-group";
+	tail = nli_path("%s%s%s", role, *suffix ? "-" : "", suffix);
 	snprintf(group->name, sizeof(group->name), "%.*s%.32s",
 		 NLI_GROUP_NAME_MAX - (int)strlen(tail.text), stem, tail.text);
 	for (char *c = group->name; *c; c++)
@@ -128,48 +132,56 @@ static int compare_names(const void *a, const void *b, void *unused)
 			  (*(struct nli_group *const *)b)->name);
 }
 
-/* Namesakes all get their switch's GUID, which lasts; and if that is not enough, a number. */
-static bool name_groups(struct nli_groups *groups)
+/* Groups of one name all get their switch's GUID, which lasts; or else their own numbers. */
+static void rename_duplicates(const struct nli_groups *groups, struct nli_group **sorted,
+			      bool by_number)
 {
 	size_t count = groups->all.count;
-	struct nli_group **sorted = NLI_NEW(struct nli_group *, count);
 
-	for (size_t i = 0; sorted && i < count; i++)
-		christen(sorted[i] = &groups->all.items[i], "");
-	for (int pass = 0; sorted && pass < 2; pass++) {
-		nli_sort(sorted, count, sizeof(struct nli_group *), compare_names, NULL);
-		for (size_t first = 0, end; first < count; first = end) {
-			for (end = first + 1;
-			     end < count && !compare_names(&sorted[first], &sorted[end], NULL);)
-				end++;
-			for (size_t i = first; i < end && end > first + 1; i++)
-				christen(sorted[i],
-					 pass ? nli_path("n%td", sorted[i] - groups->all.items).text
-					      : nli_guid_hex(nli_node(sorted[i]->fabric,
-								      namesake(sorted[i]))
-								     ->guid)
-								 .text +
-							 strlen("0x"));
+	nli_sort(sorted, count, sizeof(struct nli_group *), compare_names, NULL);
+	for (size_t first = 0, end = 1; first < count; first = end++) {
+		while (end < count && !compare_names(&sorted[first], &sorted[end], NULL))
+			end++;
+		for (size_t i = first; i < end && end > first + 1; i++) {
+			struct nli_group *group = sorted[i];
+			uint64_t guid = nli_node(group->fabric, named_after(group))->guid;
+
+			if (by_number)
+				set_name(group, nli_path("n%td", group - groups->all.items).text);
+			else
+				set_name(group, nli_guid_hex(guid).text + strlen("0x"));
 		}
 	}
-	free(sorted);
-	return sorted;
 }
 
 int nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot)
 {
+	struct nli_group **sorted;
+
+	if (!NLI_EXTEND(&groups->of_hosts, snapshot->fabrics.count))
+		return -ENOMEM;
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (!add_fabric(groups, snapshot->fabrics.items[i]))
+		if (add_fabric(groups, snapshot->fabrics.items[i], &groups->of_hosts.items[i]) < 0)
 			return -ENOMEM;
-	return name_groups(groups) ? 0 : -ENOMEM;
+	sorted = NLI_NEW(struct nli_group *, groups->all.count);
+	if (!sorted)
+		return -ENOMEM;
+	for (size_t i = 0; i < groups->all.count; i++) {
+		sorted[i] = &groups->all.items[i];
+		set_name(sorted[i], "");
+	}
+	rename_duplicates(groups, sorted, false);
+	rename_duplicates(groups, sorted, true);
+	free(sorted);
+	return 0;
 }
 
 void nli_groups_release(struct nli_groups *groups)
 {
-	for (size_t i = 0; i < groups->all.count; i++)
-		free(groups->all.items[i].switches.items);
-	for (size_t i = 0; i < groups->of_hosts.count; i++)
-		free(groups->of_hosts.items[i]);
+	NLI_EACH(group, &groups->all)
+		free(group->switches.items);
+	NLI_EACH(of_hosts, &groups->of_hosts)
+		free(*of_hosts);
 	free(groups->all.items);
 	free(groups->of_hosts.items);
 }

@@ -10,16 +10,18 @@
 
 #include "netloc/util/disjoint-sets.h"
 
+#define MESH_LEVELS 3
+#define UNGROUPED (NLI_NONE - 1)
+
 /* Arrays are by node. Islands and cliques are known by one of their nodes. */
 struct mesh {
 	const struct netloc_fabric *fabric;
 	uint32_t *islands;
-	uint32_t *cliques; /* NLI_NONE where no host lives, and UNGROUPED until it is in one */
+	uint32_t *cliques; /* NLI_NONE without hosts, and UNGROUPED until it is in one */
 	uint32_t *adjacent; /* how many members of the growing clique it is cabled to */
-	uint32_t *first_hosts[3]; /* of the island, clique and home that a node stands for */
+	uint32_t (
+		*first_hosts)[MESH_LEVELS]; /* of the island, clique and leaf that it stands for */
 };
-
-#define UNGROUPED (NLI_NONE - 1)
 
 static bool has_coords(const struct netloc_fabric *fabric, uint32_t host)
 {
@@ -27,10 +29,10 @@ static bool has_coords(const struct netloc_fabric *fabric, uint32_t host)
 	       nli_summary(fabric)->coord_count <= NLI_LEVELS_MAX;
 }
 
-uint32_t nli_host_path_home(const struct netloc_fabric *fabric, uint32_t host)
+uint32_t nli_host_main_leaf(const struct netloc_fabric *fabric, uint32_t host)
 {
 	uint32_t leaf = nli_host_leaf(fabric, host), port = nli_host_port(fabric, host, 0);
-	uint32_t votes[NLI_PORT_MAX + 1];
+	uint32_t votes[NLI_PORT_MAX + 1]; /* inverted, so that the lowest wins a tie */
 	size_t count = 0;
 
 	if (leaf == NLI_NONE)
@@ -44,28 +46,28 @@ uint32_t nli_host_path_home(const struct netloc_fabric *fabric, uint32_t host)
 	return count ? NLI_NONE - nli_commonest(votes, count) : leaf;
 }
 
-static bool is_free(const struct mesh *mesh, uint32_t node)
+static bool is_ungrouped(const struct mesh *mesh, uint32_t node)
 {
 	return nli_is_switch(mesh->fabric, node) && mesh->cliques[node] == UNGROUPED;
 }
 
-/* Of the free switches that are cabled to every member, the one with most others like it. */
+/* Of the ungrouped switches that are cabled to every member, the one with most others like it. */
 static uint32_t next_member(const struct mesh *mesh, uint32_t seed, uint32_t members)
 {
 	uint32_t best = NLI_NONE, most = 0;
 
 	NLI_EACH_PORT(mesh->fabric, seed, port) {
-		uint32_t node = nli_peer_node(mesh->fabric, port), company = 1;
+		uint32_t node = nli_peer_node(mesh->fabric, port), candidates = 1;
 
-		if (!is_free(mesh, node) || mesh->adjacent[node] != members)
+		if (!is_ungrouped(mesh, node) || mesh->adjacent[node] != members)
 			continue;
 		NLI_EACH_PORT(mesh->fabric, node, onward) {
 			uint32_t other = nli_peer_node(mesh->fabric, onward);
 
-			company += is_free(mesh, other) && mesh->adjacent[other] == members;
+			candidates += is_ungrouped(mesh, other) && mesh->adjacent[other] == members;
 		}
-		if (company > most) {
-			most = company;
+		if (candidates > most) {
+			most = candidates;
 			best = node;
 		}
 	}
@@ -81,12 +83,12 @@ static void grow_clique(struct mesh *mesh, uint32_t seed)
 		NLI_EACH_PORT(mesh->fabric, node, port) {
 			uint32_t peer = nli_peer_node(mesh->fabric, port);
 
-			if (is_free(mesh, peer) && mesh->adjacent[peer] == members)
+			if (is_ungrouped(mesh, peer) && mesh->adjacent[peer] == members)
 				mesh->adjacent[peer]++;
 		}
 	}
 	NLI_EACH_PORT(mesh->fabric, seed, port)
-		if (is_free(mesh, nli_peer_node(mesh->fabric, port)))
+		if (is_ungrouped(mesh, nli_peer_node(mesh->fabric, port)))
 			mesh->adjacent[nli_peer_node(mesh->fabric, port)] = 0;
 }
 
@@ -103,47 +105,48 @@ static void find_islands(struct mesh *mesh)
 				     nli_peer_node(fabric, port));
 }
 
-/* path[0] holds the host's home so far. Groups are numbered by their first hosts. */
-static void approximate(struct mesh *mesh, struct nli_host_path *lineage)
+/* path[0] holds the host's main leaf so far. Groups are numbered by their first hosts. */
+static void approximate(struct mesh *mesh, struct nli_host_path *entry)
 {
-	uint32_t home = lineage->path[0];
+	uint32_t leaf = entry->path[0], *path = entry->path;
 
-	lineage->levels = NLI_COUNT(mesh->first_hosts);
-	if (home != NLI_NONE && mesh->cliques[home] == UNGROUPED)
-		grow_clique(mesh, home);
-	for (unsigned i = 0; i < lineage->levels; i++) {
-		uint32_t alone = NLI_NONE, *first = &alone;
-
-		if (home != NLI_NONE)
-			first = &mesh->first_hosts[i][i == 0   ? nli_set_find(mesh->islands, home)
-						      : i == 1 ? mesh->cliques[home]
-							       : home];
-		*first = NLI_MIN(*first, lineage->host);
-		lineage->path[i] = *first + 1;
+	entry->levels = MESH_LEVELS;
+	path[MESH_LEVELS] = entry->host;
+	if (leaf == NLI_NONE) {
+		path[0] = path[1] = path[2] = entry->host + 1;
+		return;
 	}
-	lineage->path[lineage->levels] = lineage->host;
+	if (mesh->cliques[leaf] == UNGROUPED)
+		grow_clique(mesh, leaf);
+	path[0] = nli_set_find(mesh->islands, leaf);
+	path[1] = mesh->cliques[leaf];
+	path[2] = leaf;
+	for (unsigned level = 0; level < MESH_LEVELS; level++) {
+		uint32_t *first = &mesh->first_hosts[path[level]][level];
+
+		*first = NLI_MIN(*first, entry->host);
+		path[level] = *first + 1;
+	}
 }
 
-static void trace(struct mesh *mesh, struct nli_host_path *paths)
+static void find_paths(struct mesh *mesh, struct nli_host_path *paths, uint32_t hosts)
 {
 	const struct netloc_fabric *fabric = mesh->fabric;
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS);
 
 	find_islands(mesh);
 	for (uint32_t host = 0; host < hosts; host++) {
-		struct nli_host_path *lineage = &paths[host];
+		struct nli_host_path *entry = &paths[host];
 
-		*lineage = (struct nli_host_path){ .host = host,
-						   .is_approximate = !has_coords(fabric, host) };
-		if (lineage->is_approximate &&
-		    (lineage->path[0] = nli_host_path_home(fabric, host)) != NLI_NONE)
-			mesh->cliques[lineage->path[0]] = UNGROUPED;
-		while (!lineage->is_approximate &&
-		       lineage->levels < nli_summary(fabric)->coord_count) {
-			lineage->path[lineage->levels + 1] =
-				nli_host_coord(fabric, host, lineage->levels);
-			lineage->levels++;
-		}
+		entry->host = host;
+		entry->is_approximate = !has_coords(fabric, host);
+		if (entry->is_approximate)
+			entry->path[0] = nli_host_main_leaf(fabric, host);
+		else
+			entry->levels = nli_summary(fabric)->coord_count;
+		if (entry->is_approximate && entry->path[0] != NLI_NONE)
+			mesh->cliques[entry->path[0]] = UNGROUPED;
+		for (unsigned level = 0; level < entry->levels; level++)
+			entry->path[level + 1] = nli_host_coord(fabric, host, level);
 	}
 	for (uint32_t host = 0; host < hosts; host++)
 		if (paths[host].is_approximate)
@@ -159,7 +162,7 @@ unsigned nli_host_path_shared(const struct nli_host_path *a, const struct nli_ho
 	return shared;
 }
 
-static int compare_lineages(const void *a, const void *b, void *unused)
+static int compare_paths(const void *a, const void *b, void *unused)
 {
 	const struct nli_host_path *x = a, *y = b;
 	unsigned shared = nli_host_path_shared(x, y);
@@ -168,54 +171,50 @@ static int compare_lineages(const void *a, const void *b, void *unused)
 	return NLI_ORDER(x->path[shared], y->path[shared]);
 }
 
-/* Take out an island's invented levels that tell nothing apart. */
-static void simplify(struct nli_host_path *island, size_t count)
+/* Take out an island's invented levels that do not branch. */
+static void drop_flat_levels(struct nli_host_path *island, size_t count)
 {
-	bool branches[3] = { false };
+	bool branches[MESH_LEVELS] = { false };
 
 	for (size_t i = 1; i < count; i++)
-		branches[nli_host_path_shared(&island[i - 1], &island[i]) % 3] = true;
+		branches[nli_host_path_shared(&island[i - 1], &island[i]) % MESH_LEVELS] = true;
 	for (size_t i = 0; i < count; i++) {
-		struct nli_host_path *lineage = &island[i];
+		struct nli_host_path *entry = &island[i];
 
-		lineage->levels = 1;
-		for (unsigned level = 1; level < 3; level++)
+		entry->levels = 1;
+		for (unsigned level = 1; level < MESH_LEVELS; level++)
 			if (branches[level])
-				lineage->path[lineage->levels++] = lineage->path[level];
-		lineage->path[lineage->levels] = lineage->host;
-		lineage->is_approximate = lineage->levels > 1;
+				entry->path[entry->levels++] = entry->path[level];
+		entry->path[entry->levels] = entry->host;
+		entry->is_approximate = entry->levels > 1;
 	}
 }
 
 struct nli_host_path *nli_host_paths_new(const struct netloc_fabric *fabric)
 {
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
-		 hosts = nli_count(fabric, NLI_SECTION_HOSTS);
+	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS);
+	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 	struct nli_host_path *paths = NLI_NEW(struct nli_host_path, hosts);
-	uint32_t *indices = nli_indices_new(5 * (size_t)nodes), *counts = NLI_NEW(uint32_t, nodes);
+	struct mesh mesh = { fabric, nli_indices_new(nodes), nli_indices_new(nodes),
+			     NLI_NEW(uint32_t, nodes),
+			     (void *)nli_indices_new(MESH_LEVELS * nodes) };
 
-	if (paths && indices && counts) {
-		struct mesh mesh = { fabric,
-				     indices,
-				     indices + nodes,
-				     counts,
-				     { indices + 2 * nodes, indices + 3 * nodes,
-				       indices + 4 * nodes } };
-
-		trace(&mesh, paths);
-		nli_sort(paths, hosts, sizeof(*paths), compare_lineages, NULL);
-		for (size_t first = 0, end; first < hosts; first = end) {
-			for (end = first + 1;
-			     end < hosts && paths[end].path[0] == paths[first].path[0];)
+	if (paths && mesh.islands && mesh.cliques && mesh.adjacent && mesh.first_hosts) {
+		find_paths(&mesh, paths, hosts);
+		nli_sort(paths, hosts, sizeof(*paths), compare_paths, NULL);
+		for (size_t first = 0, end = 0; first < hosts; first = end) {
+			while (end < hosts && paths[end].path[0] == paths[first].path[0])
 				end++;
 			if (paths[first].is_approximate)
-				simplify(paths + first, end - first);
+				drop_flat_levels(paths + first, end - first);
 		}
 	} else {
 		free(paths);
 		paths = NULL;
 	}
-	free(indices);
-	free(counts);
+	free(mesh.islands);
+	free(mesh.cliques);
+	free(mesh.adjacent);
+	free(mesh.first_hosts);
 	return paths;
 }

@@ -19,6 +19,6 @@ struct nli_host_path *nli_host_paths_new(const struct netloc_fabric *fabric);
  * The node by which a host without coordinates is placed: the switch where most hosts of its leaf
  * have their first rail or, without a switch, one end of its cable.
  */
-uint32_t nli_host_path_home(const struct netloc_fabric *fabric, uint32_t host);
+uint32_t nli_host_main_leaf(const struct netloc_fabric *fabric, uint32_t host);
 /* How many groups, from the top, two hosts share. */
 unsigned nli_host_path_shared(const struct nli_host_path *a, const struct nli_host_path *b);

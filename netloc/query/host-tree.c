@@ -25,208 +25,166 @@ static size_t main_fabric(const struct netloc_snapshot *snapshot, const char *na
 	return best;
 }
 
-static uint32_t group_on(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+static uint32_t group_on(const struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
 			 size_t fabric, const char *name)
 {
-	return host_tree->groups.of_hosts
-		.items[fabric][nli_match_host(snapshot->fabrics.items[fabric], name)];
+	uint32_t host = nli_match_host(snapshot->fabrics.items[fabric], name);
+
+	return tree->groups.of_hosts.items[fabric][host];
 }
 
 /*
  * Two fabrics of equal bandwidth are planes of one machine. A host whose first plane is down goes
  * where most of its neighbours on the second are.
  */
-static uint32_t find_group(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
-			   size_t own, const char *name)
+static uint32_t find_group(const struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
+			   size_t own, uint32_t host)
 {
-	size_t count = 0, neighbours = 0;
 	const struct netloc_fabric *fabric = snapshot->fabrics.items[own];
-	uint32_t votes[NLI_PORT_MAX + 1];
+	uint32_t leaf = own ? nli_host_leaf(fabric, host) : NLI_NONE, votes[NLI_PORT_MAX + 1];
+	size_t count = 0, neighbours = 0;
 
-	if (!own)
-		return group_on(host_tree, snapshot, own, name);
-	NLI_EACH_PORT(fabric,
-		      nli_host_leaf(fabric, nli_match_host(snapshot->fabrics.items[own], name)),
-		      port) {
-		uint32_t host = nli_node(fabric, nli_peer_node(fabric, port))->host;
-		const char *neighbour = nli_host_name(fabric, host);
+	NLI_EACH_PORT(fabric, leaf, port) {
+		uint32_t neighbour = nli_node(fabric, nli_peer_node(fabric, port))->host;
+		const char *name = nli_host_name(fabric, neighbour);
 		size_t other;
 
-		if (!nli_host(fabric, host)->named || !strcmp(neighbour, name))
+		if (!nli_host(fabric, neighbour)->named || neighbour == host)
 			continue;
 		neighbours++;
-		other = main_fabric(snapshot, neighbour);
-		if (other < own && nli_fabric_rank(snapshot->fabrics.items[other]) ==
-					   nli_fabric_rank(snapshot->fabrics.items[own]))
-			votes[count++] = group_on(host_tree, snapshot, other, neighbour);
+		other = main_fabric(snapshot, name);
+		if (other < own &&
+		    nli_fabric_rank(snapshot->fabrics.items[other]) == nli_fabric_rank(fabric))
+			votes[count++] = group_on(tree, snapshot, other, name);
 	}
-	return 2 * count > neighbours ? nli_commonest(votes, count)
-				      : group_on(host_tree, snapshot, own, name);
+	if (2 * count > neighbours)
+		return nli_commonest(votes, count);
+	return tree->groups.of_hosts.items[own][host];
 }
 
-static int add_seat(struct nli_host_tree *host_tree, const char *name, const char *known_name,
-		    struct netloc_error *err)
+/* A host is known by its name on its main fabric, so that its spellings meet. */
+static int add_host(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
+		    const char *name, const char *spelling, struct netloc_error *err)
 {
-	struct nli_tree_host *seat = NLI_APPEND(&host_tree->seats);
+	size_t own = main_fabric(snapshot, name);
+	uint32_t index = nli_match_host(snapshot->fabrics.items[own], name);
+	struct nli_tree_host *host = NLI_APPEND(&tree->seats);
 
-	if (!seat)
+	if (!host)
 		return nli_fail_memory(err);
-	*seat = (struct nli_tree_host){ name, known_name, NLI_NONE,
-					(uint32_t)host_tree->seats.count - 1 };
+	host->known_name = nli_host_name(snapshot->fabrics.items[own], index);
+	host->name = spelling ? spelling : host->known_name;
+	host->group = find_group(tree, snapshot, own, index);
+	host->list_index = (uint32_t)tree->seats.count - 1;
 	return 0;
 }
 
-static int choose(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
-		  const struct nli_hostlist *list, struct netloc_error *err)
+static int add_hosts(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
+		     const struct nli_hostlist *list, struct netloc_error *err)
 {
 	int rc = 0;
 
 	for (size_t i = 0; i < list->names.count && !rc; i++) {
-		const char *known;
+		const char *name = list->names.items[i], *known;
 
-		rc = nli_host_resolve(snapshot, list->names.items[i], &known, err);
+		rc = nli_host_resolve(snapshot, name, &known, err);
 		if (!rc)
-			rc = add_seat(host_tree,
-				      nli_is_name(list->names.items[i]) ? list->names.items[i]
-									: known,
-				      known, err);
+			rc = add_host(tree, snapshot, known, nli_is_name(name) ? name : NULL, err);
 	}
 	for (size_t i = 0; i < snapshot->fabrics.count && !list->names.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
 			if (nli_host(fabric, host)->named)
-				rc = add_seat(host_tree, nli_host_name(fabric, host),
-					      nli_host_name(fabric, host), err);
+				rc = add_host(tree, snapshot, nli_host_name(fabric, host), NULL,
+					      err);
 	}
-	if (!rc && !host_tree->seats.count)
+	if (!rc && !tree->seats.count)
 		return nli_fail(
 			err, -ENOENT,
 			"no host has a name; give them theirs with --hwloc-dir or --name-map");
 	return rc;
 }
 
-static int compare_seats(const void *a, const void *b, void *unused)
+static int compare_hosts(const void *a, const void *b, void *unused)
 {
 	const struct nli_tree_host *x = a, *y = b;
-	int order = x->group != y->group ? NLI_ORDER(x->group, y->group)
-					 : nli_natural_compare(x->known_name, y->known_name);
+	int order = NLI_ORDER(x->group, y->group);
 
 	(void)unused;
-	return order ? order : NLI_ORDER(x->turn, y->turn);
+	if (!order)
+		order = nli_natural_compare(x->known_name, y->known_name);
+	return order ? order : NLI_ORDER(x->list_index, y->list_index);
 }
 
-/* Keep the first mention of each host, and close the gaps that the others leave in the turns. */
-static bool drop_repeats(struct nli_host_tree *host_tree)
+/* Sort the hosts, keep the first mention of each, and find each group's range. */
+static void arrange(struct nli_host_tree *tree)
 {
-	struct nli_tree_host *seats = host_tree->seats.items;
-	size_t count = host_tree->seats.count, kept = 0;
-	uint32_t *by_turn = nli_indices_new(count), turn = 0;
+	struct nli_tree_host *hosts = tree->seats.items;
+	uint32_t kept = 0;
 
-	for (size_t i = 0; by_turn && i < count; i++)
-		if (!kept || strcmp(seats[kept - 1].known_name, seats[i].known_name) != 0) {
-			by_turn[seats[i].turn] = (uint32_t)kept;
-			seats[kept++] = seats[i];
-		}
-	for (size_t i = 0; by_turn && i < count; i++)
-		if (by_turn[i] != NLI_NONE)
-			seats[by_turn[i]].turn = turn++;
-	host_tree->seats.count = kept;
-	free(by_turn);
-	return by_turn;
+	nli_sort(hosts, tree->seats.count, sizeof(*hosts), compare_hosts, NULL);
+	NLI_EACH(host, &tree->seats) {
+		if (kept && !strcmp(hosts[kept - 1].known_name, host->known_name))
+			continue;
+		for (uint32_t group = host->group; group != NLI_NONE;
+		     group = tree->groups.all.items[group].parent)
+			if (!tree->blocks[group].count++)
+				tree->blocks[group].first = kept;
+		hosts[kept++] = *host;
+	}
+	tree->seats.count = kept;
 }
 
-static void count_blocks(struct nli_host_tree *host_tree)
-{
-	for (uint32_t i = 0; i < host_tree->seats.count; i++)
-		for (uint32_t group = host_tree->seats.items[i].group; group != NLI_NONE;
-		     group = host_tree->groups.all.items[group].parent)
-			if (!host_tree->blocks[group].count++)
-				host_tree->blocks[group].first = i;
-}
-
-/* From here on a host is known by its name on its main fabric, so that its spellings meet. */
-static void show_to_seat(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
-			 struct nli_tree_host *seat)
-{
-	size_t own = main_fabric(snapshot, seat->known_name);
-	const char *name =
-		nli_host_name(snapshot->fabrics.items[own],
-			      nli_match_host(snapshot->fabrics.items[own], seat->known_name));
-
-	if (seat->name == seat->known_name)
-		seat->name = name;
-	seat->known_name = name;
-	seat->group = find_group(host_tree, snapshot, own, name);
-}
-
-int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
 			const struct nli_hostlist *list, struct netloc_error *err)
 {
-	int rc = choose(host_tree, snapshot, list, err);
+	int rc;
 
-	if (!rc && nli_groups_build(&host_tree->groups, snapshot) < 0)
-		rc = nli_fail_memory(err);
-	if (rc < 0)
-		return rc;
-	for (size_t i = 0; i < host_tree->seats.count; i++)
-		show_to_seat(host_tree, snapshot, &host_tree->seats.items[i]);
-	nli_sort(host_tree->seats.items, host_tree->seats.count, sizeof(struct nli_tree_host),
-		 compare_seats, NULL);
-	host_tree->blocks = NLI_NEW(struct nli_host_range, host_tree->groups.all.count);
-	if (!host_tree->blocks || !drop_repeats(host_tree))
-		return nli_fail_memory(err);
-	count_blocks(host_tree);
-	return 0;
+	if (!nli_groups_build(&tree->groups, snapshot))
+		tree->blocks = NLI_NEW(struct nli_host_range, tree->groups.all.count);
+	rc = tree->blocks ? add_hosts(tree, snapshot, list, err) : nli_fail_memory(err);
+	if (!rc)
+		arrange(tree);
+	return rc;
 }
 
-void nli_host_tree_release(struct nli_host_tree *host_tree)
+void nli_host_tree_release(struct nli_host_tree *tree)
 {
-	nli_groups_release(&host_tree->groups);
-	free(host_tree->seats.items);
-	free(host_tree->blocks);
+	nli_groups_release(&tree->groups);
+	free(tree->seats.items);
+	free(tree->blocks);
 }
 
-uint32_t nli_host_tree_next_child(const struct nli_host_tree *host_tree, uint32_t parent,
+uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous)
 {
-	struct nli_host_range whole =
-		parent == NLI_NONE ? (struct nli_host_range){ 0, (uint32_t)host_tree->seats.count }
-				   : host_tree->blocks[parent];
-	uint32_t seat = previous == NLI_NONE ? whole.first
-					     : host_tree->blocks[previous].first +
-						       host_tree->blocks[previous].count;
-	uint32_t group =
-		seat < whole.first + whole.count ? host_tree->seats.items[seat].group : NLI_NONE;
+	struct nli_host_range whole = { 0, (uint32_t)tree->seats.count };
+	uint32_t host, group;
 
-	while (group != NLI_NONE && host_tree->groups.all.items[group].parent != parent)
-		group = host_tree->groups.all.items[group].parent;
+	if (parent != NLI_NONE)
+		whole = tree->blocks[parent];
+	host = whole.first;
+	if (previous != NLI_NONE)
+		host = tree->blocks[previous].first + tree->blocks[previous].count;
+	group = host < whole.first + whole.count ? tree->seats.items[host].group : NLI_NONE;
+	while (group != NLI_NONE && tree->groups.all.items[group].parent != parent)
+		group = tree->groups.all.items[group].parent;
 	return group;
 }
 
-uint32_t nli_host_tree_root(const struct nli_host_tree *host_tree)
+uint32_t nli_host_tree_root(const struct nli_host_tree *tree)
 {
-	uint32_t group = host_tree->seats.items[0].group;
+	uint32_t group = tree->seats.items[0].group;
 
-	while (group != NLI_NONE && host_tree->blocks[group].count < host_tree->seats.count)
-		group = host_tree->groups.all.items[group].parent;
+	while (group != NLI_NONE && tree->blocks[group].count < tree->seats.count)
+		group = tree->groups.all.items[group].parent;
 	return group;
 }
 
-int nli_host_tree_check_joined(const struct nli_host_tree *host_tree, struct netloc_error *err)
+bool nli_host_tree_is_on_mesh(const struct nli_host_tree *tree)
 {
-	if (nli_host_tree_root(host_tree) != NLI_NONE)
-		return 0;
-	return nli_fail(err, -ENETUNREACH,
-			"no cables join %s and %s; choose with --hosts or --fabric",
-			host_tree->seats.items[0].name,
-			host_tree->seats.items[host_tree->seats.count - 1].name);
-}
+	const struct nli_group *root = &tree->groups.all.items[nli_host_tree_root(tree)];
 
-bool nli_host_tree_is_on_mesh(const struct nli_host_tree *host_tree)
-{
-	const struct nli_group *summit =
-		&host_tree->groups.all.items[nli_host_tree_root(host_tree)];
-
-	return summit->is_approximate && summit->level;
+	return root->is_approximate && root->level;
 }

@@ -9,10 +9,10 @@ struct nli_tree_host {
 	const char *name; /* as the caller spells it */
 	const char *known_name; /* as the snapshot does */
 	uint32_t group;
-	uint32_t turn; /* its place among the chosen, in the caller's order */
+	uint32_t list_index; /* where the caller's list first has it */
 };
 
-/* The seats below a group. */
+/* The hosts below a group. */
 struct nli_host_range {
 	uint32_t first, count;
 };
@@ -21,22 +21,18 @@ struct nli_host_range {
 struct nli_host_tree {
 	struct nli_groups groups;
 	NLI_ARRAY(struct nli_tree_host) seats; /* in fabric order */
-	struct nli_host_range *blocks; /* per group; most uses pass over those without seats */
+	struct nli_host_range *blocks; /* per group; most uses pass over those without hosts */
 };
 
-/* Seat the listed hosts or, for an empty list, all that have a name. Release it after a failure
- * too. */
-int nli_host_tree_build(struct nli_host_tree *host_tree, const struct netloc_snapshot *snapshot,
+/* Of the listed hosts or, for an empty list, all with a name. Release it after a failure too. */
+int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
 			const struct nli_hostlist *list, struct netloc_error *err);
-void nli_host_tree_release(struct nli_host_tree *host_tree);
+void nli_host_tree_release(struct nli_host_tree *tree);
 
-/* The next group with seats that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
-uint32_t nli_host_tree_next_child(const struct nli_host_tree *host_tree, uint32_t parent,
+/* The next group with hosts that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
+uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous);
-/* The lowest group that has every seat, or NLI_NONE if they are on islands. */
-uint32_t nli_host_tree_root(const struct nli_host_tree *host_tree);
-
-/* Fail, and name two hosts, if they are. */
-int nli_host_tree_check_joined(const struct nli_host_tree *host_tree, struct netloc_error *err);
-/* Is the tree that joins them only an approximation? */
-bool nli_host_tree_is_on_mesh(const struct nli_host_tree *host_tree);
+/* The lowest group that has every host, or NLI_NONE if no cables join them. */
+uint32_t nli_host_tree_root(const struct nli_host_tree *tree);
+/* Is the tree, which must have a root, only an approximation? */
+bool nli_host_tree_is_on_mesh(const struct nli_host_tree *tree);

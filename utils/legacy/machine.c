@@ -3,217 +3,217 @@
 
 #include <stdlib.h>
 
-#include "netloc/jobs/job-fabric.h"
-#include "netloc/model/lookup.h"
-#include "netloc/query/endpoint.h"
 #include "netloc/util/log.h"
 
 #define THREADS_MAX (1 << 24)
 
-struct threads {
-	struct nli_core *items; /* NULL for a host without hwloc XML */
-	size_t count;
-};
-
 /* With nothing to go by, each PU that a slot names is taken for a core of that number. */
-static bool invent_threads(const struct nli_resources *resources, struct threads *threads)
+static size_t guess_thread_count(const struct nli_resources *resources)
 {
-	threads->count = 1;
+	size_t count = 1;
+
 	for (size_t first = 0, i = 0; i < resources->slots.count; i++) {
 		const struct nli_slot *slot = &resources->slots.items[i];
 
 		first = slot->host == resources->slots.items[first].host ? first : i;
-		threads->count = NLI_MAX(threads->count, NLI_MAX(slot->pu, i - first) + 1);
+		count = NLI_MAX(count, NLI_MAX(slot->pu, i - first) + 1);
 	}
-	threads->items = NLI_NEW(struct nli_core, threads->count);
-	for (uint32_t i = 0; threads->items && i < threads->count; i++)
-		threads->items[i] = (struct nli_core){ .number = i, .os_index = i };
-	return threads->items;
+	return count;
 }
 
-static int load_threads(const struct nli_machine *machine,
-			const struct nli_host_xml_set *topologies, struct threads *all,
-			struct netloc_error *err)
+/* Give the threads that were found last to each host before `end` that has none yet. */
+static int add_threads(struct machine *machine, uint32_t end, struct netloc_error *err)
 {
-	struct nli_core_finder finder = { .topologies = topologies };
-	int count = 0;
+	const struct nli_core *threads = machine->job.finder.cores.items;
+	size_t count = machine->job.finder.cores.count;
+	int rc = 0;
 
-	for (size_t seat = 0;
-	     seat < machine->host_tree.seats.count && (count >= 0 || count == -ENOENT); seat++) {
-		count = nli_threads_list(&finder, machine->host_tree.seats.items[seat].known_name,
-					 &all[seat].items, err);
-		all[seat].count = (size_t)NLI_MAX(count, 0);
+	if (!threads)
+		count = guess_thread_count(&machine->resources);
+	for (uint32_t host = (uint32_t)machine->target.hosts.count; host < end && !rc; host++) {
+		if (machine->target.terminals.count + count > THREADS_MAX)
+			return nli_fail(err, -E2BIG, "the hosts have more than %d threads",
+					THREADS_MAX);
+		rc = nli_target_add(&machine->target, host, threads, (uint32_t)count, err);
 	}
-	nli_core_finder_release(&finder);
-	return count == -ENOENT ? 0 : NLI_MIN(count, 0);
+	return rc;
+}
+
+static void warn_of_missing_xml(const struct nli_job *job, const struct netloc_ctx *ctx,
+				const char *example, uint32_t count)
+{
+	struct nli_path directory = nli_host_xml_directory(job->finder.topologies), others = { "" };
+	const char *remedy = "each PU is taken for the core of its number";
+
+	if (count > 1)
+		others = nli_path(" and %s", nli_counted(count - 1, "other").text);
+	if (count < job->host_count)
+		remedy = "a neighbour's stands in";
+	nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML for %s%s, so %s",
+		*directory.text ? directory.text : "the source", example, others.text, remedy);
 }
 
 /* A host without a topology takes that of the last one before it, or else the first there is. */
-static int add_terminals(struct nli_machine *machine, const struct netloc_ctx *ctx,
-			 const char *directory, struct threads *all, struct netloc_error *err)
+static int build_target(struct machine *machine, const struct netloc_ctx *ctx,
+			struct netloc_error *err)
 {
-	uint32_t seats = (uint32_t)machine->host_tree.seats.count, model = 0, lacking = 0,
-		 example = 0;
+	struct nli_job *job = &machine->job;
+	const char *example = NULL;
+	uint32_t missing = 0;
 
-	while (model < seats && !all[model].items)
-		model++;
-	if (model == seats && !invent_threads(machine->resources, &all[seats]))
-		return nli_fail_memory(err);
-	for (uint32_t seat = 0; seat < seats; seat++) {
-		struct nli_terminal *terminals;
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		int rc =
+			nli_threads_list(&job->finder, job->tree.seats.items[host].known_name, err);
 
-		if (all[seat].items)
-			model = seat;
-		else if (!lacking++)
-			example = seat;
-		if (machine->target.terminals.count + all[model].count > THREADS_MAX)
-			return nli_fail(err, -E2BIG, "the hosts have more than %d threads",
-					THREADS_MAX);
-		terminals = NLI_EXTEND(&machine->target.terminals, all[model].count);
-		if (!terminals)
-			return nli_fail_memory(err);
-		for (size_t i = 0; i < all[model].count; i++)
-			terminals[i] =
-				(struct nli_terminal){ .seat = seat, .core = all[model].items[i] };
-		machine->first_terminals[seat + 1] = (uint32_t)machine->target.terminals.count;
+		if (rc == -ENOENT) {
+			example = example ? example : job->tree.seats.items[host].name;
+			missing++;
+			rc = 0;
+		}
+		if (!rc && (job->finder.cores.count || host + 1 == job->host_count))
+			rc = add_threads(machine, host + 1, err);
+		if (rc < 0)
+			return rc;
 	}
-	if (lacking)
-		nli_log(ctx, NLI_LOG_WARNING, "%s has no hwloc XML for %s%s, so %s",
-			*directory ? directory : "the source",
-			machine->host_tree.seats.items[example].name,
-			lacking > 1
-				? nli_path(" and %s", nli_counted(lacking - 1, "other").text).text
-				: "",
-			model < seats ? "a neighbour's stands in"
-				      : "each PU is taken for the core of its number");
-	return nli_target_finish(&machine->target, &machine->host_tree, err);
+	if (missing)
+		warn_of_missing_xml(job, ctx, example, missing);
+	return nli_target_finish(&machine->target, job, err);
 }
 
 /* Ranks that are not bound all name one PU. They get free cores first, and then free threads. */
-static uint32_t find_spare(const struct nli_machine *machine, uint32_t seat, const bool *taken)
+static uint32_t find_spare(const struct machine *machine, const struct nli_target_host *host)
 {
 	const struct nli_terminal *terminals = machine->target.terminals.items;
-	uint32_t last = machine->first_terminals[seat + 1], spare = NLI_NONE;
+	uint32_t last = host->first + host->count, spare = NLI_NONE;
 
-	for (uint32_t first = machine->first_terminals[seat], end; first < last; first = end) {
+	for (uint32_t first = host->first, end = first; first < last; first = end) {
 		bool is_free = true;
 
-		for (end = first;
-		     end < last && terminals[end].core.number == terminals[first].core.number;
-		     end++) {
-			is_free &= !taken[end];
-			spare = taken[end] ? spare : NLI_MIN(spare, end);
-		}
+		for (; end < last && terminals[end].core.number == terminals[first].core.number;
+		     end++)
+			if (machine->slot_at[end] == NLI_NONE)
+				spare = NLI_MIN(spare, end);
+			else
+				is_free = false;
 		if (is_free)
 			return first;
 	}
 	return spare;
 }
 
-static int find_thread(const struct nli_machine *machine, const uint32_t *seat_of_host,
-		       const struct nli_slot *slot, uint32_t *terminal, struct netloc_error *err)
+/* Find a slot's terminal, which is the slot's own unless an earlier one names it too. */
+static int find_thread(struct machine *machine, uint32_t index, struct netloc_error *err)
 {
-	const char *name = machine->resources->hosts.names.items[slot->host];
-	uint32_t seat = seat_of_host[nli_match_host(machine->fabric, name)];
+	const struct nli_slot *slot = &machine->resources.slots.items[index];
+	const char *name = machine->resources.hosts.names.items[slot->host];
+	struct nli_target_host host =
+		machine->target.hosts.items[nli_job_find_host(&machine->job, name)];
 
-	for (*terminal = machine->first_terminals[seat];
-	     *terminal < machine->first_terminals[seat + 1]; ++*terminal)
-		if (machine->target.terminals.items[*terminal].core.os_index == slot->pu)
+	for (uint32_t terminal = host.first; terminal < host.first + host.count; terminal++)
+		if (machine->target.terminals.items[terminal].core.os_index == slot->pu) {
+			machine->terminals[index] = terminal;
+			machine->slot_at[terminal] = NLI_MIN(machine->slot_at[terminal], index);
 			return 0;
+		}
 	return nli_fail(err, -EINVAL, "a slot is on PU %u of %s, whose hwloc XML has no such PU",
 			slot->pu, name);
 }
 
-static int check_hosts(const struct nli_machine *machine, const uint32_t *seat_of_host,
-		       struct netloc_error *err)
+static int find_slots(struct machine *machine, struct netloc_error *err)
 {
-	for (size_t i = 0; i < machine->resources->hosts.names.count; i++) {
-		const char *name = machine->resources->hosts.names.items[i];
-		uint32_t host = nli_match_host(machine->fabric, name);
+	size_t count = machine->resources.slots.count;
+	uint32_t *terminals = nli_indices_new(count);
+	int rc = 0;
 
-		if (host == NLI_NONE || seat_of_host[host] == NLI_NONE)
+	machine->terminals = terminals;
+	machine->slot_at = nli_indices_new(count ? machine->target.terminals.count : 0);
+	if (!terminals || !machine->slot_at)
+		return nli_fail_memory(err);
+	NLI_EACH(name, &machine->resources.hosts.names)
+		if (nli_job_find_host(&machine->job, *name) == NLI_NONE)
 			return nli_fail(err, -ENOENT,
-					"%s has slots, but is not on the partition's fabric", name);
-	}
-	return 0;
-}
+					"%s has slots, but is not on the partition's fabric",
+					*name);
+	for (uint32_t i = 0; i < count && !rc; i++)
+		rc = find_thread(machine, i, err);
+	for (uint32_t i = 0; i < count && !rc; i++) {
+		uint32_t host = machine->target.terminals.items[terminals[i]].host;
 
-static int seat_slots(struct nli_machine *machine, const uint32_t *seat_of_host, bool *taken,
-		      struct netloc_error *err)
-{
-	size_t count = machine->resources->slots.count;
-	uint32_t *terminals = machine->terminals;
-	bool *is_repeat = taken + machine->target.terminals.count;
-	int rc = check_hosts(machine, seat_of_host, err);
-
-	for (size_t i = 0; i < count && !rc; i++)
-		if (!(rc = find_thread(machine, seat_of_host, &machine->resources->slots.items[i],
-				       &terminals[i], err))) {
-			is_repeat[i] = taken[terminals[i]];
-			taken[terminals[i]] = true;
-		}
-	for (size_t i = 0; i < count && !rc; i++) {
-		uint32_t seat = machine->target.terminals.items[terminals[i]].seat;
-
-		if (is_repeat[i] && (terminals[i] = find_spare(machine, seat, taken)) == NLI_NONE)
+		if (machine->slot_at[terminals[i]] != i)
+			terminals[i] = find_spare(machine, &machine->target.hosts.items[host]);
+		if (terminals[i] == NLI_NONE)
 			return nli_fail(err, -EINVAL, "%s has more slots than PUs",
-					machine->host_tree.seats.items[seat].name);
-		taken[terminals[i]] = true;
+					machine->job.tree.seats.items[host].name);
+		machine->slot_at[terminals[i]] = i;
 	}
+	nli_sort_indices(terminals, count);
 	return rc;
 }
 
-static int find_slots(struct nli_machine *machine, struct netloc_error *err)
+int machine_build(struct machine *machine, const struct netloc_ctx *ctx,
+		  const struct nli_open_result *source, const struct nli_hostlist *hosts,
+		  struct netloc_error *err)
 {
-	uint32_t *seat_of_host = nli_indices_new(nli_count(machine->fabric, NLI_SECTION_HOSTS));
-	bool *taken =
-		NLI_NEW(bool, machine->target.terminals.count + machine->resources->slots.count);
-	int rc;
+	int rc = nli_job_choose_fabric(&machine->job, &source->snapshot, hosts, err);
 
-	for (uint32_t seat = 0; seat_of_host && seat < machine->host_tree.seats.count; seat++) {
-		machine->hosts[seat] = nli_find_host(
-			machine->fabric, machine->host_tree.seats.items[seat].known_name);
-		seat_of_host[machine->hosts[seat]] = seat;
-	}
-	rc = seat_of_host && taken ? seat_slots(machine, seat_of_host, taken, err)
-				   : nli_fail_memory(err);
-	free(seat_of_host);
-	free(taken);
-	return rc;
-}
-
-int nli_machine_build(struct nli_machine *machine, const struct netloc_ctx *ctx,
-		      const struct nli_open_result *source, const struct nli_hostlist *hosts,
-		      const struct nli_resources *resources, struct netloc_error *err)
-{
-	int rc = nli_job_fabric_choose(&source->snapshot, hosts, &machine->fabric,
-				       &machine->host_tree, err);
-	size_t seats = machine->host_tree.seats.count;
-	struct threads *threads = NLI_NEW(struct threads, seats + 1);
-
-	machine->resources = resources;
-	machine->first_terminals = NLI_NEW(uint32_t, seats + 1);
-	machine->hosts = nli_indices_new(seats);
-	machine->terminals = nli_indices_new(resources->slots.count);
-	if (!rc &&
-	    (!threads || !machine->first_terminals || !machine->hosts || !machine->terminals))
-		rc = nli_fail_memory(err);
+	machine->job.finder.topologies = &source->hosts;
 	if (!rc)
-		rc = load_threads(machine, &source->hosts, threads, err);
-	if (!rc)
-		rc = add_terminals(machine, ctx, nli_host_xml_directory(&source->hosts).text,
-				   threads, err);
-	for (size_t i = 0; threads && i <= seats; i++)
-		free(threads[i].items);
-	free(threads);
+		rc = build_target(machine, ctx, err);
 	return rc < 0 ? rc : find_slots(machine, err);
 }
 
-void nli_machine_release(struct nli_machine *machine)
+/* Of two positions in machine->terminals. */
+static int compare_ranks(const void *a, const void *b, void *arg)
 {
-	nli_host_tree_release(&machine->host_tree);
+	const struct machine *machine = arg;
+	const struct nli_slot *slots = machine->resources.slots.items;
+	uint32_t i = machine->slot_at[machine->terminals[*(const uint32_t *)a]];
+	uint32_t j = machine->slot_at[machine->terminals[*(const uint32_t *)b]];
+	int order = NLI_ORDER(slots[i].rank, slots[j].rank);
+
+	return order ? order : NLI_ORDER(i, j);
+}
+
+int machine_map(struct machine *machine, const struct nli_traffic *traffic,
+		struct netloc_error *err)
+{
+	uint32_t count = (uint32_t)machine->resources.slots.count, *map;
+	struct nli_target slots = { 0 };
+	int rc = 0;
+
+	/* A slot to spare is a rank without traffic. */
+	if (traffic->ranks > count)
+		return nli_fail(err, -EINVAL, "there are more ranks than slots: %u for %u",
+				traffic->ranks, count);
+	map = nli_indices_new(count);
+	if (!map)
+		return nli_fail_memory(err);
+	for (uint32_t i = 0; i < count; i++) {
+		const struct nli_terminal *own =
+			&machine->target.terminals.items[machine->terminals[i]];
+
+		map[i] = i;
+		rc = rc < 0 ? rc : nli_target_add(&slots, own->host, &own->core, 1, err);
+	}
+	/* The ranks start where the resources have them, so that the result is no worse. */
+	nli_sort(map, count, sizeof(*map), compare_ranks, machine);
+	if (!rc)
+		rc = nli_target_finish(&slots, &machine->job, err);
+	if (!rc)
+		rc = nli_map_improve(&slots, &machine->job, traffic, NULL, map, err);
+	for (uint32_t i = 0; i < count; i++)
+		map[i] = machine->terminals[map[i]];
+	free(machine->terminals);
+	machine->terminals = map;
+	nli_target_release(&slots);
+	return rc;
+}
+
+void machine_release(struct machine *machine)
+{
+	nli_resources_release(&machine->resources);
+	nli_job_release(&machine->job);
 	nli_target_release(&machine->target);
-	free(machine->first_terminals);
-	free(machine->hosts);
+	free(machine->slot_at);
 	free(machine->terminals);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/formats/netloc/graph.h"
 #include "netloc/jobs/scotch.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/log.h"
@@ -11,13 +12,83 @@
 #include "utils/netloc/output.h"
 
 struct mapping {
-	struct nli_resources resources;
 	struct nli_hostlist partition;
 	struct nli_traffic traffic;
-	struct nli_machine machine;
-	uint32_t *terminals; /* that are to be written */
-	size_t count;
+	struct machine machine;
+	size_t written_slots; /* for a sub-architecture; 0 for the whole */
 };
+
+static struct nli_label partition_of(const struct netloc_fabric *fabric, uint32_t host,
+				     enum nli_netloc_format dialect)
+{
+	return nli_partition_name(fabric, nli_port(fabric, nli_host_port(fabric, host, 0))->node,
+				  dialect);
+}
+
+/* Each once, between commas, as far as they fit. Returns how many. */
+static unsigned list_partitions(const struct netloc_snapshot *snapshot,
+				enum nli_netloc_format dialect, struct nli_path *list)
+{
+	unsigned count = 0;
+
+	*list = nli_path(",");
+	NLI_EACH(item, &snapshot->fabrics) {
+		const struct netloc_fabric *fabric = *item;
+
+		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+			struct nli_path entry =
+				nli_path(", %s,", partition_of(fabric, host, dialect).text);
+
+			if (!nli_host(fabric, host)->named || strstr(list->text, entry.text))
+				continue;
+			*list = nli_path("%s%s", list->text, entry.text + 1);
+			count++;
+		}
+	}
+	list->text[strlen(list->text) - 1] = '\0';
+	return count;
+}
+
+static int add_members(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
+		       const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
+{
+	int rc = 0;
+
+	NLI_EACH(item, &snapshot->fabrics) {
+		const struct netloc_fabric *fabric = *item;
+
+		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
+			if (nli_host(fabric, host)->named &&
+			    (!*name || !strcmp(name, partition_of(fabric, host, dialect).text)))
+				rc = nli_hostlist_add(hosts, nli_host_name(fabric, host), err);
+	}
+	return rc;
+}
+
+/* An empty name means the only partition; a failure lists the choices. */
+static int find_members(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
+			const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
+{
+	struct nli_path choices;
+	unsigned count = list_partitions(snapshot, dialect, &choices);
+	int rc;
+
+	if (!count)
+		return nli_fail(err, -ENOENT, "no host has a name, so there is no partition");
+	if (!*name && count > 1)
+		return nli_fail(err, -EINVAL, "set NETLOC_PARTITION to one of%s", choices.text + 1);
+	rc = add_members(snapshot, dialect, name, hosts, err);
+	/* One setting serves both files of an extraction. */
+	if (!rc && !hosts->names.count)
+		rc = add_members(snapshot,
+				 dialect == NLI_NETLOC_XML ? NLI_NETLOC_TEXT : NLI_NETLOC_XML, name,
+				 hosts, err);
+	if (!rc && !hosts->names.count)
+		return nli_fail(err, -ENOENT,
+				"there is no partition '%s'; NETLOC_PARTITION takes one of%s", name,
+				choices.text + 1);
+	return rc;
+}
 
 static enum status read_resources(struct mapping *mapping, const struct cli *cli)
 {
@@ -27,7 +98,7 @@ static enum status read_resources(struct mapping *mapping, const struct cli *cli
 	if (!*path)
 		return cli_fail(
 			"set NETLOC_CURRENTSLOTS to a resources file, which netloc_mpi_find_hosts writes");
-	return cli_check(nli_resources_read(&mapping->resources, path, &err), &err);
+	return cli_check(nli_resources_read(&mapping->machine.resources, path, &err), &err);
 }
 
 static enum status open_source(struct cli *cli)
@@ -42,93 +113,75 @@ static enum status open_source(struct cli *cli)
 			     : STATUS_OK;
 }
 
-static enum status check_members(const struct mapping *mapping, const struct cli *cli)
+/* Find the partition's hosts, which all that have slots must be among. */
+static int read_partition(struct mapping *mapping, const struct cli *cli, const char *partition,
+			  struct netloc_error *err)
 {
-	for (size_t i = 0; i < mapping->resources.hosts.names.count; i++) {
-		const char *name = mapping->resources.hosts.names.items[i], *known;
-		struct netloc_error err;
+	const struct nli_texts *sources = &cli->open_options.sources;
+	bool is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
+	struct nli_hostlist *members = &mapping->partition;
+	int rc = find_members(&cli->source.snapshot, is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT,
+			      partition, members, err);
+
+	for (size_t i = 0; i < mapping->machine.resources.hosts.names.count && !rc; i++) {
+		const char *name = mapping->machine.resources.hosts.names.items[i], *known;
 		size_t j = 0;
 
-		if (nli_host_resolve(&cli->source.snapshot, name, &known, &err) < 0)
-			return cli_fail("%s", err.text);
-		while (j < mapping->partition.names.count &&
-		       strcmp(known, mapping->partition.names.items[j]) != 0)
+		rc = nli_host_resolve(&cli->source.snapshot, name, &known, err);
+		while (!rc && j < members->names.count &&
+		       strcmp(known, members->names.items[j]) != 0)
 			j++;
-		if (j == mapping->partition.names.count)
-			return cli_fail("%s has slots, but is not in partition %s", name,
-					nli_ctx_text(&cli->ctx, NLI_OPTION_PARTITION));
+		if (j == members->names.count)
+			rc = nli_fail(err, -ENOENT, "%s has slots, but is not in partition %s",
+				      name, partition);
 	}
-	return STATUS_OK;
+	return rc;
 }
 
 /* The machine is the partition's, or else only the hosts that have slots. */
 static enum status build(struct mapping *mapping, struct cli *cli, bool is_whole)
 {
 	const char *partition = nli_ctx_text(&cli->ctx, NLI_OPTION_PARTITION);
-	const struct nli_texts *sources = &cli->open_options.sources;
+	struct machine *machine = &mapping->machine;
+	struct nli_hostlist *hosts = is_whole ? &mapping->partition : &machine->resources.hosts;
 	struct netloc_error err;
-	bool is_xml;
 
 	if (open_source(cli))
 		return STATUS_FAILED;
 	/* Old netloc goes by a file's name, and sites copy one host's file for its likes. */
 	if (nli_host_xml_add_directory(&cli->source.hosts,
-				       nli_host_xml_directory(&cli->source.hosts).text, &err) < 0)
+				       nli_host_xml_directory(&cli->source.hosts).text, &err) < 0 ||
+	    ((is_whole || *partition) && read_partition(mapping, cli, partition, &err) < 0) ||
+	    machine_build(machine, &cli->ctx, &cli->source, hosts, &err) < 0)
 		return cli_fail("%s", err.text);
-	is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
-	if ((is_whole || *partition) &&
-	    (cli_check(nli_partition_hosts(&cli->source.snapshot,
-					   is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT, partition,
-					   &mapping->partition, &err),
-		       &err) ||
-	     check_members(mapping, cli)))
-		return STATUS_FAILED;
-	return cli_check(
-		nli_machine_build(&mapping->machine, &cli->ctx, &cli->source,
-				  is_whole ? &mapping->partition : &mapping->resources.hosts,
-				  &mapping->resources, &err),
-		&err);
-}
-
-static enum status sort_slots(struct mapping *mapping)
-{
-	mapping->terminals = nli_machine_sort_slots(&mapping->machine);
-	mapping->count = mapping->resources.slots.count;
-	return mapping->terminals ? STATUS_OK : cli_fail("out of memory");
+	return STATUS_OK;
 }
 
 static enum status finish(struct mapping *mapping, bool failed)
 {
-	free(mapping->terminals);
 	free(mapping->traffic.flows.items);
-	nli_machine_release(&mapping->machine);
+	machine_release(&mapping->machine);
 	nli_hostlist_release(&mapping->partition);
-	nli_resources_release(&mapping->resources);
 	return failed ? STATUS_FAILED : STATUS_OK;
 }
 
 static const struct nli_terminal *terminal_at(const struct mapping *mapping, size_t i)
 {
-	return &mapping->machine.target.terminals.items[mapping->terminals[i]];
+	return &mapping->machine.target.terminals.items[mapping->machine.terminals[i]];
 }
 
 static const char *host_at(const struct mapping *mapping, size_t i)
 {
-	return mapping->machine.host_tree.seats.items[terminal_at(mapping, i)->seat].name;
+	return mapping->machine.job.tree.seats.items[terminal_at(mapping, i)->host].name;
 }
 
-/* With slots, it is the sub-architecture. */
 static int write_architecture(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct mapping *mapping = arg;
 
 	(void)err;
-	if (mapping->count)
-		fprintf(stream, "sub\n%zu", mapping->count);
-	for (size_t i = 0; i < mapping->count; i++)
-		fprintf(stream, " %u%s", terminal_at(mapping, i)->number,
-			i + 1 < mapping->count ? "" : "\n");
-	nli_target_write(&mapping->machine.target, stream);
+	nli_target_write(&mapping->machine.target, mapping->machine.terminals,
+			 mapping->written_slots, stream);
 	return 0;
 }
 
@@ -136,13 +189,13 @@ static enum status get_arch(struct cli *cli)
 {
 	struct mapping mapping = { 0 };
 	bool has_slots = cli->operand_count > 1;
-	bool failed =
-		(has_slots && read_resources(&mapping, cli)) || build(&mapping, cli, true) ||
-		output_write_to(cli->operands[0], write_architecture, &mapping) ||
-		(has_slots && (sort_slots(&mapping) ||
-			       output_write_to(cli->operands[1], write_architecture, &mapping)));
+	bool failed = (has_slots && read_resources(&mapping, cli)) || build(&mapping, cli, true) ||
+		      output_write_to(cli->operands[0], write_architecture, &mapping);
 
-	if (!failed && nli_host_tree_is_on_mesh(&mapping.machine.host_tree))
+	mapping.written_slots = mapping.machine.resources.slots.count;
+	if (!failed && has_slots)
+		failed = output_write_to(cli->operands[1], write_architecture, &mapping);
+	if (!failed && nli_host_tree_is_on_mesh(&mapping.machine.job.tree))
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"the fabric is no tree, so this is an approximation; see 'netloc export scotch'");
 	return finish(&mapping, failed);
@@ -165,9 +218,7 @@ static enum status rank_file(struct cli *cli)
 	struct netloc_error err;
 	bool failed = cli_check(nli_traffic_read(&mapping.traffic, cli->operands[0], &err), &err) ||
 		      read_resources(&mapping, cli) || build(&mapping, cli, false) ||
-		      cli_check(nli_machine_map(&mapping.machine, &mapping.traffic,
-						&mapping.terminals, &err),
-				&err) ||
+		      cli_check(machine_map(&mapping.machine, &mapping.traffic, &err), &err) ||
 		      output_write_to(cli->operands[1], write_ranks, &mapping);
 
 	if (!failed && !nli_has_scotch)
@@ -179,10 +230,9 @@ static enum status rank_file(struct cli *cli)
 static enum status rank_order(struct cli *cli)
 {
 	struct mapping mapping = { 0 };
-	bool failed = read_resources(&mapping, cli) || build(&mapping, cli, false) ||
-		      sort_slots(&mapping);
+	bool failed = read_resources(&mapping, cli) || build(&mapping, cli, false);
 
-	for (size_t i = 0; !failed && i < mapping.count; i++)
+	for (size_t i = 0; !failed && i < mapping.machine.resources.slots.count; i++)
 		printf("%s %u\n", host_at(&mapping, i), terminal_at(&mapping, i)->core.os_index);
 	return finish(&mapping, failed);
 }
@@ -202,18 +252,18 @@ static const char examples[] =
 
 static const uint8_t exit_codes[STATUSES] = { [STATUS_FAILED] = 255, [STATUS_MISUSED] = 1 };
 
-#define MAPPING_FRONT                                                             \
+#define MAPPING_COMMAND                                                           \
 	.flag_groups = FLAGS_INPUT, .more_help = more_help, .examples = examples, \
 	.old_exit_codes = exit_codes
-#define ARCHITECTURE_FRONT                                                                       \
-	MAPPING_FRONT,                                                                           \
+#define ARCHITECTURE_COMMAND                                                                     \
+	MAPPING_COMMAND,                                                                         \
 		.operands = "ARCH [SUBARCH]",                                                    \
 		.summary = "Write a partition's Scotch architecture, and that of a job's slots", \
 		.min_operands = 1, .max_operands = 2, .run = get_arch
 
-const struct command legacy_get_arch = { .name = "netlocscotch_get_arch", ARCHITECTURE_FRONT };
+const struct command legacy_get_arch = { .name = "netlocscotch_get_arch", ARCHITECTURE_COMMAND };
 const struct command legacy_export_arch = { .name = "netloc_scotch_export_arch",
-					    ARCHITECTURE_FRONT };
+					    ARCHITECTURE_COMMAND };
 
 const struct command legacy_rank_file = {
 	.name = "netloc_mpi_rank_file",
@@ -222,7 +272,7 @@ const struct command legacy_rank_file = {
 	.min_operands = 2,
 	.max_operands = 2,
 	.run = rank_file,
-	MAPPING_FRONT,
+	MAPPING_COMMAND,
 };
 
 const struct command legacy_rank_order = {
@@ -231,5 +281,5 @@ const struct command legacy_rank_order = {
 	.summary =
 		"Print a line of host and PU for each of a job's slots, in the order of the tree",
 	.run = rank_order,
-	MAPPING_FRONT,
+	MAPPING_COMMAND,
 };

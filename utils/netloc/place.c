@@ -15,22 +15,22 @@ struct result {
 	struct nli_placement placement;
 };
 
-static const char *host_of(const struct result *result, uint32_t rank)
+static const char *host_name(const struct result *result, uint32_t rank)
 {
-	return result->workload.job.host_tree.seats.items[result->placement.seats[rank]].name;
+	return result->workload.job.tree.seats.items[result->placement.host_of[rank]].name;
 }
 
 static int write_hostfile(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct result *result = arg;
+	const uint32_t *host_of = result->placement.host_of;
+	uint32_t ranks = result->workload.job.ranks;
 
 	(void)err;
-	for (uint32_t first = 0, end; first < result->workload.job.ranks; first = end) {
-		for (end = first + 1;
-		     end < result->workload.job.ranks &&
-		     result->placement.seats[end] == result->placement.seats[first];)
+	for (uint32_t first = 0, end = 0; first < ranks; first = end) {
+		while (end < ranks && host_of[end] == host_of[first])
 			end++;
-		fprintf(stream, "%s slots=%u\n", host_of(result, first), end - first);
+		fprintf(stream, "%s slots=%u\n", host_name(result, first), end - first);
 	}
 	return 0;
 }
@@ -44,7 +44,7 @@ static int write_rankfile(const void *arg, FILE *stream, struct netloc_error *er
 				"%s has more ranks than cores, so a rankfile cannot bind them",
 				result->placement.overfull_host);
 	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
-		fprintf(stream, "rank %u=%s slot=%u\n", rank, host_of(result, rank),
+		fprintf(stream, "rank %u=%s slot=%u\n", rank, host_name(result, rank),
 			result->placement.cores[rank].number);
 	return 0;
 }
@@ -55,15 +55,15 @@ static int write_list(const void *arg, FILE *stream, struct netloc_error *err)
 
 	(void)err;
 	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
-		fprintf(stream, "%s\n", host_of(result, rank));
+		fprintf(stream, "%s\n", host_name(result, rank));
 	return 0;
 }
 
-/* A host with one port needs no topology to tell which is nearest. */
+/* A host with one port needs no topology to show which is nearest. */
 static uint32_t nearest_port(const struct result *result, uint32_t rank)
 {
 	const struct nli_job *job = &result->workload.job;
-	uint32_t host = job->hosts[result->placement.seats[rank]];
+	uint32_t host = job->hosts[result->placement.host_of[rank]];
 
 	if (result->placement.cores[rank].port != NLI_NONE ||
 	    nli_port(job->fabric, nli_host_port(job->fabric, host, 1))->peer != NLI_NONE)
@@ -77,7 +77,7 @@ static json_t *describe_rank(const struct result *result, uint32_t rank)
 	const struct nli_port *port = nli_port(fabric, nearest_port(result, rank));
 	const struct nli_member members[] = {
 		{ "rank", json_integer(rank) },
-		{ "host", json_string(host_of(result, rank)) },
+		{ "host", json_string(host_name(result, rank)) },
 		{ "core", json_integer(result->placement.cores[rank].number) },
 		{ "device",
 		  nli_json_text(nli_string(fabric, nli_node(fabric, port->node)->device)) },
@@ -113,7 +113,7 @@ static int write_json(const void *arg, FILE *stream, struct netloc_error *err)
 
 static const struct format {
 	const char *name;
-	enum nli_freedom freedom;
+	enum nli_place_mode mode;
 	output_fn *write;
 	const char *help;
 } formats[] = {
@@ -134,7 +134,7 @@ static enum status place(const struct cli *cli, const struct format *format, str
 	if (!nli_has_scotch)
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so it only sorts the hosts and swaps ranks");
-	if (nli_place(placement, &result->workload.job, &result->workload.traffic, format->freedom,
+	if (nli_place(placement, &result->workload.job, &result->workload.traffic, format->mode,
 		      &err) < 0)
 		return cli_fail("%s", err.text);
 	if (output_write(cli, format->write, result))
@@ -157,7 +157,8 @@ static enum status place(const struct cli *cli, const struct format *format, str
 
 static enum status run(struct cli *cli)
 {
-	const char *name = cli->format ? cli->format : cli->json ? "json" : formats[0].name;
+	const char *usual = cli->json ? "json" : formats[0].name;
+	const char *name = cli->format ? cli->format : usual;
 	const struct format *format = formats;
 	struct result result = { 0 };
 	enum status status;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* A score, as a table and as JSON. */
 #include <string.h>
 
 #include "netloc/formats/json/records.h"
@@ -56,7 +57,7 @@ static void print_row(enum row row, const struct nli_score *scores, size_t count
 	fputc('\n', stream);
 }
 
-static void print_remarks(const struct netloc_fabric *fabric, const struct nli_score *score,
+static void print_details(const struct netloc_fabric *fabric, const struct nli_score *score,
 			  FILE *stream)
 {
 	if (score->busiest != NLI_NONE)
@@ -86,7 +87,7 @@ void workload_print(const struct workload *workload, const struct nli_score *sco
 		fprintf(stream,
 			"The most loaded cable drains in %.0f%% of the time that it took before.\n",
 			100 * scores[1].time / scores[0].time);
-	print_remarks(workload->job.fabric, &scores[count - 1], stream);
+	print_details(workload->job.fabric, &scores[count - 1], stream);
 }
 
 json_t *workload_describe(const struct workload *workload)

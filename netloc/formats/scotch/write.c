@@ -3,126 +3,132 @@
  * A target architecture for Scotch. A tree is a "tleaf", or the part of one that is left once its
  * padding and the hosts not chosen are taken out. Any other fabric is decomposed by Scotch itself.
  */
-#include "netloc/jobs/scotch.h"
-
 #include <stdlib.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/jobs/job-fabric.h"
-#include "netloc/model/lookup.h"
+#include "netloc/jobs/scotch.h"
 #include "netloc/util/log.h"
 
-struct writing {
+struct writer {
 	const struct nli_export *export;
-	struct netloc_fabric *fabric;
-	struct nli_host_tree host_tree; /* of the chosen hosts */
-	uint32_t *order; /* its seats, in the order of their terminals */
-	uint32_t *first_terminals; /* per seat, and one more */
+	FILE *stream;
+	struct nli_job job; /* of the chosen hosts */
+	uint32_t *order; /* its hosts, in the order of their terminals */
 	struct nli_target target;
-	struct nli_core_finder finder;
 };
 
-static int add_host(struct writing *writing, uint32_t seat, struct netloc_error *err)
+static int build_target(struct writer *writer, struct netloc_error *err)
 {
-	const char *name = writing->host_tree.seats.items[seat].known_name;
-	int count =
-		writing->export->wants_cores
-			? nli_cores_choose(&writing->finder, writing->fabric, name, NULL, 0, err)
-			: 1;
-	struct nli_terminal *terminals =
-		count < 0 ? NULL : NLI_EXTEND(&writing->target.terminals, (size_t)count);
-	struct nli_core *cores = terminals ? NLI_NEW(struct nli_core, count) : NULL;
-	int rc = count < 0 ? count : cores ? 0 : nli_fail_memory(err);
+	struct nli_job *job = &writer->job;
 
-	if (!rc && writing->export->wants_cores)
-		rc = nli_cores_choose(&writing->finder, writing->fabric, name, cores,
-				      (uint32_t)count, err);
-	for (int i = 0; cores && i < count; i++)
-		terminals[i] = (struct nli_terminal){ .seat = seat, .core = cores[i] };
-	writing->first_terminals[seat + 1] = (uint32_t)writing->target.terminals.count;
-	free(cores);
-	return NLI_MIN(rc, 0);
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		const char *name = job->tree.seats.items[host].known_name;
+		int count = 1;
+
+		if (writer->export->wants_cores)
+			count = nli_cores_choose(&job->finder, job->fabric, name, NLI_NONE, err);
+		if (count < 0)
+			return count;
+		if (nli_target_add(&writer->target, host, job->finder.cores.items, (uint32_t)count,
+				   err) < 0)
+			return -ENOMEM;
+	}
+	return nli_target_finish(&writer->target, job, err);
 }
 
-static int write_tree(struct writing *writing, FILE *stream, struct netloc_error *err)
+static int write_tree(struct writer *writer, struct netloc_error *err)
 {
-	const struct nli_target *target = &writing->target;
-	size_t seats = writing->host_tree.seats.count;
-	bool is_in_order = true;
-	int rc = 0;
+	const struct nli_target *target = &writer->target;
+	int rc = build_target(writer, err);
+	bool is_whole = target->size == target->terminals.count;
+	uint32_t *terminals, count = 0;
 
-	for (uint32_t seat = 0; seat < seats && !rc; seat++) {
-		rc = add_host(writing, seat, err);
-		is_in_order &= writing->order[seat] == seat;
-	}
-	if (rc < 0 || (rc = nli_target_finish(&writing->target, &writing->host_tree, err)) < 0)
+	if (rc < 0)
 		return rc;
-	if (!is_in_order || target->size > target->terminals.count) {
-		fprintf(stream, "sub\n%zu", target->terminals.count);
-		for (size_t i = 0; i < seats; i++)
-			for (uint32_t j = writing->first_terminals[writing->order[i]];
-			     j < writing->first_terminals[writing->order[i] + 1]; j++)
-				fprintf(stream, " %u", target->terminals.items[j].number);
-		fputc('\n', stream);
+	terminals = nli_indices_new(target->terminals.count);
+	if (!terminals)
+		return nli_fail_memory(err);
+	for (uint32_t i = 0; i < writer->job.host_count; i++) {
+		const struct nli_target_host *host = &target->hosts.items[writer->order[i]];
+
+		is_whole &= writer->order[i] == i;
+		for (uint32_t j = 0; j < host->count; j++)
+			terminals[count++] = host->first + j;
 	}
-	nli_target_write(target, stream);
+	nli_target_write(target, terminals, is_whole ? 0 : count, writer->stream);
+	free(terminals);
 	return 0;
 }
 
-static int write_mesh(const struct writing *writing, FILE *stream, struct netloc_error *err)
+static int write_mesh(const struct writer *writer, struct netloc_error *err)
 {
-	uint32_t count = (uint32_t)writing->host_tree.seats.count,
-		 *hosts = writing->first_terminals;
+	const struct nli_job *job = &writer->job;
+	uint32_t *hosts = nli_indices_new(job->host_count);
+	int rc;
 
-	for (uint32_t i = 0; i < count; i++)
-		hosts[i] =
-			nli_find_host(writing->fabric,
-				      writing->host_tree.seats.items[writing->order[i]].known_name);
-	return nli_scotch_write_mesh(writing->fabric, hosts, count, stream, err);
+	if (!hosts)
+		return nli_fail_memory(err);
+	for (uint32_t i = 0; i < job->host_count; i++)
+		hosts[i] = job->hosts[writer->order[i]];
+	rc = nli_scotch_write_mesh(job->fabric, hosts, job->host_count, writer->stream, err);
+	free(hosts);
+	return rc;
 }
 
 /* Scotch stops reading before it. */
-static int write_legend(const struct writing *writing, bool is_approximate, FILE *stream,
-			struct netloc_error *err)
+static int write_legend(const struct writer *writer, bool is_approximate, struct netloc_error *err)
 {
-	size_t count = writing->host_tree.seats.count;
-	const char **names = NLI_NEW(const char *, count);
+	const struct nli_job *job = &writer->job;
+	const char **names = NLI_NEW(const char *, job->host_count);
 	char *list;
 
-	for (size_t i = 0; names && i < count; i++)
-		names[i] = writing->host_tree.seats.items[writing->order[i]].name;
-	list = names ? nli_hostlist_compress(names, count) : NULL;
-	if (list)
-		fprintf(stream, "%s# The terminals are, in order, %s%s\n",
-			is_approximate ? "# The fabric is no tree: this is an approximation.\n"
-				       : "",
-			writing->export->wants_cores ? "the cores of " : "", list);
+	for (uint32_t i = 0; names && i < job->host_count; i++)
+		names[i] = job->tree.seats.items[writer->order[i]].name;
+	list = names ? nli_hostlist_compress(names, job->host_count) : NULL;
 	free(names);
+	if (!list)
+		return nli_fail_memory(err);
+	if (is_approximate)
+		fputs("# The fabric is no tree: this is an approximation.\n", writer->stream);
+	fprintf(writer->stream, "# The terminals are, in order, %s%s\n",
+		writer->export->wants_cores ? "the cores of " : "", list);
 	free(list);
-	return list ? 0 : nli_fail_memory(err);
+	return 0;
 }
 
-static int write_all(struct writing *writing, FILE *stream, struct netloc_error *err)
+static int compare_listed(const void *a, const void *b, void *arg)
 {
-	const struct nli_host_tree *host_tree = &writing->host_tree;
-	bool is_tree = !nli_host_tree_is_on_mesh(host_tree);
-	bool is_mesh = !is_tree && nli_has_scotch && !writing->export->wants_cores;
+	const struct nli_tree_host *hosts = arg;
+
+	return NLI_ORDER(hosts[*(const uint32_t *)a].list_index,
+			 hosts[*(const uint32_t *)b].list_index);
+}
+
+static int write_all(struct writer *writer, struct netloc_error *err)
+{
+	const struct nli_job *job = &writer->job;
+	bool is_tree = !nli_host_tree_is_on_mesh(&job->tree);
+	bool is_mesh = !is_tree && nli_has_scotch && !writer->export->wants_cores;
 	int rc;
 
 	if (!is_tree && !nli_has_scotch)
-		nli_log(writing->export->ctx, NLI_LOG_WARNING,
+		nli_log(writer->export->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so a fabric that is no tree is only approximated");
-	for (uint32_t seat = 0; seat < host_tree->seats.count; seat++)
-		writing->order[writing->export->chosen->names.count
-				       ? host_tree->seats.items[seat].turn
-				       : seat] = seat;
-	rc = is_mesh ? write_mesh(writing, stream, err) : write_tree(writing, stream, err);
-	return rc < 0 ? rc : write_legend(writing, !is_tree && !is_mesh, stream, err);
+	writer->order = nli_indices_new(job->host_count);
+	if (!writer->order)
+		return nli_fail_memory(err);
+	for (uint32_t host = 0; host < job->host_count; host++)
+		writer->order[host] = host;
+	if (writer->export->chosen->names.count)
+		nli_sort(writer->order, job->host_count, sizeof(uint32_t), compare_listed,
+			 job->tree.seats.items);
+	rc = is_mesh ? write_mesh(writer, err) : write_tree(writer, err);
+	return rc < 0 ? rc : write_legend(writer, !is_tree && !is_mesh, err);
 }
 
 int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	struct writing writing = { .export = export, .finder.topologies = export->topologies };
+	struct writer writer = { export, stream, .job.finder.topologies = export->topologies };
 	int rc;
 
 	if (!export->chosen->names.count && export->snapshot->fabrics.count > 1)
@@ -130,17 +136,11 @@ int nli_scotch_write(const struct nli_export *export, FILE *stream, struct netlo
 			err, -EINVAL,
 			"scotch holds one fabric; choose with --hosts, or with --fabric from %s",
 			nli_snapshot_names(export->snapshot).text);
-	rc = nli_job_fabric_choose(export->snapshot, export->chosen, &writing.fabric,
-				   &writing.host_tree, err);
-	writing.order = nli_indices_new(writing.host_tree.seats.count);
-	writing.first_terminals = NLI_NEW(uint32_t, writing.host_tree.seats.count + 1);
+	rc = nli_job_choose_fabric(&writer.job, export->snapshot, export->chosen, err);
 	if (!rc)
-		rc = writing.order && writing.first_terminals ? write_all(&writing, stream, err)
-							      : nli_fail_memory(err);
-	nli_host_tree_release(&writing.host_tree);
-	nli_core_finder_release(&writing.finder);
-	free(writing.order);
-	free(writing.first_terminals);
-	nli_target_release(&writing.target);
+		rc = write_all(&writer, err);
+	nli_job_release(&writer.job);
+	nli_target_release(&writer.target);
+	free(writer.order);
 	return rc;
 }
