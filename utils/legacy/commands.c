@@ -5,13 +5,13 @@
 
 const struct command *legacy_command_find(const char *name)
 {
-	static const struct command *const fronts[] = {
+	static const struct command *const commands[] = {
 		&legacy_gather_raw,  &legacy_extract_dats, &legacy_draw_to_json, &legacy_get_arch,
 		&legacy_export_arch, &legacy_rank_file,	   &legacy_rank_order,
 	};
 
-	for (size_t i = 0; i < NLI_COUNT(fronts); i++)
-		if (!strcmp(name, fronts[i]->name))
-			return fronts[i];
+	for (size_t i = 0; i < NLI_COUNT(commands); i++)
+		if (!strcmp(name, commands[i]->name))
+			return commands[i];
 	return NULL;
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* netloc_ib_extract_dats and netloc_draw_to_json, which each turn a directory's files into others.
- */
+/* netloc_ib_extract_dats and netloc_draw_to_json, which each convert a directory's files. */
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,8 +30,9 @@ static enum status open_file(struct cli *cli, const char *path)
 	cli->keeps_all_fabrics = true;
 	if (cli_add_source(cli, path) || cli_open(cli))
 		return STATUS_FAILED;
-	return cli->source.snapshot.fabrics.count == 1 ? STATUS_OK
-						       : cli_fail("%s holds several fabrics", path);
+	if (cli->source.snapshot.fabrics.count != 1)
+		return cli_fail("%s holds several fabrics", path);
+	return STATUS_OK;
 }
 
 static int write_text(const void *export, FILE *stream, struct netloc_error *err)
@@ -89,9 +89,9 @@ static enum status need_directory(const char *path)
 {
 	struct stat status;
 
-	return stat(nli_path("%s/", path).text, &status) < 0 || !*path
-		       ? cli_fail("cannot open the directory %s: %m", path)
-		       : STATUS_OK;
+	if (stat(nli_path("%s/", path).text, &status) < 0 || !*path)
+		return cli_fail("cannot open the directory %s: %m", path);
+	return STATUS_OK;
 }
 
 static enum status extract_dats(struct cli *cli)
@@ -121,15 +121,16 @@ static enum status extract_dats(struct cli *cli)
 }
 
 /* Both give the same -draw.json. The XML wins a tie, since it holds more. */
-static bool is_outdone(const char *path, const char *stem)
+static bool is_superseded(const char *path, const char *stem)
 {
 	bool is_xml = nli_ends_with(path, NLI_XML_SUFFIX);
-	struct stat own, twin;
+	struct stat own, other;
 
 	if (stat(path, &own) < 0 ||
-	    stat(nli_path("%s%s", stem, is_xml ? NLI_TEXT_SUFFIX : NLI_XML_SUFFIX).text, &twin) < 0)
+	    stat(nli_path("%s%s", stem, is_xml ? NLI_TEXT_SUFFIX : NLI_XML_SUFFIX).text, &other) <
+		    0)
 		return false;
-	return is_xml ? twin.st_mtime > own.st_mtime : twin.st_mtime >= own.st_mtime;
+	return is_xml ? other.st_mtime > own.st_mtime : other.st_mtime >= own.st_mtime;
 }
 
 static enum status draw_fabric(const struct cli *cli, const char *path, const char *stem)
@@ -158,7 +159,7 @@ static int draw_file(const char *path, void *arg, struct netloc_error *err)
 		return 0;
 	stem = nli_path("%.*s", (int)(strrchr(path, '-') - path), path);
 	conversion->found++;
-	if (!is_outdone(path, stem.text))
+	if (!is_superseded(path, stem.text))
 		conversion->failed |= open_file(conversion->cli, path) ||
 				      draw_fabric(conversion->cli, path, stem.text);
 	return 0;

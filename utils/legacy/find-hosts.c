@@ -61,23 +61,24 @@ static struct place find_place(int rank)
 static int compare_places(const void *a, const void *b)
 {
 	const struct place *x = a, *y = b;
+	int order = NLI_ORDER(x->first_rank, y->first_rank);
 
-	return x->first_rank != y->first_rank ? NLI_ORDER(x->first_rank, y->first_rank)
-					      : NLI_ORDER(x->rank, y->rank);
+	return order ? order : NLI_ORDER(x->rank, y->rank);
 }
 
 static int write_resources(struct place *places, size_t count, const char *path,
 			   struct netloc_error *err)
 {
 	struct nli_resources resources = { 0 };
-	FILE *stream = NULL;
+	FILE *stream;
 	int rc = 0;
 
 	qsort(places, count, sizeof(*places), compare_places);
 	for (size_t i = 0; i < count && !rc; i++)
-		if (!nli_resources_add(&resources, places[i].host, places[i].pu, places[i].rank))
-			rc = nli_fail_memory(err);
-	if (!rc && (stream = fopen(path, "we")))
+		rc = nli_resources_add(&resources, places[i].host, places[i].pu, places[i].rank,
+				       err);
+	stream = rc < 0 ? NULL : fopen(path, "we");
+	if (stream)
 		nli_resources_write(&resources, stream);
 	if (!rc && (!stream || (ferror(stream) | fclose(stream))))
 		rc = nli_fail_errno(err, "write", path);
@@ -87,12 +88,13 @@ static int write_resources(struct place *places, size_t count, const char *path,
 
 static int gather_places(const struct place *own, const char *path)
 {
-	struct place *places = NULL;
+	struct place *places;
 	struct netloc_error err;
 	int count, rc = 0;
 
 	MPI_Comm_size(MPI_COMM_WORLD, &count);
-	if (!own->rank && !(places = NLI_NEW(struct place, count)))
+	places = own->rank ? NULL : NLI_NEW(struct place, count);
+	if (!own->rank && !places)
 		return MPI_Abort(MPI_COMM_WORLD, report(&(struct netloc_error){ "out of memory" }));
 	MPI_Gather(own, sizeof(*own), MPI_BYTE, places, sizeof(*own), MPI_BYTE, 0, MPI_COMM_WORLD);
 	if (places)
@@ -101,7 +103,7 @@ static int gather_places(const struct place *own, const char *path)
 	return rc < 0 ? report(&err) : 0;
 }
 
-/* The resources file is of use without it, so a failure is only told. */
+/* The resources file is of use without it, so a failure is only a warning. */
 static void save_topology(void)
 {
 	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_COMMAND),

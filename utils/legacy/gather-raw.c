@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* netloc_ib_gather_raw */
+/* netloc_ib_gather_raw, which writes the files of ib-raw/ for each local subnet. */
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "netloc/hwloc/host-xml-collect.h"
@@ -10,18 +11,93 @@
 #include "netloc/util/file.h"
 #include "netloc/util/log.h"
 #include "utils/legacy/commands.h"
-#include "utils/legacy/local-ports.h"
-#include "utils/legacy/probe.h"
+#include "utils/legacy/discover.h"
 
 #define SLEEP_MAX_S 3600
+#define SUBNET_LENGTH (sizeof("fe80:0000:0000:0000") - 1)
 
 struct gathering {
 	struct cli *cli;
-	struct prober prober;
-	struct nli_local_ports ports;
+	struct discovery discovery;
+	struct nli_local_ports ports; /* each with the prefix that names its files */
 	struct nli_path raw, hwloc_dir;
-	bool uses_stock, has_shelf;
+	bool has_host_xml;
 };
+
+/* "[SUBNET:]DEVICE:N". Returns where the device begins, or NULL. */
+static const char *parse_port(const char *text, struct nli_local_port *port)
+{
+	const char *colon = strrchr(text, ':');
+	uint64_t number;
+
+	if (strlen(text) > SUBNET_LENGTH && text[SUBNET_LENGTH] == ':' &&
+	    nli_guid_parse(nli_path("%.*s", (int)SUBNET_LENGTH, text).text, &port->subnet))
+		text += SUBNET_LENGTH + 1;
+	if (!colon || colon <= text || colon - text >= NLI_DEVICE_NAME_SIZE ||
+	    !nli_uint_parse(colon + 1, NLI_PORT_MAX, &number))
+		return NULL;
+	memcpy(port->device, text, (size_t)(colon - text));
+	port->number = (uint32_t)number;
+	return nli_is_name(port->device) ? text : NULL;
+}
+
+/* One port by its name, or all with NULL. STATUS_FINDINGS means that some had to be left out. */
+static enum status list_ports(const struct discovery *discovery, const char *name,
+			      struct nli_local_ports *ports)
+{
+	const struct nli_scan_options options = { .ports = { &name, name != NULL, 1 },
+						  .for_others = discovery->uses_stock };
+	struct netloc_error err;
+	int missed = nli_live_choose(&discovery->cli->ctx, &options, ports, &err);
+
+	return missed > 0 ? STATUS_FINDINGS : cli_check(missed, &err);
+}
+
+/* Complete a parsed port from the system's. */
+static enum status look_up_port(const struct discovery *discovery, const char *name,
+				bool has_subnet, struct nli_local_port *port)
+{
+	struct nli_local_ports found = { 0 };
+	enum status status = list_ports(discovery, name, &found);
+	uint64_t subnet = port->subnet;
+
+	if (!status)
+		*port = found.all.items[0];
+	if (has_subnet)
+		port->subnet = subnet;
+	free(found.all.items);
+	return status;
+}
+
+/* Those of --force-subnet, or else all that are active. */
+static enum status choose_ports(const struct discovery *discovery, struct nli_local_ports *ports)
+{
+	const struct nli_texts *forced = &discovery->cli->subnets;
+
+	if (!forced->count)
+		return list_ports(discovery, NULL, ports);
+	NLI_EACH(text, forced) {
+		struct nli_local_port *port = NLI_APPEND(&ports->all);
+		const char *name;
+
+		if (!port)
+			return cli_fail("out of memory");
+		name = parse_port(*text, port);
+		if (!name) {
+			cli_fail(
+				"--force-subnet takes [SUBNET:]DEVICE:N, as in fe80:0000:0000:0000:mlx5_0:1, not '%s'",
+				*text);
+			return STATUS_MISUSED;
+		}
+		/* The stock programs may see ports that we cannot. */
+		if ((!discovery->uses_stock || name == *text) &&
+		    look_up_port(discovery, name, name != *text, port))
+			ports->all.count--;
+	}
+	if (!ports->all.count)
+		return STATUS_FAILED;
+	return ports->all.count < forced->count ? STATUS_FINDINGS : STATUS_OK;
+}
 
 static bool may_overwrite(const struct cli *cli, const char *path)
 {
@@ -45,10 +121,10 @@ static bool may_overwrite(const struct cli *cli, const char *path)
 }
 
 /* What may lack something is better than nothing, but not than the old files. */
-static enum status keep(const struct cli *cli, const struct staging *staging, enum status status,
-			const struct netloc_fabric *fabric)
+static enum status save(const struct discovery *discovery, enum status status)
 {
-	struct nli_path target = staging_target(staging);
+	struct nli_path target = raw_files_target(&discovery->files);
+	const struct cli *cli = discovery->cli;
 
 	if (status && !cli->ignore_errors && !access(target.text, F_OK)) {
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
@@ -56,21 +132,20 @@ static enum status keep(const struct cli *cli, const struct staging *staging, en
 			target.text);
 		return status;
 	}
-	if (staging_commit(staging))
+	if (raw_files_commit(&discovery->files))
 		return STATUS_FAILED;
 	printf("  saved %s: ", target.text);
-	cli_print_counts(fabric);
+	cli_print_counts(discovery->fabric);
 	return cli->ignore_errors ? STATUS_OK : status;
 }
 
 /* The files are named by the prefix alone, which most sites leave the same on all their fabrics. */
-static void warn_of_namesakes(const struct gathering *gathering, const struct nli_local_port *port,
-			      const struct netloc_fabric *fabric)
+static void warn_of_same_prefix(const struct gathering *gathering,
+				const struct nli_local_port *port,
+				const struct netloc_fabric *fabric)
 {
-	const struct nli_local_port *end = gathering->ports.all.items + gathering->ports.all.count;
-
-	for (const struct nli_local_port *other = port + 1; other < end; other++)
-		if (other->subnet == port->subnet &&
+	NLI_EACH(other, &gathering->ports.all)
+		if (other > port && other->subnet == port->subnet &&
 		    (!other->guid || nli_find_port(fabric, other->guid) == NLI_NONE))
 			nli_log(&gathering->cli->ctx, NLI_LOG_WARNING,
 				"%s:%u is left out, since it has the same prefix; if it is on another fabric, give that its own with --force-subnet",
@@ -79,56 +154,56 @@ static void warn_of_namesakes(const struct gathering *gathering, const struct nl
 
 static enum status gather_subnet(struct gathering *gathering, const struct nli_local_port *port)
 {
+	struct discovery *discovery = &gathering->discovery;
+	struct raw_files *files = &discovery->files;
 	struct cli *cli = gathering->cli;
-	struct staging staging = { gathering->raw.text, nli_guid_colons(port->subnet), -1 };
-	probe_fn *probe = gathering->uses_stock ? probe_by_stock : probe_by_scanner;
-	struct netloc_fabric *fabric = NULL;
 	struct netloc_error err;
 	enum status status;
 
-	printf("Subnet %s, from %s:%u\n", staging.subnet.text, port->device, port->number);
+	*files = (struct raw_files){ gathering->raw.text, nli_guid_colons(port->subnet), -1 };
+	discovery->port = port;
+	discovery->fabric = NULL;
+	printf("Subnet %s, from %s:%u\n", files->subnet.text, port->device, port->number);
 	fflush(stdout);
 	if (cli->open_options.scan.dry_run) {
-		if (gathering->uses_stock)
-			probe_rehearse_stock(cli, port);
-		printf("  would save %s and its tables\n", staging_target(&staging).text);
+		if (discovery->uses_stock)
+			discover_print_commands(discovery);
+		printf("  would save %s and its tables\n", raw_files_target(files).text);
 		return STATUS_OK;
 	}
-	if (!may_overwrite(cli, staging_target(&staging).text))
+	if (!may_overwrite(cli, raw_files_target(files).text))
 		return STATUS_OK;
-	status = staging_begin(&staging);
+	status = raw_files_begin(files) ? STATUS_FAILED : discover(discovery);
 	if (!status)
-		status = probe(&gathering->prober, port, &staging, &fabric);
-	if (!status && fabric)
-		warn_of_namesakes(gathering, port, fabric);
-	if (status != STATUS_FAILED && fabric)
-		status = keep(cli, &staging, status, fabric);
-	staging_release(&staging);
-	if (fabric && nli_snapshot_add(&cli->source.snapshot, fabric, &err) < 0)
+		warn_of_same_prefix(gathering, port, discovery->fabric);
+	if (status != STATUS_FAILED)
+		status = save(discovery, status);
+	raw_files_release(files);
+	if (discovery->fabric &&
+	    nli_snapshot_add(&cli->source.snapshot, discovery->fabric, &err) < 0)
 		return cli_fail("%s", err.text);
 	return status;
 }
 
 static enum status gather_all(struct gathering *gathering)
 {
-	const struct nli_local_port *ports = gathering->ports.all.items;
 	struct cli *cli = gathering->cli;
 	enum status worst = STATUS_OK;
 	struct netloc_error err;
 	size_t subnets = 0;
 
-	for (size_t i = 0; i < gathering->ports.all.count; i++) {
-		size_t first = 0;
+	NLI_EACH(port, &gathering->ports.all) {
+		const struct nli_local_port *first = gathering->ports.all.items;
 		enum status status;
 
-		while (ports[first].subnet != ports[i].subnet)
+		while (first->subnet != port->subnet)
 			first++;
-		status = first == i ? gather_subnet(gathering, &ports[i]) : STATUS_OK;
-		subnets += first == i;
+		status = first == port ? gather_subnet(gathering, port) : STATUS_OK;
+		subnets += first == port;
 		worst = NLI_MAX(worst, status);
 	}
 	if (worst || cli->subnets.count || cli->source.snapshot.fabrics.count < subnets ||
-	    !gathering->has_shelf)
+	    !gathering->has_host_xml)
 		return worst;
 	if (nli_host_xml_add_files(&cli->source.hosts, &cli->ctx, gathering->hwloc_dir.text,
 				   &(struct nli_builders){ 0 }, &err) < 0 ||
@@ -143,11 +218,19 @@ static enum status apply_flags(struct gathering *gathering)
 	struct netloc_error err;
 	uint64_t seconds = 0;
 
+	if (!*cli->operands[0])
+		return cli_fail("the directory's name is empty");
 	if (cli->sleep && !nli_uint_parse(cli->sleep, SLEEP_MAX_S, &seconds)) {
 		cli_fail("--sleep takes 0 to %d seconds, not '%s'", SLEEP_MAX_S, cli->sleep);
 		return STATUS_MISUSED;
 	}
-	gathering->prober = (struct prober){ cli, (unsigned)seconds, false };
+	gathering->discovery = (struct discovery){ .cli = cli, .sleep_s = (unsigned)seconds };
+	gathering->discovery.uses_stock =
+		cli->open_options.scan.sudo || cli->ibnetdiscover || cli->ibroute;
+	gathering->raw = nli_path("%s/ib-raw", cli->operands[0]);
+	gathering->hwloc_dir = nli_path("%s/" NLI_HWLOC_DIRECTORY, cli->operands[0]);
+	if (cli->hwloc_directory)
+		gathering->hwloc_dir = nli_path("%s", cli->hwloc_directory);
 	if ((seconds &&
 	     nli_ctx_set(&cli->ctx, NLI_OPTION_WINDOW, "1", NLI_FROM_CALLER, &err) < 0) ||
 	    (cli->verbose && nli_ctx_number(&cli->ctx, NLI_OPTION_LOG_LEVEL) < NLI_LOG_INFO &&
@@ -163,31 +246,22 @@ static enum status make_directories(struct gathering *gathering)
 
 	if (nli_directory_make(gathering->raw.text, &err) < 0)
 		return cli_fail("%s", err.text);
-	gathering->has_shelf =
+	gathering->has_host_xml =
 		!nli_host_xml_collect(&gathering->cli->ctx, gathering->hwloc_dir.text, false, &err);
-	if (!gathering->has_shelf)
+	if (!gathering->has_host_xml)
 		nli_log(&gathering->cli->ctx, NLI_LOG_WARNING, "%s", err.text);
 	return STATUS_OK;
 }
 
 static enum status run(struct cli *cli)
 {
-	struct gathering gathering = {
-		.cli = cli,
-		.raw = nli_path("%s/ib-raw", cli->operands[0]),
-		.hwloc_dir = cli->hwloc_directory
-				     ? nli_path("%s", cli->hwloc_directory)
-				     : nli_path("%s/" NLI_HWLOC_DIRECTORY, cli->operands[0]),
-		.uses_stock = cli->open_options.scan.sudo || cli->ibnetdiscover || cli->ibroute,
-	};
-	enum status chosen = *cli->operands[0] ? apply_flags(&gathering)
-					       : cli_fail("the directory's name is empty");
-	enum status status = STATUS_OK;
+	struct gathering gathering = { .cli = cli };
+	enum status chosen = apply_flags(&gathering), status = STATUS_OK;
 
 	/* If it was ignored, the stock programs' exit status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	if (!chosen)
-		chosen = local_ports_choose(cli, gathering.uses_stock, &gathering.ports);
+		chosen = choose_ports(&gathering.discovery, &gathering.ports);
 	if (chosen < STATUS_FAILED && !cli->open_options.scan.dry_run)
 		status = make_directories(&gathering);
 	if (chosen < STATUS_FAILED && !status)

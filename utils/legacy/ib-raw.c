@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "utils/legacy/ib-raw.h"
 
+#include <ftw.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "netloc/model/lookup.h"
+#include "netloc/store/lock.h"
+
+#define HIDDEN "/.gathering"
 
 struct description {
 	char text[64];
@@ -50,11 +55,10 @@ static void write_port(const struct netloc_fabric *fabric, const struct nli_port
 	const char *speed = nli_enum_name(nli_speed_names, port->speed);
 	const struct nli_port *peer = nli_port(fabric, port->peer);
 
+	if (!*speed)
+		speed = port->peer == NLI_NONE ? "SDR" : "???";
 	write_end(fabric, port, stream);
-	fprintf(stream, " %ux %s", port->lanes ? port->lanes : 4U,
-		*speed			 ? speed
-		: port->peer == NLI_NONE ? "SDR"
-					 : "???");
+	fprintf(stream, " %ux %s", port->lanes ? port->lanes : 4U, speed);
 	if (port->peer == NLI_NONE) {
 		fprintf(stream, "%36s'%s'\n", "", describe(fabric, port->node).text);
 		return;
@@ -65,14 +69,12 @@ static void write_port(const struct netloc_fabric *fabric, const struct nli_port
 		describe(fabric, peer->node).text);
 }
 
-void nli_raw_write_ports(const struct netloc_fabric *fabric, FILE *stream)
+/* As `ibnetdiscover -p`. */
+static void write_ports(const struct netloc_fabric *fabric, FILE *stream)
 {
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++) {
-		const struct nli_port *port = nli_port(fabric, i);
-
-		if (port->number && port->known)
-			write_port(fabric, port, stream);
-	}
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
+		if (nli_port(fabric, i)->number && nli_port(fabric, i)->known)
+			write_port(fabric, nli_port(fabric, i), stream);
 }
 
 static void write_owner(const struct netloc_fabric *fabric, unsigned lid, FILE *stream)
@@ -91,7 +93,8 @@ static void write_owner(const struct netloc_fabric *fabric, unsigned lid, FILE *
 			describe(fabric, port->node).text);
 }
 
-void nli_raw_write_table(const struct netloc_fabric *fabric, uint32_t index, FILE *stream)
+/* As `ibroute LID`. A table that was not read whole lacks the last line. */
+static void write_table(const struct netloc_fabric *fabric, uint32_t index, FILE *stream)
 {
 	const struct nli_node *node = nli_node(fabric, index);
 	unsigned rows = 0;
@@ -115,4 +118,119 @@ void nli_raw_write_table(const struct netloc_fabric *fabric, uint32_t index, FIL
 	}
 	if (is_whole)
 		fprintf(stream, "%u valid lids dumped \n", rows);
+}
+
+static struct nli_path ports_in(const struct raw_files *files, const char *part)
+{
+	return nli_path("%s%s/ib-subnet-%s.txt", files->directory, part, files->subnet.text);
+}
+
+static struct nli_path tables_in(const struct raw_files *files, const char *part)
+{
+	return nli_path("%s%s/ibroutes-%s", files->directory, part, files->subnet.text);
+}
+
+struct nli_path raw_files_target(const struct raw_files *files)
+{
+	return ports_in(files, "");
+}
+
+struct nli_path raw_files_path(const struct raw_files *files, unsigned lid)
+{
+	if (!lid)
+		return ports_in(files, HIDDEN);
+	return nli_path("%s/ibroute-%s-%u.txt", tables_in(files, HIDDEN).text, files->subnet.text,
+			lid);
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	(void)status, (void)type, (void)place;
+	remove(path);
+	return 0;
+}
+
+static void clear(const struct raw_files *files)
+{
+	nftw(nli_path("%s" HIDDEN, files->directory).text, remove_one, 8,
+	     FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+static enum status make_directory(const char *path)
+{
+	return mkdir(path, 0777) < 0 ? cli_fail("cannot make %s: %m", path) : STATUS_OK;
+}
+
+enum status raw_files_begin(struct raw_files *files)
+{
+	struct netloc_error err;
+
+	files->lock = nli_lock_take(files->directory, &err);
+	if (files->lock < 0)
+		return cli_fail("%s", err.text);
+	/* An interrupted run leaves its own. */
+	clear(files);
+	return make_directory(nli_path("%s" HIDDEN, files->directory).text);
+}
+
+enum status raw_files_begin_tables(const struct raw_files *files)
+{
+	return make_directory(tables_in(files, HIDDEN).text);
+}
+
+/* A switch's table, or the ports for NLI_NONE. */
+static enum status write_file(const char *path, const struct netloc_fabric *fabric, uint32_t node)
+{
+	FILE *stream = fopen(path, "we");
+	bool failed = !stream;
+
+	if (stream) {
+		if (node == NLI_NONE)
+			write_ports(fabric, stream);
+		else
+			write_table(fabric, node, stream);
+		failed = ferror(stream);
+		failed |= fclose(stream) != 0;
+	}
+	return failed ? cli_fail("cannot write %s: %m", path) : STATUS_OK;
+}
+
+enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *fabric)
+{
+	if (raw_files_begin_tables(files) ||
+	    write_file(ports_in(files, HIDDEN).text, fabric, NLI_NONE))
+		return STATUS_FAILED;
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+		const struct nli_node *node = nli_node(fabric, i);
+		unsigned lid = nli_port(fabric, node->first_port)->lid;
+
+		if (node->table_size && lid &&
+		    write_file(raw_files_path(files, lid).text, fabric, i))
+			return STATUS_FAILED;
+	}
+	return STATUS_OK;
+}
+
+enum status raw_files_commit(const struct raw_files *files)
+{
+	struct nli_path fresh = tables_in(files, HIDDEN), target = tables_in(files, "");
+	struct nli_path old = nli_path("%s" HIDDEN "/old", files->directory);
+
+	if (rename(target.text, old.text) < 0 && errno != ENOENT)
+		return cli_fail("cannot replace %s: %m", target.text);
+	if (!rename(fresh.text, target.text) &&
+	    !rename(ports_in(files, HIDDEN).text, raw_files_target(files).text))
+		return STATUS_OK;
+	cli_fail("cannot replace the files of %s in %s: %m", files->subnet.text, files->directory);
+	rename(target.text, fresh.text);
+	rename(old.text, target.text);
+	return STATUS_FAILED;
+}
+
+void raw_files_release(const struct raw_files *files)
+{
+	if (files->lock < 0)
+		return;
+	clear(files);
+	nli_lock_release(files->directory, files->lock);
 }

@@ -1,12 +1,28 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A fabric as the stock programs print it for ib-raw/. The caller checks the stream for errors. */
+/*
+ * One subnet's files in ib-raw/. New ones are written under the same names in a hidden directory,
+ * until they replace the old ones. Failures are printed.
+ */
 #pragma once
 
-#include <stdio.h>
+#include "utils/netloc/cli.h"
 
-#include "netloc/model/fabric.h"
+struct raw_files {
+	const char *directory; /* ib-raw/ */
+	struct nli_word subnet;
+	int lock; /* negative until they are begun */
+};
 
-/* As `ibnetdiscover -p`. */
-void nli_raw_write_ports(const struct netloc_fabric *fabric, FILE *stream);
-/* As `ibroute LID`. A table that was not read whole lacks the last line. */
-void nli_raw_write_table(const struct netloc_fabric *fabric, uint32_t index, FILE *stream);
+/* Where the ports are once they are committed. */
+struct nli_path raw_files_target(const struct raw_files *files);
+/* Where to write a switch's table, or the ports for a LID of 0. */
+struct nli_path raw_files_path(const struct raw_files *files, unsigned lid);
+
+enum status raw_files_begin(struct raw_files *files);
+/* Before the first table. From then on, a reader of the ports expects the tables too. */
+enum status raw_files_begin_tables(const struct raw_files *files);
+/* Write all of them, as the stock programs would print this fabric. */
+enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *fabric);
+enum status raw_files_commit(const struct raw_files *files);
+/* Remove what was not committed, and what was replaced. */
+void raw_files_release(const struct raw_files *files);

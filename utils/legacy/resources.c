@@ -13,7 +13,7 @@
 #define BLANKS " \t\r\n\xc2\xa0"
 
 /* The file is usually one line, too long to take whole. */
-struct reading {
+struct reader {
 	struct nli_input input;
 	const char *bytes;
 	int left;
@@ -21,15 +21,15 @@ struct reading {
 };
 
 /* Returns the word's length, which is 0 at the end; or a failure. */
-static int next_word(struct reading *reading, struct netloc_error *err)
+static int next_word(struct reader *reader, struct netloc_error *err)
 {
 	int length = 0;
 
-	while (reading->left > 0 ||
-	       (reading->left = nli_input_chunk(&reading->input, &reading->bytes, err)) > 0) {
-		char c = *reading->bytes++;
+	while (reader->left > 0 ||
+	       (reader->left = nli_input_chunk(&reader->input, &reader->bytes, err)) > 0) {
+		char c = *reader->bytes++;
 
-		reading->left--;
+		reader->left--;
 		if (!c)
 			return nli_fail(err, -EBADMSG,
 					"it is not text; if it is UTF-16, save it as UTF-8");
@@ -39,55 +39,57 @@ static int next_word(struct reading *reading, struct netloc_error *err)
 			return nli_fail(err, -EBADMSG, "a word is longer than %d bytes",
 					NLI_NAME_MAX);
 		if (!strchr(BLANKS, c))
-			reading->word[length++] = c;
+			reader->word[length++] = c;
 	}
-	reading->word[length] = '\0';
-	return reading->left < 0 ? reading->left : length;
+	reader->word[length] = '\0';
+	return reader->left < 0 ? reader->left : length;
 }
 
-static int need_word(struct reading *reading, const char *what, struct netloc_error *err)
+static int need_word(struct reader *reader, const char *what, struct netloc_error *err)
 {
-	int length = next_word(reading, err);
+	int length = next_word(reader, err);
 
 	return length ? NLI_MIN(length, 0) : nli_fail(err, -EBADMSG, "it ends before %s", what);
 }
 
-static int need_number(struct reading *reading, const char *what, uint32_t min, uint32_t max,
+static int need_number(struct reader *reader, const char *what, uint32_t min, uint32_t max,
 		       uint32_t *number, struct netloc_error *err)
 {
-	int rc = need_word(reading, what, err);
+	int rc = need_word(reader, what, err);
 	uint64_t value = 0;
 
-	if (!rc && (!nli_uint_parse(reading->word, max, &value) || value < min))
+	if (!rc && (!nli_uint_parse(reader->word, max, &value) || value < min))
 		return nli_fail(err, -EBADMSG, "%s is %u to %u, not '%s'", what, min, max,
-				reading->word);
+				reader->word);
 	*number = (uint32_t)value;
 	return rc;
 }
 
-static bool add_host(struct nli_resources *resources, const char *name)
+static int add_host(struct nli_resources *resources, const char *name, struct netloc_error *err)
 {
-	char **slot = NLI_APPEND(&resources->hosts.names);
+	char **copy = NLI_APPEND(&resources->hosts.names);
 
-	return slot && (*slot = strdup(name));
+	if (copy)
+		*copy = strdup(name);
+	return copy && *copy ? 0 : nli_fail_memory(err);
 }
 
-static int read_host(struct reading *reading, struct nli_resources *resources,
+static int read_host(struct reader *reader, struct nli_resources *resources,
 		     struct netloc_error *err)
 {
-	int rc = need_word(reading, "a host's name", err);
+	int rc = need_word(reader, "a host's name", err);
 
-	if (!rc && !nli_is_name(reading->word))
-		return nli_fail(err, -EBADMSG, "'%s' is no host's name", reading->word);
-	return rc < 0 || add_host(resources, reading->word) ? rc : nli_fail_memory(err);
+	if (!rc && !nli_is_name(reader->word))
+		return nli_fail(err, -EBADMSG, "'%s' is no host's name", reader->word);
+	return rc < 0 ? rc : add_host(resources, reader->word, err);
 }
 
-static int read_slot_count(struct reading *reading, struct nli_resources *resources, uint32_t host,
+static int read_slot_count(struct reader *reader, struct nli_resources *resources, uint32_t host,
 			   struct netloc_error *err)
 {
 	struct nli_slot *slots;
 	uint32_t count = 0;
-	int rc = need_number(reading, "a host's number of slots", 1, PU_MAX, &count, err);
+	int rc = need_number(reader, "a host's number of slots", 1, PU_MAX, &count, err);
 
 	if (rc < 0)
 		return rc;
@@ -99,54 +101,57 @@ static int read_slot_count(struct reading *reading, struct nli_resources *resour
 	return slots ? 0 : nli_fail_memory(err);
 }
 
-static int read_all(struct reading *reading, struct nli_resources *resources,
+static int read_all(struct reader *reader, struct nli_resources *resources,
 		    struct netloc_error *err)
 {
 	uint32_t hosts = 0;
-	int rc = need_number(reading, "the number of hosts", 1, NLI_RANKS_MAX, &hosts, err);
+	int rc = need_number(reader, "the number of hosts", 1, NLI_RANKS_MAX, &hosts, err);
 
 	for (uint32_t host = 0; host < hosts && !rc; host++)
-		rc = read_host(reading, resources, err);
+		rc = read_host(reader, resources, err);
 	for (uint32_t host = 0; host < hosts && !rc; host++)
-		rc = read_slot_count(reading, resources, host, err);
+		rc = read_slot_count(reader, resources, host, err);
 	for (size_t i = 0; i < resources->slots.count && !rc; i++) {
 		struct nli_slot *slot = &resources->slots.items[i];
 
-		rc = need_number(reading, "a slot's PU", 0, PU_MAX, &slot->pu, err);
+		rc = need_number(reader, "a slot's PU", 0, PU_MAX, &slot->pu, err);
 		if (!rc)
-			rc = need_number(reading, "a slot's rank", 0, INT32_MAX, &slot->rank, err);
+			rc = need_number(reader, "a slot's rank", 0, INT32_MAX, &slot->rank, err);
 	}
-	if (!rc && (rc = next_word(reading, err)) > 0)
-		return nli_fail(err, -EBADMSG, "'%s' follows its last slot", reading->word);
+	if (!rc)
+		rc = next_word(reader, err);
+	if (rc > 0)
+		return nli_fail(err, -EBADMSG, "'%s' follows its last slot", reader->word);
 	return rc;
 }
 
 int nli_resources_read(struct nli_resources *resources, const char *path, struct netloc_error *err)
 {
-	struct reading reading = { 0 };
+	struct reader reader = { 0 };
 	struct netloc_error cause;
-	int rc = nli_input_open(&reading.input, path, err);
+	int rc = nli_input_open(&reader.input, path, err);
 
 	if (!rc) {
-		nli_input_skip_blanks(&reading.input);
-		if ((rc = read_all(&reading, resources, &cause)) < 0)
-			nli_error_set(err, "%s: %s", reading.input.name, cause.text);
+		nli_input_skip_blanks(&reader.input);
+		rc = read_all(&reader, resources, &cause);
+		if (rc < 0)
+			nli_error_set(err, "%s: %s", reader.input.name, cause.text);
 	}
-	nli_input_close(&reading.input);
+	nli_input_close(&reader.input);
 	return rc;
 }
 
-bool nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu,
-		       uint32_t rank)
+int nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu, uint32_t rank,
+		      struct netloc_error *err)
 {
 	size_t hosts = resources->hosts.names.count;
 	bool is_new = !hosts || strcmp(resources->hosts.names.items[hosts - 1], host) != 0;
-	struct nli_slot *slot =
-		!is_new || add_host(resources, host) ? NLI_APPEND(&resources->slots) : NULL;
+	struct nli_slot *slot = NLI_APPEND(&resources->slots);
 
-	if (slot)
-		*slot = (struct nli_slot){ (uint32_t)resources->hosts.names.count - 1, pu, rank };
-	return slot;
+	if (!slot)
+		return nli_fail_memory(err);
+	*slot = (struct nli_slot){ (uint32_t)(is_new ? hosts : hosts - 1), pu, rank };
+	return is_new ? add_host(resources, host, err) : 0;
 }
 
 void nli_resources_write(const struct nli_resources *resources, FILE *stream)
@@ -154,15 +159,15 @@ void nli_resources_write(const struct nli_resources *resources, FILE *stream)
 	const struct nli_slot *slots = resources->slots.items;
 
 	fprintf(stream, "%zu", resources->hosts.names.count);
-	for (size_t i = 0; i < resources->hosts.names.count; i++)
-		fprintf(stream, " %s", resources->hosts.names.items[i]);
+	NLI_EACH(name, &resources->hosts.names)
+		fprintf(stream, " %s", *name);
 	for (size_t first = 0, end = 1; first < resources->slots.count; end++)
 		if (end == resources->slots.count || slots[end].host != slots[first].host) {
 			fprintf(stream, " %zu", end - first);
 			first = end;
 		}
-	for (size_t i = 0; i < resources->slots.count; i++)
-		fprintf(stream, " %u %u", slots[i].pu, slots[i].rank);
+	NLI_EACH(slot, &resources->slots)
+		fprintf(stream, " %u %u", slot->pu, slot->rank);
 	fputc('\n', stream);
 }
 

@@ -23,8 +23,8 @@ struct nli_resources {
 
 /* Release them after a failure too. */
 int nli_resources_read(struct nli_resources *resources, const char *path, struct netloc_error *err);
-/* A host's slots must follow each other. Returns false without memory. */
-bool nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu,
-		       uint32_t rank);
+/* A host's slots must follow each other. */
+int nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu, uint32_t rank,
+		      struct netloc_error *err);
 void nli_resources_write(const struct nli_resources *resources, FILE *stream);
 void nli_resources_release(struct nli_resources *resources);
