@@ -23,48 +23,37 @@ static int keep_xml(struct nli_cluster_host *host, hwloc_topology_t topology,
 }
 
 /* Every object will carry bitmaps as wide as the cluster, so the caches go. */
-static bool load_trimmed(const struct nli_cluster_host *host, hwloc_topology_t topology)
+static int trim(struct nli_cluster_host *host, struct nli_attach_context *context,
+		struct netloc_error *err)
 {
+	hwloc_topology_t topology = context->topology;
+	int rc;
+
 	hwloc_topology_set_cache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
 	hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
 	hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, HWLOC_TYPE_FILTER_KEEP_ALL);
-	if ((host->xml
-		     ? hwloc_topology_set_xmlbuffer(topology, host->xml, (int)strlen(host->xml) + 1)
-		     : hwloc_topology_set_synthetic(topology, "pu:1")) ||
-	    hwloc_topology_load(topology))
-		return false;
-	nli_topology_keep_whole(topology);
-	return true;
-}
-
-static int trim(struct nli_cluster_host *host, const struct nli_export *export, const char *name,
-		struct netloc_error *err)
-{
-	struct nli_attach_context visit = {
-		.ctx = export->ctx, .snapshot = export->snapshot, .host = name, .is_imported = true
-	};
-	int rc;
-
-	if (nli_topology_begin(&visit.topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
-		return nli_fail_memory(err);
-	if (!load_trimmed(host, visit.topology))
-		rc = nli_fail(err, -EBADMSG, "hwloc cannot load the topology of %s", name);
-	else if (nli_attach(&visit, NLI_SCOPE_LOCAL) < 0 ||
-		 !(host->cpus =
-			   hwloc_bitmap_dup(hwloc_topology_get_topology_cpuset(visit.topology))) ||
-		 !(host->nodes =
-			   hwloc_bitmap_dup(hwloc_topology_get_topology_nodeset(visit.topology))))
-		rc = nli_fail_memory(err);
+	if (host->xml)
+		rc = hwloc_topology_set_xmlbuffer(topology, host->xml, (int)strlen(host->xml) + 1);
 	else
-		rc = keep_xml(host, visit.topology, err);
-	hwloc_topology_destroy(visit.topology);
-	return rc;
+		rc = hwloc_topology_set_synthetic(topology, "pu:1");
+	if (rc || hwloc_topology_load(topology))
+		return nli_fail(err, -EBADMSG, "hwloc cannot load the topology of %s",
+				context->host);
+	nli_topology_keep_whole(topology);
+	host->cpus = hwloc_bitmap_dup(hwloc_topology_get_topology_cpuset(topology));
+	host->nodes = hwloc_bitmap_dup(hwloc_topology_get_topology_nodeset(topology));
+	if (!host->cpus || !host->nodes || nli_attach(context, NLI_SCOPE_LOCAL) < 0)
+		return nli_fail_memory(err);
+	return keep_xml(host, topology, err);
 }
 
 int nli_cluster_host_load(struct nli_cluster_host *host, const struct nli_export *export,
 			  const char *name, struct nli_topology_cache *cache,
 			  struct netloc_error *err)
 {
+	struct nli_attach_context context = {
+		.ctx = export->ctx, .snapshot = export->snapshot, .host = name, .is_imported = true
+	};
 	hwloc_topology_t topology = NULL;
 	int rc = nli_host_xml_load(export->topologies, name, cache, &topology, err);
 
@@ -73,7 +62,13 @@ int nli_cluster_host_load(struct nli_cluster_host *host, const struct nli_export
 		hwloc_topology_destroy(topology);
 	}
 	host->is_placeholder = rc == -ENOENT;
-	return rc < 0 && !host->is_placeholder ? rc : trim(host, export, name, err);
+	if (rc < 0 && !host->is_placeholder)
+		return rc;
+	if (nli_topology_begin(&context.topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
+		return nli_fail_memory(err);
+	rc = trim(host, &context, err);
+	hwloc_topology_destroy(context.topology);
+	return rc;
 }
 
 void nli_cluster_host_release(struct nli_cluster_host *host)
@@ -83,92 +78,103 @@ void nli_cluster_host_release(struct nli_cluster_host *host)
 	hwloc_bitmap_free(host->nodes);
 }
 
-bool nli_bitmap_add_shifted(hwloc_bitmap_t sum, hwloc_const_bitmap_t set, unsigned shift)
+void nli_cluster_open(struct nli_cluster_writer *out, const char *element)
 {
-	for (int bit = hwloc_bitmap_first(set); bit >= 0; bit = hwloc_bitmap_next(set, bit))
-		if (hwloc_bitmap_set(sum, (unsigned)bit + shift) < 0)
-			return false;
-	return true;
+	out->failed |= xmlTextWriterStartElement(out->xml, BAD_CAST element) < 0;
 }
 
-bool nli_bitmap_write(xmlTextWriterPtr writer, const char *attribute, hwloc_const_bitmap_t set)
+void nli_cluster_close(struct nli_cluster_writer *out)
+{
+	out->failed |= xmlTextWriterEndElement(out->xml) < 0;
+}
+
+void nli_cluster_set(struct nli_cluster_writer *out, const char *name, const char *value)
+{
+	out->failed |= xmlTextWriterWriteAttribute(out->xml, BAD_CAST name, BAD_CAST value) < 0;
+}
+
+static void add_to_sum(struct nli_cluster_writer *out, hwloc_const_bitmap_t set, unsigned shift)
+{
+	out->failed |= hwloc_bitmap_weight(set) < 0;
+	for (int bit = hwloc_bitmap_first(set); bit >= 0 && !out->failed;
+	     bit = hwloc_bitmap_next(set, bit))
+		out->failed |= hwloc_bitmap_set(out->sum, (unsigned)bit + shift) < 0;
+}
+
+/* The sum is empty afterwards. */
+static void write_sum(struct nli_cluster_writer *out, const char *name)
 {
 	char *text = NULL;
-	bool ok = hwloc_bitmap_asprintf(&text, set) >= 0 &&
-		  xmlTextWriterWriteAttribute(writer, BAD_CAST attribute, BAD_CAST text) >= 0 &&
-		  xmlTextWriterWriteAttribute(writer,
-					      BAD_CAST nli_path("complete_%s", attribute).text,
-					      BAD_CAST text) >= 0;
 
+	out->failed |= hwloc_bitmap_asprintf(&text, out->sum) < 0;
+	if (!out->failed) {
+		nli_cluster_set(out, name, text);
+		nli_cluster_set(out, nli_path("complete_%s", name).text, text);
+	}
 	free(text);
-	return ok;
+	hwloc_bitmap_zero(out->sum);
 }
 
-static bool write_shifted(xmlTextWriterPtr writer, const char *attribute, const char *text,
-			  unsigned shift)
+void nli_cluster_set_bitmaps(struct nli_cluster_writer *out, const struct nli_cluster_host *hosts,
+			     size_t count)
 {
-	hwloc_bitmap_t set = hwloc_bitmap_alloc(), shifted = hwloc_bitmap_alloc();
-	bool ok = set && shifted && !hwloc_bitmap_sscanf(set, text) &&
-		  hwloc_bitmap_weight(set) >= 0 && nli_bitmap_add_shifted(shifted, set, shift) &&
-		  nli_bitmap_write(writer, attribute, shifted);
-
-	hwloc_bitmap_free(set);
-	hwloc_bitmap_free(shifted);
-	return ok;
+	for (size_t i = 0; i < count; i++)
+		add_to_sum(out, hosts[i].cpus, hosts[i].first_cpu);
+	write_sum(out, "cpuset");
+	for (size_t i = 0; i < count; i++)
+		add_to_sum(out, hosts[i].nodes, hosts[i].first_node);
+	write_sum(out, "nodeset");
 }
 
-static bool copy_attributes(const struct nli_cluster_host *host, xmlTextReaderPtr reader,
-			    xmlTextWriterPtr writer)
+static void copy_element(struct nli_cluster_writer *out, const struct nli_cluster_host *host,
+			 xmlTextReaderPtr reader)
 {
 	unsigned index_shift = 0;
-	bool ok = true;
 
-	while (ok && xmlTextReaderMoveToNextAttribute(reader) == 1) {
+	nli_cluster_open(out, (const char *)xmlTextReaderConstName(reader));
+	while (!out->failed && xmlTextReaderMoveToNextAttribute(reader) == 1) {
 		const char *name = (const char *)xmlTextReaderConstName(reader);
 		const char *value = (const char *)xmlTextReaderConstValue(reader);
+		bool is_type = !strcmp(name, "type");
 		uint64_t index;
 
 		/* hwloc writes the type first. */
-		if (!strcmp(name, "type"))
-			index_shift = !strcmp(value, "PU")	   ? host->first_cpu
-				      : !strcmp(value, "NUMANode") ? host->first_node
-								   : 0;
-		if (!strcmp(name, "cpuset") || !strcmp(name, "nodeset"))
-			ok = write_shifted(writer, name, value,
-					   *name == 'c' ? host->first_cpu : host->first_node);
-		else if (!strcmp(name, "os_index") && nli_uint_parse(value, UINT32_MAX, &index))
-			ok = xmlTextWriterWriteAttribute(
-				     writer, BAD_CAST name,
-				     BAD_CAST nli_decimal(index + index_shift).text) >= 0;
-		else if (strcmp(name, "gp_index") != 0 && strcmp(name, "id") != 0 &&
-			 !nli_starts_with(name, "complete_"))
-			ok = xmlTextWriterWriteAttribute(writer, BAD_CAST name, BAD_CAST value) >=
-			     0;
+		if (is_type && !strcmp(value, "PU"))
+			index_shift = host->first_cpu;
+		else if (is_type && !strcmp(value, "NUMANode"))
+			index_shift = host->first_node;
+		if (!strcmp(name, "cpuset") || !strcmp(name, "nodeset")) {
+			out->failed |= hwloc_bitmap_sscanf(out->parsed, value) < 0;
+			add_to_sum(out, out->parsed,
+				   *name == 'c' ? host->first_cpu : host->first_node);
+			write_sum(out, name);
+		} else if (!strcmp(name, "os_index") && nli_uint_parse(value, UINT32_MAX, &index)) {
+			nli_cluster_set(out, name, nli_decimal(index + index_shift).text);
+		} else if (strcmp(name, "gp_index") != 0 && strcmp(name, "id") != 0 &&
+			   !nli_starts_with(name, "complete_")) {
+			nli_cluster_set(out, name, value);
+		}
 	}
-	return ok;
 }
 
 /* The Machine is at depth 1. What follows it, such as distances, names objects by old numbers. */
-bool nli_cluster_host_write(const struct nli_cluster_host *host, xmlTextWriterPtr writer)
+void nli_cluster_host_write(struct nli_cluster_writer *out, const struct nli_cluster_host *host)
 {
 	xmlTextReaderPtr reader =
 		xmlReaderForMemory(host->xml, (int)strlen(host->xml), NULL, NULL, XML_PARSE_NONET);
-	bool ok = reader;
+	bool is_done = false;
 
-	while (ok && (ok = xmlTextReaderRead(reader) == 1)) {
+	while (reader && !is_done && xmlTextReaderRead(reader) == 1) {
 		int type = xmlTextReaderNodeType(reader), depth = xmlTextReaderDepth(reader);
 		bool ends = type == XML_READER_TYPE_END_ELEMENT ||
 			    xmlTextReaderIsEmptyElement(reader) == 1;
 
-		if (depth == 1 && ends)
-			break;
+		is_done = depth == 1 && ends;
 		if (depth > 1 && type == XML_READER_TYPE_ELEMENT)
-			ok = xmlTextWriterStartElement(writer, xmlTextReaderConstName(reader)) >=
-				     0 &&
-			     copy_attributes(host, reader, writer);
-		if (ok && depth > 1 && ends)
-			ok = xmlTextWriterEndElement(writer) >= 0;
+			copy_element(out, host, reader);
+		if (depth > 1 && ends)
+			nli_cluster_close(out);
 	}
+	out->failed |= !is_done;
 	xmlFreeTextReader(reader);
-	return ok;
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* One host's part of a cluster's hwloc XML: its own tree, moved to CPU and NUMA numbers of its own.
- */
+/* One host's part of a cluster's hwloc XML: its own tree, with CPU and NUMA numbers of its own. */
 #pragma once
 
 #include <libxml/xmlwriter.h>
@@ -14,14 +13,24 @@ struct nli_cluster_host {
 	bool is_placeholder; /* the source has no topology for it */
 };
 
+/* It remembers a failure. Unlike nli_xml_writer, it keeps empty values and indents to any depth. */
+struct nli_cluster_writer {
+	xmlTextWriterPtr xml;
+	hwloc_bitmap_t parsed, sum; /* scratch */
+	bool failed;
+};
+
 /* Release it after a failure too. */
 int nli_cluster_host_load(struct nli_cluster_host *host, const struct nli_export *export,
 			  const char *name, struct nli_topology_cache *cache,
 			  struct netloc_error *err);
 void nli_cluster_host_release(struct nli_cluster_host *host);
-/* Write the infos and the objects of its Machine. Returns false after a failure. */
-bool nli_cluster_host_write(const struct nli_cluster_host *host, xmlTextWriterPtr writer);
+/* Write the infos and the objects of its Machine. */
+void nli_cluster_host_write(struct nli_cluster_writer *out, const struct nli_cluster_host *host);
 
-/* Add `set`, moved up by `shift`, to `sum`. */
-bool nli_bitmap_add_shifted(hwloc_bitmap_t sum, hwloc_const_bitmap_t set, unsigned shift);
-bool nli_bitmap_write(xmlTextWriterPtr writer, const char *attribute, hwloc_const_bitmap_t set);
+void nli_cluster_open(struct nli_cluster_writer *out, const char *element);
+void nli_cluster_close(struct nli_cluster_writer *out);
+void nli_cluster_set(struct nli_cluster_writer *out, const char *name, const char *value);
+/* Write an object's cpuset and nodeset, as those of some hosts together. */
+void nli_cluster_set_bitmaps(struct nli_cluster_writer *out, const struct nli_cluster_host *hosts,
+			     size_t count);

@@ -13,144 +13,122 @@
 #define LEVELS_MAX (HOST_KIND - 1)
 
 struct cluster {
-	const struct nli_host_tree *host_tree;
-	struct nli_cluster_host *hosts; /* per seat */
-	xmlTextWriterPtr writer;
-	char *name; /* the last that name_of() gave */
-	bool failed;
+	const struct nli_host_tree *tree;
+	struct nli_cluster_host *hosts; /* as in the tree */
+	struct nli_cluster_writer *out;
 };
 
-static void set(struct cluster *cluster, const char *name, const char *value)
+static void add_info(struct nli_cluster_writer *out, const char *name, unsigned value)
 {
-	cluster->failed |=
-		xmlTextWriterWriteAttribute(cluster->writer, BAD_CAST name, BAD_CAST value) < 0;
+	nli_cluster_open(out, "info");
+	nli_cluster_set(out, "name", name);
+	nli_cluster_set(out, "value", nli_decimal(value).text);
+	nli_cluster_close(out);
 }
 
-static void begin(struct cluster *cluster, const char *element)
+/* With the sets of these hosts, if there are any. */
+static void open_object(const struct cluster *cluster, const char *type,
+			struct nli_host_range hosts)
 {
-	cluster->failed |= xmlTextWriterStartElement(cluster->writer, BAD_CAST element) < 0;
+	nli_cluster_open(cluster->out, "object");
+	nli_cluster_set(cluster->out, "type", type);
+	if (hosts.count)
+		nli_cluster_set_bitmaps(cluster->out, cluster->hosts + hosts.first, hosts.count);
 }
 
-static void end(struct cluster *cluster)
+/* Name an object after a group's switches or, for NLI_NONE, after a host. */
+static void set_name(const struct cluster *cluster, uint32_t group, uint32_t host)
 {
-	cluster->failed |= xmlTextWriterEndElement(cluster->writer) < 0;
-}
+	char *members = NULL;
 
-static void add_info(struct cluster *cluster, const char *name, const char *value)
-{
-	begin(cluster, "info");
-	set(cluster, "name", name);
-	set(cluster, "value", value);
-	end(cluster);
+	if (group != NLI_NONE) {
+		members = nli_group_members(&cluster->tree->groups.all.items[group]);
+		cluster->out->failed |= !members;
+	}
+	nli_cluster_set(cluster->out, "subtype", members ? "Switch" : "Host");
+	nli_cluster_set(cluster->out, "name",
+			members ? members : cluster->tree->seats.items[host].name);
+	free(members);
 }
 
 /* hwloc drops a Group that has the whole machine. A Misc object keeps its name in sight. */
-static void add_label(struct cluster *cluster, const char *subtype, const char *name)
+static void add_label(const struct cluster *cluster, uint32_t group)
 {
-	begin(cluster, "object");
-	set(cluster, "type", "Misc");
-	set(cluster, "subtype", subtype);
-	set(cluster, "name", name);
-	end(cluster);
+	open_object(cluster, "Misc", (struct nli_host_range){ 0 });
+	set_name(cluster, group, 0);
+	nli_cluster_close(cluster->out);
 }
 
-static void begin_object(struct cluster *cluster, const char *type, struct nli_host_range block)
+static void open_group(const struct cluster *cluster, uint32_t group, struct nli_host_range hosts,
+		       unsigned kind)
 {
-	hwloc_bitmap_t cpus = hwloc_bitmap_alloc(), nodes = hwloc_bitmap_alloc();
-	bool ok = cpus && nodes;
-
-	begin(cluster, "object");
-	set(cluster, "type", type);
-	for (const struct nli_cluster_host *host = cluster->hosts + block.first;
-	     ok && block.count--; host++)
-		ok = nli_bitmap_add_shifted(cpus, host->cpus, host->first_cpu) &&
-		     nli_bitmap_add_shifted(nodes, host->nodes, host->first_node);
-	cluster->failed |= !ok || !nli_bitmap_write(cluster->writer, "cpuset", cpus) ||
-			   !nli_bitmap_write(cluster->writer, "nodeset", nodes);
-	hwloc_bitmap_free(cpus);
-	hwloc_bitmap_free(nodes);
+	open_object(cluster, "Group", hosts);
+	set_name(cluster, group, hosts.first);
+	nli_cluster_set(cluster->out, "kind", nli_decimal(kind).text);
+	nli_cluster_set(cluster->out, "dont_merge", "1");
 }
 
-static void begin_group(struct cluster *cluster, struct nli_host_range block, const char *subtype,
-			const char *name, unsigned kind)
+static void add_host(const struct cluster *cluster, uint32_t index)
 {
-	begin_object(cluster, "Group", block);
-	set(cluster, "subtype", subtype);
-	set(cluster, "name", name);
-	set(cluster, "kind", nli_decimal(kind).text);
-	set(cluster, "dont_merge", "1");
-}
+	const struct nli_cluster_host *host = &cluster->hosts[index];
 
-static void add_host(struct cluster *cluster, uint32_t seat)
-{
-	const struct nli_cluster_host *host = &cluster->hosts[seat];
-	const char *name = cluster->host_tree->seats.items[seat].name;
-
-	begin_group(cluster, (struct nli_host_range){ seat, 1 }, "Host", name, HOST_KIND);
-	add_info(cluster, "FirstPU", nli_decimal(host->first_cpu).text);
-	add_info(cluster, "FirstNUMANode", nli_decimal(host->first_node).text);
+	open_group(cluster, NLI_NONE, (struct nli_host_range){ index, 1 }, HOST_KIND);
+	add_info(cluster->out, "FirstPU", host->first_cpu);
+	add_info(cluster->out, "FirstNUMANode", host->first_node);
 	if (host->is_placeholder)
-		add_info(cluster, "Placeholder", "1");
-	cluster->failed |= !nli_cluster_host_write(host, cluster->writer);
-	if (cluster->host_tree->seats.count == 1)
-		add_label(cluster, "Host", name);
-	end(cluster);
-}
-
-static const char *name_of(struct cluster *cluster, uint32_t group)
-{
-	free(cluster->name);
-	cluster->name = nli_group_members(&cluster->host_tree->groups.all.items[group]);
-	cluster->failed |= !cluster->name;
-	return cluster->name ? cluster->name : "";
+		add_info(cluster->out, "Placeholder", 1);
+	nli_cluster_host_write(cluster->out, host);
+	if (cluster->tree->seats.count == 1)
+		add_label(cluster, NLI_NONE);
+	nli_cluster_close(cluster->out);
 }
 
 /* What is inside a group, or for NLI_NONE the tops. */
 /* NOLINTNEXTLINE(misc-no-recursion): a fabric has few tiers. */
-static void add_content(struct cluster *cluster, uint32_t index)
+static void add_content(const struct cluster *cluster, uint32_t group)
 {
-	const struct nli_host_tree *host_tree = cluster->host_tree;
-	const struct nli_group *groups = host_tree->groups.all.items;
+	const struct nli_host_tree *tree = cluster->tree;
+	const struct nli_group *groups = tree->groups.all.items;
 
 	for (uint32_t child = NLI_NONE;
-	     (child = nli_host_tree_next_child(host_tree, index, child)) != NLI_NONE;) {
-		begin_group(cluster, host_tree->blocks[child], "Switch", name_of(cluster, child),
-			    LEVELS_MAX - NLI_MIN(groups[child].level, LEVELS_MAX));
+	     (child = nli_host_tree_next_child(tree, group, child)) != NLI_NONE;) {
+		open_group(cluster, child, tree->blocks[child],
+			   LEVELS_MAX - NLI_MIN(groups[child].level, LEVELS_MAX));
 		add_content(cluster, child);
-		end(cluster);
+		nli_cluster_close(cluster->out);
 	}
-	for (uint32_t i = 0;
-	     index != NLI_NONE && !groups[index].level && i < host_tree->blocks[index].count; i++)
-		add_host(cluster, host_tree->blocks[index].first + i);
+	if (group != NLI_NONE && !groups[group].level)
+		for (uint32_t i = 0; i < tree->blocks[group].count; i++)
+			add_host(cluster, tree->blocks[group].first + i);
 }
 
-static int write_document(struct cluster *cluster, FILE *stream, struct netloc_error *err)
+static int write_document(const struct cluster *cluster, FILE *stream, struct netloc_error *err)
 {
-	uint32_t summit = nli_host_tree_root(cluster->host_tree);
 	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(nli_xml_to_stream, NULL, stream, NULL);
+	struct nli_cluster_writer *out = cluster->out;
+	uint32_t root = nli_host_tree_root(cluster->tree);
 
-	cluster->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
-	if (!cluster->writer) {
+	out->xml = buffer ? xmlNewTextWriter(buffer) : NULL;
+	if (!out->xml) {
 		xmlOutputBufferClose(buffer);
 		return nli_fail_memory(err);
 	}
 	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE topology SYSTEM \"hwloc2.dtd\">\n",
 	      stream);
-	xmlTextWriterSetIndent(cluster->writer, 1);
-	begin(cluster, "topology");
-	set(cluster, "version", "2.0");
-	begin_object(cluster, "Machine",
-		     (struct nli_host_range){ 0, (uint32_t)cluster->host_tree->seats.count });
-	set(cluster, "os_index", "0");
-	set(cluster, "subtype", "Cluster");
-	add_content(cluster, summit);
-	if (summit != NLI_NONE)
-		add_label(cluster, "Switch", name_of(cluster, summit));
-	free(cluster->name);
-	end(cluster);
-	end(cluster);
-	xmlFreeTextWriter(cluster->writer);
-	return cluster->failed ? nli_fail_memory(err) : 0;
+	xmlTextWriterSetIndent(out->xml, 1);
+	nli_cluster_open(out, "topology");
+	nli_cluster_set(out, "version", "2.0");
+	open_object(cluster, "Machine",
+		    (struct nli_host_range){ 0, (uint32_t)cluster->tree->seats.count });
+	nli_cluster_set(out, "os_index", "0");
+	nli_cluster_set(out, "subtype", "Cluster");
+	add_content(cluster, root);
+	if (root != NLI_NONE)
+		add_label(cluster, root);
+	nli_cluster_close(out);
+	nli_cluster_close(out);
+	xmlFreeTextWriter(out->xml);
+	return out->failed ? nli_fail_memory(err) : 0;
 }
 
 static int load_hosts(struct cluster *cluster, const struct nli_export *export,
@@ -160,11 +138,11 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 	unsigned cpus = 0, nodes = 0, placeholders = 0;
 	int rc = 0;
 
-	for (size_t i = 0; i < export->host_tree->seats.count && !rc; i++) {
+	for (size_t i = 0; i < cluster->tree->seats.count && !rc; i++) {
 		struct nli_cluster_host *host = &cluster->hosts[i];
 
-		rc = nli_cluster_host_load(
-			host, export, export->host_tree->seats.items[i].known_name, &cache, err);
+		rc = nli_cluster_host_load(host, export, cluster->tree->seats.items[i].known_name,
+					   &cache, err);
 		if (rc < 0)
 			break;
 		host->first_cpu = cpus;
@@ -189,14 +167,20 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
 	size_t count = export->host_tree->seats.count;
-	struct cluster cluster = { .host_tree = export->host_tree,
-				   .hosts = NLI_NEW(struct nli_cluster_host, count) };
-	int rc = cluster.hosts ? load_hosts(&cluster, export, err) : nli_fail_memory(err);
+	struct nli_cluster_writer out = { .parsed = hwloc_bitmap_alloc(),
+					  .sum = hwloc_bitmap_alloc() };
+	struct cluster cluster = { export->host_tree, NLI_NEW(struct nli_cluster_host, count),
+				   &out };
+	int rc = cluster.hosts && out.parsed && out.sum ? 0 : nli_fail_memory(err);
 
+	if (!rc)
+		rc = load_hosts(&cluster, export, err);
 	if (!rc)
 		rc = write_document(&cluster, stream, err);
 	for (size_t i = 0; cluster.hosts && i < count; i++)
 		nli_cluster_host_release(&cluster.hosts[i]);
 	free(cluster.hosts);
+	hwloc_bitmap_free(out.parsed);
+	hwloc_bitmap_free(out.sum);
 	return rc;
 }
