@@ -4,10 +4,10 @@
  * bandwidth and then among all. Their scores decide. Then the hosts behind the best one's
  * worst node are excluded and the search is repeated, which gets round a bad route or uplink.
  */
-#include "netloc/jobs/choose-hosts.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "netloc/jobs/place.h"
 
 #define CANDIDATES_MAX 32
 #define ROUNDS_MAX 16
@@ -22,11 +22,9 @@ struct search {
 	uint32_t *counts, *host_of; /* of the candidate */
 	bool *is_excluded; /* per host */
 	uint32_t *best_counts;
-	struct nli_score best;
+	struct nli_score best, round_best; /* without hosts until there is one */
 	uint64_t best_slots;
-	bool has_best;
-	struct nli_score round_best;
-	bool has_round_best, has_improved;
+	bool has_improved;
 };
 
 static uint64_t free_slots(const struct search *search, uint32_t group)
@@ -69,12 +67,12 @@ static uint32_t next_child(const struct search *search, uint32_t group, uint64_t
 /* NOLINTNEXTLINE(misc-no-recursion): a fabric has few tiers. */
 static void take_slots(struct search *search, uint32_t group, uint64_t needed)
 {
-	const struct nli_host_tree *tree = search->tree;
+	bool has_hosts = !search->tree->groups.all.items[group].level;
 
-	for (uint32_t host = tree->blocks[group].first;
-	     needed && !tree->groups.all.items[group].level; host++) {
-		search->counts[host] = (uint32_t)NLI_MIN(needed, search->free_before[host + 1] -
-									 search->free_before[host]);
+	for (uint32_t host = search->tree->blocks[group].first; needed && has_hosts; host++) {
+		uint64_t slots = search->free_before[host + 1] - search->free_before[host];
+
+		search->counts[host] = (uint32_t)NLI_MIN(needed, slots);
 		needed -= search->counts[host];
 	}
 	while (needed) {
@@ -104,10 +102,9 @@ static void try_group(struct search *search, uint32_t group)
 	take_slots(search, group, search->job->ranks);
 	assign_ranks(search->job, search->counts, search->host_of);
 	score = nli_score(search->scorer, search->host_of);
-	if (!search->has_round_best || nli_score_compare(&score, &search->round_best, 0) < 0)
+	if (!search->round_best.hosts || nli_score_compare(&score, &search->round_best, 0) < 0)
 		search->round_best = score;
-	search->has_round_best = true;
-	if (search->has_best)
+	if (search->best.hosts)
 		order = nli_score_compare(&score, &search->best, NLI_LONGER_PATH_MARGIN);
 	if (!order)
 		order = NLI_ORDER(score.totals.switch_volume, search->best.totals.switch_volume);
@@ -115,19 +112,17 @@ static void try_group(struct search *search, uint32_t group)
 		memcpy(search->best_counts, search->counts, size);
 		search->best = score;
 		search->best_slots = free_slots(search, group);
-		search->has_best = search->has_improved = true;
+		search->has_improved = true;
 	}
 }
 
 static bool is_smallest_fit(const struct search *search, uint32_t group)
 {
-	const struct nli_job *job = search->job;
-
 	for (uint32_t child = NLI_NONE;
 	     (child = nli_host_tree_next_child(search->tree, group, child)) != NLI_NONE;)
-		if (free_slots(search, child) >= job->ranks)
+		if (free_slots(search, child) >= search->job->ranks)
 			return false;
-	return free_slots(search, group) >= job->ranks;
+	return free_slots(search, group) >= search->job->ranks;
 }
 
 static uint64_t working_mbps(const struct nli_job *job, uint32_t host)
@@ -168,7 +163,7 @@ static void exclude(struct search *search, uint32_t node)
 
 	for (uint32_t host = 0; host < job->host_count; host++)
 		search->is_excluded[host] |= job->hosts[host] == nli_node(job->fabric, node)->host;
-	for (uint32_t group = 0; group < search->tree->groups.all.count; group++)
+	for (uint32_t group = 0; group < tree->groups.all.count; group++)
 		NLI_EACH(member, &tree->groups.all.items[group].switches)
 			if (*member == node)
 				memset(search->is_excluded + tree->blocks[group].first, true,
@@ -186,11 +181,12 @@ static void run_search(struct search *search)
 	usual_mbps = nli_commonest(rates, job->host_count);
 	has_slower = rates[0] < usual_mbps;
 	for (unsigned round = 0, idle = 0; round < ROUNDS_MAX && idle < IDLE_ROUNDS_MAX; round++) {
-		search->has_round_best = search->has_improved = false;
+		search->round_best.hosts = 0;
+		search->has_improved = false;
 		try_hosts(search, usual_mbps);
 		if (has_slower)
 			try_hosts(search, 0);
-		if (!search->has_round_best || search->best.share >= 1)
+		if (!search->round_best.hosts || search->best.share >= 1)
 			break;
 		idle += !search->has_improved && search->best.share > 0;
 		exclude(search, search->round_best.worst_node);

@@ -21,14 +21,6 @@ int nli_hostfile_add(struct nli_hostfile *hosts, const char *expression, uint32_
 	return counts ? rc : nli_fail_memory(err);
 }
 
-static int parse_slots(const char *text, uint64_t *slots, struct netloc_error *err)
-{
-	if (nli_uint_parse(text, NLI_RANKS_MAX, slots) && *slots)
-		return 0;
-	return nli_fail(err, -EINVAL, "slots are a number from 1 to %d, not '%.40s'", NLI_RANKS_MAX,
-			text);
-}
-
 struct reader {
 	struct nli_hostfile *hosts;
 	NLI_ARRAY(uint32_t) ranks; /* of a rankfile's lines, which may come in any order */
@@ -94,7 +86,6 @@ static int add_line(char *line, void *arg, struct netloc_error *err)
 	char *setting = strcasestr(line, "slots"), *colon = strchr(line, ':');
 	struct reader *reader = arg;
 	uint64_t slots = 0;
-	int rc = 0;
 
 	if (!strncasecmp(line, "rank", strlen("rank")) && strspn(line + strlen("rank"), BLANKS))
 		return add_rank(reader, line + strlen("rank"), err);
@@ -108,10 +99,13 @@ static int add_line(char *line, void *arg, struct netloc_error *err)
 		value += strspn(value, BLANKS);
 		value[strcspn(value, BLANKS)] = '\0';
 		*(setting ? setting : colon) = '\0';
-		rc = parse_slots(value, &slots, err);
+		if (!nli_uint_parse(value, NLI_RANKS_MAX, &slots) || !slots)
+			return nli_fail(err, -EINVAL,
+					"slots are a number from 1 to %d, not '%.40s'",
+					NLI_RANKS_MAX, value);
 	}
 	cut_settings(line);
-	return rc < 0 ? rc : nli_hostfile_add(reader->hosts, line, (uint32_t)slots, err);
+	return nli_hostfile_add(reader->hosts, line, (uint32_t)slots, err);
 }
 
 int nli_hostfile_read(struct nli_hostfile *hosts, const char *path, struct netloc_error *err)

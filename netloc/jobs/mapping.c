@@ -43,10 +43,11 @@ static void move(struct search *search, uint32_t vertex, uint32_t terminal)
 }
 
 /* Scotch may put two vertices on one terminal; the second takes the nearest that is free. */
-static void resolve_collisions(struct search *search)
+static void start_from(struct search *search, const uint32_t *map)
 {
 	uint32_t count = search->graph->vertices;
 
+	memmove(search->map, map, count * sizeof(*map));
 	memset(search->vertex_at, 0xff, count * sizeof(*search->vertex_at));
 	for (uint32_t vertex = count; vertex--;)
 		search->vertex_at[search->map[vertex]] = vertex;
@@ -149,12 +150,6 @@ static void descend(struct search *search, uint32_t *best)
 		memcpy(best, search->map, search->graph->vertices * sizeof(*best));
 }
 
-static void restart(struct search *search, const uint32_t *map)
-{
-	memcpy(search->map, map, search->graph->vertices * sizeof(*map));
-	resolve_collisions(search);
-}
-
 /* Each trial keeps the cuts above one level, and makes those below it anew. */
 static void anneal_levels(struct search *search, uint32_t *best)
 {
@@ -165,7 +160,7 @@ static void anneal_levels(struct search *search, uint32_t *best)
 		heaviest = NLI_MAX(heaviest, graph->arcs[i].volume);
 	for (unsigned top = 0; top + 1 < search->target->levels; top++) {
 		search->arcs_seen = 0;
-		restart(search, best);
+		start_from(search, best);
 		for (unsigned level = top; level + 1 < search->target->levels; level++)
 			anneal(search, level, heaviest);
 		descend(search, best);
@@ -177,17 +172,18 @@ static int search_maps(struct search *search, uint32_t *best, struct netloc_erro
 {
 	const struct nli_comm_graph *graph = search->graph;
 	size_t size = graph->first[graph->vertices] + graph->vertices;
-	size_t tries = nli_has_scotch ? NLI_MIN(TRIES_MAX, TRIED_ARCS_MAX / size + 1) : 0;
+	size_t tries = NLI_MIN(TRIES_MAX, TRIED_ARCS_MAX / size + 1);
 
-	for (unsigned seed = 1; seed <= tries; seed++) {
-		int rc = nli_scotch_map(graph, search->target, seed, search->map, err);
+	if (NLI_HAS_SCOTCH)
+		for (unsigned seed = 1; seed <= tries; seed++) {
+			int rc = nli_scotch_map(graph, search->target, seed, search->map, err);
 
-		if (rc < 0)
-			return rc;
-		resolve_collisions(search);
-		descend(search, best);
-	}
-	restart(search, best);
+			if (rc < 0)
+				return rc;
+			start_from(search, search->map);
+			descend(search, best);
+		}
+	start_from(search, best);
 	descend(search, best);
 	if (graph->vertices <= ALL_SWAPS_UP_TO)
 		anneal_levels(search, best);

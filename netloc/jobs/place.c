@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/jobs/choose-hosts.h"
 #include "netloc/jobs/mapping.h"
 
 #define SWAPPED_FLOWS_MAX 400000
@@ -51,41 +50,37 @@ static uint32_t vertices_on(const struct placer *placer, uint32_t host)
 	return placer->vertex_ranks ? ranks == placer->vertex_ranks : ranks;
 }
 
-static int add_terminals(struct placer *placer, uint32_t host, struct netloc_error *err)
-{
-	const struct nli_tree_host *names = &placer->job->tree.seats.items[host];
-	struct nli_core_finder *finder = &placer->job->finder;
-	uint32_t count = vertices_on(placer, host);
-	const struct nli_core *cores = NULL;
-
-	if (placer->mode == NLI_MAP_TO_CORES) {
-		int all = nli_cores_choose(finder, placer->job->fabric, names->known_name, count,
-					   err);
-
-		if (all == -ENOENT)
-			placer->placement->hosts_without_cores++;
-		else if (all < 0)
-			return all;
-		else if ((uint32_t)all < count)
-			placer->placement->overfull_host = names->name;
-		else
-			cores = finder->cores.items;
-	}
-	return nli_target_add(&placer->target, host, cores, count, err);
-}
-
 /* A terminal for each vertex of the present counts. */
 static int build_target(struct placer *placer, struct netloc_error *err)
 {
-	int rc = 0;
+	struct nli_job *job = placer->job;
 
 	nli_target_release(&placer->target);
 	placer->placement->hosts_without_cores = 0;
 	placer->placement->overfull_host = NULL;
-	for (uint32_t host = 0; host < placer->job->host_count && !rc; host++)
-		if (vertices_on(placer, host))
-			rc = add_terminals(placer, host, err);
-	return rc < 0 ? rc : nli_target_finish(&placer->target, placer->job, err);
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		const struct nli_tree_host *names = &job->tree.seats.items[host];
+		uint32_t count = vertices_on(placer, host);
+		const struct nli_core *cores = NULL;
+
+		if (!count)
+			continue;
+		if (placer->mode == NLI_MAP_TO_CORES) {
+			int all = nli_cores_choose(&job->finder, job->fabric, names->known_name,
+						   count, err);
+
+			if (all == -ENOENT)
+				placer->placement->hosts_without_cores++;
+			else if (all < 0)
+				return all;
+			else if ((uint32_t)all < count)
+				placer->placement->overfull_host = names->name;
+			else
+				cores = job->finder.cores.items;
+		}
+		nli_target_add(&placer->target, host, cores, count);
+	}
+	return nli_target_finish(&placer->target, job, err);
 }
 
 /* Whole hosts can change places only if they have equally many ranks, so the odd ones go last. */

@@ -25,3 +25,7 @@ int nli_place(struct nli_placement *placement, struct nli_job *job,
 	      const struct nli_traffic *traffic, enum nli_place_mode mode,
 	      struct netloc_error *err);
 void nli_placement_release(struct nli_placement *placement);
+
+/* Its first step: how many ranks each host gets, and their hosts in fabric order; or -ENOMEM. */
+int nli_choose_slots(const struct nli_job *job, struct nli_scorer *scorer, uint32_t *counts,
+		     uint32_t *host_of);

@@ -16,11 +16,6 @@ struct host_state {
 	size_t first_inflow, inflow_count;
 };
 
-struct inflow {
-	uint32_t from;
-	double volume;
-};
-
 /* A host's port on one rail; or NLI_NONE for a host without any. */
 struct receiver {
 	uint32_t host, port;
@@ -31,7 +26,7 @@ struct nli_scorer {
 	const struct nli_traffic *traffic;
 	struct nli_loads loads;
 	struct host_state *hosts; /* per host */
-	struct inflow *inflows; /* by the host that receives */
+	struct nli_flow *inflows; /* between hosts, by the one that receives */
 	NLI_ARRAY(struct receiver) receivers; /* by leaf */
 	uint32_t *usual_mbps; /* per port */
 	uint32_t *rates; /* scratch, per host */
@@ -91,7 +86,7 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 		.job = job,
 		.traffic = traffic,
 		.hosts = NLI_NEW(struct host_state, job->host_count),
-		.inflows = NLI_NEW(struct inflow, traffic->flows.count),
+		.inflows = NLI_NEW(struct nli_flow, traffic->flows.count),
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
 		.rates = nli_indices_new(job->host_count),
 	};
@@ -140,16 +135,16 @@ static void count_traffic(struct nli_scorer *scorer, const uint32_t *host_of,
 		score->local_pairs += ranks * (ranks - 1);
 	}
 	for (size_t i = 0; i < traffic->flows.count; i++) {
-		struct host_state *from = &hosts[host_of[flows[i].from]],
-				  *to = &hosts[host_of[flows[i].to]];
+		struct nli_flow flow = { host_of[flows[i].from], host_of[flows[i].to],
+					 flows[i].volume };
+		struct host_state *from = &hosts[flow.from], *to = &hosts[flow.to];
 
 		score->local_pairs += from == to;
 		if (from == to)
 			continue;
-		from->sent += flows[i].volume;
-		to->received += flows[i].volume;
-		scorer->inflows[to->first_inflow + to->inflow_count++] =
-			(struct inflow){ host_of[flows[i].from], flows[i].volume };
+		from->sent += flow.volume;
+		to->received += flow.volume;
+		scorer->inflows[to->first_inflow + to->inflow_count++] = flow;
 	}
 }
 
@@ -176,15 +171,15 @@ static void send(struct nli_scorer *scorer, const struct host_state *from,
 static void add_flows_to(struct nli_scorer *scorer, const struct receiver *receiver)
 {
 	const struct host_state *to = &scorer->hosts[receiver->host];
-	const struct inflow *inflows = scorer->inflows + to->first_inflow;
+	const struct nli_flow *inflows = scorer->inflows + to->first_inflow;
 	unsigned rail = nli_port(scorer->job->fabric, receiver->port)->rail;
 
 	for (size_t i = 0; i < to->inflow_count; i++)
 		send(scorer, &scorer->hosts[inflows[i].from], receiver, rail,
 		     (struct nli_load){ inflows[i].volume, 1 });
-	for (uint32_t host = 0;
-	     scorer->traffic->is_all_to_all && to->ranks && host < scorer->job->host_count;
-	     host++) {
+	if (!scorer->traffic->is_all_to_all || !to->ranks)
+		return;
+	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
 		double pairs = (double)scorer->hosts[host].ranks * to->ranks;
 
 		if (host != receiver->host && pairs > 0)
@@ -240,16 +235,7 @@ static void measure_cables(const struct nli_scorer *scorer, struct nli_score *sc
 	}
 }
 
-/* How many hosts it costs to avoid a node. */
-static unsigned count_hosts_at(const struct netloc_fabric *fabric, uint32_t node)
-{
-	unsigned count = 0;
-
-	NLI_EACH_PORT(fabric, node, port)
-		count += nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE;
-	return NLI_MAX(count, 1);
-}
-
+/* Where most flows are lost, for each host that it costs to avoid the node. */
 static uint32_t find_worst_node(const struct nli_scorer *scorer, uint32_t busiest)
 {
 	const struct netloc_fabric *fabric = scorer->job->fabric;
@@ -258,12 +244,15 @@ static uint32_t find_worst_node(const struct nli_scorer *scorer, uint32_t busies
 	double most = 0;
 
 	for (uint32_t i = 0; i < lost->used_count; i++) {
-		double flows =
-			lost->loads[lost->used[i]].flows / count_hosts_at(fabric, lost->used[i]);
+		uint32_t node = lost->used[i], hosts = 0;
+		double flows;
 
+		NLI_EACH_PORT(fabric, node, port)
+			hosts += nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE;
+		flows = lost->loads[node].flows / NLI_MAX(hosts, 1);
 		if (flows > most) {
 			most = flows;
-			worst_node = lost->used[i];
+			worst_node = node;
 		}
 	}
 	return worst_node;

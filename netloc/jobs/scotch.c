@@ -5,30 +5,7 @@
 
 #include "netloc/query/distance.h"
 
-#ifndef HAVE_SCOTCH
-
-const bool nli_has_scotch = false;
-
-static int fail_missing(struct netloc_error *err)
-{
-	return nli_fail(err, -ENOTSUP, "this needs Scotch, which netloc was built without");
-}
-
-int nli_scotch_map(const struct nli_comm_graph *comm, const struct nli_target *target,
-		   unsigned seed, uint32_t *map, struct netloc_error *err)
-{
-	(void)comm, (void)target, (void)seed, (void)map;
-	return fail_missing(err);
-}
-
-int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *hosts, uint32_t count,
-			  FILE *stream, struct netloc_error *err)
-{
-	(void)fabric, (void)hosts, (void)count, (void)stream;
-	return fail_missing(err);
-}
-
-#else
+#ifdef HAVE_SCOTCH
 
 #include <scotch.h>
 
@@ -37,12 +14,19 @@ int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *ho
 /* Cutting the padding out of a tree takes time by the square of what is left. */
 #define CUT_TERMINALS_MAX 8192
 
-const bool nli_has_scotch = true;
-
-/* A graph as Scotch takes it, with a number for each vertex that is the caller's to use. */
+/* A graph as Scotch takes it, with a number for each vertex: at first, its own. */
 struct graph {
 	SCOTCH_Num *first, *ends, *weights, *numbers;
-	SCOTCH_Graph *scotch;
+	SCOTCH_Context context;
+	SCOTCH_Graph plain, bound; /* the second is the first in that context */
+};
+
+enum { RANKS, CABLES, GRAPHS };
+
+/* An architecture may point into what it was made from, so all are released together. */
+struct problem {
+	struct graph graphs[GRAPHS];
+	SCOTCH_Arch arch, padded;
 };
 
 /* Scotch does not say why it fails. */
@@ -51,19 +35,43 @@ static int to_errno(int failed)
 	return failed ? -EIO : 0;
 }
 
+static void problem_init(struct problem *problem)
+{
+	*problem = (struct problem){ 0 };
+	SCOTCH_archInit(&problem->arch);
+	SCOTCH_archInit(&problem->padded);
+	for (struct graph *graph = problem->graphs; graph < problem->graphs + GRAPHS; graph++) {
+		SCOTCH_contextInit(&graph->context);
+		SCOTCH_graphInit(&graph->plain);
+		SCOTCH_graphInit(&graph->bound);
+	}
+}
+
+static void problem_release(struct problem *problem)
+{
+	SCOTCH_archExit(&problem->arch);
+	SCOTCH_archExit(&problem->padded);
+	for (struct graph *graph = problem->graphs; graph < problem->graphs + GRAPHS; graph++) {
+		SCOTCH_graphExit(&graph->bound);
+		SCOTCH_graphExit(&graph->plain);
+		SCOTCH_contextExit(&graph->context);
+		free(graph->first);
+		free(graph->numbers);
+		free(graph->ends);
+		free(graph->weights);
+	}
+}
+
 /* Arcs whose weight rounds to nothing are left out, so both arcs of an edge must round alike. */
 static int graph_build(struct graph *graph, const struct nli_comm_graph *comm, double scale)
 {
 	SCOTCH_Num count = 0;
 
-	graph->scotch = SCOTCH_graphAlloc();
-	if (graph->scotch)
-		SCOTCH_graphInit(graph->scotch);
 	graph->first = NLI_NEW(SCOTCH_Num, comm->vertices + 1);
 	graph->numbers = NLI_NEW(SCOTCH_Num, comm->vertices);
 	graph->ends = NLI_NEW(SCOTCH_Num, comm->first[comm->vertices]);
 	graph->weights = NLI_NEW(SCOTCH_Num, comm->first[comm->vertices]);
-	if (!graph->scotch || !graph->first || !graph->numbers || !graph->ends || !graph->weights)
+	if (!graph->first || !graph->numbers || !graph->ends || !graph->weights)
 		return -ENOMEM;
 	for (uint32_t vertex = 0; vertex < comm->vertices; vertex++) {
 		for (size_t i = comm->first[vertex]; i < comm->first[vertex + 1]; i++) {
@@ -72,75 +80,34 @@ static int graph_build(struct graph *graph, const struct nli_comm_graph *comm, d
 			count += graph->weights[count] > 0;
 		}
 		graph->first[vertex + 1] = count;
+		graph->numbers[vertex] = (SCOTCH_Num)vertex;
 	}
-	return to_errno(SCOTCH_graphBuild(graph->scotch, 0, (SCOTCH_Num)comm->vertices,
+	return to_errno(SCOTCH_graphBuild(&graph->plain, 0, (SCOTCH_Num)comm->vertices,
 					  graph->first, NULL, NULL, NULL, count, graph->ends,
 					  graph->weights));
 }
 
-static void graph_release(struct graph *graph)
+/* To one thread, since on Scotch's own threads the results vary from run to run. */
+static int graph_bind(struct graph *graph)
 {
-	if (graph->scotch)
-		SCOTCH_graphExit(graph->scotch);
-	SCOTCH_memFree(graph->scotch);
-	free(graph->first);
-	free(graph->numbers);
-	free(graph->ends);
-	free(graph->weights);
-}
-
-/* A graph in a context of one thread. On Scotch's own threads, results vary from run to run. */
-struct bound_graph {
-	SCOTCH_Context context;
-	SCOTCH_Graph scotch;
-};
-
-/* A seed of 0 keeps Scotch's own random numbers. Unbind it after a failure too. */
-static int graph_bind(struct bound_graph *bound, const struct graph *graph, unsigned seed)
-{
-	SCOTCH_contextInit(&bound->context);
-	SCOTCH_graphInit(&bound->scotch);
-	if (SCOTCH_contextThreadSpawn(&bound->context, 1, NULL) ||
-	    (seed && SCOTCH_contextRandomClone(&bound->context)))
-		return -EIO;
-	if (seed)
-		SCOTCH_contextRandomSeed(&bound->context, (SCOTCH_Num)seed);
-	return to_errno(SCOTCH_contextBindGraph(&bound->context, graph->scotch, &bound->scotch));
-}
-
-static void graph_unbind(struct bound_graph *bound)
-{
-	SCOTCH_graphExit(&bound->scotch);
-	SCOTCH_contextExit(&bound->context);
+	return to_errno(SCOTCH_contextThreadSpawn(&graph->context, 1, NULL) ||
+			SCOTCH_contextBindGraph(&graph->context, &graph->plain, &graph->bound));
 }
 
 static int map_graph(struct graph *graph, const SCOTCH_Arch *arch, unsigned seed)
 {
-	struct bound_graph bound;
 	SCOTCH_Strat strategy;
 	bool failed;
 
+	if (SCOTCH_contextRandomClone(&graph->context))
+		return -ENOMEM;
+	SCOTCH_contextRandomSeed(&graph->context, (SCOTCH_Num)seed);
 	SCOTCH_stratInit(&strategy);
-	failed = graph_bind(&bound, graph, seed) ||
+	failed = graph_bind(graph) ||
 		 SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATRECURSIVE | SCOTCH_STRATBALANCE,
 					   SCOTCH_archSize(arch), 0) ||
-		 SCOTCH_graphMap(&bound.scotch, arch, &strategy, graph->numbers);
+		 SCOTCH_graphMap(&graph->bound, arch, &strategy, graph->numbers);
 	SCOTCH_stratExit(&strategy);
-	graph_unbind(&bound);
-	return to_errno(failed);
-}
-
-/* The architecture whose terminals are the graph's first `count` vertices. */
-static int decompose(struct graph *graph, uint32_t count, SCOTCH_Arch *arch)
-{
-	struct bound_graph bound;
-	bool failed;
-
-	for (uint32_t i = 0; i < count; i++)
-		graph->numbers[i] = (SCOTCH_Num)i;
-	failed = graph_bind(&bound, graph, 0) ||
-		 SCOTCH_archBuild2(arch, &bound.scotch, (SCOTCH_Num)count, graph->numbers);
-	graph_unbind(&bound);
 	return to_errno(failed);
 }
 
@@ -150,7 +117,6 @@ static int list_cables(struct nli_traffic *cables, struct nli_distances *distanc
 {
 	const struct netloc_fabric *fabric = distances->fabric;
 	uint32_t *vertex_of = distances->depth;
-	int rc = 0;
 
 	nli_distances_from_port(distances,
 				nli_node(fabric, nli_host_main_leaf(fabric, hosts[0]))->first_port);
@@ -159,44 +125,25 @@ static int list_cables(struct nli_traffic *cables, struct nli_distances *distanc
 		vertex_of[distances->queue[i]] = count + i;
 	for (uint32_t i = 0; i < distances->count; i++)
 		NLI_EACH_PORT(fabric, distances->queue[i], port)
-			if (!rc && nli_is_switch(fabric, nli_peer_node(fabric, port)))
-				rc = nli_traffic_add(cables, count + i,
-						     vertex_of[nli_peer_node(fabric, port)], 1);
+			if (nli_is_switch(fabric, nli_peer_node(fabric, port)))
+				nli_traffic_add(cables, count + i,
+						vertex_of[nli_peer_node(fabric, port)], 1);
 	/* By one cable, since no traffic passes through a host. */
-	for (uint32_t i = 0; i < count && !rc; i++) {
+	for (uint32_t i = 0; i < count; i++) {
 		uint32_t leaf = vertex_of[nli_host_leaf(fabric, hosts[i])];
 
 		/* Its first rail is down, and the next is an island of its own. */
 		if (leaf == NLI_NONE)
 			leaf = vertex_of[nli_host_main_leaf(fabric, hosts[i])];
-		rc = nli_traffic_add(cables, i, leaf, 1);
+		nli_traffic_add(cables, i, leaf, 1);
 	}
-	return rc;
+	return cables->rc;
 }
 
-/* An architecture may point into what it was made from. */
-struct architecture {
-	SCOTCH_Arch arch, padded;
-	struct graph cables;
-};
-
-static void architecture_begin(struct architecture *architecture)
-{
-	architecture->cables = (struct graph){ 0 };
-	SCOTCH_archInit(&architecture->arch);
-	SCOTCH_archInit(&architecture->padded);
-}
-
-static void architecture_release(struct architecture *architecture)
-{
-	SCOTCH_archExit(&architecture->arch);
-	SCOTCH_archExit(&architecture->padded);
-	graph_release(&architecture->cables);
-}
-
-static int build_mesh(struct architecture *architecture, const struct netloc_fabric *fabric,
+static int build_mesh(struct problem *problem, const struct netloc_fabric *fabric,
 		      const uint32_t *hosts, uint32_t count)
 {
+	struct graph *graph = &problem->graphs[CABLES];
 	struct nli_traffic cables = { 0 };
 	struct nli_distances distances;
 	struct nli_comm_graph comm = { 0 };
@@ -206,8 +153,9 @@ static int build_mesh(struct architecture *architecture, const struct netloc_fab
 
 	for (size_t i = 0; !failed && i < comm.first[comm.vertices]; i++)
 		comm.arcs[i].volume = 1;
-	failed = failed || graph_build(&architecture->cables, &comm, 1) ||
-		 decompose(&architecture->cables, count, &architecture->arch);
+	failed =
+		failed || graph_build(graph, &comm, 1) || graph_bind(graph) ||
+		SCOTCH_archBuild2(&problem->arch, &graph->bound, (SCOTCH_Num)count, graph->numbers);
 	nli_comm_graph_release(&comm);
 	nli_distances_release(&distances);
 	free(cables.flows.items);
@@ -226,8 +174,7 @@ static bool maps_to_hosts(const struct nli_target *target)
 }
 
 /* `numbers` is scratch, per terminal. */
-static int build_tree(struct architecture *architecture, const struct nli_target *target,
-		      SCOTCH_Num *numbers)
+static int build_tree(struct problem *problem, const struct nli_target *target, SCOTCH_Num *numbers)
 {
 	SCOTCH_Num arities[NLI_TARGET_LEVELS_MAX], costs[NLI_TARGET_LEVELS_MAX], count = 0;
 	SCOTCH_Num levels = (SCOTCH_Num)target->levels;
@@ -237,12 +184,12 @@ static int build_tree(struct architecture *architecture, const struct nli_target
 		costs[level] = (SCOTCH_Num)target->costs[level];
 	}
 	if (!is_padded(target))
-		return to_errno(SCOTCH_archTleaf(&architecture->arch, levels, arities, costs));
+		return to_errno(SCOTCH_archTleaf(&problem->arch, levels, arities, costs));
 	NLI_EACH(terminal, &target->terminals)
 		if (!maps_to_hosts(target) || terminal->host == (uint32_t)count)
 			numbers[count++] = (SCOTCH_Num)terminal->number;
-	return to_errno(SCOTCH_archTleaf(&architecture->padded, levels, arities, costs) ||
-			SCOTCH_archSub(&architecture->arch, &architecture->padded, count, numbers));
+	return to_errno(SCOTCH_archTleaf(&problem->padded, levels, arities, costs) ||
+			SCOTCH_archSub(&problem->arch, &problem->padded, count, numbers));
 }
 
 /* Give each vertex the next terminal of its host, or else the last. */
@@ -267,41 +214,40 @@ int nli_scotch_map(const struct nli_comm_graph *comm, const struct nli_target *t
 		   unsigned seed, uint32_t *map, struct netloc_error *err)
 {
 	uint32_t longest = target->mesh ? NLI_HOPS_MAX : target->distances[0];
-	struct architecture architecture;
-	struct graph graph;
+	struct problem problem;
+	struct graph *graph = &problem.graphs[RANKS];
 	double total = 0;
 	int rc;
 
 	for (size_t i = 0; i < comm->first[comm->vertices]; i++)
 		total += comm->arcs[i].volume;
-	architecture_begin(&architecture);
-	rc = graph_build(&graph, comm, COST_MAX / longest / total);
+	problem_init(&problem);
+	rc = graph_build(graph, comm, COST_MAX / longest / total);
 	if (!rc && target->mesh)
-		rc = build_mesh(&architecture, target->mesh, target->fabric_hosts,
+		rc = build_mesh(&problem, target->mesh, target->fabric_hosts,
 				(uint32_t)target->hosts.count);
 	else if (!rc)
-		rc = build_tree(&architecture, target, graph.numbers);
+		rc = build_tree(&problem, target, graph->numbers);
 	if (!rc)
-		rc = map_graph(&graph, &architecture.arch, seed);
+		rc = map_graph(graph, &problem.arch, seed);
 	for (uint32_t vertex = 0; vertex < comm->vertices && !rc; vertex++)
-		map[vertex] = NLI_MIN((uint32_t)graph.numbers[vertex], comm->vertices - 1);
+		map[vertex] = NLI_MIN((uint32_t)graph->numbers[vertex], comm->vertices - 1);
 	if (!rc && maps_to_hosts(target))
 		rc = assign_terminals(target, map);
-	architecture_release(&architecture);
-	graph_release(&graph);
+	problem_release(&problem);
 	return rc < 0 ? nli_fail(err, rc, "Scotch could not map the ranks") : 0;
 }
 
 int nli_scotch_write_mesh(const struct netloc_fabric *fabric, const uint32_t *hosts, uint32_t count,
 			  FILE *stream, struct netloc_error *err)
 {
-	struct architecture architecture;
+	struct problem problem;
 	bool failed;
 
-	architecture_begin(&architecture);
-	failed = build_mesh(&architecture, fabric, hosts, count) ||
-		 SCOTCH_archSave(&architecture.arch, stream);
-	architecture_release(&architecture);
+	problem_init(&problem);
+	failed = build_mesh(&problem, fabric, hosts, count) ||
+		 SCOTCH_archSave(&problem.arch, stream);
+	problem_release(&problem);
 	return failed ? nli_fail(err, -EIO, "Scotch could not decompose the fabric") : 0;
 }
 

@@ -13,8 +13,8 @@
 #define NETWORK_JUMP 10
 #define NETWORK_GROWTH 2
 
-int nli_target_add(struct nli_target *target, uint32_t job_host, const struct nli_core *cores,
-		   uint32_t count, struct netloc_error *err)
+void nli_target_add(struct nli_target *target, uint32_t job_host, const struct nli_core *cores,
+		    uint32_t count)
 {
 	uint32_t first = (uint32_t)target->terminals.count, host = (uint32_t)target->hosts.count;
 	struct nli_terminal *terminals = NLI_EXTEND(&target->terminals, count);
@@ -23,8 +23,9 @@ int nli_target_add(struct nli_target *target, uint32_t job_host, const struct nl
 		host--;
 	else if (NLI_APPEND(&target->hosts))
 		target->hosts.items[host] = (struct nli_target_host){ job_host, first, 0 };
-	if (!terminals || host == target->hosts.count)
-		return nli_fail_memory(err);
+	target->lacks_memory |= !terminals || host == target->hosts.count;
+	if (target->lacks_memory)
+		return;
 	target->hosts.items[host].count += count;
 	for (uint32_t i = 0; i < count; i++) {
 		struct nli_core numbered = { .number = i, .os_index = i, .port = NLI_NONE };
@@ -32,7 +33,6 @@ int nli_target_add(struct nli_target *target, uint32_t job_host, const struct nl
 		terminals[i].host = host;
 		terminals[i].core = cores ? cores[i] : numbered;
 	}
-	return 0;
 }
 
 /* The highest level at which a terminal parts from the one before it. */
@@ -102,6 +102,8 @@ int nli_target_finish(struct nli_target *target, const struct nli_job *job,
 	uint32_t strides[NLI_TARGET_LEVELS_MAX];
 	struct nli_terminal *terminals = target->terminals.items;
 
+	if (target->lacks_memory)
+		return nli_fail_memory(err);
 	for (size_t i = 1; i < target->terminals.count; i++) {
 		unsigned level = split_level(target, &job->tree, i);
 

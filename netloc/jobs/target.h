@@ -29,6 +29,7 @@ struct nli_terminal {
 struct nli_target {
 	NLI_ARRAY(struct nli_target_host) hosts;
 	NLI_ARRAY(struct nli_terminal) terminals;
+	bool lacks_memory; /* which nli_target_finish() reports */
 	unsigned levels; /* that branch, from the top */
 	uint32_t arities[NLI_TARGET_LEVELS_MAX];
 	uint32_t costs[NLI_TARGET_LEVELS_MAX];
@@ -43,8 +44,8 @@ struct nli_target {
 };
 
 /* Add terminals, by host and then by core. Without `cores`, they are numbered from 0. */
-int nli_target_add(struct nli_target *target, uint32_t job_host, const struct nli_core *cores,
-		   uint32_t count, struct netloc_error *err);
+void nli_target_add(struct nli_target *target, uint32_t job_host, const struct nli_core *cores,
+		    uint32_t count);
 /* Number the terminals. Returns -E2BIG if the padded tree is vast. */
 int nli_target_finish(struct nli_target *target, const struct nli_job *job,
 		      struct netloc_error *err);

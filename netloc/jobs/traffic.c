@@ -2,8 +2,18 @@
 #include "netloc/jobs/traffic.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/jobs/hostfile.h"
+#include "netloc/util/input.h"
+#include "netloc/util/text.h"
+
+#define COLUMNS_MAX 16384
+#define FLOWS_MAX 20000000
+/* Sums of this many flows stay finite. */
+#define VOLUME_MAX 1e100
+/* With a spreadsheet's quotes, and the two bytes of a no-break space. */
+#define SEPARATORS " \t,;\"\xc2\xa0"
 
 const char *const nli_pattern_names[] = { "ring", "all-to-all", "bisection", "halo", NULL };
 
@@ -38,53 +48,46 @@ struct nli_grid nli_grid_cubic(uint32_t ranks)
 	return best;
 }
 
-int nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume)
+void nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume)
 {
-	struct nli_flow *flow;
-
 	if (from == to || volume <= 0)
-		return 0;
-	flow = NLI_APPEND(&traffic->flows);
-	if (!flow)
-		return -ENOMEM;
-	*flow = (struct nli_flow){ from, to, volume };
-	return 0;
+		return;
+	if (NLI_APPEND(&traffic->flows))
+		traffic->flows.items[traffic->flows.count - 1] =
+			(struct nli_flow){ from, to, volume };
+	else
+		traffic->rc = -ENOMEM;
 }
 
-static int add_exchange(struct nli_traffic *traffic, uint32_t a, uint32_t b)
+static void add_exchange(struct nli_traffic *traffic, uint32_t a, uint32_t b)
 {
-	int rc = nli_traffic_add(traffic, a, b, 1);
-
-	return rc < 0 ? rc : nli_traffic_add(traffic, b, a, 1);
+	nli_traffic_add(traffic, a, b, 1);
+	nli_traffic_add(traffic, b, a, 1);
 }
 
 /* The last dimension varies fastest, as in MPI_Cart_create(). */
-static int add_halo(struct nli_traffic *traffic, uint32_t rank, const struct nli_grid *grid)
+static void add_halo(struct nli_traffic *traffic, uint32_t rank, const struct nli_grid *grid)
 {
 	uint32_t stride = 1;
 
 	for (unsigned i = grid->dimensions; i--; stride *= grid->sizes[i])
-		if (rank / stride % grid->sizes[i] + 1 < grid->sizes[i] &&
-		    add_exchange(traffic, rank, rank + stride) < 0)
-			return -ENOMEM;
-	return 0;
+		if (rank / stride % grid->sizes[i] + 1 < grid->sizes[i])
+			add_exchange(traffic, rank, rank + stride);
 }
 
 int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, uint32_t ranks,
 			 const struct nli_grid *grid)
 {
-	int rc = 0;
-
 	traffic->ranks = ranks;
 	traffic->is_all_to_all = pattern == NLI_ALL_TO_ALL;
-	for (uint32_t rank = 0; rank < ranks && !rc; rank++)
+	for (uint32_t rank = 0; rank < ranks && !traffic->rc; rank++)
 		if (pattern == NLI_RING)
-			rc = nli_traffic_add(traffic, rank, (rank + 1) % ranks, 1);
+			nli_traffic_add(traffic, rank, (rank + 1) % ranks, 1);
 		else if (pattern == NLI_BISECTION && rank < ranks / 2)
-			rc = add_exchange(traffic, rank, rank + ranks / 2);
+			add_exchange(traffic, rank, rank + ranks / 2);
 		else if (pattern == NLI_HALO)
-			rc = add_halo(traffic, rank, grid);
-	return rc;
+			add_halo(traffic, rank, grid);
+	return traffic->rc;
 }
 
 static int compare_arcs(const void *a, const void *b, void *unused)
@@ -92,7 +95,7 @@ static int compare_arcs(const void *a, const void *b, void *unused)
 	const struct nli_flow *x = a, *y = b;
 
 	(void)unused;
-	return x->from != y->from ? NLI_ORDER(x->from, y->from) : NLI_ORDER(x->to, y->to);
+	return NLI_ORDER_2(x->from, y->from, x->to, y->to);
 }
 
 int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
@@ -131,4 +134,101 @@ void nli_comm_graph_release(struct nli_comm_graph *graph)
 {
 	free(graph->first);
 	free(graph->arcs);
+}
+
+/* A matrix's lines may be too long to take whole, so it is read word by word. */
+struct reader {
+	struct nli_traffic *traffic;
+	char word[64];
+	size_t length;
+	uint32_t row, column;
+	bool is_in_comment;
+};
+
+static int end_word(struct reader *reader, struct netloc_error *err)
+{
+	struct nli_traffic *traffic = reader->traffic;
+	char *word = reader->word, *end = word + 1;
+	double volume;
+
+	if (!reader->length)
+		return 0;
+	word[reader->length] = '\0';
+	volume = reader->length == 1 && *word == '0' ? 0 : strtod(word, &end);
+	reader->length = 0;
+	if (*end || !(volume >= 0 && volume <= VOLUME_MAX))
+		return nli_fail(err, -EBADMSG, "row %u, column %u: '%s' is no number from 0 up",
+				reader->row + 1, reader->column + 1, word);
+	if (reader->column == COLUMNS_MAX || traffic->flows.count == FLOWS_MAX)
+		return nli_fail(err, -EFBIG,
+				"a matrix has at most %d ranks, and %d entries that are not 0",
+				COLUMNS_MAX, FLOWS_MAX);
+	nli_traffic_add(traffic, reader->row, reader->column++, volume);
+	return traffic->rc < 0 ? nli_fail_memory(err) : 0;
+}
+
+static int end_row(struct reader *reader, struct netloc_error *err)
+{
+	struct nli_traffic *traffic = reader->traffic;
+	int rc = end_word(reader, err);
+
+	reader->is_in_comment = false;
+	if (rc < 0 || !reader->column)
+		return rc;
+	if (!reader->row)
+		traffic->ranks = reader->column;
+	if (reader->column != traffic->ranks)
+		return nli_fail(err, -EBADMSG,
+				"the matrix is ragged: row %u has %s, and row 1 has %u",
+				reader->row + 1, nli_counted(reader->column, "number").text,
+				traffic->ranks);
+	if (reader->row == traffic->ranks)
+		return nli_fail(err, -EBADMSG,
+				"the matrix is not square: it has more rows than its %s",
+				nli_counted(traffic->ranks, "column").text);
+	reader->row++;
+	reader->column = 0;
+	return 0;
+}
+
+static int read_char(struct reader *reader, char c, struct netloc_error *err)
+{
+	if (!c)
+		return nli_fail(err, -EBADMSG, "it is not text; if it is UTF-16, save it as UTF-8");
+	if (c == '\n' || c == '\r')
+		return end_row(reader, err);
+	reader->is_in_comment |= c == '#';
+	if (reader->is_in_comment || ((c < '0' || c > '9') && strchr(SEPARATORS, c)))
+		return end_word(reader, err);
+	if (reader->length + 1 == sizeof(reader->word))
+		return nli_fail(err, -EBADMSG, "row %u, column %u is too long for a number",
+				reader->row + 1, reader->column + 1);
+	reader->word[reader->length++] = c;
+	return 0;
+}
+
+int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err)
+{
+	struct reader reader = { .traffic = traffic };
+	struct netloc_error cause;
+	struct nli_input input;
+	int count = nli_input_open(&input, path, err), rc = 0;
+	const char *bytes;
+
+	if (!count)
+		nli_input_skip_blanks(&input);
+	while (count >= 0 && !rc && (count = nli_input_chunk(&input, &bytes, err)) > 0)
+		for (int i = 0; i < count && !rc; i++)
+			rc = read_char(&reader, bytes[i], &cause);
+	nli_input_close(&input);
+	if (count < 0)
+		return count;
+	if (!rc)
+		rc = end_row(&reader, &cause);
+	if (!rc && !reader.row)
+		rc = nli_fail(&cause, -ENODATA, "it has no number");
+	if (!rc && reader.row < traffic->ranks)
+		rc = nli_fail(&cause, -EBADMSG, "the matrix is not square: it has %s of %u numbers",
+			      nli_counted(reader.row, "row").text, traffic->ranks);
+	return rc < 0 ? nli_fail(err, rc, "%s: %s", input.name, cause.text) : 0;
 }

@@ -24,6 +24,7 @@ struct nli_traffic {
 	uint32_t ranks;
 	bool is_all_to_all; /* with a volume of 1, and no list of flows */
 	NLI_ARRAY(struct nli_flow) flows;
+	int rc; /* -ENOMEM once a flow could not be added */
 };
 
 /* "16x16x4". Returns how many ranks that is, or 0 for bad text. */
@@ -36,8 +37,8 @@ int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, 
 			 const struct nli_grid *grid);
 /* A square matrix, whose row i has what rank i sends. */
 int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err);
-/* It leaves out what is nothing, or goes nowhere. Returns 0 or -ENOMEM. */
-int nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume);
+/* It leaves out what is nothing, or goes nowhere. */
+void nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, double volume);
 
 struct nli_comm_graph {
 	uint32_t vertices;

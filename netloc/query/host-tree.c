@@ -8,29 +8,23 @@
 #include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
 
-static size_t main_fabric(const struct netloc_snapshot *snapshot, const char *name)
+/* The position of a host's main fabric. `host` gets its index there. */
+static size_t main_fabric(const struct netloc_snapshot *snapshot, const char *name, uint32_t *host)
 {
 	uint64_t highest = 0;
 	size_t best = 0;
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-		uint64_t rank = nli_host_rank(fabric, nli_match_host(fabric, name));
+		uint32_t match = nli_match_host(snapshot->fabrics.items[i], name);
+		uint64_t rank = nli_host_rank(snapshot->fabrics.items[i], match);
 
-		if (rank > highest) {
+		if (!i || rank > highest) {
 			highest = rank;
 			best = i;
+			*host = match;
 		}
 	}
 	return best;
-}
-
-static uint32_t group_on(const struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
-			 size_t fabric, const char *name)
-{
-	uint32_t host = nli_match_host(snapshot->fabrics.items[fabric], name);
-
-	return tree->groups.of_hosts.items[fabric][host];
 }
 
 /*
@@ -46,16 +40,15 @@ static uint32_t find_group(const struct nli_host_tree *tree, const struct netloc
 
 	NLI_EACH_PORT(fabric, leaf, port) {
 		uint32_t neighbour = nli_node(fabric, nli_peer_node(fabric, port))->host;
-		const char *name = nli_host_name(fabric, neighbour);
 		size_t other;
 
 		if (!nli_host(fabric, neighbour)->named || neighbour == host)
 			continue;
 		neighbours++;
-		other = main_fabric(snapshot, name);
+		other = main_fabric(snapshot, nli_host_name(fabric, neighbour), &neighbour);
 		if (other < own &&
 		    nli_fabric_rank(snapshot->fabrics.items[other]) == nli_fabric_rank(fabric))
-			votes[count++] = group_on(tree, snapshot, other, name);
+			votes[count++] = tree->groups.of_hosts.items[other][neighbour];
 	}
 	if (2 * count > neighbours)
 		return nli_commonest(votes, count);
@@ -66,8 +59,8 @@ static uint32_t find_group(const struct nli_host_tree *tree, const struct netloc
 static int add_host(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
 		    const char *name, const char *spelling, struct netloc_error *err)
 {
-	size_t own = main_fabric(snapshot, name);
-	uint32_t index = nli_match_host(snapshot->fabrics.items[own], name);
+	uint32_t index = NLI_NONE;
+	size_t own = main_fabric(snapshot, name, &index);
 	struct nli_tree_host *host = NLI_APPEND(&tree->seats);
 
 	if (!host)

@@ -43,10 +43,9 @@ static int write_text(const void *export, FILE *stream, struct netloc_error *err
 static int write_xml(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct nli_export *export = arg;
+	const struct nli_hwloc_dir *named = *export->hwloc_dir->spelling ? export->hwloc_dir : NULL;
 
-	return nli_xml_write_with(export->fabric,
-				  *export->hwloc_dir->spelling ? export->hwloc_dir : NULL, stream,
-				  err);
+	return nli_xml_write_with(export->fabric, named, stream, err);
 }
 
 static int write_json(const void *export, FILE *stream, struct netloc_error *err)
@@ -106,13 +105,12 @@ static enum status extract_dats(struct cli *cli)
 	struct conversion conversion = { cli, { named, hwloc_dir.text }, 0, false };
 	struct netloc_error err;
 
-	if (need_directory(output) || (*named && need_directory(hwloc_dir.text)) ||
-	    (*named && cli_check(nli_ctx_set(&cli->ctx, NLI_OPTION_HWLOC_DIR, hwloc_dir.text,
-					     NLI_FROM_CALLER, &err),
-				 &err)) ||
-	    cli_check(nli_directory_each(cli->operands[0], ".txt", extract_file, &conversion, &err),
-		      &err))
+	if (need_directory(output) || (*named && need_directory(hwloc_dir.text)))
 		return STATUS_FAILED;
+	if ((*named && nli_ctx_set(&cli->ctx, NLI_OPTION_HWLOC_DIR, hwloc_dir.text, NLI_FROM_CALLER,
+				   &err) < 0) ||
+	    nli_directory_each(cli->operands[0], ".txt", extract_file, &conversion, &err) < 0)
+		return cli_fail("%s", err.text);
 	if (!conversion.found)
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"%s has no " RAW_PREFIX "*.txt, so nothing is written%s", cli->operands[0],
@@ -124,11 +122,10 @@ static enum status extract_dats(struct cli *cli)
 static bool is_superseded(const char *path, const char *stem)
 {
 	bool is_xml = nli_ends_with(path, NLI_XML_SUFFIX);
+	const char *suffix = is_xml ? NLI_TEXT_SUFFIX : NLI_XML_SUFFIX;
 	struct stat own, other;
 
-	if (stat(path, &own) < 0 ||
-	    stat(nli_path("%s%s", stem, is_xml ? NLI_TEXT_SUFFIX : NLI_XML_SUFFIX).text, &other) <
-		    0)
+	if (stat(path, &own) < 0 || stat(nli_path("%s%s", stem, suffix).text, &other) < 0)
 		return false;
 	return is_xml ? other.st_mtime > own.st_mtime : other.st_mtime >= own.st_mtime;
 }

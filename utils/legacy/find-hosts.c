@@ -8,7 +8,6 @@
 #include "netloc/hwloc/host-xml-collect.h"
 #include "netloc/hwloc/host-xml.h"
 #include "netloc/util/log.h"
-#include "utils/legacy/resources.h"
 
 #define USAGE                                                                                          \
 	"Usage: netloc_mpi_find_hosts FILE\n"                                                          \
@@ -61,29 +60,41 @@ static struct place find_place(int rank)
 static int compare_places(const void *a, const void *b)
 {
 	const struct place *x = a, *y = b;
-	int order = NLI_ORDER(x->first_rank, y->first_rank);
 
-	return order ? order : NLI_ORDER(x->rank, y->rank);
+	return NLI_ORDER_2(x->first_rank, y->first_rank, x->rank, y->rank);
 }
 
-static int write_resources(struct place *places, size_t count, const char *path,
+static bool is_last_of_host(const struct place *place, const struct place *end)
+{
+	return place + 1 == end || strcmp(place->host, place[1].host) != 0;
+}
+
+/* resources.h has the format. */
+static int write_resources(const struct place *places, const struct place *end, const char *path,
 			   struct netloc_error *err)
 {
-	struct nli_resources resources = { 0 };
-	FILE *stream;
-	int rc = 0;
+	FILE *stream = fopen(path, "we");
+	size_t hosts = 0;
+	bool failed;
 
-	qsort(places, count, sizeof(*places), compare_places);
-	for (size_t i = 0; i < count && !rc; i++)
-		rc = nli_resources_add(&resources, places[i].host, places[i].pu, places[i].rank,
-				       err);
-	stream = rc < 0 ? NULL : fopen(path, "we");
-	if (stream)
-		nli_resources_write(&resources, stream);
-	if (!rc && (!stream || (ferror(stream) | fclose(stream))))
-		rc = nli_fail_errno(err, "write", path);
-	nli_resources_release(&resources);
-	return rc;
+	if (!stream)
+		return nli_fail_errno(err, "write", path);
+	for (const struct place *place = places; place < end; place++)
+		hosts += is_last_of_host(place, end);
+	fprintf(stream, "%zu", hosts);
+	for (const struct place *place = places; place < end; place++)
+		if (is_last_of_host(place, end))
+			fprintf(stream, " %s", place->host);
+	for (const struct place *place = places, *first = places; place < end; place++)
+		if (is_last_of_host(place, end)) {
+			fprintf(stream, " %td", place + 1 - first);
+			first = place + 1;
+		}
+	for (const struct place *place = places; place < end; place++)
+		fprintf(stream, " %u %u", place->pu, place->rank);
+	fputc('\n', stream);
+	failed = ferror(stream);
+	return fclose(stream) || failed ? nli_fail_errno(err, "write", path) : 0;
 }
 
 static int gather_places(const struct place *own, const char *path)
@@ -97,8 +108,10 @@ static int gather_places(const struct place *own, const char *path)
 	if (!own->rank && !places)
 		return MPI_Abort(MPI_COMM_WORLD, report(&(struct netloc_error){ "out of memory" }));
 	MPI_Gather(own, sizeof(*own), MPI_BYTE, places, sizeof(*own), MPI_BYTE, 0, MPI_COMM_WORLD);
-	if (places)
-		rc = write_resources(places, (size_t)count, path, &err);
+	if (places) {
+		qsort(places, (size_t)count, sizeof(*places), compare_places);
+		rc = write_resources(places, places + count, path, &err);
+	}
 	free(places);
 	return rc < 0 ? report(&err) : 0;
 }

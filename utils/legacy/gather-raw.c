@@ -21,7 +21,6 @@ struct gathering {
 	struct discovery discovery;
 	struct nli_local_ports ports; /* each with the prefix that names its files */
 	struct nli_path raw, hwloc_dir;
-	bool has_host_xml;
 };
 
 /* "[SUBNET:]DEVICE:N". Returns where the device begins, or NULL. */
@@ -190,8 +189,18 @@ static enum status gather_all(struct gathering *gathering)
 	struct cli *cli = gathering->cli;
 	enum status worst = STATUS_OK;
 	struct netloc_error err;
+	bool has_host_xml = false;
 	size_t subnets = 0;
 
+	if (!cli->open_options.scan.dry_run) {
+		if (nli_directory_make(gathering->raw.text, &err) < 0)
+			return cli_fail("%s", err.text);
+		/* The fabric is worth having without this host's topology. */
+		has_host_xml =
+			!nli_host_xml_collect(&cli->ctx, gathering->hwloc_dir.text, false, &err);
+		if (!has_host_xml)
+			nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", err.text);
+	}
 	NLI_EACH(port, &gathering->ports.all) {
 		const struct nli_local_port *first = gathering->ports.all.items;
 		enum status status;
@@ -203,7 +212,7 @@ static enum status gather_all(struct gathering *gathering)
 		worst = NLI_MAX(worst, status);
 	}
 	if (worst || cli->subnets.count || cli->source.snapshot.fabrics.count < subnets ||
-	    !gathering->has_host_xml)
+	    !has_host_xml)
 		return worst;
 	if (nli_host_xml_add_files(&cli->source.hosts, &cli->ctx, gathering->hwloc_dir.text,
 				   &(struct nli_builders){ 0 }, &err) < 0 ||
@@ -239,20 +248,6 @@ static enum status apply_flags(struct gathering *gathering)
 	return STATUS_OK;
 }
 
-/* The fabric is worth having without this host's topology. */
-static enum status make_directories(struct gathering *gathering)
-{
-	struct netloc_error err;
-
-	if (nli_directory_make(gathering->raw.text, &err) < 0)
-		return cli_fail("%s", err.text);
-	gathering->has_host_xml =
-		!nli_host_xml_collect(&gathering->cli->ctx, gathering->hwloc_dir.text, false, &err);
-	if (!gathering->has_host_xml)
-		nli_log(&gathering->cli->ctx, NLI_LOG_WARNING, "%s", err.text);
-	return STATUS_OK;
-}
-
 static enum status run(struct cli *cli)
 {
 	struct gathering gathering = { .cli = cli };
@@ -262,9 +257,7 @@ static enum status run(struct cli *cli)
 	signal(SIGCHLD, SIG_DFL);
 	if (!chosen)
 		chosen = choose_ports(&gathering.discovery, &gathering.ports);
-	if (chosen < STATUS_FAILED && !cli->open_options.scan.dry_run)
-		status = make_directories(&gathering);
-	if (chosen < STATUS_FAILED && !status)
+	if (chosen < STATUS_FAILED)
 		status = gather_all(&gathering);
 	free(gathering.ports.all.items);
 	return NLI_MAX(chosen, status);

@@ -10,10 +10,6 @@
 
 #define HIDDEN "/.gathering"
 
-struct description {
-	char text[64];
-};
-
 static const struct {
 	const char *code, *name;
 } kinds[NLI_KINDS] = {
@@ -25,11 +21,11 @@ static const struct {
 };
 
 /* The stock programs print ASCII alone, and drop the last of the 64 bytes. */
-static struct description describe(const struct netloc_fabric *fabric, uint32_t node)
+static struct nli_label describe(const struct netloc_fabric *fabric, uint32_t node)
 {
-	struct description description;
+	struct nli_label description;
 
-	snprintf(description.text, sizeof(description.text), "%s",
+	snprintf(description.text, sizeof(description.text), "%.63s",
 		 nli_string(fabric, nli_node(fabric, node)->description));
 	for (char *c = description.text; *c; c++)
 		if (*c & 0x80)
@@ -67,14 +63,6 @@ static void write_port(const struct netloc_fabric *fabric, const struct nli_port
 	write_end(fabric, peer, stream);
 	fprintf(stream, " ( '%s' - '%s' )\n", describe(fabric, port->node).text,
 		describe(fabric, peer->node).text);
-}
-
-/* As `ibnetdiscover -p`. */
-static void write_ports(const struct netloc_fabric *fabric, FILE *stream)
-{
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
-		if (nli_port(fabric, i)->number && nli_port(fabric, i)->known)
-			write_port(fabric, nli_port(fabric, i), stream);
 }
 
 static void write_owner(const struct netloc_fabric *fabric, unsigned lid, FILE *stream)
@@ -178,21 +166,22 @@ enum status raw_files_begin_tables(const struct raw_files *files)
 	return make_directory(tables_in(files, HIDDEN).text);
 }
 
-/* A switch's table, or the ports for NLI_NONE. */
+/* A switch's table or, for NLI_NONE, the ports as `ibnetdiscover -p` prints them. */
 static enum status write_file(const char *path, const struct netloc_fabric *fabric, uint32_t node)
 {
 	FILE *stream = fopen(path, "we");
-	bool failed = !stream;
+	bool failed;
 
-	if (stream) {
-		if (node == NLI_NONE)
-			write_ports(fabric, stream);
-		else
-			write_table(fabric, node, stream);
-		failed = ferror(stream);
-		failed |= fclose(stream) != 0;
-	}
-	return failed ? cli_fail("cannot write %s: %m", path) : STATUS_OK;
+	if (!stream)
+		return cli_fail("cannot write %s: %m", path);
+	if (node != NLI_NONE)
+		write_table(fabric, node, stream);
+	else
+		for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
+			if (nli_port(fabric, i)->number && nli_port(fabric, i)->known)
+				write_port(fabric, nli_port(fabric, i), stream);
+	failed = ferror(stream);
+	return fclose(stream) || failed ? cli_fail("cannot write %s: %m", path) : STATUS_OK;
 }
 
 enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *fabric)

@@ -21,24 +21,6 @@ static size_t guess_thread_count(const struct nli_resources *resources)
 	return count;
 }
 
-/* Give the threads that were found last to each host before `end` that has none yet. */
-static int add_threads(struct machine *machine, uint32_t end, struct netloc_error *err)
-{
-	const struct nli_core *threads = machine->job.finder.cores.items;
-	size_t count = machine->job.finder.cores.count;
-	int rc = 0;
-
-	if (!threads)
-		count = guess_thread_count(&machine->resources);
-	for (uint32_t host = (uint32_t)machine->target.hosts.count; host < end && !rc; host++) {
-		if (machine->target.terminals.count + count > THREADS_MAX)
-			return nli_fail(err, -E2BIG, "the hosts have more than %d threads",
-					THREADS_MAX);
-		rc = nli_target_add(&machine->target, host, threads, (uint32_t)count, err);
-	}
-	return rc;
-}
-
 static void warn_of_missing_xml(const struct nli_job *job, const struct netloc_ctx *ctx,
 				const char *example, uint32_t count)
 {
@@ -58,25 +40,29 @@ static int build_target(struct machine *machine, const struct netloc_ctx *ctx,
 			struct netloc_error *err)
 {
 	struct nli_job *job = &machine->job;
-	const char *example = NULL;
-	uint32_t missing = 0;
+	uint32_t added = 0, missing = 0, example = NLI_NONE;
 
 	for (uint32_t host = 0; host < job->host_count; host++) {
-		int rc =
-			nli_threads_list(&job->finder, job->tree.seats.items[host].known_name, err);
+		const char *name = job->tree.seats.items[host].known_name;
+		int rc = nli_threads_list(&job->finder, name, err);
+		size_t count = job->finder.cores.count;
 
-		if (rc == -ENOENT) {
-			example = example ? example : job->tree.seats.items[host].name;
-			missing++;
-			rc = 0;
-		}
-		if (!rc && (job->finder.cores.count || host + 1 == job->host_count))
-			rc = add_threads(machine, host + 1, err);
-		if (rc < 0)
+		if (rc < 0 && rc != -ENOENT)
 			return rc;
+		if (rc < 0 && !missing++)
+			example = host;
+		if (missing == job->host_count)
+			count = guess_thread_count(&machine->resources);
+		for (; count && added <= host; added++) {
+			if (machine->target.terminals.count + count > THREADS_MAX)
+				return nli_fail(err, -E2BIG, "the hosts have more than %d threads",
+						THREADS_MAX);
+			nli_target_add(&machine->target, added, job->finder.cores.items,
+				       (uint32_t)count);
+		}
 	}
 	if (missing)
-		warn_of_missing_xml(job, ctx, example, missing);
+		warn_of_missing_xml(job, ctx, job->tree.seats.items[example].name, missing);
 	return nli_target_finish(&machine->target, job, err);
 }
 
@@ -169,9 +155,8 @@ static int compare_ranks(const void *a, const void *b, void *arg)
 	const struct nli_slot *slots = machine->resources.slots.items;
 	uint32_t i = machine->slot_at[machine->terminals[*(const uint32_t *)a]];
 	uint32_t j = machine->slot_at[machine->terminals[*(const uint32_t *)b]];
-	int order = NLI_ORDER(slots[i].rank, slots[j].rank);
 
-	return order ? order : NLI_ORDER(i, j);
+	return NLI_ORDER_2(slots[i].rank, slots[j].rank, i, j);
 }
 
 int machine_map(struct machine *machine, const struct nli_traffic *traffic,
@@ -179,7 +164,7 @@ int machine_map(struct machine *machine, const struct nli_traffic *traffic,
 {
 	uint32_t count = (uint32_t)machine->resources.slots.count, *map;
 	struct nli_target slots = { 0 };
-	int rc = 0;
+	int rc;
 
 	/* A slot to spare is a rank without traffic. */
 	if (traffic->ranks > count)
@@ -193,12 +178,11 @@ int machine_map(struct machine *machine, const struct nli_traffic *traffic,
 			&machine->target.terminals.items[machine->terminals[i]];
 
 		map[i] = i;
-		rc = rc < 0 ? rc : nli_target_add(&slots, own->host, &own->core, 1, err);
+		nli_target_add(&slots, own->host, &own->core, 1);
 	}
 	/* The ranks start where the resources have them, so that the result is no worse. */
 	nli_sort(map, count, sizeof(*map), compare_ranks, machine);
-	if (!rc)
-		rc = nli_target_finish(&slots, &machine->job, err);
+	rc = nli_target_finish(&slots, &machine->job, err);
 	if (!rc)
 		rc = nli_map_improve(&slots, &machine->job, traffic, NULL, map, err);
 	for (uint32_t i = 0; i < count; i++)

@@ -18,87 +18,64 @@ struct mapping {
 	size_t written_slots; /* for a sub-architecture; 0 for the whole */
 };
 
-static struct nli_label partition_of(const struct netloc_fabric *fabric, uint32_t host,
-				     enum nli_netloc_format dialect)
+/* The partitions: each once, between commas, as far as they fit. */
+struct partitions {
+	struct nli_path list;
+	unsigned count;
+};
+
+/* Add the hosts of the partition `name`, or all if that is empty. */
+static int add_members(const struct netloc_snapshot *snapshot, bool is_xml, const char *name,
+		       struct nli_hostlist *hosts, struct partitions *all, struct netloc_error *err)
 {
-	return nli_partition_name(fabric, nli_port(fabric, nli_host_port(fabric, host, 0))->node,
-				  dialect);
-}
-
-/* Each once, between commas, as far as they fit. Returns how many. */
-static unsigned list_partitions(const struct netloc_snapshot *snapshot,
-				enum nli_netloc_format dialect, struct nli_path *list)
-{
-	unsigned count = 0;
-
-	*list = nli_path(",");
-	NLI_EACH(item, &snapshot->fabrics) {
-		const struct netloc_fabric *fabric = *item;
-
-		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
-			struct nli_path entry =
-				nli_path(", %s,", partition_of(fabric, host, dialect).text);
-
-			if (!nli_host(fabric, host)->named || strstr(list->text, entry.text))
-				continue;
-			*list = nli_path("%s%s", list->text, entry.text + 1);
-			count++;
-		}
-	}
-	list->text[strlen(list->text) - 1] = '\0';
-	return count;
-}
-
-static int add_members(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
-		       const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
-{
+	enum nli_netloc_format dialect = is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT;
 	int rc = 0;
 
-	NLI_EACH(item, &snapshot->fabrics) {
-		const struct netloc_fabric *fabric = *item;
+	*all = (struct partitions){ .list.text = "," };
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
-			if (nli_host(fabric, host)->named &&
-			    (!*name || !strcmp(name, partition_of(fabric, host, dialect).text)))
+		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc;
+		     host++) {
+			uint32_t node = nli_port(fabric, nli_host_port(fabric, host, 0))->node;
+			struct nli_label own = nli_partition_name(fabric, node, dialect);
+
+			if (!nli_host(fabric, host)->named)
+				continue;
+			if (!strstr(all->list.text, nli_path(", %s,", own.text).text)) {
+				all->list = nli_path("%s %s,", all->list.text, own.text);
+				all->count++;
+			}
+			if (!*name || !strcmp(name, own.text))
 				rc = nli_hostlist_add(hosts, nli_host_name(fabric, host), err);
+		}
 	}
+	all->list.text[strlen(all->list.text) - 1] = '\0';
 	return rc;
 }
 
 /* An empty name means the only partition; a failure lists the choices. */
-static int find_members(const struct netloc_snapshot *snapshot, enum nli_netloc_format dialect,
-			const char *name, struct nli_hostlist *hosts, struct netloc_error *err)
+static int find_members(const struct cli *cli, const char *name, struct nli_hostlist *hosts,
+			struct netloc_error *err)
 {
-	struct nli_path choices;
-	unsigned count = list_partitions(snapshot, dialect, &choices);
-	int rc;
+	const struct nli_texts *sources = &cli->open_options.sources;
+	bool is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
+	struct partitions all, others;
+	int rc = add_members(&cli->source.snapshot, is_xml, name, hosts, &all, err);
 
-	if (!count)
+	if (!rc && !all.count)
 		return nli_fail(err, -ENOENT, "no host has a name, so there is no partition");
-	if (!*name && count > 1)
-		return nli_fail(err, -EINVAL, "set NETLOC_PARTITION to one of%s", choices.text + 1);
-	rc = add_members(snapshot, dialect, name, hosts, err);
+	if (!*name && all.count > 1)
+		return nli_fail(err, -EINVAL, "set NETLOC_PARTITION to one of%s",
+				all.list.text + 1);
 	/* One setting serves both files of an extraction. */
 	if (!rc && !hosts->names.count)
-		rc = add_members(snapshot,
-				 dialect == NLI_NETLOC_XML ? NLI_NETLOC_TEXT : NLI_NETLOC_XML, name,
-				 hosts, err);
+		rc = add_members(&cli->source.snapshot, !is_xml, name, hosts, &others, err);
 	if (!rc && !hosts->names.count)
 		return nli_fail(err, -ENOENT,
 				"there is no partition '%s'; NETLOC_PARTITION takes one of%s", name,
-				choices.text + 1);
+				all.list.text + 1);
 	return rc;
-}
-
-static enum status read_resources(struct mapping *mapping, const struct cli *cli)
-{
-	const char *path = nli_ctx_text(&cli->ctx, NLI_OPTION_CURRENTSLOTS);
-	struct netloc_error err;
-
-	if (!*path)
-		return cli_fail(
-			"set NETLOC_CURRENTSLOTS to a resources file, which netloc_mpi_find_hosts writes");
-	return cli_check(nli_resources_read(&mapping->machine.resources, path, &err), &err);
 }
 
 static enum status open_source(struct cli *cli)
@@ -109,19 +86,17 @@ static enum status open_source(struct cli *cli)
 		return cli_open(cli);
 	if (*path)
 		return cli_add_source(cli, path) ? STATUS_FAILED : cli_open(cli);
-	return cli_open(cli) ? cli_fail("NETLOC_TOPOFILE is not set, so that was the usual source")
-			     : STATUS_OK;
+	if (cli_open(cli))
+		return cli_fail("NETLOC_TOPOFILE is not set, so that was the usual source");
+	return STATUS_OK;
 }
 
 /* Find the partition's hosts, which all that have slots must be among. */
 static int read_partition(struct mapping *mapping, const struct cli *cli, const char *partition,
 			  struct netloc_error *err)
 {
-	const struct nli_texts *sources = &cli->open_options.sources;
-	bool is_xml = sources->count && nli_ends_with(sources->items[0], NLI_XML_SUFFIX);
 	struct nli_hostlist *members = &mapping->partition;
-	int rc = find_members(&cli->source.snapshot, is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT,
-			      partition, members, err);
+	int rc = find_members(cli, partition, members, err);
 
 	for (size_t i = 0; i < mapping->machine.resources.hosts.names.count && !rc; i++) {
 		const char *name = mapping->machine.resources.hosts.names.items[i], *known;
@@ -138,14 +113,20 @@ static int read_partition(struct mapping *mapping, const struct cli *cli, const 
 	return rc;
 }
 
-/* The machine is the partition's, or else only the hosts that have slots. */
-static enum status build(struct mapping *mapping, struct cli *cli, bool is_whole)
+/* The machine is the whole partition's, or else only the hosts that have slots. */
+static enum status build(struct mapping *mapping, struct cli *cli, bool is_whole, bool has_slots)
 {
+	const char *resources = nli_ctx_text(&cli->ctx, NLI_OPTION_CURRENTSLOTS);
 	const char *partition = nli_ctx_text(&cli->ctx, NLI_OPTION_PARTITION);
 	struct machine *machine = &mapping->machine;
 	struct nli_hostlist *hosts = is_whole ? &mapping->partition : &machine->resources.hosts;
 	struct netloc_error err;
 
+	if (has_slots && !*resources)
+		return cli_fail(
+			"set NETLOC_CURRENTSLOTS to a resources file, which netloc_mpi_find_hosts writes");
+	if (has_slots && nli_resources_read(&machine->resources, resources, &err) < 0)
+		return cli_fail("%s", err.text);
 	if (open_source(cli))
 		return STATUS_FAILED;
 	/* Old netloc goes by a file's name, and sites copy one host's file for its likes. */
@@ -189,7 +170,7 @@ static enum status get_arch(struct cli *cli)
 {
 	struct mapping mapping = { 0 };
 	bool has_slots = cli->operand_count > 1;
-	bool failed = (has_slots && read_resources(&mapping, cli)) || build(&mapping, cli, true) ||
+	bool failed = build(&mapping, cli, true, has_slots) ||
 		      output_write_to(cli->operands[0], write_architecture, &mapping);
 
 	mapping.written_slots = mapping.machine.resources.slots.count;
@@ -217,11 +198,11 @@ static enum status rank_file(struct cli *cli)
 	struct mapping mapping = { 0 };
 	struct netloc_error err;
 	bool failed = cli_check(nli_traffic_read(&mapping.traffic, cli->operands[0], &err), &err) ||
-		      read_resources(&mapping, cli) || build(&mapping, cli, false) ||
+		      build(&mapping, cli, false, true) ||
 		      cli_check(machine_map(&mapping.machine, &mapping.traffic, &err), &err) ||
 		      output_write_to(cli->operands[1], write_ranks, &mapping);
 
-	if (!failed && !nli_has_scotch)
+	if (!failed && !NLI_HAS_SCOTCH)
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so it only swaps ranks");
 	return finish(&mapping, failed);
@@ -230,7 +211,7 @@ static enum status rank_file(struct cli *cli)
 static enum status rank_order(struct cli *cli)
 {
 	struct mapping mapping = { 0 };
-	bool failed = read_resources(&mapping, cli) || build(&mapping, cli, false);
+	bool failed = build(&mapping, cli, false, true);
 
 	for (size_t i = 0; !failed && i < mapping.machine.resources.slots.count; i++)
 		printf("%s %u\n", host_at(&mapping, i), terminal_at(&mapping, i)->core.os_index);

@@ -65,15 +65,6 @@ static int need_number(struct reader *reader, const char *what, uint32_t min, ui
 	return rc;
 }
 
-static int add_host(struct nli_resources *resources, const char *name, struct netloc_error *err)
-{
-	char **copy = NLI_APPEND(&resources->hosts.names);
-
-	if (copy)
-		*copy = strdup(name);
-	return copy && *copy ? 0 : nli_fail_memory(err);
-}
-
 static int read_host(struct reader *reader, struct nli_resources *resources,
 		     struct netloc_error *err)
 {
@@ -81,7 +72,7 @@ static int read_host(struct reader *reader, struct nli_resources *resources,
 
 	if (!rc && !nli_is_name(reader->word))
 		return nli_fail(err, -EBADMSG, "'%s' is no host's name", reader->word);
-	return rc < 0 ? rc : add_host(resources, reader->word, err);
+	return rc < 0 ? rc : nli_hostlist_add(&resources->hosts, reader->word, err);
 }
 
 static int read_slot_count(struct reader *reader, struct nli_resources *resources, uint32_t host,
@@ -139,36 +130,6 @@ int nli_resources_read(struct nli_resources *resources, const char *path, struct
 	}
 	nli_input_close(&reader.input);
 	return rc;
-}
-
-int nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu, uint32_t rank,
-		      struct netloc_error *err)
-{
-	size_t hosts = resources->hosts.names.count;
-	bool is_new = !hosts || strcmp(resources->hosts.names.items[hosts - 1], host) != 0;
-	struct nli_slot *slot = NLI_APPEND(&resources->slots);
-
-	if (!slot)
-		return nli_fail_memory(err);
-	*slot = (struct nli_slot){ (uint32_t)(is_new ? hosts : hosts - 1), pu, rank };
-	return is_new ? add_host(resources, host, err) : 0;
-}
-
-void nli_resources_write(const struct nli_resources *resources, FILE *stream)
-{
-	const struct nli_slot *slots = resources->slots.items;
-
-	fprintf(stream, "%zu", resources->hosts.names.count);
-	NLI_EACH(name, &resources->hosts.names)
-		fprintf(stream, " %s", *name);
-	for (size_t first = 0, end = 1; first < resources->slots.count; end++)
-		if (end == resources->slots.count || slots[end].host != slots[first].host) {
-			fprintf(stream, " %zu", end - first);
-			first = end;
-		}
-	NLI_EACH(slot, &resources->slots)
-		fprintf(stream, " %u %u", slot->pu, slot->rank);
-	fputc('\n', stream);
 }
 
 void nli_resources_release(struct nli_resources *resources)

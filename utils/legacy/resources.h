@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * Old netloc's resources file, as words: the number of hosts, their names, the number of slots of
- * each, and then a PU and a rank for each slot.
+ * each, and then a PU and a rank for each slot. find-hosts.c writes it.
  */
 #pragma once
-
-#include <stdio.h>
 
 #include "netloc/util/hostlist.h"
 
@@ -23,8 +21,4 @@ struct nli_resources {
 
 /* Release them after a failure too. */
 int nli_resources_read(struct nli_resources *resources, const char *path, struct netloc_error *err);
-/* A host's slots must follow each other. */
-int nli_resources_add(struct nli_resources *resources, const char *host, uint32_t pu, uint32_t rank,
-		      struct netloc_error *err);
-void nli_resources_write(const struct nli_resources *resources, FILE *stream);
 void nli_resources_release(struct nli_resources *resources);

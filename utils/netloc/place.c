@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "netloc/formats/json/records.h"
 #include "netloc/jobs/scotch.h"
+#include "netloc/util/json.h"
 #include "netloc/util/log.h"
 #include "utils/netloc/output.h"
 #include "utils/netloc/workload.h"
@@ -88,27 +88,19 @@ static json_t *describe_rank(const struct result *result, uint32_t rank)
 	return NLI_JSON_OBJECT(members);
 }
 
-static json_t *list_ranks(const struct result *result)
-{
-	json_t *ranks = json_array();
-
-	for (uint32_t rank = 0; rank < result->workload.job.ranks; rank++)
-		nli_json_push(&ranks, describe_rank(result, rank));
-	return ranks;
-}
-
 static int write_json(const void *arg, FILE *stream, struct netloc_error *err)
 {
 	const struct result *result = arg;
-	const struct nli_member members[] = {
-		{ "before", workload_describe_score(&result->workload, &result->placement.before) },
-		{ "after", workload_describe_score(&result->workload, &result->placement.after) },
-		{ "ranks", list_ranks(result) },
-	};
+	const struct workload *workload = &result->workload;
+	json_t *report = workload_describe(workload), *ranks = json_array();
 
-	return nli_json_print(
-		nli_json_join(workload_describe(&result->workload), NLI_JSON_OBJECT(members)),
-		stream, err);
+	for (uint32_t rank = 0; rank < workload->job.ranks; rank++)
+		nli_json_push(&ranks, describe_rank(result, rank));
+	nli_json_set(&report, "before",
+		     workload_describe_score(workload, &result->placement.before));
+	nli_json_set(&report, "after", workload_describe_score(workload, &result->placement.after));
+	nli_json_set(&report, "ranks", ranks);
+	return nli_json_print(report, stream, err);
 }
 
 static const struct format {
@@ -131,7 +123,7 @@ static enum status place(const struct cli *cli, const struct format *format, str
 	struct nli_placement *placement = &result->placement;
 	struct netloc_error err;
 
-	if (!nli_has_scotch)
+	if (!NLI_HAS_SCOTCH)
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so it only sorts the hosts and swaps ranks");
 	if (nli_place(placement, &result->workload.job, &result->workload.traffic, format->mode,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc score */
-#include "netloc/formats/json/records.h"
+#include "netloc/util/json.h"
 #include "utils/netloc/workload.h"
 
 static enum status report(const struct cli *cli, const struct workload *workload)

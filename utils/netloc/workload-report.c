@@ -5,6 +5,7 @@
 #include "netloc/formats/json/records.h"
 #include "utils/netloc/workload.h"
 
+#define ROWS 8
 #define SLOW_CABLES_SHOWN 4
 
 static double mean_hops(const struct nli_score *score)
@@ -23,38 +24,29 @@ static struct nli_path name_cable(const struct netloc_fabric *fabric, uint32_t p
 			*rate.text ? " at " : "", rate.text);
 }
 
-enum row { HOSTS, FLOWS, MEAN_HOPS, MOST_HOPS, LEAVING, BUSIEST, SLOW, SHARE, ROWS };
-
-static const char *const row_names[ROWS] = {
-	"hosts",
-	"flows between hosts",
-	"switches crossed, mean",
-	"switches crossed, most",
-	"flows that leave a leaf",
-	"flows on the most loaded cable",
-	"slow cables crossed",
-	"share of full bandwidth",
-};
-
-static void print_row(enum row row, const struct nli_score *scores, size_t count, FILE *stream)
+/* The first score also prints the row's name. */
+static void print_cell(const struct nli_score *score, size_t row, bool is_first, FILE *stream)
 {
-	fprintf(stream, "  %-31s", row_names[row]);
-	for (const struct nli_score *score = scores; score < scores + count; score++) {
-		const double values[ROWS] = {
-			score->hosts,
-			score->totals.all.flows,
-			mean_hops(score),
-			score->totals.most_switches,
-			score->totals.leaving_leaf.flows,
-			score->busiest_load.flows,
-			score->slow_count,
-			100 * score->share,
-		};
+	const struct {
+		const char *name;
+		double value;
+		int decimals;
+		const char *unit;
+	} cells[ROWS] = {
+		{ "hosts", score->hosts, 0, "" },
+		{ "flows between hosts", score->totals.all.flows, 0, "" },
+		{ "switches crossed, mean", mean_hops(score), 2, "" },
+		{ "switches crossed, most", score->totals.most_switches, 0, "" },
+		{ "flows that leave a leaf", score->totals.leaving_leaf.flows, 0, "" },
+		{ "flows on the most loaded cable", score->busiest_load.flows, 0, "" },
+		{ "slow cables crossed", score->slow_count, 0, "" },
+		{ "share of full bandwidth", 100 * score->share, 0, "%" },
+	};
 
-		fprintf(stream, " %*.*f%s", row == SHARE ? 9 : 10, row == MEAN_HOPS ? 2 : 0,
-			values[row], row == SHARE ? "%" : "");
-	}
-	fputc('\n', stream);
+	if (is_first)
+		fprintf(stream, "  %-31s", cells[row].name);
+	fprintf(stream, " %*.*f%s", 10 - (int)strlen(cells[row].unit), cells[row].decimals,
+		cells[row].value, cells[row].unit);
 }
 
 static void print_details(const struct netloc_fabric *fabric, const struct nli_score *score,
@@ -81,8 +73,11 @@ void workload_print(const struct workload *workload, const struct nli_score *sco
 		nli_fabric_name(workload->job.fabric));
 	if (count > 1)
 		fprintf(stream, "  %-31s %10s %10s\n", "", "before", "after");
-	for (enum row row = 0; row < ROWS; row++)
-		print_row(row, scores, count, stream);
+	for (size_t row = 0; row < ROWS; row++) {
+		for (size_t i = 0; i < count; i++)
+			print_cell(&scores[i], row, !i, stream);
+		fputc('\n', stream);
+	}
 	if (count > 1 && scores[1].time > 0 && scores[0].share > 0)
 		fprintf(stream,
 			"The most loaded cable drains in %.0f%% of the time that it took before.\n",

@@ -80,25 +80,26 @@ void nli_cluster_host_release(struct nli_cluster_host *host)
 
 void nli_cluster_open(struct nli_cluster_writer *out, const char *element)
 {
-	out->failed |= xmlTextWriterStartElement(out->xml, BAD_CAST element) < 0;
+	out->xml.failed |= xmlTextWriterStartElement(out->xml.writer, BAD_CAST element) < 0;
 }
 
 void nli_cluster_close(struct nli_cluster_writer *out)
 {
-	out->failed |= xmlTextWriterEndElement(out->xml) < 0;
+	out->xml.failed |= xmlTextWriterEndElement(out->xml.writer) < 0;
 }
 
 void nli_cluster_set(struct nli_cluster_writer *out, const char *name, const char *value)
 {
-	out->failed |= xmlTextWriterWriteAttribute(out->xml, BAD_CAST name, BAD_CAST value) < 0;
+	out->xml.failed |=
+		xmlTextWriterWriteAttribute(out->xml.writer, BAD_CAST name, BAD_CAST value) < 0;
 }
 
 static void add_to_sum(struct nli_cluster_writer *out, hwloc_const_bitmap_t set, unsigned shift)
 {
-	out->failed |= hwloc_bitmap_weight(set) < 0;
-	for (int bit = hwloc_bitmap_first(set); bit >= 0 && !out->failed;
+	out->xml.failed |= hwloc_bitmap_weight(set) < 0;
+	for (int bit = hwloc_bitmap_first(set); bit >= 0 && !out->xml.failed;
 	     bit = hwloc_bitmap_next(set, bit))
-		out->failed |= hwloc_bitmap_set(out->sum, (unsigned)bit + shift) < 0;
+		out->xml.failed |= hwloc_bitmap_set(out->sum, (unsigned)bit + shift) < 0;
 }
 
 /* The sum is empty afterwards. */
@@ -106,8 +107,8 @@ static void write_sum(struct nli_cluster_writer *out, const char *name)
 {
 	char *text = NULL;
 
-	out->failed |= hwloc_bitmap_asprintf(&text, out->sum) < 0;
-	if (!out->failed) {
+	out->xml.failed |= hwloc_bitmap_asprintf(&text, out->sum) < 0;
+	if (!out->xml.failed) {
 		nli_cluster_set(out, name, text);
 		nli_cluster_set(out, nli_path("complete_%s", name).text, text);
 	}
@@ -132,7 +133,7 @@ static void copy_element(struct nli_cluster_writer *out, const struct nli_cluste
 	unsigned index_shift = 0;
 
 	nli_cluster_open(out, (const char *)xmlTextReaderConstName(reader));
-	while (!out->failed && xmlTextReaderMoveToNextAttribute(reader) == 1) {
+	while (!out->xml.failed && xmlTextReaderMoveToNextAttribute(reader) == 1) {
 		const char *name = (const char *)xmlTextReaderConstName(reader);
 		const char *value = (const char *)xmlTextReaderConstValue(reader);
 		bool is_type = !strcmp(name, "type");
@@ -144,7 +145,7 @@ static void copy_element(struct nli_cluster_writer *out, const struct nli_cluste
 		else if (is_type && !strcmp(value, "NUMANode"))
 			index_shift = host->first_node;
 		if (!strcmp(name, "cpuset") || !strcmp(name, "nodeset")) {
-			out->failed |= hwloc_bitmap_sscanf(out->parsed, value) < 0;
+			out->xml.failed |= hwloc_bitmap_sscanf(out->parsed, value) < 0;
 			add_to_sum(out, out->parsed,
 				   *name == 'c' ? host->first_cpu : host->first_node);
 			write_sum(out, name);
@@ -175,6 +176,6 @@ void nli_cluster_host_write(struct nli_cluster_writer *out, const struct nli_clu
 		if (depth > 1 && ends)
 			nli_cluster_close(out);
 	}
-	out->failed |= !is_done;
+	out->xml.failed |= !is_done;
 	xmlFreeTextReader(reader);
 }

@@ -2,9 +2,8 @@
 /* One host's part of a cluster's hwloc XML: its own tree, with CPU and NUMA numbers of its own. */
 #pragma once
 
-#include <libxml/xmlwriter.h>
-
 #include "netloc/formats/common/format.h"
+#include "netloc/util/xml-writer.h"
 
 struct nli_cluster_host {
 	char *xml;
@@ -13,11 +12,10 @@ struct nli_cluster_host {
 	bool is_placeholder; /* the source has no topology for it */
 };
 
-/* It remembers a failure. Unlike nli_xml_writer, it keeps empty values and indents to any depth. */
+/* Unlike nli_xml_open() and nli_xml_set(), it indents to any depth and keeps empty values. */
 struct nli_cluster_writer {
-	xmlTextWriterPtr xml;
+	struct nli_xml_writer xml;
 	hwloc_bitmap_t parsed, sum; /* scratch */
-	bool failed;
 };
 
 /* Release it after a failure too. */

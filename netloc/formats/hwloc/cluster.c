@@ -4,8 +4,8 @@
 
 #include "netloc/formats/hwloc/cluster-host.h"
 #include "netloc/util/log.h"
-#include "netloc/util/xml-writer.h"
 
+#define DOCTYPE "<!DOCTYPE topology SYSTEM \"hwloc2.dtd\">\n"
 /* The file grows with the square of this: at the limit it has about 200 MB. */
 #define CPUS_MAX 32768
 /* Below the kinds of hwloc's own Groups, which are inside hosts. A lower kind is higher up. */
@@ -43,7 +43,7 @@ static void set_name(const struct cluster *cluster, uint32_t group, uint32_t hos
 
 	if (group != NLI_NONE) {
 		members = nli_group_members(&cluster->tree->groups.all.items[group]);
-		cluster->out->failed |= !members;
+		cluster->out->xml.failed |= !members;
 	}
 	nli_cluster_set(cluster->out, "subtype", members ? "Switch" : "Host");
 	nli_cluster_set(cluster->out, "name",
@@ -104,31 +104,23 @@ static void add_content(const struct cluster *cluster, uint32_t group)
 
 static int write_document(const struct cluster *cluster, FILE *stream, struct netloc_error *err)
 {
-	xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(nli_xml_to_stream, NULL, stream, NULL);
-	struct nli_cluster_writer *out = cluster->out;
+	struct nli_host_range all = { 0, (uint32_t)cluster->tree->seats.count };
 	uint32_t root = nli_host_tree_root(cluster->tree);
+	struct nli_cluster_writer *out = cluster->out;
 
-	out->xml = buffer ? xmlNewTextWriter(buffer) : NULL;
-	if (!out->xml) {
-		xmlOutputBufferClose(buffer);
+	if (nli_xml_begin(&out->xml, nli_xml_to_stream, stream) < 0)
 		return nli_fail_memory(err);
-	}
-	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE topology SYSTEM \"hwloc2.dtd\">\n",
-	      stream);
-	xmlTextWriterSetIndent(out->xml, 1);
+	out->xml.failed |= xmlOutputBufferWriteString(out->xml.buffer, DOCTYPE) < 0;
+	xmlTextWriterSetIndent(out->xml.writer, 1);
 	nli_cluster_open(out, "topology");
 	nli_cluster_set(out, "version", "2.0");
-	open_object(cluster, "Machine",
-		    (struct nli_host_range){ 0, (uint32_t)cluster->tree->seats.count });
+	open_object(cluster, "Machine", all);
 	nli_cluster_set(out, "os_index", "0");
 	nli_cluster_set(out, "subtype", "Cluster");
 	add_content(cluster, root);
 	if (root != NLI_NONE)
 		add_label(cluster, root);
-	nli_cluster_close(out);
-	nli_cluster_close(out);
-	xmlFreeTextWriter(out->xml);
-	return out->failed ? nli_fail_memory(err) : 0;
+	return nli_xml_end(&out->xml, err);
 }
 
 static int load_hosts(struct cluster *cluster, const struct nli_export *export,

@@ -4,6 +4,7 @@
  * padding and the hosts not chosen are taken out. Any other fabric is decomposed by Scotch itself.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/formats/common/format.h"
 #include "netloc/jobs/scotch.h"
@@ -13,7 +14,7 @@ struct writer {
 	const struct nli_export *export;
 	FILE *stream;
 	struct nli_job job; /* of the chosen hosts */
-	uint32_t *order; /* its hosts, in the order of their terminals */
+	uint32_t *order; /* the fabric's hosts, in the order of their terminals */
 	struct nli_target target;
 };
 
@@ -29,9 +30,7 @@ static int build_target(struct writer *writer, struct netloc_error *err)
 			count = nli_cores_choose(&job->finder, job->fabric, name, NLI_NONE, err);
 		if (count < 0)
 			return count;
-		if (nli_target_add(&writer->target, host, job->finder.cores.items, (uint32_t)count,
-				   err) < 0)
-			return -ENOMEM;
+		nli_target_add(&writer->target, host, job->finder.cores.items, (uint32_t)count);
 	}
 	return nli_target_finish(&writer->target, job, err);
 }
@@ -49,30 +48,15 @@ static int write_tree(struct writer *writer, struct netloc_error *err)
 	if (!terminals)
 		return nli_fail_memory(err);
 	for (uint32_t i = 0; i < writer->job.host_count; i++) {
-		const struct nli_target_host *host = &target->hosts.items[writer->order[i]];
+		uint32_t host = writer->job.by_fabric_host[writer->order[i]];
 
-		is_whole &= writer->order[i] == i;
-		for (uint32_t j = 0; j < host->count; j++)
-			terminals[count++] = host->first + j;
+		is_whole &= host == i;
+		for (uint32_t j = 0; j < target->hosts.items[host].count; j++)
+			terminals[count++] = target->hosts.items[host].first + j;
 	}
 	nli_target_write(target, terminals, is_whole ? 0 : count, writer->stream);
 	free(terminals);
 	return 0;
-}
-
-static int write_mesh(const struct writer *writer, struct netloc_error *err)
-{
-	const struct nli_job *job = &writer->job;
-	uint32_t *hosts = nli_indices_new(job->host_count);
-	int rc;
-
-	if (!hosts)
-		return nli_fail_memory(err);
-	for (uint32_t i = 0; i < job->host_count; i++)
-		hosts[i] = job->hosts[writer->order[i]];
-	rc = nli_scotch_write_mesh(job->fabric, hosts, job->host_count, writer->stream, err);
-	free(hosts);
-	return rc;
 }
 
 /* Scotch stops reading before it. */
@@ -83,7 +67,7 @@ static int write_legend(const struct writer *writer, bool is_approximate, struct
 	char *list;
 
 	for (uint32_t i = 0; names && i < job->host_count; i++)
-		names[i] = job->tree.seats.items[writer->order[i]].name;
+		names[i] = job->tree.seats.items[job->by_fabric_host[writer->order[i]]].name;
 	list = names ? nli_hostlist_compress(names, job->host_count) : NULL;
 	free(names);
 	if (!list)
@@ -96,33 +80,32 @@ static int write_legend(const struct writer *writer, bool is_approximate, struct
 	return 0;
 }
 
-static int compare_listed(const void *a, const void *b, void *arg)
-{
-	const struct nli_tree_host *hosts = arg;
-
-	return NLI_ORDER(hosts[*(const uint32_t *)a].list_index,
-			 hosts[*(const uint32_t *)b].list_index);
-}
-
 static int write_all(struct writer *writer, struct netloc_error *err)
 {
+	const struct nli_hostlist *chosen = writer->export->chosen;
 	const struct nli_job *job = &writer->job;
 	bool is_tree = !nli_host_tree_is_on_mesh(&job->tree);
-	bool is_mesh = !is_tree && nli_has_scotch && !writer->export->wants_cores;
+	bool is_mesh = !is_tree && NLI_HAS_SCOTCH && !writer->export->wants_cores;
 	int rc;
 
-	if (!is_tree && !nli_has_scotch)
+	if (!is_tree && !NLI_HAS_SCOTCH)
 		nli_log(writer->export->ctx, NLI_LOG_WARNING,
 			"netloc was built without Scotch, so a fabric that is no tree is only approximated");
 	writer->order = nli_indices_new(job->host_count);
 	if (!writer->order)
 		return nli_fail_memory(err);
-	for (uint32_t host = 0; host < job->host_count; host++)
-		writer->order[host] = host;
-	if (writer->export->chosen->names.count)
-		nli_sort(writer->order, job->host_count, sizeof(uint32_t), compare_listed,
-			 job->tree.seats.items);
-	rc = is_mesh ? write_mesh(writer, err) : write_tree(writer, err);
+	memcpy(writer->order, job->hosts, job->host_count * sizeof(*job->hosts));
+	for (size_t i = 0, count = 0; i < chosen->names.count; i++) {
+		uint32_t host = nli_job_find_host(job, chosen->names.items[i]);
+
+		if (job->tree.seats.items[host].list_index == i)
+			writer->order[count++] = job->hosts[host];
+	}
+	if (NLI_HAS_SCOTCH && is_mesh)
+		rc = nli_scotch_write_mesh(job->fabric, writer->order, job->host_count,
+					   writer->stream, err);
+	else
+		rc = write_tree(writer, err);
 	return rc < 0 ? rc : write_legend(writer, !is_tree && !is_mesh, err);
 }
 

@@ -130,32 +130,26 @@ static uint32_t blocks_per_group(const struct writer *writer, unsigned level)
 	return (!common || count == common) && !(count & (count - 1)) ? count : 0;
 }
 
-/* Before Slurm 25.05 no block may be smaller than the base size. */
-static uint32_t find_base_size(struct writer *writer)
+static void put_block_sizes(struct writer *writer, const char *separator)
 {
 	const struct nli_host_range *hosts = writer->tree->blocks;
-	uint32_t smallest = NLI_NONE, count = 0;
+	uint32_t smallest = NLI_NONE, count = 0, base;
 
+	/* Before Slurm 25.05 no block may be smaller than the base size. */
 	for (uint32_t block = NLI_NONE; next_block(writer, &block); count++)
 		if (!count || hosts[block].count < hosts[smallest].count)
 			smallest = block;
-	if (2ULL * count * hosts[smallest].count < writer->tree->seats.count)
+	base = hosts[smallest].count;
+	if (2ULL * count * base < writer->tree->seats.count)
 		nli_log(writer->export->ctx, NLI_LOG_WARNING,
 			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes",
-			hosts[smallest].count, writer->groups[smallest].name);
-	return hosts[smallest].count;
-}
-
-/* Slurm joins neighbours by twos, which only some trees match. */
-static void put_block_sizes(struct writer *writer, const char *separator)
-{
-	uint32_t base = find_base_size(writer), last = 1;
-
+			base, writer->groups[smallest].name);
 	fprintf(writer->stream, "%u", base);
-	for (uint32_t level = 1, blocks; (blocks = blocks_per_group(writer, level)); level++) {
-		if (blocks > last)
-			fprintf(writer->stream, "%s%u", separator, base * blocks);
-		last = blocks;
+	/* Slurm joins neighbours by twos, which only some trees match. */
+	for (uint32_t level = 1, last = 1; (count = blocks_per_group(writer, level)); level++) {
+		if (count > last)
+			fprintf(writer->stream, "%s%u", separator, base * count);
+		last = count;
 	}
 }
 
