@@ -14,7 +14,7 @@ static int fail_kind(const char *name, struct netloc_error *err)
 	struct netloc_error list = { "" };
 
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		nli_error_list(&list, nli_finding_defs[kind].name);
+		nli_error_list(&list, nli_check_defs[kind].name);
 	return nli_fail(err, -EINVAL, "there is no kind of finding '%.60s'; choose from %s", name,
 			list.text);
 }
@@ -28,7 +28,7 @@ int nli_accepted_add(struct nli_accepted *accepted, char *line, struct netloc_er
 
 	if (!name)
 		return 0;
-	while (kind < NLI_FINDING_KINDS && strcasecmp(name, nli_finding_defs[kind].name) != 0)
+	while (kind < NLI_FINDING_KINDS && strcasecmp(name, nli_check_defs[kind].name) != 0)
 		kind++;
 	if (kind == NLI_FINDING_KINDS)
 		return fail_kind(name, err);
@@ -53,17 +53,16 @@ int nli_accepted_read(struct nli_accepted *accepted, const char *path, struct ne
 
 void nli_accepted_release(struct nli_accepted *accepted)
 {
-	for (size_t i = 0; i < accepted->lines.count; i++)
-		free(accepted->lines.items[i].pattern);
+	NLI_EACH(line, &accepted->lines)
+		free(line->pattern);
 	free(accepted->lines.items);
 }
 
 bool nli_is_accepted(const struct nli_accepted *accepted, enum nli_finding_kind kind,
 		     const char *subject)
 {
-	for (size_t i = 0; i < accepted->lines.count; i++)
-		if (accepted->lines.items[i].kind == kind &&
-		    !fnmatch(accepted->lines.items[i].pattern, subject, FNM_CASEFOLD))
+	NLI_EACH(line, &accepted->lines)
+		if (line->kind == kind && !fnmatch(line->pattern, subject, FNM_CASEFOLD))
 			return true;
 	return false;
 }

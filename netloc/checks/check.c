@@ -1,79 +1,106 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "netloc/checks/check.h"
 
-#include "netloc/checks/steps.h"
+#include <stdlib.h>
+
+#include "netloc/checks/all-routes.h"
 
 const char *const nli_severity_names[] = { "info", "warning", "error", NULL };
 
-const struct nli_finding_def nli_finding_defs[NLI_FINDING_KINDS] = {
-	[NLI_DUPLICATE_LID] = { "duplicate-lid", false,
+/* A check knows the routes that each port sends if it comes after the first that needs tables. */
+const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
+	[NLI_DUPLICATE_LID] = { "duplicate-lid", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
+				NLI_NEEDS_NOTHING, nli_check_lids,
 				"Make sure that one subnet manager is master, and have it reassign LIDs (opensm -r)" },
-	[NLI_PORT_NOT_ACTIVE] = { "port-not-active", false,
+	[NLI_PORT_NOT_ACTIVE] = { "port-not-active", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
+				  NLI_NEEDS_NOTHING, nli_check_ports,
 				  "Make sure that a subnet manager runs, and see why it skips the port in its log" },
-	[NLI_ROUTING_LOOP] = { "routing-loop", true,
+	[NLI_ROUTING_LOOP] = { "routing-loop", NLI_SEVERITY_ERROR, NLI_CAUSE_TABLE_ENTRY,
+			       NLI_NEEDS_TABLES, nli_check_broken_routes,
 			       "Have the subnet manager route again (SIGHUP for opensm), and read its log" },
-	[NLI_WRONG_DESTINATION] = { "wrong-destination", true,
+	[NLI_WRONG_DESTINATION] = { "wrong-destination", NLI_SEVERITY_ERROR, NLI_CAUSE_TABLE_ENTRY,
+				    NLI_NEEDS_TABLES, NULL,
 				    "Have the subnet manager route again (SIGHUP for opensm); a cable may have moved" },
-	[NLI_UNREACHABLE] = { "unreachable", true,
+	[NLI_UNREACHABLE] = { "unreachable", NLI_SEVERITY_ERROR, NLI_CAUSE_TABLE_ENTRY,
+			      NLI_NEEDS_TABLES, NULL,
 			      "Have the subnet manager route again (SIGHUP for opensm), and check its root switches" },
-	[NLI_CREDIT_LOOP] = { "credit-loop", true,
+	[NLI_CREDIT_LOOP] = { "credit-loop", NLI_SEVERITY_WARNING, NLI_CAUSE_ROUTING_ENGINE,
+			      NLI_NEEDS_TABLES, nli_check_credit_loop,
 			      "This can deadlock: route with updn or ftree. The verdict assumes one lane, so it is a "
 			      "false alarm under lash, dfsssp, torus-2QoS, nue with several lanes, and dragonfly engines" },
-	[NLI_INCOMPLETE] = { "incomplete", false,
+	[NLI_INCOMPLETE] = { "incomplete", NLI_SEVERITY_WARNING, NLI_CAUSE_SOURCE,
+			     NLI_NEEDS_NOTHING, nli_check_gaps,
 			     "Gather again, or import a whole dump; what lies behind a gap was not checked" },
-	[NLI_SLOW_LINK] = { "slow-link", false,
+	[NLI_SLOW_LINK] = { "slow-link", NLI_SEVERITY_WARNING, NLI_CAUSE_BAD_LINK,
+			    NLI_NEEDS_NOTHING, nli_check_rates,
 			    "Reset the port (ibportstate), then reseat or replace the cable" },
-	[NLI_MISWIRED_RAIL] = { "miswired-rail", false,
+	[NLI_MISWIRED_RAIL] = { "miswired-rail", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
+				NLI_NEEDS_NOTHING, nli_check_rails,
 				"Recable as told; until then these rails meet only above the leaves" },
-	[NLI_PORT_ERRORS] = { "port-errors", false,
+	[NLI_PORT_ERRORS] = { "port-errors", NLI_SEVERITY_INFO, NLI_CAUSE_BAD_LINK,
+			      NLI_NEEDS_COUNTERS, nli_check_counters,
 			      "See if they still rise (netloc counters --interval), then clean or replace the cable" },
-	[NLI_MISSING_UPLINK] = { "missing-uplink", false,
+	[NLI_MISSING_UPLINK] = { "missing-uplink", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
+				 NLI_NEEDS_NOTHING, nli_check_uplinks,
 				 "Reseat or replace the cables, or enable their ports" },
-	[NLI_UNBALANCED] = { "unbalanced", true,
+	[NLI_UNBALANCED] = { "unbalanced", NLI_SEVERITY_WARNING, NLI_CAUSE_ROUTING_ENGINE,
+			     NLI_NEEDS_TABLES, nli_check_balance,
 			     "Have the subnet manager route afresh, with ftree if it fits; adaptive routing hides this" },
 };
 
-static void (*const steps[])(struct nli_check *) = {
-	nli_check_ports, nli_check_lids,     nli_check_routes,
-	nli_check_rates, nli_check_uplinks,  nli_check_isolated_switches,
-	nli_check_rails, nli_check_counters, nli_check_gaps,
-};
+bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind)
+{
+	if (nli_check_defs[kind].needs == NLI_NEEDS_COUNTERS)
+		return !nli_count(check->fabric, NLI_SECTION_COUNTERS);
+	return nli_check_defs[kind].needs == NLI_NEEDS_TABLES && !check->has_routes;
+}
 
 int nli_check_run(struct nli_check *check, struct netloc_error *err)
 {
 	uint32_t ports = nli_count(check->fabric, NLI_SECTION_PORTS);
+	struct nli_all_routes routes = { 0 };
 
-	check->port_routes = nli_check_memory(check, NLI_NEW(uint64_t, ports));
-	check->port_findings = nli_check_memory(check, nli_indices_new(ports));
-	for (size_t i = 0; i < NLI_COUNT(steps) && !check->failed; i++)
-		steps[i](check);
-	for (size_t i = 0; i < check->findings.count && !check->has_routes; i++)
-		check->findings.items[i].routes = NLI_ROUTES_UNKNOWN;
+	check->defs = nli_check_defs;
+	check->port_routes = NLI_CHECK_NEW(check, uint64_t, ports);
+	check->port_findings = NLI_CHECK_NEW(check, struct nli_finding *, ports);
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS && !check->failed; kind++) {
+		const struct nli_check_def *def = &nli_check_defs[kind];
+
+		/* No sooner, since the earlier checks explain why some routes break. */
+		if (def->needs == NLI_NEEDS_TABLES && !check->routes) {
+			check->routes = &routes;
+			nli_all_routes_follow(check);
+		}
+		if (def->run && !check->failed && !nli_check_skips(check, kind))
+			def->run(check);
+	}
+	nli_all_routes_release(&routes);
+	check->routes = NULL;
+	if (!check->has_routes)
+		NLI_EACH(finding, &check->findings)
+			(*finding)->routes = NLI_ROUTES_UNKNOWN;
 	return check->failed ? nli_fail_memory(err) : 0;
 }
 
 void nli_check_release(struct nli_check *check)
 {
-	for (size_t i = 0; i < check->findings.count; i++) {
-		free(check->findings.items[i].subject);
-		free(check->findings.items[i].message);
-		free(check->findings.items[i].hosts.bits);
+	NLI_EACH(finding, &check->findings) {
+		free((*finding)->ends.items);
+		free((*finding)->message);
+		free((*finding)->hosts.bits);
 	}
+	NLI_EACH(memory, &check->owned)
+		free(*memory);
 	free(check->findings.items);
-	free(check->port_routes);
-	free(check->port_findings);
+	free(check->owned.items);
 }
 
-void *nli_check_memory(struct nli_check *check, void *pointer)
+int nli_finding_compare(const void *first, const void *second, void *unused)
 {
-	check->failed |= !pointer;
-	return pointer;
-}
+	const struct nli_finding *a = *(const struct nli_finding *const *)first;
+	const struct nli_finding *b = *(const struct nli_finding *const *)second;
 
-int nli_finding_compare(const struct nli_finding *a, const struct nli_finding *b)
-{
+	(void)unused;
 	if (a->severity != b->severity)
 		return NLI_ORDER(b->severity, a->severity);
 	if (a->kind != b->kind)
@@ -85,85 +112,7 @@ int nli_finding_compare(const struct nli_finding *a, const struct nli_finding *b
 	return nli_natural_compare(a->subject, b->subject);
 }
 
-struct nli_finding *nli_finding_add(struct nli_check *check, enum nli_finding_kind kind,
-				    enum nli_severity severity, uint32_t port, const char *subject)
+const char *nli_finding_advice(const struct nli_finding *finding)
 {
-	struct nli_finding *finding =
-		check->failed ? NULL : nli_check_memory(check, NLI_APPEND(&check->findings));
-
-	if (!finding)
-		return NULL;
-	*finding =
-		(struct nli_finding){ kind, severity, strdup(subject), strdup(""), .port = port };
-	check->failed = !nli_hostset_init(&finding->hosts, check->fabric) || !finding->subject ||
-			!finding->message;
-	return check->failed ? NULL : finding;
-}
-
-void nli_finding_append(struct nli_check *check, struct nli_finding *finding, const char *format,
-			...)
-{
-	struct netloc_error more;
-	va_list args;
-	char *joined;
-
-	if (!finding)
-		return;
-	va_start(args, format);
-	nli_error_vset(&more, format, args);
-	va_end(args);
-	if (asprintf(&joined, "%s%s", finding->message, more.text) < 0) {
-		check->failed = true;
-		return;
-	}
-	free(finding->message);
-	finding->message = joined;
-}
-
-bool nli_is_uplink(const struct netloc_fabric *fabric, uint32_t port)
-{
-	unsigned far = nli_node(fabric, nli_peer_node(fabric, port))->tier;
-
-	return far != NLI_NO_TIER && far > nli_node(fabric, nli_port(fabric, port)->node)->tier;
-}
-
-void nli_finding_add_hosts_below(struct nli_check *check, struct nli_finding *finding,
-				 uint32_t node)
-{
-	const struct netloc_fabric *fabric = check->fabric;
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), count = 0;
-	uint32_t *queue = nli_check_memory(check, reallocarray(NULL, nodes, sizeof(*queue)));
-	bool *seen = nli_check_memory(check, NLI_NEW(bool, nodes));
-
-	if (finding && queue && seen)
-		queue[count++] = node;
-	for (uint32_t i = 0; i < count; i++) {
-		nli_hostset_add_attached(&finding->hosts, queue[i]);
-		NLI_EACH_PORT(fabric, queue[i], port) {
-			uint32_t peer = nli_peer_node(fabric, port);
-
-			if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) && !seen[peer]) {
-				seen[peer] = true;
-				queue[count++] = peer;
-			}
-		}
-	}
-	free(queue);
-	free(seen);
-}
-
-void nli_finding_add_cable(struct nli_check *check, struct nli_finding *finding, uint32_t port)
-{
-	const struct netloc_fabric *fabric = check->fabric;
-	const uint32_t ends[] = { port, nli_port(fabric, port)->peer };
-	bool joins_switches = nli_is_switch(fabric, nli_port(fabric, port)->node) &&
-			      nli_is_switch(fabric, nli_peer_node(fabric, port));
-
-	for (int i = 0; finding && i < 2 && ends[i] != NLI_NONE; i++) {
-		finding->routes += check->port_routes[ends[i]];
-		nli_hostset_add_port(&finding->hosts, ends[i]);
-		if (joins_switches && !nli_is_uplink(fabric, ends[!i]))
-			nli_finding_add_hosts_below(check, finding,
-						    nli_port(fabric, ends[i])->node);
-	}
+	return finding->severity == NLI_SEVERITY_INFO ? "" : nli_check_defs[finding->kind].advice;
 }

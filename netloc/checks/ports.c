@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/checks/steps.h"
+#include "netloc/checks/finding.h"
 
 #define NAMES_LENGTH_MAX 200
 
@@ -22,33 +22,35 @@ static uint32_t inactive_end(const struct netloc_fabric *fabric, uint32_t port)
 {
 	uint32_t peer = nli_port(fabric, port)->peer;
 
-	return is_inactive(nli_port(fabric, port))   ? port
-	       : is_inactive(nli_port(fabric, peer)) ? peer
-						     : NLI_NONE;
+	if (is_inactive(nli_port(fabric, port)))
+		return port;
+	return is_inactive(nli_port(fabric, peer)) ? peer : NLI_NONE;
 }
 
-static void explain_cable(struct nli_check *check, struct nli_finding *finding, uint32_t port)
+/* A duplicate LID is the better explanation. */
+static void explain_port(struct nli_finding *finding, uint32_t port)
 {
-	if (!finding)
-		return;
-	nli_finding_add_cable(check, finding, port);
-	check->port_findings[port] = check->port_findings[nli_port(check->fabric, port)->peer] =
-		(uint32_t)check->findings.count - 1;
+	struct nli_finding **slot = &finding->check->port_findings[port];
+
+	if (!*slot || (*slot)->kind != NLI_DUPLICATE_LID)
+		*slot = finding;
 }
 
 static void report_cable(struct nli_check *check, uint32_t port, const char *problem)
 {
 	struct nli_label name = nli_port_label(check->fabric, port);
 	uint32_t peer = nli_port(check->fabric, port)->peer;
-	bool cuts_a_host =
-		is_adapter_port(check->fabric, port) || is_adapter_port(check->fabric, peer);
-	struct nli_finding *finding = nli_finding_add(
-		check, NLI_PORT_NOT_ACTIVE, cuts_a_host ? NLI_SEVERITY_ERROR : NLI_SEVERITY_WARNING,
-		port, name.text);
+	struct nli_finding *finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, port, name.text);
 
-	nli_finding_append(check, finding, "%s is cabled to %s, but %s", name.text,
+	if (!is_adapter_port(check->fabric, port) && !is_adapter_port(check->fabric, peer))
+		finding->severity = NLI_SEVERITY_WARNING;
+	if (nli_port(check->fabric, port)->state == NLI_STATE_DOWN)
+		finding->cause = NLI_CAUSE_BAD_LINK;
+	nli_finding_append(finding, "%s is cabled to %s, but %s", name.text,
 			   nli_port_label(check->fabric, peer).text, problem);
-	explain_cable(check, finding, port);
+	nli_finding_add_cable(finding, port);
+	explain_port(finding, port);
+	explain_port(finding, peer);
 }
 
 /* Returns false if some cable works, so that the others each have a cause of their own. */
@@ -63,15 +65,14 @@ static bool report_unmanaged(struct nli_check *check)
 			return false;
 	if (cables < 2)
 		return false;
-	finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_ERROR, NLI_NONE,
-				  nli_fabric_name(fabric));
+	finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_NONE, nli_fabric_name(fabric));
 	nli_finding_append(
-		check, finding,
+		finding,
 		"none of the %u cables is active: no subnet manager has configured the fabric",
 		cables);
-	for (uint32_t port = 0; finding && port < ports; port++) {
+	for (uint32_t port = 0; port < ports; port++) {
 		nli_hostset_add_port(&finding->hosts, port);
-		check->port_findings[port] = (uint32_t)check->findings.count - 1;
+		explain_port(finding, port);
 	}
 	return true;
 }
@@ -86,14 +87,16 @@ static void check_uncabled(struct nli_check *check, uint32_t port)
 	if (physical != NLI_PHYSICAL_TRAINING && physical != NLI_PHYSICAL_RECOVERY)
 		return;
 	name = nli_port_label(check->fabric, port);
-	finding =
-		nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_SEVERITY_WARNING, port, name.text);
-	nli_finding_append(check, finding, "%s is in %s, and its link has not come up", name.text,
+	finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, port, name.text);
+	finding->severity = NLI_SEVERITY_WARNING;
+	finding->cause = NLI_CAUSE_BAD_LINK;
+	nli_finding_append(finding, "%s is in %s, and its link has not come up", name.text,
 			   nli_physical_names[physical]);
-	nli_finding_add_cable(check, finding, port);
+	nli_finding_add_cable(finding, port);
 }
 
-/* A dump has no states, but shows a port that the subnet manager has not met by its LID of 0. */
+/* A dump has no states, but shows a port that the subnet manager has not configured by its LID of
+ * 0. */
 static bool addresses_are_known(const struct netloc_fabric *fabric)
 {
 	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
@@ -127,38 +130,34 @@ void nli_check_ports(struct nli_check *check)
 	}
 }
 
-/* The message names the first few; hosts and routes count them all. */
+/* The message names the first few; the ends, hosts and routes count them all. */
 static void report_duplicate(struct nli_check *check, uint32_t first, uint32_t port, unsigned lid,
-			     uint32_t *lid_finding)
+			     struct nli_finding **of_lid)
 {
-	const struct netloc_fabric *fabric = check->fabric;
-	struct nli_finding *finding;
+	struct nli_label name = nli_port_label(check->fabric, first);
+	struct nli_finding *finding = *of_lid;
 
-	if (*lid_finding == NLI_NONE) {
-		finding = nli_finding_add(check, NLI_DUPLICATE_LID, NLI_SEVERITY_ERROR, first,
-					  nli_port_label(fabric, first).text);
-		if (!finding)
-			return;
-		*lid_finding = (uint32_t)check->findings.count - 1;
-		nli_finding_append(check, finding, "LID %u belongs to %s", lid,
-				   nli_port_label(fabric, first).text);
+	if (!finding) {
+		finding = *of_lid = nli_finding_add(check, NLI_DUPLICATE_LID, first, name.text);
+		nli_finding_append(finding, "LID %u belongs to %s", lid, name.text);
+		nli_hostset_add_port(&finding->hosts, first);
 	}
-	finding = &check->findings.items[*lid_finding];
-	if (strlen(finding->message) < NAMES_LENGTH_MAX)
-		nli_finding_append(check, finding, " and to %s", nli_port_label(fabric, port).text);
-	nli_hostset_add_port(&finding->hosts, first);
+	if (finding->message && strlen(finding->message) < NAMES_LENGTH_MAX)
+		nli_finding_append(finding, " and to %s", nli_port_label(check->fabric, port).text);
+	nli_finding_add_ends(finding, port, NLI_NONE);
 	nli_hostset_add_port(&finding->hosts, port);
-	check->port_findings[first] = check->port_findings[port] = *lid_finding;
+	check->port_findings[first] = check->port_findings[port] = finding;
 }
 
 /* A port that is down or not yet configured may keep an old LID, which nobody uses. */
 void nli_check_lids(struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
-	uint32_t *owners = nli_check_memory(check, nli_indices_new(2 * (size_t)(UINT16_MAX + 1)));
-	uint32_t *findings = owners ? owners + UINT16_MAX + 1 : NULL;
+	uint32_t *owners = nli_check_own(check, nli_indices_new(UINT16_MAX + 1));
+	struct nli_finding **findings = NLI_CHECK_NEW(check, struct nli_finding *, UINT16_MAX + 1);
 
-	for (uint32_t port = 0; owners && port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	for (uint32_t port = 0; !check->failed && port < nli_count(fabric, NLI_SECTION_PORTS);
+	     port++) {
 		const struct nli_port *record = nli_port(fabric, port);
 
 		if (!record->lid || (record->number && !nli_carries_data(record)))
@@ -172,5 +171,4 @@ void nli_check_lids(struct nli_check *check)
 			owners[lid] = port;
 		}
 	}
-	free(owners);
 }

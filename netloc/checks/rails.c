@@ -3,28 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/checks/steps.h"
+#include "netloc/checks/finding.h"
 #include "netloc/query/groups.h"
+#include "netloc/query/siblings.h"
 
 #define RAILS_MAX 32
 
 /* What at least two thirds of a group's fully cabled hosts do. */
-struct custom {
+struct usual_cabling {
 	uint32_t rails;
 	uint32_t leaves[RAILS_MAX]; /* NLI_NONE where they do not agree */
-	uint32_t model; /* a host that follows it */
+	uint32_t example; /* a host that follows it */
 };
 
-struct stray {
-	uint32_t port;
-	uint32_t leaf; /* where it belongs */
-	bool is_told;
+struct wrong_cable {
+	uint32_t host, port;
+	uint32_t leaf, expected_leaf;
+	bool is_reported;
 };
 
-struct survey {
+struct search {
 	struct nli_check *check;
-	uint32_t *votes; /* scratch, per host */
-	NLI_ARRAY(struct stray) strays; /* by host */
+	uint32_t *values; /* scratch, per host */
+	NLI_ARRAY(struct wrong_cable) miscabled; /* by host */
 };
 
 static uint32_t count_cabled(const struct netloc_fabric *fabric, uint32_t host)
@@ -36,214 +37,190 @@ static uint32_t count_cabled(const struct netloc_fabric *fabric, uint32_t host)
 	return count;
 }
 
-static uint32_t agreed_leaf(const struct survey *survey, const uint32_t *hosts, uint32_t count,
+static uint32_t agreed_leaf(const struct search *search, const uint32_t *hosts, uint32_t count,
 			    uint32_t rails, unsigned rail)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
-	uint32_t voters = 0, agreeing = 0, leaf;
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t known = 0, agreeing, leaf;
 
 	for (uint32_t i = 0; i < count; i++)
 		if (count_cabled(fabric, hosts[i]) == rails)
-			survey->votes[voters++] =
+			search->values[known++] =
 				nli_peer_node(fabric, nli_host_port(fabric, hosts[i], rail));
-	leaf = nli_commonest(survey->votes, voters);
-	for (uint32_t i = 0; i < voters; i++)
-		agreeing += survey->votes[i] == leaf;
-	return agreeing > 1 && 3 * agreeing >= 2 * voters ? leaf : NLI_NONE;
+	leaf = nli_commonest_counted(search->values, known, &agreeing);
+	return agreeing > 1 && 3 * agreeing >= 2 * known ? leaf : NLI_NONE;
 }
 
 /* Returns false where the rails have no leaves of their own. */
-static bool find_custom(const struct survey *survey, const uint32_t *hosts, uint32_t count,
-			struct custom *custom)
+static bool find_usual(const struct search *search, const uint32_t *hosts, uint32_t count,
+		       struct usual_cabling *usual)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	bool differ = false;
 
 	for (uint32_t i = 0; i < count; i++)
-		survey->votes[i] = count_cabled(fabric, hosts[i]);
-	*custom =
-		(struct custom){ .rails = nli_commonest(survey->votes, count), .model = NLI_NONE };
-	if (custom->rails > RAILS_MAX)
+		search->values[i] = count_cabled(fabric, hosts[i]);
+	*usual = (struct usual_cabling){ .rails = nli_commonest(search->values, count),
+					 .example = NLI_NONE };
+	if (usual->rails > RAILS_MAX)
 		return false;
-	for (unsigned rail = 0; rail < custom->rails; rail++) {
-		custom->leaves[rail] = agreed_leaf(survey, hosts, count, custom->rails, rail);
+	for (unsigned rail = 0; rail < usual->rails; rail++) {
+		usual->leaves[rail] = agreed_leaf(search, hosts, count, usual->rails, rail);
 		for (unsigned other = 0; other < rail; other++)
-			differ |=
-				NLI_MAX(custom->leaves[rail], custom->leaves[other]) != NLI_NONE &&
-				custom->leaves[rail] != custom->leaves[other];
+			differ |= NLI_MAX(usual->leaves[rail], usual->leaves[other]) != NLI_NONE &&
+				  usual->leaves[rail] != usual->leaves[other];
 	}
-	for (uint32_t i = 0; i < count && custom->model == NLI_NONE; i++)
-		if (count_cabled(fabric, hosts[i]) == custom->rails)
-			custom->model = hosts[i];
+	for (uint32_t i = 0; i < count && usual->example == NLI_NONE; i++)
+		if (count_cabled(fabric, hosts[i]) == usual->rails)
+			usual->example = hosts[i];
 	return differ;
 }
 
 /* On a host with a rail down, the numbers follow the leaves, so go by the device's name. */
-static uint32_t intended_rail(const struct netloc_fabric *fabric, const struct custom *custom,
+static uint32_t intended_rail(const struct netloc_fabric *fabric, const struct usual_cabling *usual,
 			      uint32_t cabled, uint32_t port)
 {
 	const struct nli_port *own = nli_port(fabric, port);
 	const char *device = nli_string(fabric, nli_node(fabric, own->node)->device);
 
-	if (cabled == custom->rails)
+	if (cabled == usual->rails)
 		return own->rail;
-	for (unsigned rail = 0; rail < custom->rails && *device; rail++) {
-		const struct nli_port *model =
-			nli_port(fabric, nli_host_port(fabric, custom->model, rail));
+	for (unsigned rail = 0; rail < usual->rails && *device; rail++) {
+		const struct nli_port *example =
+			nli_port(fabric, nli_host_port(fabric, usual->example, rail));
 
-		if (model->number == own->number &&
-		    !strcmp(device, nli_string(fabric, nli_node(fabric, model->node)->device)))
+		if (example->number == own->number &&
+		    !strcmp(device, nli_string(fabric, nli_node(fabric, example->node)->device)))
 			return rail;
 	}
 	return NLI_NONE;
 }
 
-static void find_strays(struct survey *survey, const struct custom *custom, uint32_t host)
+static void find_miscabled(struct search *search, const struct usual_cabling *usual, uint32_t host)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	uint32_t cabled = count_cabled(fabric, host);
-	size_t before = survey->strays.count;
+	size_t before = search->miscabled.count;
 
-	for (unsigned i = 0; i < cabled && cabled <= custom->rails && 2 * cabled > custom->rails;
-	     i++) {
-		uint32_t port = nli_host_port(fabric, host, i),
-			 rail = intended_rail(fabric, custom, cabled, port);
-		struct stray *stray;
+	if (cabled > usual->rails || 2 * cabled <= usual->rails)
+		return;
+	for (unsigned i = 0; i < cabled; i++) {
+		uint32_t port = nli_host_port(fabric, host, i), leaf = nli_peer_node(fabric, port);
+		uint32_t rail = intended_rail(fabric, usual, cabled, port);
+		struct wrong_cable *cable;
 
-		if (rail >= custom->rails) {
-			survey->strays.count = before;
+		if (rail >= usual->rails) {
+			search->miscabled.count = before;
 			return;
 		}
-		if (custom->leaves[rail] == NLI_NONE ||
-		    custom->leaves[rail] == nli_peer_node(fabric, port))
+		if (usual->leaves[rail] == NLI_NONE || usual->leaves[rail] == leaf)
 			continue;
-		stray = nli_check_memory(survey->check, NLI_APPEND(&survey->strays));
-		if (stray)
-			*stray = (struct stray){ .port = port, .leaf = custom->leaves[rail] };
+		cable = nli_check_memory(search->check, NLI_APPEND(&search->miscabled));
+		if (cable)
+			*cable = (struct wrong_cable){ host, port, leaf, usual->leaves[rail],
+						       false };
 	}
 }
 
-/* The stray that is where this one belongs, and belongs where this one is; its own host's first. */
-static struct stray *find_partner(const struct survey *survey, const struct stray *stray)
+/* The cable that is where this one belongs, and belongs where this one is; its own host's first. */
+static struct wrong_cable *find_partner(struct wrong_cable *cable, const struct wrong_cable *end)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
-
-	for (struct stray *other = (struct stray *)stray + 1;
-	     other < survey->strays.items + survey->strays.count; other++)
-		if (!other->is_told && other->leaf == nli_peer_node(fabric, stray->port) &&
-		    stray->leaf == nli_peer_node(fabric, other->port))
+	for (struct wrong_cable *other = cable + 1; other < end; other++)
+		if (!other->is_reported && other->expected_leaf == cable->leaf &&
+		    cable->expected_leaf == other->leaf)
 			return other;
 	return NULL;
 }
 
-static void tell(struct survey *survey, struct nli_finding *finding, const struct stray *stray)
+static void add_cable(struct nli_finding *finding, const char *words, struct wrong_cable *cable)
 {
-	struct nli_check *check = survey->check;
-	const struct netloc_fabric *fabric = check->fabric;
-	struct stray *partner = find_partner(survey, stray);
+	const struct netloc_fabric *fabric = finding->check->fabric;
 
-	nli_finding_append(check, finding, "%s%s %s at %s", *finding->message ? "; " : "",
-			   partner ? "swap the cables of" : "move the cable of",
-			   nli_port_label(fabric, stray->port).text,
-			   nli_port_label(fabric, nli_port(fabric, stray->port)->peer).text);
-	nli_finding_add_cable(check, finding, stray->port);
-	if (!partner) {
-		nli_finding_append(check, finding, " to %s", nli_node_name(fabric, stray->leaf));
-		return;
-	}
-	partner->is_told = true;
-	nli_finding_append(check, finding, " and %s at %s",
-			   nli_port_label(fabric, partner->port).text,
-			   nli_port_label(fabric, nli_port(fabric, partner->port)->peer).text);
-	nli_finding_add_cable(check, finding, partner->port);
+	nli_finding_append(finding, "%s %s at %s", words, nli_port_label(fabric, cable->port).text,
+			   nli_port_label(fabric, nli_port(fabric, cable->port)->peer).text);
+	nli_finding_add_cable(finding, cable->port);
+	nli_finding_add_ends(finding, cable->port, cable->expected_leaf);
+	cable->is_reported = true;
 }
 
-static uint32_t host_of(const struct netloc_fabric *fabric, const struct stray *stray)
+/* The host, and where each of its wrong cables is now. */
+static struct netloc_error subject_of(const struct netloc_fabric *fabric,
+				      const struct wrong_cable *first,
+				      const struct wrong_cable *end)
 {
-	return nli_node(fabric, nli_port(fabric, stray->port)->node)->host;
+	struct netloc_error subject;
+
+	nli_error_set(&subject, "%s", nli_host_name(fabric, first->host));
+	for (const struct wrong_cable *cable = first; cable < end && cable->host == first->host;
+	     cable++)
+		nli_error_set(&subject, "%s %s", subject.text,
+			      nli_port_label(fabric, nli_port(fabric, cable->port)->peer).text);
+	return subject;
 }
 
-/* The host, and where each of its stray cables is now. */
-static struct netloc_error name_state(const struct survey *survey, const struct stray *first)
+static void report(const struct search *search)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
-	struct netloc_error state;
-
-	nli_error_set(&state, "%s", nli_host_name(fabric, host_of(fabric, first)));
-	for (const struct stray *stray = first;
-	     stray < survey->strays.items + survey->strays.count &&
-	     host_of(fabric, stray) == host_of(fabric, first);
-	     stray++)
-		nli_error_set(&state, "%s %s", state.text,
-			      nli_port_label(fabric, nli_port(fabric, stray->port)->peer).text);
-	return state;
-}
-
-static void report(struct survey *survey)
-{
+	const struct netloc_fabric *fabric = search->check->fabric;
 	struct nli_finding *finding = NULL;
 	uint32_t host = NLI_NONE;
 
-	for (size_t i = 0; i < survey->strays.count; i++) {
-		const struct stray *stray = &survey->strays.items[i];
+	NLI_EACH(cable, &search->miscabled) {
+		struct wrong_cable *end = search->miscabled.items + search->miscabled.count,
+				   *partner;
 
-		if (stray->is_told)
+		if (cable->is_reported)
 			continue;
-		if (host != host_of(survey->check->fabric, stray))
-			finding = nli_finding_add(survey->check, NLI_MISWIRED_RAIL,
-						  NLI_SEVERITY_WARNING, stray->port,
-						  name_state(survey, stray).text);
-		host = host_of(survey->check->fabric, stray);
-		if (finding)
-			tell(survey, finding, stray);
+		if (finding && cable->host == host)
+			nli_finding_append(finding, "; ");
+		else
+			finding = nli_finding_add(search->check, NLI_MISWIRED_RAIL, cable->port,
+						  subject_of(fabric, cable, end).text);
+		host = cable->host;
+		partner = find_partner(cable, end);
+		add_cable(finding, partner ? "swap the cables of" : "move the cable of", cable);
+		if (partner)
+			add_cable(finding, " and", partner);
+		else
+			nli_finding_append(finding, " to %s",
+					   nli_node_name(fabric, cable->expected_leaf));
 	}
 }
 
-static int compare_hosts(const void *a, const void *b, void *group_of)
+static void search_groups(struct search *search, const uint32_t *group_of)
 {
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-	int order = NLI_ORDER(((const uint32_t *)group_of)[x], ((const uint32_t *)group_of)[y]);
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t all = nli_count(fabric, NLI_SECTION_HOSTS), count = 0;
+	uint32_t *hosts = NLI_CHECK_NEW(search->check, uint32_t, all);
+	uint64_t *keys = NLI_CHECK_NEW(search->check, uint64_t, all);
 
-	return order ? order : NLI_ORDER(x, y);
-}
-
-static void survey_groups(struct survey *survey, uint32_t *hosts, uint32_t *group_of)
-{
-	const struct netloc_fabric *fabric = survey->check->fabric;
-	uint32_t count = 0;
-
-	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++)
+	search->values = NLI_CHECK_NEW(search->check, uint32_t, all);
+	for (uint32_t host = 0; host < all && !search->check->failed; host++) {
+		keys[host] = group_of[host];
 		if (nli_host(fabric, host)->named)
 			hosts[count++] = host;
-	nli_sort(hosts, count, sizeof(*hosts), compare_hosts, group_of);
-	for (uint32_t first = 0, end; first < count; first = end) {
-		struct custom custom;
+	}
+	nli_siblings_sort(hosts, count, keys);
+	for (uint32_t first = 0, siblings; first < count; first += siblings) {
+		struct usual_cabling usual;
 
-		for (end = first + 1;
-		     end < count && group_of[hosts[end]] == group_of[hosts[first]];)
-			end++;
-		if (find_custom(survey, hosts + first, end - first, &custom))
-			for (uint32_t i = first; i < end; i++)
-				find_strays(survey, &custom, hosts[i]);
+		siblings = nli_siblings_count(hosts + first, count - first, keys);
+		if (find_usual(search, hosts + first, siblings, &usual))
+			for (uint32_t i = first; i < first + siblings; i++)
+				find_miscabled(search, &usual, hosts[i]);
 	}
 }
 
 void nli_check_rails(struct nli_check *check)
 {
 	struct netloc_fabric *fabric = (struct netloc_fabric *)check->fabric;
-	size_t hosts = nli_count(fabric, NLI_SECTION_HOSTS);
-	struct survey survey = { check,
-				 .votes = nli_check_memory(check, nli_indices_new(2 * hosts)) };
+	const struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
+	struct search search = { .check = check };
 	struct nli_groups groups = { 0 };
 
-	check->failed |=
-		nli_groups_build(&groups,
-				 &(struct netloc_snapshot){ .fabrics = { &fabric, 1, 1 } }) < 0;
-	if (survey.votes && !check->failed) {
-		survey_groups(&survey, survey.votes + hosts, groups.of_hosts.items[0]);
-		report(&survey);
-	}
+	check->failed |= nli_groups_build(&groups, &snapshot) < 0;
+	if (!check->failed)
+		search_groups(&search, groups.of_hosts.items[0]);
+	report(&search);
 	nli_groups_release(&groups);
-	free(survey.votes);
-	free(survey.strays.items);
+	free(search.miscabled.items);
 }

@@ -6,24 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/checks/steps.h"
+#include "netloc/checks/finding.h"
 
 /* So many slower cables side by side are taken for a choice, and not for as many faults. */
 #define INTENDED_MIN 4
 
 struct cable {
 	uint64_t class;
-	uint32_t hub; /* the switch at which it has its nearest siblings */
+	uint32_t switch_node; /* the switch at which it has its nearest siblings */
 	uint32_t port; /* its end nearer the hosts */
 	uint32_t rate; /* from pack_rate() */
 };
 
-struct survey {
+struct search {
 	struct nli_check *check;
-	NLI_ARRAY(struct cable) cables;
+	struct cable *cables;
+	size_t count;
 	uint32_t *rates; /* scratch, per cable */
 	uint32_t *best_of_model; /* per device id */
-	uint32_t intended[1 << 8]; /* the class's finding for each rate that is taken as intended */
+	struct nli_finding *intended[1 << 8]; /* the class's, for each rate that looks intended */
 };
 
 /* Higher is faster. The low byte tells rates apart. */
@@ -48,28 +49,26 @@ static uint64_t role(const struct nli_node *node)
 	return (uint64_t)node->device_id << 12 | (uint64_t)node->kind << 8 | node->tier;
 }
 
-static void collect(struct survey *survey, uint32_t port)
+static void collect(struct search *search, uint32_t port)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	const struct nli_port *rated = nli_cable_rate(fabric, port);
 	uint32_t near = nli_port(fabric, port)->node, far = nli_peer_node(fabric, port);
 	const struct nli_node *ends[] = { nli_node(fabric, near), nli_node(fabric, far) };
 	uint32_t rate = pack_rate(rated->lanes, rated->speed);
-	struct cable *cable;
 
-	if (!rated->lanes || ends[0]->kind == NLI_KIND_AGGREGATION ||
-	    !(cable = nli_check_memory(survey->check, NLI_APPEND(&survey->cables))))
+	if (!rated->lanes || ends[0]->kind == NLI_KIND_AGGREGATION)
 		return;
-	*cable = (struct cable){
+	search->cables[search->count++] = (struct cable){
 		.class = NLI_MIN(role(ends[0]), role(ends[1])) << 32 |
 			 NLI_MAX(role(ends[0]), role(ends[1])) << 1 | !rated->speed,
-		.hub = nli_is_switch(fabric, near) ? near : far,
+		.switch_node = nli_is_switch(fabric, near) ? near : far,
 		.port = port,
 		.rate = rate,
 	};
 	for (int i = 0; i < 2; i++)
-		survey->best_of_model[ends[i]->device_id] =
-			NLI_MAX(survey->best_of_model[ends[i]->device_id], rate);
+		search->best_of_model[ends[i]->device_id] =
+			NLI_MAX(search->best_of_model[ends[i]->device_id], rate);
 }
 
 static int compare_cables(const void *a, const void *b, void *unused)
@@ -79,54 +78,54 @@ static int compare_cables(const void *a, const void *b, void *unused)
 	(void)unused;
 	if (x->class != y->class)
 		return NLI_ORDER(x->class, y->class);
-	return x->hub != y->hub ? NLI_ORDER(x->hub, y->hub) : NLI_ORDER(x->port, y->port);
+	if (x->switch_node != y->switch_node)
+		return NLI_ORDER(x->switch_node, y->switch_node);
+	return NLI_ORDER(x->port, y->port);
 }
 
-/* Nobody builds with 1x beside wider cables, so those have no vote, however many they are. */
-static uint32_t usual_rate(const struct survey *survey, const struct cable *cables, size_t count)
+/* Nobody builds with 1x beside wider cables, so those do not count, however many they are. */
+static uint32_t usual_rate(const struct search *search, const struct cable *cables, size_t count)
 {
-	size_t votes = 0;
+	size_t counted = 0;
 
 	for (size_t i = 0; i < count; i++)
 		if ((cables[i].rate & 15) > 1)
-			survey->rates[votes++] = cables[i].rate;
-	for (size_t i = 0, wider = votes; i < count && !wider; i++)
-		survey->rates[votes++] = cables[i].rate;
-	return nli_commonest(survey->rates, votes);
+			search->rates[counted++] = cables[i].rate;
+	for (size_t i = 0, wider = counted; i < count && !wider; i++)
+		search->rates[counted++] = cables[i].rate;
+	return nli_commonest(search->rates, counted);
 }
 
-static void report(struct survey *survey, const struct cable *cable, uint32_t expected,
+static void report(struct search *search, const struct cable *cable, uint32_t expected,
 		   const char *reference)
 {
-	struct nli_check *check = survey->check;
+	struct nli_check *check = search->check;
 	struct nli_label near = nli_port_label(check->fabric, cable->port);
 	struct nli_finding *finding =
-		nli_finding_add(check, NLI_SLOW_LINK, NLI_SEVERITY_WARNING, cable->port,
+		nli_finding_add(check, NLI_SLOW_LINK, cable->port,
 				nli_path("%s %s", near.text, rate_name(cable->rate).text).text);
 
 	nli_finding_append(
-		check, finding, "%s to %s runs at %s, where %s %s", near.text,
+		finding, "%s to %s runs at %s, where %s %s", near.text,
 		nli_port_label(check->fabric, nli_port(check->fabric, cable->port)->peer).text,
 		rate_name(cable->rate).text, reference, rate_name(expected).text);
-	nli_finding_add_cable(check, finding, cable->port);
-	if (finding && expected >> 8)
+	nli_finding_add_cable(finding, cable->port);
+	if (expected >> 8)
 		finding->shortfall = 1 - (double)capacity(cable->rate) / capacity(expected);
 }
 
-/* Such cables of one class and rate make one finding, whose shortfall counts them for now. */
-static void note_intended(struct survey *survey, const struct cable *cable)
+/* Such cables of one class and rate make one finding. */
+static void note_intended(struct search *search, const struct cable *cable)
 {
-	struct nli_check *check = survey->check;
-	uint32_t *index = &survey->intended[cable->rate & 255];
+	struct nli_finding **finding = &search->intended[cable->rate & 255];
 
-	if (*index == NLI_NONE) {
-		if (!nli_finding_add(check, NLI_SLOW_LINK, NLI_SEVERITY_INFO, cable->port,
-				     rate_name(cable->rate).text))
-			return;
-		*index = (uint32_t)check->findings.count - 1;
+	if (!*finding) {
+		*finding = nli_finding_add(search->check, NLI_SLOW_LINK, cable->port,
+					   rate_name(cable->rate).text);
+		(*finding)->severity = NLI_SEVERITY_INFO;
+		(*finding)->cause = NLI_CAUSE_INTENDED;
 	}
-	check->findings.items[*index].shortfall++;
-	nli_finding_add_cable(check, &check->findings.items[*index], cable->port);
+	nli_finding_add_cable(*finding, cable->port);
 }
 
 /* A fault is unlikely to hit every cable of a host alike. */
@@ -153,120 +152,114 @@ struct siblings {
 	uint32_t at_rate[1 << 8];
 };
 
-static struct siblings gather(const struct survey *survey, const struct cable *first,
-			      const struct cable *end, bool of_hub)
+static struct siblings find_siblings(const struct search *search, const struct cable *first,
+				     const struct cable *end, bool of_switch)
 {
 	struct siblings siblings = { .first = first };
 
 	for (const struct cable *cable = first;
-	     cable < end && cable->class == first->class && (!of_hub || cable->hub == first->hub);
+	     cable < end && cable->class == first->class &&
+	     (!of_switch || cable->switch_node == first->switch_node);
 	     cable++) {
 		siblings.at_rate[cable->rate & 255]++;
 		siblings.count++;
 	}
-	siblings.usual = usual_rate(survey, first, siblings.count);
+	siblings.usual = usual_rate(search, first, siblings.count);
 	return siblings;
 }
 
 static bool looks_intended(const struct netloc_fabric *fabric, const struct cable *cable,
-			   const struct siblings *class, const struct siblings *hub)
+			   const struct siblings *class, const struct siblings *at_switch)
 {
-	uint32_t beside = hub->at_rate[cable->rate & 255];
+	uint32_t beside = at_switch->at_rate[cable->rate & 255];
 
 	if ((cable->rate & 15) == 1)
 		return false;
-	if (cable->hub == nli_port(fabric, cable->port)->node)
-		return beside >= INTENDED_MIN && beside == hub->count;
-	return (beside >= INTENDED_MIN && 4 * beside >= hub->count) ||
+	if (cable->switch_node == nli_port(fabric, cable->port)->node)
+		return beside >= INTENDED_MIN && beside == at_switch->count;
+	return (beside >= INTENDED_MIN && 4 * beside >= at_switch->count) ||
 	       (class->at_rate[cable->rate & 255] >= 4 * INTENDED_MIN &&
 		host_agrees(fabric, cable->port));
 }
 
 /* For a cable without siblings: what both of its models reach elsewhere. */
-static uint32_t reachable_rate(const struct survey *survey, const struct cable *cable)
+static uint32_t reachable_rate(const struct search *search, const struct cable *cable)
 {
-	const struct netloc_fabric *fabric = survey->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	unsigned near = nli_node(fabric, nli_port(fabric, cable->port)->node)->device_id;
 	unsigned far = nli_node(fabric, nli_peer_node(fabric, cable->port))->device_id;
 
-	return near && far && cable->rate >> 8
-		       ? NLI_MIN(survey->best_of_model[near], survey->best_of_model[far])
-		       : cable->rate;
+	if (!near || !far || !(cable->rate >> 8))
+		return cable->rate;
+	return NLI_MIN(search->best_of_model[near], search->best_of_model[far]);
 }
 
-static void judge(struct survey *survey, const struct cable *cable, const struct siblings *class,
-		  const struct siblings *hub)
+static void check_cable(struct search *search, const struct cable *cable,
+			const struct siblings *class, const struct siblings *at_switch)
 {
-	const struct nli_check *check = survey->check;
+	const struct nli_check *check = search->check;
 	unsigned lanes = cable->rate & 15, speed = cable->rate >> 4 & 15;
-	uint32_t usual = class->count > 1 ? NLI_MAX(class->usual, hub->usual)
-					  : reachable_rate(survey, cable);
+	uint32_t usual = NLI_MAX(class->usual, at_switch->usual);
 
+	if (class->count == 1)
+		usual = reachable_rate(search, cable);
 	if (lanes < check->expected_lanes || (speed && speed < check->expected_speed))
-		report(survey, cable, pack_rate(check->expected_lanes, check->expected_speed),
+		report(search, cable, pack_rate(check->expected_lanes, check->expected_speed),
 		       "you expect");
 	else if (capacity(cable->rate) >= capacity(usual))
 		return;
-	else if (looks_intended(check->fabric, cable, class, hub))
-		note_intended(survey, cable);
+	else if (looks_intended(check->fabric, cable, class, at_switch))
+		note_intended(search, cable);
 	else
-		report(survey, cable, usual, "others run at");
+		report(search, cable, usual, "others run at");
 }
 
-static void judge_class(struct survey *survey, const struct siblings *class)
+static void check_class(struct search *search, const struct siblings *class)
 {
 	const struct cable *end = class->first + class->count;
 
-	memset(survey->intended, 0xff, sizeof(survey->intended));
+	memset(search->intended, 0, sizeof(search->intended));
 	for (const struct cable *cable = class->first; cable < end;) {
-		const struct siblings hub = gather(survey, cable, end, true);
+		const struct siblings at_switch = find_siblings(search, cable, end, true);
 
-		for (; cable < hub.first + hub.count; cable++)
-			judge(survey, cable, class, &hub);
+		for (; cable < at_switch.first + at_switch.count; cable++)
+			check_cable(search, cable, class, &at_switch);
 	}
-	for (size_t rate = 0; rate < NLI_COUNT(survey->intended); rate++) {
-		struct nli_finding *finding =
-			survey->intended[rate] == NLI_NONE
-				? NULL
-				: &survey->check->findings.items[survey->intended[rate]];
+	for (size_t rate = 0; rate < NLI_COUNT(search->intended); rate++) {
+		struct nli_finding *finding = search->intended[rate];
 
-		if (!finding)
-			continue;
-		nli_finding_append(
-			survey->check, finding,
-			"%.0f cables like that of %s run at %s beside faster ones; so many look intended",
-			finding->shortfall,
-			nli_port_label(survey->check->fabric, finding->port).text,
-			finding->subject);
-		finding->shortfall = 0;
+		if (finding)
+			nli_finding_append(
+				finding,
+				"%zu cables like that of %s run at %s beside faster ones; so many look intended",
+				finding->ends.count,
+				nli_port_label(search->check->fabric, nli_finding_port(finding))
+					.text,
+				rate_name((uint32_t)rate).text);
 	}
 }
 
 void nli_check_rates(struct nli_check *check)
 {
-	struct survey survey = {
+	uint32_t cables = nli_summary(check->fabric)->cables;
+	struct search search = {
 		.check = check,
-		.rates = nli_check_memory(check,
-					  nli_indices_new(nli_summary(check->fabric)->cables)),
-		.best_of_model = nli_check_memory(check, NLI_NEW(uint32_t, UINT16_MAX)),
+		.cables = NLI_CHECK_NEW(check, struct cable, cables),
+		.rates = NLI_CHECK_NEW(check, uint32_t, cables),
+		.best_of_model = NLI_CHECK_NEW(check, uint32_t, UINT16_MAX),
 	};
 
-	for (uint32_t port = 0;
-	     port < nli_count(check->fabric, NLI_SECTION_PORTS) && survey.best_of_model; port++)
+	if (check->failed)
+		return;
+	for (uint32_t port = 0; port < nli_count(check->fabric, NLI_SECTION_PORTS); port++)
 		if (nli_is_first_end(check->fabric, port))
-			collect(&survey, port);
-	nli_sort(survey.cables.items, survey.cables.count, sizeof(struct cable), compare_cables,
-		 NULL);
-	for (size_t first = 0;
-	     first < survey.cables.count && survey.rates && survey.best_of_model;) {
-		const struct siblings class =
-			gather(&survey, survey.cables.items + first,
-			       survey.cables.items + survey.cables.count, false);
+			collect(&search, port);
+	nli_sort(search.cables, search.count, sizeof(struct cable), compare_cables, NULL);
+	for (size_t first = 0; first < search.count;) {
+		const struct siblings class = find_siblings(&search, search.cables + first,
+							    search.cables + search.count, false);
 
-		judge_class(&survey, &class);
+		check_class(&search, &class);
 		first += class.count;
 	}
-	free(survey.cables.items);
-	free(survey.rates);
-	free(survey.best_of_model);
 }

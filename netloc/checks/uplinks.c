@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* missing-uplink. A switch's siblings are those of its tier and model under the same switches. */
+/*
+ * missing-uplink. A switch's siblings are those of its tier and model under the same switches.
+ * They do not show a switch that has no uplink left, or has lost most of the switches below it.
+ */
 #include <stdlib.h>
 
-#include "netloc/checks/steps.h"
+#include "netloc/checks/finding.h"
+#include "netloc/query/siblings.h"
 #include "netloc/util/disjoint-sets.h"
 
 #define PEERS_NAMED 3
@@ -13,11 +17,17 @@ struct parent {
 	uint32_t cables; /* that most members have to it */
 };
 
-struct family {
+/* Arrays are by node. */
+struct search {
 	struct nli_check *check;
-	const uint32_t *members;
+	uint32_t *uplinks, *children; /* cables, and different switches */
+	uint32_t *sets; /* of the switches of one tier that share a parent */
+	uint32_t *first_child, *last_child; /* the first only from the tier just below */
+	uint32_t *seen_by; /* the first of the last siblings that have it as a parent */
+	uint32_t *values; /* scratch */
+
+	const uint32_t *members; /* the present siblings */
 	uint32_t count;
-	uint32_t *scratch; /* per member */
 	uint32_t usual; /* uplinks of a member */
 	NLI_ARRAY(struct parent) parents;
 };
@@ -43,42 +53,44 @@ static uint32_t count_downlinks(const struct netloc_fabric *fabric, uint32_t nod
 	return count;
 }
 
-static uint32_t usual_uplinks(const struct family *family, uint32_t parent)
+static uint32_t usual_uplinks(const struct search *search, uint32_t parent)
 {
-	for (uint32_t i = 0; i < family->count; i++)
-		family->scratch[i] =
-			count_uplinks(family->check->fabric, family->members[i], parent);
-	return nli_commonest(family->scratch, family->count);
+	for (uint32_t i = 0; i < search->count; i++)
+		search->values[i] =
+			count_uplinks(search->check->fabric, search->members[i], parent);
+	return nli_commonest(search->values, search->count);
 }
 
 /* Most members may each lack another cable, so what is usual is also summed parent by parent. */
-static void find_parents(struct family *family, uint32_t *seen_by)
+static void find_parents(struct search *search)
 {
-	const struct netloc_fabric *fabric = family->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	uint32_t sum = 0;
 
-	family->parents.count = 0;
-	for (uint32_t i = 0; i < family->count; i++)
-		NLI_EACH_PORT(fabric, family->members[i], port) {
+	search->parents.count = 0;
+	for (uint32_t i = 0; i < search->count; i++)
+		NLI_EACH_PORT(fabric, search->members[i], port) {
 			uint32_t node = nli_peer_node(fabric, port);
 			struct parent *parent;
 
-			if (!nli_is_uplink(fabric, port) || seen_by[node] == family->members[0])
+			if (!nli_is_uplink(fabric, port) ||
+			    search->seen_by[node] == search->members[0])
 				continue;
-			seen_by[node] = family->members[0];
-			parent = nli_check_memory(family->check, NLI_APPEND(&family->parents));
+			search->seen_by[node] = search->members[0];
+			parent = nli_check_memory(search->check, NLI_APPEND(&search->parents));
 			if (!parent)
 				return;
-			*parent = (struct parent){ node, usual_uplinks(family, node) };
+			*parent = (struct parent){ node, usual_uplinks(search, node) };
 			sum += parent->cables;
 		}
-	family->usual = usual_uplinks(family, NLI_NONE);
-	for (uint32_t i = 0; i < family->count; i++)
-		if (family->scratch[i] == sum)
-			family->usual = NLI_MAX(family->usual, sum);
+	search->usual = usual_uplinks(search, NLI_NONE);
+	for (uint32_t i = 0; i < search->count; i++)
+		if (search->values[i] == sum)
+			search->usual = NLI_MAX(search->usual, sum);
 }
 
-bool nli_may_hide_cable(const struct netloc_fabric *fabric, uint32_t node)
+/* Has the source a gap at one of this switch's empty ports? */
+static bool may_hide_cable(const struct netloc_fabric *fabric, uint32_t node)
 {
 	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
@@ -91,21 +103,21 @@ bool nli_may_hide_cable(const struct netloc_fabric *fabric, uint32_t node)
 }
 
 /* Its empty ports on which most members have an uplink. Returns the first, or its port 0. */
-static uint32_t name_ports(const struct family *family, uint32_t node, struct netloc_error *list)
+static uint32_t name_ports(const struct search *search, uint32_t node, struct netloc_error *list)
 {
-	const struct netloc_fabric *fabric = family->check->fabric;
+	const struct netloc_fabric *fabric = search->check->fabric;
 	const struct nli_node *record = nli_node(fabric, node);
 	uint32_t first = record->first_port, named = 0;
 
 	for (unsigned number = 1; number <= NLI_PORT_MAX && named <= PORTS_NAMED; number++) {
 		uint32_t port = nli_node_port(record, number), users = 0;
 
-		for (uint32_t i = 0; i < family->count && nli_port(fabric, port)->peer == NLI_NONE;
+		for (uint32_t i = 0; i < search->count && nli_port(fabric, port)->peer == NLI_NONE;
 		     i++)
 			users += nli_is_uplink(
 				fabric,
-				nli_node_port(nli_node(fabric, family->members[i]), number));
-		if (2 * users < family->count)
+				nli_node_port(nli_node(fabric, search->members[i]), number));
+		if (2 * users < search->count)
 			continue;
 		if (!*list->text && port != NLI_NONE)
 			first = port;
@@ -116,123 +128,217 @@ static uint32_t name_ports(const struct family *family, uint32_t node, struct ne
 	return first;
 }
 
-static void name_parents(const struct family *family, uint32_t node, struct nli_finding *finding)
+/* Returns the parent that it has too few cables to, if that is only one; or NLI_NONE. */
+static uint32_t name_parents(const struct search *search, uint32_t node,
+			     struct nli_finding *finding)
 {
-	const struct netloc_fabric *fabric = family->check->fabric;
-	unsigned named = 0;
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t named = 0, last = NLI_NONE;
 
-	for (size_t i = 0; i < family->parents.count && named <= PEERS_NAMED; i++) {
-		const struct parent *parent = &family->parents.items[i];
-
+	NLI_EACH(parent, &search->parents) {
 		if (count_uplinks(fabric, node, parent->node) >= parent->cables)
 			continue;
-		if (named < PEERS_NAMED)
-			nli_finding_append(family->check, finding, "%s%s",
-					   named ? ", " : "; too few to ",
-					   nli_node_name(fabric, parent->node));
-		else
-			nli_finding_append(family->check, finding, " and more");
+		if (named == PEERS_NAMED) {
+			nli_finding_append(finding, " and more");
+			break;
+		}
+		nli_finding_append(finding, "%s%s", named ? ", " : "; too few to ",
+				   nli_node_name(fabric, parent->node));
+		last = parent->node;
 		named++;
 	}
+	return named == 1 ? last : NLI_NONE;
 }
 
-static void judge(const struct family *family, uint32_t node)
+static struct nli_finding *report(struct nli_check *check, uint32_t port, uint32_t has,
+				  uint32_t usual)
 {
-	struct nli_check *check = family->check;
+	const char *name = nli_node_name(check->fabric, nli_port(check->fabric, port)->node);
+
+	return nli_finding_add(check, NLI_MISSING_UPLINK, port,
+			       nli_path("%s %u/%u", name, has, usual).text);
+}
+
+static struct nli_finding *report_uplinks(const struct search *search, uint32_t port,
+					  uint32_t usual)
+{
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t node = nli_port(fabric, port)->node, has = search->uplinks[node];
+	struct nli_finding *finding = report(search->check, port, has, usual);
+
+	nli_finding_append(finding, "%s has %u of %u uplinks", nli_node_name(fabric, node), has,
+			   usual);
+	nli_finding_add_hosts_below(finding, node);
+	finding->shortfall = (double)(usual - has) / usual;
+	return finding;
+}
+
+static void compare_with_siblings(const struct search *search, uint32_t node)
+{
+	struct nli_check *check = search->check;
 	const struct netloc_fabric *fabric = check->fabric;
-	uint32_t uplinks = count_uplinks(fabric, node, NLI_NONE), missing = family->usual - uplinks;
+	uint32_t uplinks = search->uplinks[node], missing = search->usual - uplinks;
 	struct netloc_error ports = { "" };
 	struct nli_finding *finding;
-	bool looks_intended;
 
-	if (uplinks >= family->usual || nli_may_hide_cable(fabric, node))
+	if (uplinks >= search->usual || may_hide_cable(fabric, node))
 		return;
-	looks_intended = missing > 2 && missing >= uplinks &&
-			 2 * count_downlinks(fabric, node) <= family->usual;
-	finding = nli_finding_add(
-		check, NLI_MISSING_UPLINK,
-		looks_intended ? NLI_SEVERITY_INFO : NLI_SEVERITY_WARNING,
-		name_ports(family, node, &ports),
-		nli_path("%s %u/%u", nli_node_name(fabric, node), uplinks, family->usual).text);
-	if (!finding)
-		return;
-	nli_finding_append(check, finding, "%s has %u of %u uplinks", nli_node_name(fabric, node),
-			   uplinks, family->usual);
-	if (looks_intended)
-		nli_finding_append(check, finding,
-				   ", which looks intended, since little is below it");
-	else if (*ports.text)
-		nli_finding_append(check, finding, ", none on port %s", ports.text);
-	if (!looks_intended)
-		name_parents(family, node, finding);
-	finding->shortfall = (double)missing / family->usual;
+	finding = report_uplinks(search, name_ports(search, node, &ports), search->usual);
+	if (missing > 2 && missing >= uplinks &&
+	    2 * count_downlinks(fabric, node) <= search->usual) {
+		finding->severity = NLI_SEVERITY_INFO;
+		finding->cause = NLI_CAUSE_INTENDED;
+		nli_finding_append(finding, ", which looks intended, since little is below it");
+	} else {
+		if (*ports.text)
+			nli_finding_append(finding, ", none on port %s", ports.text);
+		nli_finding_add_ends(finding, nli_finding_port(finding),
+				     name_parents(search, node, finding));
+	}
 	NLI_EACH_PORT(fabric, node, port)
 		finding->routes += nli_is_uplink(fabric, port) ? check->port_routes[port] : 0;
-	nli_finding_add_hosts_below(check, finding, node);
 }
 
-struct kinship {
-	const struct netloc_fabric *fabric;
-	uint32_t *sets;
-};
-
-static int compare_kin(const void *a, const void *b, void *arg)
+/* A switch that has hosts and no cable to another has no tier, but would be a leaf. */
+static unsigned tier_of(const struct netloc_fabric *fabric, uint32_t node)
 {
-	const struct kinship *kinship = arg;
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-	int order = NLI_ORDER(nli_set_find(kinship->sets, x), nli_set_find(kinship->sets, y));
+	bool has_hosts = false;
 
-	return order ? order
-		     : NLI_ORDER(nli_node(kinship->fabric, x)->device_id,
-				 nli_node(kinship->fabric, y)->device_id);
-}
-
-/* List the switches that have uplinks, and join those of one tier that share a parent. */
-static uint32_t find_kin(const struct netloc_fabric *fabric, uint32_t *sets, uint32_t *children,
-			 uint32_t *first_child)
-{
-	uint32_t count = 0;
-
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
-		sets[node] = node;
-		if (count_uplinks(fabric, node, NLI_NONE))
-			children[count++] = node;
-		NLI_EACH_PORT(fabric, node, port) {
-			uint32_t parent = nli_peer_node(fabric, port);
-
-			if (!nli_is_uplink(fabric, port) ||
-			    nli_node(fabric, parent)->tier != nli_node(fabric, node)->tier + 1)
-				continue;
-			first_child[parent] = NLI_MIN(first_child[parent], node);
-			nli_set_join(sets, node, first_child[parent]);
-		}
+	if (nli_node(fabric, node)->tier != NLI_NO_TIER)
+		return nli_node(fabric, node)->tier;
+	NLI_EACH_PORT(fabric, node, port) {
+		if (nli_is_switch(fabric, nli_peer_node(fabric, port)))
+			return NLI_NO_TIER;
+		has_hosts |= nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE;
 	}
-	return count;
+	return has_hosts ? 0 : NLI_NO_TIER;
+}
+
+static bool are_alike(const struct netloc_fabric *fabric, uint32_t a, uint32_t b)
+{
+	return nli_is_switch(fabric, b) && tier_of(fabric, a) == tier_of(fabric, b) &&
+	       nli_node(fabric, a)->device_id == nli_node(fabric, b)->device_id;
+}
+
+static void check_without_uplinks(const struct search *search, uint32_t node)
+{
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t count = 0, alike = 0, port = nli_node(fabric, node)->first_port;
+
+	for (uint32_t other = 0; other < nli_count(fabric, NLI_SECTION_NODES); other++)
+		if (are_alike(fabric, node, other)) {
+			alike++;
+			if (search->uplinks[other])
+				search->values[count++] = search->uplinks[other];
+		}
+	if (2 * count >= alike)
+		report_uplinks(search, port, nli_commonest(search->values, count))->routes =
+			NLI_ROUTES_UNKNOWN;
+}
+
+/* It is compared with the other parents of one of its children. */
+static void check_parent(const struct search *search, uint32_t node)
+{
+	struct nli_check *check = search->check;
+	const struct netloc_fabric *fabric = check->fabric;
+	uint32_t child = NLI_NONE, count = 0, other_parent = NLI_NONE, usual;
+	struct nli_finding *finding;
+
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_is_uplink(fabric, nli_port(fabric, port)->peer))
+			child = nli_peer_node(fabric, port);
+	NLI_EACH_PORT(fabric, child, port) {
+		uint32_t other = nli_peer_node(fabric, port);
+
+		if (nli_is_uplink(fabric, port) && other != node && are_alike(fabric, node, other))
+			search->values[count++] = search->children[other];
+	}
+	usual = nli_commonest(search->values, count);
+	if (2 * search->children[node] >= usual)
+		return;
+	NLI_EACH_PORT(fabric, child, port)
+		if (nli_is_uplink(fabric, port) &&
+		    search->children[nli_peer_node(fabric, port)] == usual)
+			other_parent = nli_peer_node(fabric, port);
+	finding = report(check, nli_node(fabric, node)->first_port, search->children[node], usual);
+	finding->shortfall = 1 - (double)search->children[node] / usual;
+	finding->routes = NLI_ROUTES_UNKNOWN;
+	nli_finding_append(finding, "%s reaches %u of the switches below it, where %s reaches %u",
+			   nli_node_name(fabric, node), search->children[node],
+			   nli_node_name(fabric, other_parent), usual);
+	nli_finding_add_hosts_below(finding, other_parent);
+}
+
+static void count_cables(const struct search *search, uint32_t node)
+{
+	const struct netloc_fabric *fabric = search->check->fabric;
+
+	search->sets[node] = node;
+	NLI_EACH_PORT(fabric, node, port) {
+		uint32_t parent = nli_peer_node(fabric, port);
+
+		if (!nli_is_uplink(fabric, port))
+			continue;
+		search->uplinks[node]++;
+		search->children[parent] += search->last_child[parent] != node;
+		search->last_child[parent] = node;
+		if (nli_node(fabric, parent)->tier != nli_node(fabric, node)->tier + 1)
+			continue;
+		search->first_child[parent] = NLI_MIN(search->first_child[parent], node);
+		nli_set_join(search->sets, node, search->first_child[parent]);
+	}
+}
+
+static void check_siblings(struct search *search)
+{
+	struct nli_check *check = search->check;
+	uint32_t nodes = nli_count(check->fabric, NLI_SECTION_NODES), count = 0;
+	uint32_t *switches = NLI_CHECK_NEW(check, uint32_t, nodes);
+	uint64_t *keys = NLI_CHECK_NEW(check, uint64_t, nodes);
+
+	for (uint32_t node = 0; node < nodes && !check->failed; node++)
+		if (search->uplinks[node]) {
+			switches[count++] = node;
+			keys[node] = (uint64_t)nli_set_find(search->sets, node) << 16 |
+				     nli_node(check->fabric, node)->device_id;
+		}
+	nli_siblings_sort(switches, count, keys);
+	for (uint32_t first = 0; first < count; first += search->count) {
+		search->members = switches + first;
+		search->count = nli_siblings_count(search->members, count - first, keys);
+		find_parents(search);
+		for (uint32_t i = 0; i < search->count; i++)
+			compare_with_siblings(search, search->members[i]);
+	}
+	free(search->parents.items);
 }
 
 void nli_check_uplinks(struct nli_check *check)
 {
-	size_t nodes = nli_count(check->fabric, NLI_SECTION_NODES);
-	uint32_t *indices = nli_check_memory(check, nli_indices_new(4 * nodes)), *children, count;
-	struct kinship kinship = { check->fabric, indices };
-	struct family family = { .check = check };
+	const struct netloc_fabric *fabric = check->fabric;
+	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	struct search search = {
+		.check = check,
+		.uplinks = NLI_CHECK_NEW(check, uint32_t, nodes),
+		.children = NLI_CHECK_NEW(check, uint32_t, nodes),
+		.sets = NLI_CHECK_NEW(check, uint32_t, nodes),
+		.first_child = nli_check_own(check, nli_indices_new(nodes)),
+		.last_child = nli_check_own(check, nli_indices_new(nodes)),
+		.seen_by = nli_check_own(check, nli_indices_new(nodes)),
+		.values = NLI_CHECK_NEW(check, uint32_t, nodes + NLI_PORT_MAX),
+	};
 
-	if (!indices)
+	if (check->failed)
 		return;
-	children = indices + nodes;
-	family.scratch = indices + 2 * nodes;
-	count = find_kin(check->fabric, kinship.sets, children, family.scratch);
-	nli_sort(children, count, sizeof(*children), compare_kin, &kinship);
-	for (uint32_t first = 0; first < count; first += family.count) {
-		family.members = children + first;
-		for (family.count = 1;
-		     first + family.count < count &&
-		     !compare_kin(family.members, family.members + family.count, &kinship);)
-			family.count++;
-		find_parents(&family, indices + 3 * nodes);
-		for (uint32_t i = 0; i < family.count; i++)
-			judge(&family, family.members[i]);
+	for (uint32_t node = 0; node < nodes; node++)
+		count_cables(&search, node);
+	check_siblings(&search);
+	for (uint32_t node = 0; node < nodes; node++) {
+		if (!nli_is_switch(fabric, node) || may_hide_cable(fabric, node))
+			continue;
+		if (!search.uplinks[node] && tier_of(fabric, node) + 1 < nli_summary(fabric)->tiers)
+			check_without_uplinks(&search, node);
+		if (search.children[node])
+			check_parent(&search, node);
 	}
-	free(family.parents.items);
-	free(indices);
 }

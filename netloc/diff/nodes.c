@@ -53,7 +53,7 @@ static void tell_switch(const struct absence *absence, uint32_t node)
 	struct nli_hostset hosts;
 	char *names = NULL;
 
-	if (nli_hostset_init(&hosts, fabric)) {
+	if (nli_hostset_init(&hosts, fabric) == 0) {
 		NLI_EACH_PORT(fabric, node, port) {
 			uint32_t peer = nli_peer_node(fabric, port);
 

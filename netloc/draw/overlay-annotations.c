@@ -6,21 +6,20 @@
 #include "netloc/draw/overlay.h"
 #include "netloc/model/lookup.h"
 
-/* A remark marks its cable, and the box at its end; NULL without memory. */
-static struct nli_annotation *add_remark(struct nli_overlay *overlay, unsigned key,
-					 const char *kind, const char *message, uint32_t port,
-					 bool is_of_cable)
+/* An annotation marks its cable, and the box at its end; NULL without memory. */
+static struct nli_annotation *annotate(struct nli_overlay *overlay, unsigned key, const char *kind,
+				       const char *message, uint32_t port, bool is_of_cable)
 {
 	const struct nli_scene *scene = overlay->scene;
-	struct nli_annotation *remark = NLI_APPEND(&overlay->remarks);
+	struct nli_annotation *annotation = NLI_APPEND(&overlay->remarks);
 	uint32_t peer = nli_port(scene->fabric, port)->peer;
 
-	if (!remark)
+	if (!annotation)
 		return NULL;
 	/* An aggregation node is shown as part of its switch. */
 	if (nli_port_box(scene, port) == NLI_NONE || nli_port_box(scene, peer) == NLI_NONE)
 		is_of_cable = false;
-	*remark = (struct nli_annotation){
+	*annotation = (struct nli_annotation){
 		.key = key,
 		.kind = kind,
 		.message = message,
@@ -28,18 +27,18 @@ static struct nli_annotation *add_remark(struct nli_overlay *overlay, unsigned k
 		.port = is_of_cable ? port : NLI_NONE,
 		.box = nli_port_box(scene, nli_port_box(scene, port) == NLI_NONE ? peer : port),
 	};
-	nli_overlay_mark_cable(overlay, remark->port, key);
-	nli_overlay_mark_box(overlay, remark->box, key);
-	return remark;
+	nli_overlay_mark_cable(overlay, annotation->port, key);
+	nli_overlay_mark_box(overlay, annotation->box, key);
+	return annotation;
 }
 
-static void sum_up_findings(struct nli_overlay *overlay, const struct nli_check *check)
+static void summarise_findings(struct nli_overlay *overlay, const struct nli_check *check)
 {
 	struct netloc_error *summary = &overlay->summary;
 	unsigned counts[NLI_SEVERITY_ERROR + 2] = { 0 };
 
-	for (size_t i = 0; i < overlay->remarks.count; i++)
-		counts[overlay->remarks.items[i].key]++;
+	NLI_EACH(annotation, &overlay->remarks)
+		counts[annotation->key]++;
 	nli_error_set(summary, "%s, %s, %s.", nli_counted(counts[3], "error").text,
 		      nli_counted(counts[2], "warning").text, nli_counted(counts[1], "note").text);
 	if (check->has_routes)
@@ -63,23 +62,26 @@ int nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *ch
 	nli_overlay_add_key(overlay, NLI_COLOUR_RED, "error");
 	for (size_t i = 0; i < count; i++) {
 		const struct nli_finding *finding = findings[i];
-		const struct nli_finding_def *def = &nli_finding_defs[finding->kind];
-		struct nli_annotation *remark;
+		struct nli_annotation *annotation;
 
-		if (finding->hosts.fabric != check->fabric)
+		if (finding->check != check)
 			continue;
-		remark = add_remark(overlay, finding->severity + 1, def->name, finding->message,
-				    finding->port, true);
-		if (!remark || !(remark->hosts = nli_hostset_text(&finding->hosts)))
+		annotation =
+			annotate(overlay, finding->severity + 1, nli_check_defs[finding->kind].name,
+				 finding->message, nli_finding_port(finding), true);
+		if (!annotation)
 			return -ENOMEM;
-		remark->host_count = nli_hostset_count(&finding->hosts);
-		remark->advice = finding->severity == NLI_SEVERITY_INFO ? "" : def->advice;
+		annotation->hosts = nli_hostset_text(&finding->hosts);
+		if (!annotation->hosts)
+			return -ENOMEM;
+		annotation->host_count = nli_hostset_count(&finding->hosts);
+		annotation->advice = nli_finding_advice(finding);
 	}
-	sum_up_findings(overlay, check);
+	summarise_findings(overlay, check);
 	return 0;
 }
 
-enum change_key { REROUTED = 1, BEREFT, CHANGED, ADDED, REMOVED };
+enum change_key { REROUTED = 1, NEXT_TO_REMOVED, CHANGED, ADDED, REMOVED };
 
 /* Where a port of the old record is now, or its node if that has no such port; or NLI_NONE. */
 static uint32_t find_again(const struct netloc_fabric *fabric, const struct netloc_fabric *old,
@@ -107,43 +109,44 @@ static uint32_t find_box(const struct nli_scene *scene, const struct netloc_fabr
 }
 
 /* Mark what an old cable joined, as far as it is still there. */
-static bool add_ghost(struct nli_overlay *overlay, struct nli_annotation *remark,
-		      const struct netloc_fabric *old, uint32_t port)
+static int add_removed_link(struct nli_overlay *overlay, struct nli_annotation *annotation,
+			    const struct netloc_fabric *old, uint32_t port)
 {
 	uint32_t near = find_box(overlay->scene, old, port),
 		 far = find_box(overlay->scene, old, nli_port(old, port)->peer);
-	struct nli_removed_link *ghost;
+	struct nli_removed_link *link;
 
 	if (nli_port(old, port)->peer == NLI_NONE)
-		return true;
-	if (remark->box == NLI_NONE)
-		remark->box = near == NLI_NONE ? far : near;
-	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, BEREFT);
+		return 0;
+	if (annotation->box == NLI_NONE)
+		annotation->box = near == NLI_NONE ? far : near;
+	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, NEXT_TO_REMOVED);
 	if (near == NLI_NONE || far == NLI_NONE)
-		return true;
-	ghost = NLI_APPEND(&overlay->ghosts);
-	if (ghost)
-		*ghost = (struct nli_removed_link){ REMOVED, { near, far } };
-	return ghost;
+		return 0;
+	link = NLI_APPEND(&overlay->ghosts);
+	if (link)
+		*link = (struct nli_removed_link){ REMOVED, { near, far } };
+	return link ? 0 : -ENOMEM;
 }
 
 /* A host that is gone is one change, with all its adapters. */
-static bool add_lost_cables(struct nli_overlay *overlay, struct nli_annotation *remark,
+static int add_removed_node(struct nli_overlay *overlay, struct nli_annotation *annotation,
 			    const struct netloc_fabric *old, uint32_t node)
 {
 	uint32_t host = nli_node(old, node)->host, port;
-	bool ok = true;
 
 	NLI_EACH_PORT(old, node, own)
-		ok = ok && add_ghost(overlay, remark, old, own);
-	for (unsigned i = 0; ok && (port = nli_host_port(old, host, i)) != NLI_NONE; i++)
+		if (add_removed_link(overlay, annotation, old, own) < 0)
+			return -ENOMEM;
+	for (unsigned i = 0; (port = nli_host_port(old, host, i)) != NLI_NONE; i++)
 		if (nli_port(old, port)->node != node &&
-		    find_box(overlay->scene, old, port) == NLI_NONE)
-			ok = add_ghost(overlay, remark, old, port);
-	return ok;
+		    find_box(overlay->scene, old, port) == NLI_NONE &&
+		    add_removed_link(overlay, annotation, old, port) < 0)
+			return -ENOMEM;
+	return 0;
 }
 
-static bool add_change(struct nli_overlay *overlay, const struct nli_change *change)
+static int add_change(struct nli_overlay *overlay, const struct nli_change *change)
 {
 	static const enum change_key keys[NLI_CHANGE_KINDS] = {
 		[NLI_NODE_REMOVED] = REMOVED,  [NLI_NODE_ADDED] = ADDED,
@@ -154,25 +157,28 @@ static bool add_change(struct nli_overlay *overlay, const struct nli_change *cha
 	};
 	const struct nli_scene *scene = overlay->scene;
 	const struct netloc_fabric *old = change->old.fabric;
-	struct nli_annotation *remark =
-		add_remark(overlay, keys[change->kind], nli_change_names[change->kind],
-			   change->message, change->new.port, change->kind > NLI_LINK_REMOVED);
-	bool ok = remark;
+	struct nli_annotation *annotation =
+		annotate(overlay, keys[change->kind], nli_change_names[change->kind],
+			 change->message, change->new.port, change->kind > NLI_LINK_REMOVED);
 
-	if (ok && (change->kind == NLI_LINK_REMOVED || change->kind == NLI_LINK_MOVED))
-		ok = add_ghost(overlay, remark, old, change->old.port);
-	if (ok && change->kind == NLI_NODE_REMOVED && old)
-		ok = add_lost_cables(overlay, remark, old, nli_port(old, change->old.port)->node);
-	for (uint32_t box = 0; ok && change->switches.count && box < scene->count; box++)
-		for (size_t i = 0;
-		     scene->boxes[box].kind == NLI_BOX_SWITCH && i < change->switches.count; i++) {
-			if (strcmp(change->switches.items[i],
-				   nli_box_name(scene, &scene->boxes[box])) != 0)
+	if (!annotation)
+		return -ENOMEM;
+	if (change->kind == NLI_LINK_REMOVED || change->kind == NLI_LINK_MOVED)
+		return add_removed_link(overlay, annotation, old, change->old.port);
+	if (change->kind == NLI_NODE_REMOVED && old)
+		return add_removed_node(overlay, annotation, old,
+					nli_port(old, change->old.port)->node);
+	for (uint32_t box = 0; change->switches.count && box < scene->count; box++)
+		NLI_EACH(name, &change->switches) {
+			if (scene->boxes[box].kind != NLI_BOX_SWITCH)
+				break;
+			if (strcmp(*name, nli_box_name(scene, &scene->boxes[box])) != 0)
 				continue;
 			nli_overlay_mark_box(overlay, box, REROUTED);
-			remark->box = i ? remark->box : box;
+			if (name == change->switches.items)
+				annotation->box = box;
 		}
-	return ok;
+	return 0;
 }
 
 int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes)
@@ -184,12 +190,10 @@ int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *c
 	nli_overlay_add_key(overlay, NLI_COLOUR_ORANGE, "changed");
 	nli_overlay_add_key(overlay, NLI_COLOUR_GREEN, "added");
 	nli_overlay_add_key(overlay, NLI_COLOUR_RED, "removed");
-	for (size_t i = 0; i < changes->all.count; i++) {
-		const struct nli_change *change = &changes->all.items[i];
-
-		/* A fabric that is gone has no picture, so every other one tells of it. */
+	NLI_EACH(change, &changes->all) {
+		/* A fabric that is gone has no picture, so every other one lists it. */
 		if ((!change->new.fabric || change->new.fabric == overlay->scene->fabric) &&
-		    !add_change(overlay, change))
+		    add_change(overlay, change) < 0)
 			return -ENOMEM;
 	}
 	nli_error_set(&overlay->summary, "%s.", nli_counted(overlay->remarks.count, "change").text);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* The path between two hwloc objects: up and down their topologies, and across the fabric. */
 #include <stdlib.h>
 
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/library/handles.h"
-#include "netloc/query/distance.h"
+#include "netloc/model/route.h"
 
 struct step {
 	hwloc_obj_t object;
@@ -47,9 +48,10 @@ static int add_cables(struct netloc_path *path, const struct netloc_fabric *fabr
 	struct step *steps;
 
 	nli_route_walk(fabric, from, to, nli_port(fabric, to)->lid, &route);
-	path->is_routed = nli_summary(fabric)->tables ? route.status != NETLOC_ROUTE_NO_TABLE
-						      : route.status == NETLOC_ROUTE_OK;
-	if (!path->is_routed && nli_route_shortest(fabric, from, to, &route) < 0)
+	path->is_routed = route.status == NETLOC_ROUTE_OK ||
+			  (nli_summary(fabric)->tables && route.status != NETLOC_ROUTE_NO_TABLE);
+	if (!path->is_routed &&
+	    nli_route_find(fabric, NLI_ROUTING_SHORTEST, from, to, 0, &route) < 0)
 		return nli_fail_memory(err);
 	if (route.status != NETLOC_ROUTE_OK)
 		return nli_fail(
@@ -63,9 +65,9 @@ static int add_cables(struct netloc_path *path, const struct netloc_fabric *fabr
 	return steps ? 0 : nli_fail_memory(err);
 }
 
-static int add_crossing(struct netloc_path *path, const struct netloc_fabric *fabric,
-			hwloc_topology_t from_topology, hwloc_obj_t from,
-			hwloc_topology_t to_topology, hwloc_obj_t to, struct netloc_error *err)
+static int add_between_hosts(struct netloc_path *path, const struct netloc_fabric *fabric,
+			     hwloc_topology_t from_topology, hwloc_obj_t from,
+			     hwloc_topology_t to_topology, hwloc_obj_t to, struct netloc_error *err)
 {
 	const struct netloc_port *out = netloc_hwloc_port_near_object(fabric, from_topology, from);
 	const struct netloc_port *in = netloc_hwloc_port_near_object(fabric, to_topology, to);
@@ -80,9 +82,9 @@ static int add_crossing(struct netloc_path *path, const struct netloc_fabric *fa
 	if (!rc)
 		rc = add_cables(path, fabric, nli_port_index(fabric, out),
 				nli_port_index(fabric, in), err);
-	return rc < 0 ? rc
-		      : add_objects(path, netloc_hwloc_port_device(fabric, in, to_topology), to,
-				    err);
+	if (rc < 0)
+		return rc;
+	return add_objects(path, netloc_hwloc_port_device(fabric, in, to_topology), to, err);
 }
 
 int netloc_path_new(const struct netloc_fabric *fabric, hwloc_topology_t from_topology,
@@ -98,9 +100,10 @@ int netloc_path_new(const struct netloc_fabric *fabric, hwloc_topology_t from_to
 	if (!path)
 		return nli_fail_memory(err);
 	path->is_routed = true;
-	rc = from_topology == to_topology
-		     ? add_objects(path, from, to, err)
-		     : add_crossing(path, fabric, from_topology, from, to_topology, to, err);
+	if (from_topology == to_topology)
+		rc = add_objects(path, from, to, err);
+	else
+		rc = add_between_hosts(path, fabric, from_topology, from, to_topology, to, err);
 	if (rc < 0)
 		netloc_path_free(path);
 	else

@@ -6,7 +6,6 @@
 #include "netloc/library/handles.h"
 
 struct netloc_route {
-	const struct netloc_fabric *fabric;
 	struct nli_route walked;
 };
 
@@ -27,9 +26,8 @@ enum netloc_route_status netloc_route_walk(struct netloc_route *route,
 {
 	uint32_t source = nli_port_index(fabric, from), target = nli_port_index(fabric, to);
 
-	route->fabric = fabric;
 	if (source == NLI_NONE || target == NLI_NONE) {
-		nli_route_begin(&route->walked, source);
+		route->walked.cable_count = 0;
 		return source == NLI_NONE ? NETLOC_ROUTE_LINK_DOWN : NETLOC_ROUTE_NO_LID;
 	}
 	nli_route_walk(fabric, source, target, lid ? lid : nli_port(fabric, target)->lid,
@@ -44,12 +42,12 @@ size_t netloc_route_length(const struct netloc_route *route)
 
 const struct netloc_port *netloc_route_cable(const struct netloc_route *route, size_t nth)
 {
-	return nth < route->walked.cable_count
-		       ? nli_port_handle(route->fabric, route->walked.cables[nth])
-		       : NULL;
+	if (nth >= route->walked.cable_count)
+		return NULL;
+	return nli_port_handle(route->walked.fabric, route->walked.cables[nth]);
 }
 
 const struct netloc_port *netloc_route_slowest(const struct netloc_route *route)
 {
-	return netloc_route_cable(route, (size_t)nli_route_slowest(route->fabric, &route->walked));
+	return netloc_route_cable(route, (size_t)nli_route_slowest(&route->walked));
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/model/route.h"
 
+#include <stdlib.h>
+
 const char *const nli_route_status_names[] = {
 	"ok",	     "no-lid",	     "no-table",	  "unreachable",
 	"link-down", "routing-loop", "wrong-destination", NULL,
@@ -16,6 +18,135 @@ const char *const nli_route_reasons[] = {
 	[NETLOC_ROUTE_WRONG_DESTINATION] = "the packet does not belong",
 };
 
+int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric)
+{
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+
+	*distances =
+		(struct nli_distances){ fabric, nli_indices_new(nodes), nli_indices_new(nodes), 0 };
+	return distances->depth && distances->queue ? 0 : -ENOMEM;
+}
+
+void nli_distances_release(struct nli_distances *distances)
+{
+	free(distances->depth);
+	free(distances->queue);
+}
+
+static void clear(struct nli_distances *distances)
+{
+	while (distances->count)
+		distances->depth[distances->queue[--distances->count]] = NLI_NONE;
+}
+
+static inline void reach(struct nli_distances *distances, uint32_t node, uint32_t depth)
+{
+	if (nli_distance(distances, node) != NLI_NONE || !nli_is_switch(distances->fabric, node))
+		return;
+	distances->depth[node] = depth;
+	distances->queue[distances->count++] = node;
+}
+
+static void search(struct nli_distances *distances)
+{
+	for (uint32_t i = 0; i < distances->count; i++) {
+		uint32_t node = distances->queue[i], depth = distances->depth[node] + 1;
+
+		NLI_EACH_PORT(distances->fabric, node, port)
+			reach(distances, nli_peer_node(distances->fabric, port), depth);
+	}
+}
+
+/* The switch that a port is on, or else the node that it is cabled to. */
+static uint32_t switch_of(const struct netloc_fabric *fabric, uint32_t port)
+{
+	uint32_t node = nli_port(fabric, port)->node;
+
+	return nli_is_switch(fabric, node) ? node : nli_peer_node(fabric, port);
+}
+
+void nli_distances_from_port(struct nli_distances *distances, uint32_t port)
+{
+	clear(distances);
+	reach(distances, switch_of(distances->fabric, port), 1);
+	search(distances);
+}
+
+void nli_distances_from_host(struct nli_distances *distances, uint32_t host)
+{
+	const struct netloc_fabric *fabric = distances->fabric;
+
+	clear(distances);
+	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++)
+		reach(distances, nli_peer_node(fabric, nli_host_port(fabric, host, i)), 1);
+	search(distances);
+}
+
+int nli_routing_init(struct nli_routing *routing, const struct netloc_fabric *fabric,
+		     enum nli_routing_kind kind)
+{
+	*routing = (struct nli_routing){ fabric, kind, .to = NLI_NONE, .last_switch = NLI_NONE };
+	return kind == NLI_ROUTING_TABLES ? 0 : nli_distances_init(&routing->distances, fabric);
+}
+
+void nli_routing_release(struct nli_routing *routing)
+{
+	nli_distances_release(&routing->distances);
+}
+
+void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsigned lid)
+{
+	routing->to = to;
+	routing->lid = lid;
+	if (routing->kind == NLI_ROUTING_TABLES ||
+	    routing->last_switch == switch_of(routing->fabric, to))
+		return;
+	routing->last_switch = switch_of(routing->fabric, to);
+	nli_distances_from_port(&routing->distances, to);
+}
+
+/* The switch that a packet reaches by a port, or NLI_NONE. */
+static inline uint32_t switch_behind(const struct nli_routing *routing, uint32_t port)
+{
+	uint32_t peer;
+
+	if (routing->kind != NLI_ROUTING_SHORTEST)
+		return nli_next_switch(routing->fabric, port);
+	peer = nli_peer_node(routing->fabric, port);
+	return nli_is_switch(routing->fabric, peer) ? peer : NLI_NONE;
+}
+
+void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_node *node,
+			    struct nli_next_hops *hops)
+{
+	const struct netloc_fabric *fabric = routing->fabric;
+	const struct nli_node *records = nli_items(fabric, NLI_SECTION_NODES);
+	const uint32_t *depth = routing->distances.depth;
+	unsigned count = 0, last = NLI_MIN(node->last_port, NLI_PORT_MAX);
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), nearest = NLI_NONE - 1;
+
+	/* The last switch sends by the destination's cable, or by its port 0 to itself. */
+	if (node == nli_node(fabric, routing->last_switch)) {
+		hops->numbers[0] = nli_port(fabric, nli_port(fabric, routing->to)->peer)->number;
+		hops->count = 1;
+		return;
+	}
+	hops->numbers[0] = NLI_ENTRY_NO_ROUTE;
+	for (unsigned number = 1; number <= last; number++) {
+		uint32_t next = switch_behind(routing, node->first_port + number);
+
+		if (next >= nodes || depth[next] > nearest)
+			continue;
+		if (routing->kind == NLI_ROUTING_SHORTEST_UP && !nli_is_above(&records[next], node))
+			continue;
+		if (depth[next] < nearest)
+			count = 0;
+		nearest = depth[next];
+		hops->numbers[count++] = (uint16_t)number;
+	}
+	hops->count = count;
+}
+
 static bool has_crossed(const struct nli_route *route, uint32_t node)
 {
 	for (unsigned i = 0; i < route->hop_count; i++)
@@ -24,70 +155,106 @@ static bool has_crossed(const struct nli_route *route, uint32_t node)
 	return false;
 }
 
-/* Send by a port that leads to no switch. */
-static enum netloc_route_status deliver(const struct netloc_fabric *fabric, uint32_t out,
-					uint32_t to, struct nli_route *route)
+static inline enum netloc_route_status arrive(const struct nli_routing *routing, uint32_t port)
 {
-	if (!nli_carries_data(nli_port(fabric, out)))
+	return port == routing->to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
+}
+
+/* Send by a port that leads to no switch. */
+static inline enum netloc_route_status deliver(const struct nli_routing *routing, uint32_t out,
+					       struct nli_route *route)
+{
+	const struct nli_port *port = nli_port(routing->fabric, out);
+
+	if (!nli_carries_data(port) &&
+	    (routing->kind != NLI_ROUTING_SHORTEST || port->peer == NLI_NONE))
 		return NETLOC_ROUTE_LINK_DOWN;
 	route->cables[route->cable_count++] = out;
-	return nli_port(fabric, out)->peer == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
+	return arrive(routing, port->peer);
 }
 
 /* `restrict` lets the compiler keep the image's sections in registers. */
-static enum netloc_route_status forward(const struct netloc_fabric *fabric, uint32_t at,
-					uint32_t to, unsigned lid, struct nli_route *restrict route)
+static inline enum netloc_route_status forward(const struct nli_routing *routing, uint32_t from,
+					       struct nli_route *restrict route)
 {
+	const struct nli_port *source = nli_port(routing->fabric, from);
+	uint32_t at = source->node;
+
+	if (source->number) {
+		if (from == routing->to)
+			return NETLOC_ROUTE_OK;
+		at = switch_behind(routing, from);
+		if (at == NLI_NONE)
+			return deliver(routing, from, route);
+		route->cables[route->cable_count++] = from;
+	}
 	for (;;) {
-		const struct nli_node *node = nli_node(fabric, at);
-		unsigned entry = nli_table_entry(fabric, node, lid);
-		uint32_t out = nli_node_port(node, entry);
+		const struct nli_node *node = nli_node(routing->fabric, at);
+		unsigned number;
+		enum netloc_route_status status = nli_next_hop(routing, node, &number);
+		uint32_t out = nli_node_port(node, number);
 
 		if (route->hop_count == NLI_HOPS_MAX || has_crossed(route, at))
 			return NETLOC_ROUTE_LOOP;
-		route->hops[route->hop_count++] = (struct nli_hop){ at, (uint16_t)entry };
-		if (!lid)
-			return NETLOC_ROUTE_NO_LID;
-		if (entry == NLI_ENTRY_NOT_READ)
-			return NETLOC_ROUTE_NO_TABLE;
-		if (entry == NLI_ENTRY_NO_ROUTE)
-			return NETLOC_ROUTE_UNREACHABLE;
-		if (entry == 0)
-			return out == to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
-		at = nli_next_switch(fabric, out);
+		route->hops[route->hop_count++] = (struct nli_hop){ at, (uint16_t)number };
+		if (status != NETLOC_ROUTE_OK)
+			return status;
+		if (number == 0)
+			return arrive(routing, out);
+		at = switch_behind(routing, out);
 		if (at == NLI_NONE)
-			return deliver(fabric, out, to, route);
+			return deliver(routing, out, route);
 		route->cables[route->cable_count++] = out;
 	}
 }
 
-void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t to, unsigned lid,
-		    struct nli_route *route)
+void nli_route_follow(const struct nli_routing *routing, uint32_t from, struct nli_route *route)
 {
-	const struct nli_port *source = nli_port(fabric, from);
-
-	nli_route_begin(route, from);
-	if (!source->number) {
-		route->status = forward(fabric, source->node, to, lid, route);
-	} else if (from == to) {
-		route->status = NETLOC_ROUTE_OK;
-	} else if (nli_next_switch(fabric, from) == NLI_NONE) {
-		route->status = deliver(fabric, from, to, route);
-	} else {
-		route->cables[route->cable_count++] = from;
-		route->status = forward(fabric, nli_next_switch(fabric, from), to, lid, route);
-	}
+	route->fabric = routing->fabric;
+	route->kind = routing->kind;
+	route->from = route->last_port = from;
+	route->to = routing->to;
+	route->hop_count = route->cable_count = 0;
+	route->status = forward(routing, from, route);
 	if (route->cable_count)
-		route->last_port = nli_port(fabric, route->cables[route->cable_count - 1])->peer;
+		route->last_port =
+			nli_port(routing->fabric, route->cables[route->cable_count - 1])->peer;
+	/* Where no cables lead to the destination, no switch is at fault. */
+	if (routing->kind == NLI_ROUTING_SHORTEST && route->status != NETLOC_ROUTE_OK) {
+		route->hop_count -= route->status == NETLOC_ROUTE_UNREACHABLE;
+		route->status = NETLOC_ROUTE_UNREACHABLE;
+	}
 }
 
-int nli_route_slowest(const struct netloc_fabric *fabric, const struct nli_route *route)
+__attribute__((flatten)) void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from,
+					     uint32_t to, unsigned lid, struct nli_route *route)
+{
+	const struct nli_routing routing = { fabric, NLI_ROUTING_TABLES, to, .lid = lid };
+
+	nli_route_follow(&routing, from, route);
+}
+
+int nli_route_find(const struct netloc_fabric *fabric, enum nli_routing_kind kind, uint32_t from,
+		   uint32_t to, unsigned lid, struct nli_route *route)
+{
+	struct nli_routing routing;
+	int rc = nli_routing_init(&routing, fabric, kind);
+
+	if (!rc) {
+		nli_routing_set_destination(&routing, to, lid);
+		nli_route_follow(&routing, from, route);
+	}
+	nli_routing_release(&routing);
+	return rc;
+}
+
+int nli_route_slowest(const struct nli_route *route)
 {
 	uint32_t least = UINT32_MAX;
 	int slowest = -1;
 
 	for (unsigned i = 0; i < route->cable_count; i++) {
-		uint32_t mbps = nli_cable_mbps(fabric, route->cables[i]);
+		uint32_t mbps = nli_cable_mbps(route->fabric, route->cables[i]);
 
 		if (mbps && mbps < least) {
 			least = mbps;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The path that a packet takes through the forwarding tables. */
+/* Routings, the next hops that each gives a switch, and the route that a packet takes by them. */
 #pragma once
 
 #include "netloc/model/fabric.h"
@@ -10,20 +10,6 @@
 extern const char *const nli_route_status_names[];
 /* Why a route ends: each follows "it ends at PLACE, where". */
 extern const char *const nli_route_reasons[];
-
-struct nli_hop {
-	uint32_t node;
-	uint16_t out_port; /* the table's entry, so also NLI_ENTRY_NO_ROUTE or NLI_ENTRY_NOT_READ */
-};
-
-struct nli_route {
-	enum netloc_route_status status;
-	uint32_t last_port; /* the last port that the packet reached */
-	unsigned hop_count;
-	struct nli_hop hops[NLI_HOPS_MAX]; /* the switches crossed */
-	unsigned cable_count;
-	uint32_t cables[NLI_HOPS_MAX + 1]; /* the cables crossed, each as the port that sends */
-};
 
 /* A source that records no state lists only cables that work. */
 static inline bool nli_carries_data(const struct nli_port *port)
@@ -38,15 +24,139 @@ static inline uint32_t nli_next_switch(const struct netloc_fabric *fabric, uint3
 	return nli_index_at(fabric, NLI_SECTION_NEXT_SWITCH, port);
 }
 
-/* An empty route at a port. */
-static inline void nli_route_begin(struct nli_route *route, uint32_t from)
+static inline bool nli_is_above(const struct nli_node *upper, const struct nli_node *lower)
 {
-	route->hop_count = route->cable_count = 0;
-	route->last_port = from;
+	return upper->tier != NLI_NO_TIER && upper->tier > lower->tier;
 }
 
-/* Follow a packet for `lid` from one port to another; a switch takes part by its port 0. */
+/* Does this port of a switch lead to a higher tier? */
+static inline bool nli_is_uplink(const struct netloc_fabric *fabric, uint32_t port)
+{
+	return nli_is_above(nli_node(fabric, nli_peer_node(fabric, port)),
+			    nli_node(fabric, nli_port(fabric, port)->node));
+}
+
+/* Distances in switches crossed, along all cables. The arrays serve again for the next search. */
+struct nli_distances {
+	const struct netloc_fabric *fabric;
+	uint32_t *depth; /* per node: 1 where the search began; NLI_NONE if not reached */
+	uint32_t *queue; /* the switches reached, nearest first */
+	uint32_t count;
+};
+
+/* Returns 0 or -ENOMEM. Release it in either case. */
+int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric);
+void nli_distances_release(struct nli_distances *distances);
+/* Search from a switch's own port, or from the switch that another port is cabled to. */
+void nli_distances_from_port(struct nli_distances *distances, uint32_t port);
+void nli_distances_from_host(struct nli_distances *distances, uint32_t host);
+
+static inline uint32_t nli_distance(const struct nli_distances *distances, uint32_t node)
+{
+	uint32_t nodes = nli_count(distances->fabric, NLI_SECTION_NODES);
+
+	return node < nodes ? distances->depth[node] : NLI_NONE;
+}
+
+enum nli_routing_kind {
+	NLI_ROUTING_TABLES, /* the forwarding tables */
+	NLI_ROUTING_SHORTEST, /* all shortest paths, whatever the tables and the ports' states say
+			       */
+	NLI_ROUTING_SHORTEST_UP, /* the shortest of the paths that begin with a working uplink */
+};
+
+/* A way to choose ports, and the destination that it is asked about. */
+struct nli_routing {
+	const struct netloc_fabric *fabric;
+	enum nli_routing_kind kind;
+	uint32_t to; /* a port; a switch takes part by its port 0 */
+	unsigned lid; /* one of that port's */
+	/* For shortest paths: the destination's switch, and the distances from it. */
+	uint32_t last_switch;
+	struct nli_distances distances;
+};
+
+/* Returns 0 or -ENOMEM. Release it in either case. */
+int nli_routing_init(struct nli_routing *routing, const struct netloc_fabric *fabric,
+		     enum nli_routing_kind kind);
+void nli_routing_release(struct nli_routing *routing);
+/* Shortest paths cost a search whenever the destination's switch changes, so go leaf by leaf. */
+void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsigned lid);
+
+/* Ports of a switch by number, ascending. 0 is the switch itself; a table may name one it lacks. */
+struct nli_next_hops {
+	unsigned count;
+	uint16_t numbers[NLI_PORT_MAX]; /* of an empty set, the first is still the table's entry */
+};
+
+/* Only for nli_next_hops(). */
+void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_node *node,
+			    struct nli_next_hops *hops);
+
+/* The ports by which a switch sends to the destination. Returns why, if there are none. */
+static inline enum netloc_route_status nli_next_hops(const struct nli_routing *routing,
+						     const struct nli_node *node,
+						     struct nli_next_hops *hops)
+{
+	unsigned entry;
+
+	if (routing->kind != NLI_ROUTING_TABLES) {
+		nli_shortest_next_hops(routing, node, hops);
+		return hops->count ? NETLOC_ROUTE_OK : NETLOC_ROUTE_UNREACHABLE;
+	}
+	entry = nli_table_entry(routing->fabric, node, routing->lid);
+	hops->numbers[0] = (uint16_t)entry;
+	hops->count = 0;
+	if (!routing->lid)
+		return NETLOC_ROUTE_NO_LID;
+	if (entry == NLI_ENTRY_NOT_READ)
+		return NETLOC_ROUTE_NO_TABLE;
+	if (entry == NLI_ENTRY_NO_ROUTE)
+		return NETLOC_ROUTE_UNREACHABLE;
+	hops->count = 1;
+	return NETLOC_ROUTE_OK;
+}
+
+/* The next hop that a single route takes: the fastest, and the first of equals. */
+__attribute__((always_inline)) static inline enum netloc_route_status
+nli_next_hop(const struct nli_routing *routing, const struct nli_node *node, unsigned *number)
+{
+	struct nli_next_hops hops;
+	enum netloc_route_status status = nli_next_hops(routing, node, &hops);
+
+	*number = hops.numbers[0];
+	for (unsigned i = 1; i < hops.count; i++)
+		if (nli_cable_mbps(routing->fabric, nli_node_port(node, hops.numbers[i])) >
+		    nli_cable_mbps(routing->fabric, nli_node_port(node, *number)))
+			*number = hops.numbers[i];
+	return status;
+}
+
+struct nli_hop {
+	uint32_t node;
+	uint16_t out_port; /* the table's entry, so also NLI_ENTRY_NO_ROUTE or NLI_ENTRY_NOT_READ */
+};
+
+struct nli_route {
+	const struct netloc_fabric *fabric;
+	enum nli_routing_kind kind;
+	uint32_t from, to;
+	enum netloc_route_status status;
+	uint32_t last_port; /* the last port that the packet reached */
+	unsigned hop_count;
+	struct nli_hop hops[NLI_HOPS_MAX]; /* the switches crossed */
+	unsigned cable_count;
+	uint32_t cables[NLI_HOPS_MAX + 1]; /* the cables crossed, each as the port that sends */
+};
+
+/* Follow a packet from a port to the routing's destination. */
+void nli_route_follow(const struct nli_routing *routing, uint32_t from, struct nli_route *route);
+/* The same by the tables, compiled for them alone: the library's callers walk millions of routes.
+ */
 void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t to, unsigned lid,
 		    struct nli_route *route);
+/* The same by any routing, for one route. Returns 0 or -ENOMEM. */
+int nli_route_find(const struct netloc_fabric *fabric, enum nli_routing_kind kind, uint32_t from,
+		   uint32_t to, unsigned lid, struct nli_route *route);
 /* The position of its slowest cable, the first of equals; -1 if no rate is known. */
-int nli_route_slowest(const struct netloc_fabric *fabric, const struct nli_route *route);
+int nli_route_slowest(const struct nli_route *route);

@@ -121,8 +121,8 @@ static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name
 	struct candidates candidates = { 0 };
 	struct nli_label labels[2];
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+	NLI_EACH(item, &snapshot->fabrics) {
+		const struct netloc_fabric *fabric = *item;
 
 		for (uint32_t j = 0; j < nli_count(fabric, NLI_SECTION_NODES); j++) {
 			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j);
@@ -168,10 +168,10 @@ uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth)
 	if (node->kind == NLI_KIND_SWITCH)
 		return nth ? NLI_NONE : nli_node_port(node, 0);
 	for (unsigned i = 0;; i++) {
-		uint32_t port = endpoint->node == NLI_NONE
-					? nli_host_port(fabric, endpoint->host, i)
-					: nli_node_port(node, i + 1);
+		uint32_t port = nli_node_port(node, i + 1);
 
+		if (endpoint->node == NLI_NONE)
+			port = nli_host_port(fabric, endpoint->host, i);
 		if (port == NLI_NONE || (nli_port(fabric, port)->peer != NLI_NONE && !nth--))
 			return port;
 	}

@@ -25,7 +25,6 @@ int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char
 /* Its nth port that is on the fabric, in rail order; NLI_NONE past the last. */
 uint32_t nli_endpoint_port(const struct nli_endpoint *endpoint, unsigned nth);
 
-/* The name that a snapshot has for a host, by nli_snapshot_match_host(); or the failure to find
- * one. */
+/* The name that a snapshot has for a host, by nli_snapshot_match_host(); or -ENOENT. */
 int nli_host_resolve(const struct netloc_snapshot *snapshot, const char *name, const char **known,
 		     struct netloc_error *err);

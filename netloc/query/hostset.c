@@ -5,11 +5,11 @@
 
 #include "netloc/util/hostlist.h"
 
-bool nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric)
+int nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric)
 {
 	*set = (struct nli_hostset){ fabric,
 				     NLI_NEW(uint8_t, nli_count(fabric, NLI_SECTION_HOSTS) / 8) };
-	return set->bits;
+	return set->bits ? 0 : -ENOMEM;
 }
 
 bool nli_hostset_has(const struct nli_hostset *set, uint32_t host)

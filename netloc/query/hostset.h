@@ -9,8 +9,8 @@ struct nli_hostset {
 	uint8_t *bits;
 };
 
-/* An empty set; free its bits. Returns false without memory. */
-bool nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric);
+/* An empty set; free its bits. Returns 0 or -ENOMEM. */
+int nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric);
 bool nli_hostset_has(const struct nli_hostset *set, uint32_t host);
 /* Add the host of a port, if it has one. */
 void nli_hostset_add_port(struct nli_hostset *set, uint32_t port);

@@ -3,147 +3,140 @@
 
 #include <stdlib.h>
 
-#define LEADS_NOWHERE NLI_NONE
-#define LEADS_TO_END_NODE (NLI_NONE - 1)
+/* In place of a hop's `last`, until its route has been followed to the end. */
 #define ON_THE_WAY NLI_NONE
 
-uint32_t nli_lid_routes_switch_of(const struct nli_lid_routes *sweep, uint32_t port)
+static void add_switch(struct nli_lid_routes *routes, uint32_t node)
 {
-	return sweep->leads_to[port] < sweep->switch_count ? sweep->leads_to[port] : NLI_NONE;
-}
+	const struct netloc_fabric *fabric = routes->routing.fabric;
 
-static int compare_ports(const void *a, const void *b, void *fabric)
-{
-	return NLI_ORDER(nli_port(fabric, *(const uint32_t *)a)->peer,
-			 nli_port(fabric, *(const uint32_t *)b)->peer);
-}
+	NLI_EACH_PORT(fabric, node, port) {
+		uint32_t peer = nli_port(fabric, port)->peer;
 
-static void survey(struct nli_lid_routes *sweep)
-{
-	const struct netloc_fabric *fabric = sweep->fabric;
-
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
-		if (nli_is_switch(fabric, node)) {
-			sweep->step_of_node[node] = sweep->switch_count;
-			sweep->steps[sweep->switch_count++].node = node;
-		}
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
-		const struct nli_port *record = nli_port(fabric, port);
-		uint32_t peer = nli_peer_node(fabric, port);
-
-		if (nli_carries_data(record))
-			sweep->leads_to[port] = nli_is_switch(fabric, peer)
-							? sweep->step_of_node[peer]
-							: LEADS_TO_END_NODE;
-		if (record->peer == NLI_NONE ||
-		    nli_node(fabric, record->node)->kind != NLI_KIND_ADAPTER)
-			continue;
-		sweep->ports[sweep->port_count++] = port;
-		if (nli_lid_routes_switch_of(sweep, port) != NLI_NONE)
-			sweep->steps[sweep->leads_to[port]].sources++;
+		if (nli_carries_data(nli_port(fabric, peer)))
+			routes->leads_to[peer] = routes->switch_count;
 	}
-	nli_sort(sweep->ports, sweep->port_count, sizeof(*sweep->ports), compare_ports,
-		 (void *)fabric);
+	routes->hops[routes->switch_count++] =
+		(struct nli_lid_hop){ nli_node(fabric, node), .node = node };
 }
 
-bool nli_lid_routes_init(struct nli_lid_routes *sweep, const struct netloc_fabric *fabric)
+/* In the order of their peers, which puts those of one leaf together. */
+static void list_sources(struct nli_lid_routes *routes)
+{
+	const struct netloc_fabric *fabric = routes->routing.fabric;
+
+	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+		uint32_t source = nli_port(fabric, port)->peer;
+
+		if (nli_node(fabric, nli_peer_node(fabric, port))->kind != NLI_KIND_ADAPTER)
+			continue;
+		routes->ports[routes->port_count++] = source;
+		if (routes->leads_to[source] != NLI_NONE)
+			routes->hops[routes->leads_to[source]].sources++;
+	}
+}
+
+int nli_lid_routes_init(struct nli_lid_routes *routes, const struct netloc_fabric *fabric,
+			enum nli_routing_kind kind)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
 
-	*sweep = (struct nli_lid_routes){
-		.fabric = fabric,
-		.steps = NLI_NEW(struct nli_lid_hop, switches),
+	*routes = (struct nli_lid_routes){
+		.hops = NLI_NEW(struct nli_lid_hop, switches),
 		.leads_to = nli_indices_new(ports),
-		.step_of_node = nli_indices_new(nli_count(fabric, NLI_SECTION_NODES)),
 		.ports = nli_indices_new(ports),
 		.order = nli_indices_new(switches),
 	};
-	if (!sweep->steps || !sweep->leads_to || !sweep->step_of_node || !sweep->ports ||
-	    !sweep->order)
-		return false;
-	survey(sweep);
-	return true;
+	if (nli_routing_init(&routes->routing, fabric, kind) < 0 || !routes->hops ||
+	    !routes->leads_to || !routes->ports || !routes->order)
+		return -ENOMEM;
+	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		if (nli_is_switch(fabric, node))
+			add_switch(routes, node);
+	list_sources(routes);
+	return 0;
 }
 
-void nli_lid_routes_release(struct nli_lid_routes *sweep)
+void nli_lid_routes_release(struct nli_lid_routes *routes)
 {
-	free(sweep->steps);
-	free(sweep->leads_to);
-	free(sweep->step_of_node);
-	free(sweep->ports);
-	free(sweep->order);
+	nli_routing_release(&routes->routing);
+	free(routes->hops);
+	free(routes->leads_to);
+	free(routes->ports);
+	free(routes->order);
 }
 
-/* Set a step's `out` and `next`. The status counts only where no switch follows. */
-static enum netloc_route_status forward(const struct nli_lid_routes *sweep,
-					struct nli_lid_hop *step, uint32_t to, unsigned lid)
+/* Set a hop's `out` and `next`. The status counts only where no switch follows. */
+static inline enum netloc_route_status forward(const struct nli_lid_routes *routes,
+					       struct nli_lid_hop *hop)
 {
-	const struct nli_node *node = nli_node(sweep->fabric, step->node);
-	unsigned entry = nli_table_entry(sweep->fabric, node, lid);
+	const struct nli_routing *routing = &routes->routing;
+	unsigned number;
+	enum netloc_route_status status = nli_next_hop(routing, hop->record, &number);
+	const struct nli_port *out;
 
-	step->out = step->next = NLI_NONE;
-	if (entry >= NLI_ENTRY_NO_ROUTE)
-		return entry == NLI_ENTRY_NOT_READ ? NETLOC_ROUTE_NO_TABLE
-						   : NETLOC_ROUTE_UNREACHABLE;
-	step->out = nli_node_port(node, entry);
-	if (entry == 0)
-		return NETLOC_ROUTE_WRONG_DESTINATION;
-	if (step->out == NLI_NONE || sweep->leads_to[step->out] == LEADS_NOWHERE)
+	if (status != NETLOC_ROUTE_OK || number > hop->record->last_port) {
+		hop->out = hop->next = NLI_NONE;
+		return status == NETLOC_ROUTE_OK ? NETLOC_ROUTE_LINK_DOWN : status;
+	}
+	hop->out = hop->record->first_port + number;
+	hop->next = routes->leads_to[hop->out];
+	if (hop->next != NLI_NONE)
+		return NETLOC_ROUTE_OK;
+	out = nli_port(routing->fabric, hop->out);
+	if (number && !nli_carries_data(out))
 		return NETLOC_ROUTE_LINK_DOWN;
-	step->next = nli_lid_routes_switch_of(sweep, step->out);
-	if (step->next == NLI_NONE && nli_port(sweep->fabric, step->out)->peer != to)
-		return NETLOC_ROUTE_WRONG_DESTINATION;
-	return NETLOC_ROUTE_OK;
+	return out->peer == routing->to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
 }
 
-/* Go on until a switch whose fate is known, stacking the way at the far end of `order`. */
-static void follow(struct nli_lid_routes *sweep, uint32_t at, uint32_t to, unsigned lid)
+/* Go on until a switch whose route is known, stacking the way at the far end of `order`. */
+static void follow(struct nli_lid_routes *routes, uint32_t at)
 {
-	uint32_t top = sweep->switch_count;
+	uint32_t top = routes->switch_count;
 
-	for (; at != NLI_NONE && sweep->steps[at].round != sweep->round;
-	     at = sweep->steps[at].next) {
-		struct nli_lid_hop *step = &sweep->steps[at];
+	for (; at != NLI_NONE && routes->hops[at].generation != routes->generation;
+	     at = routes->hops[at].next) {
+		struct nli_lid_hop *hop = &routes->hops[at];
 
-		step->round = sweep->round;
-		step->status = forward(sweep, step, to, lid);
-		step->last = ON_THE_WAY;
-		step->routes = step->starting = step->sources;
-		sweep->order[--top] = at;
+		hop->generation = routes->generation;
+		hop->status = forward(routes, hop);
+		hop->last = ON_THE_WAY;
+		hop->starting = hop->sources;
+		routes->order[--top] = at;
 	}
-	while (top < sweep->switch_count) {
-		uint32_t position = sweep->order[top++];
-		struct nli_lid_hop *step = &sweep->steps[position];
-		const struct nli_lid_hop *next =
-			step->next == NLI_NONE ? NULL : &sweep->steps[step->next];
-		bool ends = !next || next->last == ON_THE_WAY;
+	while (top < routes->switch_count) {
+		uint32_t position = routes->order[top++];
+		struct nli_lid_hop *hop = &routes->hops[position];
 
-		if (next)
-			step->status = ends ? NETLOC_ROUTE_LOOP : next->status;
-		step->length = ends ? 1 : next->length + 1;
-		step->last = ends ? position : next->last;
-		sweep->order[sweep->order_count++] = position;
+		if (hop->next != NLI_NONE && routes->hops[hop->next].last != ON_THE_WAY) {
+			const struct nli_lid_hop *next = &routes->hops[hop->next];
+
+			hop->status = next->status;
+			hop->length = next->length + 1;
+			hop->last = next->last;
+		} else {
+			if (hop->next != NLI_NONE)
+				hop->status = NETLOC_ROUTE_LOOP;
+			hop->length = 1;
+			hop->last = position;
+		}
+		routes->order[routes->order_count++] = position;
 	}
 }
 
-void nli_lid_routes_follow(struct nli_lid_routes *sweep, uint32_t to, unsigned lid)
+void nli_lid_routes_follow(struct nli_lid_routes *routes, uint32_t to, unsigned lid)
 {
-	uint32_t home = nli_lid_routes_switch_of(sweep, to);
+	uint32_t leaf = routes->leads_to[to];
 
-	sweep->round++;
-	sweep->order_count = 0;
-	if (home != NLI_NONE)
-		sweep->steps[home].sources--;
-	for (uint32_t at = 0; at < sweep->switch_count; at++)
-		if (sweep->steps[at].sources)
-			follow(sweep, at, to, lid);
-	if (home != NLI_NONE)
-		sweep->steps[home].sources++;
-	for (uint32_t i = sweep->order_count; i--;) {
-		const struct nli_lid_hop *step = &sweep->steps[sweep->order[i]];
-
-		if (step->last != sweep->order[i])
-			sweep->steps[step->next].routes += step->routes;
-	}
+	nli_routing_set_destination(&routes->routing, to, lid);
+	routes->generation++;
+	routes->order_count = 0;
+	if (leaf != NLI_NONE)
+		routes->hops[leaf].sources--;
+	for (uint32_t at = 0; at < routes->switch_count; at++)
+		if (routes->hops[at].sources)
+			follow(routes, at);
+	if (leaf != NLI_NONE)
+		routes->hops[leaf].sources++;
 }

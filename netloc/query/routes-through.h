@@ -10,7 +10,7 @@ struct nli_routes_through {
 	struct nli_hostset senders, receivers;
 };
 
-/* `port` is NLI_NONE for the whole switch. Returns false without memory; release it either way. */
-bool nli_routes_through_find(struct nli_routes_through *crossing,
-			     const struct netloc_fabric *fabric, uint32_t node, uint32_t port);
-void nli_routes_through_release(struct nli_routes_through *crossing);
+/* `port` is NLI_NONE for the whole switch. Returns 0 or -ENOMEM. Release it in either case. */
+int nli_routes_through_find(struct nli_routes_through *through, const struct netloc_fabric *fabric,
+			    uint32_t node, uint32_t port);
+void nli_routes_through_release(struct nli_routes_through *through);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/query/distance.h"
 #include "netloc/query/host-path.h"
 #include "netloc/query/lid-routes.h"
 
@@ -28,7 +27,7 @@ static bool has_rail_leaves(const struct netloc_fabric *fabric)
 	return 2 * spread > named;
 }
 
-static void name_tree(const struct netloc_fabric *fabric, struct nli_shape *shape)
+static void classify_tree(const struct netloc_fabric *fabric, struct nli_shape *shape)
 {
 	unsigned tops = 0;
 
@@ -40,18 +39,18 @@ static void name_tree(const struct netloc_fabric *fabric, struct nli_shape *shap
 }
 
 /* How many switches lie at each distance from one of them. */
-struct layers {
+struct histogram {
 	uint32_t counts[NLI_HOPS_MAX];
 };
 
-/* Returns false unless every switch sees the same. */
-static bool find_layers(struct nli_distances *distances, struct layers *layers)
+/* Returns false unless all switches have the same histogram. */
+static bool find_histogram(struct nli_distances *distances, struct histogram *histogram)
 {
 	const struct netloc_fabric *fabric = distances->fabric;
 	bool is_first = true;
 
 	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
-		struct layers seen = { 0 };
+		struct histogram seen = { 0 };
 
 		if (!nli_is_switch(fabric, node))
 			continue;
@@ -59,29 +58,29 @@ static bool find_layers(struct nli_distances *distances, struct layers *layers)
 		for (uint32_t i = 0; i < distances->count; i++)
 			seen.counts[NLI_MIN(distances->depth[distances->queue[i]], NLI_HOPS_MAX) -
 				    1]++;
-		if (!is_first && memcmp(&seen, layers, sizeof(seen)) != 0)
+		if (!is_first && memcmp(&seen, histogram, sizeof(seen)) != 0)
 			return false;
-		*layers = seen;
+		*histogram = seen;
 		is_first = false;
 	}
 	return true;
 }
 
-/* Those of a torus with one more dimension. */
-static struct layers extrude(const struct layers *layers, uint32_t size)
+/* That of a torus with one more dimension. */
+static struct histogram add_dimension(const struct histogram *histogram, uint32_t size)
 {
-	struct layers product = { 0 };
+	struct histogram product = { 0 };
 
 	for (uint32_t step = 0; step < size; step++)
 		for (uint32_t i = 0; i < NLI_HOPS_MAX; i++)
 			product.counts[NLI_MIN(i + NLI_MIN(step, size - step), NLI_HOPS_MAX - 1)] +=
-				layers->counts[i];
+				histogram->counts[i];
 	return product;
 }
 
 /* Try the ways to split `rest` into sizes of at most `largest`, and write the one that fits. */
 /* NOLINTNEXTLINE(misc-no-recursion): each level divides `rest`. */
-static bool fit_torus(const struct layers *wanted, const struct layers *so_far, uint32_t rest,
+static bool fit_torus(const struct histogram *wanted, const struct histogram *so_far, uint32_t rest,
 		      uint32_t largest, struct nli_label *sizes)
 {
 	size_t length = strlen(sizes->text);
@@ -89,11 +88,11 @@ static bool fit_torus(const struct layers *wanted, const struct layers *so_far, 
 	if (rest == 1 || so_far->counts[1] >= wanted->counts[1])
 		return rest == 1 && !memcmp(wanted, so_far, sizeof(*wanted));
 	for (uint32_t size = NLI_MIN(rest, largest); size > 1; size--) {
-		struct layers next;
+		struct histogram next;
 
 		if (rest % size)
 			continue;
-		next = extrude(so_far, size);
+		next = add_dimension(so_far, size);
 		snprintf(sizes->text + length, sizeof(sizes->text) - length, "%s%u",
 			 length ? "x" : "", size);
 		if (fit_torus(wanted, &next, rest / size, size, sizes))
@@ -132,28 +131,30 @@ static bool is_dragonfly(struct nli_distances *distances, const struct nli_host_
 	return size > 2;
 }
 
-static bool name_mesh(const struct netloc_fabric *fabric, struct nli_shape *shape)
+static int classify_mesh(const struct netloc_fabric *fabric, struct nli_shape *shape)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
-	struct layers layers = { 0 };
+	struct histogram histogram = { 0 };
 	struct nli_distances distances;
 	bool ok = !nli_distances_init(&distances, fabric) && paths;
-	bool is_uniform = ok && find_layers(&distances, &layers) && distances.count == switches;
+	bool is_uniform =
+		ok && find_histogram(&distances, &histogram) && distances.count == switches;
 
-	if (is_uniform && layers.counts[1] == switches - 1)
+	if (is_uniform && histogram.counts[1] == switches - 1)
 		shape->kind = "full-mesh";
-	else if (is_uniform && layers.counts[1] == 2)
+	else if (is_uniform && histogram.counts[1] == 2)
 		shape->kind = "ring";
-	else if (is_uniform &&
-		 fit_torus(&layers, &(struct layers){ { 1 } }, switches, switches, &shape->detail))
+	else if (is_uniform && fit_torus(&histogram, &(struct histogram){ { 1 } }, switches,
+					 switches, &shape->detail))
 		shape->kind = "torus";
+	else if (ok && is_dragonfly(&distances, paths, shape))
+		shape->kind = "dragonfly";
 	else
-		shape->kind =
-			ok && is_dragonfly(&distances, paths, shape) ? "dragonfly" : "irregular";
+		shape->kind = "irregular";
 	nli_distances_release(&distances);
 	free(paths);
-	return ok;
+	return ok ? 0 : -ENOMEM;
 }
 
 int nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)
@@ -162,9 +163,9 @@ int nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)
 
 	*shape = (struct nli_shape){ .kind = switches ? "single-switch" : "no-switch" };
 	if (switches > 1 && nli_summary(fabric)->tiers < 2)
-		return name_mesh(fabric, shape) ? 0 : -ENOMEM;
+		return classify_mesh(fabric, shape);
 	if (switches > 1)
-		name_tree(fabric, shape);
+		classify_tree(fabric, shape);
 	return 0;
 }
 
@@ -187,8 +188,10 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 				continue;
 			if (!nli_cable_mbps(fabric, port))
 				return (struct nli_oversubscription){ 0 };
-			*(peer->kind == NLI_KIND_SWITCH && peer->tier > tier ? &up : &down) +=
-				nli_cable_mbps(fabric, port);
+			if (nli_is_uplink(fabric, port))
+				up += nli_cable_mbps(fabric, port);
+			else
+				down += nli_cable_mbps(fabric, port);
 		}
 		all_down += down;
 		all_up += up;
@@ -201,23 +204,23 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 
 int nli_route_lengths(const struct netloc_fabric *fabric, uint64_t counts[NLI_HOPS_MAX + 1])
 {
-	struct nli_lid_routes sweep;
-	bool ok = nli_lid_routes_init(&sweep, fabric);
+	struct nli_lid_routes routes;
+	int rc = nli_lid_routes_init(&routes, fabric, NLI_ROUTING_TABLES);
 
 	memset(counts, 0, (NLI_HOPS_MAX + 1) * sizeof(*counts));
-	for (uint32_t i = 0; ok && nli_summary(fabric)->tables && i < sweep.port_count; i++) {
-		const struct nli_port *port = nli_port(fabric, sweep.ports[i]);
+	for (uint32_t i = 0; !rc && nli_summary(fabric)->tables && i < routes.port_count; i++) {
+		const struct nli_port *port = nli_port(fabric, routes.ports[i]);
 
 		if (!port->lid)
 			continue;
-		nli_lid_routes_follow(&sweep, sweep.ports[i], port->lid);
-		for (uint32_t j = 0; j < sweep.order_count; j++) {
-			const struct nli_lid_hop *step = &sweep.steps[sweep.order[j]];
+		nli_lid_routes_follow(&routes, routes.ports[i], port->lid);
+		for (uint32_t j = 0; j < routes.order_count; j++) {
+			const struct nli_lid_hop *hop = &routes.hops[routes.order[j]];
 
-			if (step->status == NETLOC_ROUTE_OK)
-				counts[NLI_MIN(step->length, NLI_HOPS_MAX)] += step->starting;
+			if (hop->status == NETLOC_ROUTE_OK)
+				counts[NLI_MIN(hop->length, NLI_HOPS_MAX)] += hop->starting;
 		}
 	}
-	nli_lid_routes_release(&sweep);
-	return ok ? 0 : -ENOMEM;
+	nli_lid_routes_release(&routes);
+	return rc;
 }

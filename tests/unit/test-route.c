@@ -45,11 +45,50 @@ TEST(a_broken_route_says_how)
 	assert_int_equal(walk(NLI_ENTRY_NOT_READ).status, NETLOC_ROUTE_NO_TABLE);
 }
 
+/* A leaf's next hops, as digits. Its ports 1 and 2 lead up, and 3 to the destination's leaf. */
+static struct nli_word next_hops(enum nli_routing_kind kind)
+{
+	struct sketch sketch = sketch_begin();
+	uint64_t spine = sketch_switch(&sketch, "spine"), leaves[6], to;
+	struct nli_word digits = { "" };
+	struct netloc_fabric *fabric;
+	struct nli_routing routing;
+	struct nli_next_hops hops;
+
+	for (int i = 0; i < 6; i++) {
+		leaves[i] = sketch_switch(&sketch, "leaf%d", i);
+		sketch_cable(&sketch, leaves[i], spine);
+		sketch_cable(&sketch, leaves[i], spine);
+	}
+	sketch_cable(&sketch, leaves[0], leaves[5]);
+	for (int i = 0; i < 12; i++)
+		to = sketch_adapter(&sketch, leaves[i % 6], "n%d", i);
+	nli_builder_add_entries(sketch.builder, leaves[0], 19, (const uint8_t[]){ 2 }, 1);
+	fabric = sketch_finish(&sketch);
+	assert_int_equal(nli_routing_init(&routing, fabric, kind), 0);
+	nli_routing_set_destination(&routing, port_of(fabric, to, 1), 19);
+	assert_int_equal(nli_next_hops(&routing, node_of(fabric, leaves[0]), &hops),
+			 NETLOC_ROUTE_OK);
+	for (unsigned i = 0; i < hops.count; i++)
+		digits.text[i] = (char)('0' + hops.numbers[i]);
+	nli_routing_release(&routing);
+	nli_fabric_close(fabric);
+	return digits;
+}
+
+TEST(each_routing_gives_its_own_next_hops)
+{
+	assert_string_equal(next_hops(NLI_ROUTING_TABLES).text, "2");
+	assert_string_equal(next_hops(NLI_ROUTING_SHORTEST).text, "3");
+	assert_string_equal(next_hops(NLI_ROUTING_SHORTEST_UP).text, "12");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_route_lists_the_switches_and_their_ports),
 		cmocka_unit_test(a_broken_route_says_how),
+		cmocka_unit_test(each_routing_gives_its_own_next_hops),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,38 +33,24 @@ static int read_accepted(const struct cli *cli, struct nli_accepted *accepted,
 	return rc;
 }
 
-static int compare_findings(const void *a, const void *b, void *unused)
+static int run_check(struct check_results *results, struct nli_check *check,
+		     struct netloc_error *err)
 {
-	(void)unused;
-	return nli_finding_compare(*(const struct nli_finding *const *)a,
-				   *(const struct nli_finding *const *)b);
-}
+	int rc = nli_check_run(check, err);
 
-static int add_fabric(struct check_results *results, const struct netloc_fabric *fabric,
-		      struct netloc_error *err)
-{
-	struct nli_check *check = NLI_APPEND(&results->checks);
-	int rc;
-
-	if (!check)
-		return nli_fail_memory(err);
-	*check = results->request;
-	check->fabric = fabric;
-	rc = nli_check_run(check, err);
-	for (size_t i = 0; i < check->findings.count && !rc; i++) {
-		const struct nli_finding *finding = &check->findings.items[i], **slot;
-
-		if (nli_is_accepted(&results->accepted, finding->kind, finding->subject)) {
+	if (rc < 0)
+		return rc;
+	NLI_EACH(finding, &check->findings) {
+		if (nli_is_accepted(&results->accepted, (*finding)->kind, (*finding)->subject)) {
 			results->accepted_count++;
 			continue;
 		}
-		slot = NLI_APPEND(&results->findings);
-		if (!slot)
+		if (!NLI_APPEND(&results->findings))
 			return nli_fail_memory(err);
-		*slot = finding;
-		results->of_severity[finding->severity]++;
+		results->findings.items[results->findings.count - 1] = *finding;
+		results->of_severity[(*finding)->severity]++;
 	}
-	return rc;
+	return 0;
 }
 
 enum status check_results_prepare(struct check_results *results, const struct cli *cli)
@@ -78,52 +64,28 @@ enum status check_results_prepare(struct check_results *results, const struct cl
 
 enum status check_results_run(struct check_results *results, const struct netloc_snapshot *snapshot)
 {
+	/* All at once, since a check must not move. */
+	struct nli_check *checks = NLI_EXTEND(&results->checks, snapshot->fabrics.count);
 	struct netloc_error err;
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (add_fabric(results, snapshot->fabrics.items[i], &err) < 0)
+	if (!checks)
+		return cli_fail("out of memory");
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+		checks[i] = results->request;
+		checks[i].fabric = snapshot->fabrics.items[i];
+		if (run_check(results, &checks[i], &err) < 0)
 			return cli_fail("%s", err.text);
+	}
 	nli_sort(results->findings.items, results->findings.count,
-		 sizeof(const struct nli_finding *), compare_findings, NULL);
+		 sizeof(const struct nli_finding *), nli_finding_compare, NULL);
 	return STATUS_OK;
 }
 
 void check_results_release(struct check_results *results)
 {
-	for (size_t i = 0; i < results->checks.count; i++)
-		nli_check_release(&results->checks.items[i]);
+	NLI_EACH(check, &results->checks)
+		nli_check_release(check);
 	free(results->checks.items);
 	free(results->findings.items);
 	nli_accepted_release(&results->accepted);
-}
-
-bool check_results_skips(const struct check_results *results, enum nli_finding_kind kind)
-{
-	for (size_t i = 0; i < results->checks.count; i++) {
-		const struct nli_check *check = &results->checks.items[i];
-
-		if (kind == NLI_PORT_ERRORS
-			    ? !nli_count(check->fabric, NLI_SECTION_COUNTERS)
-			    : nli_finding_defs[kind].needs_tables && !check->has_routes)
-			return !nli_is_accepted(&results->accepted, kind, "");
-	}
-	return false;
-}
-
-struct nli_check check_results_totals(const struct check_results *results)
-{
-	struct nli_check totals = { .credit_loop = NLI_CREDIT_LOOP_NONE };
-
-	for (size_t i = 0; i < results->checks.count; i++) {
-		const struct nli_check *check = &results->checks.items[i];
-
-		totals.pairs += check->pairs;
-		totals.unreachable += check->unreachable;
-		totals.unknown += check->unknown;
-		totals.has_routes |= check->has_routes;
-		if (totals.credit_loop != NLI_CREDIT_LOOP_FOUND &&
-		    check->credit_loop != NLI_CREDIT_LOOP_NONE)
-			totals.credit_loop = check->credit_loop;
-	}
-	return totals;
 }

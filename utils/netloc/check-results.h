@@ -20,8 +20,3 @@ enum status check_results_prepare(struct check_results *results, const struct cl
 enum status check_results_run(struct check_results *results,
 			      const struct netloc_snapshot *snapshot);
 void check_results_release(struct check_results *results);
-
-/* Was this kind of check not made on some fabric, though the admin wants it? */
-bool check_results_skips(const struct check_results *results, enum nli_finding_kind kind);
-/* The pairs and the credit loop of all fabrics together. */
-struct nli_check check_results_totals(const struct check_results *results);

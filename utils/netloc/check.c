@@ -1,9 +1,209 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc check */
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "utils/netloc/check-report.h"
+#include "netloc/formats/json/records.h"
+#include "utils/netloc/check-results.h"
+#include "utils/netloc/colour.h"
+
+/* A screen has room for about this many, with their headings. */
+#define FINDINGS_SHOWN 6
+#define HOSTS_WIDTH 64
+
+/* Was this kind of check not made on some fabric, though the admin wants it? */
+static bool is_skipped(const struct check_results *results, enum nli_finding_kind kind)
+{
+	NLI_EACH(check, &results->checks)
+		if (nli_check_skips(check, kind))
+			return !nli_is_accepted(&results->accepted, kind, "");
+	return false;
+}
+
+static bool lacks_tables(const struct check_results *results, enum nli_finding_kind kind)
+{
+	return nli_check_defs[kind].needs == NLI_NEEDS_TABLES && is_skipped(results, kind);
+}
+
+/* The pairs and the credit loop of all fabrics together. */
+static struct nli_check sum_checks(const struct check_results *results)
+{
+	struct nli_check totals = { .credit_loop = NLI_CREDIT_LOOP_NONE };
+
+	NLI_EACH(check, &results->checks) {
+		totals.pairs += check->pairs;
+		totals.unreachable += check->unreachable;
+		totals.unknown += check->unknown;
+		totals.has_routes |= check->has_routes;
+		if (totals.credit_loop != NLI_CREDIT_LOOP_FOUND &&
+		    check->credit_loop != NLI_CREDIT_LOOP_NONE)
+			totals.credit_loop = check->credit_loop;
+	}
+	return totals;
+}
+
+static int print_finding(const struct check_results *results, const struct nli_finding *finding,
+			 bool shows_all)
+{
+	char *hosts = nli_hostset_text(&finding->hosts);
+	bool has_routes = finding->routes != NLI_ROUTES_UNKNOWN;
+
+	if (!hosts)
+		return -ENOMEM;
+	printf("  %s%s%s\n",
+	       results->checks.count > 1 ? nli_fabric_name(finding->check->fabric) : "",
+	       results->checks.count > 1 ? ": " : "", finding->message);
+	if (!shows_all && strlen(hosts) > HOSTS_WIDTH)
+		memcpy(hosts + HOSTS_WIDTH - strlen("..."), "...", sizeof("..."));
+	if (has_routes || *hosts)
+		printf("    affects %s%s%s%s%s\n",
+		       has_routes ? nli_counted(finding->routes, "route").text : "",
+		       has_routes ? " and " : "",
+		       nli_counted(nli_hostset_count(&finding->hosts), "host").text,
+		       *hosts ? ": " : "", hosts);
+	free(hosts);
+	return 0;
+}
+
+/* How many findings from `first` on share its kind and severity. */
+static size_t count_alike(const struct check_results *results, size_t first)
+{
+	const struct nli_finding *const *findings = results->findings.items;
+	size_t end = first;
+
+	while (end < results->findings.count && findings[end]->kind == findings[first]->kind &&
+	       findings[end]->severity == findings[first]->severity)
+		end++;
+	return end - first;
+}
+
+/* The most to show of each kind: at least one. */
+static size_t choose_limit(const struct check_results *results)
+{
+	for (size_t limit = FINDINGS_SHOWN;; limit--) {
+		size_t shown = 0;
+
+		for (size_t first = 0; first < results->findings.count;
+		     first += count_alike(results, first))
+			shown += NLI_MIN(count_alike(results, first), limit);
+		if (shown <= FINDINGS_SHOWN || limit == 1)
+			return limit;
+	}
+}
+
+static void print_summary(const struct check_results *results)
+{
+	struct nli_check totals = sum_checks(results);
+	const char *separator = "Skipped for lack of forwarding tables: ";
+
+	printf("%s, %s, %s", nli_counted(results->of_severity[NLI_SEVERITY_ERROR], "error").text,
+	       nli_counted(results->of_severity[NLI_SEVERITY_WARNING], "warning").text,
+	       nli_counted(results->of_severity[NLI_SEVERITY_INFO], "note").text);
+	if (results->accepted_count)
+		printf(", %zu accepted", results->accepted_count);
+	if (totals.has_routes)
+		printf(". %" PRIu64 " of %s unreachable", totals.unreachable,
+		       nli_counted(totals.pairs, "pair").text);
+	if (totals.has_routes && totals.unknown)
+		printf(", %" PRIu64 " unknown", totals.unknown);
+	if (totals.credit_loop == NLI_CREDIT_LOOP_NONE)
+		printf("; no credit loop, assuming one lane");
+	puts(".");
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
+		if (lacks_tables(results, kind)) {
+			printf("%s%s", separator, nli_check_defs[kind].name);
+			separator = ", ";
+		}
+	if (*separator == ',')
+		puts(".");
+}
+
+static void print_heading(const struct nli_finding *finding)
+{
+	static const enum colour colours[] = {
+		[NLI_SEVERITY_ERROR] = COLOUR_RED,
+		[NLI_SEVERITY_WARNING] = COLOUR_YELLOW,
+		[NLI_SEVERITY_INFO] = COLOUR_CYAN,
+	};
+	const char *advice = nli_finding_advice(finding);
+
+	printf("%s%s: %s%s%s%s\n", colour_code(colours[finding->severity]),
+	       nli_severity_names[finding->severity], nli_check_defs[finding->kind].name,
+	       colour_code(COLOUR_NONE), *advice ? ". " : "", advice);
+}
+
+static enum status print_text(const struct check_results *results, bool shows_all)
+{
+	size_t limit = shows_all ? SIZE_MAX : choose_limit(results);
+
+	for (size_t first = 0, count; first < results->findings.count; first += count) {
+		const struct nli_finding *const *findings = results->findings.items + first;
+
+		count = count_alike(results, first);
+		print_heading(findings[0]);
+		for (size_t i = 0; i < NLI_MIN(count, limit); i++)
+			if (print_finding(results, findings[i], shows_all) < 0)
+				return cli_fail("out of memory");
+		if (count > limit)
+			printf("  and %zu more, which --all lists\n", count - limit);
+	}
+	print_summary(results);
+	return STATUS_OK;
+}
+
+static json_t *describe_finding(const struct nli_finding *finding)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+	const struct nli_check_def *def = &nli_check_defs[finding->kind];
+	uint32_t port = nli_finding_port(finding);
+	bool has_routes = finding->routes != NLI_ROUTES_UNKNOWN;
+	char *hosts = nli_hostset_text(&finding->hosts);
+	const struct nli_member members[] = {
+		{ "kind", json_string(def->name) },
+		{ "severity", json_string(nli_severity_names[finding->severity]) },
+		{ "message", json_string(finding->message) },
+		{ "advice", nli_json_text(nli_finding_advice(finding)) },
+		{ "id", json_sprintf("%s %s", def->name, finding->subject) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+		{ "at", port == NLI_NONE ? json_null() : nli_json_end(fabric, port) },
+		{ "route_count",
+		  has_routes ? json_integer((json_int_t)finding->routes) : json_null() },
+		{ "host_count", json_integer(nli_hostset_count(&finding->hosts)) },
+		{ "hostlist", hosts ? json_string(hosts) : NULL },
+	};
+
+	free(hosts);
+	return NLI_JSON_OBJECT(members);
+}
+
+static enum status print_json(const struct check_results *results)
+{
+	struct nli_check totals = sum_checks(results);
+	bool has_loop = totals.credit_loop == NLI_CREDIT_LOOP_FOUND;
+	json_t *skipped = json_array(), *findings = json_array();
+
+	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
+		if (is_skipped(results, kind))
+			nli_json_push(&skipped, json_string(nli_check_defs[kind].name));
+	NLI_EACH(finding, &results->findings)
+		nli_json_push(&findings, describe_finding(*finding));
+
+	const struct nli_member members[] = {
+		{ "pairs", json_integer((json_int_t)totals.pairs) },
+		{ "unreachable",
+		  totals.has_routes ? json_integer((json_int_t)totals.unreachable) : json_null() },
+		{ "unknown", json_integer((json_int_t)totals.unknown) },
+		{ "credit_loop", totals.credit_loop ? json_boolean(has_loop) : json_null() },
+		{ "skipped", skipped },
+		{ "accepted_count", json_integer((json_int_t)results->accepted_count) },
+		{ "findings", findings },
+	};
+
+	return cli_print_json(NLI_JSON_OBJECT(members));
+}
 
 static enum status report(const struct cli *cli, const struct check_results *results)
 {
@@ -13,15 +213,14 @@ static enum status report(const struct cli *cli, const struct check_results *res
 	enum status status = STATUS_OK;
 
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		has_news |=
-			nli_finding_defs[kind].needs_tables && check_results_skips(results, kind);
+		has_news |= lacks_tables(results, kind);
 	for (size_t i = 0; i < results->findings.count && cli->ids; i++)
-		printf("%s %s\n", nli_finding_defs[results->findings.items[i]->kind].name,
+		printf("%s %s\n", nli_check_defs[results->findings.items[i]->kind].name,
 		       results->findings.items[i]->subject);
 	if (cli->json)
-		status = check_results_print_json(results);
+		status = print_json(results);
 	else if (has_news && !cli->ids)
-		status = check_results_print_text(results, cli->all);
+		status = print_text(results, cli->all);
 	return !status && is_faulty ? STATUS_FINDINGS : status;
 }
 
@@ -46,7 +245,7 @@ static void more_help(void)
 	     "the status 1. Without any, it prints only to a terminal, so it suits cron.\n");
 	fputs("Kinds:", stdout);
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		printf("%s%s", kind % 6 ? " " : "\n  ", nli_finding_defs[kind].name);
+		printf("%s%s", kind % 6 ? " " : "\n  ", nli_check_defs[kind].name);
 	putchar('\n');
 }
 

@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* netloc route --through */
+#include "utils/netloc/route-through.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/formats/json/records.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/query/routes-through.h"
-#include "utils/netloc/route-report.h"
 
 static int find_switch(const struct netloc_snapshot *snapshot, const char *name,
 		       struct nli_endpoint *found, struct netloc_error *err)
 {
 	*found = (struct nli_endpoint){ 0 };
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
+	NLI_EACH(fabric, &snapshot->fabrics) {
 		struct nli_endpoint here;
-		int rc = nli_endpoint_find(snapshot->fabrics.items[i], name, &here, err);
+		int rc = nli_endpoint_find(*fabric, name, &here, err);
 
 		if (rc == -ENOENT)
 			continue;
@@ -64,35 +65,37 @@ static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostse
 }
 
 static enum status print_json(const struct nli_endpoint *place,
-			      const struct nli_routes_through *crossing)
+			      const struct nli_routes_through *through)
 {
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(place->fabric)) },
 		{ "at", nli_json_node_end(place->fabric, place->node,
 					  nli_port(place->fabric, place->port)->number) },
-		{ "route_count", json_integer((json_int_t)crossing->routes) },
-		{ "unknown_route_count", json_integer((json_int_t)crossing->unknown) },
-		{ "hosts", list_hosts(&crossing->senders, &crossing->receivers) },
-		{ "senders", list_hosts(&crossing->senders, &crossing->senders) },
-		{ "receivers", list_hosts(&crossing->receivers, &crossing->receivers) },
+		{ "route_count", json_integer((json_int_t)through->routes) },
+		{ "unknown_route_count", json_integer((json_int_t)through->unknown) },
+		{ "hosts", list_hosts(&through->senders, &through->receivers) },
+		{ "senders", list_hosts(&through->senders, &through->senders) },
+		{ "receivers", list_hosts(&through->receivers, &through->receivers) },
 	};
 
 	return cli_print_json(NLI_JSON_OBJECT(members));
 }
 
-static bool print_hosts(const char *word, const struct nli_hostset *set)
+static int print_hosts(const char *word, const struct nli_hostset *set)
 {
 	char *text = nli_hostset_text(set);
 
-	if (text && *text)
+	if (!text)
+		return -ENOMEM;
+	if (*text)
 		printf("  %-4s %s: %s\n", word, nli_counted(nli_hostset_count(set), "host").text,
 		       text);
 	free(text);
-	return text;
+	return 0;
 }
 
 static enum status print_text(const struct nli_endpoint *place,
-			      const struct nli_routes_through *crossing)
+			      const struct nli_routes_through *through)
 {
 	const struct netloc_fabric *fabric = place->fabric;
 	uint32_t peer = nli_port(fabric, place->port)->peer;
@@ -100,22 +103,23 @@ static enum status print_text(const struct nli_endpoint *place,
 	if (peer != NLI_NONE)
 		printf("The cable between %s and %s", nli_port_label(fabric, place->port).text,
 		       nli_port_label(fabric, peer).text);
+	else if (place->port != NLI_NONE)
+		fputs(nli_port_label(fabric, place->port).text, stdout);
 	else
-		fputs(place->port == NLI_NONE ? nli_node_name(fabric, place->node)
-					      : nli_port_label(fabric, place->port).text,
-		      stdout);
-	printf(" is on %s\n", nli_counted(crossing->routes, "route").text);
-	if (!print_hosts("from", &crossing->senders) || !print_hosts("to", &crossing->receivers))
+		fputs(nli_node_name(fabric, place->node), stdout);
+	printf(" is on %s\n", nli_counted(through->routes, "route").text);
+	if (print_hosts("from", &through->senders) < 0 ||
+	    print_hosts("to", &through->receivers) < 0)
 		return cli_fail("out of memory");
-	if (crossing->unknown)
+	if (through->unknown)
 		printf("  and perhaps on %" PRIu64 " more, whose tables the source lacks\n",
-		       crossing->unknown);
+		       through->unknown);
 	return STATUS_OK;
 }
 
 enum status route_through(struct cli *cli)
 {
-	struct nli_routes_through crossing;
+	struct nli_routes_through through;
 	struct nli_endpoint place;
 	struct netloc_error err;
 	enum status status;
@@ -125,10 +129,10 @@ enum status route_through(struct cli *cli)
 	if (!nli_summary(place.fabric)->tables)
 		return cli_fail(
 			"the source has no forwarding tables, so it has no routes to count");
-	if (!nli_routes_through_find(&crossing, place.fabric, place.node, place.port))
+	if (nli_routes_through_find(&through, place.fabric, place.node, place.port) < 0)
 		status = cli_fail("out of memory");
 	else
-		status = cli->json ? print_json(&place, &crossing) : print_text(&place, &crossing);
-	nli_routes_through_release(&crossing);
+		status = cli->json ? print_json(&place, &through) : print_text(&place, &through);
+	nli_routes_through_release(&through);
 	return status;
 }

@@ -1,59 +1,216 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc route */
+#include "netloc/model/route.h"
+#include "netloc/formats/json/records.h"
 #include "netloc/model/main-fabric.h"
-#include "netloc/query/distance.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/log.h"
-#include "utils/netloc/route-report.h"
+#include "utils/netloc/colour.h"
+#include "utils/netloc/route-through.h"
 
-struct journey {
+/* 0 if no rate is known. */
+static uint32_t slowest_mbps(const struct nli_route *route)
+{
+	int slowest = nli_route_slowest(route);
+
+	return slowest < 0 ? 0 : nli_cable_mbps(route->fabric, route->cables[slowest]);
+}
+
+/* Among cables of one rate, none stands out. */
+static bool is_bottleneck(const struct nli_route *route, unsigned nth)
+{
+	uint32_t mbps = nli_cable_mbps(route->fabric, route->cables[nth]);
+	bool has_faster = false;
+
+	for (unsigned i = 0; i < route->cable_count; i++)
+		has_faster |= nli_cable_mbps(route->fabric, route->cables[i]) > mbps;
+	return has_faster && mbps == slowest_mbps(route);
+}
+
+/* A switch's port that failed to send, or else 0; of another node, the one that was reached. */
+static unsigned last_number(const struct nli_route *route)
+{
+	const struct nli_port *last = nli_port(route->fabric, route->last_port);
+
+	if (!nli_is_switch(route->fabric, last->node))
+		return last->number;
+	if (route->status != NETLOC_ROUTE_LINK_DOWN)
+		return 0;
+	return route->hops[route->hop_count - 1].out_port;
+}
+
+/* A table may name a port that its switch does not have. */
+static struct nli_label last_place(const struct nli_route *route)
+{
+	uint32_t node = nli_port(route->fabric, route->last_port)->node;
+	struct nli_label label = nli_node_label(route->fabric, node);
+
+	if (!nli_is_switch(route->fabric, node))
+		return nli_port_label(route->fabric, route->last_port);
+	if (last_number(route))
+		snprintf(label.text, sizeof(label.text), "%s:%u",
+			 nli_node_name(route->fabric, node), last_number(route));
+	return label;
+}
+
+static const char *reason(const struct nli_route *route)
+{
+	if (route->kind == NLI_ROUTING_SHORTEST && route->status != NETLOC_ROUTE_OK)
+		return "no cables lead there";
+	return nli_route_reasons[route->status];
+}
+
+static void print_cable(const struct nli_route *route, unsigned nth)
+{
+	const struct netloc_fabric *fabric = route->fabric;
+	const struct nli_port *near = nli_port(fabric, route->cables[nth]),
+			      *far = nli_port(fabric, near->peer);
+	struct nli_word rate = nli_cable_rate_name(fabric, route->cables[nth]);
+
+	if (nli_is_switch(fabric, near->node))
+		printf("[%u]", near->number);
+	if (is_bottleneck(route, nth))
+		printf(" %s=%s, slowest=>%s ", colour_code(COLOUR_YELLOW), rate.text,
+		       colour_code(COLOUR_NONE));
+	else
+		printf(*rate.text ? " -%s-> " : " -%s> ", rate.text);
+	if (nli_is_switch(fabric, far->node))
+		printf("[%u]%s", far->number, nli_node_name(fabric, far->node));
+	else
+		fputs(nli_port_label(fabric, near->peer).text, stdout);
+}
+
+static void print_route(const struct nli_route *route)
+{
+	unsigned rail = nli_port(route->fabric, route->from)->rail;
+
+	fputs("  ", stdout);
+	if (rail != NLI_NO_RAIL)
+		printf("rail %u: ", rail);
+	fputs(nli_port_label(route->fabric, route->from).text, stdout);
+	for (unsigned i = 0; i < route->cable_count; i++)
+		print_cable(route, i);
+	if (route->status == NETLOC_ROUTE_OK && slowest_mbps(route))
+		printf(" (%.4g Gb/s)", slowest_mbps(route) / 1000.0);
+	if (route->status != NETLOC_ROUTE_OK)
+		printf("\n    %sdoes not reach %s%s: it ends at %s, where %s",
+		       colour_code(COLOUR_RED), nli_port_label(route->fabric, route->to).text,
+		       colour_code(COLOUR_NONE), last_place(route).text, reason(route));
+	putchar('\n');
+}
+
+static json_t *describe_hop(const struct nli_route *route, unsigned nth)
+{
+	const struct netloc_fabric *fabric = route->fabric;
+	const struct nli_hop *hop = &route->hops[nth];
+	/* A packet that starts at a switch comes in by its port 0. */
+	unsigned cables = nth + (nli_port(fabric, route->from)->number > 0);
+	uint32_t in = cables ? nli_port(fabric, route->cables[cables - 1])->peer : route->from;
+	const struct nli_member members[] = {
+		{ "guid", nli_json_guid(nli_node(fabric, hop->node)->guid) },
+		{ "name", json_string(nli_node_name(fabric, hop->node)) },
+		{ "in_port", json_integer(nli_port(fabric, in)->number) },
+		{ "out_port",
+		  hop->out_port <= NLI_PORT_MAX ? json_integer(hop->out_port) : json_null() },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+static json_t *describe_cable(const struct nli_route *route, unsigned nth)
+{
+	uint32_t port = route->cables[nth];
+	const struct nli_member members[] = {
+		{ "from", nli_json_end(route->fabric, port) },
+		{ "to", nli_json_end(route->fabric, nli_port(route->fabric, port)->peer) },
+		{ "rate", nli_json_text(nli_cable_rate_name(route->fabric, port).text) },
+		{ "gbps", nli_json_gbps(nli_cable_mbps(route->fabric, port)) },
+		{ "slowest", json_boolean(is_bottleneck(route, nth)) },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+static json_t *describe_route(const struct nli_route *route)
+{
+	const struct netloc_fabric *fabric = route->fabric;
+	const char *status = nli_route_status_names[route->status];
+	json_t *hops = json_array(), *cables = json_array(), *end = json_null();
+
+	if (route->status != NETLOC_ROUTE_OK)
+		end = nli_json_node_end(fabric, nli_port(fabric, route->last_port)->node,
+					last_number(route));
+	else if (route->kind == NLI_ROUTING_SHORTEST)
+		status = "shortest-path";
+	for (unsigned i = 0; i < route->hop_count; i++)
+		nli_json_push(&hops, describe_hop(route, i));
+	for (unsigned i = 0; i < route->cable_count; i++)
+		nli_json_push(&cables, describe_cable(route, i));
+
+	const struct nli_member members[] = {
+		{ "status", json_string(status) },
+		{ "fabric", json_string(nli_fabric_name(fabric)) },
+		{ "rail", nli_json_number(nli_port(fabric, route->from)->rail, NLI_NO_RAIL) },
+		{ "from", nli_json_end(fabric, route->from) },
+		{ "to", nli_json_end(fabric, route->to) },
+		{ "gbps",
+		  nli_json_gbps(route->status == NETLOC_ROUTE_OK ? slowest_mbps(route) : 0) },
+		{ "ends_at", end },
+		{ "reason", nli_json_text(reason(route)) },
+		{ "hops", hops },
+		{ "cables", cables },
+	};
+
+	return NLI_JSON_OBJECT(members);
+}
+
+struct request {
 	struct nli_endpoint from, to;
-	bool is_shortest;
-	bool as_json;
+	const struct cli *cli;
 	json_t *routes;
 	enum status status;
 };
 
-static void report(struct journey *journey, uint32_t from, uint32_t to)
+static void report(struct request *request, uint32_t from, uint32_t to)
 {
-	struct trip trip = { journey->from.fabric, from, to, .is_shortest = journey->is_shortest };
+	const struct netloc_fabric *fabric = request->from.fabric;
+	enum nli_routing_kind kind =
+		request->cli->shortest ? NLI_ROUTING_SHORTEST : NLI_ROUTING_TABLES;
+	unsigned lid = request->to.lid ? request->to.lid : nli_port(fabric, to)->lid;
+	struct nli_route route;
 
-	if (!trip.is_shortest) {
-		nli_route_walk(trip.fabric, from, to,
-			       journey->to.lid ? journey->to.lid : nli_port(trip.fabric, to)->lid,
-			       &trip.route);
-	} else if (nli_route_shortest(trip.fabric, from, to, &trip.route) < 0) {
-		journey->status = cli_fail("out of memory");
+	if (nli_route_find(fabric, kind, from, to, lid, &route) < 0) {
+		request->status = cli_fail("out of memory");
 		return;
 	}
-	if (trip.route.status != NETLOC_ROUTE_OK && !journey->status)
-		journey->status = STATUS_FINDINGS;
-	if (journey->as_json)
-		nli_json_push(&journey->routes, trip_describe(&trip));
+	if (route.status != NETLOC_ROUTE_OK && !request->status)
+		request->status = STATUS_FINDINGS;
+	if (request->cli->json)
+		nli_json_push(&request->routes, describe_route(&route));
 	else
-		trip_print(&trip);
+		print_route(&route);
 }
 
 /* One route per rail that both have. A switch is on every rail. */
-static void report_rails(struct journey *journey)
+static void report_rails(struct request *request)
 {
-	const struct netloc_fabric *fabric = journey->from.fabric;
+	const struct netloc_fabric *fabric = request->from.fabric;
 	unsigned reported = 0;
 	uint32_t from, to;
 
-	for (unsigned i = 0; (from = nli_endpoint_port(&journey->from, i)) != NLI_NONE; i++)
-		for (unsigned j = 0; (to = nli_endpoint_port(&journey->to, j)) != NLI_NONE; j++) {
+	for (unsigned i = 0; (from = nli_endpoint_port(&request->from, i)) != NLI_NONE; i++)
+		for (unsigned j = 0; (to = nli_endpoint_port(&request->to, j)) != NLI_NONE; j++) {
 			unsigned rail = nli_port(fabric, from)->rail,
 				 other = nli_port(fabric, to)->rail;
 
 			if (rail != other && rail != NLI_NO_RAIL && other != NLI_NO_RAIL)
 				continue;
-			report(journey, from, to);
+			report(request, from, to);
 			reported++;
 		}
 	if (!reported)
-		report(journey, nli_endpoint_port(&journey->from, 0),
-		       nli_endpoint_port(&journey->to, 0));
+		report(request, nli_endpoint_port(&request->from, 0),
+		       nli_endpoint_port(&request->to, 0));
 }
 
 /* A LID or a switch name may mean different things on two fabrics; a host is the same on both. */
@@ -64,24 +221,24 @@ static bool is_same_host(const struct nli_endpoint *a, const struct nli_endpoint
 				    nli_host_name(b->fabric, b->host));
 }
 
-static uint64_t rank(const struct journey *journey)
+static uint64_t rank(const struct request *request)
 {
-	return nli_host_rank(journey->from.fabric, journey->from.host);
+	return nli_host_rank(request->from.fabric, request->from.host);
 }
 
 /* Of the fabrics that hold both ends, take the first end's main one. */
-static int plan(const struct netloc_snapshot *snapshot, char *const names[2], struct journey *best,
-		struct netloc_error *err)
+static int choose_fabric(const struct netloc_snapshot *snapshot, char *const names[2],
+			 struct request *best, struct netloc_error *err)
 {
 	bool found[2] = { false, false };
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		struct journey here = { 0 };
-		int from = nli_endpoint_find(snapshot->fabrics.items[i], names[0], &here.from, err);
-		int to = from == -EINVAL ? from
-					 : nli_endpoint_find(snapshot->fabrics.items[i], names[1],
-							     &here.to, err);
+	NLI_EACH(fabric, &snapshot->fabrics) {
+		struct request here = { 0 };
+		int from = nli_endpoint_find(*fabric, names[0], &here.from, err);
+		int to = from;
 
+		if (from != -EINVAL)
+			to = nli_endpoint_find(*fabric, names[1], &here.to, err);
 		if (to == -EINVAL)
 			return to;
 		found[0] |= !from;
@@ -105,48 +262,48 @@ static int plan(const struct netloc_snapshot *snapshot, char *const names[2], st
 	return 0;
 }
 
-/* Report one direction, and turn the journey round. Returns its routes, if they are for JSON. */
-static json_t *travel(const struct cli *cli, struct journey *journey, int start)
+/* Report one direction, and swap the two ends. Returns its routes, if they are for JSON. */
+static json_t *report_direction(const struct cli *cli, struct request *request, int start)
 {
-	struct nli_endpoint from = journey->from;
+	struct nli_endpoint from = request->from;
 
-	journey->as_json = cli->json;
-	journey->routes = cli->json ? json_array() : NULL;
+	request->cli = cli;
+	request->routes = cli->json ? json_array() : NULL;
 	if (!cli->json)
 		printf("%s to %s%s%s%s:\n", cli->operands[start], cli->operands[!start],
 		       cli->source.snapshot.fabrics.count > 1 ? " on " : "",
 		       cli->source.snapshot.fabrics.count > 1 ? nli_fabric_name(from.fabric) : "",
-		       journey->is_shortest ? ", by a shortest path and not by the tables" : "");
-	report_rails(journey);
-	journey->from = journey->to;
-	journey->to = from;
-	return journey->routes;
+		       cli->shortest ? ", by a shortest path and not by the tables" : "");
+	report_rails(request);
+	request->from = request->to;
+	request->to = from;
+	return request->routes;
 }
 
 static enum status route_between(const struct cli *cli)
 {
-	struct journey journey = { 0 };
+	struct request request = { 0 };
 	struct netloc_error err;
 	json_t *out, *back;
 
-	if (plan(&cli->source.snapshot, cli->operands, &journey, &err) < 0 || !journey.from.fabric)
+	if (choose_fabric(&cli->source.snapshot, cli->operands, &request, &err) < 0 ||
+	    !request.from.fabric)
 		return cli_fail("%s", err.text);
 	for (int end = 0; end < 2; end++)
-		if (nli_endpoint_port(end ? &journey.to : &journey.from, 0) == NLI_NONE)
+		if (nli_endpoint_port(end ? &request.to : &request.from, 0) == NLI_NONE)
 			return cli_fail("%s has no cabled port", cli->operands[end]);
-	journey.is_shortest = cli->shortest;
-	if (!cli->shortest && !nli_summary(journey.from.fabric)->tables &&
-	    nli_summary(journey.from.fabric)->nodes_of_kind[NLI_KIND_SWITCH]) {
+	if (!cli->shortest && !nli_summary(request.from.fabric)->tables &&
+	    nli_summary(request.from.fabric)->nodes_of_kind[NLI_KIND_SWITCH]) {
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"the source has no forwarding tables; --shortest gives a shortest path instead");
 		if (!cli->json)
 			return STATUS_FINDINGS;
 	}
-	out = travel(cli, &journey, 0);
-	back = travel(cli, &journey, 1);
+	out = report_direction(cli, &request, 0);
+	back = report_direction(cli, &request, 1);
 	if (cli->json && cli_print_json(json_pack("{so so}", "routes", out, "return_routes", back)))
 		return STATUS_FAILED;
-	return journey.status;
+	return request.status;
 }
 
 static enum status run(struct cli *cli)

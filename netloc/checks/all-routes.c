@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/checks/all-routes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum outcome { ARRIVES, UNKNOWN, BREAKS };
+
+struct pass {
+	struct nli_check *check;
+	uint8_t *outcomes; /* per switch: the worst over the LIDs of the present destination */
+	uint32_t *lids_up; /* per switch: the LIDs of the present leaf that it sends upward */
+	uint32_t *arriving; /* per switch: routes to the present LID that others send it */
+	uint32_t detached; /* sources that reach no switch */
+	uint64_t lids;
+};
+
+/* On a loop, it is the switch nearest to the destination, since that one sends it away again. */
+uint32_t nli_all_routes_faulty_switch(struct nli_all_routes *routes, uint32_t last)
+{
+	const struct nli_lid_hop *hops = routes->to_lid.hops;
+	const uint32_t *depth = routes->upward.distances.depth;
+	uint32_t nearest = last;
+
+	if (hops[last].status != NETLOC_ROUTE_LOOP)
+		return last;
+	nli_routing_set_destination(&routes->upward, routes->to_lid.routing.to, 0);
+	for (uint32_t at = hops[last].next; at != last; at = hops[at].next)
+		if (depth[hops[at].node] < depth[hops[nearest].node])
+			nearest = at;
+	return nearest;
+}
+
+static void note_broken(struct nli_check *check, uint32_t last, uint32_t to)
+{
+	struct nli_all_routes *routes = check->routes;
+
+	if (routes->to_lid.hops[last].status != NETLOC_ROUTE_LINK_DOWN && !check->port_findings[to])
+		routes->bad_entries[nli_all_routes_faulty_switch(routes, last)]++;
+	if (routes->broken.count && routes->broken.items[routes->broken.count - 1] == to)
+		return;
+	if (nli_check_memory(check, NLI_APPEND(&routes->broken)))
+		routes->broken.items[routes->broken.count - 1] = to;
+}
+
+static void note_lid(struct pass *pass, uint32_t to)
+{
+	struct nli_check *check = pass->check;
+	const struct nli_lid_routes *to_lid = &check->routes->to_lid;
+
+	/* Backwards, so that a switch comes after those that send to it. */
+	for (uint32_t i = to_lid->order_count; i--;) {
+		uint32_t at = to_lid->order[i];
+		const struct nli_lid_hop *hop = &to_lid->hops[at];
+		uint32_t routes = hop->starting + pass->arriving[at];
+		struct nli_port_usage *usage;
+
+		pass->arriving[at] = 0;
+		if (hop->last != at)
+			pass->arriving[hop->next] += routes;
+		if (hop->out != NLI_NONE)
+			check->port_routes[hop->out] += routes;
+		if (hop->status != NETLOC_ROUTE_OK) {
+			pass->outcomes[at] =
+				NLI_MAX(pass->outcomes[at], nli_is_broken(hop) ? BREAKS : UNKNOWN);
+			if (hop->last == at && nli_is_broken(hop))
+				note_broken(check, at, to);
+			continue;
+		}
+		usage = &check->routes->usage[hop->out];
+		usage->lids += usage->is_uplink;
+		pass->lids_up[at] += usage->is_uplink;
+		/* Only a cable between two switches can be part of a credit loop. */
+		if (hop->length > 2) {
+			const struct nli_lid_hop *next = &to_lid->hops[hop->next];
+			unsigned number = next->out - next->record->first_port;
+
+			usage->next_ports[number / 64] |= UINT64_C(1) << number % 64;
+		}
+	}
+}
+
+/* Share what each switch sent up for the leaf of `to` among its uplinks that lead nearest. */
+static void add_fair_shares(struct pass *pass, uint32_t to)
+{
+	struct nli_all_routes *routes = pass->check->routes;
+
+	if (nli_summary(pass->check->fabric)->tiers < 2)
+		return;
+	nli_routing_set_destination(&routes->upward, to, 0);
+	for (uint32_t at = 0; at < routes->to_lid.switch_count; at++) {
+		const struct nli_node *node = routes->to_lid.hops[at].record;
+		struct nli_next_hops hops;
+
+		if (!pass->lids_up[at])
+			continue;
+		nli_next_hops(&routes->upward, node, &hops);
+		for (unsigned i = 0; i < hops.count; i++)
+			routes->usage[node->first_port + hops.numbers[i]].fair_lids +=
+				(float)pass->lids_up[at] / (float)hops.count;
+		pass->lids_up[at] = 0;
+	}
+}
+
+/* Another adapter port at the end of its cable. A loopback plug makes a port its own peer. */
+static bool has_direct_sender(const struct netloc_fabric *fabric, uint32_t to)
+{
+	uint32_t from = nli_port(fabric, to)->peer;
+
+	return from != to && nli_carries_data(nli_port(fabric, from)) &&
+	       nli_node(fabric, nli_peer_node(fabric, to))->kind == NLI_KIND_ADAPTER;
+}
+
+static void count_pairs(const struct pass *pass, uint32_t to)
+{
+	struct nli_check *check = pass->check;
+	const struct nli_lid_routes *to_lid = &check->routes->to_lid;
+	uint32_t leaf = to_lid->leads_to[to];
+
+	check->unreachable +=
+		pass->detached - (leaf == NLI_NONE) - has_direct_sender(check->fabric, to);
+	for (uint32_t at = 0; at < to_lid->switch_count; at++)
+		if (pass->outcomes[at] == BREAKS)
+			check->unreachable += to_lid->hops[at].sources - (at == leaf);
+		else if (pass->outcomes[at] == UNKNOWN)
+			check->unknown += to_lid->hops[at].sources - (at == leaf);
+}
+
+static void follow_to(struct pass *pass, uint32_t to)
+{
+	struct nli_lid_routes *to_lid = &pass->check->routes->to_lid;
+	const struct nli_port *port = nli_port(pass->check->fabric, to);
+	struct nli_finding *explanation = pass->check->port_findings[to];
+	enum outcome without_lid = explanation ? BREAKS : UNKNOWN;
+
+	memset(pass->outcomes, port->lid ? ARRIVES : (int)without_lid, to_lid->switch_count);
+	if (!port->lid && explanation)
+		explanation->routes += to_lid->port_count - 1;
+	for (unsigned i = 0; port->lid && i < nli_port_lid_count(port); i++, pass->lids++) {
+		nli_lid_routes_follow(to_lid, to, port->lid + i);
+		note_lid(pass, to);
+	}
+	count_pairs(pass, to);
+}
+
+/* A host's port sends to every LID but its own. */
+static void count_sending(const struct pass *pass, uint32_t port)
+{
+	struct nli_check *check = pass->check;
+	const struct nli_port *record = nli_port(check->fabric, port);
+
+	check->port_routes[port] = pass->lids - (record->lid ? nli_port_lid_count(record) : 0);
+	if (!nli_carries_data(record))
+		check->port_findings[port]->routes += check->port_routes[port];
+}
+
+static void follow_all(struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	struct nli_all_routes *routes = check->routes;
+	uint32_t switches = routes->to_lid.switch_count, count = routes->to_lid.port_count;
+	const uint32_t *ports = routes->to_lid.ports;
+	struct pass pass = { check, NLI_CHECK_NEW(check, uint8_t, switches),
+			     .lids_up = NLI_CHECK_NEW(check, uint32_t, switches),
+			     .arriving = NLI_CHECK_NEW(check, uint32_t, switches) };
+
+	routes->usage =
+		NLI_CHECK_NEW(check, struct nli_port_usage, nli_count(fabric, NLI_SECTION_PORTS));
+	routes->bad_entries = NLI_CHECK_NEW(check, uint32_t, switches);
+	check->failed |= nli_routing_init(&routes->upward, fabric, NLI_ROUTING_SHORTEST_UP) < 0;
+	if (check->failed)
+		return;
+	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+		routes->usage[port].is_uplink =
+			nli_next_switch(fabric, port) != NLI_NONE && nli_is_uplink(fabric, port);
+	for (uint32_t i = 0; i < count; i++)
+		pass.detached += routes->to_lid.leads_to[ports[i]] == NLI_NONE;
+	for (uint32_t i = 0; i < count; i++) {
+		follow_to(&pass, ports[i]);
+		if (i + 1 == count ||
+		    nli_peer_node(fabric, ports[i]) != nli_peer_node(fabric, ports[i + 1]))
+			add_fair_shares(&pass, ports[i]);
+	}
+	for (uint32_t i = 0; i < count; i++)
+		count_sending(&pass, ports[i]);
+}
+
+void nli_all_routes_follow(struct nli_check *check)
+{
+	struct nli_lid_routes *to_lid = &check->routes->to_lid;
+
+	check->failed |= nli_lid_routes_init(to_lid, check->fabric, NLI_ROUTING_TABLES) < 0;
+	check->pairs = (uint64_t)to_lid->port_count * (to_lid->port_count - 1);
+	/* Two hosts on one cable need no table. */
+	check->has_routes =
+		(nli_summary(check->fabric)->tables && nli_summary(check->fabric)->cables) ||
+		(!to_lid->switch_count && check->pairs <= 2);
+	if (check->has_routes)
+		follow_all(check);
+	else
+		check->unknown = check->pairs;
+}
+
+void nli_all_routes_release(struct nli_all_routes *routes)
+{
+	nli_lid_routes_release(&routes->to_lid);
+	nli_routing_release(&routes->upward);
+	free(routes->broken.items);
+}

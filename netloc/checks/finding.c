@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "netloc/checks/finding.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *nli_check_memory(struct nli_check *check, void *pointer)
+{
+	check->failed |= !pointer;
+	return pointer;
+}
+
+void *nli_check_own(struct nli_check *check, void *memory)
+{
+	void **slot = nli_check_memory(check, memory ? NLI_APPEND(&check->owned) : NULL);
+
+	if (!slot) {
+		free(memory);
+		return NULL;
+	}
+	*slot = memory;
+	return memory;
+}
+
+struct nli_finding *nli_finding_add(struct nli_check *check, enum nli_finding_kind kind,
+				    uint32_t port, const char *subject)
+{
+	struct nli_finding *finding = nli_check_own(check, malloc(sizeof(*finding)));
+	struct nli_finding **slot = finding ? NLI_APPEND(&check->findings) : NULL;
+
+	if (!nli_check_memory(check, slot)) {
+		check->discarded = (struct nli_finding){ check, .hosts.fabric = check->fabric };
+		return &check->discarded;
+	}
+	*finding = (struct nli_finding){ check, kind, check->defs[kind].severity,
+					 check->defs[kind].cause,
+					 .subject = nli_check_own(check, strdup(subject)) };
+	*slot = finding;
+	check->failed |= nli_hostset_init(&finding->hosts, check->fabric) < 0;
+	if (port != NLI_NONE)
+		nli_finding_add_ends(finding, port, NLI_NONE);
+	return finding;
+}
+
+void nli_finding_append(struct nli_finding *finding, const char *format, ...)
+{
+	struct netloc_error more;
+	va_list args;
+	char *joined;
+
+	va_start(args, format);
+	nli_error_vset(&more, format, args);
+	va_end(args);
+	if (finding->check->failed ||
+	    asprintf(&joined, "%s%s", finding->message ? finding->message : "", more.text) < 0) {
+		finding->check->failed = true;
+		return;
+	}
+	free(finding->message);
+	finding->message = joined;
+}
+
+void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t expected_node)
+{
+	struct nli_check *check = finding->check;
+	bool is_last =
+		finding->ends.count && finding->ends.items[finding->ends.count - 1].port == port;
+
+	if (check->failed || (!is_last && !nli_check_memory(check, NLI_APPEND(&finding->ends))))
+		return;
+	finding->ends.items[finding->ends.count - 1] =
+		(struct nli_ends){ port, nli_port(check->fabric, port)->peer, expected_node };
+}
+
+void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), count = 0;
+	uint32_t *queue = reallocarray(NULL, nodes, sizeof(*queue));
+	bool *seen = NLI_NEW(bool, nodes);
+
+	if (queue && seen)
+		queue[count++] = node;
+	else
+		finding->check->failed = true;
+	for (uint32_t i = 0; i < count; i++) {
+		nli_hostset_add_attached(&finding->hosts, queue[i]);
+		NLI_EACH_PORT(fabric, queue[i], port) {
+			uint32_t peer = nli_peer_node(fabric, port);
+
+			if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) && !seen[peer]) {
+				seen[peer] = true;
+				queue[count++] = peer;
+			}
+		}
+	}
+	free(queue);
+	free(seen);
+}
+
+void nli_finding_add_cable(struct nli_finding *finding, uint32_t port)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+	const uint32_t ends[] = { port, nli_port(fabric, port)->peer };
+	bool joins_switches = nli_is_switch(fabric, nli_port(fabric, port)->node) &&
+			      nli_is_switch(fabric, nli_peer_node(fabric, port));
+
+	nli_finding_add_ends(finding, port, NLI_NONE);
+	for (int i = 0; i < 2 && ends[i] != NLI_NONE; i++) {
+		finding->routes += finding->check->port_routes[ends[i]];
+		nli_hostset_add_port(&finding->hosts, ends[i]);
+		if (joins_switches && !nli_is_uplink(fabric, ends[!i]))
+			nli_finding_add_hosts_below(finding, nli_port(fabric, ends[i])->node);
+	}
+}

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Findings, and the state of one fabric's checks, to which each check adds its own. */
+#pragma once
+
+#include "netloc/query/hostset.h"
+#include "netloc/query/lid-routes.h"
+#include "netloc/util/paths.h"
+
+enum nli_severity { NLI_SEVERITY_INFO, NLI_SEVERITY_WARNING, NLI_SEVERITY_ERROR };
+
+/* The checks run in this order. Of two findings of one severity, the earlier kind is the worse. */
+enum nli_finding_kind {
+	NLI_DUPLICATE_LID,
+	NLI_PORT_NOT_ACTIVE,
+	NLI_ROUTING_LOOP,
+	NLI_WRONG_DESTINATION,
+	NLI_UNREACHABLE,
+	NLI_CREDIT_LOOP,
+	NLI_INCOMPLETE,
+	NLI_SLOW_LINK,
+	NLI_MISWIRED_RAIL,
+	NLI_PORT_ERRORS,
+	NLI_MISSING_UPLINK,
+	NLI_UNBALANCED,
+	NLI_FINDING_KINDS,
+};
+
+enum nli_cause {
+	NLI_CAUSE_BAD_LINK, /* a cable, or a port at its end */
+	NLI_CAUSE_MISSING_CABLE,
+	NLI_CAUSE_MISCABLED,
+	NLI_CAUSE_INTENDED, /* it looks built that way */
+	NLI_CAUSE_SUBNET_MANAGER, /* it has not configured a port, or has done so wrongly */
+	NLI_CAUSE_TABLE_ENTRY,
+	NLI_CAUSE_ROUTING_ENGINE, /* each route works, but not all of them together */
+	NLI_CAUSE_SOURCE, /* it has a gap */
+};
+
+enum nli_check_need { NLI_NEEDS_NOTHING, NLI_NEEDS_TABLES, NLI_NEEDS_COUNTERS };
+
+struct nli_check;
+
+/* A row of the table in check.c. */
+struct nli_check_def {
+	const char *name;
+	enum nli_severity severity; /* of a finding, unless its check knows better; like the next */
+	enum nli_cause cause;
+	enum nli_check_need needs;
+	void (*run)(struct nli_check *check); /* NULL if the function of the row above finds it */
+	const char *advice;
+};
+
+/* Something to touch: a cable by its two ports, a port without one, or a switch by its port 0. */
+struct nli_ends {
+	uint32_t port;
+	uint32_t peer; /* or NLI_NONE */
+	uint32_t expected_node; /* that the port should be cabled to; NLI_NONE if unknown */
+};
+
+#define NLI_ROUTES_UNKNOWN UINT64_MAX
+
+struct nli_finding {
+	struct nli_check *check;
+	enum nli_finding_kind kind;
+	enum nli_severity severity;
+	enum nli_cause cause;
+	NLI_ARRAY(struct nli_ends) ends; /* the main one first; none if it is the whole fabric */
+	char *subject; /* with the kind, what it is known by from run to run */
+	char *message; /* only for people to read */
+	double shortfall; /* how bad it is among its kind, where the routes do not show it; or 0 */
+	uint64_t routes; /* one for each source port and destination LID */
+	struct nli_hostset hosts;
+};
+
+enum nli_credit_loop_result {
+	NLI_CREDIT_LOOP_UNKNOWN,
+	NLI_CREDIT_LOOP_NONE,
+	NLI_CREDIT_LOOP_FOUND
+};
+
+/* The caller fills the first three, and leaves the rest zero. Its findings point back to it. */
+struct nli_check {
+	const struct netloc_fabric *fabric;
+	uint8_t expected_lanes, expected_speed; /* of every cable; either may be 0 */
+
+	NLI_ARRAY(struct nli_finding *) findings;
+	uint64_t pairs; /* ordered pairs of the hosts' cabled ports */
+	uint64_t unreachable; /* pairs for which the route to some LID is broken */
+	uint64_t unknown; /* pairs whose routes the source lacks */
+	bool has_routes; /* otherwise the checks that need tables were skipped */
+	enum nli_credit_loop_result credit_loop;
+	uint64_t *port_routes; /* per port: the routes that it sends */
+
+	const struct nli_check_def *defs;
+	struct nli_all_routes *routes; /* while the checks that need tables run */
+	struct nli_finding **port_findings; /* per port: the one that explains its broken routes */
+	NLI_ARRAY(void *) owned;
+	bool failed; /* for lack of memory */
+	struct nli_finding discarded; /* what nli_finding_add() returns from then on */
+};
+
+/* The port of its main ends, or NLI_NONE. */
+static inline uint32_t nli_finding_port(const struct nli_finding *finding)
+{
+	return finding->ends.count ? finding->ends.items[0].port : NLI_NONE;
+}
+
+/* The rest is for the checks. Each function remembers a failure in the check. */
+
+/* Yield `pointer`; NULL is a failure. */
+void *nli_check_memory(struct nli_check *check, void *pointer);
+/* The same for memory from malloc, which is then freed with the check. */
+void *nli_check_own(struct nli_check *check, void *memory);
+#define NLI_CHECK_NEW(check, type, n) ((type *)nli_check_own(check, NLI_NEW(type, n)))
+
+/* A finding at a port, or at NLI_NONE, without a message, hosts or routes. It is never NULL. */
+struct nli_finding *nli_finding_add(struct nli_check *check, enum nli_finding_kind kind,
+				    uint32_t port, const char *subject);
+/* Add to the message. */
+void nli_finding_append(struct nli_finding *finding, const char *format, ...) NLI_PRINTF(2, 3);
+/* Add a port to the ends, unless it is the last of them; and set its expected node. */
+void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t expected_node);
+/* Add a cable's ends, the routes over it, and the host on it or the hosts below it. */
+void nli_finding_add_cable(struct nli_finding *finding, uint32_t port);
+void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node);
+
+/* The rows' functions. */
+void nli_check_lids(struct nli_check *check);
+void nli_check_ports(struct nli_check *check);
+void nli_check_broken_routes(struct nli_check *check);
+void nli_check_credit_loop(struct nli_check *check);
+void nli_check_gaps(struct nli_check *check);
+void nli_check_rates(struct nli_check *check);
+void nli_check_rails(struct nli_check *check);
+void nli_check_counters(struct nli_check *check);
+void nli_check_uplinks(struct nli_check *check);
+void nli_check_balance(struct nli_check *check);
