@@ -6,80 +6,79 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "netloc/query/distance.h"
+#include "netloc/model/route.h"
 #include "netloc/store/store.h"
 
-struct routing {
+struct manager {
 	const struct netloc_fabric *fabric;
 	struct nli_builder *builder;
-	struct nli_distances distances;
+	struct nli_routing shortest;
 	unsigned next_lid;
 };
 
-static void assign_lid(struct routing *routing, uint32_t port)
+static void assign_lid(struct manager *manager, uint32_t port)
 {
-	const struct nli_port *record = nli_port(routing->fabric, port);
+	const struct nli_port *record = nli_port(manager->fabric, port);
 
 	nli_builder_add_port(
-		routing->builder,
-		&(struct nli_port_fact){ .node_guid = nli_node(routing->fabric, record->node)->guid,
+		manager->builder,
+		&(struct nli_port_fact){ .node_guid = nli_node(manager->fabric, record->node)->guid,
 					 .number = record->number,
-					 .lid = (uint16_t)routing->next_lid++ });
+					 .lid = (uint16_t)manager->next_lid++ });
 }
 
 /* Each tier takes its own digit of the LID, so that the choices of two tiers are independent. */
-static void route_at(struct routing *routing, uint32_t node, unsigned first_lid,
-		     const uint8_t *own_ports, unsigned count)
+static void route_at(struct manager *manager, const struct nli_node *node, unsigned first_lid,
+		     unsigned count)
 {
-	const struct netloc_fabric *fabric = routing->fabric;
-	uint8_t ways[NLI_PORT_MAX], entries[NLI_PORT_MAX];
-	unsigned way_count = 0;
+	uint8_t entries[NLI_PORT_MAX];
+	struct nli_next_hops hops;
 
-	NLI_EACH_PORT(fabric, node, port)
-		if (nli_is_switch(fabric, nli_peer_node(fabric, port)) &&
-		    routing->distances.depth[nli_peer_node(fabric, port)] <
-			    routing->distances.depth[node])
-			ways[way_count++] = nli_port(fabric, port)->number;
-	for (unsigned i = 0, lid = first_lid; i < count; i++, lid++)
-		entries[i] = way_count
-				     ? ways[(nli_node(fabric, node)->tier ? lid / way_count : lid) %
-					    way_count]
-				     : own_ports[i];
-	nli_builder_add_entries(routing->builder, nli_node(fabric, node)->guid, first_lid, entries,
-				count);
+	if (nli_next_hops(&manager->shortest, node, &hops) != NETLOC_ROUTE_OK)
+		return;
+	for (unsigned i = 0, lid = first_lid; i < count; i++, lid++) {
+		unsigned digit = node->tier ? lid / hops.count : lid;
+
+		entries[i] = (uint8_t)hops.numbers[digit % hops.count];
+	}
+	nli_builder_add_entries(manager->builder, node->guid, first_lid, entries, count);
 }
 
-static void route_to_leaf(struct routing *routing, uint32_t leaf)
+static void route_to_leaf(struct manager *manager, uint32_t leaf)
 {
-	const struct netloc_fabric *fabric = routing->fabric;
-	unsigned first_lid = routing->next_lid, count = 0;
+	const struct netloc_fabric *fabric = manager->fabric;
+	unsigned first_lid = manager->next_lid, count = 0;
 	uint8_t own_ports[NLI_PORT_MAX];
 
 	NLI_EACH_PORT(fabric, leaf, port)
 		if (nli_node(fabric, nli_peer_node(fabric, port))->kind == NLI_KIND_ADAPTER) {
-			assign_lid(routing, nli_port(fabric, port)->peer);
+			assign_lid(manager, nli_port(fabric, port)->peer);
 			own_ports[count++] = nli_port(fabric, port)->number;
 		}
-	nli_distances_from_port(&routing->distances, nli_node(fabric, leaf)->first_port);
-	for (uint32_t i = 0; i < routing->distances.count; i++)
-		route_at(routing, routing->distances.queue[i], first_lid, own_ports, count);
+	nli_builder_add_entries(manager->builder, nli_node(fabric, leaf)->guid, first_lid,
+				own_ports, count);
+	nli_routing_set_destination(&manager->shortest, nli_node(fabric, leaf)->first_port, 0);
+	for (uint32_t i = 1; i < manager->shortest.distances.count; i++)
+		route_at(manager, nli_node(fabric, manager->shortest.distances.queue[i]), first_lid,
+			 count);
 }
 
 static int fill(struct netloc_fabric **fabricp, struct netloc_error *err)
 {
 	struct netloc_fabric *bare = *fabricp;
-	struct routing routing = { bare, nli_builder_new(), .next_lid = 1 };
-	bool ok = !nli_distances_init(&routing.distances, bare) && routing.builder;
+	struct manager manager = { bare, nli_builder_new(), .next_lid = 1 };
+	bool ok =
+		!nli_routing_init(&manager.shortest, bare, NLI_ROUTING_SHORTEST) && manager.builder;
 	int rc;
 
 	if (ok)
-		nli_builder_add_fabric(routing.builder, bare);
+		nli_builder_add_fabric(manager.builder, bare);
 	for (uint32_t node = 0; ok && node < nli_count(bare, NLI_SECTION_NODES); node++)
 		if (nli_node(bare, node)->tier == 0)
-			route_to_leaf(&routing, node);
-	nli_distances_release(&routing.distances);
-	rc = ok ? nli_builder_finish(routing.builder, fabricp, err) : nli_fail_memory(err);
-	nli_builder_free(routing.builder);
+			route_to_leaf(&manager, node);
+	nli_routing_release(&manager.shortest);
+	rc = ok ? nli_builder_finish(manager.builder, fabricp, err) : nli_fail_memory(err);
+	nli_builder_free(manager.builder);
 	if (!rc)
 		nli_fabric_close(bare);
 	return rc;

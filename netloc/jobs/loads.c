@@ -9,52 +9,55 @@ static void add(struct nli_load *sum, struct nli_load load)
 	sum->flows += load.flows;
 }
 
-static bool ledger_init(struct nli_sparse_loads *ledger, size_t size)
+static int sparse_init(struct nli_sparse_loads *sparse, size_t size)
 {
-	*ledger = (struct nli_sparse_loads){ NLI_NEW(struct nli_load, size), nli_indices_new(size),
+	*sparse = (struct nli_sparse_loads){ NLI_NEW(struct nli_load, size), nli_indices_new(size),
 					     0 };
-	return ledger->loads && ledger->used;
+	return sparse->loads && sparse->used ? 0 : -ENOMEM;
 }
 
-static void ledger_add(struct nli_sparse_loads *ledger, uint32_t index, struct nli_load load)
+static void sparse_add(struct nli_sparse_loads *sparse, uint32_t index, struct nli_load load)
 {
-	if (!(ledger->loads[index].flows > 0))
-		ledger->used[ledger->used_count++] = index;
-	add(&ledger->loads[index], load);
+	if (!(sparse->loads[index].flows > 0))
+		sparse->used[sparse->used_count++] = index;
+	add(&sparse->loads[index], load);
 }
 
-static void ledger_clear(struct nli_sparse_loads *ledger)
+static void sparse_clear(struct nli_sparse_loads *sparse)
 {
-	while (ledger->used_count)
-		ledger->loads[ledger->used[--ledger->used_count]] = (struct nli_load){ 0 };
+	while (sparse->used_count)
+		sparse->loads[sparse->used[--sparse->used_count]] = (struct nli_load){ 0 };
 }
 
 bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 {
-	*loads = (struct nli_loads){ .fabric = fabric, .last_to = NLI_NONE };
-	return ledger_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) &&
-	       ledger_init(&loads->lost, nli_count(fabric, NLI_SECTION_NODES)) &&
-	       ledger_init(&loads->waiting, nli_count(fabric, NLI_SECTION_NODES)) &&
-	       ledger_init(&loads->unrouted, nli_count(fabric, NLI_SECTION_NODES)) &&
-	       !nli_distances_init(&loads->distances, fabric);
+	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+
+	*loads = (struct nli_loads){ .fabric = fabric };
+	return !sparse_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) &&
+	       !sparse_init(&loads->lost, nodes) && !sparse_init(&loads->waiting, nodes) &&
+	       !sparse_init(&loads->unrouted, nodes) &&
+	       !nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) &&
+	       !nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST);
 }
 
 void nli_loads_release(struct nli_loads *loads)
 {
-	const struct nli_sparse_loads *const ledgers[] = { &loads->ports, &loads->lost,
-							   &loads->waiting, &loads->unrouted };
+	const struct nli_sparse_loads *const all[] = { &loads->ports, &loads->lost, &loads->waiting,
+						       &loads->unrouted };
 
-	for (size_t i = 0; i < NLI_COUNT(ledgers); i++) {
-		free(ledgers[i]->loads);
-		free(ledgers[i]->used);
+	for (size_t i = 0; i < NLI_COUNT(all); i++) {
+		free(all[i]->loads);
+		free(all[i]->used);
 	}
-	nli_distances_release(&loads->distances);
+	nli_routing_release(&loads->routing);
+	nli_routing_release(&loads->shortest);
 }
 
 void nli_loads_clear(struct nli_loads *loads)
 {
-	ledger_clear(&loads->ports);
-	ledger_clear(&loads->lost);
+	sparse_clear(&loads->ports);
+	sparse_clear(&loads->lost);
 	loads->totals = (struct nli_load_totals){ 0 };
 }
 
@@ -70,7 +73,7 @@ static void count_switches(struct nli_loads *loads, struct nli_load load, unsign
 static void route_waiting(struct nli_loads *loads)
 {
 	const struct netloc_fabric *fabric = loads->fabric;
-	uint32_t to = loads->last_to;
+	uint32_t to = loads->routing.to;
 
 	for (uint32_t i = 0; i < loads->waiting.used_count; i++) {
 		uint32_t leaf = loads->waiting.used[i];
@@ -79,65 +82,63 @@ static void route_waiting(struct nli_loads *loads)
 
 		route.status = NETLOC_ROUTE_NO_TABLE;
 		if (nli_summary(fabric)->tables)
-			nli_route_walk(fabric, nli_node(fabric, leaf)->first_port, to,
-				       nli_port(fabric, to)->lid, &route);
+			nli_route_follow(&loads->routing, nli_node(fabric, leaf)->first_port,
+					 &route);
 		if (route.status == NETLOC_ROUTE_OK) {
 			for (unsigned j = 0; j < route.cable_count; j++)
-				ledger_add(&loads->ports, route.cables[j], load);
+				sparse_add(&loads->ports, route.cables[j], load);
 			count_switches(loads, load, route.hop_count);
 		} else if (route.status == NETLOC_ROUTE_NO_TABLE &&
 			   nli_next_switch(fabric, to) != NLI_NONE) {
-			ledger_add(&loads->ports, nli_port(fabric, to)->peer, load);
-			ledger_add(&loads->unrouted, leaf, load);
+			sparse_add(&loads->ports, nli_port(fabric, to)->peer, load);
+			sparse_add(&loads->unrouted, leaf, load);
 			add(&loads->totals.estimated, load);
 		} else {
-			ledger_add(&loads->lost, leaf, load);
-			ledger_add(&loads->lost, nli_port(fabric, to)->node, load);
+			sparse_add(&loads->lost, leaf, load);
+			sparse_add(&loads->lost, nli_port(fabric, to)->node, load);
 			add(&loads->totals.broken, load);
 		}
 	}
-	ledger_clear(&loads->waiting);
+	sparse_clear(&loads->waiting);
 }
 
-/* Share a switch's load equally among its cables that lead nearer. */
-static void pass_on(struct nli_loads *loads, uint32_t node)
+/* Share a switch's load equally among its next hops. */
+static void split_load(struct nli_loads *loads, uint32_t node)
 {
-	const uint32_t *depth = loads->distances.depth;
+	const struct nli_node *record = nli_node(loads->fabric, node);
 	struct nli_load load = loads->unrouted.loads[node];
-	uint32_t ways[NLI_PORT_MAX], count = 0;
+	struct nli_next_hops hops;
 
-	NLI_EACH_PORT(loads->fabric, node, port) {
-		uint32_t peer = nli_peer_node(loads->fabric, port);
+	nli_next_hops(&loads->shortest, record, &hops);
+	for (unsigned i = 0; i < hops.count; i++) {
+		struct nli_load share = { load.volume / hops.count, load.flows / hops.count };
+		uint32_t port = nli_node_port(record, hops.numbers[i]);
 
-		if (peer != NLI_NONE && depth[peer] < depth[node])
-			ways[count++] = port;
-	}
-	for (uint32_t i = 0; i < count; i++) {
-		struct nli_load share = { load.volume / count, load.flows / count };
-
-		ledger_add(&loads->ports, ways[i], share);
-		ledger_add(&loads->unrouted, nli_peer_node(loads->fabric, ways[i]), share);
+		sparse_add(&loads->ports, port, share);
+		sparse_add(&loads->unrouted, nli_peer_node(loads->fabric, port), share);
 	}
 }
 
 static void spread_unrouted(struct nli_loads *loads)
 {
+	const struct nli_distances *distances = &loads->shortest.distances;
+
 	if (!loads->unrouted.used_count)
 		return;
-	nli_distances_from_port(&loads->distances, loads->last_to);
+	nli_routing_set_destination(&loads->shortest, loads->routing.to, 0);
 	for (uint32_t i = 0; i < loads->unrouted.used_count; i++) {
 		uint32_t leaf = loads->unrouted.used[i];
 
-		if (loads->distances.depth[leaf] == NLI_NONE)
+		if (distances->depth[leaf] == NLI_NONE)
 			add(&loads->totals.broken, loads->unrouted.loads[leaf]);
 		else
-			count_switches(loads, loads->unrouted.loads[leaf],
-				       loads->distances.depth[leaf]);
+			count_switches(loads, loads->unrouted.loads[leaf], distances->depth[leaf]);
 	}
-	for (uint32_t i = loads->distances.count; i--;)
-		if (loads->unrouted.loads[loads->distances.queue[i]].flows > 0)
-			pass_on(loads, loads->distances.queue[i]);
-	ledger_clear(&loads->unrouted);
+	/* The farthest first, and not the last leaf, whose cables route_waiting() has loaded. */
+	for (uint32_t i = distances->count; i-- > 1;)
+		if (loads->unrouted.loads[distances->queue[i]].flows > 0)
+			split_load(loads, distances->queue[i]);
+	sparse_clear(&loads->unrouted);
 }
 
 void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load)
@@ -149,16 +150,16 @@ void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct n
 		add(&loads->totals.broken, load);
 		return;
 	}
-	if (to != loads->last_to) {
+	if (to != loads->routing.to) {
 		route_waiting(loads);
 		if (nli_peer_node(loads->fabric, to) !=
-		    nli_peer_node(loads->fabric, loads->last_to))
+		    nli_peer_node(loads->fabric, loads->routing.to))
 			spread_unrouted(loads);
-		loads->last_to = to;
+		nli_routing_set_destination(&loads->routing, to, nli_port(loads->fabric, to)->lid);
 	}
-	ledger_add(&loads->ports, from, load);
+	sparse_add(&loads->ports, from, load);
 	if (leaf != NLI_NONE)
-		ledger_add(&loads->waiting, leaf, load);
+		sparse_add(&loads->waiting, leaf, load);
 }
 
 void nli_loads_finish(struct nli_loads *loads)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Traffic on a fabric's cables. It is laid on destination by destination, best leaf by leaf. */
+/* Traffic on a fabric's cables. Add it destination by destination, and best leaf by leaf. */
 #pragma once
 
-#include "netloc/query/distance.h"
+#include "netloc/model/route.h"
 
 /* A flow is one rank's traffic to another on one rail. */
 struct nli_load {
@@ -27,14 +27,12 @@ struct nli_load_totals {
 struct nli_loads {
 	const struct netloc_fabric *fabric;
 	struct nli_sparse_loads ports; /* what each sends */
-	struct nli_sparse_loads
-		lost; /* per node: what a table loses, at its first leaf and its receiver */
+	struct nli_sparse_loads lost; /* per node: on broken routes, by first leaf and receiver */
 	struct nli_load_totals totals;
 	struct nli_sparse_loads waiting; /* per leaf: what it has for the present destination */
-	struct nli_sparse_loads
-		unrouted; /* per switch: what it has for the present leaf, without a table */
-	struct nli_distances distances;
-	uint32_t last_to;
+	struct nli_sparse_loads unrouted; /* per switch: the same for its leaf, without a table */
+	struct nli_routing routing; /* to the present destination */
+	struct nli_routing shortest; /* for where that lacks a table */
 };
 
 /* Returns false without memory. Release it in either case. */
@@ -44,5 +42,5 @@ void nli_loads_clear(struct nli_loads *loads);
 
 /* Add traffic between two hosts' ports; NLI_NONE is a host without a working one. */
 void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load);
-/* Lay what is still waiting, before reading the ports and the totals. */
+/* Route what is still waiting, before reading the ports and the totals. */
 void nli_loads_finish(struct nli_loads *loads);

@@ -10,23 +10,28 @@
 
 #include "netloc/formats/netloc/graph.h"
 #include "netloc/formats/netloc/partitions.h"
+#include "netloc/model/route.h"
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ" LOWER_CASE
-#define LEFTOVERS "/extra+structural/"
+#define UNUSED_PARTITION "/extra+structural/"
 
-struct survey {
-	struct nli_netloc_graph *view;
+/* A walk over the switches by one routing. */
+struct walk {
+	struct nli_routing routing;
+	uint32_t destination; /* a number that changes whenever the next hops may */
+	uint32_t *asked_for; /* per node: the last destination that it was asked for */
+	uint32_t *stack, height; /* the switches still to ask */
+};
+
+struct search {
+	struct nli_netloc_graph *graph;
 	struct nli_partition *partition; /* the one being filled */
 	uint32_t *hosts; /* the host vertices, by partition and then by leaf */
 	uint32_t *vertex_seen, *edge_seen; /* the last partition to hold each */
 	uint32_t *leaves, leaf_count; /* of this partition */
-	uint32_t *asked_for; /* per node: the last destination port that it was asked for */
-	uint32_t *distance; /* per node: from `origin` */
-	uint32_t *descended; /* per node: has it been left by its shortest paths to `origin`? */
-	uint32_t *queue;
-	uint32_t origin;
-	size_t switch_edges; /* in the whole view */
+	struct walk tables, shortest;
+	size_t switch_edges; /* in the whole graph */
 	bool failed;
 };
 
@@ -60,343 +65,323 @@ struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t
 	return label;
 }
 
-static const char *partition_name(const struct nli_netloc_graph *view, uint32_t vertex,
+static const char *partition_name(const struct nli_netloc_graph *graph, uint32_t vertex,
 				  size_t *length)
 {
-	return find_name(view->fabric, view->vertices[vertex].node, view->dialect, length);
+	return find_name(graph->fabric, graph->vertices[vertex].node, graph->dialect, length);
 }
 
-static int compare_partitions(const struct nli_netloc_graph *view, uint32_t a, uint32_t b)
+static int compare_partitions(const struct nli_netloc_graph *graph, uint32_t a, uint32_t b)
 {
 	size_t length_a, length_b;
-	const char *name_a = partition_name(view, a, &length_a);
-	const char *name_b = partition_name(view, b, &length_b);
+	const char *name_a = partition_name(graph, a, &length_a);
+	const char *name_b = partition_name(graph, b, &length_b);
 	int order = strncmp(name_a, name_b, NLI_MIN(length_a, length_b));
 
 	return order ? order : NLI_ORDER(length_a, length_b);
 }
 
-static uint32_t leaf_of(const struct nli_netloc_graph *view, uint32_t vertex)
+static uint32_t leaf_of(const struct nli_netloc_graph *graph, uint32_t vertex)
 {
-	return nli_peer_node(view->fabric, view->vertices[vertex].port);
+	return nli_peer_node(graph->fabric, graph->vertices[vertex].port);
 }
 
-static int compare_hosts(const void *a, const void *b, void *view)
+static int compare_hosts(const void *a, const void *b, void *graph)
 {
 	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	int order = compare_partitions(view, i, j);
+	int order = compare_partitions(graph, i, j);
 
 	if (!order)
-		order = NLI_ORDER(leaf_of(view, i), leaf_of(view, j));
+		order = NLI_ORDER(leaf_of(graph, i), leaf_of(graph, j));
 	return order ? order : NLI_ORDER(i, j);
 }
 
-static void include_vertex(struct survey *survey, uint32_t vertex)
+static void include_vertex(struct search *search, uint32_t vertex)
 {
-	uint32_t current = (uint32_t)survey->view->partitions.count, *slot;
+	uint32_t current = (uint32_t)search->graph->partitions.count, *slot;
 
-	if (survey->vertex_seen[vertex] == current)
+	if (search->vertex_seen[vertex] == current)
 		return;
-	survey->vertex_seen[vertex] = current;
-	slot = NLI_APPEND(&survey->partition->vertices);
-	survey->failed |= !slot;
+	search->vertex_seen[vertex] = current;
+	slot = NLI_APPEND(&search->partition->vertices);
+	search->failed |= !slot;
 	if (slot)
 		*slot = vertex;
 }
 
-static void include_edge(struct survey *survey, uint32_t edge)
+static void include_edge(struct search *search, uint32_t edge)
 {
-	uint32_t *slot = NLI_APPEND(&survey->partition->edges);
+	uint32_t *slot = NLI_APPEND(&search->partition->edges);
 
-	survey->edge_seen[edge] = (uint32_t)survey->view->partitions.count;
-	survey->failed |= !slot;
+	search->edge_seen[edge] = (uint32_t)search->graph->partitions.count;
+	search->failed |= !slot;
 	if (slot)
 		*slot = edge;
 }
 
-static void include_link(const struct nli_netloc_graph *view, uint32_t port)
+static inline void include_link(const struct nli_netloc_graph *graph, uint32_t port)
 {
-	size_t partition = view->partitions.count - 1;
+	size_t partition = graph->partitions.count - 1;
 
-	if (view->link_partitions && view->link_of_port[port] != NLI_NONE)
-		view->link_partitions[view->link_of_port[port] * view->partition_words +
-				      partition / 64] |= UINT64_C(1) << partition % 64;
+	if (graph->link_partitions && graph->link_of_port[port] != NLI_NONE)
+		graph->link_partitions[graph->link_of_port[port] * graph->partition_words +
+				       partition / 64] |= UINT64_C(1) << partition % 64;
 }
 
 /* Both directions of the edge that holds a port's cable, and its ends. */
-static void include_cable(struct survey *survey, uint32_t port)
+static inline void include_cable(struct search *search, uint32_t port)
 {
-	const struct nli_netloc_graph *view = survey->view;
-	uint32_t edge = view->edge_of_port[port], reverse;
+	const struct nli_netloc_graph *graph = search->graph;
+	uint32_t edge = graph->edge_of_port[port], reverse;
 
-	if (edge == NLI_NONE || survey->edge_seen[edge] == view->partitions.count)
+	if (edge == NLI_NONE || search->edge_seen[edge] == graph->partitions.count)
 		return;
-	reverse = view->edge_of_port[nli_port(view->fabric, port)->peer];
-	include_edge(survey, edge);
+	reverse = graph->edge_of_port[nli_port(graph->fabric, port)->peer];
+	include_edge(search, edge);
 	if (reverse != edge)
-		include_edge(survey, reverse);
-	include_vertex(survey, view->edges[edge].from);
-	include_vertex(survey, view->edges[edge].to);
+		include_edge(search, reverse);
+	include_vertex(search, graph->edges[edge].from);
+	include_vertex(search, graph->edges[edge].to);
 }
 
-/* Visit breadth first the switches that `enter` accepts. */
-static void search(struct survey *survey, uint32_t start,
-		   bool (*enter)(struct survey *survey, uint32_t from, uint32_t port, uint32_t to))
+static void ask_once(struct walk *walk, uint32_t node)
 {
-	const struct netloc_fabric *fabric = survey->view->fabric;
-	uint32_t count = 0;
+	if (walk->asked_for[node] == walk->destination)
+		return;
+	walk->asked_for[node] = walk->destination;
+	walk->stack[walk->height++] = node;
+}
 
-	survey->queue[count++] = start;
-	for (uint32_t i = 0; i < count; i++) {
-		const struct nli_node *node = nli_node(fabric, survey->queue[i]);
+/* Include the cables by which the switches on the stack send, and those that come after. */
+static void include_paths(struct search *search, struct walk *walk)
+{
+	const struct netloc_fabric *fabric = search->graph->fabric;
 
-		for (unsigned number = 1; number <= node->last_port; number++) {
-			uint32_t port = nli_node_port(node, number),
-				 peer = nli_peer_node(fabric, port);
+	while (walk->height) {
+		uint32_t at = walk->stack[--walk->height];
+		const struct nli_node *node = nli_node(fabric, at);
+		struct nli_next_hops hops;
+		enum netloc_route_status status = nli_next_hops(&walk->routing, node, &hops);
 
-			if (nli_is_switch(fabric, peer) &&
-			    enter(survey, survey->queue[i], port, peer))
-				survey->queue[count++] = peer;
+		if (status == NETLOC_ROUTE_NO_TABLE || status == NETLOC_ROUTE_NO_LID)
+			ask_once(&search->shortest, at);
+		for (unsigned i = 0; i < hops.count; i++) {
+			uint32_t port = nli_node_port(node, hops.numbers[i]);
+			uint32_t next = nli_peer_node(fabric, port);
+
+			if (!nli_is_switch(fabric, next))
+				continue;
+			include_cable(search, port);
+			include_link(search->graph, port);
+			ask_once(walk, next);
 		}
 	}
 }
 
-static bool measure(struct survey *survey, uint32_t from, uint32_t port, uint32_t to)
+/* The routes from all leaves of the partition to one host's port. */
+static void include_routes(struct search *search, uint32_t to)
 {
-	(void)port;
-	if (survey->distance[to] != NLI_NONE)
-		return false;
-	survey->distance[to] = survey->distance[from] + 1;
-	return true;
+	const struct netloc_fabric *fabric = search->graph->fabric;
+
+	nli_routing_set_destination(&search->tables.routing, to, nli_port(fabric, to)->lid);
+	for (uint32_t i = 0; i < search->leaf_count; i++)
+		ask_once(&search->tables, search->leaves[i]);
+	include_paths(search, &search->tables);
+	if (search->shortest.height)
+		nli_routing_set_destination(&search->shortest.routing, to, 0);
+	include_paths(search, &search->shortest);
 }
 
-static bool descend(struct survey *survey, uint32_t from, uint32_t port, uint32_t to)
+static int begin_partition(struct search *search, const char *name, size_t length)
 {
-	if (survey->distance[to] >= survey->distance[from])
-		return false;
-	include_cable(survey, port);
-	include_link(survey->view, port);
-	return !survey->descended[to]++;
+	search->partition = NLI_APPEND(&search->graph->partitions);
+	search->failed |= !search->partition;
+	search->leaf_count = 0;
+	if (search->partition)
+		snprintf(search->partition->name, NLI_NAME_MAX + 1, "%.*s", (int)length, name);
+	return search->partition ? 0 : -ENOMEM;
 }
 
-static void include_shortest_paths(struct survey *survey, uint32_t from, uint32_t leaf)
+static void add_partition(struct search *search, const uint32_t *hosts, uint32_t count)
 {
-	size_t bytes = nli_count(survey->view->fabric, NLI_SECTION_NODES) * sizeof(uint32_t);
+	const struct nli_netloc_graph *graph = search->graph;
+	size_t length, most_edges = SIZE_MAX;
+	const char *name = partition_name(graph, hosts[0], &length);
 
-	if (survey->origin != leaf) {
-		memset(survey->distance, 0xff, bytes);
-		memset(survey->descended, 0, bytes);
-		survey->distance[survey->origin = leaf] = 0;
-		search(survey, leaf, measure);
-	}
-	if (!survey->descended[from]++)
-		search(survey, from, descend);
-}
-
-static void include_route(struct survey *survey, uint32_t at, uint32_t destination)
-{
-	const struct netloc_fabric *fabric = survey->view->fabric;
-	unsigned lid = nli_port(fabric, destination)->lid;
-
-	while (survey->asked_for[at] != destination) {
-		const struct nli_node *node = nli_node(fabric, at);
-		unsigned entry = lid ? nli_table_entry(fabric, node, lid) : NLI_ENTRY_NOT_READ;
-		uint32_t port = nli_node_port(node, entry);
-
-		survey->asked_for[at] = destination;
-		if (entry == NLI_ENTRY_NOT_READ)
-			include_shortest_paths(survey, at, nli_peer_node(fabric, destination));
-		at = nli_peer_node(fabric, port);
-		if (!nli_is_switch(fabric, at))
-			return;
-		include_cable(survey, port);
-		include_link(survey->view, port);
-	}
-}
-
-static bool begin_partition(struct survey *survey, const char *name, size_t length)
-{
-	survey->partition = NLI_APPEND(&survey->view->partitions);
-	survey->failed |= !survey->partition;
-	survey->origin = NLI_NONE;
-	survey->leaf_count = 0;
-	if (survey->partition)
-		snprintf(survey->partition->name, NLI_NAME_MAX + 1, "%.*s", (int)length, name);
-	return survey->partition;
-}
-
-static void add_partition(struct survey *survey, const uint32_t *hosts, uint32_t count)
-{
-	const struct nli_netloc_graph *view = survey->view;
-	size_t length, most_edges;
-	const char *name = partition_name(view, hosts[0], &length);
-
-	if (!begin_partition(survey, name, length))
+	if (begin_partition(search, name, length) < 0)
 		return;
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t leaf = leaf_of(view, hosts[i]), port = view->vertices[hosts[i]].port;
+		uint32_t leaf = leaf_of(graph, hosts[i]), port = graph->vertices[hosts[i]].port;
 
-		view->partition_of_host[hosts[i]] = (uint32_t)view->partitions.count - 1;
-		include_cable(survey, port);
+		graph->partition_of_host[hosts[i]] = (uint32_t)graph->partitions.count - 1;
+		include_cable(search, port);
 		if (count > 1) {
-			include_link(view, port);
-			include_link(view, nli_port(view->fabric, port)->peer);
+			include_link(graph, port);
+			include_link(graph, nli_port(graph->fabric, port)->peer);
 		}
-		if (nli_is_switch(view->fabric, leaf) &&
-		    (!i || leaf != leaf_of(view, hosts[i - 1])))
-			survey->leaves[survey->leaf_count++] = leaf;
+		if (nli_is_switch(graph->fabric, leaf) &&
+		    (!i || leaf != leaf_of(graph, hosts[i - 1])))
+			search->leaves[search->leaf_count++] = leaf;
 	}
 	/* In a balanced tree, the first few destinations already use every edge. */
-	most_edges = view->link_partitions ? SIZE_MAX
-					   : survey->partition->edges.count + survey->switch_edges;
+	if (!graph->link_partitions)
+		most_edges = search->partition->edges.count + search->switch_edges;
 	for (uint32_t i = 0;
-	     i < count && survey->leaf_count > 1 && survey->partition->edges.count < most_edges;
-	     i++)
-		if (nli_is_switch(view->fabric, leaf_of(view, hosts[i])))
-			for (uint32_t j = 0; j < survey->leaf_count; j++)
-				include_route(survey, survey->leaves[j],
-					      view->vertices[hosts[i]].port);
-	nli_sort_indices(survey->partition->vertices.items, survey->partition->vertices.count);
-	nli_sort_indices(survey->partition->edges.items, survey->partition->edges.count);
+	     i < count && search->leaf_count > 1 && search->partition->edges.count < most_edges;
+	     i++) {
+		search->tables.destination++;
+		search->shortest.destination +=
+			!i || leaf_of(graph, hosts[i]) != leaf_of(graph, hosts[i - 1]);
+		if (nli_is_switch(graph->fabric, leaf_of(graph, hosts[i])))
+			include_routes(search, graph->vertices[hosts[i]].port);
+	}
+	nli_sort_indices(search->partition->vertices.items, search->partition->vertices.count);
+	nli_sort_indices(search->partition->edges.items, search->partition->edges.count);
 }
 
 /* What no route uses goes last, under a name that upstream's readers know. */
-static void add_leftovers(struct survey *survey)
+static void add_unused(struct search *search)
 {
-	struct nli_netloc_graph *view = survey->view;
+	struct nli_netloc_graph *graph = search->graph;
 
-	if (!begin_partition(survey, LEFTOVERS, strlen(LEFTOVERS)))
+	if (begin_partition(search, UNUSED_PARTITION, strlen(UNUSED_PARTITION)) < 0)
 		return;
-	for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
-		if (view->vertices[vertex].top == vertex && survey->vertex_seen[vertex] == NLI_NONE)
-			include_vertex(survey, vertex);
-	for (uint32_t edge = 0; edge < view->edge_count; edge++)
-		if (survey->edge_seen[edge] == NLI_NONE)
-			include_edge(survey, edge);
-	if (!survey->partition->vertices.count && !survey->partition->edges.count &&
-	    view->partitions.count > 1)
-		view->partitions.count--;
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+		if (graph->vertices[vertex].top == vertex &&
+		    search->vertex_seen[vertex] == NLI_NONE)
+			include_vertex(search, vertex);
+	for (uint32_t edge = 0; edge < graph->edge_count; edge++)
+		if (search->edge_seen[edge] == NLI_NONE)
+			include_edge(search, edge);
+	if (!search->partition->vertices.count && !search->partition->edges.count &&
+	    graph->partitions.count > 1)
+		graph->partitions.count--;
 }
 
-static int make_link_partitions(const struct survey *survey, struct netloc_error *err)
+static int make_link_partitions(const struct search *search, struct netloc_error *err)
 {
-	struct nli_netloc_graph *view = survey->view;
+	struct nli_netloc_graph *graph = search->graph;
 	size_t count = 1;
 
-	for (uint32_t i = 1; i < view->host_count; i++)
-		count += compare_partitions(view, survey->hosts[i - 1], survey->hosts[i]) != 0;
+	for (uint32_t i = 1; i < graph->host_count; i++)
+		count += compare_partitions(graph, search->hosts[i - 1], search->hosts[i]) != 0;
 	if (count > NLI_PARTITIONS_MAX)
 		return nli_fail(
 			err, -E2BIG,
 			"the hosts' names begin in %zu ways, and this format takes %d partitions",
 			count, NLI_PARTITIONS_MAX);
-	view->partition_words = (count + 63) / 64;
-	view->link_partitions = NLI_NEW(uint64_t, view->partition_words * view->link_count);
-	return view->link_partitions ? 0 : nli_fail_memory(err);
+	graph->partition_words = (count + 63) / 64;
+	graph->link_partitions = NLI_NEW(uint64_t, graph->partition_words * graph->link_count);
+	return graph->link_partitions ? 0 : nli_fail_memory(err);
 }
 
-static int add_partitions(struct survey *survey, struct netloc_error *err)
+static int add_partitions(struct search *search, struct netloc_error *err)
 {
-	struct nli_netloc_graph *view = survey->view;
-	uint32_t *hosts = survey->hosts;
+	struct nli_netloc_graph *graph = search->graph;
+	uint32_t *hosts = search->hosts;
 	int rc;
 
-	for (uint32_t i = 0; i < view->edge_count; i++)
-		survey->switch_edges += view->edges[i].from >= view->host_count &&
-					view->edges[i].to >= view->host_count;
-	for (uint32_t i = 0; i < view->host_count; i++)
+	for (uint32_t i = 0; i < graph->edge_count; i++)
+		search->switch_edges += graph->edges[i].from >= graph->host_count &&
+					graph->edges[i].to >= graph->host_count;
+	for (uint32_t i = 0; i < graph->host_count; i++)
 		hosts[i] = i;
-	nli_sort(hosts, view->host_count, sizeof(*hosts), compare_hosts, view);
-	if (view->dialect != NLI_NETLOC_XML && (rc = make_link_partitions(survey, err)) < 0)
+	nli_sort(hosts, graph->host_count, sizeof(*hosts), compare_hosts, graph);
+	rc = graph->dialect == NLI_NETLOC_XML ? 0 : make_link_partitions(search, err);
+	if (rc < 0)
 		return rc;
-	for (uint32_t first = 0, end; first < view->host_count && !survey->failed; first = end) {
-		for (end = first + 1;
-		     end < view->host_count && !compare_partitions(view, hosts[first], hosts[end]);)
+	for (uint32_t first = 0, end; first < graph->host_count && !search->failed; first = end) {
+		for (end = first + 1; end < graph->host_count &&
+				      !compare_partitions(graph, hosts[first], hosts[end]);)
 			end++;
-		add_partition(survey, hosts + first, end - first);
+		add_partition(search, hosts + first, end - first);
 	}
-	if (view->dialect == NLI_NETLOC_XML)
-		add_leftovers(survey);
-	return survey->failed ? nli_fail_memory(err) : 0;
+	if (graph->dialect == NLI_NETLOC_XML)
+		add_unused(search);
+	return search->failed ? nli_fail_memory(err) : 0;
 }
 
-int nli_netloc_graph_partition(struct nli_netloc_graph *view, struct netloc_error *err)
+int nli_netloc_graph_partition(struct nli_netloc_graph *graph, struct netloc_error *err)
 {
-	size_t nodes = nli_count(view->fabric, NLI_SECTION_NODES);
+	size_t nodes = nli_count(graph->fabric, NLI_SECTION_NODES);
 	uint32_t *by_node = nli_indices_new(5 * nodes + 1);
-	struct survey survey = {
-		.view = view,
-		.hosts = nli_indices_new(view->host_count),
-		.vertex_seen = nli_indices_new(view->vertex_count),
-		.edge_seen = nli_indices_new(view->edge_count),
+	struct search search = {
+		.graph = graph,
+		.hosts = nli_indices_new(graph->host_count),
+		.vertex_seen = nli_indices_new(graph->vertex_count),
+		.edge_seen = nli_indices_new(graph->edge_count),
 	};
 	int rc;
 
-	view->partition_of_host = nli_indices_new(view->host_count);
-	if (by_node && survey.hosts && survey.vertex_seen && survey.edge_seen &&
-	    view->partition_of_host) {
-		survey.leaves = by_node;
-		survey.asked_for = by_node + nodes;
-		survey.distance = by_node + 2 * nodes;
-		survey.descended = by_node + 3 * nodes;
-		survey.queue = by_node + 4 * nodes;
-		rc = add_partitions(&survey, err);
+	graph->partition_of_host = nli_indices_new(graph->host_count);
+	if (by_node && search.hosts && search.vertex_seen && search.edge_seen &&
+	    graph->partition_of_host &&
+	    !nli_routing_init(&search.tables.routing, graph->fabric, NLI_ROUTING_TABLES) &&
+	    !nli_routing_init(&search.shortest.routing, graph->fabric, NLI_ROUTING_SHORTEST)) {
+		search.leaves = by_node;
+		search.tables.asked_for = by_node + nodes;
+		search.tables.stack = by_node + 2 * nodes;
+		search.shortest.asked_for = by_node + 3 * nodes;
+		search.shortest.stack = by_node + 4 * nodes;
+		rc = add_partitions(&search, err);
 	} else {
 		rc = nli_fail_memory(err);
 	}
+	nli_routing_release(&search.tables.routing);
+	nli_routing_release(&search.shortest.routing);
 	free(by_node);
-	free(survey.hosts);
-	free(survey.vertex_seen);
-	free(survey.edge_seen);
+	free(search.hosts);
+	free(search.vertex_seen);
+	free(search.edge_seen);
 	return rc;
 }
 
-static void add_link(struct nli_partition_set *membership, uint32_t link)
+static void add_link(struct nli_partition_set *set, uint32_t link)
 {
-	const struct nli_netloc_graph *view = membership->view;
+	const struct nli_netloc_graph *graph = set->view;
 
-	for (size_t i = 0; i < view->partition_words && link != NLI_NONE; i++)
-		membership->words[i] |= view->link_partitions[link * view->partition_words + i];
+	for (size_t i = 0; i < graph->partition_words && link != NLI_NONE; i++)
+		set->words[i] |= graph->link_partitions[link * graph->partition_words + i];
 }
 
-static void add_switch(struct nli_partition_set *membership, uint32_t vertex)
+static void add_switch(struct nli_partition_set *set, uint32_t vertex)
 {
-	const struct nli_netloc_graph *view = membership->view;
+	const struct nli_netloc_graph *graph = set->view;
 
-	NLI_EACH_PORT(view->fabric, view->vertices[vertex].node, port)
-		add_link(membership, view->link_of_port[port]);
+	NLI_EACH_PORT(graph->fabric, graph->vertices[vertex].node, port)
+		add_link(set, graph->link_of_port[port]);
 }
 
-struct nli_partition_set nli_partition_set_of_links(const struct nli_netloc_graph *view,
+struct nli_partition_set nli_partition_set_of_links(const struct nli_netloc_graph *graph,
 						    uint32_t first, uint32_t count)
 {
-	struct nli_partition_set membership = { .view = view };
+	struct nli_partition_set set = { .view = graph };
 
 	for (uint32_t link = first; link < first + count; link++)
-		add_link(&membership, link);
-	return membership;
+		add_link(&set, link);
+	return set;
 }
 
-struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_graph *view,
+struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_graph *graph,
 						     uint32_t vertex)
 {
-	const struct nli_vertex *own = &view->vertices[vertex];
-	struct nli_partition_set membership = { .view = view };
+	const struct nli_vertex *own = &graph->vertices[vertex];
+	struct nli_partition_set set = { .view = graph };
 
-	if (vertex < view->host_count)
-		membership.words[view->partition_of_host[vertex] / 64] =
-			UINT64_C(1) << view->partition_of_host[vertex] % 64;
+	if (vertex < graph->host_count)
+		set.words[graph->partition_of_host[vertex] / 64] =
+			UINT64_C(1) << graph->partition_of_host[vertex] % 64;
 	else if (!own->member_count)
-		add_switch(&membership, vertex);
+		add_switch(&set, vertex);
 	for (uint32_t i = 0; i < own->member_count; i++)
-		add_switch(&membership, view->members[own->first_member + i]);
-	return membership;
+		add_switch(&set, graph->members[own->first_member + i]);
+	return set;
 }
 
-uint32_t nli_partition_set_next(const struct nli_partition_set *membership, uint32_t first)
+uint32_t nli_partition_set_next(const struct nli_partition_set *set, uint32_t first)
 {
-	for (uint32_t i = first; i < membership->view->partitions.count; i++)
-		if (membership->words[i / 64] >> i % 64 & 1)
+	for (uint32_t i = first; i < set->view->partitions.count; i++)
+		if (set->words[i / 64] >> i % 64 & 1)
 			return i;
 	return NLI_NONE;
 }
