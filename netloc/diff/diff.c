@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* The comparisons of nodes, cables and tables, run in turn. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/diff/match.h"
 
@@ -12,37 +12,17 @@ const char *const nli_change_names[NLI_CHANGE_KINDS] = {
 	[NLI_REROUTED] = "rerouted",
 };
 
-struct nli_change *nli_change_add(const struct nli_match *match, enum nli_change_kind kind,
-				  uint32_t old_port, uint32_t new_port, uint64_t count,
-				  const char *format, ...)
-{
-	struct nli_change *change = NLI_APPEND(&match->changes->all);
-	struct netloc_error message;
-	va_list args;
-
-	va_start(args, format);
-	nli_error_vset(&message, format, args);
-	va_end(args);
-	if (change)
-		*change = (struct nli_change){ kind,
-					       strdup(message.text),
-					       { match->old.fabric, old_port },
-					       { match->new.fabric, new_port },
-					       .count = count };
-	match->changes->failed |= !change || !change->message;
-	return change;
-}
-
 static int compare_changes(const void *a, const void *b, void *unused)
 {
 	const struct nli_change *x = a, *y = b;
 
 	(void)unused;
-	return x->kind != y->kind ? NLI_ORDER(x->kind, y->kind)
-				  : nli_natural_compare(x->message, y->message);
+	if (x->kind != y->kind)
+		return NLI_ORDER(x->kind, y->kind);
+	return nli_natural_compare(x->message, y->message);
 }
 
-static void tell_whole(const struct nli_match *match)
+static void add_whole_fabric(const struct nli_match *match)
 {
 	const struct netloc_fabric *fabric =
 		match->new.fabric ? match->new.fabric : match->old.fabric;
@@ -64,11 +44,11 @@ int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 	if (!old && !new)
 		return 0;
 	if (!old || !new) {
-		tell_whole(&match);
-	} else if (nli_match_build(&match)) {
+		add_whole_fabric(&match);
+	} else if (nli_match_build(&match) == 0) {
 		nli_diff_nodes(&match);
 		nli_diff_links(&match);
-		nli_diff_routes(&match);
+		nli_diff_tables(&match);
 	} else {
 		changes->failed = true;
 	}
@@ -83,9 +63,9 @@ int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 
 void nli_changes_release(struct nli_changes *changes)
 {
-	for (size_t i = 0; i < changes->all.count; i++) {
-		free(changes->all.items[i].message);
-		free(changes->all.items[i].switches.items);
+	NLI_EACH(change, &changes->all) {
+		free(change->message);
+		free(change->switches.items);
 	}
 	free(changes->all.items);
 }

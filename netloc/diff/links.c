@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Cables that came, went, moved or changed their rate. Those of a node that came or went are in its
- * change. */
+/* Cables that came, went, moved or changed rate, but for those of a node that came or went. */
 #include <stdlib.h>
 
 #include "netloc/diff/match.h"
 
-struct recabling {
+struct search {
 	const struct nli_match *match;
-	bool *is_told; /* per new port */
+	bool *is_reported; /* per new port */
 };
 
 static bool is_on_both(const struct nli_side *side, uint32_t port)
@@ -25,14 +24,13 @@ static bool is_kept(const struct nli_side *side, const struct nli_side *other, u
 	return peer != NLI_NONE && nli_port(other->fabric, side->ports[port])->peer == peer;
 }
 
-/* Is this a cable between two nodes that both records have, which the other one is known to lack?
- */
-static bool is_lacking(const struct nli_side *side, const struct nli_side *other, uint32_t port)
+/* Is the other record known to lack this cable, though it has both of its nodes? */
+static bool is_missing(const struct nli_side *side, const struct nli_side *other, uint32_t port)
 {
 	uint32_t peer = nli_port(side->fabric, port)->peer;
 
 	return is_on_both(side, port) && is_on_both(side, peer) && !is_kept(side, other, port) &&
-	       !nli_match_is_blind(side, other, port) && !nli_match_is_blind(side, other, peer);
+	       !nli_match_has_gap(side, other, port) && !nli_match_has_gap(side, other, peer);
 }
 
 static void compare_rates(const struct nli_match *match, uint32_t port, uint32_t now)
@@ -49,12 +47,12 @@ static void compare_rates(const struct nli_match *match, uint32_t port, uint32_t
 			       nli_cable_rate_name(new, now).text);
 }
 
-/* Has a new port a cable that the old record lacks, and that no change has told of? */
-static bool is_fresh(const struct recabling *recabling, uint32_t port)
+/* Has a new port a cable that the old record lacks, and that no change names yet? */
+static bool is_unreported(const struct search *search, uint32_t port)
 {
-	const struct nli_match *match = recabling->match;
+	const struct nli_match *match = search->match;
 
-	return nli_port(match->new.fabric, port)->peer != NLI_NONE && !recabling->is_told[port] &&
+	return nli_port(match->new.fabric, port)->peer != NLI_NONE && !search->is_reported[port] &&
 	       !is_kept(&match->new, &match->old, port);
 }
 
@@ -62,9 +60,9 @@ static bool is_fresh(const struct recabling *recabling, uint32_t port)
 enum move { UPPER_END, LOWER_END, BOTH_ENDS, MOVES };
 
 /* The new port where that leaves its end `*port`, which this may turn into the other end. */
-static uint32_t find_move(const struct recabling *recabling, enum move move, uint32_t *port)
+static uint32_t find_move(const struct search *search, enum move move, uint32_t *port)
 {
-	const struct nli_side *old = &recabling->match->old, *new = &recabling->match->new;
+	const struct nli_side *old = &search->match->old, *new = &search->match->new;
 	uint32_t peer = nli_port(old->fabric, *port)->peer,
 		 node = nli_port(old->fabric, *port)->node, now;
 
@@ -72,20 +70,20 @@ static uint32_t find_move(const struct recabling *recabling, enum move move, uin
 		now = old->ports[*port];
 		/* A host that moves to a new switch has moved; a spine that loses a leaf and gains
 		 * one has not. */
-		if (is_fresh(recabling, now) &&
+		if (is_unreported(search, now) &&
 		    (!nli_is_switch(old->fabric, node) ||
 		     (is_on_both(old, peer) && is_on_both(new, nli_port(new->fabric, now)->peer))))
 			return now;
 	} else if (move == LOWER_END) {
 		now = old->ports[peer];
-		if (is_on_both(old, *port) && is_fresh(recabling, now) &&
+		if (is_on_both(old, *port) && is_unreported(search, now) &&
 		    is_on_both(new, nli_port(new->fabric, now)->peer)) {
 			*port = peer;
 			return now;
 		}
 	} else if (is_on_both(old, peer)) {
 		NLI_EACH_PORT(new->fabric, old->nodes[node], other)
-			if (is_fresh(recabling, other) &&
+			if (is_unreported(search, other) &&
 			    nli_peer_node(new->fabric, other) ==
 				    old->nodes[nli_port(old->fabric, peer)->node])
 				return other;
@@ -93,32 +91,32 @@ static uint32_t find_move(const struct recabling *recabling, enum move move, uin
 	return NLI_NONE;
 }
 
-static bool tell_move(struct recabling *recabling, enum move move, uint32_t port)
+static bool add_move(struct search *search, enum move move, uint32_t port)
 {
-	const struct netloc_fabric *old = recabling->match->old.fabric,
-				   *new = recabling->match->new.fabric;
-	uint32_t now = find_move(recabling, move, &port);
+	const struct netloc_fabric *old = search->match->old.fabric,
+				   *new = search->match->new.fabric;
+	uint32_t now = find_move(search, move, &port);
 	struct nli_label from, to;
 
 	if (now == NLI_NONE)
 		return false;
-	recabling->is_told[now] = recabling->is_told[nli_port(new, now)->peer] = true;
+	search->is_reported[now] = search->is_reported[nli_port(new, now)->peer] = true;
 	from = nli_port_label(old, nli_port(old, port)->peer);
 	to = nli_port_label(new, nli_port(new, now)->peer);
 	if (move == BOTH_ENDS)
-		nli_change_add(recabling->match, NLI_LINK_MOVED, port, now, 1,
+		nli_change_add(search->match, NLI_LINK_MOVED, port, now, 1,
 			       "the cable from %s to %s now runs from %s to %s",
 			       nli_port_label(old, port).text, from.text,
 			       nli_port_label(new, now).text, to.text);
 	else
-		nli_change_add(recabling->match, NLI_LINK_MOVED, port, now, 1,
+		nli_change_add(search->match, NLI_LINK_MOVED, port, now, 1,
 			       "the cable of %s moved from %s to %s", nli_port_label(new, now).text,
 			       from.text, to.text);
-	compare_rates(recabling->match, port, now);
+	compare_rates(search->match, port, now);
 	return true;
 }
 
-static void tell_lacking(const struct nli_match *match, bool is_gone, uint32_t port)
+static void add_missing(const struct nli_match *match, bool is_gone, uint32_t port)
 {
 	const struct netloc_fabric *fabric = is_gone ? match->old.fabric : match->new.fabric;
 
@@ -130,9 +128,9 @@ static void tell_lacking(const struct nli_match *match, bool is_gone, uint32_t p
 }
 
 /* `loose` receives the old cables that are not kept. */
-static void compare(struct recabling *recabling, uint32_t *loose)
+static void compare(struct search *search, uint32_t *changed)
 {
-	const struct nli_match *match = recabling->match;
+	const struct nli_match *match = search->match;
 	uint32_t count = 0;
 
 	for (uint32_t port = 0; port < nli_count(match->old.fabric, NLI_SECTION_PORTS); port++) {
@@ -141,31 +139,31 @@ static void compare(struct recabling *recabling, uint32_t *loose)
 		if (is_kept(&match->old, &match->new, port))
 			compare_rates(match, port, match->old.ports[port]);
 		else
-			loose[count++] = port;
+			changed[count++] = port;
 	}
 	for (enum move move = 0; move < MOVES; move++)
 		for (uint32_t i = 0; i < count; i++)
-			if (loose[i] != NLI_NONE && tell_move(recabling, move, loose[i]))
-				loose[i] = NLI_NONE;
+			if (changed[i] != NLI_NONE && add_move(search, move, changed[i]))
+				changed[i] = NLI_NONE;
 	for (uint32_t i = 0; i < count; i++)
-		if (loose[i] != NLI_NONE && is_lacking(&match->old, &match->new, loose[i]))
-			tell_lacking(match, true, loose[i]);
+		if (changed[i] != NLI_NONE && is_missing(&match->old, &match->new, changed[i]))
+			add_missing(match, true, changed[i]);
 	for (uint32_t port = 0; port < nli_count(match->new.fabric, NLI_SECTION_PORTS); port++)
-		if (nli_is_first_end(match->new.fabric, port) && !recabling->is_told[port] &&
-		    is_lacking(&match->new, &match->old, port))
-			tell_lacking(match, false, port);
+		if (nli_is_first_end(match->new.fabric, port) && !search->is_reported[port] &&
+		    is_missing(&match->new, &match->old, port))
+			add_missing(match, false, port);
 }
 
 void nli_diff_links(const struct nli_match *match)
 {
-	struct recabling recabling = { match, NLI_NEW(bool, nli_count(match->new.fabric,
-								      NLI_SECTION_PORTS)) };
-	uint32_t *loose = nli_indices_new(nli_summary(match->old.fabric)->cables);
+	struct search search = { match,
+				 NLI_NEW(bool, nli_count(match->new.fabric, NLI_SECTION_PORTS)) };
+	uint32_t *changed = nli_indices_new(nli_summary(match->old.fabric)->cables);
 
-	if (recabling.is_told && loose)
-		compare(&recabling, loose);
+	if (search.is_reported && changed)
+		compare(&search, changed);
 	else
 		match->changes->failed = true;
-	free(recabling.is_told);
-	free(loose);
+	free(search.is_reported);
+	free(changed);
 }

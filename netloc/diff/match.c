@@ -2,9 +2,11 @@
 #include "netloc/diff/match.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/model/lookup.h"
 #include "netloc/model/same-fabric.h"
+#include "netloc/query/siblings.h"
 
 static uint32_t find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
 			       uint32_t node)
@@ -18,7 +20,7 @@ static uint32_t find_same_node(const struct netloc_fabric *from, const struct ne
 	return nli_is_switch(in, found) == nli_is_switch(from, node) ? found : NLI_NONE;
 }
 
-static bool match_guids(struct nli_side *side, const struct netloc_fabric *other)
+static int match_guids(struct nli_side *side, const struct netloc_fabric *other)
 {
 	uint32_t nodes = nli_count(side->fabric, NLI_SECTION_NODES),
 		 ports = nli_count(side->fabric, NLI_SECTION_PORTS);
@@ -28,45 +30,45 @@ static bool match_guids(struct nli_side *side, const struct netloc_fabric *other
 	side->is_replaced = NLI_NEW(bool, nodes);
 	side->is_hidden = NLI_NEW(bool, nodes);
 	if (!side->nodes || !side->ports || !side->is_replaced || !side->is_hidden)
-		return false;
+		return -ENOMEM;
 	for (uint32_t node = 0; node < nodes; node++)
 		side->nodes[node] = find_same_node(side->fabric, other, node);
 	for (uint32_t port = 0; port < ports; port++)
 		side->ports[port] = nli_find_same_port(side->fabric, other, port);
-	return true;
+	return 0;
 }
 
 /* The new node, matched with nothing, that most of an old one's neighbours are now cabled to. */
-static uint32_t find_successor(const struct nli_match *match, uint32_t node)
+static uint32_t find_replacement(const struct nli_match *match, uint32_t node)
 {
 	const struct netloc_fabric *old = match->old.fabric, *new = match->new.fabric;
-	uint32_t votes[NLI_PORT_MAX], count = 0, voters = 0, agreeing = 0, successor;
+	uint32_t candidates[NLI_PORT_MAX], count = 0, neighbours = 0, agreeing, replacement;
 
+	if (match->old.nodes[node] != NLI_NONE)
+		return NLI_NONE;
 	NLI_EACH_PORT(old, node, port) {
 		uint32_t peer = nli_port(old, port)->peer, now;
 
 		if (peer == NLI_NONE || match->old.ports[peer] == NLI_NONE)
 			continue;
-		voters++;
+		neighbours++;
 		now = nli_peer_node(new, match->old.ports[peer]);
 		if (now == NLI_NONE || match->new.nodes[now] != NLI_NONE)
 			continue;
 		if (nli_node(new, now)->kind == nli_node(old, node)->kind)
-			votes[count++] = now;
+			candidates[count++] = now;
 	}
-	successor = nli_commonest(votes, count);
-	for (uint32_t i = 0; i < count; i++)
-		agreeing += votes[i] == successor;
-	return count && 2 * agreeing >= voters ? successor : NLI_NONE;
+	replacement = nli_commonest_counted(candidates, count, &agreeing);
+	return count && 2 * agreeing >= neighbours ? replacement : NLI_NONE;
 }
 
-static void adopt(struct nli_side *side, uint32_t node, const struct nli_side *other,
-		  uint32_t partner)
+static void set_replaced(struct nli_side *side, uint32_t node, const struct nli_side *other,
+			 uint32_t counterpart)
 {
-	side->nodes[node] = partner;
+	side->nodes[node] = counterpart;
 	side->is_replaced[node] = true;
 	NLI_EACH_PORT(side->fabric, node, port)
-		side->ports[port] = nli_node_port(nli_node(other->fabric, partner),
+		side->ports[port] = nli_node_port(nli_node(other->fabric, counterpart),
 						  nli_port(side->fabric, port)->number);
 }
 
@@ -77,20 +79,18 @@ static void match_places(struct nli_match *match)
 		found = false;
 		for (uint32_t node = 0; node < nli_count(match->old.fabric, NLI_SECTION_NODES);
 		     node++) {
-			uint32_t successor = match->old.nodes[node] == NLI_NONE
-						     ? find_successor(match, node)
-						     : NLI_NONE;
+			uint32_t replacement = find_replacement(match, node);
 
-			if (successor == NLI_NONE)
+			if (replacement == NLI_NONE)
 				continue;
-			adopt(&match->old, node, &match->new, successor);
-			adopt(&match->new, successor, &match->old, node);
+			set_replaced(&match->old, node, &match->new, replacement);
+			set_replaced(&match->new, replacement, &match->old, node);
 			found = true;
 		}
 	}
 }
 
-bool nli_match_is_blind(const struct nli_side *side, const struct nli_side *other, uint32_t port)
+bool nli_match_has_gap(const struct nli_side *side, const struct nli_side *other, uint32_t port)
 {
 	const struct nli_port *record = nli_port(side->fabric, port);
 	const struct nli_gap *gaps = nli_items(other->fabric, NLI_SECTION_GAPS);
@@ -128,7 +128,7 @@ static void find_hidden(struct nli_side *side, const struct nli_side *other)
 	for (bool found = true; found;) {
 		found = false;
 		for (uint32_t node = 0; node < nodes; node++) {
-			bool has_cable = false, is_in_sight = false;
+			bool has_cable = false, is_visible = false;
 
 			if (!side->is_hidden[node] ||
 			    is_left_out(nli_node(fabric, node), other->fabric))
@@ -137,10 +137,10 @@ static void find_hidden(struct nli_side *side, const struct nli_side *other)
 				uint32_t peer = nli_port(fabric, port)->peer;
 
 				has_cable |= peer != NLI_NONE;
-				is_in_sight |=
-					peer != NLI_NONE && !nli_match_is_blind(side, other, peer);
+				is_visible |=
+					peer != NLI_NONE && !nli_match_has_gap(side, other, peer);
 			}
-			if (is_in_sight || !has_cable ||
+			if (is_visible || !has_cable ||
 			    (nli_fabric_complete(other->fabric) &&
 			     nli_summary(other->fabric)->cables)) {
 				side->is_hidden[node] = false;
@@ -150,15 +150,15 @@ static void find_hidden(struct nli_side *side, const struct nli_side *other)
 	}
 }
 
-bool nli_match_build(struct nli_match *match)
+int nli_match_build(struct nli_match *match)
 {
-	if (!match_guids(&match->old, match->new.fabric) ||
-	    !match_guids(&match->new, match->old.fabric))
-		return false;
+	if (match_guids(&match->old, match->new.fabric) < 0 ||
+	    match_guids(&match->new, match->old.fabric) < 0)
+		return -ENOMEM;
 	match_places(match);
 	find_hidden(&match->old, &match->new);
 	find_hidden(&match->new, &match->old);
-	return true;
+	return 0;
 }
 
 static void release_side(struct nli_side *side)
@@ -173,4 +173,25 @@ void nli_match_release(struct nli_match *match)
 {
 	release_side(&match->old);
 	release_side(&match->new);
+}
+
+struct nli_change *nli_change_add(const struct nli_match *match, enum nli_change_kind kind,
+				  uint32_t old_port, uint32_t new_port, uint64_t count,
+				  const char *format, ...)
+{
+	struct nli_change *change = NLI_APPEND(&match->changes->all);
+	struct netloc_error message;
+	va_list args;
+
+	va_start(args, format);
+	nli_error_vset(&message, format, args);
+	va_end(args);
+	if (change)
+		*change = (struct nli_change){ kind,
+					       strdup(message.text),
+					       { match->old.fabric, old_port },
+					       { match->new.fabric, new_port },
+					       .count = count };
+	match->changes->failed |= !change || !change->message;
+	return change;
 }

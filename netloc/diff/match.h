@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Which node and port of one record is which of the other. Private to this folder. */
+/* Which node and port of one record is which of the other, and adding a change between them. */
 #pragma once
 
 #include "netloc/diff/diff.h"
@@ -18,17 +18,18 @@ struct nli_match {
 	struct nli_changes *changes;
 };
 
-/* Returns false without memory. Release it in either case. */
-bool nli_match_build(struct nli_match *match);
+/* Returns 0 or -ENOMEM. Release it in either case. */
+int nli_match_build(struct nli_match *match);
 void nli_match_release(struct nli_match *match);
 /* Could the other record be silent about this port's cable, for a gap of its own? */
-bool nli_match_is_blind(const struct nli_side *side, const struct nli_side *other, uint32_t port);
+bool nli_match_has_gap(const struct nli_side *side, const struct nli_side *other, uint32_t port);
 
-/* NULL after a failure. A port may be NLI_NONE. */
+/* NULL after a failure, which the changes remember. A port may be NLI_NONE. */
 struct nli_change *nli_change_add(const struct nli_match *match, enum nli_change_kind kind,
 				  uint32_t old_port, uint32_t new_port, uint64_t count,
 				  const char *format, ...) NLI_PRINTF(6, 7);
 
+/* The comparisons that nli_diff() runs. */
 void nli_diff_nodes(const struct nli_match *match);
 void nli_diff_links(const struct nli_match *match);
-void nli_diff_routes(const struct nli_match *match);
+void nli_diff_tables(const struct nli_match *match);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "netloc/diff/match.h"
-#include "netloc/query/lid-routes.h"
 
 #define SWITCHES_NAMED 5
 
@@ -16,12 +15,12 @@ struct addresses {
 	NLI_ARRAY(struct address) all;
 };
 
-struct tally {
+struct switch_changes {
 	const char *name;
 	uint32_t entries;
 };
 
-static bool list_addresses(const struct nli_match *match, struct addresses *addresses)
+static int list_addresses(const struct nli_match *match, struct addresses *addresses)
 {
 	const struct netloc_fabric *old = match->old.fabric;
 
@@ -36,12 +35,12 @@ static bool list_addresses(const struct nli_match *match, struct addresses *addr
 			continue;
 		added = NLI_EXTEND(&addresses->all, count);
 		if (!added)
-			return false;
+			return -ENOMEM;
 		for (unsigned i = 0; i < count; i++)
 			added[i] = (struct address){ (uint16_t)(was->lid + i),
 						     (uint16_t)(is->lid + i) };
 	}
-	return true;
+	return 0;
 }
 
 static uint32_t count_changed(const struct nli_match *match, const struct addresses *addresses,
@@ -51,11 +50,11 @@ static uint32_t count_changed(const struct nli_match *match, const struct addres
 			      *is = nli_node(match->new.fabric, match->old.nodes[node]);
 	uint32_t changed = 0;
 
-	for (size_t i = 0; was->table_size && is->table_size && i < addresses->all.count; i++) {
-		unsigned before =
-			nli_table_entry(match->old.fabric, was, addresses->all.items[i].old);
-		unsigned after =
-			nli_table_entry(match->new.fabric, is, addresses->all.items[i].new);
+	if (!was->table_size || !is->table_size)
+		return 0;
+	NLI_EACH(address, &addresses->all) {
+		unsigned before = nli_table_entry(match->old.fabric, was, address->old);
+		unsigned after = nli_table_entry(match->new.fabric, is, address->new);
 
 		changed += before != after && before != NLI_ENTRY_NOT_READ &&
 			   after != NLI_ENTRY_NOT_READ;
@@ -63,44 +62,47 @@ static uint32_t count_changed(const struct nli_match *match, const struct addres
 	return changed;
 }
 
-static int compare_tallies(const void *a, const void *b, void *unused)
+static int compare_switches(const void *a, const void *b, void *unused)
 {
-	const struct tally *x = a, *y = b;
+	const struct switch_changes *x = a, *y = b;
 
 	(void)unused;
-	return x->entries != y->entries ? NLI_ORDER(y->entries, x->entries)
-					: nli_natural_compare(x->name, y->name);
+	if (x->entries != y->entries)
+		return NLI_ORDER(y->entries, x->entries);
+	return nli_natural_compare(x->name, y->name);
 }
 
-static bool tell(const struct nli_match *match, struct tally *tallies, uint32_t count)
+static int add_change(const struct nli_match *match, struct switch_changes *switches,
+		      uint32_t count)
 {
 	struct netloc_error names = { "" };
 	struct nli_change *change;
 	uint64_t entries = 0;
 
-	nli_sort(tallies, count, sizeof(*tallies), compare_tallies, NULL);
+	nli_sort(switches, count, sizeof(*switches), compare_switches, NULL);
 	for (uint32_t i = 0; i < count; i++) {
-		entries += tallies[i].entries;
+		entries += switches[i].entries;
 		if (i < SWITCHES_NAMED)
 			nli_error_set(&names, "%s%s%s (%u)", names.text, i ? ", " : "",
-				      tallies[i].name, tallies[i].entries);
+				      switches[i].name, switches[i].entries);
 	}
 	change = nli_change_add(match, NLI_REROUTED, NLI_NONE, NLI_NONE, entries,
 				"%" PRIu64 " table entr%s changed on %s: %s%s", entries,
 				entries == 1 ? "y" : "ies", nli_counted(count, "switch").text,
 				names.text, count > SWITCHES_NAMED ? " and more" : "");
 	if (!change || !NLI_EXTEND(&change->switches, count))
-		return false;
+		return -ENOMEM;
 	for (uint32_t i = 0; i < count; i++)
-		change->switches.items[i] = tallies[i].name;
-	return true;
+		change->switches.items[i] = switches[i].name;
+	return 0;
 }
 
-void nli_diff_routes(const struct nli_match *match)
+void nli_diff_tables(const struct nli_match *match)
 {
-	struct tally *tallies = NLI_NEW(struct tally, nli_summary(match->old.fabric)->tables);
+	struct switch_changes *switches =
+		NLI_NEW(struct switch_changes, nli_summary(match->old.fabric)->tables);
 	struct addresses addresses = { 0 };
-	bool ok = tallies && list_addresses(match, &addresses);
+	bool ok = switches && !list_addresses(match, &addresses);
 	uint32_t count = 0;
 
 	for (uint32_t node = 0; ok && node < nli_count(match->old.fabric, NLI_SECTION_NODES);
@@ -108,11 +110,11 @@ void nli_diff_routes(const struct nli_match *match)
 		uint32_t entries = count_changed(match, &addresses, node);
 
 		if (entries)
-			tallies[count++] = (struct tally){
+			switches[count++] = (struct switch_changes){
 				nli_node_name(match->new.fabric, match->old.nodes[node]), entries
 			};
 	}
-	match->changes->failed |= !ok || (count && !tell(match, tallies, count));
+	match->changes->failed |= !ok || (count && add_change(match, switches, count) < 0);
 	free(addresses.all.items);
-	free(tallies);
+	free(switches);
 }

@@ -25,14 +25,14 @@ static int compare(struct comparison *comparison, const struct cli *cli, struct 
 	if (!earlier)
 		return nli_fail_memory(err);
 	for (size_t i = 0; i < new->fabrics.count && !rc; i++) {
-		const struct netloc_fabric *partner =
+		const struct netloc_fabric *record =
 			earlier[i] == NLI_NONE ? NULL : old->fabrics.items[earlier[i]];
 
-		if (partner && !nli_fabric_complete(partner))
+		if (record && !nli_fabric_complete(record))
 			nli_log(ctx, NLI_LOG_WARNING, "the old record of %s is incomplete",
-				nli_fabric_name(partner));
-		if (partner || !comparison->is_with_previous)
-			rc = nli_diff(&comparison->changes, partner, new->fabrics.items[i], err);
+				nli_fabric_name(record));
+		if (record || !comparison->is_with_previous)
+			rc = nli_diff(&comparison->changes, record, new->fabrics.items[i], err);
 		else
 			nli_log(ctx, NLI_LOG_WARNING, "%s has no earlier record",
 				nli_fabric_name(new->fabrics.items[i]));

@@ -14,17 +14,17 @@ static const char *fabric_of(const struct nli_change *change)
 	return nli_fabric_name(change->new.fabric ? change->new.fabric : change->old.fabric);
 }
 
-static json_t *describe_spot(const struct nli_change_port *spot)
+static json_t *describe_port(const struct nli_change_port *port)
 {
-	return spot->port == NLI_NONE ? json_null() : nli_json_end(spot->fabric, spot->port);
+	return port->port == NLI_NONE ? json_null() : nli_json_end(port->fabric, port->port);
 }
 
 static json_t *list_switches(const struct nli_change *change)
 {
 	json_t *switches = change->kind == NLI_REROUTED ? json_array() : json_null();
 
-	for (size_t i = 0; i < change->switches.count; i++)
-		nli_json_push(&switches, json_string(change->switches.items[i]));
+	NLI_EACH(name, &change->switches)
+		nli_json_push(&switches, json_string(*name));
 	return switches;
 }
 
@@ -32,14 +32,13 @@ static enum status print_json(const struct nli_changes *changes)
 {
 	json_t *rows = json_array();
 
-	for (size_t i = 0; i < changes->all.count; i++) {
-		const struct nli_change *change = &changes->all.items[i];
+	NLI_EACH(change, &changes->all) {
 		const struct nli_member members[] = {
 			{ "kind", json_string(nli_change_names[change->kind]) },
 			{ "message", json_string(change->message) },
 			{ "fabric", json_string(fabric_of(change)) },
-			{ "old", describe_spot(&change->old) },
-			{ "new", describe_spot(&change->new) },
+			{ "old", describe_port(&change->old) },
+			{ "new", describe_port(&change->new) },
 			{ "count", json_integer((json_int_t)change->count) },
 			{ "switches", list_switches(change) },
 		};
@@ -51,14 +50,14 @@ static enum status print_json(const struct nli_changes *changes)
 
 static void print_change(const struct nli_change *change)
 {
-	bool is_added = change->kind == NLI_NODE_ADDED || change->kind == NLI_LINK_ADDED;
-	bool is_removed = change->kind == NLI_NODE_REMOVED || change->kind == NLI_LINK_REMOVED;
+	enum colour colour = COLOUR_YELLOW;
 
-	printf("%s%-14s%s %s\n",
-	       colour_code(is_added	? COLOUR_GREEN
-			   : is_removed ? COLOUR_RED
-					: COLOUR_YELLOW),
-	       nli_change_names[change->kind], colour_code(COLOUR_NONE), change->message);
+	if (change->kind == NLI_NODE_ADDED || change->kind == NLI_LINK_ADDED)
+		colour = COLOUR_GREEN;
+	else if (change->kind == NLI_NODE_REMOVED || change->kind == NLI_LINK_REMOVED)
+		colour = COLOUR_RED;
+	printf("%s%-14s%s %s\n", colour_code(colour), nli_change_names[change->kind],
+	       colour_code(COLOUR_NONE), change->message);
 }
 
 static void print_text(const struct cli *cli, const struct nli_changes *changes)
@@ -85,10 +84,10 @@ static enum status find_previous(const struct cli *cli, struct nli_path *previou
 {
 	const char *configured = nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE);
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
-	const char *snapshot = cli->open_options.sources.count ? cli->open_options.sources.items[0]
-			       : *configured		       ? configured
-							       : system.text;
+	const char *snapshot = *configured ? configured : system.text;
 
+	if (cli->open_options.sources.count)
+		snapshot = cli->open_options.sources.items[0];
 	*previous = nli_path("%s/" NLI_PREVIOUS_DIRECTORY, snapshot);
 	if (cli->open_options.sources.count > 1 || access(previous->text, F_OK) < 0)
 		return cli_fail("%s has no " NLI_PREVIOUS_DIRECTORY
@@ -104,9 +103,9 @@ static enum status compare(struct cli *cli, struct comparison *comparison)
 
 	if (cli->operand_count == 2 && cli->open_options.sources.count)
 		return cli_fail("-i stands for NEW, so give one of them");
-	if (comparison->is_with_previous
-		    ? find_previous(cli, &previous)
-		    : cli->operand_count == 2 && cli_add_source(cli, cli->operands[1]))
+	if (comparison->is_with_previous && find_previous(cli, &previous))
+		return STATUS_FAILED;
+	if (cli->operand_count == 2 && cli_add_source(cli, cli->operands[1]))
 		return STATUS_FAILED;
 	return cli_open(cli) ? STATUS_FAILED : comparison_make(comparison, cli, old);
 }
