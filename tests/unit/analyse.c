@@ -9,7 +9,6 @@
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/write.h"
 #include "netloc/jobs/place.h"
-#include "netloc/query/lid-routes.h"
 #include "netloc/query/shape.h"
 
 #define ROUNDING 1e-6
@@ -61,11 +60,11 @@ static bool check_counts_like_a_walk(const struct netloc_fabric *fabric)
 	return ok;
 }
 
-static bool twins_do_not_differ(const struct netloc_fabric *fabric,
-				const struct netloc_fabric *twin)
+static bool copies_do_not_differ(const struct netloc_fabric *fabric,
+				 const struct netloc_fabric *copy)
 {
 	struct nli_changes changes = { 0 };
-	bool ok = HOLDS(!nli_diff(&changes, fabric, twin, NULL)) && HOLDS(!changes.all.count);
+	bool ok = HOLDS(!nli_diff(&changes, fabric, copy, NULL)) && HOLDS(!changes.all.count);
 
 	nli_changes_release(&changes);
 	return ok;
@@ -99,7 +98,7 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	return ok;
 }
 
-static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap)
+static bool each_named_host_is_in_the_tree(struct netloc_fabric *fabric, FILE *sink)
 {
 	struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
 	struct nli_host_tree host_tree = { 0 };
@@ -119,9 +118,9 @@ static bool each_named_host_has_a_seat(struct netloc_fabric *fabric, FILE *scrap
 		named += nli_host(fabric, host)->named;
 	ok = !named || (HOLDS(!nli_host_tree_build(&host_tree, &snapshot, &none, &err)) &&
 			HOLDS(host_tree.seats.count == named) &&
-			HOLDS(!nli_slurm_write_yaml(&export, scrap, &err)) &&
+			HOLDS(!nli_slurm_write_yaml(&export, sink, &err)) &&
 			HOLDS(nli_host_tree_root(&host_tree) == NLI_NONE ||
-			      !nli_scotch_write(&export, scrap, &err)) &&
+			      !nli_scotch_write(&export, sink, &err)) &&
 			placing_does_no_harm(
 				&export, nli_host_tree_next_child(&host_tree, NLI_NONE, NLI_NONE)));
 	nli_host_tree_release(&host_tree);
@@ -153,9 +152,10 @@ static bool boxes_nest_and_never_overlap(const struct nli_scene *scene)
 			continue;
 		switches += box->parent == NLI_NONE ? box->switches : 0;
 		hosts += box->parent == NLI_NONE ? box->hosts : 0;
-		ok = HOLDS(is_inside(box->rect, box->parent == NLI_NONE
-							? scene->bounds
-							: scene->boxes[box->parent].rect));
+		if (box->parent == NLI_NONE)
+			ok = HOLDS(is_inside(box->rect, scene->bounds));
+		else
+			ok = HOLDS(is_inside(box->rect, scene->boxes[box->parent].rect));
 		for (const struct nli_box *other = scene->boxes; ok && other < box; other++)
 			ok = other->kind >= NLI_BOX_FRAME || other->parent != box->parent ||
 			     HOLDS(are_apart(box->rect, other->rect));
@@ -164,33 +164,33 @@ static bool boxes_nest_and_never_overlap(const struct nli_scene *scene)
 	       HOLDS(switches == nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH]);
 }
 
-static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *scrap)
+static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *sink)
 {
-	struct nli_fabric_picture sheet = { .overlay_count = 1 };
+	struct nli_fabric_picture drawn = { .overlay_count = 1 };
 	struct netloc_ctx ctx = { 0 };
 	struct nli_host_xml_set topologies = { 0 };
-	struct nli_picture picture = { &ctx, &topologies, &sheet, 1 };
-	bool ok = HOLDS(!nli_scene_build(&sheet.scene, fabric, NULL)) &&
-		  boxes_nest_and_never_overlap(&sheet.scene) &&
-		  !nli_overlay_init(sheet.overlays, &sheet.scene);
+	struct nli_picture picture = { &ctx, &topologies, &drawn, 1 };
+	bool ok = HOLDS(!nli_scene_build(&drawn.scene, fabric, NULL)) &&
+		  boxes_nest_and_never_overlap(&drawn.scene) &&
+		  !nli_overlay_init(drawn.overlays, &drawn.scene);
 
 	if (ok)
-		nli_overlay_rates(sheet.overlays);
-	ok = ok && HOLDS(!nli_page_write(&picture, scrap, NULL)) &&
-	     HOLDS(!nli_svg_write(&picture, scrap, NULL)) &&
-	     HOLDS(!nli_dot_write(&(struct nli_export){ .fabric = fabric }, scrap, NULL)) &&
-	     HOLDS(!nli_graphml_write(&(struct nli_export){ .fabric = fabric }, scrap, NULL));
-	nli_overlay_release(sheet.overlays);
-	nli_scene_release(&sheet.scene);
+		nli_overlay_rates(drawn.overlays);
+	ok = ok && HOLDS(!nli_page_write(&picture, sink, NULL)) &&
+	     HOLDS(!nli_svg_write(&picture, sink, NULL)) &&
+	     HOLDS(!nli_dot_write(&(struct nli_export){ .fabric = fabric }, sink, NULL)) &&
+	     HOLDS(!nli_graphml_write(&(struct nli_export){ .fabric = fabric }, sink, NULL));
+	nli_overlay_release(drawn.overlays);
+	nli_scene_release(&drawn.scene);
 	return ok;
 }
 
-bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FILE *scrap)
+bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *copy, FILE *sink)
 {
 	uint64_t lengths[NLI_HOPS_MAX + 1];
 	struct nli_shape shape;
 
 	return HOLDS(!nli_shape_find(fabric, &shape) && !nli_route_lengths(fabric, lengths)) &&
-	       check_counts_like_a_walk(fabric) && twins_do_not_differ(fabric, twin) &&
-	       each_named_host_has_a_seat(fabric, scrap) && can_be_drawn(fabric, scrap);
+	       check_counts_like_a_walk(fabric) && copies_do_not_differ(fabric, copy) &&
+	       each_named_host_is_in_the_tree(fabric, sink) && can_be_drawn(fabric, sink);
 }

@@ -6,5 +6,5 @@
 
 #include "netloc/model/fabric.h"
 
-/* `twin` is an equal fabric, and `scrap` takes the exports. It prints what does not hold. */
-bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *twin, FILE *scrap);
+/* `copy` is an equal fabric, and `sink` takes the exports. It prints what does not hold. */
+bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *copy, FILE *sink);

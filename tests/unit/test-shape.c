@@ -8,7 +8,7 @@ struct tree {
 	uint64_t leaves[4], spines[4], cores[2];
 };
 
-static struct tree plant_tree(void)
+static struct tree make_tree(void)
 {
 	struct tree tree = { .sketch = sketch_begin() };
 
@@ -50,7 +50,7 @@ static void assert_coords(const struct netloc_fabric *fabric, const char *host,
 
 TEST(coordinates_go_from_the_top)
 {
-	struct tree tree = plant_tree();
+	struct tree tree = make_tree();
 	struct netloc_fabric *fabric = finish_tree(&tree);
 
 	assert_coords(fabric, "n0", "0.0.0");
@@ -61,7 +61,7 @@ TEST(coordinates_go_from_the_top)
 
 TEST(service_hosts_do_not_make_leaves)
 {
-	struct tree tree = plant_tree();
+	struct tree tree = make_tree();
 	struct netloc_fabric *fabric;
 
 	sketch_adapter(&tree.sketch, tree.spines[3], "ufm mlx5_0");
@@ -74,7 +74,7 @@ TEST(service_hosts_do_not_make_leaves)
 
 TEST(an_empty_leaf_is_a_leaf)
 {
-	struct tree tree = plant_tree();
+	struct tree tree = make_tree();
 	uint64_t empty = sketch_switch(&tree.sketch, "empty");
 	struct netloc_fabric *fabric;
 
@@ -85,9 +85,9 @@ TEST(an_empty_leaf_is_a_leaf)
 	nli_fabric_close(fabric);
 }
 
-TEST(a_stray_cable_leaves_the_tiers)
+TEST(a_cable_between_leaves_keeps_the_tiers)
 {
-	struct tree tree = plant_tree();
+	struct tree tree = make_tree();
 
 	sketch_cable(&tree.sketch, tree.leaves[0], tree.leaves[2]);
 	nli_fabric_close(finish_tree(&tree));
@@ -150,7 +150,7 @@ TEST(a_host_that_lacks_a_rail_keeps_the_numbers_of_the_others)
 
 TEST(one_server_on_two_leaves_does_not_merge_them)
 {
-	struct tree tree = plant_tree();
+	struct tree tree = make_tree();
 	struct netloc_fabric *fabric;
 
 	sketch_adapter(&tree.sketch, tree.leaves[0], "storage mlx5_0");
@@ -167,7 +167,7 @@ int main(void)
 		cmocka_unit_test(coordinates_go_from_the_top),
 		cmocka_unit_test(service_hosts_do_not_make_leaves),
 		cmocka_unit_test(an_empty_leaf_is_a_leaf),
-		cmocka_unit_test(a_stray_cable_leaves_the_tiers),
+		cmocka_unit_test(a_cable_between_leaves_keeps_the_tiers),
 		cmocka_unit_test(a_ring_has_no_tiers),
 		cmocka_unit_test(a_host_that_lacks_a_rail_keeps_the_numbers_of_the_others),
 		cmocka_unit_test(one_server_on_two_leaves_does_not_merge_them),

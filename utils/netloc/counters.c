@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "netloc/model/lookup.h"
-#include "netloc/query/counter-sums.h"
 #include "netloc/util/log.h"
 #include "utils/netloc/table.h"
 
@@ -22,45 +21,76 @@ struct report {
 	const struct cli *cli;
 	enum grouping grouping;
 	json_t *rows;
-	size_t silent_ports;
+	size_t unanswered;
 };
 
-static json_t *describe_value(const struct report *report, const struct nli_counter_sums *tally,
+/* Counters, summed over ports. All zero is empty. */
+struct sums {
+	uint32_t ports;
+	uint32_t unanswered; /* they are in no sum, so each sum is then a lower bound */
+	uint32_t known; /* a bit for each counter that any port has, like the next */
+	uint32_t saturated;
+	bool is_rate;
+	uint64_t totals[NLI_COUNTERS];
+	double per_s[NLI_COUNTERS];
+};
+
+static void add_counters(struct sums *sums, const struct nli_counters *counters)
+{
+	sums->ports++;
+	sums->unanswered += !counters->known;
+	sums->known |= counters->known;
+	sums->saturated |= counters->saturated;
+	sums->is_rate |= counters->interval_ms > 0;
+	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++) {
+		if (__builtin_add_overflow(sums->totals[i], counters->values[i],
+					   &sums->totals[i])) {
+			sums->totals[i] = UINT64_MAX;
+			sums->saturated |= 1U << i;
+		}
+		if (counters->interval_ms)
+			sums->per_s[i] +=
+				(double)counters->values[i] * 1000 / counters->interval_ms;
+	}
+}
+
+static json_t *describe_value(const struct report *report, const struct sums *sums,
 			      enum nli_counter counter, unsigned scale)
 {
 	double value =
-		scale * (tally->is_rate ? tally->per_s[counter] : (double)tally->totals[counter]);
-	bool is_exact = !tally->is_rate && tally->totals[counter] <= (uint64_t)INT64_MAX / scale;
+		scale * (sums->is_rate ? sums->per_s[counter] : (double)sums->totals[counter]);
+	bool is_exact = !sums->is_rate && sums->totals[counter] <= (uint64_t)INT64_MAX / scale;
 
-	if (!nli_has_counter(tally->known, counter))
-		return report->cli->json || tally->known ? json_null() : json_string("no-answer");
-	if (!report->cli->json && nli_has_counter(tally->saturated, counter))
+	if (!nli_has_counter(sums->known, counter))
+		return report->cli->json || sums->known ? json_null() : json_string("no-answer");
+	if (!report->cli->json && nli_has_counter(sums->saturated, counter))
 		return json_string("saturated");
-	return is_exact ? json_integer((json_int_t)tally->totals[counter] * scale)
-			: json_real(value);
+	if (is_exact)
+		return json_integer((json_int_t)sums->totals[counter] * scale);
+	return json_real(value);
 }
 
 static void add_row(struct report *report, const struct netloc_fabric *fabric, json_t *row,
-		    const struct nli_counter_sums *tally)
+		    const struct sums *sums)
 {
 	json_t *saturated = json_array();
 
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
-		if (nli_has_counter(tally->saturated, i))
+		if (nli_has_counter(sums->saturated, i))
 			nli_json_push(&saturated, json_string(nli_counter_names[i]));
 
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
-		{ "ports", json_integer(tally->ports) },
-		{ "unanswered", json_integer(tally->silent_ports) },
+		{ "ports", json_integer(sums->ports) },
+		{ "unanswered", json_integer(sums->unanswered) },
 		{ "saturated", saturated },
-		{ "xmit_bytes", describe_value(report, tally, NLI_XMIT_DATA, BYTES_PER_WORD) },
-		{ "rcv_bytes", describe_value(report, tally, NLI_RCV_DATA, BYTES_PER_WORD) },
+		{ "xmit_bytes", describe_value(report, sums, NLI_XMIT_DATA, BYTES_PER_WORD) },
+		{ "rcv_bytes", describe_value(report, sums, NLI_RCV_DATA, BYTES_PER_WORD) },
 	};
 
 	row = nli_json_join(row, NLI_JSON_OBJECT(members));
 	for (enum nli_counter i = 0; i < NLI_COUNTERS; i++)
-		nli_json_set(&row, nli_counter_names[i], describe_value(report, tally, i, 1));
+		nli_json_set(&row, nli_counter_names[i], describe_value(report, sums, i, 1));
 	nli_json_push(&report->rows, row);
 }
 
@@ -69,11 +99,11 @@ static void add_port_row(struct report *report, const struct netloc_fabric *fabr
 {
 	uint32_t peer = nli_port(fabric, port)->peer;
 	json_t *row = nli_json_end(fabric, port);
-	struct nli_counter_sums tally = { 0 };
+	struct sums sums = { 0 };
 
 	nli_json_set(&row, "peer", peer == NLI_NONE ? json_null() : nli_json_end(fabric, peer));
-	nli_counter_sums_add(&tally, counters);
-	add_row(report, fabric, row, &tally);
+	add_counters(&sums, counters);
+	add_row(report, fabric, row, &sums);
 }
 
 /* The row that a node counts in, given its position in name order; or NLI_NONE. */
@@ -99,13 +129,15 @@ static json_t *name_group(enum grouping grouping, const struct netloc_fabric *fa
 	return json_string(group == UNTIERED_ROW ? "switches" : "adapters");
 }
 
-static bool add_fabric(struct report *report, const struct netloc_fabric *fabric)
+static int add_fabric(struct report *report, const struct netloc_fabric *fabric)
 {
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
 		 groups = NLI_MAX(nodes, END_NODES_ROW + 1);
-	struct nli_counter_sums *tallies = NLI_NEW(struct nli_counter_sums, groups);
+	struct sums *of_groups = NLI_NEW(struct sums, groups);
 
-	for (uint32_t i = 0; tallies && i < nodes; i++) {
+	if (!of_groups)
+		return -ENOMEM;
+	for (uint32_t i = 0; i < nodes; i++) {
 		const struct nli_node *node =
 			nli_node(fabric, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
 		uint32_t group = find_group(report->grouping, node, i);
@@ -116,21 +148,21 @@ static bool add_fabric(struct report *report, const struct netloc_fabric *fabric
 
 			if (!counters)
 				continue;
-			report->silent_ports += !counters->known;
+			report->unanswered += !counters->known;
 			if (report->grouping == BY_PORT)
 				add_port_row(report, fabric, counters->port, counters);
 			else if (group != NLI_NONE)
-				nli_counter_sums_add(&tallies[group], counters);
+				add_counters(&of_groups[group], counters);
 		}
 	}
-	for (uint32_t group = 0; tallies && group < groups; group++)
-		if (tallies[group].ports)
+	for (uint32_t group = 0; group < groups; group++)
+		if (of_groups[group].ports)
 			add_row(report, fabric,
 				json_pack("{so}", "name",
 					  name_group(report->grouping, fabric, group)),
-				&tallies[group]);
-	free(tallies);
-	return tallies;
+				&of_groups[group]);
+	free(of_groups);
+	return 0;
 }
 
 static enum status print_report(const struct report *report)
@@ -179,22 +211,24 @@ static enum status run(struct cli *cli)
 		return cli_fail("--by takes port, host, switch or tier, not '%s'", cli->grouping);
 	if (prepare(cli))
 		return STATUS_FAILED;
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		count += nli_count(snapshot->fabrics.items[i], NLI_SECTION_COUNTERS);
+	NLI_EACH(fabric, &snapshot->fabrics)
+		count += nli_count(*fabric, NLI_SECTION_COUNTERS);
 	if (!count)
 		return cli_fail(
 			"the source has no counters; leave out -i to read them now, or store "
 			"them with 'netloc gather --counters'");
 	report.rows = json_array();
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (!add_fabric(&report, snapshot->fabrics.items[i]))
+	NLI_EACH(fabric, &snapshot->fabrics)
+		if (add_fabric(&report, *fabric) < 0) {
+			json_decref(report.rows);
 			return cli_fail("out of memory");
+		}
 	if (print_report(&report))
 		return STATUS_FAILED;
-	if (report.silent_ports)
+	if (report.unanswered)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s did not answer",
-			nli_counted(report.silent_ports, "port").text);
-	return report.silent_ports ? STATUS_FINDINGS : STATUS_OK;
+			nli_counted(report.unanswered, "port").text);
+	return report.unanswered ? STATUS_FINDINGS : STATUS_OK;
 }
 
 static void more_help(void)

@@ -27,24 +27,18 @@ static void print_tiers(const struct netloc_fabric *fabric)
 	putchar('\n');
 }
 
-/* What takes a search of the fabric to tell. */
-struct portrait {
+/* What takes a search of the fabric to find. */
+struct analysis {
 	struct nli_shape shape;
 	uint64_t lengths[NLI_HOPS_MAX + 1];
 };
 
-static bool portray(const struct netloc_fabric *fabric, struct portrait *portrait)
-{
-	return !nli_shape_find(fabric, &portrait->shape) &&
-	       !nli_route_lengths(fabric, portrait->lengths);
-}
-
-static void print_portrait(const struct netloc_fabric *fabric, const struct portrait *portrait)
+static void print_analysis(const struct netloc_fabric *fabric, const struct analysis *analysis)
 {
 	const char *heading = "routes";
 
-	printf(ROW "%s%s%s\n", "shape", portrait->shape.kind,
-	       *portrait->shape.detail.text ? ", " : "", portrait->shape.detail.text);
+	printf(ROW "%s%s%s\n", "shape", analysis->shape.kind,
+	       *analysis->shape.detail.text ? ", " : "", analysis->shape.detail.text);
 	print_tiers(fabric);
 	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
 		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
@@ -55,15 +49,15 @@ static void print_portrait(const struct netloc_fabric *fabric, const struct port
 			       tier ? "" : "bandwidth", tier, ratio.whole, ratio.worst);
 	}
 	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
-		if (portrait->lengths[length]) {
-			printf(ROW "%" PRIu64 " cross %s\n", heading, portrait->lengths[length],
+		if (analysis->lengths[length]) {
+			printf(ROW "%" PRIu64 " cross %s\n", heading, analysis->lengths[length],
 			       nli_counted(length, "switch").text);
 			heading = "";
 		}
 }
 
-static json_t *describe_portrait(const struct netloc_fabric *fabric,
-				 const struct portrait *portrait)
+static json_t *describe_analysis(const struct netloc_fabric *fabric,
+				 const struct analysis *analysis)
 {
 	json_t *ratios = json_array(),
 	       *lengths = nli_summary(fabric)->tables ? json_object() : json_null();
@@ -71,20 +65,21 @@ static json_t *describe_portrait(const struct netloc_fabric *fabric,
 	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
 		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
 
-		nli_json_push(&ratios,
-			      ratio.whole > 0
-				      ? json_pack("{si sf sf}", "tier", tier, "ratio", ratio.whole,
-						  "worst", ratio.worst)
-				      : json_pack("{si sn sn}", "tier", tier, "ratio", "worst"));
+		if (ratio.whole > 0)
+			nli_json_push(&ratios, json_pack("{si sf sf}", "tier", tier, "ratio",
+							 ratio.whole, "worst", ratio.worst));
+		else
+			nli_json_push(&ratios,
+				      json_pack("{si sn sn}", "tier", tier, "ratio", "worst"));
 	}
 	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
-		if (portrait->lengths[length])
+		if (analysis->lengths[length])
 			nli_json_set(&lengths, nli_decimal(length).text,
-				     json_integer((json_int_t)portrait->lengths[length]));
+				     json_integer((json_int_t)analysis->lengths[length]));
 
 	const struct nli_member members[] = {
-		{ "shape", json_string(portrait->shape.kind) },
-		{ "shape_detail", nli_json_text(portrait->shape.detail.text) },
+		{ "shape", json_string(analysis->shape.kind) },
+		{ "shape_detail", nli_json_text(analysis->shape.detail.text) },
 		{ "oversubscription", ratios },
 		{ "route_lengths", lengths },
 	};
@@ -125,14 +120,14 @@ static void print_gaps(const struct netloc_fabric *fabric)
 		printf(ROW "and %u more, which --json lists\n", "", count - GAPS_SHOWN);
 }
 
-static void print_fabric(const struct netloc_fabric *fabric, const struct portrait *portrait)
+static void print_fabric(const struct netloc_fabric *fabric, const struct analysis *analysis)
 {
 	uint32_t unnamed = nli_summary(fabric)->unnamed_adapters;
 
 	printf("\n%s%s\n" ROW, nli_fabric_name(fabric),
 	       nli_fabric_complete(fabric) ? "" : " (incomplete)", "holds");
 	cli_print_counts(fabric);
-	print_portrait(fabric, portrait);
+	print_analysis(fabric, analysis);
 	if (unnamed)
 		printf(ROW "%s, each counted as a host called adapter-<GUID>\n" ROW
 			   "name them with --hwloc-dir (see 'netloc collect') or --name-map\n",
@@ -156,22 +151,23 @@ static enum status run(struct cli *cli)
 		       nli_counted(snapshot->fabrics.count, "fabric").text);
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-		struct portrait portrait;
+		struct analysis analysis;
 
-		if (!portray(fabric, &portrait)) {
+		if (nli_shape_find(fabric, &analysis.shape) < 0 ||
+		    nli_route_lengths(fabric, analysis.lengths) < 0) {
 			json_decref(fabrics);
 			return cli_fail("out of memory");
 		}
 		if (cli->json)
 			nli_json_push(&fabrics,
 				      nli_json_join(nli_json_summary(fabric),
-						    describe_portrait(fabric, &portrait)));
+						    describe_analysis(fabric, &analysis)));
 		else
-			print_fabric(fabric, &portrait);
+			print_fabric(fabric, &analysis);
 	}
-	return cli->json ? cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts,
-						    "fabrics", fabrics))
-			 : STATUS_OK;
+	if (!cli->json)
+		return STATUS_OK;
+	return cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics));
 }
 
 static void more_help(void)
