@@ -37,7 +37,7 @@ struct search {
 
 /* The partition's name is the first `*length` bytes of the result. */
 static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
-			     enum nli_netloc_format dialect, size_t *length)
+			     enum nli_netloc_format format, size_t *length)
 {
 	const char *name = nli_node_name(fabric, node);
 
@@ -45,7 +45,7 @@ static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
 		name = "ANONYMOUS";
 	else if (!strspn(name, LETTERS))
 		name = "OTHER";
-	*length = strspn(name, dialect == NLI_NETLOC_XML ? LETTERS "-" : LOWER_CASE);
+	*length = strspn(name, format == NLI_NETLOC_XML ? LETTERS "-" : LOWER_CASE);
 	/* Released netloc has no name for a host that begins with a capital. */
 	if (!*length)
 		*length = strspn(name, LETTERS);
@@ -55,10 +55,10 @@ static const char *find_name(const struct netloc_fabric *fabric, uint32_t node,
 }
 
 struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t node,
-				    enum nli_netloc_format dialect)
+				    enum nli_netloc_format format)
 {
 	size_t length;
-	const char *name = find_name(fabric, node, dialect, &length);
+	const char *name = find_name(fabric, node, format, &length);
 	struct nli_label label;
 
 	snprintf(label.text, sizeof(label.text), "%.*s", (int)length, name);
