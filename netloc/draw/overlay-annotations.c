@@ -11,7 +11,7 @@ static struct nli_annotation *annotate(struct nli_overlay *overlay, unsigned key
 				       const char *message, uint32_t port, bool is_of_cable)
 {
 	const struct nli_scene *scene = overlay->scene;
-	struct nli_annotation *annotation = NLI_APPEND(&overlay->remarks);
+	struct nli_annotation *annotation = NLI_APPEND(&overlay->annotations);
 	uint32_t peer = nli_port(scene->fabric, port)->peer;
 
 	if (!annotation)
@@ -37,7 +37,7 @@ static void summarise_findings(struct nli_overlay *overlay, const struct nli_che
 	struct netloc_error *summary = &overlay->summary;
 	unsigned counts[NLI_SEVERITY_ERROR + 2] = { 0 };
 
-	NLI_EACH(annotation, &overlay->remarks)
+	NLI_EACH(annotation, &overlay->annotations)
 		counts[annotation->key]++;
 	nli_error_set(summary, "%s, %s, %s.", nli_counted(counts[3], "error").text,
 		      nli_counted(counts[2], "warning").text, nli_counted(counts[1], "note").text);
@@ -123,7 +123,7 @@ static int add_removed_link(struct nli_overlay *overlay, struct nli_annotation *
 	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, NEXT_TO_REMOVED);
 	if (near == NLI_NONE || far == NLI_NONE)
 		return 0;
-	link = NLI_APPEND(&overlay->ghosts);
+	link = NLI_APPEND(&overlay->removed_links);
 	if (link)
 		*link = (struct nli_removed_link){ REMOVED, { near, far } };
 	return link ? 0 : -ENOMEM;
@@ -196,6 +196,7 @@ int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *c
 		    add_change(overlay, change) < 0)
 			return -ENOMEM;
 	}
-	nli_error_set(&overlay->summary, "%s.", nli_counted(overlay->remarks.count, "change").text);
+	nli_error_set(&overlay->summary, "%s.",
+		      nli_counted(overlay->annotations.count, "change").text);
 	return 0;
 }

@@ -104,8 +104,9 @@ void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, co
 	for (uint32_t rank = 0; rank < job->ranks; rank++)
 		nli_overlay_mark_box(
 			overlay,
-			nli_port_box(overlay->scene,
-				     nli_host_port(fabric, job->hosts[job->seats[rank]], 0)),
+			nli_port_box(
+				overlay->scene,
+				nli_host_port(fabric, job->fabric_hosts[job->host_of[rank]], 0)),
 			of_job);
 	nli_error_set(summary, "%s of %s on %s: %.0f%% of full bandwidth, by a static model.",
 		      pattern, nli_counted(job->ranks, "rank").text,

@@ -31,10 +31,10 @@ int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
 
 void nli_overlay_release(struct nli_overlay *overlay)
 {
-	NLI_EACH(annotation, &overlay->remarks)
+	NLI_EACH(annotation, &overlay->annotations)
 		free(annotation->hosts);
-	free(overlay->remarks.items);
-	free(overlay->ghosts.items);
+	free(overlay->annotations.items);
+	free(overlay->removed_links.items);
 	free(overlay->of_ports);
 	free(overlay->of_boxes);
 }
@@ -69,7 +69,7 @@ void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned ke
 
 bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key)
 {
-	NLI_EACH(annotation, &overlay->remarks)
+	NLI_EACH(annotation, &overlay->annotations)
 		if (annotation->key == key)
 			return true;
 	return memchr(overlay->of_boxes, (int)key, overlay->scene->count) ||

@@ -58,8 +58,8 @@ struct nli_overlay {
 	struct nli_key keys[NLI_KEYS_MAX]; /* from 1; a later one matters more */
 	unsigned last_key;
 	uint8_t *of_ports, *of_boxes;
-	NLI_ARRAY(struct nli_annotation) remarks;
-	NLI_ARRAY(struct nli_removed_link) ghosts;
+	NLI_ARRAY(struct nli_annotation) annotations;
+	NLI_ARRAY(struct nli_removed_link) removed_links;
 };
 
 /* Returns 0 or -ENOMEM, like all that follow. Release it in either case. */

@@ -248,14 +248,14 @@ static json_t *describe_overlay(const struct nli_overlay *overlay)
 		nli_json_push(&keys, json_pack("{ss si sb}", "label", overlay->keys[key].label,
 					       "ink", overlay->keys[key].colour, "isUsed",
 					       key && nli_overlay_uses(overlay, key)));
-	NLI_EACH(item, &overlay->remarks)
+	NLI_EACH(item, &overlay->annotations)
 		nli_json_push(&annotations,
 			      json_pack("{si ss ss ss ss si si si}", "key", item->key, "kind",
 					item->kind, "message", item->message, "advice",
 					item->advice, "hosts", item->hosts ? item->hosts : "",
 					"hostCount", item->host_count, "port",
 					page_index(item->port), "box", page_index(item->box)));
-	NLI_EACH(link, &overlay->ghosts)
+	NLI_EACH(link, &overlay->removed_links)
 		nli_json_push(&removed,
 			      json_pack("[iii]", link->key, link->boxes[0], link->boxes[1]));
 	return json_pack(

@@ -128,7 +128,7 @@ static void write_cables(struct nli_xml_writer *out, const struct nli_overlay *o
 	}
 	NLI_EACH(bundle, &bundles)
 		write_bundle(out, overlay, bundle);
-	NLI_EACH(link, &overlay->ghosts) {
+	NLI_EACH(link, &overlay->removed_links) {
 		bool is_first =
 			scene->boxes[link->boxes[0]].rect.y < scene->boxes[link->boxes[1]].rect.y;
 
@@ -268,8 +268,8 @@ static void write_line(struct nli_xml_writer *out, double *y, const struct nli_k
 
 static double write_legend(struct nli_xml_writer *out, const struct nli_overlay *overlay, double y)
 {
-	const struct nli_annotation *items = overlay->remarks.items;
-	size_t count = overlay->remarks.count, shown = NLI_MIN(count, ANNOTATIONS_SHOWN);
+	const struct nli_annotation *items = overlay->annotations.items;
+	size_t count = overlay->annotations.count, shown = NLI_MIN(count, ANNOTATIONS_SHOWN);
 
 	write_line(out, &y, NULL, nli_path("%s. %s", overlay->title, overlay->summary.text).text);
 	for (unsigned key = overlay->last_key; key; key--)

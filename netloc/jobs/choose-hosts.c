@@ -29,14 +29,14 @@ struct search {
 
 static uint64_t free_slots(const struct search *search, uint32_t group)
 {
-	struct nli_host_range range = search->tree->blocks[group];
+	struct nli_host_range range = search->tree->ranges[group];
 
 	return search->free_before[range.first + range.count] - search->free_before[range.first];
 }
 
 static bool is_unused(const struct search *search, uint32_t group)
 {
-	struct nli_host_range range = search->tree->blocks[group];
+	struct nli_host_range range = search->tree->ranges[group];
 
 	for (uint32_t host = range.first; host < range.first + range.count; host++)
 		if (search->counts[host])
@@ -69,7 +69,7 @@ static void take_slots(struct search *search, uint32_t group, uint64_t needed)
 {
 	bool has_hosts = !search->tree->groups.all.items[group].level;
 
-	for (uint32_t host = search->tree->blocks[group].first; needed && has_hosts; host++) {
+	for (uint32_t host = search->tree->ranges[group].first; needed && has_hosts; host++) {
 		uint64_t slots = search->free_before[host + 1] - search->free_before[host];
 
 		search->counts[host] = (uint32_t)NLI_MIN(needed, slots);
@@ -130,8 +130,8 @@ static uint64_t working_mbps(const struct nli_job *job, uint32_t host)
 	uint64_t mbps = 0;
 	uint32_t port;
 
-	for (unsigned i = 0; (port = nli_host_port(job->fabric, job->hosts[host], i)) != NLI_NONE;
-	     i++)
+	for (unsigned i = 0;
+	     (port = nli_host_port(job->fabric, job->fabric_hosts[host], i)) != NLI_NONE; i++)
 		if (nli_carries_data(nli_port(job->fabric, port)))
 			mbps += nli_cable_mbps(job->fabric, port) + 1;
 	return mbps;
@@ -162,12 +162,13 @@ static void exclude(struct search *search, uint32_t node)
 	const struct nli_job *job = search->job;
 
 	for (uint32_t host = 0; host < job->host_count; host++)
-		search->is_excluded[host] |= job->hosts[host] == nli_node(job->fabric, node)->host;
+		search->is_excluded[host] |=
+			job->fabric_hosts[host] == nli_node(job->fabric, node)->host;
 	for (uint32_t group = 0; group < tree->groups.all.count; group++)
 		NLI_EACH(member, &tree->groups.all.items[group].switches)
 			if (*member == node)
-				memset(search->is_excluded + tree->blocks[group].first, true,
-				       tree->blocks[group].count);
+				memset(search->is_excluded + tree->ranges[group].first, true,
+				       tree->ranges[group].count);
 }
 
 static void run_search(struct search *search)

@@ -9,8 +9,8 @@
 
 #define BLANKS " \t"
 
-int nli_hostfile_add(struct nli_hostfile *hosts, const char *expression, uint32_t slots,
-		     struct netloc_error *err)
+int nli_slot_list_add(struct nli_slot_list *hosts, const char *expression, uint32_t slots,
+		      struct netloc_error *err)
 {
 	int rc = nli_hostlist_add(&hosts->list, expression, err);
 	size_t added = hosts->list.names.count - hosts->slots.count;
@@ -22,7 +22,7 @@ int nli_hostfile_add(struct nli_hostfile *hosts, const char *expression, uint32_
 }
 
 struct reader {
-	struct nli_hostfile *hosts;
+	struct nli_slot_list *hosts;
 	NLI_ARRAY(uint32_t) ranks; /* of a rankfile's lines, which may come in any order */
 };
 
@@ -39,7 +39,7 @@ static int add_rank(struct reader *reader, char *rest, struct netloc_error *err)
 	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank))
 		return nli_fail(err, -EINVAL, "expected 'rank NUMBER=HOST'");
 	*kept = (uint32_t)rank;
-	return nli_hostfile_add(reader->hosts, host, 1, err);
+	return nli_slot_list_add(reader->hosts, host, 1, err);
 }
 
 static int sort_ranks(struct reader *reader, size_t first, const char *path,
@@ -105,10 +105,10 @@ static int add_line(char *line, void *arg, struct netloc_error *err)
 					NLI_RANKS_MAX, value);
 	}
 	cut_settings(line);
-	return nli_hostfile_add(reader->hosts, line, (uint32_t)slots, err);
+	return nli_slot_list_add(reader->hosts, line, (uint32_t)slots, err);
 }
 
-int nli_hostfile_read(struct nli_hostfile *hosts, const char *path, struct netloc_error *err)
+int nli_hostfile_read(struct nli_slot_list *hosts, const char *path, struct netloc_error *err)
 {
 	struct reader reader = { .hosts = hosts };
 	size_t first = hosts->slots.count;
@@ -123,7 +123,7 @@ int nli_hostfile_read(struct nli_hostfile *hosts, const char *path, struct netlo
 }
 
 /* "2(x3),1" is two tasks on each of three hosts, and one on the fourth. */
-static bool apply_tasks(struct nli_hostfile *hosts, const char *text)
+static bool apply_tasks(struct nli_slot_list *hosts, const char *text)
 {
 	size_t host = 0;
 
@@ -143,13 +143,13 @@ static bool apply_tasks(struct nli_hostfile *hosts, const char *text)
 }
 
 /* Where no number of tasks was asked for, Slurm's tasks per node are only a count of CPUs. */
-int nli_hostfile_add_slurm_job(struct nli_hostfile *hosts, struct netloc_error *err)
+int nli_slot_list_add_slurm_job(struct nli_slot_list *hosts, struct netloc_error *err)
 {
 	const char *names = getenv("SLURM_JOB_NODELIST"), *tasks = getenv("SLURM_TASKS_PER_NODE");
 	int rc;
 
 	names = names ? names : getenv("SLURM_NODELIST");
-	rc = names ? nli_hostfile_add(hosts, names, 0, err) : 0;
+	rc = names ? nli_slot_list_add(hosts, names, 0, err) : 0;
 	if (rc < 0)
 		return nli_fail(err, rc, "SLURM_JOB_NODELIST: %s", err->text);
 	if (names && tasks && getenv("SLURM_NTASKS") && !apply_tasks(hosts, tasks))
@@ -160,7 +160,7 @@ int nli_hostfile_add_slurm_job(struct nli_hostfile *hosts, struct netloc_error *
 	return 0;
 }
 
-void nli_hostfile_release(struct nli_hostfile *hosts)
+void nli_slot_list_release(struct nli_slot_list *hosts)
 {
 	nli_hostlist_release(&hosts->list);
 	free(hosts->slots.items);

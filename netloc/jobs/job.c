@@ -80,19 +80,20 @@ int nli_job_choose_fabric(struct nli_job *job, const struct netloc_snapshot *sna
 		rc = nli_host_tree_build(tree, &alone, list, err);
 	if (rc < 0)
 		return rc;
-	job->host_count = (uint32_t)tree->seats.count;
+	job->host_count = (uint32_t)tree->hosts.count;
 	if (nli_host_tree_root(tree) == NLI_NONE)
 		return nli_fail(err, -ENETUNREACH,
 				"no cables join %s and %s; choose with --hosts or --fabric",
-				tree->seats.items[0].name,
-				tree->seats.items[job->host_count - 1].name);
-	job->hosts = nli_indices_new(job->host_count);
+				tree->hosts.items[0].name,
+				tree->hosts.items[job->host_count - 1].name);
+	job->fabric_hosts = nli_indices_new(job->host_count);
 	job->by_fabric_host = nli_indices_new(nli_count(job->fabric, NLI_SECTION_HOSTS));
-	if (!job->hosts || !job->by_fabric_host)
+	if (!job->fabric_hosts || !job->by_fabric_host)
 		return nli_fail_memory(err);
 	for (uint32_t host = 0; host < job->host_count; host++) {
-		job->hosts[host] = nli_find_host(job->fabric, tree->seats.items[host].known_name);
-		job->by_fabric_host[job->hosts[host]] = host;
+		job->fabric_hosts[host] =
+			nli_find_host(job->fabric, tree->hosts.items[host].known_name);
+		job->by_fabric_host[job->fabric_hosts[host]] = host;
 	}
 	return 0;
 }
@@ -120,7 +121,7 @@ static int find_islands(const struct netloc_fabric *fabric, const struct nli_hos
 	return rc;
 }
 
-int nli_job_drop_unreachable(const struct netloc_snapshot *snapshot, struct nli_hostfile *hosts,
+int nli_job_drop_unreachable(const struct netloc_snapshot *snapshot, struct nli_slot_list *hosts,
 			     struct nli_hostlist *dropped, struct netloc_error *err)
 {
 	size_t count = hosts->slots.count, kept = 0;
@@ -165,7 +166,7 @@ static int count_cores(struct nli_job *job, const struct nli_hostlist *list, siz
 		       uint32_t *slots, struct netloc_error *err)
 {
 	NLI_EACH(given, &list->names) {
-		const char *name = job->tree.seats.items[nli_job_find_host(job, *given)].known_name;
+		const char *name = job->tree.hosts.items[nli_job_find_host(job, *given)].known_name;
 		int cores = nli_cores_choose(&job->finder, job->fabric, name, 0, err);
 
 		if (cores == -ENOENT)
@@ -263,15 +264,15 @@ static int assign_ranks(struct nli_job *job, const struct nli_hostlist *list, co
 		return nli_fail(err, -EINVAL, "there are more ranks than slots: %u for %" PRIu64,
 				job->ranks, total);
 	job->slots = NLI_NEW(uint32_t, job->host_count);
-	job->seats = nli_indices_new(job->ranks);
-	if (!job->slots || !job->seats)
+	job->host_of = nli_indices_new(job->ranks);
+	if (!job->slots || !job->host_of)
 		return nli_fail_memory(err);
 	for (size_t i = 0, rank = 0; i < list->names.count; i++) {
 		uint32_t host = nli_job_find_host(job, list->names.items[i]);
 
 		job->slots[host] = NLI_MIN(job->slots[host] + slots[i], NLI_RANKS_MAX);
 		for (uint32_t slot = 0; slot < slots[i] && rank < job->ranks; slot++)
-			job->seats[rank++] = host;
+			job->host_of[rank++] = host;
 	}
 	return 0;
 }
@@ -297,8 +298,8 @@ void nli_job_release(struct nli_job *job)
 {
 	nli_host_tree_release(&job->tree);
 	nli_core_finder_release(&job->finder);
-	free(job->hosts);
+	free(job->fabric_hosts);
 	free(job->by_fabric_host);
 	free(job->slots);
-	free(job->seats);
+	free(job->host_of);
 }

@@ -9,7 +9,7 @@
 struct nli_job_request {
 	const struct netloc_snapshot *snapshot;
 	const struct nli_host_xml_set *topologies;
-	const struct nli_hostfile *hosts;
+	const struct nli_slot_list *hosts;
 	uint32_t ranks; /* 0 for one on each slot, or on each host */
 	uint32_t slots; /* of each host for which the list gives none; 0 if unknown */
 	uint32_t chosen; /* how many of the hosts the job is to use; 0 for all */
@@ -21,11 +21,11 @@ struct nli_job {
 	struct nli_host_tree tree;
 	struct nli_core_finder finder;
 	uint32_t host_count;
-	uint32_t *hosts; /* per host: its index in the fabric */
+	uint32_t *fabric_hosts; /* per host: its index in the fabric */
 	uint32_t *by_fabric_host; /* the reverse; NLI_NONE for one that the job lacks */
 	uint32_t *slots; /* per host */
 	uint32_t ranks;
-	uint32_t *seats; /* per rank */
+	uint32_t *host_of; /* per rank */
 };
 
 /*
@@ -36,7 +36,7 @@ struct nli_job {
 int nli_job_choose_fabric(struct nli_job *job, const struct netloc_snapshot *snapshot,
 			  const struct nli_hostlist *list, struct netloc_error *err);
 /* Move to `dropped` the hosts that are not on that fabric's largest island. */
-int nli_job_drop_unreachable(const struct netloc_snapshot *snapshot, struct nli_hostfile *hosts,
+int nli_job_drop_unreachable(const struct netloc_snapshot *snapshot, struct nli_slot_list *hosts,
 			     struct nli_hostlist *dropped, struct netloc_error *err);
 
 /* A whole job. */

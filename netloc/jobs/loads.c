@@ -29,16 +29,19 @@ static void sparse_clear(struct nli_sparse_loads *sparse)
 		sparse->loads[sparse->used[--sparse->used_count]] = (struct nli_load){ 0 };
 }
 
-bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
+int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 {
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 
 	*loads = (struct nli_loads){ .fabric = fabric };
 	return !sparse_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) &&
-	       !sparse_init(&loads->lost, nodes) && !sparse_init(&loads->waiting, nodes) &&
-	       !sparse_init(&loads->unrouted, nodes) &&
-	       !nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) &&
-	       !nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST);
+			       !sparse_init(&loads->lost, nodes) &&
+			       !sparse_init(&loads->waiting, nodes) &&
+			       !sparse_init(&loads->unrouted, nodes) &&
+			       !nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) &&
+			       !nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST)
+		       ? 0
+		       : -ENOMEM;
 }
 
 void nli_loads_release(struct nli_loads *loads)

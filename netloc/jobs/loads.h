@@ -35,8 +35,8 @@ struct nli_loads {
 	struct nli_routing shortest; /* for where that lacks a table */
 };
 
-/* Returns false without memory. Release it in either case. */
-bool nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric);
+/* Returns 0 or -ENOMEM. Release it in either case. */
+int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric);
 void nli_loads_release(struct nli_loads *loads);
 void nli_loads_clear(struct nli_loads *loads);
 

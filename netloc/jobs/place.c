@@ -59,7 +59,7 @@ static int build_target(struct placer *placer, struct netloc_error *err)
 	placer->placement->hosts_without_cores = 0;
 	placer->placement->overfull_host = NULL;
 	for (uint32_t host = 0; host < job->host_count; host++) {
-		const struct nli_tree_host *names = &job->tree.seats.items[host];
+		const struct nli_tree_host *names = &job->tree.hosts.items[host];
 		uint32_t count = vertices_on(placer, host);
 		const struct nli_core *cores = NULL;
 
@@ -145,7 +145,7 @@ static struct nli_score try_swaps(const struct placer *placer, uint32_t *host_of
 		return best;
 	for (unsigned round = 0; round < (unsigned)rounds && best.share < 1; round++) {
 		uint32_t a = host_of[nrand48(seed) % job->ranks];
-		struct nli_host_range range = job->tree.blocks[job->tree.seats.items[a].group];
+		struct nli_host_range range = job->tree.ranges[job->tree.hosts.items[a].group];
 		uint32_t b = range.first + (uint32_t)nrand48(seed) % range.count;
 		int order;
 
@@ -224,10 +224,10 @@ static int find_best(struct placer *placer, struct netloc_error *err)
 	bool is_mapped;
 	int rc;
 
-	placement->before = placement->after = nli_score(placer->scorer, job->seats);
-	memcpy(placement->host_of, job->seats, job->ranks * sizeof(*job->seats));
+	placement->before = placement->after = nli_score(placer->scorer, job->host_of);
+	memcpy(placement->host_of, job->host_of, job->ranks * sizeof(*job->host_of));
 	if (placer->mode == NLI_ORDER_HOSTS) {
-		group_by_host(placer, job->seats, placement->host_of);
+		group_by_host(placer, job->host_of, placement->host_of);
 		placement->after = nli_score(placer->scorer, placement->host_of);
 	}
 	if (nli_choose_slots(job, placer->scorer, placer->counts, placer->trial) < 0)
@@ -235,7 +235,8 @@ static int find_best(struct placer *placer, struct netloc_error *err)
 	keep_if_better(placer, 0, false);
 	/* The names on a torus follow its rows, which no tree knows of. */
 	if (nli_host_tree_is_on_mesh(&job->tree)) {
-		nli_sort(placer->trial, job->ranks, sizeof(uint32_t), compare_names, job->hosts);
+		nli_sort(placer->trial, job->ranks, sizeof(uint32_t), compare_names,
+			 job->fabric_hosts);
 		keep_if_better(placer, 0, false);
 	}
 	rc = run_mapper(placer, err);

@@ -58,7 +58,8 @@ static int find_ports(struct nli_scorer *scorer)
 		struct host_state *state = &scorer->hosts[host];
 
 		for (unsigned i = 0;
-		     !rc && (port = nli_host_port(job->fabric, job->hosts[host], i)) != NLI_NONE;
+		     !rc &&
+		     (port = nli_host_port(job->fabric, job->fabric_hosts[host], i)) != NLI_NONE;
 		     i++) {
 			unsigned rail = nli_port(job->fabric, port)->rail;
 
@@ -90,7 +91,7 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
 		.rates = nli_indices_new(job->host_count),
 	};
-	if (nli_loads_init(&scorer->loads, job->fabric) && scorer->hosts && scorer->inflows &&
+	if (!nli_loads_init(&scorer->loads, job->fabric) && scorer->hosts && scorer->inflows &&
 	    scorer->usual_mbps && scorer->rates && !find_ports(scorer))
 		return scorer;
 	nli_scorer_free(scorer);

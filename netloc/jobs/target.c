@@ -49,8 +49,8 @@ static unsigned split_level(const struct nli_target *target, const struct nli_ho
 				return HOST_LEVEL + 1 + i;
 		return HOST_LEVEL + 1 + NLI_CORE_ANCESTORS;
 	}
-	a = tree->seats.items[target->hosts.items[before->host].job_host].group;
-	b = tree->seats.items[target->hosts.items[own->host].job_host].group;
+	a = tree->hosts.items[target->hosts.items[before->host].job_host].group;
+	b = tree->hosts.items[target->hosts.items[own->host].job_host].group;
 	for (; a != b; level--) {
 		a = tree->groups.all.items[a].parent;
 		b = tree->groups.all.items[b].parent;
@@ -136,7 +136,7 @@ int nli_target_follow_cables(struct nli_target *target, const struct nli_job *jo
 	if (!target->fabric_hosts || !target->hops)
 		return -ENOMEM;
 	for (size_t i = 0; i < count; i++)
-		target->fabric_hosts[i] = job->hosts[target->hosts.items[i].job_host];
+		target->fabric_hosts[i] = job->fabric_hosts[target->hosts.items[i].job_host];
 	if (nli_host_distances(job->fabric, target->fabric_hosts, count, target->hops) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < pairs; i++)

@@ -61,14 +61,14 @@ static int add_host(struct nli_host_tree *tree, const struct netloc_snapshot *sn
 {
 	uint32_t index = NLI_NONE;
 	size_t own = main_fabric(snapshot, name, &index);
-	struct nli_tree_host *host = NLI_APPEND(&tree->seats);
+	struct nli_tree_host *host = NLI_APPEND(&tree->hosts);
 
 	if (!host)
 		return nli_fail_memory(err);
 	host->known_name = nli_host_name(snapshot->fabrics.items[own], index);
 	host->name = spelling ? spelling : host->known_name;
 	host->group = find_group(tree, snapshot, own, index);
-	host->list_index = (uint32_t)tree->seats.count - 1;
+	host->list_index = (uint32_t)tree->hosts.count - 1;
 	return 0;
 }
 
@@ -92,7 +92,7 @@ static int add_hosts(struct nli_host_tree *tree, const struct netloc_snapshot *s
 				rc = add_host(tree, snapshot, nli_host_name(fabric, host), NULL,
 					      err);
 	}
-	if (!rc && !tree->seats.count)
+	if (!rc && !tree->hosts.count)
 		return nli_fail(
 			err, -ENOENT,
 			"no host has a name; give them theirs with --hwloc-dir or --name-map");
@@ -113,20 +113,20 @@ static int compare_hosts(const void *a, const void *b, void *unused)
 /* Sort the hosts, keep the first mention of each, and find each group's range. */
 static void arrange(struct nli_host_tree *tree)
 {
-	struct nli_tree_host *hosts = tree->seats.items;
+	struct nli_tree_host *hosts = tree->hosts.items;
 	uint32_t kept = 0;
 
-	nli_sort(hosts, tree->seats.count, sizeof(*hosts), compare_hosts, NULL);
-	NLI_EACH(host, &tree->seats) {
+	nli_sort(hosts, tree->hosts.count, sizeof(*hosts), compare_hosts, NULL);
+	NLI_EACH(host, &tree->hosts) {
 		if (kept && !strcmp(hosts[kept - 1].known_name, host->known_name))
 			continue;
 		for (uint32_t group = host->group; group != NLI_NONE;
 		     group = tree->groups.all.items[group].parent)
-			if (!tree->blocks[group].count++)
-				tree->blocks[group].first = kept;
+			if (!tree->ranges[group].count++)
+				tree->ranges[group].first = kept;
 		hosts[kept++] = *host;
 	}
-	tree->seats.count = kept;
+	tree->hosts.count = kept;
 }
 
 int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
@@ -135,8 +135,8 @@ int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot
 	int rc;
 
 	if (!nli_groups_build(&tree->groups, snapshot))
-		tree->blocks = NLI_NEW(struct nli_host_range, tree->groups.all.count);
-	rc = tree->blocks ? add_hosts(tree, snapshot, list, err) : nli_fail_memory(err);
+		tree->ranges = NLI_NEW(struct nli_host_range, tree->groups.all.count);
+	rc = tree->ranges ? add_hosts(tree, snapshot, list, err) : nli_fail_memory(err);
 	if (!rc)
 		arrange(tree);
 	return rc;
@@ -145,22 +145,22 @@ int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot
 void nli_host_tree_release(struct nli_host_tree *tree)
 {
 	nli_groups_release(&tree->groups);
-	free(tree->seats.items);
-	free(tree->blocks);
+	free(tree->hosts.items);
+	free(tree->ranges);
 }
 
 uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous)
 {
-	struct nli_host_range whole = { 0, (uint32_t)tree->seats.count };
+	struct nli_host_range whole = { 0, (uint32_t)tree->hosts.count };
 	uint32_t host, group;
 
 	if (parent != NLI_NONE)
-		whole = tree->blocks[parent];
+		whole = tree->ranges[parent];
 	host = whole.first;
 	if (previous != NLI_NONE)
-		host = tree->blocks[previous].first + tree->blocks[previous].count;
-	group = host < whole.first + whole.count ? tree->seats.items[host].group : NLI_NONE;
+		host = tree->ranges[previous].first + tree->ranges[previous].count;
+	group = host < whole.first + whole.count ? tree->hosts.items[host].group : NLI_NONE;
 	while (group != NLI_NONE && tree->groups.all.items[group].parent != parent)
 		group = tree->groups.all.items[group].parent;
 	return group;
@@ -168,9 +168,9 @@ uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t par
 
 uint32_t nli_host_tree_root(const struct nli_host_tree *tree)
 {
-	uint32_t group = tree->seats.items[0].group;
+	uint32_t group = tree->hosts.items[0].group;
 
-	while (group != NLI_NONE && tree->blocks[group].count < tree->seats.count)
+	while (group != NLI_NONE && tree->ranges[group].count < tree->hosts.count)
 		group = tree->groups.all.items[group].parent;
 	return group;
 }

@@ -20,8 +20,8 @@ struct nli_host_range {
 /* All zero is empty. It borrows from the snapshot and the list. */
 struct nli_host_tree {
 	struct nli_groups groups;
-	NLI_ARRAY(struct nli_tree_host) seats; /* in fabric order */
-	struct nli_host_range *blocks; /* per group; most uses pass over those without hosts */
+	NLI_ARRAY(struct nli_tree_host) hosts; /* in fabric order */
+	struct nli_host_range *ranges; /* per group; most uses pass over those without hosts */
 };
 
 /* Of the listed hosts or, for an empty list, all with a name. Release it after a failure too. */

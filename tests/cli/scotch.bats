@@ -95,3 +95,14 @@ distance() {
 		(($(cost app.grf part our.map) <= $(cost app.grf part their.map)))
 	done
 }
+
+@test "on a torus Scotch starts no thread, so that every run gives the same result" {
+	echo 'void _exit(int); int pthread_create(void) { _exit(99); return 0; }' |
+		cc -w -shared -fPIC -o no-threads.so -x c -
+	generate.py torus 6 --hosts 3 >net
+	for command in "place --hosts node[01-18] --pattern halo --slots 2" "export scotch"; do
+		read -ra words <<<"$command"
+		run -0 env SCOTCH_PTHREAD_NUMBER=4 LD_PRELOAD="$SANITIZER_RUNTIME $PWD/no-threads.so" \
+			netloc "${words[@]}" -i net
+	done
+}

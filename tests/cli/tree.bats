@@ -42,3 +42,25 @@ forbidden() {
 	equal "$(uses ./*/*.[ch] ./*/*/*.[ch] | forbidden)" ""
 	equal "$(echo "util model" | forbidden)" "util uses model"
 }
+
+# calls OBJECT...: "CALLER CALLED" for each two objects of which the first needs the second.
+calls() {
+	nm -A -g "$@" | awk '{ sub(/:.*/, "", $1) }
+		$(NF - 1) == "U" { needs[$1 " " $NF] }
+		$(NF - 1) != "U" { home[$NF] = $1 }
+		END { for (need in needs) { split(need, pair); if (pair[2] in home) print pair[1], home[pair[2]] } }'
+}
+
+@test "no files call each other in a circle" {
+	objects=()
+	for source in "$TOP"/{netloc,plugin,utils}/{,*/,*/*/}*.c; do
+		source=${source#"$TOP"/}
+		# Automake puts the target's name before that of an object with flags of its own.
+		for object in "$BUILD/${source%/*}"/{,.libs/}{,*_*-}"$(basename "$source" .c).o"; do
+			[[ ! -f $object ]] || objects+=("$object")
+		done
+	done
+	calls "${objects[@]}" >edges
+	grep -q 'builder/.*finish.o .*builder/.*names.o$' edges
+	tsort edges >/dev/null
+}

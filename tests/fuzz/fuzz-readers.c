@@ -132,7 +132,7 @@ static void read_config(const char *path)
 
 static void read_hostfile(const char *path)
 {
-	struct nli_hostfile hostfile = { 0 };
+	struct nli_slot_list hostfile = { 0 };
 	struct nli_hostlist again = { 0 };
 	struct netloc_error err;
 
@@ -147,7 +147,7 @@ static void read_hostfile(const char *path)
 		free(text);
 	}
 	nli_hostlist_release(&again);
-	nli_hostfile_release(&hostfile);
+	nli_slot_list_release(&hostfile);
 }
 
 static void read_matrix(const char *path)

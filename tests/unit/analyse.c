@@ -72,8 +72,8 @@ static bool copies_do_not_differ(const struct netloc_fabric *fabric,
 
 static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 {
-	struct nli_host_range block = export->host_tree->blocks[top];
-	struct nli_hostfile hostfile = { 0 };
+	struct nli_host_range block = export->host_tree->ranges[top];
+	struct nli_slot_list hostfile = { 0 };
 	struct nli_job_request request = { export->snapshot, export->topologies, &hostfile,
 					   .slots = 2 };
 	struct nli_placement placement = { 0 };
@@ -83,9 +83,9 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	bool ok = true;
 
 	for (uint32_t i = 0; i < NLI_MIN(block.count, 6); i++)
-		ok &= !nli_hostfile_add(
+		ok &= !nli_slot_list_add(
 			&hostfile,
-			export->host_tree->seats.items[block.first + i * 7 % block.count].name, 0,
+			export->host_tree->hosts.items[block.first + i * 7 % block.count].name, 0,
 			&err);
 	ok = ok && HOLDS(!nli_job_build(&job, &request, &err)) &&
 	     !nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
@@ -94,7 +94,7 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	nli_placement_release(&placement);
 	free(traffic.flows.items);
 	nli_job_release(&job);
-	nli_hostfile_release(&hostfile);
+	nli_slot_list_release(&hostfile);
 	return ok;
 }
 
@@ -117,7 +117,7 @@ static bool each_named_host_is_in_the_tree(struct netloc_fabric *fabric, FILE *s
 	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++)
 		named += nli_host(fabric, host)->named;
 	ok = !named || (HOLDS(!nli_host_tree_build(&host_tree, &snapshot, &none, &err)) &&
-			HOLDS(host_tree.seats.count == named) &&
+			HOLDS(host_tree.hosts.count == named) &&
 			HOLDS(!nli_slurm_write_yaml(&export, sink, &err)) &&
 			HOLDS(nli_host_tree_root(&host_tree) == NLI_NONE ||
 			      !nli_scotch_write(&export, sink, &err)) &&

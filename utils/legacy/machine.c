@@ -43,7 +43,7 @@ static int build_target(struct machine *machine, const struct netloc_ctx *ctx,
 	uint32_t added = 0, missing = 0, example = NLI_NONE;
 
 	for (uint32_t host = 0; host < job->host_count; host++) {
-		const char *name = job->tree.seats.items[host].known_name;
+		const char *name = job->tree.hosts.items[host].known_name;
 		int rc = nli_threads_list(&job->finder, name, err);
 		size_t count = job->finder.cores.count;
 
@@ -62,7 +62,7 @@ static int build_target(struct machine *machine, const struct netloc_ctx *ctx,
 		}
 	}
 	if (missing)
-		warn_of_missing_xml(job, ctx, job->tree.seats.items[example].name, missing);
+		warn_of_missing_xml(job, ctx, job->tree.hosts.items[example].name, missing);
 	return nli_target_finish(&machine->target, job, err);
 }
 
@@ -129,7 +129,7 @@ static int find_slots(struct machine *machine, struct netloc_error *err)
 			terminals[i] = find_spare(machine, &machine->target.hosts.items[host]);
 		if (terminals[i] == NLI_NONE)
 			return nli_fail(err, -EINVAL, "%s has more slots than PUs",
-					machine->job.tree.seats.items[host].name);
+					machine->job.tree.hosts.items[host].name);
 		machine->slot_at[terminals[i]] = i;
 	}
 	nli_sort_indices(terminals, count);

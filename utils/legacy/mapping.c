@@ -28,7 +28,7 @@ struct partitions {
 static int add_members(const struct netloc_snapshot *snapshot, bool is_xml, const char *name,
 		       struct nli_hostlist *hosts, struct partitions *all, struct netloc_error *err)
 {
-	enum nli_netloc_format dialect = is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT;
+	enum nli_netloc_format format = is_xml ? NLI_NETLOC_XML : NLI_NETLOC_TEXT;
 	int rc = 0;
 
 	*all = (struct partitions){ .list.text = "," };
@@ -38,7 +38,7 @@ static int add_members(const struct netloc_snapshot *snapshot, bool is_xml, cons
 		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc;
 		     host++) {
 			uint32_t node = nli_port(fabric, nli_host_port(fabric, host, 0))->node;
-			struct nli_label own = nli_partition_name(fabric, node, dialect);
+			struct nli_label own = nli_partition_name(fabric, node, format);
 
 			if (!nli_host(fabric, host)->named)
 				continue;
@@ -153,7 +153,7 @@ static const struct nli_terminal *terminal_at(const struct mapping *mapping, siz
 
 static const char *host_at(const struct mapping *mapping, size_t i)
 {
-	return mapping->machine.job.tree.seats.items[terminal_at(mapping, i)->host].name;
+	return mapping->machine.job.tree.hosts.items[terminal_at(mapping, i)->host].name;
 }
 
 static int write_architecture(const void *arg, FILE *stream, struct netloc_error *err)

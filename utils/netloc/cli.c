@@ -86,7 +86,7 @@ enum status cli_print_json(json_t *value)
 	return cli_check(nli_json_print(value, stdout, &err), &err);
 }
 
-enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile)
+enum status cli_read_hosts(const struct cli *cli, struct nli_slot_list *hostfile)
 {
 	struct netloc_error err;
 
@@ -95,7 +95,7 @@ enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile)
 	if (cli->hostfile)
 		return cli_check(nli_hostfile_read(hostfile, cli->hostfile, &err), &err);
 	for (size_t i = 0; i < cli->hosts.count; i++)
-		if (nli_hostfile_add(hostfile, cli->hosts.items[i], 0, &err) < 0)
+		if (nli_slot_list_add(hostfile, cli->hosts.items[i], 0, &err) < 0)
 			return cli_fail("%s", err.text);
 	if (cli->hosts.count && !hostfile->slots.count)
 		return cli_fail("--hosts names no host");

@@ -105,7 +105,7 @@ static inline enum status cli_check(int rc, const struct netloc_error *err)
 /* Print a value, and drop the reference. NULL is a lack of memory. */
 enum status cli_print_json(json_t *value);
 /* Add the hosts that --hosts and --hostfile give. */
-enum status cli_read_hosts(const struct cli *cli, struct nli_hostfile *hostfile);
+enum status cli_read_hosts(const struct cli *cli, struct nli_slot_list *hostfile);
 
 enum status cli_add_source(struct cli *cli, const char *source);
 /* Log that a fabric has gaps, and the first of them if they are new. */

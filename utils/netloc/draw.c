@@ -59,7 +59,7 @@ static int add_overlays(struct nli_fabric_picture *part, const struct drawing *d
 		if (nli_overlay_init(&part->overlays[i], &part->scene) < 0)
 			return -ENOMEM;
 	if (job->fabric == check->fabric) {
-		struct nli_score score = nli_score(drawing->scorer, job->seats);
+		struct nli_score score = nli_score(drawing->scorer, job->host_of);
 
 		part->loads = nli_scorer_loads(drawing->scorer);
 		nli_overlay_load(next++, job, drawing->workload.title.text, &score, part->loads);

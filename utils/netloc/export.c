@@ -20,7 +20,7 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 
 static enum status export_hosts(const struct cli *cli, struct request *request)
 {
-	struct nli_hostfile hostfile = { 0 };
+	struct nli_slot_list hostfile = { 0 };
 	struct nli_host_tree host_tree = { 0 };
 	struct netloc_error err;
 	enum status status = cli_read_hosts(cli, &hostfile);
@@ -36,7 +36,7 @@ static enum status export_hosts(const struct cli *cli, struct request *request)
 	request->export.host_tree = NULL;
 	request->export.chosen = NULL;
 	nli_host_tree_release(&host_tree);
-	nli_hostfile_release(&hostfile);
+	nli_slot_list_release(&hostfile);
 	return status;
 }
 

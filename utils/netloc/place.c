@@ -17,7 +17,7 @@ struct result {
 
 static const char *host_name(const struct result *result, uint32_t rank)
 {
-	return result->workload.job.tree.seats.items[result->placement.host_of[rank]].name;
+	return result->workload.job.tree.hosts.items[result->placement.host_of[rank]].name;
 }
 
 static int write_hostfile(const void *arg, FILE *stream, struct netloc_error *err)
@@ -63,7 +63,7 @@ static int write_list(const void *arg, FILE *stream, struct netloc_error *err)
 static uint32_t nearest_port(const struct result *result, uint32_t rank)
 {
 	const struct nli_job *job = &result->workload.job;
-	uint32_t host = job->hosts[result->placement.host_of[rank]];
+	uint32_t host = job->fabric_hosts[result->placement.host_of[rank]];
 
 	if (result->placement.cores[rank].port != NLI_NONE ||
 	    nli_port(job->fabric, nli_host_port(job->fabric, host, 1))->peer != NLI_NONE)

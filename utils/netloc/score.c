@@ -10,7 +10,7 @@ static enum status report(const struct cli *cli, const struct workload *workload
 
 	if (!scorer)
 		return cli_fail("out of memory");
-	score = nli_score(scorer, workload->job.seats);
+	score = nli_score(scorer, workload->job.host_of);
 	nli_scorer_free(scorer);
 	if (!cli->json)
 		workload_print(workload, &score, 1, stdout);

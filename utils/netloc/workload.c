@@ -40,7 +40,7 @@ static enum status read_hosts(struct workload *workload, const struct cli *cli)
 
 	if (cli->hosts.count || cli->hostfile)
 		return cli_read_hosts(cli, &workload->hosts);
-	if (nli_hostfile_add_slurm_job(&workload->hosts, &err) < 0)
+	if (nli_slot_list_add_slurm_job(&workload->hosts, &err) < 0)
 		return cli_fail("%s", err.text);
 	for (size_t i = 0; cli->slots && i < workload->hosts.slots.count; i++)
 		workload->hosts.slots.items[i] = 0;
@@ -107,6 +107,6 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 void workload_release(struct workload *workload)
 {
 	nli_job_release(&workload->job);
-	nli_hostfile_release(&workload->hosts);
+	nli_slot_list_release(&workload->hosts);
 	free(workload->traffic.flows.items);
 }

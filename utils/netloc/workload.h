@@ -9,7 +9,7 @@
 
 /* All zero is empty. */
 struct workload {
-	struct nli_hostfile hosts;
+	struct nli_slot_list hosts;
 	struct nli_traffic traffic;
 	struct nli_job job;
 	struct nli_label title; /* of the traffic */

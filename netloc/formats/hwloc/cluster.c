@@ -47,7 +47,7 @@ static void set_name(const struct cluster *cluster, uint32_t group, uint32_t hos
 	}
 	nli_cluster_set(cluster->out, "subtype", members ? "Switch" : "Host");
 	nli_cluster_set(cluster->out, "name",
-			members ? members : cluster->tree->seats.items[host].name);
+			members ? members : cluster->tree->hosts.items[host].name);
 	free(members);
 }
 
@@ -78,7 +78,7 @@ static void add_host(const struct cluster *cluster, uint32_t index)
 	if (host->is_placeholder)
 		add_info(cluster->out, "Placeholder", 1);
 	nli_cluster_host_write(cluster->out, host);
-	if (cluster->tree->seats.count == 1)
+	if (cluster->tree->hosts.count == 1)
 		add_label(cluster, NLI_NONE);
 	nli_cluster_close(cluster->out);
 }
@@ -92,19 +92,19 @@ static void add_content(const struct cluster *cluster, uint32_t group)
 
 	for (uint32_t child = NLI_NONE;
 	     (child = nli_host_tree_next_child(tree, group, child)) != NLI_NONE;) {
-		open_group(cluster, child, tree->blocks[child],
+		open_group(cluster, child, tree->ranges[child],
 			   LEVELS_MAX - NLI_MIN(groups[child].level, LEVELS_MAX));
 		add_content(cluster, child);
 		nli_cluster_close(cluster->out);
 	}
 	if (group != NLI_NONE && !groups[group].level)
-		for (uint32_t i = 0; i < tree->blocks[group].count; i++)
-			add_host(cluster, tree->blocks[group].first + i);
+		for (uint32_t i = 0; i < tree->ranges[group].count; i++)
+			add_host(cluster, tree->ranges[group].first + i);
 }
 
 static int write_document(const struct cluster *cluster, FILE *stream, struct netloc_error *err)
 {
-	struct nli_host_range all = { 0, (uint32_t)cluster->tree->seats.count };
+	struct nli_host_range all = { 0, (uint32_t)cluster->tree->hosts.count };
 	uint32_t root = nli_host_tree_root(cluster->tree);
 	struct nli_cluster_writer *out = cluster->out;
 
@@ -130,10 +130,10 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 	unsigned cpus = 0, nodes = 0, placeholders = 0;
 	int rc = 0;
 
-	for (size_t i = 0; i < cluster->tree->seats.count && !rc; i++) {
+	for (size_t i = 0; i < cluster->tree->hosts.count && !rc; i++) {
 		struct nli_cluster_host *host = &cluster->hosts[i];
 
-		rc = nli_cluster_host_load(host, export, cluster->tree->seats.items[i].known_name,
+		rc = nli_cluster_host_load(host, export, cluster->tree->hosts.items[i].known_name,
 					   &cache, err);
 		if (rc < 0)
 			break;
@@ -158,7 +158,7 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 
 int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	size_t count = export->host_tree->seats.count;
+	size_t count = export->host_tree->hosts.count;
 	struct nli_cluster_writer out = { .parsed = hwloc_bitmap_alloc(),
 					  .sum = hwloc_bitmap_alloc() };
 	struct cluster cluster = { export->host_tree, NLI_NEW(struct nli_cluster_host, count),

@@ -181,7 +181,7 @@ int nli_netloc_graph_build(struct nli_netloc_graph *graph, const struct netloc_f
 
 	*graph = (struct nli_netloc_graph){
 		.fabric = fabric,
-		.dialect = format,
+		.format = format,
 		.vertices = NLI_NEW(struct nli_vertex, vertices),
 		.members = nli_indices_new(vertices),
 		.links = nli_indices_new(ports),

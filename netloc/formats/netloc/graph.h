@@ -43,7 +43,7 @@ struct nli_partition {
 
 struct nli_netloc_graph {
 	const struct netloc_fabric *fabric;
-	enum nli_netloc_format dialect;
+	enum nli_netloc_format format;
 	struct nli_vertex *vertices; /* adapter ports, then switches, then the virtual ones */
 	uint32_t *members;
 	uint32_t *links; /* the port that each leaves by; by edge, then by real ends */

@@ -68,7 +68,7 @@ struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t
 static const char *partition_name(const struct nli_netloc_graph *graph, uint32_t vertex,
 				  size_t *length)
 {
-	return find_name(graph->fabric, graph->vertices[vertex].node, graph->dialect, length);
+	return find_name(graph->fabric, graph->vertices[vertex].node, graph->format, length);
 }
 
 static int compare_partitions(const struct nli_netloc_graph *graph, uint32_t a, uint32_t b)
@@ -287,7 +287,7 @@ static int add_partitions(struct search *search, struct netloc_error *err)
 	for (uint32_t i = 0; i < graph->host_count; i++)
 		hosts[i] = i;
 	nli_sort(hosts, graph->host_count, sizeof(*hosts), compare_hosts, graph);
-	rc = graph->dialect == NLI_NETLOC_XML ? 0 : make_link_partitions(search, err);
+	rc = graph->format == NLI_NETLOC_XML ? 0 : make_link_partitions(search, err);
 	if (rc < 0)
 		return rc;
 	for (uint32_t first = 0, end; first < graph->host_count && !search->failed; first = end) {
@@ -296,7 +296,7 @@ static int add_partitions(struct search *search, struct netloc_error *err)
 			end++;
 		add_partition(search, hosts + first, end - first);
 	}
-	if (graph->dialect == NLI_NETLOC_XML)
+	if (graph->format == NLI_NETLOC_XML)
 		add_unused(search);
 	return search->failed ? nli_fail_memory(err) : 0;
 }
@@ -338,7 +338,7 @@ int nli_netloc_graph_partition(struct nli_netloc_graph *graph, struct netloc_err
 
 static void add_link(struct nli_partition_set *set, uint32_t link)
 {
-	const struct nli_netloc_graph *graph = set->view;
+	const struct nli_netloc_graph *graph = set->graph;
 
 	for (size_t i = 0; i < graph->partition_words && link != NLI_NONE; i++)
 		set->words[i] |= graph->link_partitions[link * graph->partition_words + i];
@@ -346,7 +346,7 @@ static void add_link(struct nli_partition_set *set, uint32_t link)
 
 static void add_switch(struct nli_partition_set *set, uint32_t vertex)
 {
-	const struct nli_netloc_graph *graph = set->view;
+	const struct nli_netloc_graph *graph = set->graph;
 
 	NLI_EACH_PORT(graph->fabric, graph->vertices[vertex].node, port)
 		add_link(set, graph->link_of_port[port]);
@@ -355,7 +355,7 @@ static void add_switch(struct nli_partition_set *set, uint32_t vertex)
 struct nli_partition_set nli_partition_set_of_links(const struct nli_netloc_graph *graph,
 						    uint32_t first, uint32_t count)
 {
-	struct nli_partition_set set = { .view = graph };
+	struct nli_partition_set set = { .graph = graph };
 
 	for (uint32_t link = first; link < first + count; link++)
 		add_link(&set, link);
@@ -366,7 +366,7 @@ struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_gra
 						     uint32_t vertex)
 {
 	const struct nli_vertex *own = &graph->vertices[vertex];
-	struct nli_partition_set set = { .view = graph };
+	struct nli_partition_set set = { .graph = graph };
 
 	if (vertex < graph->host_count)
 		set.words[graph->partition_of_host[vertex] / 64] =
@@ -380,7 +380,7 @@ struct nli_partition_set nli_partition_set_of_vertex(const struct nli_netloc_gra
 
 uint32_t nli_partition_set_next(const struct nli_partition_set *set, uint32_t first)
 {
-	for (uint32_t i = first; i < set->view->partitions.count; i++)
+	for (uint32_t i = first; i < set->graph->partitions.count; i++)
 		if (set->words[i / 64] >> i % 64 & 1)
 			return i;
 	return NLI_NONE;

@@ -5,7 +5,7 @@
 #include "netloc/formats/netloc/graph.h"
 
 struct nli_partition_set {
-	const struct nli_netloc_graph *view;
+	const struct nli_netloc_graph *graph;
 	uint64_t words[NLI_PARTITIONS_MAX / 64];
 };
 

@@ -23,7 +23,7 @@ static int build_target(struct writer *writer, struct netloc_error *err)
 	struct nli_job *job = &writer->job;
 
 	for (uint32_t host = 0; host < job->host_count; host++) {
-		const char *name = job->tree.seats.items[host].known_name;
+		const char *name = job->tree.hosts.items[host].known_name;
 		int count = 1;
 
 		if (writer->export->wants_cores)
@@ -67,7 +67,7 @@ static int write_legend(const struct writer *writer, bool is_approximate, struct
 	char *list;
 
 	for (uint32_t i = 0; names && i < job->host_count; i++)
-		names[i] = job->tree.seats.items[job->by_fabric_host[writer->order[i]]].name;
+		names[i] = job->tree.hosts.items[job->by_fabric_host[writer->order[i]]].name;
 	list = names ? nli_hostlist_compress(names, job->host_count) : NULL;
 	free(names);
 	if (!list)
@@ -94,12 +94,12 @@ static int write_all(struct writer *writer, struct netloc_error *err)
 	writer->order = nli_indices_new(job->host_count);
 	if (!writer->order)
 		return nli_fail_memory(err);
-	memcpy(writer->order, job->hosts, job->host_count * sizeof(*job->hosts));
+	memcpy(writer->order, job->fabric_hosts, job->host_count * sizeof(*job->fabric_hosts));
 	for (size_t i = 0, count = 0; i < chosen->names.count; i++) {
 		uint32_t host = nli_job_find_host(job, chosen->names.items[i]);
 
-		if (job->tree.seats.items[host].list_index == i)
-			writer->order[count++] = job->hosts[host];
+		if (job->tree.hosts.items[host].list_index == i)
+			writer->order[count++] = job->fabric_hosts[host];
 	}
 	if (NLI_HAS_SCOTCH && is_mesh)
 		rc = nli_scotch_write_mesh(job->fabric, writer->order, job->host_count,

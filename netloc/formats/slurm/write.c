@@ -32,7 +32,7 @@ static void put_content(struct writer *writer, const char *before, uint32_t grou
 			const char *after)
 {
 	const struct nli_host_tree *tree = writer->tree;
-	struct nli_host_range hosts = tree->blocks[group];
+	struct nli_host_range hosts = tree->ranges[group];
 	const char **names = NLI_NEW(const char *, hosts.count);
 	size_t count = 0;
 
@@ -40,7 +40,7 @@ static void put_content(struct writer *writer, const char *before, uint32_t grou
 	     names && (child = nli_host_tree_next_child(tree, group, child)) != NLI_NONE;)
 		names[count++] = writer->groups[child].name;
 	for (; names && !writer->groups[group].level && count < hosts.count; count++)
-		names[count] = tree->seats.items[hosts.first + count].name;
+		names[count] = tree->hosts.items[hosts.first + count].name;
 	put_list(writer, before, names ? nli_hostlist_compress(names, count) : NULL, after);
 	free(names);
 }
@@ -104,7 +104,7 @@ static struct writer begin(const struct nli_export *export, FILE *stream, const 
 static bool next_block(const struct writer *writer, uint32_t *group)
 {
 	while (++*group < writer->tree->groups.all.count)
-		if (writer->tree->blocks[*group].count && !writer->groups[*group].level)
+		if (writer->tree->ranges[*group].count && !writer->groups[*group].level)
 			return true;
 	return false;
 }
@@ -132,7 +132,7 @@ static uint32_t blocks_per_group(const struct writer *writer, unsigned level)
 
 static void put_block_sizes(struct writer *writer, const char *separator)
 {
-	const struct nli_host_range *hosts = writer->tree->blocks;
+	const struct nli_host_range *hosts = writer->tree->ranges;
 	uint32_t smallest = NLI_NONE, count = 0, base;
 
 	/* Before Slurm 25.05 no block may be smaller than the base size. */
@@ -140,7 +140,7 @@ static void put_block_sizes(struct writer *writer, const char *separator)
 		if (!count || hosts[block].count < hosts[smallest].count)
 			smallest = block;
 	base = hosts[smallest].count;
-	if (2ULL * count * base < writer->tree->seats.count)
+	if (2ULL * count * base < writer->tree->hosts.count)
 		nli_log(writer->export->ctx, NLI_LOG_WARNING,
 			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes",
 			base, writer->groups[smallest].name);
@@ -174,7 +174,7 @@ int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct n
 	struct writer writer = begin(export, stream, "TopologyPlugin=topology/tree");
 
 	for (uint32_t group = 0; group < writer.tree->groups.all.count; group++)
-		if (writer.tree->blocks[group].count)
+		if (writer.tree->ranges[group].count)
 			put_line(&writer, "SwitchName", group);
 	return writer.failed ? nli_fail_memory(err) : 0;
 }
@@ -198,7 +198,7 @@ int nli_slurm_write_yaml(const struct nli_export *export, FILE *stream, struct n
 
 	fputs("- topology: tree\n  cluster_default: true\n  tree:\n    switches:\n", stream);
 	for (uint32_t group = 0; group < writer.tree->groups.all.count; group++) {
-		if (!writer.tree->blocks[group].count)
+		if (!writer.tree->ranges[group].count)
 			continue;
 		fprintf(stream, "      - switch: \"%s\"", writer.groups[group].name);
 		put_members(&writer, group);
