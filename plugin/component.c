@@ -7,7 +7,7 @@
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
 #include "netloc/model/guest.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "plugin/source.h"
 
 __attribute__((visibility("default"))) extern const struct hwloc_component hwloc_netloc_component;

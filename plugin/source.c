@@ -6,7 +6,7 @@
 
 #include "netloc/model/guest.h"
 #include "netloc/util/child.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 /* The command has a deadline for each fabric that it scans, and should be the one to report it. */
 #define DEADLINES_ALLOWED 4

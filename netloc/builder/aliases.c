@@ -39,8 +39,8 @@ static void collect(struct nli_builder *builder, struct aliases *aliases)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < builder->nodes.count; i++)
-		count += builder->nodes.items[i].fact.by_port;
+	NLI_EACH(input, &builder->nodes)
+		count += input->fact.by_port;
 	aliases->items = count ? NLI_BUILDER_NEW(builder, struct alias, count) : NULL;
 	if (!aliases->items)
 		return;
@@ -60,8 +60,8 @@ static void collect(struct nli_builder *builder, struct aliases *aliases)
 
 static void learn_from_ports(const struct nli_builder *builder, const struct aliases *aliases)
 {
-	for (size_t i = 0; i < builder->ports.count; i++) {
-		const struct nli_port_fact *fact = &builder->ports.items[i].fact;
+	NLI_EACH(input, &builder->ports) {
+		const struct nli_port_fact *fact = &input->fact;
 		struct alias *alias = find(aliases, fact->guid);
 
 		if (!alias)
@@ -114,12 +114,12 @@ void nli_draft_aliases(struct nli_draft *draft)
 		return;
 	learn_from_ports(builder, &aliases);
 	join_siblings(&aliases);
-	for (size_t i = 0; i < builder->nodes.count; i++)
-		resolve(&aliases, &builder->nodes.items[i].fact.guid);
-	for (size_t i = 0; i < builder->ports.count; i++) {
-		resolve(&aliases, &builder->ports.items[i].fact.node_guid);
-		resolve(&aliases, &builder->ports.items[i].fact.peer_guid);
+	NLI_EACH(input, &builder->nodes)
+		resolve(&aliases, &input->fact.guid);
+	NLI_EACH(input, &builder->ports) {
+		resolve(&aliases, &input->fact.node_guid);
+		resolve(&aliases, &input->fact.peer_guid);
 	}
-	for (size_t i = 0; i < builder->values.count; i++)
-		resolve(&aliases, &builder->values.items[i].node_guid);
+	NLI_EACH(value, &builder->values)
+		resolve(&aliases, &value->node_guid);
 }

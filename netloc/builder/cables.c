@@ -27,8 +27,7 @@ struct claim {
 
 static void collect_claims(struct nli_draft *draft, struct claim *claims)
 {
-	for (size_t i = 0; i < draft->builder->ports.count; i++) {
-		const struct nli_port_input *input = &draft->builder->ports.items[i];
+	NLI_EACH(input, &draft->builder->ports) {
 		uint32_t port, peer;
 
 		if (!input->fact.peer_guid)

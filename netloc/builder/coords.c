@@ -226,7 +226,8 @@ void nli_draft_coords(struct nli_draft *draft)
 		nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
 	groups.sets = nli_draft_sequence(draft, draft->node_count);
 	groups.main_leaves = nli_draft_filled(draft, draft->host_count, NLI_NONE);
-	if (!nli_switch_graph_build(&groups.graph, draft))
+	nli_switch_graph_build(&groups.graph, draft);
+	if (draft->builder->failure)
 		return;
 	find_groups(&groups);
 	number_groups(&groups);

@@ -292,10 +292,9 @@ void nli_builder_set_host_pattern(struct nli_builder *builder, const regex_t *pa
 static struct nli_note_input *find_note(const struct nli_builder *builder, const char *key,
 					bool from_admin)
 {
-	for (size_t i = 0; i < builder->notes.count; i++)
-		if (builder->notes.items[i].from_admin == from_admin &&
-		    !strcmp(builder->notes.items[i].key, key))
-			return &builder->notes.items[i];
+	NLI_EACH(note, &builder->notes)
+		if (note->from_admin == from_admin && !strcmp(note->key, key))
+			return note;
 	return NULL;
 }
 
@@ -363,8 +362,8 @@ size_t nli_builder_cabled_ports(const struct nli_builder *builder)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < builder->ports.count; i++)
-		count += builder->ports.items[i].fact.peer_guid != 0;
+	NLI_EACH(input, &builder->ports)
+		count += input->fact.peer_guid != 0;
 	return count;
 }
 
@@ -381,9 +380,9 @@ int64_t nli_builder_time(const struct nli_builder *builder)
 void nli_builder_each_switch(const struct nli_builder *builder,
 			     void (*visit)(uint64_t guid, void *arg), void *arg)
 {
-	for (size_t i = 0; i < builder->nodes.count; i++)
-		if (builder->nodes.items[i].fact.kind == NLI_KIND_SWITCH)
-			visit(builder->nodes.items[i].fact.guid, arg);
+	NLI_EACH(input, &builder->nodes)
+		if (input->fact.kind == NLI_KIND_SWITCH)
+			visit(input->fact.guid, arg);
 }
 
 /* Move the items of one array to the end of another. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/builder/graph.h"
 
-bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
+void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
 {
 	uint32_t *seen_from = nli_draft_filled(draft, draft->node_count, NLI_NONE), count = 0;
 
@@ -12,7 +12,7 @@ bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *dr
 		.adapters = nli_draft_filled(draft, draft->node_count, 0),
 	};
 	if (draft->builder->failure)
-		return false;
+		return;
 	for (uint32_t node = 0; node < draft->node_count; node++) {
 		for (uint32_t port = draft->nodes[node].first_port;
 		     port < nli_draft_ports_end(draft, node); port++) {
@@ -27,7 +27,6 @@ bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *dr
 		}
 		graph->first[node + 1] = count;
 	}
-	return true;
 }
 
 uint32_t nli_switch_graph_search(const struct nli_switch_graph *graph, uint32_t *queue,

@@ -12,8 +12,7 @@ struct nli_switch_graph {
 	uint32_t *adapters; /* how many adapter ports are cabled to it */
 };
 
-/* Returns false after a failure. */
-bool nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft);
+void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `neighbour` is declared here. */
 #define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                                   \

@@ -231,8 +231,8 @@ void nli_draft_names(struct nli_draft *draft)
 	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
 	if (!is_named || !draft->nodes_by_name)
 		return;
-	for (size_t i = 0; i < builder->names.count; i++)
-		apply(draft, &builder->names.items[i], is_named);
+	NLI_EACH(name, &builder->names)
+		apply(draft, name, is_named);
 	forget_void_names(draft, is_named);
 	for (uint32_t node = 0; node < draft->node_count; node++)
 		if (!is_named[node])

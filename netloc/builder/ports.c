@@ -88,20 +88,20 @@ void nli_draft_ports(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
 
-	for (size_t i = 0; i < builder->ports.count; i++) {
-		const struct nli_port_fact *fact = &builder->ports.items[i].fact;
+	NLI_EACH(input, &builder->ports) {
+		const struct nli_port_fact *fact = &input->fact;
 
-		builder->where = builder->ports.items[i].where;
+		builder->where = input->where;
 		reserve(draft, fact->node_guid, fact->number, !fact->from_peer);
 		if (fact->peer_guid && fact->peer_number)
 			reserve(draft, fact->peer_guid, fact->peer_number, false);
 	}
 	lay_out(draft);
 	for (int from_peer = 0; draft->ports && from_peer <= 1; from_peer++)
-		for (size_t i = 0; i < builder->ports.count; i++) {
-			builder->where = builder->ports.items[i].where;
-			if (builder->ports.items[i].fact.from_peer == from_peer)
-				add_to_port(draft, &builder->ports.items[i].fact);
+		NLI_EACH(input, &builder->ports) {
+			builder->where = input->where;
+			if (input->fact.from_peer == from_peer)
+				add_to_port(draft, &input->fact);
 		}
 }
 

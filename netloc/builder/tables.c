@@ -17,8 +17,7 @@ static void size_tables(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
 
-	for (size_t i = 0; i < builder->entries.count; i++) {
-		const struct nli_entries_input *run = &builder->entries.items[i];
+	NLI_EACH(run, &builder->entries) {
 		struct nli_node *node = find_switch(draft, run->guid);
 
 		builder->where = run->where;
@@ -103,8 +102,7 @@ static void report_missing_tables(const struct nli_draft *draft)
 /* One gap is enough: the cause is the same for all. */
 static void check_owners(const struct nli_draft *draft)
 {
-	for (size_t i = 0; i < draft->builder->owners.count; i++) {
-		const struct nli_lid_owner_input *input = &draft->builder->owners.items[i];
+	NLI_EACH(input, &draft->builder->owners) {
 		uint32_t owner =
 			input->lid < draft->lid_count ? draft->port_of_lid[input->lid] : NLI_NONE;
 		uint32_t named = nli_draft_find_port(draft, input->port_guid);
@@ -135,11 +133,10 @@ void nli_draft_tables(struct nli_draft *draft)
 	memset(draft->tables, NLI_ENTRY_NO_ROUTE, draft->table_bytes);
 	report_missing_tables(draft);
 	check_owners(draft);
-	for (size_t i = 0; i < builder->entries.count; i++)
-		if (builder->entries.items[i].is_void)
-			void_run(draft, &builder->entries.items[i], disputed);
-	for (size_t i = 0; i < builder->entries.count; i++) {
-		const struct nli_entries_input *run = &builder->entries.items[i];
+	NLI_EACH(run, &builder->entries)
+		if (run->is_void)
+			void_run(draft, run, disputed);
+	NLI_EACH(run, &builder->entries) {
 		const struct nli_node *node = run->ports ? find_switch(draft, run->guid) : NULL;
 
 		if (node)

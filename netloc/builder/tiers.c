@@ -242,7 +242,8 @@ void nli_draft_tiers(struct nli_draft *draft)
 	};
 	struct guess best, other;
 
-	if (!nli_switch_graph_build(&search.graph, draft))
+	nli_switch_graph_build(&search.graph, draft);
+	if (draft->builder->failure)
 		return;
 	find_main_island(&search);
 	if (!search.member_count)

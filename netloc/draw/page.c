@@ -10,7 +10,7 @@
 #include "netloc/formats/json/records.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/query/shape.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 /* Enough to place a host of the largest fabric within a thousandth of its size. */
 #define DIGITS 8

@@ -7,7 +7,7 @@
 #include "netloc/draw/bundles.h"
 #include "netloc/draw/picture.h"
 #include "netloc/util/paths.h"
-#include "netloc/util/xml-writer.h"
+#include "netloc/util/xml.h"
 
 #define WIDTH 1340
 #define HEADING 52

@@ -9,12 +9,12 @@
 
 #include "netloc/builder/description.h"
 #include "netloc/model/lookup.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 void nli_host_xml_release(struct nli_host_xml_set *hosts)
 {
-	for (size_t i = 0; i < hosts->hosts.count; i++)
-		free(hosts->hosts.items[i].path);
+	NLI_EACH(host, &hosts->hosts)
+		free(host->path);
 	for (size_t i = 0; i < hosts->directories.count; i++)
 		free(hosts->directories.items[i]);
 	free(hosts->directories.items);
@@ -328,9 +328,7 @@ int nli_host_xml_load(const struct nli_host_xml_set *hosts, const char *name,
 {
 	static const char *const suffixes[] = { NLI_DIFF_SUFFIX, ".xml" };
 
-	for (size_t i = 0; i < hosts->hosts.count; i++) {
-		const struct nli_host_xml *host = &hosts->hosts.items[i];
-
+	NLI_EACH(host, &hosts->hosts) {
 		if (strcmp(host->name, name) != 0)
 			continue;
 		if (host->path)

@@ -62,3 +62,7 @@ void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli
 /* Write each topology into a snapshot's hwloc/, as a diff where it is like an earlier one. */
 int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapshot,
 		       struct netloc_error *err);
+
+/* Save this host's XML in a shared directory. Unless it `replaces`, one that is there stays. */
+int nli_host_xml_collect(const struct netloc_ctx *ctx, const char *directory, bool replaces,
+			 struct netloc_error *err);

@@ -7,7 +7,7 @@
 
 #include "netloc/builder/description.h"
 #include "netloc/hwloc/compat.h"
-#include "netloc/util/xml-errors.h"
+#include "netloc/util/xml.h"
 
 /* Not HWLOC_ALLOW_FLAG_ALL: that adds offline CPUs, against hwloc's own check. */
 static int allow_all(hwloc_topology_t topology)

@@ -12,7 +12,7 @@
 #include "netloc/hwloc/osdev.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/main-fabric.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 static void add_port(struct nli_position *position, uint32_t port)
 {

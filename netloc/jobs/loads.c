@@ -34,14 +34,13 @@ int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
 
 	*loads = (struct nli_loads){ .fabric = fabric };
-	return !sparse_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) &&
-			       !sparse_init(&loads->lost, nodes) &&
-			       !sparse_init(&loads->waiting, nodes) &&
-			       !sparse_init(&loads->unrouted, nodes) &&
-			       !nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) &&
-			       !nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST)
-		       ? 0
-		       : -ENOMEM;
+	if (sparse_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) < 0 ||
+	    sparse_init(&loads->lost, nodes) < 0 || sparse_init(&loads->waiting, nodes) < 0 ||
+	    sparse_init(&loads->unrouted, nodes) < 0 ||
+	    nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) < 0 ||
+	    nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST) < 0)
+		return -ENOMEM;
+	return 0;
 }
 
 void nli_loads_release(struct nli_loads *loads)

@@ -6,7 +6,6 @@
 #include "netloc/model/guest.h"
 #include "netloc/open/files.h"
 #include "netloc/open/open.h"
-#include "netloc/open/provenance.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/store.h"
 

@@ -22,8 +22,8 @@ int nli_snapshot_add(struct netloc_snapshot *snapshot, struct netloc_fabric *fab
 
 void nli_snapshot_clear(struct netloc_snapshot *snapshot)
 {
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		nli_fabric_close(snapshot->fabrics.items[i]);
+	NLI_EACH_FABRIC(snapshot, fabric)
+		nli_fabric_close(fabric);
 	free(snapshot->fabrics.items);
 	*snapshot = (struct netloc_snapshot){ 0 };
 }
@@ -31,9 +31,9 @@ void nli_snapshot_clear(struct netloc_snapshot *snapshot)
 const struct netloc_fabric *nli_snapshot_find(const struct netloc_snapshot *snapshot,
 					      const char *name)
 {
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (!strcmp(nli_fabric_name(snapshot->fabrics.items[i]), name))
-			return snapshot->fabrics.items[i];
+	NLI_EACH_FABRIC(snapshot, fabric)
+		if (!strcmp(nli_fabric_name(fabric), name))
+			return fabric;
 	return NULL;
 }
 
@@ -41,8 +41,7 @@ const char *nli_snapshot_match_host(const struct netloc_snapshot *snapshot, cons
 {
 	const char *first = NULL;
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+	NLI_EACH_FABRIC(snapshot, fabric) {
 		uint32_t host = nli_match_host(fabric, name);
 
 		if (host == NLI_NONE)
@@ -76,8 +75,8 @@ struct netloc_error nli_snapshot_names(const struct netloc_snapshot *snapshot)
 {
 	struct netloc_error list = { "" };
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		nli_error_list(&list, nli_fabric_name(snapshot->fabrics.items[i]));
+	NLI_EACH_FABRIC(snapshot, fabric)
+		nli_error_list(&list, nli_fabric_name(fabric));
 	return list;
 }
 

@@ -16,6 +16,14 @@ struct netloc_snapshot {
 	NLI_ARRAY(struct netloc_fabric *) fabrics;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `fabric` is declared here. */
+#define NLI_EACH_FABRIC(snapshot, fabric)                                                          \
+	for (struct netloc_fabric **fabric##_at = (snapshot)->fabrics.items, *fabric;              \
+	     fabric##_at && fabric##_at < (snapshot)->fabrics.items + (snapshot)->fabrics.count && \
+	     (fabric = *fabric##_at);                                                              \
+	     fabric##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* Take over a fabric; it is closed on failure too. */
 int nli_snapshot_add(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
 		     struct netloc_error *err);

@@ -8,7 +8,7 @@
 #include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/formats/read.h"
 #include "netloc/model/index.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define RAW_DIRECTORY "ib-raw"
 #define RAW_TOPOLOGY_PREFIX "ib-subnet-"

@@ -7,7 +7,7 @@
 
 #include "netloc/model/lookup.h"
 #include "netloc/model/scan-request.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 static struct nli_label port_name(const struct nli_local_port *port)
 {
@@ -91,9 +91,7 @@ static int check_choice(const struct nli_scan_options *options, const struct nli
 {
 	const struct nli_local_port *best = NULL;
 
-	for (size_t i = 0; i < ports->all.count; i++) {
-		const struct nli_local_port *port = &ports->all.items[i];
-
+	NLI_EACH(port, &ports->all) {
 		if (!has_name(port, name))
 			continue;
 		if (is_wanted(options, port))
@@ -150,9 +148,7 @@ static bool is_scanned(const struct nli_parts *scans, const struct nli_local_por
 static void warn_of_planes(const struct netloc_ctx *ctx, const struct nli_local_ports *ports,
 			   const struct nli_local_port *port)
 {
-	for (size_t i = 0; i < ports->all.count; i++) {
-		const struct nli_local_port *other = &ports->all.items[i];
-
+	NLI_EACH(other, &ports->all) {
 		if (other == port || other->guid != port->guid ||
 		    strcmp(other->device, port->device) != 0)
 			continue;
@@ -210,10 +206,9 @@ static bool is_out_of_reach(const struct nli_host_xml_port *known,
 	if (known->port.state != NLI_STATE_ACTIVE || !known->port.lid ||
 	    nli_is_omni_path(known->device))
 		return false;
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		if (nli_find_port(snapshot->fabrics.items[i], known->port.guid) != NLI_NONE ||
-		    (!known->port.guid &&
-		     nli_find_node(snapshot->fabrics.items[i], known->node_guid) != NLI_NONE))
+	NLI_EACH_FABRIC(snapshot, fabric)
+		if (nli_find_port(fabric, known->port.guid) != NLI_NONE ||
+		    (!known->port.guid && nli_find_node(fabric, known->node_guid) != NLI_NONE))
 			return false;
 	return true;
 }

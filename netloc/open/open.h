@@ -33,3 +33,6 @@ void nli_open_result_release(struct nli_open_result *result);
 /* The value of a naming option. One from netloc.conf is not for the site's own snapshot. */
 const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_open_options *options,
 			      enum nli_option option);
+
+/* Note who imports a dump, where, when and, unless NULL, by which command. */
+void nli_provenance_add_import(struct nli_builder *builder, const char *command);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "netloc/util/child.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 /* Listing the ports takes milliseconds, unless the driver is stuck. */
 #define LIST_DEADLINE_S 15

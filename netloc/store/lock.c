@@ -20,7 +20,7 @@ static struct nli_path lock_path(const char *directory)
 	return nli_path("%s/.lock", directory);
 }
 
-static void sweep(const char *directory, const char *part)
+static void remove_temporaries(const char *directory, const char *part)
 {
 	DIR *listing = opendir(nli_path("%s/%s", directory, part).text);
 
@@ -60,7 +60,7 @@ int nli_lock_take(const char *directory, struct netloc_error *err)
 			return rc;
 	}
 	for (const char *const *part = nli_snapshot_parts; *part; part++)
-		sweep(directory, *part);
+		remove_temporaries(directory, *part);
 	return fd;
 }
 

@@ -10,7 +10,7 @@
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/store/lock.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
 			   uint32_t node)

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "netloc/util/text.h"
 
 /* How long a child that has answered may take to clean up. */

@@ -49,3 +49,10 @@ static inline struct nli_path nli_ctx_path(const struct netloc_ctx *ctx, enum nl
 
 /* May this context believe a system file or directory? */
 bool nli_ctx_trusts(const struct netloc_ctx *ctx, const char *path);
+
+/* The log is silent until the context has a callback. */
+void nli_log(const struct netloc_ctx *ctx, enum nli_level level, const char *format, ...)
+	NLI_PRINTF(3, 4);
+
+/* The usual callback: it writes to the log_file option's file, or to standard error. */
+void nli_log_write(const struct netloc_ctx *ctx, enum nli_level level, const char *message);

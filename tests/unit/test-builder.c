@@ -2,8 +2,8 @@
 /* Facts that are missing or that disagree. */
 #include "tests/unit/sketch.h"
 
-static void tell_cable_end(struct sketch *sketch, uint64_t guid, uint8_t number, uint64_t peer,
-			   uint8_t peer_number)
+static void add_cable_end(struct sketch *sketch, uint64_t guid, uint8_t number, uint64_t peer,
+			  uint8_t peer_number)
 {
 	nli_builder_add_port(sketch->builder,
 			     &(struct nli_port_fact){ .node_guid = guid,
@@ -21,7 +21,7 @@ TEST(parallel_and_loopback_cables_count_once_each)
 	sketch_cable(&sketch, a, b);
 	sketch_cable(&sketch, a, b);
 	sketch_cable(&sketch, a, a);
-	tell_cable_end(&sketch, b, 9, b, 9);
+	add_cable_end(&sketch, b, 9, b, 9);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_summary(fabric)->cables, 4);
 	assert_true(nli_fabric_complete(fabric));
@@ -36,7 +36,7 @@ TEST(a_cable_seen_from_one_end_is_kept_with_a_gap)
 
 	nli_builder_set_file(sketch.builder, "dump");
 	nli_builder_set_line(sketch.builder, 7);
-	tell_cable_end(&sketch, a, 1, b, 2);
+	add_cable_end(&sketch, a, 1, b, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_port(fabric, port_of(fabric, b, 2))->peer, port_of(fabric, a, 1));
 	assert_gap(fabric, "dump:7: the cable from port 1");
@@ -49,7 +49,7 @@ TEST(a_contradicted_cable_is_dropped)
 	uint64_t a = sketch_switch(&sketch, "a"), b = sketch_switch(&sketch, "b");
 	struct netloc_fabric *fabric;
 
-	tell_cable_end(&sketch, a, 5, b, 1);
+	add_cable_end(&sketch, a, 5, b, 1);
 	sketch_cable(&sketch, a, b);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_summary(fabric)->cables, 1);
@@ -96,7 +96,7 @@ TEST(a_port_owns_every_lid_of_its_lmc)
 	nli_fabric_close(fabric);
 }
 
-static void tell_port_as_node(struct sketch *sketch, uint64_t guid, uint8_t number)
+static void add_port_as_node(struct sketch *sketch, uint64_t guid, uint8_t number)
 {
 	const struct nli_node_fact node = {
 		.guid = guid,
@@ -115,8 +115,8 @@ TEST(ports_known_by_their_own_guids_join_into_adapters)
 	struct sketch sketch = sketch_begin();
 	struct netloc_fabric *fabric;
 
-	tell_port_as_node(&sketch, 0x501, 1);
-	tell_port_as_node(&sketch, 0x502, 2);
+	add_port_as_node(&sketch, 0x501, 1);
+	add_port_as_node(&sketch, 0x502, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
 	assert_label(fabric, 0x501, "n1:mlx4_0");
@@ -129,8 +129,8 @@ TEST(so_do_ports_whose_guids_are_further_apart)
 	struct sketch sketch = sketch_begin();
 	struct netloc_fabric *fabric;
 
-	tell_port_as_node(&sketch, 0x5a0, 1);
-	tell_port_as_node(&sketch, 0x5a8, 2);
+	add_port_as_node(&sketch, 0x5a0, 1);
+	add_port_as_node(&sketch, 0x5a8, 2);
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
 	assert_label(fabric, 0x5a0, "n1:mlx4_0");

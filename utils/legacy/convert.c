@@ -7,7 +7,7 @@
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/netloc/hwloc-path.h"
 #include "netloc/formats/xml/xml.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/legacy/commands.h"
 #include "utils/netloc/output.h"
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "netloc/open/files.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 struct invocation {
 	const char *argv[16];

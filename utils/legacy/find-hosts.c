@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "netloc/formats/netloc/hwloc-path.h"
-#include "netloc/hwloc/host-xml-collect.h"
+#include "netloc/hwloc/host-xml-set.h"
 #include "netloc/hwloc/host-xml.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define USAGE                                                                                          \
 	"Usage: netloc_mpi_find_hosts FILE\n"                                                          \

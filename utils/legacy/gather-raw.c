@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/hwloc/host-xml-collect.h"
+#include "netloc/hwloc/host-xml-set.h"
 #include "netloc/model/lookup.h"
 #include "netloc/open/live.h"
+#include "netloc/util/context.h"
 #include "netloc/util/file.h"
-#include "netloc/util/log.h"
 #include "utils/legacy/commands.h"
 #include "utils/legacy/discover.h"
 

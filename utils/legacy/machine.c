@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define THREADS_MAX (1 << 24)
 

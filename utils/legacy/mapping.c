@@ -6,7 +6,7 @@
 #include "netloc/formats/netloc/graph.h"
 #include "netloc/jobs/scotch.h"
 #include "netloc/query/endpoint.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/legacy/commands.h"
 #include "utils/legacy/machine.h"
 #include "utils/netloc/output.h"
@@ -32,9 +32,7 @@ static int add_members(const struct netloc_snapshot *snapshot, bool is_xml, cons
 	int rc = 0;
 
 	*all = (struct partitions){ .list.text = "," };
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-
+	NLI_EACH_FABRIC(snapshot, fabric) {
 		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc;
 		     host++) {
 			uint32_t node = nli_port(fabric, nli_host_port(fabric, host, 0))->node;

@@ -47,13 +47,13 @@ static bool search_path(const char *name, struct nli_path *found)
 	}
 }
 
-/* Copy the arguments, without our flag. Returns false without memory. */
-static bool take_flag(struct wrapper *wrapper, int argc, char **argv)
+/* Copy the arguments, without our flag. Returns 0 or -ENOMEM. */
+static int take_flag(struct wrapper *wrapper, int argc, char **argv)
 {
 	char **kept = wrapper->argv = NLI_NEW(char *, argc + ARGUMENTS_ADDED);
 
 	if (!kept)
-		return false;
+		return -ENOMEM;
 	*kept++ = basename(wrapper->lstopo.text);
 	for (char **argument = argv + 1; *argument; argument++) {
 		if (nli_starts_with(*argument, FLAG "="))
@@ -64,7 +64,7 @@ static bool take_flag(struct wrapper *wrapper, int argc, char **argv)
 		}
 		wrapper->is_asked = true;
 	}
-	return true;
+	return 0;
 }
 
 static bool only_asks_about_lstopo(char **argv)
@@ -196,7 +196,7 @@ int main(int argc, char **argv)
 	if (!argc || (!search_path("lstopo", &wrapper.lstopo) &&
 		      !search_path("lstopo-no-graphics", &wrapper.lstopo)))
 		nli_error_set(&err, "lstopo is not on PATH; install hwloc's tools");
-	else if (take_flag(&wrapper, argc, argv))
+	else if (!take_flag(&wrapper, argc, argv))
 		run_lstopo(&wrapper, &err);
 	fprintf(stderr, "lstopo-netloc: %s\n", err.text);
 	free(wrapper.argv);

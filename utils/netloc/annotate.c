@@ -6,7 +6,7 @@
 #include "netloc/hwloc/compat.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/store.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/netloc/output.h"
 
 static int write_xml(const void *topology, FILE *stream, struct netloc_error *err)

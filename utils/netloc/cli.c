@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/json/records.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define GAPS_SHOWN 10
 

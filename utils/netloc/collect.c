@@ -2,7 +2,7 @@
 /* netloc collect */
 #include <stdio.h>
 
-#include "netloc/hwloc/host-xml-collect.h"
+#include "netloc/hwloc/host-xml-set.h"
 #include "utils/netloc/cli.h"
 
 static enum status run(struct cli *cli)

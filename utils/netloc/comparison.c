@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "netloc/model/same-fabric.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 static bool has_later_record(const uint32_t *earlier, size_t count, size_t old)
 {

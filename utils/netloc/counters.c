@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "netloc/model/lookup.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/netloc/table.h"
 
 #define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"

@@ -149,8 +149,7 @@ static enum status run(struct cli *cli)
 	if (!cli->json)
 		printf("%s on %s\n", nli_counted(hosts, "host").text,
 		       nli_counted(snapshot->fabrics.count, "fabric").text);
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+	NLI_EACH_FABRIC(snapshot, fabric) {
 		struct analysis analysis;
 
 		if (nli_shape_find(fabric, &analysis.shape) < 0 ||

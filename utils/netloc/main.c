@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/legacy/commands.h"
 #include "utils/netloc/flags.h"
 

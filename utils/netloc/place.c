@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "netloc/jobs/scotch.h"
+#include "netloc/util/context.h"
 #include "netloc/util/json.h"
-#include "netloc/util/log.h"
 #include "utils/netloc/output.h"
 #include "utils/netloc/workload.h"
 

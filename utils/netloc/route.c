@@ -4,7 +4,7 @@
 #include "netloc/formats/json/records.h"
 #include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/netloc/colour.h"
 #include "utils/netloc/route-through.h"
 

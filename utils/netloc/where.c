@@ -7,7 +7,7 @@
 #include "netloc/hwloc/osdev.h"
 #include "netloc/hwloc/position.h"
 #include "netloc/query/endpoint.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 #include "utils/netloc/table.h"
 
 #define KNOWN \

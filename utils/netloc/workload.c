@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 /* Everything that is known before the hosts are. */
 static enum status read_traffic(struct workload *workload, const struct cli *cli, int pattern,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/util/xml-errors.h"
+#include "netloc/util/xml.h"
 
 #define ATTRIBUTES_MAX 64
 

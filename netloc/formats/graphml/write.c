@@ -3,7 +3,7 @@
 #include "netloc/draw/layout/scene.h"
 #include "netloc/formats/common/format.h"
 #include "netloc/util/paths.h"
-#include "netloc/util/xml-writer.h"
+#include "netloc/util/xml.h"
 
 static const struct {
 	const char *name, *owner, *type;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/formats/common/format.h"
-#include "netloc/util/xml-writer.h"
+#include "netloc/util/xml.h"
 
 struct nli_cluster_host {
 	char *xml;

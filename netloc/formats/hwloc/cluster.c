@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "netloc/formats/hwloc/cluster-host.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define DOCTYPE "<!DOCTYPE topology SYSTEM \"hwloc2.dtd\">\n"
 /* The file grows with the square of this: at the limit it has about 200 MB. */

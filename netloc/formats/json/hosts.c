@@ -52,8 +52,7 @@ static json_t *describe_host(const struct netloc_snapshot *snapshot, const char 
 	uint32_t main_host = NLI_NONE;
 	uint64_t mbps = 0;
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
+	NLI_EACH_FABRIC(snapshot, fabric) {
 		uint32_t host = nli_find_host(fabric, name);
 
 		if (host == NLI_NONE)
@@ -105,19 +104,16 @@ json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
 	size_t count = 0;
 	json_t *array;
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		count += nli_count(snapshot->fabrics.items[i], NLI_SECTION_NODES);
+	NLI_EACH_FABRIC(snapshot, fabric)
+		count += nli_count(fabric, NLI_SECTION_NODES);
 	all = NLI_NEW(struct adapter, count);
 	if (!all)
 		return NULL;
 	count = 0;
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-
+	NLI_EACH_FABRIC(snapshot, fabric)
 		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
 			if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
 				all[count++] = (struct adapter){ fabric, node };
-	}
 	nli_sort(all, count, sizeof(*all), compare_adapters, NULL);
 	array = list_hosts(snapshot, all, count);
 	free(all);

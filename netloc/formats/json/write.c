@@ -68,8 +68,8 @@ int nli_json_write_model(const struct nli_export *export, FILE *stream, struct n
 	const struct netloc_snapshot *snapshot = export->snapshot;
 	json_t *fabrics = json_array();
 
-	for (size_t i = 0; i < snapshot->fabrics.count; i++)
-		nli_json_push(&fabrics, describe_fabric(snapshot->fabrics.items[i]));
+	NLI_EACH_FABRIC(snapshot, fabric)
+		nli_json_push(&fabrics, describe_fabric(fabric));
 	return nli_json_print(
 		json_pack("{so so}", "hosts", nli_json_hosts(snapshot), "fabrics", fabrics), stream,
 		err);

@@ -64,10 +64,10 @@ int nli_name_map_read(const char *path, struct nli_name_map *map, struct netloc_
 
 void nli_name_map_apply(const struct nli_name_map *map, struct nli_builder *builder)
 {
-	for (size_t i = 0; i < map->names.count; i++) {
+	NLI_EACH(name, &map->names) {
 		const struct nli_name_fact fact = {
-			.guid = map->names.items[i].guid,
-			.name = map->names.items[i].text,
+			.guid = name->guid,
+			.name = name->text,
 			.naming = NLI_NAMING_MAP,
 			.free_text = true,
 		};

@@ -5,7 +5,7 @@
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/netloc/partitions.h"
 #include "netloc/model/route.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 /* That of NodeDescription, which keeps the line of the largest switch readable. */
 #define DESCRIPTION_MAX 64

@@ -8,7 +8,7 @@
 
 #include "netloc/formats/common/format.h"
 #include "netloc/jobs/scotch.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 struct writer {
 	const struct nli_export *export;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/util/log.h"
+#include "netloc/util/context.h"
 
 #define UNNAMED_SHOWN 4
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/formats/xml/xml.h"
-#include "netloc/util/xml-writer.h"
+#include "netloc/util/xml.h"
 
 struct nli_network_reader {
 	struct nli_builder *builder;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "netloc/util/xml-writer.h"
+#include "netloc/util/xml.h"
 
+#include <libxml/parser.h>
 #include <string.h>
 
 #define DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -131,4 +132,25 @@ int nli_xml_end(struct nli_xml_writer *out, struct netloc_error *err)
 	out->failed |= xmlTextWriterEndDocument(out->writer) < 0;
 	xmlFreeTextWriter(out->writer);
 	return out->failed ? nli_fail_memory(err) : 0;
+}
+
+static void ignore(void *context, const char *format, ...)
+{
+	(void)context, (void)format;
+}
+
+struct nli_xml_errors nli_xml_errors_silence(void)
+{
+	struct nli_xml_errors saved_errors;
+
+	/* Before any thread's variables are touched. */
+	xmlInitParser();
+	saved_errors = (struct nli_xml_errors){ xmlGenericError, xmlGenericErrorContext };
+	xmlSetGenericErrorFunc(NULL, ignore);
+	return saved_errors;
+}
+
+void nli_xml_errors_restore(struct nli_xml_errors saved_errors)
+{
+	xmlSetGenericErrorFunc(saved_errors.context, saved_errors.handler);
 }

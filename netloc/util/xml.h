@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writing XML, an element to a line. */
+/* Our use of libxml2: writing XML, an element to a line, and keeping its errors to ourselves. */
 #pragma once
 
+#include <libxml/xmlerror.h>
 #include <libxml/xmlwriter.h>
 
 #include "netloc/util/error.h"
@@ -38,3 +39,16 @@ void nli_xml_setf(struct nli_xml_writer *out, const char *name, const char *form
 void nli_xml_close_with_text(struct nli_xml_writer *out, const char *text);
 /* A whole element without attributes. */
 void nli_xml_text_element(struct nli_xml_writer *out, const char *name, const char *text);
+
+/*
+ * To keep libxml2 quiet, and leave the program its generic error handler, this holds what the
+ * calling thread had. A parser's own handler does not get every error. And hwloc sets a generic one
+ * whenever it first uses XML, which stays set after hwloc has unloaded its code.
+ */
+struct nli_xml_errors {
+	xmlGenericErrorFunc handler;
+	void *context;
+};
+
+struct nli_xml_errors nli_xml_errors_silence(void);
+void nli_xml_errors_restore(struct nli_xml_errors saved_errors);
