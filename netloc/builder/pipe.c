@@ -4,7 +4,6 @@
  * then its bytes. No padding and no address is sent, since the scanner may be root's.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/builder/facts.h"

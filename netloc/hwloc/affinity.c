@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "netloc/hwloc/osdev.h"
-#include "netloc/hwloc/position.h"
 #include "netloc/model/route.h"
 
 #define PCI_CLASS_3D 0x0302

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "netloc/builder/description.h"
-#include "netloc/model/lookup.h"
 #include "netloc/util/context.h"
 
 void nli_host_xml_release(struct nli_host_xml_set *hosts)

@@ -3,7 +3,6 @@
 
 #include <hwloc/plugins.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "netloc/hwloc/compat.h"

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <libsmartcols/libsmartcols.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define COLUMNS_MAX 64
