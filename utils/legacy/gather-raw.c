@@ -263,11 +263,6 @@ static enum status run(struct cli *cli)
 	return NLI_MAX(chosen, status);
 }
 
-static void more_help(void)
-{
-	puts("It writes DIRECTORY/ib-raw, and this host's hwloc XML in DIRECTORY/hwloc.");
-}
-
 const struct command legacy_gather_raw = {
 	.name = "netloc_ib_gather_raw",
 	.operands = "DIRECTORY",
@@ -276,7 +271,7 @@ const struct command legacy_gather_raw = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.details = "It writes DIRECTORY/ib-raw, and this host's hwloc XML in DIRECTORY/hwloc.",
 	.examples = "  netloc_ib_gather_raw mycluster\n"
 		    "  netloc_ib_gather_raw --sudo --force --force-subnet mlx5_0:1 mycluster\n",
 	.old_exit_codes =

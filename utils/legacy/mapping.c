@@ -216,11 +216,9 @@ static enum status rank_order(struct cli *cli)
 	return finish(&mapping, failed);
 }
 
-static void more_help(void)
-{
-	puts("NETLOC_TOPOFILE names the source, NETLOC_PARTITION the hosts, and NETLOC_CURRENTSLOTS the\n"
-	     "job's resources file, which netloc_mpi_find_hosts writes.");
-}
+static const char details[] =
+	"NETLOC_TOPOFILE names the source, NETLOC_PARTITION the hosts, and NETLOC_CURRENTSLOTS the\n"
+	"job's resources file, which netloc_mpi_find_hosts writes.";
 
 static const char examples[] =
 	"  export NETLOC_TOPOFILE=mycluster/netloc/IB-fe80:0000:0000:0000-nodes.txt\n"
@@ -231,8 +229,8 @@ static const char examples[] =
 
 static const uint8_t exit_codes[STATUSES] = { [STATUS_FAILED] = 255, [STATUS_MISUSED] = 1 };
 
-#define MAPPING_COMMAND                                                           \
-	.flag_groups = FLAGS_INPUT, .more_help = more_help, .examples = examples, \
+#define MAPPING_COMMAND                                                       \
+	.flag_groups = FLAGS_INPUT, .details = details, .examples = examples, \
 	.old_exit_codes = exit_codes
 #define ARCHITECTURE_COMMAND                                                                     \
 	MAPPING_COMMAND,                                                                         \

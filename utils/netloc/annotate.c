@@ -87,12 +87,6 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
-{
-	puts("Without FILE it takes this machine. Programs on any build of hwloc can use the result, also\n"
-	     "where hwloc cannot load plugins.");
-}
-
 const struct command command_annotate = {
 	.name = "annotate",
 	.operands = "[FILE]",
@@ -100,7 +94,9 @@ const struct command command_annotate = {
 	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_ANNOTATE,
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"Without FILE it takes this machine. Programs on any build of hwloc can use the result, also\n"
+		"where hwloc cannot load plugins.",
 	.examples = "  netloc annotate -o /run/netloc.xml\n"
 		    "  HWLOC_XMLFILE=/run/netloc.xml HWLOC_THISSYSTEM=1 ./program\n",
 };

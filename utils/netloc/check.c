@@ -239,7 +239,7 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
+static void print_details(void)
 {
 	puts("It works offline, and lists each finding once, worst first. Only warnings and errors make\n"
 	     "the status 1. Without any, it prints only to a terminal, so it suits cron.\n");
@@ -255,7 +255,7 @@ const struct command command_check = {
 	.summary = "Find what is wrong with a fabric and its routing",
 	.flag_groups = FLAGS_INPUT | FLAGS_CHECK | FLAGS_IDS | FLAGS_ALL | FLAGS_JSON,
 	.run = run,
-	.more_help = more_help,
+	.print_details = print_details,
 	.examples = "  netloc check --expect 4xHDR\n"
 		    "  netloc check --ids > accepted    # accept today's findings,\n"
 		    "  netloc check --accept accepted   # and hear only of new ones\n",

@@ -80,7 +80,8 @@ struct command {
 	unsigned flag_groups;
 	int min_operands, max_operands;
 	enum status (*run)(struct cli *cli);
-	void (*more_help)(void); /* may be NULL */
+	const char *details; /* for --help; may be NULL, like the next */
+	void (*print_details)(void); /* for those that come from a table */
 	const char *examples; /* indented lines, which the tests run */
 	/* By status, for one of old netloc's, which is a program of its own; or NULL. */
 	const uint8_t *old_exit_codes;

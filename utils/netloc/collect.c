@@ -14,19 +14,15 @@ static enum status run(struct cli *cli)
 	return cli_check(nli_host_xml_collect(&cli->ctx, cli->output, true, &err), &err);
 }
 
-static void more_help(void)
-{
-	puts("Run it on every host, then give the directory to gather or import. The files name the hosts'\n"
-	     "adapters, and tell where their GPUs and NUMA nodes are.");
-}
-
 const struct command command_collect = {
 	.name = "collect",
 	.operands = "-o DIR",
 	.summary = "Save this host's hwloc XML in a shared directory, for --hwloc-dir",
 	.flag_groups = FLAGS_DIRECTORY,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"Run it on every host, then give the directory to gather or import. The files name the hosts'\n"
+		"adapters, and tell where their GPUs and NUMA nodes are.",
 	.examples = "  srun --nodes=16 --ntasks-per-node=1 netloc collect -o /shared/hosts\n"
 		    "  sudo netloc gather --hwloc-dir /shared/hosts\n",
 };

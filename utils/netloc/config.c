@@ -46,20 +46,16 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
-{
-	puts("A flag beats a NETLOC_* variable, which beats netloc.conf, which beats the default.\n"
-	     "\n"
-	     "Columns: " KNOWN);
-}
-
 const struct command command_config = {
 	.name = "config",
 	.operands = "",
 	.summary = "Show every option with its value, its origin and its help",
 	.flag_groups = FLAGS_JSON | FLAGS_COLUMNS,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"A flag beats a NETLOC_* variable, which beats netloc.conf, which beats the default.\n"
+		"\n"
+		"Columns: " KNOWN,
 	.examples = "  netloc config\n"
 		    "  NETLOC_SCOPE=near netloc config --columns name,value,origin\n",
 };

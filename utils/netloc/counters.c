@@ -231,19 +231,14 @@ static enum status run(struct cli *cli)
 	return report.unanswered ? STATUS_FINDINGS : STATUS_OK;
 }
 
-static void more_help(void)
-{
-	puts("Without -i it reads the live fabric. Counters are never reset.\n"
-	     "'--columns all' shows every counter.");
-}
-
 const struct command command_counters = {
 	.name = "counters",
 	.operands = "",
 	.summary = "Read the ports' traffic and error counters",
 	.flag_groups = FLAGS_INPUT | FLAGS_SCAN | FLAGS_COUNTERS | FLAGS_JSON | FLAGS_COLUMNS,
 	.run = run,
-	.more_help = more_help,
+	.details = "Without -i it reads the live fabric. Counters are never reset.\n"
+		   "'--columns all' shows every counter.",
 	.examples = "  sudo netloc counters --by tier --interval 1\n"
 		    "  sudo netloc gather --counters\n"
 		    "  netloc counters -i /var/lib/netloc --by switch\n",

@@ -125,12 +125,6 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
-{
-	puts("OLD and NEW are sources of any kind. NEW defaults to -i, and OLD to that snapshot's previous/.\n"
-	     "It prints nothing for equal fabrics, and its status is 1 if they differ.");
-}
-
 const struct command command_diff = {
 	.name = "diff",
 	.operands = "[OLD [NEW]]",
@@ -138,7 +132,9 @@ const struct command command_diff = {
 	.flag_groups = FLAGS_INPUT | FLAGS_ALL | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"OLD and NEW are sources of any kind. NEW defaults to -i, and OLD to that snapshot's previous/.\n"
+		"It prints nothing for equal fabrics, and its status is 1 if they differ.",
 	.examples = "  netloc diff                             # what the last gather changed\n"
 		    "  sudo netloc diff /var/lib/netloc live   # what has changed since\n",
 };

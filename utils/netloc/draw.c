@@ -130,12 +130,6 @@ static enum status run(struct cli *cli)
 	return failed ? STATUS_FAILED : STATUS_OK;
 }
 
-static void more_help(void)
-{
-	puts("The page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"
-	     "--hosts the load that 'netloc score' lays on each cable.");
-}
-
 const struct command command_draw = {
 	.name = "draw",
 	.operands = "",
@@ -143,7 +137,9 @@ const struct command command_draw = {
 	.flag_groups =
 		FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS | FLAGS_JOB,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"The page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"
+		"--hosts the load that 'netloc score' lays on each cable.",
 	.examples = "  netloc draw -o fabric.html\n"
 		    "  netloc draw -o changes.html --diff /var/lib/netloc/previous\n"
 		    "  netloc draw -o job.svg --hosts 'gpu[01-16]' --pattern ring\n",

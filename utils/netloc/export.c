@@ -95,7 +95,7 @@ static enum status run(struct cli *cli)
 	return output_write(cli, write_format, &request);
 }
 
-static void more_help(void)
+static void print_details(void)
 {
 	puts("Formats; those with a * take a choice of hosts:");
 	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));)
@@ -111,7 +111,7 @@ const struct command command_export = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.print_details = print_details,
 	.examples = "  netloc export slurm --hosts 'gpu[01-16]' -o topology.conf\n"
 		    "  netloc export dot | dot -Tpdf -o fabric.pdf\n",
 };

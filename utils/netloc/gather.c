@@ -31,20 +31,16 @@ static enum status run(struct cli *cli)
 	return cli->open_options.scan.dry_run ? print_dry_run(cli) : save_sources(cli);
 }
 
-static void more_help(void)
-{
-	puts("It reads the cables and the forwarding tables, and only ever sends Get. That needs access to a\n"
-	     "umad device, which usually means root. What does not answer is stored as a gap, with status 1.\n"
-	     "The fabric that a scan replaces moves to previous/, for 'netloc diff'.");
-}
-
 const struct command command_gather = {
 	.name = "gather",
 	.operands = "",
 	.summary = "Scan every local fabric into a snapshot",
 	.flag_groups = FLAGS_STORE | FLAGS_SCAN | FLAGS_GATHER | FLAGS_JSON,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"It reads the cables and the forwarding tables, and only ever sends Get. That needs access to a\n"
+		"umad device, which usually means root. What does not answer is stored as a gap, with status 1.\n"
+		"The fabric that a scan replaces moves to previous/, for 'netloc diff'.",
 	.examples = "  sudo netloc gather                  # into the system's snapshot\n"
 		    "  netloc gather --sudo -o ~/fabric    # only the scanner runs as root\n",
 };

@@ -14,16 +14,6 @@ static enum status run(struct cli *cli)
 	return save_sources(cli);
 }
 
-static void more_help(void)
-{
-	puts("FILE is recognised by its content; '-' is standard input:\n"
-	     "  cables   ibnetdiscover (also with -p), an ibsim net file, opensm's or ibdiagnet's .lst\n"
-	     "  tables   ibroute, dump_fts, opensm-lfts.dump, opensm's or ibdiagnet's .fdbs\n"
-	     "  both     netloc XML, hwloc XML from lstopo-netloc, a directory of any of these,\n"
-	     "           and the directory that netloc_ib_gather_raw made\n"
-	     "Files that share a switch are parts of one fabric.");
-}
-
 const struct command command_import = {
 	.name = "import",
 	.operands = "FILE...",
@@ -31,6 +21,12 @@ const struct command command_import = {
 	.flag_groups = FLAGS_INPUT | FLAGS_STORE | FLAGS_JSON,
 	.max_operands = INT_MAX,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"FILE is recognised by its content; '-' is standard input:\n"
+		"  cables   ibnetdiscover (also with -p), an ibsim net file, opensm's or ibdiagnet's .lst\n"
+		"  tables   ibroute, dump_fts, opensm-lfts.dump, opensm's or ibdiagnet's .fdbs\n"
+		"  both     netloc XML, hwloc XML from lstopo-netloc, a directory of any of these,\n"
+		"           and the directory that netloc_ib_gather_raw made\n"
+		"Files that share a switch are parts of one fabric.",
 	.examples = "  netloc import fabric.txt tables.txt -o snapshot\n",
 };

@@ -25,18 +25,14 @@ static enum status run(struct cli *cli)
 	return STATUS_OK;
 }
 
-static void more_help(void)
-{
-	puts("DIR defaults to the system's snapshot. An index only makes opening fast: the XML has it all.");
-}
-
 const struct command command_index = {
 	.name = "index",
 	.operands = "[DIR]",
 	.summary = "Rebuild a snapshot's indexes, as after editing its XML",
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"DIR defaults to the system's snapshot. An index only makes opening fast: the XML has it all.",
 	.examples = "  sudo netloc index\n"
 		    "  netloc index ~/fabric\n",
 };

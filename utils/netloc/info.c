@@ -169,19 +169,15 @@ static enum status run(struct cli *cli)
 	return cli_print_json(json_pack("{sI so}", "hosts", (json_int_t)hosts, "fabrics", fabrics));
 }
 
-static void more_help(void)
-{
-	puts("For each fabric it gives the counts, the shape, each tier's oversubscription, the lengths of\n"
-	     "the routes, who gathered it and when, and its gaps.");
-}
-
 const struct command command_info = {
 	.name = "info",
 	.operands = "",
 	.summary = "Tell what a source holds, and where it came from",
 	.flag_groups = FLAGS_INPUT | FLAGS_JSON,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"For each fabric it gives the counts, the shape, each tier's oversubscription, the lengths of\n"
+		"the routes, who gathered it and when, and its gaps.",
 	.examples = "  netloc info\n"
 		    "  netloc info -i fabric.txt --json\n",
 };

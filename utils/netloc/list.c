@@ -109,7 +109,7 @@ static enum status run(struct cli *cli)
 	return cli_fail("there is no list '%s'; choose from %s", cli->operands[0], names.text);
 }
 
-static void more_help(void)
+static void print_details(void)
 {
 	puts("Columns:");
 	for (size_t i = 0; i < NLI_COUNT(listings); i++)
@@ -124,7 +124,7 @@ const struct command command_list = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.print_details = print_details,
 	.examples = "  netloc list hosts\n"
 		    "  netloc list links --columns a.name,b.name,gbps\n",
 };

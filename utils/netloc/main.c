@@ -42,8 +42,10 @@ static enum status print_help(const struct command *command)
 	printf("Usage: %s [OPTION]...%s%s\n%s.\n\n", cli_command_title(command).text,
 	       *command->operands ? " " : "", command->operands,
 	       command->summary ? command->summary : "For the plugin's use alone; it may change");
-	if (command->more_help) {
-		command->more_help();
+	if (command->details)
+		printf("%s\n\n", command->details);
+	if (command->print_details) {
+		command->print_details();
 		putchar('\n');
 	}
 	puts("Options:");

@@ -169,7 +169,7 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
+static void print_details(void)
 {
 	puts("The hosts default to the current Slurm job's, and the pattern to ring; with --choose, to\n"
 	     "all-to-all. The result never scores worse than the given order.\n\nFormats:");
@@ -184,7 +184,7 @@ const struct command command_place = {
 	.flag_groups =
 		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_PLACE | FLAGS_OUTPUT | FLAGS_JSON,
 	.run = run,
-	.more_help = more_help,
+	.print_details = print_details,
 	.examples = "  netloc place --pattern halo --slots 4 --format rankfile -o ranks\n"
 		    "  netloc place --hosts 'gpu[01-16]' --choose 4\n",
 };

@@ -316,13 +316,6 @@ static enum status run(struct cli *cli)
 	return cli->through ? route_through(cli) : route_between(cli);
 }
 
-static void more_help(void)
-{
-	puts("FROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
-	     "Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables;\n"
-	     "with adaptive routing, packets may take other paths.");
-}
-
 const struct command command_route = {
 	.name = "route",
 	.operands = "FROM TO",
@@ -330,7 +323,10 @@ const struct command command_route = {
 	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"FROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
+		"Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables;\n"
+		"with adaptive routing, packets may take other paths.",
 	.examples = "  netloc route gpu01 gpu07\n"
 		    "  netloc route gpu01:mlx5_0 lid:9 --json\n"
 		    "  netloc route --through spine1\n",

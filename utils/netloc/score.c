@@ -31,18 +31,13 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
-{
-	puts("The hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
-	     "It is a static model of the tables and the rates, not a measurement.");
-}
-
 const struct command command_score = {
 	.name = "score",
 	.operands = "",
 	.summary = "Tell how well a set of hosts can talk",
 	.flag_groups = FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_JSON,
 	.run = run,
-	.more_help = more_help,
+	.details = "The hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
+		   "It is a static model of the tables and the rates, not a measurement.",
 	.examples = "  netloc score --hosts 'gpu[01-16]' --pattern ring\n",
 };

@@ -162,14 +162,6 @@ static enum status run(struct cli *cli)
 	return status;
 }
 
-static void more_help(void)
-{
-	puts("Without HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
-	     "AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
-	     "or machine.\n"
-	     "\nColumns: " KNOWN);
-}
-
 const struct command command_where = {
 	.name = "where",
 	.operands = "[HOST]",
@@ -178,7 +170,11 @@ const struct command command_where = {
 	.flag_groups = FLAGS_INPUT | FLAGS_JSON | FLAGS_COLUMNS,
 	.max_operands = 1,
 	.run = run,
-	.more_help = more_help,
+	.details =
+		"Without HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
+		"AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
+		"or machine.\n"
+		"\nColumns: " KNOWN,
 	.examples = "  netloc where\n"
 		    "  netloc where gpu07 --columns device,gpus,switch\n",
 };
