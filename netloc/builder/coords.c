@@ -43,11 +43,10 @@ static uint32_t list_leaves(const struct nli_draft *draft, const struct nli_host
 	return count;
 }
 
-static int compare_pairs(const void *a, const void *b, void *unused)
+static int compare_pairs(const void *a, const void *b)
 {
 	const struct pair *x = a, *y = b;
 
-	(void)unused;
 	return NLI_ORDER_2(x->a, y->a, x->b, y->b);
 }
 
@@ -115,14 +114,13 @@ static void merge_rails(struct groups *groups)
 	for (uint32_t i = 0; i < draft->host_count && !draft->builder->failure; i++)
 		if (draft->hosts[i].named)
 			note_sharing(draft, &draft->hosts[i], &sharing);
-	nli_sort(sharing.pairs.items, sharing.pairs.count, sizeof(struct pair), compare_pairs,
-		 NULL);
+	NLI_SORT(&sharing.pairs, compare_pairs);
 	for (size_t first = 0, end; first < sharing.pairs.count; first = end) {
 		const struct pair *pair = &sharing.pairs.items[first];
 		size_t twice;
 
-		for (end = first + 1; end < sharing.pairs.count &&
-				      !compare_pairs(pair, &sharing.pairs.items[end], NULL);)
+		for (end = first + 1;
+		     end < sharing.pairs.count && !compare_pairs(pair, &sharing.pairs.items[end]);)
 			end++;
 		twice = 2 * (end - first);
 		if (twice > NLI_MAX(sharing.spread_hosts[pair->a], sharing.spread_hosts[pair->b]) &&

@@ -70,6 +70,6 @@ void nli_draft_hosts(struct nli_draft *draft)
 	}
 	draft->hosts_by_short_name = nli_draft_sequence(draft, draft->host_count);
 	if (draft->hosts_by_short_name)
-		nli_sort(draft->hosts_by_short_name, draft->host_count, sizeof(uint32_t),
-			 compare_short_names, draft);
+		nli_sort_with(draft->hosts_by_short_name, draft->host_count, sizeof(uint32_t),
+			      compare_short_names, draft);
 }

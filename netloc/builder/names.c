@@ -118,7 +118,7 @@ static void forget_void_names(struct nli_draft *draft, bool *is_named)
 		nodes[count] = find_subject(draft, fact->guid);
 		count += nodes[count] != NLI_NONE;
 	}
-	nli_sort(nodes, count, sizeof(*nodes), compare_descriptions, draft);
+	nli_sort_with(nodes, count, sizeof(*nodes), compare_descriptions, draft);
 	for (uint32_t first = 0, end; first < count; first = end) {
 		bool is_mapped = false;
 
@@ -209,7 +209,7 @@ static bool settle_all_names(struct nli_draft *draft)
 	uint32_t *order = draft->nodes_by_name;
 	bool changed = false;
 
-	nli_sort(order, draft->node_count, sizeof(*order), compare_names, draft);
+	nli_sort_with(order, draft->node_count, sizeof(*order), compare_names, draft);
 	for (uint32_t first = 0, end; first < draft->node_count; first = end) {
 		const char *name = draft->texts[order[first]].name;
 
@@ -239,8 +239,8 @@ void nli_draft_names(struct nli_draft *draft)
 			name_by_description(draft, node);
 	for (int round = 0; settle_all_names(draft); round++)
 		if (round == ROUNDS_MAX) {
-			nli_sort(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),
-				 compare_names, draft);
+			nli_sort_with(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),
+				      compare_names, draft);
 			break;
 		}
 }

@@ -83,7 +83,7 @@ void nli_draft_nodes(struct nli_draft *draft)
 
 	if (!order)
 		return;
-	nli_sort(order, builder->nodes.count, sizeof(*order), compare_facts, builder);
+	nli_sort_with(order, builder->nodes.count, sizeof(*order), compare_facts, builder);
 	count = count_nodes(builder, order);
 	if (count > NLI_NODES_MAX)
 		nli_builder_fail(builder, -EFBIG, "the fabric has more than %d nodes",
@@ -136,7 +136,7 @@ void nli_draft_chassis(struct nli_draft *draft)
 	for (uint32_t i = 0; i < draft->node_count; i++)
 		if (draft->nodes[i].kind == NLI_KIND_SWITCH && draft->nodes[i].system_guid)
 			switches[count++] = i;
-	nli_sort(switches, count, sizeof(*switches), compare_systems, draft);
+	nli_sort_with(switches, count, sizeof(*switches), compare_systems, draft);
 	for (uint32_t i = 1; i < count; i++) {
 		struct nli_node *before = &draft->nodes[switches[i - 1]];
 		struct nli_node *node = &draft->nodes[switches[i]];

@@ -141,7 +141,8 @@ void nli_draft_addresses(struct nli_draft *draft)
 		for (unsigned lid = draft->ports[i].lid; lid < lids_end(&draft->ports[i]); lid++)
 			draft->port_of_lid[lid] = NLI_MIN(draft->port_of_lid[lid], i);
 	}
-	nli_sort(draft->ports_by_guid, draft->guid_count, sizeof(uint32_t), compare_guids, draft);
+	nli_sort_with(draft->ports_by_guid, draft->guid_count, sizeof(uint32_t), compare_guids,
+		      draft);
 }
 
 uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid)

@@ -121,7 +121,7 @@ static void follow_neighbours(const struct rails *rails, uint32_t index, uint32_
 	}
 	if (rails_collide(rails, host, taken_by))
 		count_in_order(draft, host);
-	nli_sort(ports, host->port_count, sizeof(*ports), compare_rails, draft);
+	nli_sort_with(ports, host->port_count, sizeof(*ports), compare_rails, draft);
 }
 
 void nli_draft_rails(struct nli_draft *draft)

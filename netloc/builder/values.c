@@ -19,12 +19,11 @@ static uint32_t find_owner(const struct nli_draft *draft, const struct nli_value
 }
 
 /* Until they are sorted, each `value` is the position of its input. */
-static int compare_values(const void *a, const void *b, void *unused)
+static int compare_values(const void *a, const void *b)
 {
 	const struct nli_sparse_value *x = a, *y = b;
 	int order = nli_sparse_value_order(x, y);
 
-	(void)unused;
 	return order ? order : NLI_ORDER(x->value, y->value);
 }
 
@@ -44,7 +43,7 @@ void nli_draft_sparse_values(struct nli_draft *draft)
 						   find_owner(draft, &inputs[i]), i };
 		count += draft->values[count].index != NLI_NONE;
 	}
-	nli_sort(draft->values, count, sizeof(*draft->values), compare_values, NULL);
+	nli_sort(draft->values, count, sizeof(*draft->values), compare_values);
 	for (size_t i = 0; i < count; i++) {
 		struct nli_sparse_value value = draft->values[i];
 

@@ -95,12 +95,11 @@ void nli_check_release(struct nli_check *check)
 	free(check->owned.items);
 }
 
-int nli_finding_compare(const void *first, const void *second, void *unused)
+int nli_finding_compare(const void *first, const void *second)
 {
 	const struct nli_finding *a = *(const struct nli_finding *const *)first;
 	const struct nli_finding *b = *(const struct nli_finding *const *)second;
 
-	(void)unused;
 	if (a->severity != b->severity)
 		return NLI_ORDER(b->severity, a->severity);
 	if (a->kind != b->kind)

@@ -14,6 +14,6 @@ void nli_check_release(struct nli_check *check);
 bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind);
 
 /* For nli_sort() of pointers to findings: worst first. */
-int nli_finding_compare(const void *first, const void *second, void *unused);
+int nli_finding_compare(const void *first, const void *second);
 /* Empty for a note. */
 const char *nli_finding_advice(const struct nli_finding *finding);

@@ -71,11 +71,10 @@ static void collect(struct search *search, uint32_t port)
 			NLI_MAX(search->best_of_model[ends[i]->device_id], rate);
 }
 
-static int compare_cables(const void *a, const void *b, void *unused)
+static int compare_cables(const void *a, const void *b)
 {
 	const struct cable *x = a, *y = b;
 
-	(void)unused;
 	if (x->class != y->class)
 		return NLI_ORDER(x->class, y->class);
 	if (x->switch_node != y->switch_node)
@@ -254,7 +253,7 @@ void nli_check_rates(struct nli_check *check)
 	for (uint32_t port = 0; port < nli_count(check->fabric, NLI_SECTION_PORTS); port++)
 		if (nli_is_first_end(check->fabric, port))
 			collect(&search, port);
-	nli_sort(search.cables, search.count, sizeof(struct cable), compare_cables, NULL);
+	nli_sort(search.cables, search.count, sizeof(struct cable), compare_cables);
 	for (size_t first = 0; first < search.count;) {
 		const struct siblings class = find_siblings(&search, search.cables + first,
 							    search.cables + search.count, false);

@@ -12,11 +12,10 @@ const char *const nli_change_names[NLI_CHANGE_KINDS] = {
 	[NLI_REROUTED] = "rerouted",
 };
 
-static int compare_changes(const void *a, const void *b, void *unused)
+static int compare_changes(const void *a, const void *b)
 {
 	const struct nli_change *x = a, *y = b;
 
-	(void)unused;
 	if (x->kind != y->kind)
 		return NLI_ORDER(x->kind, y->kind);
 	return nli_natural_compare(x->message, y->message);
@@ -57,7 +56,7 @@ int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 		return nli_fail_memory(err);
 	if (changes->all.count > first)
 		nli_sort(changes->all.items + first, changes->all.count - first,
-			 sizeof(struct nli_change), compare_changes, NULL);
+			 sizeof(struct nli_change), compare_changes);
 	return 0;
 }
 

@@ -62,11 +62,10 @@ static uint32_t count_changed(const struct nli_match *match, const struct addres
 	return changed;
 }
 
-static int compare_switches(const void *a, const void *b, void *unused)
+static int compare_switches(const void *a, const void *b)
 {
 	const struct switch_changes *x = a, *y = b;
 
-	(void)unused;
 	if (x->entries != y->entries)
 		return NLI_ORDER(y->entries, x->entries);
 	return nli_natural_compare(x->name, y->name);
@@ -79,7 +78,7 @@ static int add_change(const struct nli_match *match, struct switch_changes *swit
 	struct nli_change *change;
 	uint64_t entries = 0;
 
-	nli_sort(switches, count, sizeof(*switches), compare_switches, NULL);
+	nli_sort(switches, count, sizeof(*switches), compare_switches);
 	for (uint32_t i = 0; i < count; i++) {
 		entries += switches[i].entries;
 		if (i < SWITCHES_NAMED)

@@ -3,20 +3,19 @@
 
 #include <stdlib.h>
 
-static int compare_ends(const void *a, const void *b, void *unused)
+static int compare_ends(const void *a, const void *b)
 {
 	const struct nli_bundle *x = a, *y = b;
 	int order = NLI_ORDER_2(x->upper, y->upper, x->lower, y->lower);
 
-	(void)unused;
 	return order ? order : NLI_ORDER(x->key, y->key);
 }
 
-static int compare_keys(const void *a, const void *b, void *unused)
+static int compare_keys(const void *a, const void *b)
 {
 	const struct nli_bundle *x = a, *y = b;
 
-	return x->key != y->key ? NLI_ORDER(x->key, y->key) : compare_ends(a, b, unused);
+	return x->key != y->key ? NLI_ORDER(x->key, y->key) : compare_ends(a, b);
 }
 
 static bool is_above(const struct nli_rect *a, const struct nli_rect *b)
@@ -56,7 +55,7 @@ int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene
 	if (!items)
 		return -ENOMEM;
 	list_cables(bundles, scene, drawn_at, overlay);
-	nli_sort(items, bundles->count, sizeof(*items), compare_ends, NULL);
+	nli_sort(items, bundles->count, sizeof(*items), compare_ends);
 	for (size_t i = 0; i < bundles->count; i++) {
 		struct nli_bundle *last = &items[kept ? kept - 1 : 0];
 
@@ -69,6 +68,6 @@ int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene
 		}
 	}
 	bundles->count = kept;
-	nli_sort(items, kept, sizeof(*items), compare_keys, NULL);
+	nli_sort(items, kept, sizeof(*items), compare_keys);
 	return 0;
 }

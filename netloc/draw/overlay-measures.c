@@ -12,12 +12,11 @@ struct rate {
 	uint32_t cables;
 };
 
-static int compare_rates(const void *a, const void *b, void *unused)
+static int compare_rates(const void *a, const void *b)
 {
 	const struct rate *x = a, *y = b;
 	int order = NLI_ORDER(nli_rate_mbps(y->lanes, y->speed), nli_rate_mbps(x->lanes, x->speed));
 
-	(void)unused;
 	return order ? order : NLI_ORDER(y->lanes << 8 | y->speed, x->lanes << 8 | x->speed);
 }
 
@@ -50,7 +49,7 @@ void nli_overlay_rates(struct nli_overlay *overlay)
 		rates[i] = (struct rate){ rated->lanes, rated->speed, rates[i].cables + 1 };
 		count += i == count;
 	}
-	nli_sort(rates, count, sizeof(*rates), compare_rates, NULL);
+	nli_sort(rates, count, sizeof(*rates), compare_rates);
 	for (size_t i = 0; i < count; i++)
 		commonest = rates[i].cables > rates[commonest].cables ? i : commonest;
 	for (size_t i = 0; i < count; i++) {

@@ -180,11 +180,10 @@ static int add_file(const char *path, void *arg, struct netloc_error *err)
 	return 0;
 }
 
-static int compare_guids(const void *a, const void *b, void *unused)
+static int compare_guids(const void *a, const void *b)
 {
 	const struct nli_host_xml_port *x = a, *y = b;
 
-	(void)unused;
 	return NLI_ORDER_2(x->node_guid, y->node_guid, x->host, y->host);
 }
 
@@ -194,7 +193,7 @@ static void drop_moved_adapters(struct nli_host_xml_set *hosts, const struct net
 	struct nli_host_xml_port *ports = hosts->ports.items;
 	size_t kept = 0;
 
-	nli_sort(ports, hosts->ports.count, sizeof(*ports), compare_guids, NULL);
+	nli_sort(ports, hosts->ports.count, sizeof(*ports), compare_guids);
 	for (size_t first = 0, end; first < hosts->ports.count; first = end) {
 		for (end = first + 1; end < hosts->ports.count && ports[first].node_guid &&
 				      ports[end].node_guid == ports[first].node_guid;)

@@ -235,8 +235,8 @@ static int find_best(struct placer *placer, struct netloc_error *err)
 	keep_if_better(placer, 0, false);
 	/* The names on a torus follow its rows, which no tree knows of. */
 	if (nli_host_tree_is_on_mesh(&job->tree)) {
-		nli_sort(placer->trial, job->ranks, sizeof(uint32_t), compare_names,
-			 job->fabric_hosts);
+		nli_sort_with(placer->trial, job->ranks, sizeof(uint32_t), compare_names,
+			      job->fabric_hosts);
 		keep_if_better(placer, 0, false);
 	}
 	rc = run_mapper(placer, err);

@@ -72,8 +72,8 @@ static int find_ports(struct nli_scorer *scorer)
 		if (!state->rails)
 			rc = add_receiver(scorer, host, NLI_NONE);
 	}
-	nli_sort(scorer->receivers.items, scorer->receivers.count, sizeof(struct receiver),
-		 compare_receivers, job->fabric);
+	nli_sort_with(scorer->receivers.items, scorer->receivers.count, sizeof(struct receiver),
+		      compare_receivers, job->fabric);
 	return rc;
 }
 

@@ -90,11 +90,10 @@ int nli_traffic_generate(struct nli_traffic *traffic, enum nli_pattern pattern, 
 	return traffic->rc;
 }
 
-static int compare_arcs(const void *a, const void *b, void *unused)
+static int compare_arcs(const void *a, const void *b)
 {
 	const struct nli_flow *x = a, *y = b;
 
-	(void)unused;
 	return NLI_ORDER_2(x->from, y->from, x->to, y->to);
 }
 
@@ -117,9 +116,9 @@ int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic 
 		graph->arcs[count++] = (struct nli_flow){ from, to, flow->volume };
 		graph->arcs[count++] = (struct nli_flow){ to, from, flow->volume };
 	}
-	nli_sort(graph->arcs, count, sizeof(*graph->arcs), compare_arcs, NULL);
+	nli_sort(graph->arcs, count, sizeof(*graph->arcs), compare_arcs);
 	for (size_t i = 0; i < count; i++)
-		if (kept && !compare_arcs(&graph->arcs[kept - 1], &graph->arcs[i], NULL)) {
+		if (kept && !compare_arcs(&graph->arcs[kept - 1], &graph->arcs[i])) {
 			graph->arcs[kept - 1].volume += graph->arcs[i].volume;
 		} else {
 			graph->first[graph->arcs[i].from + 1]++;

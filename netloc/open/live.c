@@ -213,11 +213,10 @@ static bool is_out_of_reach(const struct nli_host_xml_port *known,
 	return true;
 }
 
-static int compare_ports(const void *a, const void *b, void *unused)
+static int compare_ports(const void *a, const void *b)
 {
 	const struct nli_host_xml_port *x = a, *y = b;
 
-	(void)unused;
 	return NLI_ORDER_2(x->port.subnet, y->port.subnet, x->host, y->host);
 }
 
@@ -249,7 +248,7 @@ int nli_live_log_unreached(const struct nli_host_xml_set *hosts, const struct ne
 	NLI_EACH(known, &hosts->ports)
 		if (hosts->hosts.items[known->host].path && is_out_of_reach(known, snapshot))
 			ports[count++] = *known;
-	nli_sort(ports, count, sizeof(*ports), compare_ports, NULL);
+	nli_sort(ports, count, sizeof(*ports), compare_ports);
 	for (size_t first = 0, end; first < count; first = end) {
 		for (end = first + 1;
 		     end < count && ports[end].port.subnet == ports[first].port.subnet;)

@@ -61,9 +61,8 @@ static void add_switches(const struct nli_part *part, struct switch_list *switch
 			add_switch(nli_node(part->fabric, i)->guid, switches);
 }
 
-static int compare_guids(const void *a, const void *b, void *unused)
+static int compare_guids(const void *a, const void *b)
 {
-	(void)unused;
 	return NLI_ORDER(((const struct part_switch *)a)->guid,
 			 ((const struct part_switch *)b)->guid);
 }
@@ -79,7 +78,7 @@ static int group_by_switches(const struct nli_parts *parts, uint32_t *sets,
 		add_switches(&parts->all.items[switches.part], &switches);
 	}
 	all = switches.all.items;
-	nli_sort(switches.all.items, switches.all.count, sizeof(*all), compare_guids, NULL);
+	NLI_SORT(&switches.all, compare_guids);
 	for (size_t i = 1; i < switches.all.count; i++)
 		if (all[i].guid == all[i - 1].guid)
 			nli_set_join(sets, all[i].part, all[i - 1].part);

@@ -70,12 +70,11 @@ static int run(struct scanner_call *call, struct netloc_error *err)
 	return rc;
 }
 
-static int compare_ports(const void *a, const void *b, void *unused)
+static int compare_ports(const void *a, const void *b)
 {
 	const struct nli_local_port *x = a, *y = b;
 	int order = nli_natural_compare(x->device, y->device);
 
-	(void)unused;
 	return order ? order : NLI_ORDER(x->number, y->number);
 }
 
@@ -99,8 +98,7 @@ int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options
 {
 	int rc = list_ports(ctx, options, nli_ctx_number(ctx, NLI_OPTION_DEADLINE), ports, err);
 
-	nli_sort(ports->all.items, ports->all.count, sizeof(struct nli_local_port), compare_ports,
-		 NULL);
+	NLI_SORT(&ports->all, compare_ports);
 	return rc;
 }
 

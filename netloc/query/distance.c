@@ -45,7 +45,7 @@ int nli_host_distances(const struct netloc_fabric *fabric, const uint32_t *hosts
 
 	for (size_t i = 0; ok && i < count; i++)
 		rows[i] = &hosts[i];
-	nli_sort(rows, ok ? count : 0, sizeof(*rows), compare_rows, (void *)fabric);
+	nli_sort_with(rows, ok ? count : 0, sizeof(*rows), compare_rows, (void *)fabric);
 	for (size_t i = 0; ok && i < count; i++) {
 		int *row = matrix + (size_t)(rows[i] - hosts) * count;
 

@@ -125,9 +125,8 @@ static void set_name(struct nli_group *group, const char *suffix)
 			*c = '_';
 }
 
-static int compare_names(const void *a, const void *b, void *unused)
+static int compare_names(const void *a, const void *b)
 {
-	(void)unused;
 	return strcasecmp((*(struct nli_group *const *)a)->name,
 			  (*(struct nli_group *const *)b)->name);
 }
@@ -138,9 +137,9 @@ static void rename_duplicates(const struct nli_groups *groups, struct nli_group 
 {
 	size_t count = groups->all.count;
 
-	nli_sort(sorted, count, sizeof(struct nli_group *), compare_names, NULL);
+	nli_sort(sorted, count, sizeof(struct nli_group *), compare_names);
 	for (size_t first = 0, end = 1; first < count; first = end++) {
-		while (end < count && !compare_names(&sorted[first], &sorted[end], NULL))
+		while (end < count && !compare_names(&sorted[first], &sorted[end]))
 			end++;
 		for (size_t i = first; i < end && end > first + 1; i++) {
 			struct nli_group *group = sorted[i];

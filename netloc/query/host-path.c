@@ -162,12 +162,11 @@ unsigned nli_host_path_shared(const struct nli_host_path *a, const struct nli_ho
 	return shared;
 }
 
-static int compare_paths(const void *a, const void *b, void *unused)
+static int compare_paths(const void *a, const void *b)
 {
 	const struct nli_host_path *x = a, *y = b;
 	unsigned shared = nli_host_path_shared(x, y);
 
-	(void)unused;
 	return NLI_ORDER(x->path[shared], y->path[shared]);
 }
 
@@ -201,7 +200,7 @@ struct nli_host_path *nli_host_paths_new(const struct netloc_fabric *fabric)
 
 	if (paths && mesh.islands && mesh.cliques && mesh.adjacent && mesh.first_hosts) {
 		find_paths(&mesh, paths, hosts);
-		nli_sort(paths, hosts, sizeof(*paths), compare_paths, NULL);
+		nli_sort(paths, hosts, sizeof(*paths), compare_paths);
 		for (size_t first = 0, end = 0; first < hosts; first = end) {
 			while (end < hosts && paths[end].path[0] == paths[first].path[0])
 				end++;

@@ -99,12 +99,11 @@ static int add_hosts(struct nli_host_tree *tree, const struct netloc_snapshot *s
 	return rc;
 }
 
-static int compare_hosts(const void *a, const void *b, void *unused)
+static int compare_hosts(const void *a, const void *b)
 {
 	const struct nli_tree_host *x = a, *y = b;
 	int order = NLI_ORDER(x->group, y->group);
 
-	(void)unused;
 	if (!order)
 		order = nli_natural_compare(x->known_name, y->known_name);
 	return order ? order : NLI_ORDER(x->list_index, y->list_index);
@@ -116,7 +115,7 @@ static void arrange(struct nli_host_tree *tree)
 	struct nli_tree_host *hosts = tree->hosts.items;
 	uint32_t kept = 0;
 
-	nli_sort(hosts, tree->hosts.count, sizeof(*hosts), compare_hosts, NULL);
+	nli_sort(hosts, tree->hosts.count, sizeof(*hosts), compare_hosts);
 	NLI_EACH(host, &tree->hosts) {
 		if (kept && !strcmp(hosts[kept - 1].known_name, host->known_name))
 			continue;

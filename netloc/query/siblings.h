@@ -15,7 +15,7 @@ static inline int nli_siblings_compare(const void *a, const void *b, void *keys)
 /* Put together the indices that have the same keys[index]. */
 static inline void nli_siblings_sort(uint32_t *indices, size_t count, uint64_t *keys)
 {
-	nli_sort(indices, count, sizeof(*indices), nli_siblings_compare, keys);
+	nli_sort_with(indices, count, sizeof(*indices), nli_siblings_compare, keys);
 }
 
 /* How many of such indices, from the first on, are siblings. */

@@ -25,21 +25,27 @@ void *nli_array_extend(void *itemsp, size_t *count, size_t *capacity, size_t ite
 }
 
 void nli_sort(void *items, size_t count, size_t item_size,
-	      int (*compare)(const void *, const void *, void *), void *arg)
+	      int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, item_size, compare);
+}
+
+void nli_sort_with(void *items, size_t count, size_t item_size,
+		   int (*compare)(const void *, const void *, void *), void *arg)
 {
 	if (count > 1)
 		qsort_r(items, count, item_size, compare, arg);
 }
 
-static int compare_indices(const void *a, const void *b, void *unused)
+static int compare_indices(const void *a, const void *b)
 {
-	(void)unused;
 	return NLI_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 void nli_sort_indices(uint32_t *indices, size_t count)
 {
-	nli_sort(indices, count, sizeof(*indices), compare_indices, NULL);
+	nli_sort(indices, count, sizeof(*indices), compare_indices);
 }
 
 uint32_t *nli_indices_new(size_t count)

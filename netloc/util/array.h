@@ -55,9 +55,13 @@ void *nli_array_extend(void *itemsp, size_t *count, size_t *capacity, size_t ite
 /* n zeroed items; NULL means no memory even when n is 0. */
 #define NLI_NEW(type, n) ((type *)calloc((size_t)(n) + 1, sizeof(type)))
 
-/* qsort_r, which also accepts the NULL of an empty array. */
+/* qsort() and qsort_r(), which also accept the NULL of an empty array. */
+#define NLI_SORT(array, compare) \
+	nli_sort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)
 void nli_sort(void *items, size_t count, size_t item_size,
-	      int (*compare)(const void *, const void *, void *), void *arg);
+	      int (*compare)(const void *, const void *));
+void nli_sort_with(void *items, size_t count, size_t item_size,
+		   int (*compare)(const void *, const void *, void *), void *arg);
 
 void nli_sort_indices(uint32_t *indices, size_t count);
 /* `count` indices, all NLI_NONE, that the caller frees; NULL without memory. */

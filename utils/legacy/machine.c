@@ -181,7 +181,7 @@ int machine_map(struct machine *machine, const struct nli_traffic *traffic,
 		nli_target_add(&slots, own->host, &own->core, 1);
 	}
 	/* The ranks start where the resources have them, so that the result is no worse. */
-	nli_sort(map, count, sizeof(*map), compare_ranks, machine);
+	nli_sort_with(map, count, sizeof(*map), compare_ranks, machine);
 	rc = nli_target_finish(&slots, &machine->job, err);
 	if (!rc)
 		rc = nli_map_improve(&slots, &machine->job, traffic, NULL, map, err);

@@ -76,8 +76,7 @@ enum status check_results_run(struct check_results *results, const struct netloc
 		if (run_check(results, &checks[i], &err) < 0)
 			return cli_fail("%s", err.text);
 	}
-	nli_sort(results->findings.items, results->findings.count,
-		 sizeof(const struct nli_finding *), nli_finding_compare, NULL);
+	NLI_SORT(&results->findings, nli_finding_compare);
 	return STATUS_OK;
 }
 

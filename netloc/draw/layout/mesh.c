@@ -38,9 +38,8 @@ static void add_vertices(struct nli_mesh *mesh)
 	}
 }
 
-static int compare_edges(const void *a, const void *b, void *unused)
+static int compare_edges(const void *a, const void *b)
 {
-	(void)unused;
 	return NLI_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
@@ -59,7 +58,7 @@ static int add_edges(struct nli_mesh *mesh)
 		if (from != NLI_NONE && to != NLI_NONE && from != to)
 			edges[count++] = (uint64_t)from << 32 | to;
 	}
-	nli_sort(edges, count, sizeof(*edges), compare_edges, NULL);
+	nli_sort(edges, count, sizeof(*edges), compare_edges);
 	for (uint32_t vertex = 0, i = 0; vertex <= mesh->count; vertex++)
 		for (mesh->first_edges[vertex] = kept; i < count && edges[i] >> 32 == vertex; i++)
 			if (!i || edges[i] != edges[i - 1])

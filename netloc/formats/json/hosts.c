@@ -13,13 +13,12 @@ struct adapter {
 	uint32_t node;
 };
 
-static int compare_adapters(const void *a, const void *b, void *unused)
+static int compare_adapters(const void *a, const void *b)
 {
 	const struct adapter *x = a, *y = b;
 	int order = nli_natural_compare(nli_node_name(x->fabric, x->node),
 					nli_node_name(y->fabric, y->node));
 
-	(void)unused;
 	if (order)
 		return order;
 	return NLI_ORDER(nli_node(x->fabric, x->node)->guid, nli_node(y->fabric, y->node)->guid);
@@ -92,7 +91,7 @@ static json_t *list_hosts(const struct netloc_snapshot *snapshot, const struct a
 		for (end = first + 1;
 		     end < count && !strcmp(name, nli_node_name(all[end].fabric, all[end].node));
 		     end++)
-			adapters += compare_adapters(&all[end - 1], &all[end], NULL) != 0;
+			adapters += compare_adapters(&all[end - 1], &all[end]) != 0;
 		nli_json_push(&array, describe_host(snapshot, name, adapters));
 	}
 	return array;
@@ -114,7 +113,7 @@ json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
 		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
 			if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
 				all[count++] = (struct adapter){ fabric, node };
-	nli_sort(all, count, sizeof(*all), compare_adapters, NULL);
+	nli_sort(all, count, sizeof(*all), compare_adapters);
 	array = list_hosts(snapshot, all, count);
 	free(all);
 	return array;

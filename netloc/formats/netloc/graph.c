@@ -63,7 +63,7 @@ static void make_ids_unique(struct nli_netloc_graph *graph)
 
 	for (uint32_t i = 0; i < graph->real_count; i++)
 		order[i] = i;
-	nli_sort(order, graph->real_count, sizeof(*order), compare_ids, graph->vertices);
+	nli_sort_with(order, graph->real_count, sizeof(*order), compare_ids, graph->vertices);
 	for (uint32_t i = graph->real_count; i-- > 1;)
 		if (graph->vertices[order[i]].id == graph->vertices[order[i - 1]].id)
 			graph->vertices[order[i]].id = SPARE_IDS + order[i];
@@ -91,7 +91,7 @@ static int compare_links(const void *a, const void *b, void *arg)
 
 static void find_edges(struct nli_netloc_graph *graph)
 {
-	nli_sort(graph->links, graph->link_count, sizeof(uint32_t), compare_links, graph);
+	nli_sort_with(graph->links, graph->link_count, sizeof(uint32_t), compare_links, graph);
 	graph->edge_count = 0;
 	for (uint32_t link = 0; link < graph->link_count; link++) {
 		uint32_t port = graph->links[link];
@@ -143,7 +143,7 @@ static void merge_switches(struct nli_netloc_graph *graph)
 	for (uint32_t vertex = graph->host_count; vertex < graph->real_count; vertex++)
 		if (graph->vertices[vertex].first_edge != NLI_NONE)
 			members[count++] = vertex;
-	nli_sort(members, count, sizeof(uint32_t), compare_switches, graph);
+	nli_sort_with(members, count, sizeof(uint32_t), compare_switches, graph);
 	for (uint32_t first = 0, end; first < count; first = end) {
 		uint32_t top = graph->vertex_count;
 

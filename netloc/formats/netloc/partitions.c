@@ -286,7 +286,7 @@ static int add_partitions(struct search *search, struct netloc_error *err)
 					graph->edges[i].to >= graph->host_count;
 	for (uint32_t i = 0; i < graph->host_count; i++)
 		hosts[i] = i;
-	nli_sort(hosts, graph->host_count, sizeof(*hosts), compare_hosts, graph);
+	nli_sort_with(hosts, graph->host_count, sizeof(*hosts), compare_hosts, graph);
 	rc = graph->format == NLI_NETLOC_XML ? 0 : make_link_partitions(search, err);
 	if (rc < 0)
 		return rc;
