@@ -73,7 +73,7 @@ static int fill(struct netloc_fabric **fabricp, struct netloc_error *err)
 
 	if (ok)
 		nli_builder_add_fabric(manager.builder, bare);
-	for (uint32_t node = 0; ok && node < nli_count(bare, NLI_SECTION_NODES); node++)
+	for (uint32_t node = 0; ok && node < nli_node_count(bare); node++)
 		if (nli_node(bare, node)->tier == 0)
 			route_to_leaf(&manager, node);
 	nli_routing_release(&manager.shortest);

@@ -70,9 +70,7 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 
 void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
 {
-	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
 	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
-	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
 	/* The library checks only the header, and damage must not be sealed into a new one. */
 	if (nli_image_verify(fabric->image, NULL) < 0) {
@@ -81,9 +79,9 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 	}
 	nli_builder_set_name(builder, nli_fabric_name(fabric));
 	load_attributes(builder, fabric, NLI_OF_FABRIC, 0, NULL);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+	NLI_EACH_NODE(fabric, i)
 		load_node(builder, fabric, i);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
+	NLI_EACH_FABRIC_PORT(fabric, i)
 		if (nli_port(fabric, i)->known)
 			load_port(builder, fabric, i);
 	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
@@ -92,10 +90,10 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 		nli_builder_add_counters(builder, nli_node(fabric, port->node)->guid, port->number,
 					 &counters[i]);
 	}
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
-		nli_builder_add_note(builder, nli_string(fabric, notes[i].key),
-				     nli_string(fabric, notes[i].value), notes[i].from_admin);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
-		nli_builder_add_old_gap(builder, gaps[i].guid, gaps[i].port,
-					nli_string(fabric, gaps[i].message));
+	NLI_EACH_NOTE(fabric, note)
+		nli_builder_add_note(builder, nli_string(fabric, note->key),
+				     nli_string(fabric, note->value), note->from_admin);
+	NLI_EACH_GAP(fabric, gap)
+		nli_builder_add_old_gap(builder, gap->guid, gap->port,
+					nli_string(fabric, gap->message));
 }

@@ -164,13 +164,12 @@ static void follow_all(struct nli_check *check)
 			     .lids_up = NLI_CHECK_NEW(check, uint32_t, switches),
 			     .arriving = NLI_CHECK_NEW(check, uint32_t, switches) };
 
-	routes->usage =
-		NLI_CHECK_NEW(check, struct nli_port_usage, nli_count(fabric, NLI_SECTION_PORTS));
+	routes->usage = NLI_CHECK_NEW(check, struct nli_port_usage, nli_port_count(fabric));
 	routes->bad_entries = NLI_CHECK_NEW(check, uint32_t, switches);
 	check->failed |= nli_routing_init(&routes->upward, fabric, NLI_ROUTING_SHORTEST_UP) < 0;
 	if (check->failed)
 		return;
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		routes->usage[port].is_uplink =
 			nli_next_switch(fabric, port) != NLI_NONE && nli_is_uplink(fabric, port);
 	for (uint32_t i = 0; i < count; i++)

@@ -47,6 +47,6 @@ static void check_switch(struct nli_check *check, uint32_t node)
 
 void nli_check_balance(struct nli_check *check)
 {
-	for (uint32_t node = 0; node < nli_count(check->fabric, NLI_SECTION_NODES); node++)
+	NLI_EACH_NODE(check->fabric, node)
 		check_switch(check, node);
 }

@@ -57,7 +57,7 @@ bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind)
 
 int nli_check_run(struct nli_check *check, struct netloc_error *err)
 {
-	uint32_t ports = nli_count(check->fabric, NLI_SECTION_PORTS);
+	uint32_t ports = nli_port_count(check->fabric);
 	struct nli_all_routes routes = { 0 };
 
 	check->defs = nli_check_defs;

@@ -29,7 +29,7 @@ static uint32_t find_cycle(const struct nli_check *check, uint32_t *stack, uint8
 {
 	enum { NEW, OPEN, DONE };
 
-	for (uint32_t root = 0; root < nli_count(check->fabric, NLI_SECTION_PORTS); root++) {
+	NLI_EACH_FABRIC_PORT(check->fabric, root) {
 		uint32_t height = 0;
 
 		if (marks[root] == NEW)
@@ -90,7 +90,7 @@ static void report(struct nli_check *check, const uint32_t *cycle, uint32_t leng
 
 void nli_check_credit_loop(struct nli_check *check)
 {
-	size_t ports = nli_count(check->fabric, NLI_SECTION_PORTS);
+	size_t ports = nli_port_count(check->fabric);
 	uint32_t *indices = nli_check_own(check, nli_indices_new(2 * ports + 1)), start;
 	uint8_t *bytes = NLI_CHECK_NEW(check, uint8_t, 2 * ports);
 

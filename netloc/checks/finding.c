@@ -76,7 +76,7 @@ void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t e
 void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node)
 {
 	const struct netloc_fabric *fabric = finding->check->fabric;
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), count = 0;
+	uint32_t nodes = nli_node_count(fabric), count = 0;
 	uint32_t *queue = reallocarray(NULL, nodes, sizeof(*queue));
 	bool *seen = NLI_NEW(bool, nodes);
 

@@ -57,7 +57,7 @@ static void report_cable(struct nli_check *check, uint32_t port, const char *pro
 static bool report_unmanaged(struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS), cables = nli_summary(fabric)->cables;
+	uint32_t ports = nli_port_count(fabric), cables = nli_summary(fabric)->cables;
 	struct nli_finding *finding;
 
 	for (uint32_t port = 0; port < ports; port++)
@@ -99,7 +99,7 @@ static void check_uncabled(struct nli_check *check, uint32_t port)
  * 0. */
 static bool addresses_are_known(const struct netloc_fabric *fabric)
 {
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		if (nli_port(fabric, port)->lid && is_adapter_port(fabric, port))
 			return true;
 	return false;
@@ -112,7 +112,7 @@ void nli_check_ports(struct nli_check *check)
 
 	if (report_unmanaged(check))
 		return;
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(fabric, port) {
 		const struct nli_port *record = nli_port(fabric, port);
 		uint32_t inactive = inactive_end(fabric, port);
 
@@ -156,8 +156,7 @@ void nli_check_lids(struct nli_check *check)
 	uint32_t *owners = nli_check_own(check, nli_indices_new(UINT16_MAX + 1));
 	struct nli_finding **findings = NLI_CHECK_NEW(check, struct nli_finding *, UINT16_MAX + 1);
 
-	for (uint32_t port = 0; !check->failed && port < nli_count(fabric, NLI_SECTION_PORTS);
-	     port++) {
+	for (uint32_t port = 0; !check->failed && port < nli_port_count(fabric); port++) {
 		const struct nli_port *record = nli_port(fabric, port);
 
 		if (!record->lid || (record->number && !nli_carries_data(record)))

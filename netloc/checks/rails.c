@@ -189,7 +189,7 @@ static void report(const struct search *search)
 static void search_groups(struct search *search, const uint32_t *group_of)
 {
 	const struct netloc_fabric *fabric = search->check->fabric;
-	uint32_t all = nli_count(fabric, NLI_SECTION_HOSTS), count = 0;
+	uint32_t all = nli_host_count(fabric), count = 0;
 	uint32_t *hosts = NLI_CHECK_NEW(search->check, uint32_t, all);
 	uint64_t *keys = NLI_CHECK_NEW(search->check, uint64_t, all);
 

@@ -250,7 +250,7 @@ void nli_check_rates(struct nli_check *check)
 
 	if (check->failed)
 		return;
-	for (uint32_t port = 0; port < nli_count(check->fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(check->fabric, port)
 		if (nli_is_first_end(check->fabric, port))
 			collect(&search, port);
 	nli_sort(search.cables, search.count, sizeof(struct cable), compare_cables);

@@ -85,8 +85,6 @@ static void report_gap(struct nli_check *check, const struct nli_gap *gap)
 
 void nli_check_gaps(struct nli_check *check)
 {
-	const struct nli_gap *gaps = nli_items(check->fabric, NLI_SECTION_GAPS);
-
-	for (uint32_t i = 0; i < nli_count(check->fabric, NLI_SECTION_GAPS); i++)
-		report_gap(check, &gaps[i]);
+	NLI_EACH_GAP(check->fabric, gap)
+		report_gap(check, gap);
 }

@@ -92,11 +92,9 @@ static void find_parents(struct search *search)
 /* Has the source a gap at one of this switch's empty ports? */
 static bool may_hide_cable(const struct netloc_fabric *fabric, uint32_t node)
 {
-	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
-
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
-		if (gaps[i].guid == nli_node(fabric, node)->guid && gaps[i].port != NLI_NONE &&
-		    nli_port(fabric, nli_node_port(nli_node(fabric, node), gaps[i].port))->peer ==
+	NLI_EACH_GAP(fabric, gap)
+		if (gap->guid == nli_node(fabric, node)->guid && gap->port != NLI_NONE &&
+		    nli_port(fabric, nli_node_port(nli_node(fabric, node), gap->port))->peer ==
 			    NLI_NONE)
 			return true;
 	return false;
@@ -225,7 +223,7 @@ static void check_without_uplinks(const struct search *search, uint32_t node)
 	const struct netloc_fabric *fabric = search->check->fabric;
 	uint32_t count = 0, alike = 0, port = nli_node(fabric, node)->first_port;
 
-	for (uint32_t other = 0; other < nli_count(fabric, NLI_SECTION_NODES); other++)
+	NLI_EACH_NODE(fabric, other)
 		if (are_alike(fabric, node, other)) {
 			alike++;
 			if (search->uplinks[other])
@@ -292,7 +290,7 @@ static void count_cables(const struct search *search, uint32_t node)
 static void check_siblings(struct search *search)
 {
 	struct nli_check *check = search->check;
-	uint32_t nodes = nli_count(check->fabric, NLI_SECTION_NODES), count = 0;
+	uint32_t nodes = nli_node_count(check->fabric), count = 0;
 	uint32_t *switches = NLI_CHECK_NEW(check, uint32_t, nodes);
 	uint64_t *keys = NLI_CHECK_NEW(check, uint64_t, nodes);
 
@@ -316,7 +314,7 @@ static void check_siblings(struct search *search)
 void nli_check_uplinks(struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
-	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	size_t nodes = nli_node_count(fabric);
 	struct search search = {
 		.check = check,
 		.uplinks = NLI_CHECK_NEW(check, uint32_t, nodes),

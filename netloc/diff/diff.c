@@ -28,10 +28,10 @@ static void add_whole_fabric(const struct nli_match *match)
 
 	nli_change_add(
 		match, match->new.fabric ? NLI_NODE_ADDED : NLI_NODE_REMOVED, NLI_NONE, NLI_NONE,
-		nli_count(fabric, NLI_SECTION_NODES), "the fabric %s is %s, with %s and %s",
+		nli_node_count(fabric), "the fabric %s is %s, with %s and %s",
 		nli_fabric_name(fabric), match->new.fabric ? "new" : "gone",
 		nli_counted(nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
-		nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
+		nli_counted(nli_host_count(fabric), "host").text);
 }
 
 int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,

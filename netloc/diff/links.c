@@ -133,7 +133,7 @@ static void compare(struct search *search, uint32_t *changed)
 	const struct nli_match *match = search->match;
 	uint32_t count = 0;
 
-	for (uint32_t port = 0; port < nli_count(match->old.fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(match->old.fabric, port) {
 		if (!nli_is_first_end(match->old.fabric, port) || !is_on_both(&match->old, port))
 			continue;
 		if (is_kept(&match->old, &match->new, port))
@@ -148,7 +148,7 @@ static void compare(struct search *search, uint32_t *changed)
 	for (uint32_t i = 0; i < count; i++)
 		if (changed[i] != NLI_NONE && is_missing(&match->old, &match->new, changed[i]))
 			add_missing(match, true, changed[i]);
-	for (uint32_t port = 0; port < nli_count(match->new.fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(match->new.fabric, port)
 		if (nli_is_first_end(match->new.fabric, port) && !search->is_reported[port] &&
 		    is_missing(&match->new, &match->old, port))
 			add_missing(match, false, port);
@@ -156,8 +156,7 @@ static void compare(struct search *search, uint32_t *changed)
 
 void nli_diff_links(const struct nli_match *match)
 {
-	struct search search = { match,
-				 NLI_NEW(bool, nli_count(match->new.fabric, NLI_SECTION_PORTS)) };
+	struct search search = { match, NLI_NEW(bool, nli_port_count(match->new.fabric)) };
 	uint32_t *changed = nli_indices_new(nli_summary(match->old.fabric)->cables);
 
 	if (search.is_reported && changed)

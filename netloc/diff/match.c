@@ -22,8 +22,7 @@ static uint32_t find_same_node(const struct netloc_fabric *from, const struct ne
 
 static int match_guids(struct nli_side *side, const struct netloc_fabric *other)
 {
-	uint32_t nodes = nli_count(side->fabric, NLI_SECTION_NODES),
-		 ports = nli_count(side->fabric, NLI_SECTION_PORTS);
+	uint32_t nodes = nli_node_count(side->fabric), ports = nli_port_count(side->fabric);
 
 	side->nodes = nli_indices_new(nodes);
 	side->ports = nli_indices_new(ports);
@@ -77,8 +76,7 @@ static void match_places(struct nli_match *match)
 {
 	for (bool found = true; found;) {
 		found = false;
-		for (uint32_t node = 0; node < nli_count(match->old.fabric, NLI_SECTION_NODES);
-		     node++) {
+		NLI_EACH_NODE(match->old.fabric, node) {
 			uint32_t replacement = find_replacement(match, node);
 
 			if (replacement == NLI_NONE)
@@ -93,16 +91,14 @@ static void match_places(struct nli_match *match)
 bool nli_match_has_gap(const struct nli_side *side, const struct nli_side *other, uint32_t port)
 {
 	const struct nli_port *record = nli_port(side->fabric, port);
-	const struct nli_gap *gaps = nli_items(other->fabric, NLI_SECTION_GAPS);
 	uint32_t node = side->nodes[record->node];
 
 	if (node == NLI_NONE)
 		return side->is_hidden[record->node];
 	if (!nli_summary(other->fabric)->cables && nli_summary(other->fabric)->tables)
 		return true;
-	for (uint32_t i = 0; i < nli_count(other->fabric, NLI_SECTION_GAPS); i++)
-		if (gaps[i].guid == nli_node(other->fabric, node)->guid &&
-		    gaps[i].port == record->number)
+	NLI_EACH_GAP(other->fabric, gap)
+		if (gap->guid == nli_node(other->fabric, node)->guid && gap->port == record->number)
 			return true;
 	return false;
 }
@@ -120,7 +116,7 @@ static bool is_left_out(const struct nli_node *node, const struct netloc_fabric 
 static void find_hidden(struct nli_side *side, const struct nli_side *other)
 {
 	const struct netloc_fabric *fabric = side->fabric;
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	uint32_t nodes = nli_node_count(fabric);
 
 	for (uint32_t node = 0; node < nodes; node++)
 		side->is_hidden[node] =

@@ -91,7 +91,7 @@ static uint32_t count_adapters(const struct netloc_fabric *fabric, uint32_t firs
 	const uint32_t *by_name = nli_items(fabric, NLI_SECTION_NODES_BY_NAME);
 	uint32_t host = nli_node(fabric, by_name[first])->host, end = first + 1;
 
-	while (host != NLI_NONE && end < nli_count(fabric, NLI_SECTION_NODES) &&
+	while (host != NLI_NONE && end < nli_node_count(fabric) &&
 	       nli_node(fabric, by_name[end])->host == host)
 		end++;
 	return end - first;
@@ -125,8 +125,7 @@ static void add_unmatched(const struct nli_match *match, const struct nli_side *
 	const struct netloc_fabric *fabric = side->fabric;
 	const uint32_t *by_name = nli_items(fabric, NLI_SECTION_NODES_BY_NAME);
 
-	for (uint32_t first = 0, count; first < nli_count(fabric, NLI_SECTION_NODES);
-	     first += count) {
+	for (uint32_t first = 0, count; first < nli_node_count(fabric); first += count) {
 		count = count_adapters(fabric, first);
 		if (!nli_is_switch(fabric, by_name[first]))
 			add_end_nodes(match, side, by_name + first, count);
@@ -208,8 +207,7 @@ void nli_diff_nodes(const struct nli_match *match)
 
 	add_unmatched(match, &match->old);
 	add_unmatched(match, &match->new);
-	for (uint32_t first = 0, count; first < nli_count(match->old.fabric, NLI_SECTION_NODES);
-	     first += count) {
+	for (uint32_t first = 0, count; first < nli_node_count(match->old.fabric); first += count) {
 		count = count_adapters(match->old.fabric, first);
 		add_renamed_or_replaced(match, by_name + first, count);
 	}

@@ -24,7 +24,7 @@ static int list_addresses(const struct nli_match *match, struct addresses *addre
 {
 	const struct netloc_fabric *old = match->old.fabric;
 
-	for (uint32_t port = 0; port < nli_count(old, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(old, port) {
 		const struct nli_port *was = nli_port(old, port),
 				      *is = nli_port(match->new.fabric, match->old.ports[port]);
 		unsigned count = NLI_MIN(nli_port_lid_count(was), nli_port_lid_count(is));
@@ -104,8 +104,7 @@ void nli_diff_tables(const struct nli_match *match)
 	bool ok = switches && !list_addresses(match, &addresses);
 	uint32_t count = 0;
 
-	for (uint32_t node = 0; ok && node < nli_count(match->old.fabric, NLI_SECTION_NODES);
-	     node++) {
+	for (uint32_t node = 0; ok && node < nli_node_count(match->old.fabric); node++) {
 		uint32_t entries = count_changed(match, &addresses, node);
 
 		if (entries)

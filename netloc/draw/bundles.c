@@ -28,7 +28,7 @@ static bool is_above(const struct nli_rect *a, const struct nli_rect *b)
 static void list_cables(struct nli_bundles *bundles, const struct nli_scene *scene,
 			const uint32_t *drawn_at, const struct nli_overlay *overlay)
 {
-	for (uint32_t port = 0; port < nli_count(scene->fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(scene->fabric, port) {
 		uint32_t peer = nli_port(scene->fabric, port)->peer;
 		uint32_t a = nli_port_box(scene, port), b = nli_port_box(scene, peer);
 		bool is_first;
@@ -46,8 +46,7 @@ static void list_cables(struct nli_bundles *bundles, const struct nli_scene *sce
 int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
 		      const uint32_t *drawn_at, const struct nli_overlay *overlay)
 {
-	struct nli_bundle *items =
-		NLI_NEW(struct nli_bundle, nli_count(scene->fabric, NLI_SECTION_PORTS));
+	struct nli_bundle *items = NLI_NEW(struct nli_bundle, nli_port_count(scene->fabric));
 	size_t kept = 0;
 
 	free(bundles->items);

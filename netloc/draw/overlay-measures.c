@@ -34,7 +34,7 @@ static size_t find_rate(const struct rate *rates, size_t count, const struct nli
 void nli_overlay_rates(struct nli_overlay *overlay)
 {
 	const struct netloc_fabric *fabric = overlay->scene->fabric;
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
+	uint32_t ports = nli_port_count(fabric);
 	struct rate rates[NLI_KEYS_MAX] = { 0 };
 	size_t count = 0, commonest = 0;
 
@@ -123,7 +123,7 @@ void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, co
 		      nli_port_label(fabric, score->busiest).text,
 		      nli_port_label(fabric, nli_port(fabric, score->busiest)->peer).text,
 		      nli_counted((uint64_t)llround(score->busiest_load.flows), "flow").text);
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		grade(overlay, port,
 		      drain_time(fabric, loads, port) / drain_time(fabric, loads, score->busiest));
 }

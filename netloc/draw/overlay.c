@@ -23,7 +23,7 @@ int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
 {
 	*overlay = (struct nli_overlay){
 		.scene = scene,
-		.of_ports = NLI_NEW(uint8_t, nli_count(scene->fabric, NLI_SECTION_PORTS)),
+		.of_ports = NLI_NEW(uint8_t, nli_port_count(scene->fabric)),
 		.of_boxes = NLI_NEW(uint8_t, scene->count),
 	};
 	return overlay->of_ports && overlay->of_boxes ? 0 : -ENOMEM;
@@ -73,6 +73,5 @@ bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key)
 		if (annotation->key == key)
 			return true;
 	return memchr(overlay->of_boxes, (int)key, overlay->scene->count) ||
-	       memchr(overlay->of_ports, (int)key,
-		      nli_count(overlay->scene->fabric, NLI_SECTION_PORTS));
+	       memchr(overlay->of_ports, (int)key, nli_port_count(overlay->scene->fabric));
 }

@@ -36,7 +36,7 @@ int nli_picture_caption(const struct netloc_fabric *fabric, struct netloc_error 
 	nli_error_set(caption, "%s%s%s; %s, %s, %s", shape.kind, *shape.detail.text ? ", " : "",
 		      shape.detail.text,
 		      nli_counted(summary->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
-		      nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text,
+		      nli_counted(nli_host_count(fabric), "host").text,
 		      nli_counted(summary->cables, "cable").text);
 	return rc;
 }
@@ -73,7 +73,7 @@ static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables)
 	const struct netloc_fabric *fabric = scene->fabric;
 	json_t *list = json_array();
 
-	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+	for (uint32_t i = 0; list && i < nli_node_count(fabric); i++) {
 		const struct nli_node *node = nli_node(fabric, i);
 
 		nli_json_push(
@@ -106,7 +106,7 @@ static json_t *describe_ports(const struct netloc_fabric *fabric,
 {
 	json_t *list = json_array();
 
-	for (uint32_t i = 0; list && i < nli_count(fabric, NLI_SECTION_PORTS); i++) {
+	for (uint32_t i = 0; list && i < nli_port_count(fabric); i++) {
 		const struct nli_port *port = nli_port(fabric, i);
 		bool has_address = !port->number || !nli_is_switch(fabric, port->node);
 		json_t *rate = json_pack("[sf]", nli_cable_rate_name(fabric, i).text,
@@ -130,7 +130,7 @@ static json_t *describe_hosts(const struct netloc_fabric *fabric)
 {
 	json_t *list = json_array();
 
-	for (uint32_t host = 0; list && host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+	for (uint32_t host = 0; list && host < nli_host_count(fabric); host++) {
 		json_t *ports = json_array();
 
 		for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++)
@@ -190,7 +190,7 @@ static json_t *describe_topologies(const struct nli_picture *picture,
 	struct nli_topology_cache cache = { 0 };
 	struct netloc_error err;
 
-	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+	NLI_EACH_HOST(fabric, host) {
 		const char *name = nli_host_name(fabric, host);
 		hwloc_topology_t topology;
 		int rc = nli_host_xml_load(picture->topologies, name, &cache, &topology, &err),
@@ -258,12 +258,12 @@ static json_t *describe_overlay(const struct nli_overlay *overlay)
 	NLI_EACH(link, &overlay->removed_links)
 		nli_json_push(&removed,
 			      json_pack("[iii]", link->key, link->boxes[0], link->boxes[1]));
-	return json_pack(
-		"{ss ss ss sb so so so so so}", "name", overlay->name, "title", overlay->title,
-		"summary", overlay->summary.text, "isGraded", overlay->is_graded, "keys", keys,
-		"remarks", annotations, "ghosts", removed, "portMarks",
-		describe_marks(overlay->of_ports, nli_count(scene->fabric, NLI_SECTION_PORTS)),
-		"boxMarks", describe_marks(overlay->of_boxes, scene->count));
+	return json_pack("{ss ss ss sb so so so so so}", "name", overlay->name, "title",
+			 overlay->title, "summary", overlay->summary.text, "isGraded",
+			 overlay->is_graded, "keys", keys, "remarks", annotations, "ghosts",
+			 removed, "portMarks",
+			 describe_marks(overlay->of_ports, nli_port_count(scene->fabric)),
+			 "boxMarks", describe_marks(overlay->of_boxes, scene->count));
 }
 
 static json_t *describe_fabric(const struct nli_picture *picture,

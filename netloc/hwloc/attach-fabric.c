@@ -147,8 +147,8 @@ static void add_tier(const struct tree *tree, unsigned tier)
 {
 	hwloc_obj_t group = tier == NLI_NO_TIER ? tree->top : NULL;
 
-	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_NODES); i++) {
-		uint32_t node = nli_index_at(tree->fabric, NLI_SECTION_NODES_BY_NAME, i);
+	NLI_EACH_NODE(tree->fabric, i) {
+		uint32_t node = nli_node_by_name(tree->fabric, i);
 
 		if (!nli_is_switch(tree->fabric, node) ||
 		    nli_node(tree->fabric, node)->tier != tier ||
@@ -184,14 +184,12 @@ static void add_end_node(const struct tree *tree, uint32_t index)
 
 static void describe_fabric(const struct tree *tree)
 {
-	const struct nli_gap *gaps = nli_items(tree->fabric, NLI_SECTION_GAPS);
-
 	nli_info_add(tree->top, "Scope", tree->is_whole ? "fabric" : "near");
 	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def)
 		nli_info_add(tree->top, def->info, info_text(tree->fabric, def, 0).text);
 	nli_info_add(tree->top, "Complete", nli_fabric_complete(tree->fabric) ? "1" : "0");
-	for (uint32_t i = 0; i < nli_count(tree->fabric, NLI_SECTION_GAPS); i++)
-		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gaps[i].message));
+	NLI_EACH_GAP(tree->fabric, gap)
+		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gap->message));
 }
 
 int nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_position *position,
@@ -210,7 +208,7 @@ int nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_
 		return 0;
 	if (nli_object_find(root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric)))
 		return 1;
-	tree.objects = NLI_NEW(hwloc_obj_t, nli_count(fabric, NLI_SECTION_NODES));
+	tree.objects = NLI_NEW(hwloc_obj_t, nli_node_count(fabric));
 	if (!tree.objects)
 		return -ENOMEM;
 	tree.top = nli_object_add(attach, root, NLI_SUBTYPE_FABRIC, nli_fabric_name(fabric));
@@ -218,10 +216,10 @@ int nli_attach_fabric(const struct nli_attach_context *attach, const struct nli_
 	for (unsigned tier = nli_summary(fabric)->tiers; tier--;)
 		add_tier(&tree, tier);
 	add_tier(&tree, NLI_NO_TIER);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
-		uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t node = nli_node_by_name(fabric, i);
 
-		if (node < nli_count(fabric, NLI_SECTION_NODES) && !nli_is_switch(fabric, node))
+		if (node < nli_node_count(fabric) && !nli_is_switch(fabric, node))
 			add_end_node(&tree, node);
 	}
 	free(tree.objects);

@@ -87,7 +87,7 @@ int nli_job_choose_fabric(struct nli_job *job, const struct netloc_snapshot *sna
 				tree->hosts.items[0].name,
 				tree->hosts.items[job->host_count - 1].name);
 	job->fabric_hosts = nli_indices_new(job->host_count);
-	job->by_fabric_host = nli_indices_new(nli_count(job->fabric, NLI_SECTION_HOSTS));
+	job->by_fabric_host = nli_indices_new(nli_host_count(job->fabric));
 	if (!job->fabric_hosts || !job->by_fabric_host)
 		return nli_fail_memory(err);
 	for (uint32_t host = 0; host < job->host_count; host++) {
@@ -107,7 +107,7 @@ static int find_islands(const struct netloc_fabric *fabric, const struct nli_hos
 	int rc = paths && votes ? 0 : -ENOMEM;
 	size_t count = 0;
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; i++)
+	for (uint32_t i = 0; i < nli_host_count(fabric) && !rc; i++)
 		islands[paths[i].host] = paths[i].path[0];
 	for (size_t i = 0; i < list->names.count && !rc; i++) {
 		uint32_t host = nli_match_host(fabric, list->names.items[i]);
@@ -132,7 +132,7 @@ int nli_job_drop_unreachable(const struct netloc_snapshot *snapshot, struct nli_
 
 	if (rc < 0)
 		return rc;
-	islands = nli_indices_new(nli_count(fabric, NLI_SECTION_HOSTS));
+	islands = nli_indices_new(nli_host_count(fabric));
 	if (!islands || find_islands(fabric, &hosts->list, islands, &largest) < 0 ||
 	    !NLI_EXTEND(&dropped->names, count)) {
 		free(islands);

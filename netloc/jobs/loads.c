@@ -31,10 +31,10 @@ static void sparse_clear(struct nli_sparse_loads *sparse)
 
 int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric)
 {
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	uint32_t nodes = nli_node_count(fabric);
 
 	*loads = (struct nli_loads){ .fabric = fabric };
-	if (sparse_init(&loads->ports, nli_count(fabric, NLI_SECTION_PORTS)) < 0 ||
+	if (sparse_init(&loads->ports, nli_port_count(fabric)) < 0 ||
 	    sparse_init(&loads->lost, nodes) < 0 || sparse_init(&loads->waiting, nodes) < 0 ||
 	    sparse_init(&loads->unrouted, nodes) < 0 ||
 	    nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) < 0 ||

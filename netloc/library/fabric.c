@@ -43,8 +43,8 @@ int netloc_fabric_visit_tiers(const struct netloc_fabric *fabric, enum netloc_di
 	for (unsigned step = 0; step < tiers; step++) {
 		unsigned tier = direction == NETLOC_FROM_TOP ? tiers - 1 - step : step;
 
-		for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES) && !rc; i++) {
-			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
+		for (uint32_t i = 0; i < nli_node_count(fabric) && !rc; i++) {
+			uint32_t node = nli_node_by_name(fabric, i);
 
 			if (nli_node(fabric, node)->tier == tier)
 				rc = visit(fabric, nli_node_handle(fabric, node), arg);

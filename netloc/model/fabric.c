@@ -190,7 +190,7 @@ const struct nli_host *nli_host(const struct netloc_fabric *fabric, uint32_t hos
 	static const struct nli_host blank;
 	const struct nli_host *hosts = nli_items(fabric, NLI_SECTION_HOSTS);
 
-	return host < nli_count(fabric, NLI_SECTION_HOSTS) ? &hosts[host] : &blank;
+	return host < nli_host_count(fabric) ? &hosts[host] : &blank;
 }
 
 const char *nli_host_name(const struct netloc_fabric *fabric, uint32_t host)
@@ -280,11 +280,8 @@ struct nli_label nli_host_coords(const struct netloc_fabric *fabric, uint32_t ho
 
 const char *nli_note(const struct netloc_fabric *fabric, const char *key, bool from_admin)
 {
-	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
-
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
-		if (notes[i].from_admin == from_admin &&
-		    !strcmp(nli_string(fabric, notes[i].key), key))
-			return nli_string(fabric, notes[i].value);
+	NLI_EACH_NOTE(fabric, note)
+		if (note->from_admin == from_admin && !strcmp(nli_string(fabric, note->key), key))
+			return nli_string(fabric, note->value);
 	return NULL;
 }

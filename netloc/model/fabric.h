@@ -49,6 +49,21 @@ static inline uint32_t nli_count(const struct netloc_fabric *fabric, enum nli_se
 	return (uint32_t)fabric->image->sections[section].count;
 }
 
+static inline uint32_t nli_node_count(const struct netloc_fabric *fabric)
+{
+	return nli_count(fabric, NLI_SECTION_NODES);
+}
+
+static inline uint32_t nli_port_count(const struct netloc_fabric *fabric)
+{
+	return nli_count(fabric, NLI_SECTION_PORTS);
+}
+
+static inline uint32_t nli_host_count(const struct netloc_fabric *fabric)
+{
+	return nli_count(fabric, NLI_SECTION_HOSTS);
+}
+
 static inline const void *nli_items(const struct netloc_fabric *fabric, enum nli_section section)
 {
 	return (const char *)fabric->image + fabric->image->sections[section].offset;
@@ -63,6 +78,12 @@ static inline uint32_t nli_index_at(const struct netloc_fabric *fabric, enum nli
 	return position < nli_count(fabric, section) ? indices[position] : NLI_NONE;
 }
 
+/* The nth node in the order of their names. */
+static inline uint32_t nli_node_by_name(const struct netloc_fabric *fabric, uint32_t nth)
+{
+	return nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, nth);
+}
+
 static inline const char *nli_string(const struct netloc_fabric *fabric, uint32_t offset)
 {
 	const char *strings = nli_items(fabric, NLI_SECTION_STRINGS);
@@ -74,14 +95,14 @@ static inline const struct nli_node *nli_node(const struct netloc_fabric *fabric
 {
 	const struct nli_node *nodes = nli_items(fabric, NLI_SECTION_NODES);
 
-	return node < nli_count(fabric, NLI_SECTION_NODES) ? &nodes[node] : &nli_blank_node;
+	return node < nli_node_count(fabric) ? &nodes[node] : &nli_blank_node;
 }
 
 static inline const struct nli_port *nli_port(const struct netloc_fabric *fabric, uint32_t port)
 {
 	const struct nli_port *ports = nli_items(fabric, NLI_SECTION_PORTS);
 
-	return port < nli_count(fabric, NLI_SECTION_PORTS) ? &ports[port] : &nli_blank_port;
+	return port < nli_port_count(fabric) ? &ports[port] : &nli_blank_port;
 }
 
 static inline bool nli_is_switch(const struct netloc_fabric *fabric, uint32_t node)
@@ -104,7 +125,18 @@ static inline uint32_t nli_node_port(const struct nli_node *node, unsigned numbe
 	return node->first_port + number - lowest;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): `port` is declared here. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): each declares its last argument. */
+#define NLI_EACH_NODE(fabric, node) for (uint32_t node = 0; node < nli_node_count(fabric); node++)
+#define NLI_EACH_HOST(fabric, host) for (uint32_t host = 0; host < nli_host_count(fabric); host++)
+#define NLI_EACH_FABRIC_PORT(fabric, port) \
+	for (uint32_t port = 0; port < nli_port_count(fabric); port++)
+#define NLI_EACH_RECORD(fabric, section, type, record)                       \
+	for (const type *record = nli_items(fabric, section),                \
+			*record##_end = record + nli_count(fabric, section); \
+	     record < record##_end; record++)
+#define NLI_EACH_GAP(fabric, gap) NLI_EACH_RECORD(fabric, NLI_SECTION_GAPS, struct nli_gap, gap)
+#define NLI_EACH_NOTE(fabric, note) \
+	NLI_EACH_RECORD(fabric, NLI_SECTION_NOTES, struct nli_note, note)
 /* The indices of a node's ports from number 1. */
 #define NLI_EACH_PORT(fabric, node, port)                              \
 	for (uint32_t port = nli_node_port(nli_node(fabric, node), 1), \

@@ -20,7 +20,7 @@ const char *const nli_route_reasons[] = {
 
 int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric)
 {
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	uint32_t nodes = nli_node_count(fabric);
 
 	*distances =
 		(struct nli_distances){ fabric, nli_indices_new(nodes), nli_indices_new(nodes), 0 };
@@ -123,7 +123,7 @@ void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_
 	const struct nli_node *records = nli_items(fabric, NLI_SECTION_NODES);
 	const uint32_t *depth = routing->distances.depth;
 	unsigned count = 0, last = NLI_MIN(node->last_port, NLI_PORT_MAX);
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), nearest = NLI_NONE - 1;
+	uint32_t nodes = nli_node_count(fabric), nearest = NLI_NONE - 1;
 
 	/* The last switch sends by the destination's cable, or by its port 0 to itself. */
 	if (node == nli_node(fabric, routing->last_switch)) {

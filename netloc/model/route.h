@@ -53,7 +53,7 @@ void nli_distances_from_host(struct nli_distances *distances, uint32_t host);
 
 static inline uint32_t nli_distance(const struct nli_distances *distances, uint32_t node)
 {
-	uint32_t nodes = nli_count(distances->fabric, NLI_SECTION_NODES);
+	uint32_t nodes = nli_node_count(distances->fabric);
 
 	return node < nodes ? distances->depth[node] : NLI_NONE;
 }

@@ -25,7 +25,7 @@ uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fab
 {
 	uint32_t shared = 0;
 
-	for (uint32_t i = 0; i < nli_count(a, NLI_SECTION_NODES); i++) {
+	NLI_EACH_NODE(a, i) {
 		const struct nli_node *node = nli_node(a, i);
 
 		if (kind == NLI_KIND_UNKNOWN || node->kind == kind)

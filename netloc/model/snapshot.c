@@ -59,7 +59,7 @@ size_t nli_snapshot_host_count(const struct netloc_snapshot *snapshot)
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+		NLI_EACH_HOST(fabric, host) {
 			size_t first = 0;
 
 			while (first < i && nli_find_host(snapshot->fabrics.items[first],

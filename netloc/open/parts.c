@@ -56,7 +56,7 @@ static void add_switches(const struct nli_part *part, struct switch_list *switch
 {
 	if (part->builder)
 		nli_builder_each_switch(part->builder, add_switch, switches);
-	for (uint32_t i = 0; part->fabric && i < nli_count(part->fabric, NLI_SECTION_NODES); i++)
+	for (uint32_t i = 0; part->fabric && i < nli_node_count(part->fabric); i++)
 		if (nli_is_switch(part->fabric, i))
 			add_switch(nli_node(part->fabric, i)->guid, switches);
 }

@@ -32,8 +32,8 @@ static int find_by_name(const struct netloc_fabric *fabric, const char *name, ui
 	const char *host = nli_host_name(fabric, nli_match_host(fabric, name));
 	struct candidates candidates = { 0 };
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
-		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i);
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t index = nli_node_by_name(fabric, i);
 		const char *full = nli_node_name(fabric, index);
 
 		if (!nli_is_same_host(name, full))
@@ -124,8 +124,8 @@ static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name
 	NLI_EACH(item, &snapshot->fabrics) {
 		const struct netloc_fabric *fabric = *item;
 
-		for (uint32_t j = 0; j < nli_count(fabric, NLI_SECTION_NODES); j++) {
-			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j);
+		NLI_EACH_NODE(fabric, j) {
+			uint32_t node = nli_node_by_name(fabric, j);
 			const char *full = nli_node_name(fabric, node);
 			struct nli_label *label = &labels[candidates.count % 2];
 

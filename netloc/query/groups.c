@@ -52,8 +52,8 @@ static int add_switches(struct nli_groups *groups, const struct netloc_fabric *f
 			const uint32_t *of_hosts, uint32_t *of_nodes)
 {
 	for (unsigned tier = 0; tier < NLI_MAX(nli_summary(fabric)->tiers, 1U); tier++)
-		for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
-			uint32_t node = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i), *member;
+		NLI_EACH_NODE(fabric, i) {
+			uint32_t node = nli_node_by_name(fabric, i), *member;
 
 			if (!nli_is_switch(fabric, node) ||
 			    nli_node(fabric, node)->tier % NLI_NO_TIER != tier)
@@ -72,8 +72,8 @@ static int add_switches(struct nli_groups *groups, const struct netloc_fabric *f
 static int add_fabric(struct nli_groups *groups, const struct netloc_fabric *fabric,
 		      uint32_t **of_hosts)
 {
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), open[NLI_LEVELS_MAX] = { 0 };
-	uint32_t *of_nodes = nli_indices_new(nli_count(fabric, NLI_SECTION_NODES));
+	uint32_t hosts = nli_host_count(fabric), open[NLI_LEVELS_MAX] = { 0 };
+	uint32_t *of_nodes = nli_indices_new(nli_node_count(fabric));
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	int rc;
 

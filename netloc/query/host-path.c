@@ -96,9 +96,9 @@ static void find_islands(struct mesh *mesh)
 {
 	const struct netloc_fabric *fabric = mesh->fabric;
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+	NLI_EACH_NODE(fabric, node)
 		mesh->islands[node] = node;
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		if (nli_is_switch(fabric, nli_port(fabric, port)->node) &&
 		    nli_is_switch(fabric, nli_peer_node(fabric, port)))
 			nli_set_join(mesh->islands, nli_port(fabric, port)->node,
@@ -191,8 +191,8 @@ static void drop_flat_levels(struct nli_host_path *island, size_t count)
 
 struct nli_host_path *nli_host_paths_new(const struct netloc_fabric *fabric)
 {
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS);
-	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	uint32_t hosts = nli_host_count(fabric);
+	size_t nodes = nli_node_count(fabric);
 	struct nli_host_path *paths = NLI_NEW(struct nli_host_path, hosts);
 	struct mesh mesh = { fabric, nli_indices_new(nodes), nli_indices_new(nodes),
 			     NLI_NEW(uint32_t, nodes),

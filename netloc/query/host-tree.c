@@ -87,7 +87,7 @@ static int add_hosts(struct nli_host_tree *tree, const struct netloc_snapshot *s
 	for (size_t i = 0; i < snapshot->fabrics.count && !list->names.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc; host++)
+		for (uint32_t host = 0; host < nli_host_count(fabric) && !rc; host++)
 			if (nli_host(fabric, host)->named)
 				rc = add_host(tree, snapshot, nli_host_name(fabric, host), NULL,
 					      err);

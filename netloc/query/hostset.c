@@ -7,8 +7,7 @@
 
 int nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric)
 {
-	*set = (struct nli_hostset){ fabric,
-				     NLI_NEW(uint8_t, nli_count(fabric, NLI_SECTION_HOSTS) / 8) };
+	*set = (struct nli_hostset){ fabric, NLI_NEW(uint8_t, nli_host_count(fabric) / 8) };
 	return set->bits ? 0 : -ENOMEM;
 }
 
@@ -35,7 +34,7 @@ uint32_t nli_hostset_count(const struct nli_hostset *set)
 {
 	uint32_t count = 0;
 
-	for (uint32_t i = 0; i <= nli_count(set->fabric, NLI_SECTION_HOSTS) / 8; i++)
+	for (uint32_t i = 0; i <= nli_host_count(set->fabric) / 8; i++)
 		count += (uint32_t)__builtin_popcount(set->bits[i]);
 	return count;
 }
@@ -48,7 +47,7 @@ char *nli_hostset_text(const struct nli_hostset *set)
 
 	if (!names)
 		return NULL;
-	for (uint32_t host = 0; host < nli_count(set->fabric, NLI_SECTION_HOSTS); host++)
+	NLI_EACH_HOST(set->fabric, host)
 		if (nli_hostset_has(set, host))
 			names[count++] = nli_host_name(set->fabric, host);
 	text = nli_hostlist_compress(names, count);

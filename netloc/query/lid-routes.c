@@ -25,7 +25,7 @@ static void list_sources(struct nli_lid_routes *routes)
 {
 	const struct netloc_fabric *fabric = routes->routing.fabric;
 
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(fabric, port) {
 		uint32_t source = nli_port(fabric, port)->peer;
 
 		if (nli_node(fabric, nli_peer_node(fabric, port))->kind != NLI_KIND_ADAPTER)
@@ -40,7 +40,7 @@ int nli_lid_routes_init(struct nli_lid_routes *routes, const struct netloc_fabri
 			enum nli_routing_kind kind)
 {
 	uint32_t switches = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
+	uint32_t ports = nli_port_count(fabric);
 
 	*routes = (struct nli_lid_routes){
 		.hops = NLI_NEW(struct nli_lid_hop, switches),
@@ -51,7 +51,7 @@ int nli_lid_routes_init(struct nli_lid_routes *routes, const struct netloc_fabri
 	if (nli_routing_init(&routes->routing, fabric, kind) < 0 || !routes->hops ||
 	    !routes->leads_to || !routes->ports || !routes->order)
 		return -ENOMEM;
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+	NLI_EACH_NODE(fabric, node)
 		if (nli_is_switch(fabric, node))
 			add_switch(routes, node);
 	list_sources(routes);

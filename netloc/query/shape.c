@@ -13,7 +13,7 @@ static bool has_rail_leaves(const struct netloc_fabric *fabric)
 {
 	uint32_t spread = 0, named = 0;
 
-	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++) {
+	NLI_EACH_HOST(fabric, host) {
 		bool differs = false;
 
 		for (unsigned i = 1; i < nli_host(fabric, host)->port_count; i++) {
@@ -31,7 +31,7 @@ static void classify_tree(const struct netloc_fabric *fabric, struct nli_shape *
 {
 	unsigned tops = 0;
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+	NLI_EACH_NODE(fabric, node)
 		tops += nli_node(fabric, node)->tier + 1 == nli_summary(fabric)->tiers;
 	shape->kind = tops > 1 ? "fat-tree" : "tree";
 	if (has_rail_leaves(fabric))
@@ -49,7 +49,7 @@ static bool find_histogram(struct nli_distances *distances, struct histogram *hi
 	const struct netloc_fabric *fabric = distances->fabric;
 	bool is_first = true;
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+	NLI_EACH_NODE(fabric, node) {
 		struct histogram seen = { 0 };
 
 		if (!nli_is_switch(fabric, node))
@@ -107,7 +107,7 @@ static bool is_dragonfly(struct nli_distances *distances, const struct nli_host_
 			 struct nli_shape *shape)
 {
 	const struct netloc_fabric *fabric = distances->fabric;
-	uint32_t groups = 1, size = 0, members = 1, hosts = nli_count(fabric, NLI_SECTION_HOSTS);
+	uint32_t groups = 1, size = 0, members = 1, hosts = nli_host_count(fabric);
 
 	for (uint32_t i = 1; i <= hosts; i++) {
 		unsigned shared = i < hosts ? nli_host_path_shared(&paths[i - 1], &paths[i]) : 1;
@@ -175,7 +175,7 @@ struct nli_oversubscription nli_tier_oversubscription(const struct netloc_fabric
 	struct nli_oversubscription ratio = { 0 };
 	double all_down = 0, all_up = 0;
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+	NLI_EACH_NODE(fabric, node) {
 		double down = 0, up = 0;
 
 		if (nli_node(fabric, node)->tier != tier)

@@ -31,7 +31,7 @@ static void note_usual(const struct netloc_fabric *fabric, const uint32_t *cable
 
 uint32_t *nli_usual_cable_mbps_new(const struct netloc_fabric *fabric)
 {
-	size_t ports = nli_count(fabric, NLI_SECTION_PORTS), count = 0;
+	size_t ports = nli_port_count(fabric), count = 0;
 	uint32_t *cables = nli_indices_new(2 * ports);
 	uint64_t *models = NLI_NEW(uint64_t, ports);
 	uint32_t *usual = cables && models ? NLI_NEW(uint32_t, ports) : NULL;

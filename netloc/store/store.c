@@ -21,10 +21,8 @@ static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netlo
 
 static bool has_gap(const struct netloc_fabric *fabric, const struct nli_gap *gap)
 {
-	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
-
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
-		if (gaps[i].guid == gap->guid && gaps[i].port == gap->port)
+	NLI_EACH_GAP(fabric, other)
+		if (other->guid == gap->guid && other->port == gap->port)
 			return true;
 	return false;
 }
@@ -55,12 +53,11 @@ static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fab
 /* Could a gap in `fresh` hide a switch or a table that `stored` has? */
 static bool gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)
 {
-	const struct nli_gap *gaps = nli_items(fresh, NLI_SECTION_GAPS);
 	bool lacks_switches = nli_shared_nodes(stored, fresh, NLI_KIND_SWITCH) <
 			      nli_summary(stored)->nodes_of_kind[NLI_KIND_SWITCH];
 
-	for (uint32_t i = 0; i < nli_count(fresh, NLI_SECTION_GAPS); i++)
-		if (gap_hides(fresh, stored, &gaps[i], lacks_switches))
+	NLI_EACH_GAP(fresh, gap)
+		if (gap_hides(fresh, stored, gap, lacks_switches))
 			return true;
 	return false;
 }
@@ -179,7 +176,7 @@ static void warn_of_lost_names(const struct store *store, const struct netloc_fa
 {
 	unsigned lost = 0;
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+	NLI_EACH_NODE(fabric, i)
 		lost += nli_node(fabric, i)->naming == NLI_NAMING_GUID &&
 			nli_node(stored, nli_find_node(stored, nli_node(fabric, i)->guid))
 					->naming >= NLI_NAMING_MAP;
@@ -220,7 +217,7 @@ static int mark_host_xml(const struct store *store, struct netloc_fabric **fabri
 	struct nli_path directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, store->options->directory);
 	struct nli_image *image = NULL;
 
-	for (uint32_t i = 0; i < nli_count(*fabricp, NLI_SECTION_NODES); i++) {
+	for (uint32_t i = 0; i < nli_node_count(*fabricp); i++) {
 		const struct nli_node *node = nli_node(*fabricp, i);
 		enum nli_hwloc_file file = NLI_HWLOC_NONE;
 		int rc;

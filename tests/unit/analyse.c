@@ -24,7 +24,7 @@ static bool is_source(const struct netloc_fabric *fabric, uint32_t port)
 /* The pairs whose destination has a LID, and whose walk to one of its LIDs breaks. */
 static uint64_t count_broken(const struct netloc_fabric *fabric, uint64_t *unaddressed)
 {
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
+	uint32_t ports = nli_port_count(fabric);
 	uint64_t broken = 0;
 
 	for (uint32_t to = 0; to < ports; to++)
@@ -114,7 +114,7 @@ static bool each_named_host_is_in_the_tree(struct netloc_fabric *fabric, FILE *s
 	size_t named = 0;
 	bool ok;
 
-	for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS); host++)
+	NLI_EACH_HOST(fabric, host)
 		named += nli_host(fabric, host)->named;
 	ok = !named || (HOLDS(!nli_host_tree_build(&host_tree, &snapshot, &none, &err)) &&
 			HOLDS(host_tree.hosts.count == named) &&
@@ -160,7 +160,7 @@ static bool boxes_nest_and_never_overlap(const struct nli_scene *scene)
 			ok = other->kind >= NLI_BOX_FRAME || other->parent != box->parent ||
 			     HOLDS(are_apart(box->rect, other->rect));
 	}
-	return ok && HOLDS(hosts == nli_count(scene->fabric, NLI_SECTION_HOSTS)) &&
+	return ok && HOLDS(hosts == nli_host_count(scene->fabric)) &&
 	       HOLDS(switches == nli_summary(scene->fabric)->nodes_of_kind[NLI_KIND_SWITCH]);
 }
 

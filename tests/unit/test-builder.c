@@ -118,7 +118,7 @@ TEST(ports_known_by_their_own_guids_join_into_adapters)
 	add_port_as_node(&sketch, 0x501, 1);
 	add_port_as_node(&sketch, 0x502, 2);
 	fabric = sketch_finish(&sketch);
-	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
+	assert_int_equal(nli_node_count(fabric), 1);
 	assert_label(fabric, 0x501, "n1:mlx4_0");
 	assert_int_equal(nli_find_port(fabric, 0x502), port_of(fabric, 0x501, 2));
 	nli_fabric_close(fabric);
@@ -132,7 +132,7 @@ TEST(so_do_ports_whose_guids_are_further_apart)
 	add_port_as_node(&sketch, 0x5a0, 1);
 	add_port_as_node(&sketch, 0x5a8, 2);
 	fabric = sketch_finish(&sketch);
-	assert_int_equal(nli_count(fabric, NLI_SECTION_NODES), 1);
+	assert_int_equal(nli_node_count(fabric), 1);
 	assert_label(fabric, 0x5a0, "n1:mlx4_0");
 	nli_fabric_close(fabric);
 }

@@ -112,7 +112,7 @@ TEST(an_aggregation_node_is_no_host)
 		       "Mellanox Technologies Aggregation Node");
 	fabric = sketch_finish(&sketch);
 	assert_int_equal(nli_summary(fabric)->nodes_of_kind[NLI_KIND_AGGREGATION], 1);
-	assert_int_equal(nli_count(fabric, NLI_SECTION_HOSTS), 0);
+	assert_int_equal(nli_host_count(fabric), 0);
 	nli_fabric_close(fabric);
 }
 

@@ -133,8 +133,7 @@ static enum status run_stock(struct discovery *discovery)
 	    raw_files_begin_tables(&discovery->files))
 		return STATUS_FAILED;
 	fabric = discovery->fabric;
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES) && worst != STATUS_FAILED;
-	     i++) {
+	for (uint32_t i = 0; i < nli_node_count(fabric) && worst != STATUS_FAILED; i++) {
 		unsigned lid = nli_port(fabric, nli_node(fabric, i)->first_port)->lid;
 		enum status status;
 

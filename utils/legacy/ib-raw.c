@@ -177,7 +177,7 @@ static enum status write_file(const char *path, const struct netloc_fabric *fabr
 	if (node != NLI_NONE)
 		write_table(fabric, node, stream);
 	else
-		for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_PORTS); i++)
+		NLI_EACH_FABRIC_PORT(fabric, i)
 			if (nli_port(fabric, i)->number && nli_port(fabric, i)->known)
 				write_port(fabric, nli_port(fabric, i), stream);
 	failed = ferror(stream);
@@ -189,7 +189,7 @@ enum status raw_files_write(const struct raw_files *files, const struct netloc_f
 	if (raw_files_begin_tables(files) ||
 	    write_file(ports_in(files, HIDDEN).text, fabric, NLI_NONE))
 		return STATUS_FAILED;
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
+	NLI_EACH_NODE(fabric, i) {
 		const struct nli_node *node = nli_node(fabric, i);
 		unsigned lid = nli_port(fabric, node->first_port)->lid;
 

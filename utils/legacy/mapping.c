@@ -33,8 +33,7 @@ static int add_members(const struct netloc_snapshot *snapshot, bool is_xml, cons
 
 	*all = (struct partitions){ .list.text = "," };
 	NLI_EACH_FABRIC(snapshot, fabric) {
-		for (uint32_t host = 0; host < nli_count(fabric, NLI_SECTION_HOSTS) && !rc;
-		     host++) {
+		for (uint32_t host = 0; host < nli_host_count(fabric) && !rc; host++) {
 			uint32_t node = nli_port(fabric, nli_host_port(fabric, host, 0))->node;
 			struct nli_label own = nli_partition_name(fabric, node, format);
 

@@ -135,7 +135,7 @@ void cli_print_counts(const struct netloc_fabric *fabric)
 
 	printf("%s, %s in %s", nli_counted(nodes[NLI_KIND_SWITCH], "switch").text,
 	       nli_counted(nodes[NLI_KIND_ADAPTER], "adapter").text,
-	       nli_counted(nli_count(fabric, NLI_SECTION_HOSTS), "host").text);
+	       nli_counted(nli_host_count(fabric), "host").text);
 	if (nodes[NLI_KIND_AGGREGATION])
 		printf(", %s", nli_counted(nodes[NLI_KIND_AGGREGATION], "aggregation node").text);
 	if (nodes[NLI_KIND_ROUTER])

@@ -122,8 +122,7 @@ static json_t *name_group(enum grouping grouping, const struct netloc_fabric *fa
 	if (grouping == BY_HOST)
 		return json_string(nli_host_name(fabric, group));
 	if (grouping == BY_SWITCH)
-		return json_string(nli_node_name(
-			fabric, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, group)));
+		return json_string(nli_node_name(fabric, nli_node_by_name(fabric, group)));
 	if (group < UNTIERED_ROW)
 		return json_sprintf("tier%" PRIu32, group);
 	return json_string(group == UNTIERED_ROW ? "switches" : "adapters");
@@ -131,15 +130,13 @@ static json_t *name_group(enum grouping grouping, const struct netloc_fabric *fa
 
 static int add_fabric(struct report *report, const struct netloc_fabric *fabric)
 {
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES),
-		 groups = NLI_MAX(nodes, END_NODES_ROW + 1);
+	uint32_t nodes = nli_node_count(fabric), groups = NLI_MAX(nodes, END_NODES_ROW + 1);
 	struct sums *of_groups = NLI_NEW(struct sums, groups);
 
 	if (!of_groups)
 		return -ENOMEM;
 	for (uint32_t i = 0; i < nodes; i++) {
-		const struct nli_node *node =
-			nli_node(fabric, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
+		const struct nli_node *node = nli_node(fabric, nli_node_by_name(fabric, i));
 		uint32_t group = find_group(report->grouping, node, i);
 
 		for (unsigned number = 1; number <= node->last_port; number++) {

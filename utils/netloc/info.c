@@ -20,7 +20,7 @@ static void print_tiers(const struct netloc_fabric *fabric)
 	for (unsigned tier = 0; tier < tiers; tier++) {
 		unsigned count = 0;
 
-		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		NLI_EACH_NODE(fabric, node)
 			count += nli_node(fabric, node)->tier == tier;
 		printf("%s %u", tier ? "," : "", count);
 	}
@@ -89,8 +89,6 @@ static json_t *describe_analysis(const struct netloc_fabric *fabric,
 
 static void print_origin(const struct netloc_fabric *fabric)
 {
-	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
-
 	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def) {
 		struct nli_word value = nli_attribute_report_text(fabric, def, 0);
 
@@ -98,11 +96,11 @@ static void print_origin(const struct netloc_fabric *fabric)
 			printf(ROW "%s\n", def == NLI_ATTRIBUTE(TIME) ? "gathered" : def->name,
 			       value.text);
 	}
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++) {
-		const char *key = nli_string(fabric, notes[i].key);
-		const char *value = nli_string(fabric, notes[i].value);
+	NLI_EACH_NOTE(fabric, note) {
+		const char *key = nli_string(fabric, note->key);
+		const char *value = nli_string(fabric, note->value);
 
-		if (notes[i].from_admin)
+		if (note->from_admin)
 			printf(ROW "%s=%s\n", "meta", key, value);
 		else
 			printf(ROW "%s\n", key, value);

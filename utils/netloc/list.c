@@ -77,9 +77,8 @@ static json_t *collect_rows(const struct listing *listing, const struct netloc_s
 	for (size_t i = 0; listing->add_rows && i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
-		for (uint32_t j = 0; rows && j < nli_count(fabric, NLI_SECTION_NODES); j++)
-			listing->add_rows(&rows, fabric,
-					  nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, j));
+		for (uint32_t j = 0; rows && j < nli_node_count(fabric); j++)
+			listing->add_rows(&rows, fabric, nli_node_by_name(fabric, j));
 	}
 	return rows;
 }

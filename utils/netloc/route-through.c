@@ -58,7 +58,7 @@ static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostse
 {
 	json_t *names = json_array();
 
-	for (uint32_t host = 0; host < nli_count(set->fabric, NLI_SECTION_HOSTS); host++)
+	NLI_EACH_HOST(set->fabric, host)
 		if (nli_hostset_has(set, host) || nli_hostset_has(more, host))
 			nli_json_push(&names, json_string(nli_host_name(set->fabric, host)));
 	return names;

@@ -92,8 +92,8 @@ static void add_units(struct tree *tree, unsigned tier)
 {
 	struct nli_scene *scene = tree->scene;
 
-	for (uint32_t i = 0; i < nli_count(scene->fabric, NLI_SECTION_NODES); i++) {
-		uint32_t node = nli_index_at(scene->fabric, NLI_SECTION_NODES_BY_NAME, i);
+	NLI_EACH_NODE(scene->fabric, i) {
+		uint32_t node = nli_node_by_name(scene->fabric, i);
 		uint32_t unit = tree->layout->units[node];
 
 		if (unit != NLI_NONE && tier_of(tree, unit) == tier &&
@@ -109,7 +109,7 @@ static void join_tier(struct tree *tree, unsigned tier)
 	const struct netloc_fabric *fabric = tree->scene->fabric;
 	const uint32_t *units = tree->layout->units;
 
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(fabric, port) {
 		uint32_t unit = units[nli_port(fabric, port)->node];
 		uint32_t peer = nli_peer_node(fabric, port);
 

@@ -27,9 +27,8 @@ static void add_vertices(struct nli_mesh *mesh)
 {
 	const struct netloc_fabric *fabric = mesh->layout->scene->fabric;
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
-		uint32_t unit =
-			mesh->layout->units[nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i)];
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t unit = mesh->layout->units[nli_node_by_name(fabric, i)];
 
 		if (unit == NLI_NONE || mesh->vertices[unit] != NLI_NONE)
 			continue;
@@ -46,7 +45,7 @@ static int compare_edges(const void *a, const void *b)
 static int add_edges(struct nli_mesh *mesh)
 {
 	const struct netloc_fabric *fabric = mesh->layout->scene->fabric;
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS), count = 0, kept = 0;
+	uint32_t ports = nli_port_count(fabric), count = 0, kept = 0;
 	uint64_t *edges = NLI_NEW(uint64_t, ports);
 
 	if (!edges)
@@ -202,8 +201,7 @@ static void place_boxes(struct nli_mesh *mesh)
 int nli_lay_out_mesh(const struct nli_layout *layout)
 {
 	size_t size = layout->scene->count + 1;
-	uint32_t *indices =
-		nli_indices_new(5 * size + nli_count(layout->scene->fabric, NLI_SECTION_PORTS));
+	uint32_t *indices = nli_indices_new(5 * size + nli_port_count(layout->scene->fabric));
 	struct nli_mesh mesh = { layout, .points = NLI_NEW(struct nli_point, size) };
 	int rc = -ENOMEM;
 

@@ -14,7 +14,7 @@ static int add_hosts(struct nli_layout *layout)
 {
 	struct nli_scene *scene = layout->scene;
 	const struct netloc_fabric *fabric = scene->fabric;
-	uint32_t hosts = nli_count(fabric, NLI_SECTION_HOSTS), *boxes = nli_indices_new(hosts);
+	uint32_t hosts = nli_host_count(fabric), *boxes = nli_indices_new(hosts);
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	int rc = boxes && paths ? 0 : -ENOMEM;
 
@@ -28,7 +28,7 @@ static int add_hosts(struct nli_layout *layout)
 		boxes[host] = nli_box_add(scene, NLI_BOX_HOST, host);
 		layout->leaves[boxes[host]] = has_rail_group ? group->switches.items[0] : leaf;
 	}
-	for (uint32_t node = 0; !rc && node < nli_count(fabric, NLI_SECTION_NODES); node++)
+	for (uint32_t node = 0; !rc && node < nli_node_count(fabric); node++)
 		if (nli_node(fabric, node)->host != NLI_NONE)
 			scene->of_nodes[node] = boxes[nli_node(fabric, node)->host];
 	free(paths);
@@ -40,7 +40,7 @@ static void add_routers(struct nli_layout *layout)
 {
 	const struct netloc_fabric *fabric = layout->scene->fabric;
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++) {
+	NLI_EACH_NODE(fabric, node) {
 		uint32_t *leaf = &layout->leaves[layout->scene->count];
 
 		if (nli_node(fabric, node)->kind != NLI_KIND_ROUTER)
@@ -88,12 +88,12 @@ static void add_chassis(struct nli_layout *layout, uint32_t first_chip, uint32_t
 static void add_switches(struct nli_layout *layout)
 {
 	const struct netloc_fabric *fabric = layout->scene->fabric;
-	uint32_t nodes = nli_count(fabric, NLI_SECTION_NODES), end;
+	uint32_t nodes = nli_node_count(fabric), end;
 
 	for (uint32_t i = 0; i < layout->endpoint_count; i++)
 		add_switch(layout, layout->leaves[i]);
 	for (uint32_t i = 0; i < nodes; i++)
-		add_switch(layout, nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i));
+		add_switch(layout, nli_node_by_name(fabric, i));
 	end = layout->scene->count;
 	for (uint32_t node = 0; node < nodes; node++)
 		if (nli_node(fabric, node)->chassis == node)
@@ -144,7 +144,7 @@ static int lay_out(struct nli_layout *layout)
 int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 		    struct netloc_error *err)
 {
-	size_t nodes = nli_count(fabric, NLI_SECTION_NODES);
+	size_t nodes = nli_node_count(fabric);
 	struct nli_layout layout = { .scene = scene,
 				     .units = nli_indices_new(nodes),
 				     .leaves = nli_indices_new(nodes) };

@@ -97,7 +97,7 @@ static void write_document(struct nli_xml_writer *out, const struct nli_scene *s
 	for (uint32_t box = 0; box < scene->count; box++)
 		if (scene->boxes[box].kind <= NLI_BOX_ROUTER)
 			write_node(out, scene, box);
-	for (uint32_t port = 0; port < nli_count(scene->fabric, NLI_SECTION_PORTS); port++)
+	NLI_EACH_FABRIC_PORT(scene->fabric, port)
 		if (nli_cable_is_drawn(scene, port))
 			write_edge(out, scene, port);
 	nli_xml_close(out);

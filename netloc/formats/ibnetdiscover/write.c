@@ -102,7 +102,7 @@ int nli_ibnetdiscover_write(const struct nli_export *export, FILE *stream, struc
 	if (!nli_fabric_complete(fabric))
 		fputs("# " NLI_INCOMPLETE_MARK "\n", stream);
 	for (int switches = 1; switches >= 0; switches--)
-		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		NLI_EACH_NODE(fabric, node)
 			if (nli_is_switch(fabric, node) == switches)
 				write_node(fabric, node, stream);
 	/* ibsim needs a blank line after every record. */

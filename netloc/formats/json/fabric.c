@@ -24,26 +24,24 @@ static void set_attributes(json_t **object, const struct netloc_fabric *fabric,
 
 static json_t *list_notes(const struct netloc_fabric *fabric, bool from_admin)
 {
-	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
 	json_t *object = json_object();
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++)
-		if (notes[i].from_admin == from_admin)
-			nli_json_set(&object, nli_string(fabric, notes[i].key),
-				     json_string(nli_string(fabric, notes[i].value)));
+	NLI_EACH_NOTE(fabric, note)
+		if (note->from_admin == from_admin)
+			nli_json_set(&object, nli_string(fabric, note->key),
+				     json_string(nli_string(fabric, note->value)));
 	return object;
 }
 
 static json_t *list_gaps(const struct netloc_fabric *fabric)
 {
-	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 	json_t *array = json_array();
 
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++) {
+	NLI_EACH_GAP(fabric, gap) {
 		const struct nli_member members[] = {
-			{ "guid", nli_json_guid(gaps[i].guid) },
-			{ "port", nli_json_number(gaps[i].port, NLI_NONE) },
-			{ "message", json_string(nli_string(fabric, gaps[i].message)) },
+			{ "guid", nli_json_guid(gap->guid) },
+			{ "port", nli_json_number(gap->port, NLI_NONE) },
+			{ "message", json_string(nli_string(fabric, gap->message)) },
 		};
 
 		nli_json_push(&array, NLI_JSON_OBJECT(members));
@@ -59,7 +57,7 @@ json_t *nli_json_summary(const struct netloc_fabric *fabric)
 		{ "complete", json_boolean(nli_fabric_complete(fabric)) },
 	};
 	const struct nli_member last[] = {
-		{ "hosts", json_integer(nli_count(fabric, NLI_SECTION_HOSTS)) },
+		{ "hosts", json_integer(nli_host_count(fabric)) },
 		{ "switches", json_integer(summary->nodes_of_kind[NLI_KIND_SWITCH]) },
 		{ "adapters", json_integer(summary->nodes_of_kind[NLI_KIND_ADAPTER]) },
 		{ "unnamed_adapters", json_integer(summary->unnamed_adapters) },

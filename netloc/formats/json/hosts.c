@@ -104,13 +104,13 @@ json_t *nli_json_hosts(const struct netloc_snapshot *snapshot)
 	json_t *array;
 
 	NLI_EACH_FABRIC(snapshot, fabric)
-		count += nli_count(fabric, NLI_SECTION_NODES);
+		count += nli_node_count(fabric);
 	all = NLI_NEW(struct adapter, count);
 	if (!all)
 		return NULL;
 	count = 0;
 	NLI_EACH_FABRIC(snapshot, fabric)
-		for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+		NLI_EACH_NODE(fabric, node)
 			if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
 				all[count++] = (struct adapter){ fabric, node };
 	nli_sort(all, count, sizeof(*all), compare_adapters);

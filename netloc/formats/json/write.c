@@ -51,9 +51,9 @@ static json_t *describe_fabric(const struct netloc_fabric *fabric)
 {
 	json_t *nodes = json_array(), *ports = json_array(), *links = json_array();
 
-	for (uint32_t node = 0; node < nli_count(fabric, NLI_SECTION_NODES); node++)
+	NLI_EACH_NODE(fabric, node)
 		nli_json_push(&nodes, describe_node(fabric, node));
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(fabric, port) {
 		if (nli_port(fabric, port)->known)
 			nli_json_push(&ports, describe_port(fabric, port));
 		if (nli_is_first_end(fabric, port))

@@ -35,8 +35,8 @@ static void add_real_vertices(struct nli_netloc_graph *graph)
 			graph->vertex_of_port[index] = add_vertex(graph, id, port->node, index);
 	}
 	graph->host_count = graph->vertex_count;
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++) {
-		uint32_t index = nli_index_at(fabric, NLI_SECTION_NODES_BY_NAME, i), vertex;
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t index = nli_node_by_name(fabric, i), vertex;
 		const struct nli_node *node = nli_node(fabric, index);
 
 		if (node->kind != NLI_KIND_SWITCH)
@@ -175,7 +175,7 @@ struct nli_edge nli_netloc_graph_real_edge(const struct nli_netloc_graph *graph,
 int nli_netloc_graph_build(struct nli_netloc_graph *graph, const struct netloc_fabric *fabric,
 			   enum nli_netloc_format format, struct netloc_error *err)
 {
-	uint32_t ports = nli_count(fabric, NLI_SECTION_PORTS);
+	uint32_t ports = nli_port_count(fabric);
 	size_t vertices = nli_count(fabric, NLI_SECTION_HOST_PORTS) +
 			  (size_t)2 * nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH];
 

@@ -303,7 +303,7 @@ static int add_partitions(struct search *search, struct netloc_error *err)
 
 int nli_netloc_graph_partition(struct nli_netloc_graph *graph, struct netloc_error *err)
 {
-	size_t nodes = nli_count(graph->fabric, NLI_SECTION_NODES);
+	size_t nodes = nli_node_count(graph->fabric);
 	uint32_t *by_node = nli_indices_new(5 * nodes + 1);
 	struct search search = {
 		.graph = graph,

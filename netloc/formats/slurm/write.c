@@ -50,7 +50,7 @@ static void list_unnamed(struct writer *writer, const struct netloc_fabric *fabr
 	struct netloc_error shown = { "" };
 	uint32_t count = 0;
 
-	for (uint32_t port = 0; port < nli_count(fabric, NLI_SECTION_PORTS); port++) {
+	NLI_EACH_FABRIC_PORT(fabric, port) {
 		const struct nli_node *node = nli_node(fabric, nli_port(fabric, port)->node);
 		struct nli_path place;
 

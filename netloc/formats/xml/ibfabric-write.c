@@ -30,15 +30,13 @@ static void set_attributes(struct nli_xml_writer *out, const struct netloc_fabri
 
 static void write_provenance(struct nli_xml_writer *out, const struct netloc_fabric *fabric)
 {
-	const struct nli_note *notes = nli_items(fabric, NLI_SECTION_NOTES);
-
 	nli_xml_open(out, "provenance");
 	if (nli_summary(fabric)->time)
 		nli_xml_set(out, "time", nli_time_utc(nli_summary(fabric)->time).text);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NOTES); i++) {
-		nli_xml_open(out, notes[i].from_admin ? "meta" : "note");
-		nli_xml_set(out, "key", nli_string(fabric, notes[i].key));
-		nli_xml_close_with_text(out, nli_string(fabric, notes[i].value));
+	NLI_EACH_NOTE(fabric, other) {
+		nli_xml_open(out, other->from_admin ? "meta" : "note");
+		nli_xml_set(out, "key", nli_string(fabric, other->key));
+		nli_xml_close_with_text(out, nli_string(fabric, other->value));
 	}
 	nli_xml_close(out);
 }
@@ -121,7 +119,6 @@ static void write_device(struct nli_xml_writer *out, const struct netloc_fabric 
 void nli_ibfabric_write(struct nli_xml_writer *out, const struct netloc_fabric *fabric)
 {
 	const struct nli_summary *summary = nli_summary(fabric);
-	const struct nli_gap *gaps = nli_items(fabric, NLI_SECTION_GAPS);
 
 	nli_xml_open(out, "ibfabric");
 	nli_xml_set_number(out, "version", NLI_XML_VERSION);
@@ -129,8 +126,8 @@ void nli_ibfabric_write(struct nli_xml_writer *out, const struct netloc_fabric *
 	set_attributes(out, fabric, NLI_OF_FABRIC, 0);
 	nli_xml_set_number(out, "cables", summary->cables);
 	write_provenance(out, fabric);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_GAPS); i++)
-		write_gap(out, fabric, &gaps[i]);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_NODES); i++)
+	NLI_EACH_GAP(fabric, gap)
+		write_gap(out, fabric, gap);
+	NLI_EACH_NODE(fabric, i)
 		write_device(out, fabric, i);
 }
