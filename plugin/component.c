@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The hwloc component. It is a guest in every MPI rank: it never fails the load, and never exits.
- */
+/* The hwloc component. A guest in every MPI rank, it never fails the load and never exits. */
 #include <hwloc.h>
 #include <hwloc/plugins.h>
 

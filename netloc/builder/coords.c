@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/builder/graph.h"
+#include "netloc/builder/draft.h"
 #include "netloc/util/disjoint-sets.h"
 
 /* More rails than this tell nothing more about which leaves belong together. */

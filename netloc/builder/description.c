@@ -60,8 +60,7 @@ static const char *const placeholder_patterns[] = {
 
 static bool matches_any(const char *const *patterns, const char *text)
 {
-	/* fnmatch() is slow in a UTF-8 locale, and each pattern begins with "*" or a plain letter.
-	 */
+	/* fnmatch() is slow in UTF-8, and each pattern begins with "*" or a plain letter. */
 	for (; *patterns; patterns++)
 		if ((**patterns == '*' || nli_to_lower(**patterns) == nli_to_lower(*text)) &&
 		    !fnmatch(*patterns, text, FNM_CASEFOLD))

@@ -42,20 +42,11 @@ struct nli_draft {
 };
 
 /* The steps, in order. Each runs only if nothing has failed before it. */
-void nli_draft_aliases(struct nli_draft *draft);
-void nli_draft_nodes(struct nli_draft *draft);
-void nli_draft_ports(struct nli_draft *draft);
-void nli_draft_cables(struct nli_draft *draft);
-void nli_draft_addresses(struct nli_draft *draft);
-void nli_draft_tables(struct nli_draft *draft);
-void nli_draft_sparse_values(struct nli_draft *draft);
-void nli_draft_counters(struct nli_draft *draft);
-void nli_draft_chassis(struct nli_draft *draft);
-void nli_draft_names(struct nli_draft *draft);
-void nli_draft_hosts(struct nli_draft *draft);
-void nli_draft_rails(struct nli_draft *draft);
-void nli_draft_tiers(struct nli_draft *draft);
-void nli_draft_coords(struct nli_draft *draft);
+typedef void nli_step_fn(struct nli_draft *draft);
+nli_step_fn nli_draft_aliases, nli_draft_nodes, nli_draft_ports, nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
+	nli_draft_chassis, nli_draft_names, nli_draft_hosts, nli_draft_rails, nli_draft_tiers,
+	nli_draft_coords;
 
 /* The image, which the caller frees; NULL after a failure. */
 struct nli_image *nli_draft_pack(struct nli_draft *draft);
@@ -100,3 +91,26 @@ static inline uint32_t nli_draft_ports_end(const struct nli_draft *draft, uint32
 {
 	return node + 1 < draft->node_count ? draft->nodes[node + 1].first_port : draft->port_count;
 }
+
+/* Arrays are by node, and the builder's to free. */
+struct nli_switch_graph {
+	uint32_t node_count;
+	uint32_t *first; /* a node's neighbours are from first[node] to first[node + 1] */
+	uint32_t *neighbours;
+	uint32_t *adapters; /* how many adapter ports are cabled to it */
+};
+
+void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `neighbour` is declared here. */
+#define NLI_EACH_NEIGHBOUR(graph, node, neighbour)                                   \
+	for (const uint32_t *neighbour = (graph)->neighbours + (graph)->first[node]; \
+	     (neighbour) < (graph)->neighbours + (graph)->first[(node) + 1]; (neighbour)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/*
+ * Search breadth first from the `count` nodes in `queue`, through those whose depth is NLI_NONE.
+ * Returns how many nodes the queue then holds, in order of depth.
+ */
+uint32_t nli_switch_graph_search(const struct nli_switch_graph *graph, uint32_t *queue,
+				 uint32_t count, uint32_t *depth);

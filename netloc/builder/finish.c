@@ -11,19 +11,17 @@ static void note_next_switches(struct nli_draft *draft)
 			draft->next_switch[port] = nli_draft_peer_switch(draft, port);
 }
 
-typedef void step_fn(struct nli_draft *draft);
-
-static step_fn *const merging[] = {
+static nli_step_fn *const merging[] = {
 	nli_draft_aliases,	 nli_draft_nodes,     nli_draft_ports,
 	nli_draft_cables,	 nli_draft_addresses, nli_draft_tables,
 	nli_draft_sparse_values, nli_draft_counters,  nli_draft_chassis,
 };
-static step_fn *const deriving[] = {
+static nli_step_fn *const deriving[] = {
 	nli_draft_names, nli_draft_hosts,  nli_draft_rails,
 	nli_draft_tiers, nli_draft_coords, note_next_switches,
 };
 
-static void run(struct nli_builder *builder, step_fn *const *steps, size_t count)
+static void run(struct nli_builder *builder, nli_step_fn *const *steps, size_t count)
 {
 	for (size_t i = 0; i < count && !builder->failure; i++) {
 		builder->where = (struct nli_file_line){ 0 };
@@ -49,7 +47,7 @@ struct nli_builder_adapter nli_builder_find_adapter(struct nli_builder *builder,
 
 	if (!builder->draft) {
 		merge(builder);
-		run(builder, (step_fn *[]){ nli_draft_names }, 1);
+		run(builder, (nli_step_fn *[]){ nli_draft_names }, 1);
 	}
 	draft = builder->draft;
 	if (builder->failure || !draft)

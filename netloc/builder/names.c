@@ -52,8 +52,7 @@ static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
 {
 	uint32_t node = nli_draft_find_node(draft, guid);
 
-	/* Where a port's GUID stands in for the node's, it is usually that plus the port's number.
-	 */
+	/* A port GUID that stands for its node is usually the node's plus the port's number. */
 	for (unsigned number = 0; number <= 2 && node == NLI_NONE; number++) {
 		uint32_t index = nli_draft_find_port(draft, guid + number);
 		const struct nli_port *port = index == NLI_NONE ? NULL : &draft->ports[index];
@@ -173,8 +172,7 @@ static bool settle_devices(struct nli_draft *draft, const uint32_t *nodes, uint3
 			end++;
 		if (end - first == 1 || !*draft->texts[nodes[first]].device)
 			continue;
-		/* The admin has said that these are one host, so it is their devices that are
-		 * wrong. */
+		/* The admin has made these one host, so their devices must be wrong. */
 		while (first_void < end &&
 		       draft->nodes[nodes[first_void]].naming == NLI_NAMING_MAP &&
 		       draft->nodes[nodes[first + 1]].naming == NLI_NAMING_MAP)

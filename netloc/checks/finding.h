@@ -39,6 +39,7 @@ enum nli_cause {
 enum nli_check_need { NLI_NEEDS_NOTHING, NLI_NEEDS_TABLES, NLI_NEEDS_COUNTERS };
 
 struct nli_check;
+typedef void nli_check_fn(struct nli_check *check);
 
 /* A row of the table in check.c. */
 struct nli_check_def {
@@ -46,7 +47,7 @@ struct nli_check_def {
 	enum nli_severity severity; /* of a finding, unless its check knows better; like the next */
 	enum nli_cause cause;
 	enum nli_check_need needs;
-	void (*run)(struct nli_check *check); /* NULL if the function of the row above finds it */
+	nli_check_fn *run; /* NULL if the function of the row above finds it */
 	const char *advice;
 };
 
@@ -125,13 +126,6 @@ void nli_finding_add_cable(struct nli_finding *finding, uint32_t port);
 void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node);
 
 /* The rows' functions. */
-void nli_check_lids(struct nli_check *check);
-void nli_check_ports(struct nli_check *check);
-void nli_check_broken_routes(struct nli_check *check);
-void nli_check_credit_loop(struct nli_check *check);
-void nli_check_gaps(struct nli_check *check);
-void nli_check_rates(struct nli_check *check);
-void nli_check_rails(struct nli_check *check);
-void nli_check_counters(struct nli_check *check);
-void nli_check_uplinks(struct nli_check *check);
-void nli_check_balance(struct nli_check *check);
+nli_check_fn nli_check_lids, nli_check_ports, nli_check_broken_routes, nli_check_credit_loop,
+	nli_check_gaps, nli_check_rates, nli_check_rails, nli_check_counters, nli_check_uplinks,
+	nli_check_balance;

@@ -95,8 +95,7 @@ static void check_uncabled(struct nli_check *check, uint32_t port)
 	nli_finding_add_cable(finding, port);
 }
 
-/* A dump has no states, but shows a port that the subnet manager has not configured by its LID of
- * 0. */
+/* A dump has no states, but a port that no subnet manager has configured has LID 0. */
 static bool addresses_are_known(const struct netloc_fabric *fabric)
 {
 	NLI_EACH_FABRIC_PORT(fabric, port)

@@ -68,8 +68,7 @@ static uint32_t find_move(const struct search *search, enum move move, uint32_t 
 
 	if (move == UPPER_END) {
 		now = old->ports[*port];
-		/* A host that moves to a new switch has moved; a spine that loses a leaf and gains
-		 * one has not. */
+		/* A host on a new switch has moved; a spine with a new leaf has not. */
 		if (is_unreported(search, now) &&
 		    (!nli_is_switch(old->fabric, node) ||
 		     (is_on_both(old, peer) && is_on_both(new, nli_port(new->fabric, now)->peer))))

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
+#include "netloc/formats/common/format.h"
 
 #define READ(probe_function, read_function) .probe = (probe_function), .read = (read_function),
 #define LINES(format) .lines = &(format),

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Attaching fabrics: the scope "local", which is where this machine is plugged in, and the others.
- */
+/* Attaching by scope. "local", which is where this machine is plugged in, is all here. */
 #include <hwloc/plugins.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Making hwloc objects and infos. Without memory these do nothing, and accept the NULL that gives.
- */
+/* Making hwloc objects and infos. Without memory these do nothing, and accept a NULL object. */
 #pragma once
 
 #include <stddef.h>

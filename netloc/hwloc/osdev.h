@@ -33,8 +33,7 @@ uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t devic
 hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 				 uint32_t node);
 
-/* A topology from a snapshot is older than its fabrics, and not this machine's, whatever hwloc
- * says. */
+/* A stored topology is older than its fabrics, and not this machine's, whatever hwloc says. */
 void nli_stored_mark(hwloc_topology_t topology, const char *host);
 /* The host of such a topology; NULL for any other. */
 const char *nli_stored_host(hwloc_topology_t topology);

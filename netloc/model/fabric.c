@@ -135,8 +135,7 @@ char *nli_table_hex(const struct netloc_fabric *fabric, const struct nli_node *n
 	if (!text)
 		return NULL;
 	entries += fits ? node->table_offset : 0;
-	/* In blocks, which the compiler turns into vector code: a large fabric has 20 MB of these.
-	 */
+	/* In blocks, which become vector code: a large fabric has 20 MB of these. */
 	for (; lid + 16 <= size; lid += 16)
 		write_hex(text + 2 * lid, entries + lid, 16);
 	write_hex(text + 2 * lid, entries + lid, size - lid);

@@ -60,8 +60,7 @@ static inline uint32_t nli_distance(const struct nli_distances *distances, uint3
 
 enum nli_routing_kind {
 	NLI_ROUTING_TABLES, /* the forwarding tables */
-	NLI_ROUTING_SHORTEST, /* all shortest paths, whatever the tables and the ports' states say
-			       */
+	NLI_ROUTING_SHORTEST, /* all shortest paths, whatever tables and port states say */
 	NLI_ROUTING_SHORTEST_UP, /* the shortest of the paths that begin with a working uplink */
 };
 
@@ -151,8 +150,7 @@ struct nli_route {
 
 /* Follow a packet from a port to the routing's destination. */
 void nli_route_follow(const struct nli_routing *routing, uint32_t from, struct nli_route *route);
-/* The same by the tables, compiled for them alone: the library's callers walk millions of routes.
- */
+/* The same by the tables, compiled for them alone: programs walk millions of routes. */
 void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t to, unsigned lid,
 		    struct nli_route *route);
 /* The same by any routing, for one route. Returns 0 or -ENOMEM. */

@@ -180,8 +180,7 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *o
 		failures += rc > 0;
 		if (rc >= 0)
 			rc = nli_parts_add(scans, scan, &cause);
-		/* A partial scan can miss another local port, whose fabric is then scanned twice.
-		 */
+		/* A partial scan can miss a local port, whose fabric is then scanned twice. */
 		if (rc >= 0)
 			rc = nli_parts_keep_largest(scans, &cause);
 		if (rc < 0)

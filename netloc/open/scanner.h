@@ -29,8 +29,7 @@ struct nli_local_ports {
 int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     struct nli_local_ports *ports, struct netloc_error *err);
 
-/* The caller frees the facts. Returns 1 if the scanner crashed and a second one succeeded, which is
- * logged. */
+/* The caller frees the facts. Returns 1, and logs it, if a second try made up for a crash. */
 int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     const struct nli_local_port *port, struct nli_builder **builderp,
 		     struct netloc_error *err);

@@ -34,7 +34,7 @@ int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_pat
 	int rc = nli_file_begin(&files->xml, xml_path, true, err);
 
 	if (!rc)
-		rc = nli_xml_write(fabric, files->xml.stream, err);
+		rc = nli_xml_write(fabric, NULL, files->xml.stream, err);
 	if (!rc)
 		rc = nli_file_flush(&files->xml, err);
 	if (!rc)

@@ -14,8 +14,7 @@ struct nli_fabric_files {
 /* Write both under hidden names. */
 int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_path,
 			     const struct netloc_fabric *fabric, struct netloc_error *err);
-/* Link both stored files into previous/, where readers find its index while it is being replaced.
- */
+/* Link both into previous/, where readers find the index while it is being replaced. */
 int nli_fabric_files_link_previous(const char *xml_path, struct netloc_error *err);
 int nli_fabric_files_commit(struct nli_fabric_files *files, struct netloc_error *err);
 void nli_fabric_files_release(struct nli_fabric_files *files);

@@ -26,8 +26,7 @@ struct nli_child {
 int nli_child_start(struct nli_child *child, char *const argv[], const void *request, size_t size,
 		    struct netloc_error *err);
 
-/* Read exactly `size` bytes. Returns -ETIMEDOUT past the deadline, and -EPIPE if they never come.
- */
+/* Read exactly `size` bytes. Returns -ETIMEDOUT past the deadline, or -EPIPE at their end. */
 int nli_child_read(struct nli_child *child, void *buffer, size_t size, struct netloc_error *err);
 
 /* The end of what it has printed on standard error, in `text`. */

@@ -146,8 +146,7 @@ int nli_directory_sync(const char *path, struct netloc_error *err)
 {
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), rc = 0;
 
-	/* One may write in a directory that one cannot read, and not every file system syncs them.
-	 */
+	/* A directory may be writable but not readable, and not every file system syncs them. */
 	if (fd < 0)
 		return 0;
 	if (fsync(fd) < 0 && errno != EINVAL && errno != ENOTSUP)

@@ -20,8 +20,7 @@ struct nli_file {
 	char *temporary;
 };
 
-/* A `shared` file is readable by all, whatever the umask. Any other keeps the old one's
- * permissions. */
+/* A `shared` file is readable by all. Any other keeps the permissions of the old one. */
 int nli_file_begin(struct nli_file *file, const char *path, bool shared, struct netloc_error *err);
 /* Hand what was written to the disk, without waiting for it. */
 int nli_file_flush(struct nli_file *file, struct netloc_error *err);

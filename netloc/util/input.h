@@ -43,6 +43,5 @@ int nli_input_chunk(struct nli_input *input, const char **bytes, struct netloc_e
 
 /* Return 0 to go on. */
 typedef int nli_line_fn(char *line, void *arg, struct netloc_error *err);
-/* Visit a file's lines without their "#" comments, if anything is left. A failure gets its place.
- */
+/* Visit the lines that hold more than a "#" comment, without it. A failure gets its place. */
 int nli_input_each_line(const char *path, nli_line_fn *visit, void *arg, struct netloc_error *err);

@@ -49,7 +49,7 @@ static void check_exports(struct netloc_fabric *fabric)
 					   .fabric = fabric,
 					   .hwloc_dir = &(struct nli_hwloc_dir){ "", "" } };
 
-	require(stream && !nli_xml_write(fabric, stream, NULL) && !fflush(stream));
+	require(stream && !nli_xml_write(fabric, NULL, stream, NULL) && !fflush(stream));
 	require(!nli_fabric_files_read(path_of(fileno(stream)).text, &again, NULL));
 	require(again->image->size == fabric->image->size &&
 		!memcmp((const char *)again->image, (const char *)fabric->image,

@@ -9,7 +9,7 @@ int main(int argc, char **argv)
 {
 	struct netloc_fabric *fabric =
 		argc == 2 ? random_fabric((unsigned)strtoul(argv[1], NULL, 10)) : NULL;
-	bool written = fabric && !nli_xml_write(fabric, stdout, NULL);
+	bool written = fabric && !nli_xml_write(fabric, NULL, stdout, NULL);
 
 	nli_fabric_close(fabric);
 	return !written;

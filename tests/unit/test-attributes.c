@@ -101,7 +101,7 @@ TEST(the_xml_keeps_them)
 	struct netloc_fabric *fabric = finish(begin(0)), *again;
 	FILE *stream = fdopen(memfd_create("xml", 0), "w");
 
-	assert_int_equal(nli_xml_write(fabric, stream, NULL), 0);
+	assert_int_equal(nli_xml_write(fabric, NULL, stream, NULL), 0);
 	fflush(stream);
 	assert_int_equal(nli_fabric_files_read(nli_path("/proc/self/fd/%d", fileno(stream)).text,
 					       &again, NULL),

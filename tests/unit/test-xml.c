@@ -18,7 +18,7 @@ static struct text write_xml(const struct netloc_fabric *fabric)
 	struct text text = { 0 };
 	FILE *stream = open_memstream(&text.bytes, &text.size);
 
-	assert_int_equal(nli_xml_write(fabric, stream, NULL), 0);
+	assert_int_equal(nli_xml_write(fabric, NULL, stream, NULL), 0);
 	fclose(stream);
 	return text;
 }

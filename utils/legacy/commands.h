@@ -6,6 +6,3 @@
 
 extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
 	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;
-
-/* NULL for any other name. */
-const struct command *legacy_command_find(const char *name);

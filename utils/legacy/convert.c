@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/formats/netloc/hwloc-path.h"
+#include "netloc/formats/netloc/text-read.h"
 #include "netloc/formats/xml/xml.h"
 #include "netloc/util/context.h"
 #include "utils/legacy/commands.h"
@@ -45,7 +45,7 @@ static int write_xml(const void *arg, FILE *stream, struct netloc_error *err)
 	const struct nli_export *export = arg;
 	const struct nli_hwloc_dir *named = *export->hwloc_dir->spelling ? export->hwloc_dir : NULL;
 
-	return nli_xml_write_with(export->fabric, named, stream, err);
+	return nli_xml_write(export->fabric, named, stream, err);
 }
 
 static int write_json(const void *export, FILE *stream, struct netloc_error *err)

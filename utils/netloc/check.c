@@ -8,7 +8,7 @@
 
 #include "netloc/formats/json/records.h"
 #include "utils/netloc/check-results.h"
-#include "utils/netloc/colour.h"
+#include "utils/netloc/output.h"
 
 /* A screen has room for about this many, with their headings. */
 #define FINDINGS_SHOWN 6

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "netloc/formats/json/records.h"
 #include "netloc/jobs/hostfile.h"
 #include "netloc/open/open.h"
 
@@ -119,3 +120,21 @@ void cli_print_counts(const struct netloc_fabric *fabric);
 
 /* The one among `count` words that `word` is probably a slip for; or NULL. */
 const char *cli_nearest(const char *word, const char *const *words, size_t count);
+
+/* Fill `cli` from the arguments of cli->command; argv[0] is its name. */
+enum status flags_parse(struct cli *cli, int argc, char **argv);
+void flags_print_help(const struct command *command);
+/* Free the lists that flags fill. */
+void flags_release(struct cli *cli);
+
+/*
+ * Print the rows, and drop the reference. Columns are keys, separated by commas; "a.name" reaches
+ * into an object. `known` lists them all, and `usual` those shown without --columns.
+ */
+enum status table_print(const struct cli *cli, json_t *rows, const char *known, const char *usual);
+
+/* Open the sources, store them in the snapshot that -o names, and print a summary. */
+enum status save_sources(struct cli *cli);
+
+/* netloc route --through */
+enum status route_through(struct cli *cli);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc config */
-#include "utils/netloc/table.h"
+#include "utils/netloc/cli.h"
 
 #define KNOWN "name,variable,value,origin,default,takes,help"
 

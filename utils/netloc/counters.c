@@ -6,7 +6,7 @@
 
 #include "netloc/model/lookup.h"
 #include "netloc/util/context.h"
-#include "utils/netloc/table.h"
+#include "utils/netloc/cli.h"
 
 #define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"
 #define BYTES_PER_WORD 4

@@ -4,8 +4,8 @@
 
 #include "netloc/formats/json/records.h"
 #include "netloc/model/index.h"
-#include "utils/netloc/colour.h"
 #include "utils/netloc/comparison.h"
+#include "utils/netloc/output.h"
 
 #define CHANGES_SHOWN 10
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "utils/netloc/flags.h"
+#include "utils/netloc/cli.h"
 
 #include <getopt.h>
 #include <stdio.h>

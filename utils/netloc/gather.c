@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "netloc/open/live.h"
-#include "utils/netloc/save.h"
+#include "utils/netloc/cli.h"
 
 static enum status print_dry_run(const struct cli *cli)
 {

@@ -2,7 +2,7 @@
 /* netloc import */
 #include <stdio.h>
 
-#include "utils/netloc/save.h"
+#include "utils/netloc/cli.h"
 
 static enum status run(struct cli *cli)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "netloc/model/attributes.h"
-#include "utils/netloc/table.h"
+#include "utils/netloc/cli.h"
 
 struct listing {
 	const char *name;

@@ -9,7 +9,7 @@
 
 #include "netloc/util/context.h"
 #include "utils/legacy/commands.h"
-#include "utils/netloc/flags.h"
+#include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {
 	&command_gather,   &command_import, &command_collect, &command_index, &command_info,
@@ -17,6 +17,20 @@ static const struct command *const commands[] = {
 	&command_counters, &command_score,  &command_place,   &command_draw,  &command_export,
 	&command_annotate, &command_config, &command_feed,
 };
+
+/* One of old netloc's commands; NULL for any other name. */
+static const struct command *find_legacy(const char *name)
+{
+	static const struct command *const legacy[] = {
+		&legacy_gather_raw,  &legacy_extract_dats, &legacy_draw_to_json, &legacy_get_arch,
+		&legacy_export_arch, &legacy_rank_file,	   &legacy_rank_order,
+	};
+
+	for (size_t i = 0; i < NLI_COUNT(legacy); i++)
+		if (!strcmp(name, legacy[i]->name))
+			return legacy[i];
+	return NULL;
+}
 
 static void print_overview(FILE *stream)
 {
@@ -185,7 +199,7 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	const struct command *legacy = argc ? legacy_command_find(basename(argv[0])) : NULL;
+	const struct command *legacy = argc ? find_legacy(basename(argv[0])) : NULL;
 	enum status status;
 
 	setlocale(LC_CTYPE, "");

@@ -2,9 +2,11 @@
 #include "utils/netloc/output.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "netloc/util/file.h"
 #include "netloc/util/paths.h"
@@ -64,4 +66,23 @@ enum status output_write_to(const char *path, output_fn *write, const void *arg)
 	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
 		return cli_check(write_through(path, write, arg, &err), &err);
 	return cli_check(replace(path, write, arg, &err), &err);
+}
+
+static bool wants_colour(void)
+{
+	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return (!refusal || !*refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+	       isatty(STDOUT_FILENO);
+}
+
+const char *colour_code(enum colour colour)
+{
+	static const char *const codes[] = {
+		[COLOUR_NONE] = "\033[m",    [COLOUR_RED] = "\033[1;31m",
+		[COLOUR_GREEN] = "\033[32m", [COLOUR_YELLOW] = "\033[33m",
+		[COLOUR_CYAN] = "\033[36m",
+	};
+
+	return wants_colour() ? codes[colour] : "";
 }

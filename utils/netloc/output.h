@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writing to the file that -o names, or to standard output. */
+/* Where a command writes: the file that -o names, or standard output. */
 #pragma once
 
 #include <stdio.h>
@@ -12,3 +12,9 @@ typedef int output_fn(const void *arg, FILE *stream, struct netloc_error *err);
 enum status output_write(const struct cli *cli, output_fn *write, const void *arg);
 enum status output_write_to(const char *path, output_fn *write, const void *arg);
 bool output_is_standard(const struct cli *cli);
+
+/* Colour on standard output. It only ever repeats what the words say. */
+enum colour { COLOUR_NONE, COLOUR_RED, COLOUR_GREEN, COLOUR_YELLOW, COLOUR_CYAN };
+
+/* The escape sequence that begins a colour, and that ends it for COLOUR_NONE; or "". */
+const char *colour_code(enum colour colour);

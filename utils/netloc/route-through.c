@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "utils/netloc/route-through.h"
+#include "utils/netloc/cli.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
-#include "utils/netloc/colour.h"
-#include "utils/netloc/route-through.h"
+#include "utils/netloc/cli.h"
+#include "utils/netloc/output.h"
 
 /* 0 if no rate is known. */
 static uint32_t slowest_mbps(const struct nli_route *route)

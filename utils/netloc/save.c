@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "utils/netloc/save.h"
+#include "utils/netloc/cli.h"
 
 #include <stdlib.h>
 #include <string.h>

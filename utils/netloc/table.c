@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "utils/netloc/table.h"
+#include "utils/netloc/cli.h"
 
 #include <ctype.h>
 #include <libsmartcols/libsmartcols.h>

@@ -52,8 +52,7 @@ struct nli_branch {
 	double columns; /* how wide it is, in tiles */
 };
 
-/* The tree of a layout by tiers, or NULL: the tiles, then each after its children, up to the root.
- */
+/* The tree of a layout by tiers, or NULL: the tiles, then each branch after its children. */
 struct nli_branch *nli_branches_new(const struct nli_layout *layout, struct nli_branch **root);
 
 /* In cells: a unit with its hosts fills one. */

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
-
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input)
 {
 	struct nli_builder *builder = nli_builder_new();

@@ -6,7 +6,7 @@
  */
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
+#include "netloc/formats/common/format.h"
 
 struct end {
 	struct nli_node_fact node;

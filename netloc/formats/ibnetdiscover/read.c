@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
+#include "netloc/formats/common/format.h"
 
 /* ibsim's own limit is 64. */
 #define ID_SIZE 72

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
 #include "netloc/formats/common/format.h"
 #include "netloc/util/utf8.h"
 

@@ -2,7 +2,7 @@
 /* One switch's forwarding table, as the dumps give it: a row for each LID that has a route. */
 #pragma once
 
-#include "netloc/formats/common/dump.h"
+#include "netloc/formats/common/format.h"
 
 enum nli_lft_entry_state { NLI_LFT_UNKNOWN, NLI_LFT_KNOWN, NLI_LFT_CONFLICTING };
 

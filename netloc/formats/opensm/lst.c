@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/dump.h"
+#include "netloc/formats/common/format.h"
 
 /* No adapter has more, but some generated files call their switches CA. */
 #define ADAPTER_PORTS_MAX 4

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writing <ibfabric>. Free text goes in content: upstream's own parser trips on it in attributes.
- */
+/* Writing <ibfabric>. Free text goes in content: upstream's parser fails on it in attributes. */
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -68,13 +68,8 @@ static void write_digest(struct nli_xml_writer *out, struct sink *sink)
 	nli_xml_text_element(out, "digest", text);
 }
 
-int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err)
-{
-	return nli_xml_write_with(fabric, NULL, stream, err);
-}
-
-int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
-		       FILE *stream, struct netloc_error *err)
+int nli_xml_write(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
+		  FILE *stream, struct netloc_error *err)
 {
 	struct sink sink = { .stream = stream };
 	struct nli_xml_writer out = { 0 };
@@ -94,5 +89,5 @@ int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwlo
 
 int nli_netloc_xml_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	return nli_xml_write(export->fabric, stream, err);
+	return nli_xml_write(export->fabric, NULL, stream, err);
 }

@@ -14,8 +14,6 @@
 
 int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err);
 
-/* The caller checks the stream for errors. */
-int nli_xml_write(const struct netloc_fabric *fabric, FILE *stream, struct netloc_error *err);
-/* The same for a file outside a snapshot, whose hosts' files are elsewhere. */
-int nli_xml_write_with(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
-		       FILE *stream, struct netloc_error *err);
+/* `hwloc_dir` is NULL for a snapshot's own. The caller checks the stream for errors. */
+int nli_xml_write(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
+		  FILE *stream, struct netloc_error *err);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Where a nodes file says that its hosts' topologies are. */
+/* Old netloc's nodes files, beyond their fabrics. */
 #pragma once
 
 #include "netloc/util/paths.h"
