@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "netloc/builder/draft.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 /* More rails than this tell nothing more about which leaves belong together. */
 #define RAILS_COMPARED 32

@@ -84,14 +84,11 @@ static bool has_room(struct nli_builder *builder, size_t count)
 
 void *nli_builder_adopt(struct nli_builder *builder, void *memory, size_t size)
 {
-	void **slot = memory && !builder->failure ? NLI_APPEND(&builder->kept) : NULL;
-
-	if (!slot) {
+	if (!memory || builder->failure || NLI_PUSH(&builder->kept, memory) < 0) {
 		free(memory);
 		return nli_builder_check_alloc(builder, NULL);
 	}
 	builder->kept_bytes += size;
-	*slot = memory;
 	return memory;
 }
 

@@ -12,9 +12,8 @@ enum fact_type { NODE, PORT, ATTRIBUTE, TABLE, ENTRIES, COUNTERS, NOTE, GAP };
 
 struct header {
 	uint64_t guid;
-	uint64_t value;
 	uint32_t type;
-	uint32_t number; /* a port's, or a first LID */
+	uint32_t number; /* a port's, a first LID, or a table's size */
 	uint32_t fields_size; /* of the fixed part that follows */
 	uint32_t text_size; /* of the text after that, with its NUL */
 };
@@ -53,11 +52,14 @@ static void put_all(const struct nli_builder *builder, FILE *stream)
 			put_value(stream, &(struct nli_value_input){
 						  .attribute = (uint32_t)(def - nli_attributes),
 						  .value = value });
-	NLI_EACH(run, &builder->entries)
-		put(stream,
-		    (struct header){ run->guid, run->count, run->ports ? ENTRIES : TABLE,
-				     .number = run->first_lid },
-		    run->ports, run->ports ? run->count : 0, "");
+	NLI_EACH(run, &builder->entries) {
+		if (run->ports)
+			put(stream, (struct header){ run->guid, ENTRIES, .number = run->first_lid },
+			    run->ports, run->count, "");
+		else
+			put(stream, (struct header){ run->guid, TABLE, .number = run->count }, NULL,
+			    0, "");
+	}
 	NLI_EACH(input, &builder->counters)
 		put(stream,
 		    (struct header){ input->node_guid, .type = COUNTERS, .number = input->number },
@@ -113,7 +115,7 @@ static bool add_fact(struct nli_builder *builder, const struct header *header, c
 	} else if (header->type == ATTRIBUTE && fact.value.attribute < NLI_ATTRIBUTES) {
 		nli_builder_add_value(builder, &fact.value);
 	} else if (header->type == TABLE) {
-		nli_builder_add_table(builder, header->guid, (unsigned)header->value);
+		nli_builder_add_table(builder, header->guid, header->number);
 	} else if (header->type == COUNTERS) {
 		nli_builder_add_counters(builder, header->guid, (uint8_t)header->number,
 					 &fact.counters);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "netloc/builder/draft.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
 {

@@ -7,7 +7,7 @@
 
 #include "netloc/checks/finding.h"
 #include "netloc/query/siblings.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 #define PEERS_NAMED 3
 #define PORTS_NAMED 4

@@ -114,7 +114,6 @@ static int add_removed_link(struct nli_overlay *overlay, struct nli_annotation *
 {
 	uint32_t near = find_box(overlay->scene, old, port),
 		 far = find_box(overlay->scene, old, nli_port(old, port)->peer);
-	struct nli_removed_link *link;
 
 	if (nli_port(old, port)->peer == NLI_NONE)
 		return 0;
@@ -123,10 +122,8 @@ static int add_removed_link(struct nli_overlay *overlay, struct nli_annotation *
 	nli_overlay_mark_box(overlay, near == NLI_NONE ? far : near, NEXT_TO_REMOVED);
 	if (near == NLI_NONE || far == NLI_NONE)
 		return 0;
-	link = NLI_APPEND(&overlay->removed_links);
-	if (link)
-		*link = (struct nli_removed_link){ REMOVED, { near, far } };
-	return link ? 0 : -ENOMEM;
+	return NLI_PUSH(&overlay->removed_links,
+			(struct nli_removed_link){ REMOVED, { near, far } });
 }
 
 /* A host that is gone is one change, with all its adapters. */

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/hwloc/affinity.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "netloc/hwloc/osdev.h"
@@ -43,20 +42,13 @@ hwloc_obj_t nli_gpu_next(hwloc_topology_t topology, hwloc_obj_t previous)
 struct nli_label nli_pci_address(hwloc_obj_t device)
 {
 	const struct hwloc_pcidev_attr_s *pci = &device->attr->pcidev;
-	struct nli_label label;
 
-	snprintf(label.text, sizeof(label.text), "%04x:%02x:%02x.%x", pci->domain, pci->bus,
-		 pci->dev, pci->func);
-	return label;
+	return nli_label("%04x:%02x:%02x.%x", pci->domain, pci->bus, pci->dev, pci->func);
 }
 
 struct nli_label nli_gpu_name(hwloc_obj_t gpu)
 {
-	struct nli_label label = nli_pci_address(gpu);
-
-	if (compute_name(gpu))
-		snprintf(label.text, sizeof(label.text), "%s", compute_name(gpu));
-	return label;
+	return compute_name(gpu) ? nli_label("%s", compute_name(gpu)) : nli_pci_address(gpu);
 }
 
 static unsigned count_ancestors(hwloc_obj_t object)

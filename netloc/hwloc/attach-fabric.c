@@ -3,7 +3,6 @@
  * Scopes "near" and "fabric": the fabric as Misc objects. They hang under the root, since
  * restricting a topology can delete what hangs under a device.
  */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "netloc/hwloc/attach.h"
@@ -130,16 +129,13 @@ static bool is_near(const struct tree *tree, uint32_t index)
 	return false;
 }
 
-static struct nli_word tier_name(unsigned tier, unsigned tiers)
+static struct nli_label tier_name(unsigned tier, unsigned tiers)
 {
 	static const char *const names[] = { "leaf", "spine", "core" };
-	struct nli_word word;
 
 	if (tier < (tiers <= NLI_COUNT(names) ? NLI_COUNT(names) : 1))
-		snprintf(word.text, sizeof(word.text), "%s switches", names[tier]);
-	else
-		snprintf(word.text, sizeof(word.text), "tier %u switches", tier);
-	return word;
+		return nli_label("%s switches", names[tier]);
+	return nli_label("tier %u switches", tier);
 }
 
 /* Switches that are in no tier go straight under the fabric. */

@@ -24,25 +24,21 @@ void nli_host_xml_release(struct nli_host_xml_set *hosts)
 	*hosts = (struct nli_host_xml_set){ 0 };
 }
 
-static bool add_ports(struct nli_host_xml_set *hosts, hwloc_obj_t device)
+static int add_ports(struct nli_host_xml_set *hosts, hwloc_obj_t device)
 {
 	struct nli_host_xml_port known = { .node_guid = nli_osdev_node_guid(device),
 					   .host = (uint32_t)hosts->hosts.count - 1 };
 
 	snprintf(known.device, sizeof(known.device), "%s", device->name ? device->name : "");
 	for (unsigned number = 1; number <= NLI_OSDEV_PORTS_MAX; number++) {
-		struct nli_host_xml_port *slot;
-
 		/* A node GUID alone is enough to name an adapter. */
 		if (!nli_osdev_port(device, number, &known.port) &&
 		    (number > 1 || !known.node_guid))
 			continue;
-		slot = NLI_APPEND(&hosts->ports);
-		if (!slot)
-			return false;
-		*slot = known;
+		if (NLI_PUSH(&hosts->ports, known) < 0)
+			return -ENOMEM;
 	}
-	return true;
+	return 0;
 }
 
 static struct nli_host_xml *add_host(struct nli_host_xml_set *hosts, hwloc_topology_t topology)
@@ -50,7 +46,7 @@ static struct nli_host_xml *add_host(struct nli_host_xml_set *hosts, hwloc_topol
 	struct nli_host_xml *host = NLI_APPEND(&hosts->hosts);
 
 	for (hwloc_obj_t device = NULL; host && (device = hwloc_get_next_osdev(topology, device));)
-		if (!add_ports(hosts, device))
+		if (add_ports(hosts, device) < 0)
 			return NULL;
 	return host;
 }

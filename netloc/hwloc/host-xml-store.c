@@ -19,13 +19,9 @@
 /* Each costs memory, and a comparison with every later host. */
 #define REFERENCES_MAX 64
 
-struct file_name {
-	char text[NLI_NAME_MAX + sizeof(NLI_DIFF_SUFFIX)];
-};
-
 /* A full file that later hosts may be stored against. */
 struct reference {
-	struct file_name file;
+	struct nli_label file;
 	hwloc_topology_t topology;
 };
 
@@ -36,7 +32,7 @@ struct references {
 
 struct dependency {
 	char host[NLI_NAME_MAX + 1];
-	struct file_name reference; /* empty once the diff is gone */
+	struct nli_label reference; /* empty once the diff is gone */
 };
 
 struct hwloc_dir {
@@ -53,12 +49,9 @@ struct entry {
 	size_t size;
 };
 
-static struct file_name file_name(const char *host, bool is_diff)
+static struct nli_label file_name(const char *host, bool is_diff)
 {
-	struct file_name name;
-
-	snprintf(name.text, sizeof(name.text), "%s%s", host, is_diff ? NLI_DIFF_SUFFIX : ".xml");
-	return name;
+	return nli_label("%s%s", host, is_diff ? NLI_DIFF_SUFFIX : ".xml");
 }
 
 static struct nli_path path_of(const struct hwloc_dir *hwloc_dir, const char *host, bool is_diff)
@@ -79,7 +72,7 @@ static int set_dependency(struct hwloc_dir *hwloc_dir, const char *host, const c
 	if (!dependency)
 		return nli_fail_memory(err);
 	snprintf(dependency->host, sizeof(dependency->host), "%s", host);
-	snprintf(dependency->reference.text, sizeof(dependency->reference.text), "%s", reference);
+	dependency->reference = nli_label("%s", reference);
 	return 0;
 }
 
@@ -263,13 +256,12 @@ int nli_host_xml_store(const struct nli_host_xml_set *hosts, const char *snapsho
 /* Several ranks on one host each replace the file whole, so they need no lock. */
 static int save(hwloc_topology_t topology, const char *path, struct netloc_error *err)
 {
-	char *xml;
-	int size, rc;
+	struct entry entry = { .host = "this host", .topology = topology };
+	int rc = compose(&entry, &(struct references){ 0 }, err);
 
-	if (hwloc_topology_export_xmlbuffer(topology, &xml, &size, NLI_HWLOC_XML_FLAGS) < 0)
-		return nli_fail_errno(err, "export", "this host's topology");
-	rc = nli_file_replace(path, xml, strnlen(xml, (size_t)size), err);
-	hwloc_free_xmlbuffer(topology, xml);
+	if (!rc)
+		rc = nli_file_replace(path, entry.bytes, entry.size, err);
+	hwloc_free_xmlbuffer(topology, entry.bytes);
 	return rc;
 }
 

@@ -78,11 +78,8 @@ int nli_threads_list(struct nli_core_finder *finder, const char *host, struct ne
 		rc < 0 ? NULL : hwloc_get_obj_by_type(finder->topology, HWLOC_OBJ_PU, 0);
 
 	for (; thread; thread = thread->next_cousin) {
-		struct nli_core *core = NLI_APPEND(&finder->cores);
-
-		if (!core)
+		if (NLI_PUSH(&finder->cores, describe(thread)) < 0)
 			return nli_fail_memory(err);
-		*core = describe(thread);
 	}
 	return rc;
 }

@@ -31,14 +31,12 @@ static int add_rank(struct reader *reader, char *rest, struct netloc_error *err)
 {
 	const char *number = strtok_r(rest, "=" BLANKS, &rest),
 		   *host = strtok_r(NULL, "=" BLANKS, &rest);
-	uint32_t *kept = NLI_APPEND(&reader->ranks);
 	uint64_t rank;
 
-	if (!kept)
-		return nli_fail_memory(err);
 	if (!host || !nli_uint_parse(number, NLI_RANKS_MAX, &rank))
 		return nli_fail(err, -EINVAL, "expected 'rank NUMBER=HOST'");
-	*kept = (uint32_t)rank;
+	if (NLI_PUSH(&reader->ranks, (uint32_t)rank) < 0)
+		return nli_fail_memory(err);
 	return nli_slot_list_add(reader->hosts, host, 1, err);
 }
 

@@ -40,12 +40,7 @@ static int compare_receivers(const void *a, const void *b, void *fabric)
 
 static int add_receiver(struct nli_scorer *scorer, uint32_t host, uint32_t port)
 {
-	struct receiver *receiver = NLI_APPEND(&scorer->receivers);
-
-	if (!receiver)
-		return -ENOMEM;
-	*receiver = (struct receiver){ host, port };
-	return 0;
+	return NLI_PUSH(&scorer->receivers, (struct receiver){ host, port });
 }
 
 static int find_ports(struct nli_scorer *scorer)

@@ -104,14 +104,12 @@ struct nli_label nli_fabric_distinct_name(const struct netloc_fabric *fabric)
 {
 	const char *name = nli_fabric_name(fabric);
 	uint32_t node = 0;
-	struct nli_label label;
 	struct nli_word guid;
 
 	while (nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH] && !nli_is_switch(fabric, node))
 		node++;
 	guid = nli_guid_hex(nli_node(fabric, node)->guid);
-	snprintf(label.text, sizeof(label.text), "%.100s-%s", name, guid.text + strlen("0x"));
-	return label;
+	return nli_label("%.100s-%s", name, guid.text + strlen("0x"));
 }
 
 static inline void write_hex(char *restrict text, const uint8_t *restrict bytes, size_t count)

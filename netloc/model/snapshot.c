@@ -10,14 +10,10 @@
 int nli_snapshot_add(struct netloc_snapshot *snapshot, struct netloc_fabric *fabric,
 		     struct netloc_error *err)
 {
-	struct netloc_fabric **slot = NLI_APPEND(&snapshot->fabrics);
-
-	if (!slot) {
-		nli_fabric_close(fabric);
-		return nli_fail_memory(err);
-	}
-	*slot = fabric;
-	return 0;
+	if (!NLI_PUSH(&snapshot->fabrics, fabric))
+		return 0;
+	nli_fabric_close(fabric);
+	return nli_fail_memory(err);
 }
 
 void nli_snapshot_clear(struct netloc_snapshot *snapshot)

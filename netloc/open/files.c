@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "netloc/formats/netloc/text-read.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/formats/read.h"
 #include "netloc/model/index.h"
 #include "netloc/util/context.h"

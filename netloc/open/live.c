@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/open/live.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,10 +10,7 @@
 
 static struct nli_label port_name(const struct nli_local_port *port)
 {
-	struct nli_label label;
-
-	snprintf(label.text, sizeof(label.text), "%s:%u", port->device, port->number);
-	return label;
+	return nli_label("%s:%u", port->device, port->number);
 }
 
 static int explain_closed(const struct nli_local_port *port, struct netloc_error *err)

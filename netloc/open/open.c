@@ -186,9 +186,8 @@ static int prepare_for_hosts(struct open_state *state, struct netloc_error *err)
 
 		if (rc < 0)
 			return rc;
-		if (!NLI_APPEND(&state->builders.all))
+		if (NLI_PUSH(&state->builders.all, part->builder) < 0)
 			return nli_fail_memory(err);
-		state->builders.all.items[i] = part->builder;
 	}
 	return 0;
 }

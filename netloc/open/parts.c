@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 struct part_switch {
 	uint64_t guid;
@@ -25,14 +25,10 @@ static void release_part(struct nli_part *part)
 
 int nli_parts_add(struct nli_parts *parts, struct nli_part part, struct netloc_error *err)
 {
-	struct nli_part *slot = NLI_APPEND(&parts->all);
-
-	if (!slot) {
-		release_part(&part);
-		return nli_fail_memory(err);
-	}
-	*slot = part;
-	return 0;
+	if (!NLI_PUSH(&parts->all, part))
+		return 0;
+	release_part(&part);
+	return nli_fail_memory(err);
 }
 
 void nli_parts_release(struct nli_parts *parts)
@@ -45,11 +41,9 @@ void nli_parts_release(struct nli_parts *parts)
 static void add_switch(uint64_t guid, void *arg)
 {
 	struct switch_list *switches = arg;
-	struct part_switch *slot = NLI_APPEND(&switches->all);
 
-	switches->failed |= !slot;
-	if (slot)
-		*slot = (struct part_switch){ guid, switches->part };
+	switches->failed |=
+		NLI_PUSH(&switches->all, (struct part_switch){ guid, switches->part }) < 0;
 }
 
 static void add_switches(const struct nli_part *part, struct switch_list *switches)

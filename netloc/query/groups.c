@@ -53,7 +53,7 @@ static int add_switches(struct nli_groups *groups, const struct netloc_fabric *f
 {
 	for (unsigned tier = 0; tier < NLI_MAX(nli_summary(fabric)->tiers, 1U); tier++)
 		NLI_EACH_NODE(fabric, i) {
-			uint32_t node = nli_node_by_name(fabric, i), *member;
+			uint32_t node = nli_node_by_name(fabric, i);
 
 			if (!nli_is_switch(fabric, node) ||
 			    nli_node(fabric, node)->tier % NLI_NO_TIER != tier)
@@ -61,10 +61,8 @@ static int add_switches(struct nli_groups *groups, const struct netloc_fabric *f
 			of_nodes[node] = group_of_switch(groups, fabric, node, of_hosts, of_nodes);
 			if (of_nodes[node] == NLI_NONE)
 				continue;
-			member = NLI_APPEND(&groups->all.items[of_nodes[node]].switches);
-			if (!member)
+			if (NLI_PUSH(&groups->all.items[of_nodes[node]].switches, node) < 0)
 				return -ENOMEM;
-			*member = node;
 		}
 	return 0;
 }

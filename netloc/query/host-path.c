@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 #define MESH_LEVELS 3
 #define UNGROUPED (NLI_NONE - 1)

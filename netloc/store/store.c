@@ -152,7 +152,7 @@ static int choose_name(const struct store *store, size_t index, struct nli_label
 	const struct netloc_fabric *old = store->updates[index].old;
 	bool inherits = old && !store->options->renames;
 
-	snprintf(name->text, sizeof(name->text), "%s", nli_fabric_name(inherits ? old : fabric));
+	*name = nli_label("%s", nli_fabric_name(inherits ? old : fabric));
 	if (inherits || !is_taken(store, index, name->text))
 		return 0;
 	if (!store->options->renames)

@@ -2,6 +2,7 @@
 /* Arrays, sorting, and the small macros that every folder uses. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -42,6 +43,9 @@ struct nli_texts {
 						      &(array)->capacity,               \
 						      sizeof(__typeof__(*(array)->items)), (n)))
 #define NLI_APPEND(array) NLI_EXTEND(array, 1)
+/* Add an item with this value, which must not depend on the array. Yields 0 or -ENOMEM. */
+#define NLI_PUSH(array, ...) \
+	(NLI_APPEND(array) ? ((array)->items[(array)->count - 1] = (__VA_ARGS__), 0) : -ENOMEM)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here. */
 /* A pointer to each item in turn. The array must not grow meanwhile. */
@@ -70,3 +74,20 @@ uint32_t *nli_indices_new(size_t count);
 uint32_t nli_commonest(uint32_t *numbers, size_t count);
 
 uint64_t nli_monotonic_ms(void);
+
+/* Disjoint sets, in an array where each member starts as its own index. The lowest names a set. */
+static inline uint32_t nli_set_find(uint32_t *sets, uint32_t member)
+{
+	while (sets[member] != member) {
+		sets[member] = sets[sets[member]];
+		member = sets[member];
+	}
+	return member;
+}
+
+static inline void nli_set_join(uint32_t *sets, uint32_t a, uint32_t b)
+{
+	a = nli_set_find(sets, a);
+	b = nli_set_find(sets, b);
+	sets[NLI_MAX(a, b)] = NLI_MIN(a, b);
+}

@@ -2,6 +2,7 @@
 #include "netloc/util/text.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -238,14 +239,22 @@ char *nli_skip_bom(char *text)
 	return nli_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
+struct nli_label nli_label(const char *format, ...)
+{
+	struct nli_label label;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(label.text, sizeof(label.text), format, args);
+	va_end(args);
+	return label;
+}
+
 struct nli_label nli_counted(uint64_t count, const char *noun)
 {
 	const char *plural = nli_ends_with(noun, "ch") ? "es" : "s";
-	struct nli_label label;
 
-	snprintf(label.text, sizeof(label.text), "%" PRIu64 " %s%s", count, noun,
-		 count == 1 ? "" : plural);
-	return label;
+	return nli_label("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : plural);
 }
 
 char *nli_memstream_close(FILE *stream, char **textp)

@@ -17,6 +17,7 @@ struct nli_label {
 	char text[2 * NLI_NAME_MAX + 16];
 };
 
+struct nli_label nli_label(const char *format, ...) NLI_PRINTF(1, 2);
 /* "1 switch", "2 switches": a noun with its count. */
 struct nli_label nli_counted(uint64_t count, const char *noun);
 /* 0002:c903:0000:0100, as hwloc and netloc write it. */

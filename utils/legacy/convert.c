@@ -5,10 +5,9 @@
 #include <unistd.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/formats/netloc/text-read.h"
 #include "netloc/formats/xml/xml.h"
 #include "netloc/util/context.h"
-#include "utils/legacy/commands.h"
+#include "utils/netloc/cli.h"
 #include "utils/netloc/output.h"
 
 #define RAW_PREFIX "ib-subnet-"

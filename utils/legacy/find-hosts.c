@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/netloc/text-read.h"
+#include "netloc/formats/common/format.h"
 #include "netloc/hwloc/host-xml-set.h"
 #include "netloc/hwloc/host-xml.h"
 #include "netloc/util/context.h"

@@ -10,8 +10,8 @@
 #include "netloc/open/live.h"
 #include "netloc/util/context.h"
 #include "netloc/util/file.h"
-#include "utils/legacy/commands.h"
 #include "utils/legacy/discover.h"
+#include "utils/netloc/cli.h"
 
 #define SLEEP_MAX_S 3600
 #define SUBNET_LENGTH (sizeof("fe80:0000:0000:0000") - 1)

@@ -7,8 +7,8 @@
 #include "netloc/jobs/scotch.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
-#include "utils/legacy/commands.h"
 #include "utils/legacy/machine.h"
+#include "utils/netloc/cli.h"
 #include "utils/netloc/output.h"
 
 struct mapping {

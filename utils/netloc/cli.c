@@ -6,18 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "netloc/formats/json/records.h"
 #include "netloc/util/context.h"
 
 #define GAPS_SHOWN 10
 
 struct nli_label cli_command_title(const struct command *command)
 {
-	struct nli_label title;
-
-	snprintf(title.text, sizeof(title.text), "%s%s", command->old_exit_codes ? "" : "netloc ",
-		 command->name);
-	return title;
+	return nli_label("%s%s", command->old_exit_codes ? "" : "netloc ", command->name);
 }
 
 enum status cli_fail(const char *format, ...)
@@ -104,11 +99,8 @@ enum status cli_read_hosts(const struct cli *cli, struct nli_slot_list *hostfile
 
 enum status cli_add_source(struct cli *cli, const char *source)
 {
-	const char **slot = NLI_APPEND(&cli->open_options.sources);
-
-	if (!slot)
+	if (NLI_PUSH(&cli->open_options.sources, source) < 0)
 		return cli_fail("out of memory");
-	*slot = source;
 	return STATUS_OK;
 }
 

@@ -92,6 +92,9 @@ extern const struct command command_gather, command_import, command_collect, com
 	command_info, command_list, command_where, command_score, command_place, command_check,
 	command_diff, command_annotate, command_route, command_counters, command_export,
 	command_draw, command_config, command_feed;
+/* Old netloc's commands, which are other names of this program. */
+extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
+	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;
 
 /* As it is typed: "netloc route". */
 struct nli_label cli_command_title(const struct command *command);

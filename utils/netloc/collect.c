@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc collect */
-#include <stdio.h>
 
 #include "netloc/hwloc/host-xml-set.h"
 #include "utils/netloc/cli.h"

@@ -149,7 +149,6 @@ static enum status apply(struct cli *cli, const struct flag *flag, const char *v
 {
 	void *target = (char *)cli + flag->target;
 	struct netloc_error err;
-	const char **slot;
 	uint64_t count;
 
 	if (flag->value && !*value)
@@ -168,10 +167,8 @@ static enum status apply(struct cli *cli, const struct flag *flag, const char *v
 		*(unsigned *)target = (unsigned)count;
 		return STATUS_OK;
 	case FLAG_LIST:
-		slot = NLI_APPEND((struct nli_texts *)target);
-		if (!slot)
+		if (NLI_PUSH((struct nli_texts *)target, value) < 0)
 			return cli_fail("out of memory");
-		*slot = value;
 		return STATUS_OK;
 	default:
 		return cli_check(nli_ctx_set(&cli->ctx, (enum nli_option)flag->target, value,

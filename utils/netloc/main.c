@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "netloc/util/context.h"
-#include "utils/legacy/commands.h"
 #include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {

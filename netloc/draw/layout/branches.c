@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "netloc/draw/layout/steps.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 struct tree {
 	const struct nli_layout *layout;

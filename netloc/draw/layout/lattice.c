@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "netloc/draw/layout/steps.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 #define DEGREE_MAX 40
 #define KINDS_MAX 256

@@ -6,14 +6,13 @@
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input)
 {
 	struct nli_builder *builder = nli_builder_new();
-	struct nli_builder **slot = builder ? NLI_APPEND(&builders->all) : NULL;
 
-	if (!slot) {
+	if (!builder || NLI_PUSH(&builders->all, builder) < 0) {
 		nli_builder_free(builder);
 		return NULL;
 	}
 	nli_builder_set_file(builder, input->name);
-	return *slot = builder;
+	return builder;
 }
 
 const char *nli_xml_root(const char *head)

@@ -81,3 +81,6 @@ static inline bool nli_begins(const char *line, const char *literal)
 {
 	return nli_take((char **)&line, literal);
 }
+
+/* The directory of hosts' hwloc XML that a -nodes.txt or -nodes.xml names; or empty. */
+struct nli_path nli_nodes_file_hwloc_dir(const char *path);

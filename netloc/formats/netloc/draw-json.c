@@ -8,7 +8,7 @@
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/json/records.h"
 #include "netloc/formats/netloc/partitions.h"
-#include "netloc/util/disjoint-sets.h"
+#include "netloc/util/array.h"
 
 /* The viewer divides by rates and takes their logarithm. This is the slowest that exists. */
 #define UNKNOWN_MBPS 2000

@@ -59,10 +59,8 @@ struct nli_label nli_partition_name(const struct netloc_fabric *fabric, uint32_t
 {
 	size_t length;
 	const char *name = find_name(fabric, node, format, &length);
-	struct nli_label label;
 
-	snprintf(label.text, sizeof(label.text), "%.*s", (int)length, name);
-	return label;
+	return nli_label("%.*s", (int)length, name);
 }
 
 static const char *partition_name(const struct nli_netloc_graph *graph, uint32_t vertex,
@@ -98,25 +96,18 @@ static int compare_hosts(const void *a, const void *b, void *graph)
 
 static void include_vertex(struct search *search, uint32_t vertex)
 {
-	uint32_t current = (uint32_t)search->graph->partitions.count, *slot;
+	uint32_t current = (uint32_t)search->graph->partitions.count;
 
 	if (search->vertex_seen[vertex] == current)
 		return;
 	search->vertex_seen[vertex] = current;
-	slot = NLI_APPEND(&search->partition->vertices);
-	search->failed |= !slot;
-	if (slot)
-		*slot = vertex;
+	search->failed |= NLI_PUSH(&search->partition->vertices, vertex) < 0;
 }
 
 static void include_edge(struct search *search, uint32_t edge)
 {
-	uint32_t *slot = NLI_APPEND(&search->partition->edges);
-
 	search->edge_seen[edge] = (uint32_t)search->graph->partitions.count;
-	search->failed |= !slot;
-	if (slot)
-		*slot = edge;
+	search->failed |= NLI_PUSH(&search->partition->edges, edge) < 0;
 }
 
 static inline void include_link(const struct nli_netloc_graph *graph, uint32_t port)

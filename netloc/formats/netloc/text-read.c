@@ -13,7 +13,6 @@
 #include <sys/stat.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/formats/netloc/text-read.h"
 #include "netloc/formats/opensm/lft-rows.h"
 #include "netloc/model/route.h"
 #include "netloc/model/snapshot.h"
