@@ -131,7 +131,7 @@ int64_t nli_builder_time(const struct nli_builder *builder);
 
 struct nli_builder_adapter {
 	uint64_t guid; /* of the node; 0 if there is no such adapter */
-	const char *name; /* its host's, by the facts before the first such question; or NULL */
+	const char *name; /* its host's, as the sources give it; or NULL */
 };
 
 /*

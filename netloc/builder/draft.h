@@ -39,14 +39,15 @@ struct nli_draft {
 	uint32_t table_bytes;
 	uint32_t value_count;
 	uint32_t counter_count;
+	size_t source_names; /* how many name facts nli_draft_names() has used */
 };
 
 /* The steps, in order. Each runs only if nothing has failed before it. */
 typedef void nli_step_fn(struct nli_draft *draft);
 nli_step_fn nli_draft_aliases, nli_draft_nodes, nli_draft_ports, nli_draft_cables,
 	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
-	nli_draft_chassis, nli_draft_names, nli_draft_hosts, nli_draft_rails, nli_draft_tiers,
-	nli_draft_coords;
+	nli_draft_chassis, nli_draft_names, nli_draft_rename, nli_draft_hosts, nli_draft_rails,
+	nli_draft_tiers, nli_draft_coords;
 
 /* The image, which the caller frees; NULL after a failure. */
 struct nli_image *nli_draft_pack(struct nli_draft *draft);

@@ -140,12 +140,8 @@ void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fac
 {
 	struct nli_port_input *input = APPEND(builder, &builder->ports);
 
-	if (!input)
-		return;
-	*input = (struct nli_port_input){ *fact, builder->where };
-	/* 0xffff is how a port without a LID often shows. */
-	if (fact->lid > NLI_LID_MAX)
-		input->fact.lid = 0;
+	if (input)
+		*input = (struct nli_port_input){ *fact, builder->where };
 }
 
 void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact)

@@ -12,13 +12,13 @@ static void note_next_switches(struct nli_draft *draft)
 }
 
 static nli_step_fn *const merging[] = {
-	nli_draft_aliases,	 nli_draft_nodes,     nli_draft_ports,
-	nli_draft_cables,	 nli_draft_addresses, nli_draft_tables,
-	nli_draft_sparse_values, nli_draft_counters,  nli_draft_chassis,
+	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,		nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
+	nli_draft_chassis,   nli_draft_names,
 };
 static nli_step_fn *const deriving[] = {
-	nli_draft_names, nli_draft_hosts,  nli_draft_rails,
-	nli_draft_tiers, nli_draft_coords, note_next_switches,
+	nli_draft_rename, nli_draft_hosts,  nli_draft_rails,
+	nli_draft_tiers,  nli_draft_coords, note_next_switches,
 };
 
 static void run(struct nli_builder *builder, nli_step_fn *const *steps, size_t count)
@@ -31,6 +31,8 @@ static void run(struct nli_builder *builder, nli_step_fn *const *steps, size_t c
 
 static void merge(struct nli_builder *builder)
 {
+	if (builder->draft)
+		return;
 	builder->draft = NLI_BUILDER_NEW(builder, struct nli_draft, 1);
 	if (builder->draft)
 		*builder->draft =
@@ -45,10 +47,7 @@ struct nli_builder_adapter nli_builder_find_adapter(struct nli_builder *builder,
 	const struct nli_draft *draft;
 	uint32_t node, port;
 
-	if (!builder->draft) {
-		merge(builder);
-		run(builder, (nli_step_fn *[]){ nli_draft_names }, 1);
-	}
+	merge(builder);
 	draft = builder->draft;
 	if (builder->failure || !draft)
 		return adapter;
@@ -67,8 +66,7 @@ int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabri
 {
 	struct nli_image *image = NULL;
 
-	if (!builder->draft)
-		merge(builder);
+	merge(builder);
 	run(builder, deriving, NLI_COUNT(deriving));
 	if (!builder->failure)
 		image = nli_draft_pack(builder->draft);

@@ -37,11 +37,12 @@ static void name_by_guid(struct nli_draft *draft, uint32_t node)
 	draft->nodes[node].hwloc_file = NLI_HWLOC_NONE;
 }
 
-static void name_by_description(struct nli_draft *draft, uint32_t node)
+static void name_by_description(struct nli_draft *draft, uint32_t node, const regex_t *pattern)
 {
-	struct nli_parsed_name parsed = read_text(
-		&draft->nodes[node], draft->texts[node].description, draft->builder->host_pattern);
+	struct nli_parsed_name parsed =
+		read_text(&draft->nodes[node], draft->texts[node].description, pattern);
 
+	draft->nodes[node].hwloc_file = NLI_HWLOC_NONE;
 	if (*parsed.name)
 		set_name(draft, node, parsed.name, parsed.device, NLI_NAMING_DESCRIPTION);
 	else
@@ -64,35 +65,33 @@ static uint32_t find_subject(const struct nli_draft *draft, uint64_t guid)
 	return node;
 }
 
-/* Of equal evidence the later counts: a stored name is added before the options that change it. */
-static void apply(struct nli_draft *draft, const struct nli_name_fact *fact, bool *is_named)
+/* Of equal evidence the later counts. Returns the node that it has named, or NLI_NONE. */
+static uint32_t apply(struct nli_draft *draft, const struct nli_name_fact *fact)
 {
 	uint32_t node = find_subject(draft, fact->guid);
 	const char *name = fact->name, *device = fact->device;
 	struct nli_parsed_name parsed;
 
-	if (node == NLI_NONE || (is_named[node] && fact->naming < draft->nodes[node].naming))
-		return;
-	/* A new rule overrides what the old one made of the descriptions. */
-	if (draft->builder->host_pattern && fact->naming <= NLI_NAMING_DESCRIPTION &&
-	    draft->nodes[node].kind == NLI_KIND_ADAPTER)
-		return;
+	if (node == NLI_NONE || fact->naming < draft->nodes[node].naming)
+		return NLI_NONE;
+	if (fact->naming == NLI_NAMING_GUID) {
+		name_by_guid(draft, node);
+		return node;
+	}
 	if (fact->free_text) {
-		if (!is_named[node] || draft->nodes[node].naming == NLI_NAMING_GUID)
-			name_by_description(draft, node);
 		parsed = read_text(&draft->nodes[node], name, NULL);
 		name = parsed.name;
+		/* A description that was void, as a clone's, still gives the device. */
+		if (*name && draft->nodes[node].naming == NLI_NAMING_GUID)
+			name_by_description(draft, node, draft->builder->host_pattern);
 		device = *parsed.device ? parsed.device : draft->texts[node].device;
 	}
-	if (fact->naming == NLI_NAMING_GUID)
-		name_by_guid(draft, node);
-	else if (nli_is_name(name))
-		set_name(draft, node, name, device, fact->naming);
-	else
-		return;
-	if (fact->naming != NLI_NAMING_GUID && draft->nodes[node].kind == NLI_KIND_ADAPTER)
+	if (!nli_is_name(name))
+		return NLI_NONE;
+	set_name(draft, node, name, device, fact->naming);
+	if (draft->nodes[node].kind == NLI_KIND_ADAPTER)
 		draft->nodes[node].hwloc_file = fact->hwloc_file;
-	is_named[node] = true;
+	return node;
 }
 
 static int compare_descriptions(const void *a, const void *b, void *arg)
@@ -104,19 +103,11 @@ static int compare_descriptions(const void *a, const void *b, void *arg)
 }
 
 /*
- * Adapters with the same description were stored without names. Once a map names one of them, the
- * others' descriptions count again, as they would have if the map had been there from the start.
+ * Adapters with the same description get no name from it. But once a map has told some of them
+ * apart, it counts for the others again. `nodes` are those that had no name before the map.
  */
-static void forget_void_names(struct nli_draft *draft, bool *is_named)
+static void name_clones(struct nli_draft *draft, uint32_t *nodes, uint32_t count)
 {
-	uint32_t *nodes = nli_draft_filled(draft, draft->builder->names.count, 0), count = 0;
-
-	NLI_EACH(fact, &draft->builder->names) {
-		if (!nodes || fact->naming != NLI_NAMING_GUID)
-			continue;
-		nodes[count] = find_subject(draft, fact->guid);
-		count += nodes[count] != NLI_NONE;
-	}
 	nli_sort_with(nodes, count, sizeof(*nodes), compare_descriptions, draft);
 	for (uint32_t first = 0, end; first < count; first = end) {
 		bool is_mapped = false;
@@ -125,7 +116,8 @@ static void forget_void_names(struct nli_draft *draft, bool *is_named)
 		     end < count && !compare_descriptions(&nodes[first], &nodes[end], draft); end++)
 			is_mapped |= draft->nodes[nodes[end]].naming == NLI_NAMING_MAP;
 		for (uint32_t i = first; is_mapped && i < end; i++)
-			is_named[nodes[i]] &= draft->nodes[nodes[i]].naming != NLI_NAMING_GUID;
+			if (draft->nodes[nodes[i]].naming == NLI_NAMING_GUID)
+				name_by_description(draft, nodes[i], draft->builder->host_pattern);
 	}
 }
 
@@ -219,26 +211,61 @@ static bool settle_all_names(struct nli_draft *draft)
 	return changed;
 }
 
-void nli_draft_names(struct nli_draft *draft)
+static void settle(struct nli_draft *draft)
 {
 	/* A name with a GUID added may, if contrived, be another's again. */
 	enum { ROUNDS_MAX = 4 };
-	struct nli_builder *builder = draft->builder;
-	bool *is_named = NLI_BUILDER_NEW(builder, bool, draft->node_count);
+
+	for (int round = 0; round <= ROUNDS_MAX; round++)
+		if (!settle_all_names(draft))
+			return;
+	nli_sort_with(draft->nodes_by_name, draft->node_count, sizeof(uint32_t), compare_names,
+		      draft);
+}
+
+/* The names that the sources give: stored ones, and otherwise those in the descriptions. */
+void nli_draft_names(struct nli_draft *draft)
+{
+	bool *is_named = NLI_BUILDER_NEW(draft->builder, bool, draft->node_count);
 
 	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
 	if (!is_named || !draft->nodes_by_name)
 		return;
-	NLI_EACH(name, &builder->names)
-		apply(draft, name, is_named);
-	forget_void_names(draft, is_named);
+	NLI_EACH(fact, &draft->builder->names) {
+		uint32_t node = fact->free_text ? NLI_NONE : apply(draft, fact);
+
+		if (node != NLI_NONE)
+			is_named[node] = true;
+		draft->source_names += !fact->free_text;
+	}
 	for (uint32_t node = 0; node < draft->node_count; node++)
 		if (!is_named[node])
-			name_by_description(draft, node);
-	for (int round = 0; settle_all_names(draft); round++)
-		if (round == ROUNDS_MAX) {
-			nli_sort_with(draft->nodes_by_name, draft->node_count, sizeof(uint32_t),
-				      compare_names, draft);
-			break;
-		}
+			name_by_description(draft, node, NULL);
+	settle(draft);
+}
+
+/* The admin's go on top: a pattern, a map, hosts' topologies. So a dump and its snapshot agree. */
+void nli_draft_rename(struct nli_draft *draft)
+{
+	const struct nli_builder *builder = draft->builder;
+	uint32_t *unnamed = nli_draft_filled(draft, draft->node_count, 0), count = 0;
+	size_t skipped = 0;
+
+	if (!unnamed || (!builder->host_pattern && builder->names.count == draft->source_names))
+		return;
+	for (uint32_t node = 0; node < draft->node_count; node++) {
+		const struct nli_node *record = &draft->nodes[node];
+
+		if (record->kind != NLI_KIND_ADAPTER || record->naming > NLI_NAMING_DESCRIPTION)
+			continue;
+		if (builder->host_pattern)
+			name_by_description(draft, node, builder->host_pattern);
+		if (record->naming == NLI_NAMING_GUID)
+			unnamed[count++] = node;
+	}
+	NLI_EACH(fact, &builder->names)
+		if (fact->free_text || ++skipped > draft->source_names)
+			apply(draft, fact);
+	name_clones(draft, unnamed, count);
+	settle(draft);
 }

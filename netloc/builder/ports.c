@@ -55,7 +55,7 @@ static void lay_out(struct nli_draft *draft)
 static void add_addresses(struct nli_draft *draft, struct nli_port *port,
 			  const struct nli_port_fact *fact)
 {
-	if (port->lid && fact->lid && port->lid != fact->lid)
+	if (port->lid && fact->lid && fact->lid <= NLI_LID_MAX && port->lid != fact->lid)
 		nli_builder_add_gap(draft->builder, fact->node_guid, NLI_NONE,
 				    "port %u of %s has LID %u here, and LID %u elsewhere",
 				    port->number, nli_guid_hex(fact->node_guid).text, fact->lid,
@@ -65,6 +65,9 @@ static void add_addresses(struct nli_draft *draft, struct nli_port *port,
 				    "port %u of %s has two different GUIDs", port->number,
 				    nli_guid_hex(fact->node_guid).text);
 	nli_fields_merge(port, fact, NLI_OF_PORT, true);
+	/* 0xffff is how a port without a LID often shows. */
+	if (port->lid > NLI_LID_MAX)
+		port->lid = 0;
 }
 
 static void add_to_port(struct nli_draft *draft, const struct nli_port_fact *fact)

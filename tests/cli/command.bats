@@ -147,6 +147,7 @@ on_terminal() {
 
 @test "JSON keeps a path that is not UTF-8" {
 	equal "$(ask '.fabrics[0].file' import "$SNAPSHOT" -o $'caf\xe9')" "caf"$'\xef\xbf\xbd'"/$DEFAULT-nodes.xml"
+	equal "$(ask '.fabrics[0].file' import "$SNAPSHOT" -o $'a\tb')" $'a\tb'"/$DEFAULT-nodes.xml"
 }
 
 @test "whichever allocation fails, a report is whole or the command fails" {

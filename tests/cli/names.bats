@@ -68,6 +68,17 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	done
 }
 
+@test "only a map's name parts clones, and no switch loses its GUID for another's new name" {
+	netloc export ibnetdiscover -i "$SNAPSHOT" | sed 's/"gpu02 mlx5_0"/"gpu01 mlx5_0"/; s/MF0;leaf2:/MF0;leaf1:/' >clones
+	netloc import clones -o stored
+	printf '0x0200000001000040 "Mellanox Technologies"\n0x0200000002000000 "edge"\n' >map
+	for source in clones stored; do
+		equal "$(ask '.fabrics[0].unnamed_adapters' info -i "$source" --name-map map)" 2
+		equal "$(ask '.fabrics[0].unnamed_adapters' info -i "$source" --hwloc-dir "$HOSTS/gpu02.xml")" 1
+		equal "$(ask '.[:2] | map(.name)' list switches -i "$source" --name-map map)" '["edge","leaf1-0200000002000010"]'
+	done
+}
+
 @test "an update that loses names says so" {
 	netloc import "$FACTORY" -o out --hwloc-dir "$HOSTS"
 	run -0 netloc import "$FACTORY" -o out

@@ -46,8 +46,9 @@ static enum status print_json(const struct netloc_snapshot *snapshot,
 
 	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		json_t *summary = nli_json_summary(snapshot->fabrics.items[i]);
+		json_t *file = json_string(stored[i].path.text); /* NULL unless it is UTF-8 */
 
-		nli_json_set(&summary, "file", nli_json_bytes(stored[i].path.text));
+		nli_json_set(&summary, "file", file ? file : nli_json_bytes(stored[i].path.text));
 		nli_json_set(&summary, "set_aside", json_boolean(stored[i].set_aside));
 		nli_json_push(&fabrics, summary);
 	}
