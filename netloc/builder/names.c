@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A name for every node, from the best evidence; no two nodes answer to the same one. */
-#include <stdio.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "netloc/builder/description.h"
@@ -29,12 +29,12 @@ static void set_name(struct nli_draft *draft, uint32_t node, const char *name, c
 
 static void name_by_guid(struct nli_draft *draft, uint32_t node)
 {
-	char name[NLI_NAME_MAX];
+	struct nli_node *record = &draft->nodes[node];
+	struct nli_label name =
+		nli_label("%s-%016" PRIx64, nli_kind_names[record->kind], record->guid);
 
-	snprintf(name, sizeof(name), "%s-%s", nli_kind_names[draft->nodes[node].kind],
-		 nli_guid_hex(draft->nodes[node].guid).text + strlen("0x"));
-	set_name(draft, node, name, "", NLI_NAMING_GUID);
-	draft->nodes[node].hwloc_file = NLI_HWLOC_NONE;
+	set_name(draft, node, name.text, "", NLI_NAMING_GUID);
+	record->hwloc_file = NLI_HWLOC_NONE;
 }
 
 static void name_by_description(struct nli_draft *draft, uint32_t node, const regex_t *pattern)
@@ -137,11 +137,10 @@ static int compare_names(const void *a, const void *b, void *arg)
 
 static void add_guid_to_name(struct nli_draft *draft, uint32_t node)
 {
-	char name[NLI_NAME_MAX];
+	struct nli_label name =
+		nli_label("%.46s-%016" PRIx64, draft->texts[node].name, draft->nodes[node].guid);
 
-	snprintf(name, sizeof(name), "%.46s-%s", draft->texts[node].name,
-		 nli_guid_hex(draft->nodes[node].guid).text + strlen("0x"));
-	set_name(draft, node, name, "", draft->nodes[node].naming);
+	set_name(draft, node, name.text, "", draft->nodes[node].naming);
 }
 
 static bool same_device(const struct nli_draft *draft, uint32_t a, uint32_t b)

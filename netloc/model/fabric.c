@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/model/fabric.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,14 +103,12 @@ int nli_fabric_rename(struct netloc_fabric **fabricp, const char *name, struct n
 
 struct nli_label nli_fabric_distinct_name(const struct netloc_fabric *fabric)
 {
-	const char *name = nli_fabric_name(fabric);
 	uint32_t node = 0;
-	struct nli_word guid;
 
 	while (nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH] && !nli_is_switch(fabric, node))
 		node++;
-	guid = nli_guid_hex(nli_node(fabric, node)->guid);
-	return nli_label("%.100s-%s", name, guid.text + strlen("0x"));
+	return nli_label("%.100s-%016" PRIx64, nli_fabric_name(fabric),
+			 nli_node(fabric, node)->guid);
 }
 
 static inline void write_hex(char *restrict text, const uint8_t *restrict bytes, size_t count)

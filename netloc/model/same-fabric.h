@@ -14,8 +14,8 @@ uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netlo
 uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fabric *b,
 			  enum nli_kind kind);
 /*
- * For each fabric of `new`, the position of its earlier record in `old`, or NLI_NONE. Those that
- * have most in common are paired first. The caller frees them; NULL without memory.
+ * For each fabric of `new`, the position of its earlier record in `old`, or NLI_NONE; and then
+ * the reverse. The most alike are paired first. The caller frees them; NULL without memory.
  */
 uint32_t *nli_earlier_records_new(const struct netloc_snapshot *new,
 				  const struct netloc_snapshot *old);

@@ -114,13 +114,14 @@ int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
 	return rc;
 }
 
-int nli_fabric_files_reindex(const char *xml_path, struct netloc_error *err)
+int nli_fabric_files_reindex(const char *xml_path, void *unused, struct netloc_error *err)
 {
 	struct netloc_fabric *fabric = NULL;
 	struct nli_file index = { 0 };
 	struct nli_input input;
 	int rc = parse(&input, xml_path, &fabric, err);
 
+	(void)unused;
 	if (!rc)
 		rc = prepare_index(&index, xml_path, input.fd, fabric, err);
 	if (!rc)

@@ -22,4 +22,4 @@ void nli_fabric_files_release(struct nli_fabric_files *files);
 /* Read an XML file, through its index if that is sound. */
 int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
 			  struct netloc_error *err);
-int nli_fabric_files_reindex(const char *xml_path, struct netloc_error *err);
+int nli_fabric_files_reindex(const char *xml_path, void *unused, struct netloc_error *err);

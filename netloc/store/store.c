@@ -319,19 +319,13 @@ int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 	return rc;
 }
 
-static int reindex_file(const char *path, void *unused, struct netloc_error *err)
-{
-	(void)unused;
-	return nli_fabric_files_reindex(path, err);
-}
-
 int nli_store_reindex(const char *directory, struct netloc_error *err)
 {
 	int lock = nli_lock_take(directory, err), rc;
 
 	if (lock < 0)
 		return lock;
-	rc = nli_directory_each(directory, NLI_XML_SUFFIX, reindex_file, NULL, err);
+	rc = nli_directory_each(directory, NLI_XML_SUFFIX, nli_fabric_files_reindex, NULL, err);
 	if (rc > 0 && nli_directory_sync(directory, err) < 0)
 		rc = -EIO;
 	nli_lock_release(directory, lock);

@@ -6,14 +6,6 @@
 #include "netloc/model/same-fabric.h"
 #include "netloc/util/context.h"
 
-static bool has_later_record(const uint32_t *earlier, size_t count, size_t old)
-{
-	for (size_t i = 0; i < count; i++)
-		if (earlier[i] == old)
-			return true;
-	return false;
-}
-
 static int compare(struct comparison *comparison, const struct cli *cli, struct netloc_error *err)
 {
 	const struct netloc_ctx *ctx = &cli->ctx;
@@ -38,7 +30,7 @@ static int compare(struct comparison *comparison, const struct cli *cli, struct 
 				nli_fabric_name(new->fabrics.items[i]));
 	}
 	for (size_t i = 0; i < old->fabrics.count && wants_gone && !rc; i++)
-		if (!has_later_record(earlier, new->fabrics.count, i))
+		if (earlier[new->fabrics.count + i] == NLI_NONE)
 			rc = nli_diff(&comparison->changes, old->fabrics.items[i], NULL, err);
 	free(earlier);
 	return rc;

@@ -12,12 +12,6 @@ static void set_guid(struct nli_xml_writer *out, const char *name, uint64_t guid
 		nli_xml_set(out, name, nli_guid_colons(guid).text);
 }
 
-static void set_if_known(struct nli_xml_writer *out, const char *name, unsigned value)
-{
-	if (value)
-		nli_xml_set_number(out, name, value);
-}
-
 static void set_attributes(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
 			   enum nli_owner owner, uint32_t index)
 {
@@ -72,7 +66,8 @@ static void write_port(struct nli_xml_writer *out, const struct netloc_fabric *f
 	nli_xml_set_number(out, "num", port->number);
 	set_attributes(out, fabric, NLI_OF_PORT, index);
 	set_guid(out, "peer", nli_node(fabric, peer->node)->guid);
-	set_if_known(out, "peer_port", peer->number);
+	if (peer->number)
+		nli_xml_set_number(out, "peer_port", peer->number);
 	if (counters)
 		write_counters(out, counters);
 	nli_xml_close(out);
@@ -99,7 +94,8 @@ static void write_device(struct nli_xml_writer *out, const struct netloc_fabric 
 	nli_xml_open(out, "device");
 	set_guid(out, "guid", node->guid);
 	nli_xml_set(out, "kind", nli_enum_name(nli_xml_kinds, node->kind));
-	set_if_known(out, "ports", node->declared_ports);
+	if (node->declared_ports)
+		nli_xml_set_number(out, "ports", node->declared_ports);
 	set_attributes(out, fabric, NLI_OF_NODE, index);
 	nli_xml_set(out, "name", nli_string(fabric, node->name));
 	nli_xml_set(out, "adapter", nli_string(fabric, node->device));
