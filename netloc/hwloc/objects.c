@@ -66,9 +66,17 @@ void nli_info_add(hwloc_obj_t object, const char *name, const char *value)
 
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text)
 {
-	char escaped[2048];
+	char escaped[2048], *end = escaped;
 
-	nli_ascii_escape(text, escaped, sizeof(escaped));
+	for (; *text && end + sizeof("\\xff") <= escaped + sizeof(escaped); text++) {
+		unsigned char byte = (unsigned char)*text;
+
+		if (byte < ' ' || byte > '~' || byte == '\\')
+			end += sprintf(end, "\\x%02x", byte);
+		else
+			*end++ = *text;
+	}
+	*end = '\0';
 	nli_info_add(object, name, escaped);
 }
 
@@ -79,9 +87,11 @@ void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, 
 	if (!*value)
 		return;
 	/* Not snprintf(), which a large fabric would call half a million times. */
-	for (unsigned power = 100; power; power /= 10)
-		if (number >= power || power == 1)
-			*end++ = (char)('0' + number / power % 10);
+	if (number >= 100)
+		*end++ = (char)('0' + number / 100);
+	if (number >= 10)
+		*end++ = (char)('0' + number / 10 % 10);
+	*end++ = (char)('0' + number % 10);
 	stpcpy(end, suffix);
 	nli_info_add(object, name, value);
 }
@@ -107,21 +117,6 @@ void nli_object_colour(hwloc_obj_t object, unsigned rail)
 const char *const nli_node_subtypes[] = {
 	"", "IBAdapter", "IBSwitch", "IBRouter", "IBAggregationNode", NULL,
 };
-
-void nli_ascii_escape(const char *text, char *escaped, size_t size)
-{
-	const char *end = escaped + size;
-
-	for (; *text && escaped + sizeof("\\xff") <= end; text++) {
-		unsigned char byte = (unsigned char)*text;
-
-		if (byte < ' ' || byte > '~' || byte == '\\')
-			escaped += sprintf(escaped, "\\x%02x", byte);
-		else
-			*escaped++ = *text;
-	}
-	*escaped = '\0';
-}
 
 char *nli_ascii_unescape(const char *escaped, char *text, size_t size)
 {

@@ -16,7 +16,7 @@ hwloc_obj_t nli_object_find(hwloc_obj_t parent, const char *subtype, const char 
 
 /* An empty value adds no info. */
 void nli_info_add(hwloc_obj_t object, const char *name, const char *value);
-/* Free text, of which only ASCII would survive in hwloc's XML. */
+/* Free text. hwloc's XML silently drops what is not ASCII, so such bytes and \ become \xNN. */
 void nli_info_add_text(hwloc_obj_t object, const char *name, const char *text);
 /* Port<number><suffix> */
 void nli_info_add_port(hwloc_obj_t object, unsigned number, const char *suffix, const char *value);
@@ -35,7 +35,5 @@ void nli_object_colour(hwloc_obj_t object, unsigned rail);
 /* By enum nli_kind. */
 extern const char *const nli_node_subtypes[];
 
-/* hwloc's XML silently drops what is not ASCII, so such bytes become \xNN, and \ becomes \x5c. */
-void nli_ascii_escape(const char *text, char *escaped, size_t size);
-/* The reverse; it returns `text`. */
+/* Undo what nli_info_add_text() did; it returns `text`. */
 char *nli_ascii_unescape(const char *escaped, char *text, size_t size);

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/model/attributes.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "netloc/model/lookup.h"
@@ -142,12 +140,10 @@ struct nli_word nli_attribute_text(const struct netloc_fabric *fabric,
 	case NLI_TYPE_WIDTH:
 		return nli_width_name((uint8_t)value);
 	case NLI_TYPE_HEX:
-		snprintf(word.text, sizeof(word.text), "0x%" PRIx64, value);
-		break;
+		return nli_hex(value);
 	case NLI_TYPE_CHOICE:
 		memccpy(word.text, nli_enum_name(def->choices, (uint8_t)value), '\0',
 			sizeof(word.text) - 1);
-		break;
 	}
 	return word;
 }

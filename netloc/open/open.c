@@ -40,14 +40,14 @@ static void add_user(struct nli_builder *builder)
 static void add_provenance(struct nli_builder *builder, int64_t gathered, const char *command)
 {
 	struct utsname machine = { 0 };
-	char system[sizeof(machine)];
 
 	uname(&machine);
-	snprintf(system, sizeof(system), "%s %s %s", machine.sysname, machine.release,
-		 machine.machine);
 	add_local_time(builder, gathered);
 	nli_builder_add_note(builder, "host", machine.nodename, false);
-	nli_builder_add_note(builder, "os", system, false);
+	nli_builder_add_note(
+		builder, "os",
+		nli_label("%s %s %s", machine.sysname, machine.release, machine.machine).text,
+		false);
 	add_user(builder);
 	if (command)
 		nli_builder_add_note(builder, "command", command, false);

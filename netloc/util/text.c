@@ -11,24 +11,32 @@
 
 struct nli_word nli_guid_colons(uint64_t guid)
 {
-	struct nli_word word = { "" };
-	char *out = word.text;
+	struct nli_word word = { "0000:0000:0000:0000" };
 
 	/* By hand: a large fabric's XML holds a million of these. */
-	for (int shift = 60; shift >= 0; shift -= 4) {
-		*out++ = "0123456789abcdef"[(guid >> shift) & 15];
-		if (shift && shift % 16 == 0)
-			*out++ = ':';
-	}
+#pragma GCC unroll 16
+	for (int i = 0; i < 16; i++)
+		word.text[i + i / 4] = "0123456789abcdef"[(guid >> (60 - 4 * i)) & 15];
+	return word;
+}
+
+static struct nli_word hex_digits(uint64_t value, int count)
+{
+	struct nli_word word = { "0x" };
+
+	for (; count--; value >>= 4)
+		word.text[2 + count] = "0123456789abcdef"[value & 15];
 	return word;
 }
 
 struct nli_word nli_guid_hex(uint64_t guid)
 {
-	struct nli_word word;
+	return hex_digits(guid, 16);
+}
 
-	snprintf(word.text, sizeof(word.text), "0x%016" PRIx64, guid);
-	return word;
+struct nli_word nli_hex(uint64_t value)
+{
+	return hex_digits(value, 16 - __builtin_clzll(value | 1) / 4);
 }
 
 struct nli_word nli_decimal(uint64_t value)

@@ -25,6 +25,7 @@ struct nli_word nli_guid_colons(uint64_t guid);
 /* 0x0002c90300000100, as the InfiniBand tools write it. */
 struct nli_word nli_guid_hex(uint64_t guid);
 struct nli_word nli_decimal(uint64_t value);
+struct nli_word nli_hex(uint64_t value); /* 0x2c9 */
 /* 2026-03-01T04:00:00Z */
 struct nli_word nli_time_utc(int64_t seconds);
 

@@ -30,6 +30,9 @@ TEST(guids_are_read_in_every_notation)
 		assert_false(nli_guid_parse(bad[i], &guid));
 	assert_string_equal(nli_guid_colons(guid).text, "0002:c903:0000:0a0b");
 	assert_string_equal(nli_guid_hex(guid).text, "0x0002c90300000a0b");
+	assert_string_equal(nli_hex(guid).text, "0x2c90300000a0b");
+	assert_string_equal(nli_hex(0).text, "0x0");
+	assert_string_equal(nli_hex(UINT64_MAX).text, "0xffffffffffffffff");
 }
 
 TEST(rates_are_data_rates)
