@@ -108,8 +108,10 @@ static bool are_two_rails(const struct nli_draft *draft, const struct pair *pair
 static void merge_rails(struct groups *groups)
 {
 	struct nli_draft *draft = groups->draft;
-	struct sharing sharing = { .hosts = nli_draft_filled(draft, draft->node_count, 0),
-				   .spread_hosts = nli_draft_filled(draft, draft->node_count, 0) };
+	struct sharing sharing = {
+		.hosts = nli_builder_filled(draft->builder, draft->node_count, 0),
+		.spread_hosts = nli_builder_filled(draft->builder, draft->node_count, 0)
+	};
 
 	for (uint32_t i = 0; i < draft->host_count && !draft->builder->failure; i++)
 		if (draft->hosts[i].named)
@@ -191,8 +193,8 @@ static void number_groups(struct groups *groups)
 {
 	struct nli_draft *draft = groups->draft;
 	size_t count = draft->summary.coord_count, slots = count * draft->node_count;
-	uint32_t *numbers = nli_draft_filled(draft, slots, NLI_NONE);
-	uint32_t *children = nli_draft_filled(draft, slots, 0), top_children = 0;
+	uint32_t *numbers = nli_builder_filled(draft->builder, slots, NLI_NONE);
+	uint32_t *children = nli_builder_filled(draft->builder, slots, 0), top_children = 0;
 
 	for (int named = 1; named >= 0 && numbers && children; named--)
 		for (uint32_t host = 0; host < draft->host_count; host++) {
@@ -220,10 +222,10 @@ void nli_draft_coords(struct nli_draft *draft)
 	if (!draft->summary.tiers)
 		return;
 	draft->summary.coord_count = draft->summary.tiers;
-	draft->coords =
-		nli_draft_filled(draft, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
-	groups.sets = nli_draft_sequence(draft, draft->node_count);
-	groups.main_leaves = nli_draft_filled(draft, draft->host_count, NLI_NONE);
+	draft->coords = nli_builder_filled(
+		draft->builder, (size_t)draft->host_count * draft->summary.tiers, NLI_NONE);
+	groups.sets = nli_builder_sequence(draft->builder, draft->node_count);
+	groups.main_leaves = nli_builder_filled(draft->builder, draft->host_count, NLI_NONE);
 	nli_switch_graph_build(&groups.graph, draft);
 	if (draft->builder->failure)
 		return;

@@ -57,26 +57,6 @@ uint32_t nli_draft_find_node(const struct nli_draft *draft, uint64_t guid);
 uint32_t nli_draft_node_port(const struct nli_draft *draft, uint64_t node_guid, unsigned number);
 uint32_t nli_draft_find_port(const struct nli_draft *draft, uint64_t port_guid);
 
-/* `count` indices, each `value`; NULL after a failure. */
-static inline uint32_t *nli_draft_filled(struct nli_draft *draft, size_t count, uint32_t value)
-{
-	uint32_t *indices = NLI_BUILDER_NEW(draft->builder, uint32_t, count);
-
-	for (size_t i = 0; indices && i < count; i++)
-		indices[i] = value;
-	return indices;
-}
-
-/* The indices from 0 to count - 1; NULL after a failure. */
-static inline uint32_t *nli_draft_sequence(struct nli_draft *draft, size_t count)
-{
-	uint32_t *indices = NLI_BUILDER_NEW(draft->builder, uint32_t, count);
-
-	for (size_t i = 0; indices && i < count; i++)
-		indices[i] = (uint32_t)i;
-	return indices;
-}
-
 /* The switch at the other end of a port's cable, or NLI_NONE. */
 static inline uint32_t nli_draft_peer_switch(const struct nli_draft *draft, uint32_t port)
 {

@@ -97,6 +97,24 @@ void *nli_builder_alloc(struct nli_builder *builder, size_t size)
 	return builder->failure ? NULL : nli_builder_adopt(builder, calloc(1, size + 1), size);
 }
 
+uint32_t *nli_builder_filled(struct nli_builder *builder, size_t count, uint32_t value)
+{
+	uint32_t *indices = NLI_BUILDER_NEW(builder, uint32_t, count);
+
+	for (size_t i = 0; indices && i < count; i++)
+		indices[i] = value;
+	return indices;
+}
+
+uint32_t *nli_builder_sequence(struct nli_builder *builder, size_t count)
+{
+	uint32_t *indices = NLI_BUILDER_NEW(builder, uint32_t, count);
+
+	for (size_t i = 0; indices && i < count; i++)
+		indices[i] = (uint32_t)i;
+	return indices;
+}
+
 const char *nli_builder_copy_text(struct nli_builder *builder, const char *text, size_t max)
 {
 	char clean[NLI_NOTE_MAX + 1], *copy;

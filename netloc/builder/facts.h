@@ -97,6 +97,9 @@ void nli_builder_lend_entries(struct nli_builder *builder, uint64_t guid, unsign
 void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_input *value);
 /* Zeroed memory that lasts as long as the builder; NULL after a failure. */
 void *nli_builder_alloc(struct nli_builder *builder, size_t size);
+/* Likewise `count` indices: each `value`, or from 0 to count - 1. */
+uint32_t *nli_builder_filled(struct nli_builder *builder, size_t count, uint32_t value);
+uint32_t *nli_builder_sequence(struct nli_builder *builder, size_t count);
 #define NLI_BUILDER_NEW(builder, type, n) \
 	((type *)nli_builder_alloc(builder, (size_t)(n) * sizeof(type)))
 

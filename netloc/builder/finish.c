@@ -5,7 +5,7 @@
 
 static void note_next_switches(struct nli_draft *draft)
 {
-	draft->next_switch = nli_draft_filled(draft, draft->port_count, NLI_NONE);
+	draft->next_switch = nli_builder_filled(draft->builder, draft->port_count, NLI_NONE);
 	for (uint32_t port = 0; draft->next_switch && port < draft->port_count; port++)
 		if (nli_carries_data(&draft->ports[port]))
 			draft->next_switch[port] = nli_draft_peer_switch(draft, port);

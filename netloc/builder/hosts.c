@@ -68,7 +68,7 @@ void nli_draft_hosts(struct nli_draft *draft)
 		name = draft->texts[node].name;
 		add_adapter(draft, node);
 	}
-	draft->hosts_by_short_name = nli_draft_sequence(draft, draft->host_count);
+	draft->hosts_by_short_name = nli_builder_sequence(draft->builder, draft->host_count);
 	if (draft->hosts_by_short_name)
 		nli_sort_with(draft->hosts_by_short_name, draft->host_count, sizeof(uint32_t),
 			      compare_short_names, draft);

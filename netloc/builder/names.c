@@ -227,7 +227,7 @@ void nli_draft_names(struct nli_draft *draft)
 {
 	bool *is_named = NLI_BUILDER_NEW(draft->builder, bool, draft->node_count);
 
-	draft->nodes_by_name = nli_draft_sequence(draft, draft->node_count);
+	draft->nodes_by_name = nli_builder_sequence(draft->builder, draft->node_count);
 	if (!is_named || !draft->nodes_by_name)
 		return;
 	NLI_EACH(fact, &draft->builder->names) {
@@ -247,7 +247,7 @@ void nli_draft_names(struct nli_draft *draft)
 void nli_draft_rename(struct nli_draft *draft)
 {
 	const struct nli_builder *builder = draft->builder;
-	uint32_t *unnamed = nli_draft_filled(draft, draft->node_count, 0), count = 0;
+	uint32_t *unnamed = nli_builder_filled(draft->builder, draft->node_count, 0), count = 0;
 	size_t skipped = 0;
 
 	if (!unnamed || (!builder->host_pattern && builder->names.count == draft->source_names))

@@ -78,7 +78,7 @@ static size_t count_nodes(const struct nli_builder *builder, const uint32_t *ord
 void nli_draft_nodes(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
-	uint32_t *order = nli_draft_sequence(draft, builder->nodes.count);
+	uint32_t *order = nli_builder_sequence(draft->builder, builder->nodes.count);
 	size_t count;
 
 	if (!order)

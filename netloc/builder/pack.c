@@ -45,7 +45,7 @@ static void name_fabric(struct nli_draft *draft)
 static void find_usual_host_mbps(struct nli_draft *draft, struct nli_image *image)
 {
 	const struct netloc_fabric fabric = { .image = image };
-	uint32_t *rates = nli_draft_filled(draft, draft->host_count, 0), count = 0;
+	uint32_t *rates = nli_builder_filled(draft->builder, draft->host_count, 0), count = 0;
 
 	for (uint32_t host = 0; rates && host < draft->host_count; host++)
 		if (draft->hosts[host].named)

@@ -133,7 +133,7 @@ void nli_draft_addresses(struct nli_draft *draft)
 {
 	for (uint32_t i = 0; i < draft->port_count; i++)
 		draft->lid_count = NLI_MAX(draft->lid_count, lids_end(&draft->ports[i]));
-	draft->port_of_lid = nli_draft_filled(draft, draft->lid_count, NLI_NONE);
+	draft->port_of_lid = nli_builder_filled(draft->builder, draft->lid_count, NLI_NONE);
 	draft->ports_by_guid = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->port_count);
 	if (!draft->port_of_lid || !draft->ports_by_guid)
 		return;

@@ -126,13 +126,13 @@ static void follow_neighbours(const struct rails *rails, uint32_t index, uint32_
 
 void nli_draft_rails(struct nli_draft *draft)
 {
-	uint32_t *taken_by = nli_draft_filled(draft, draft->host_port_count, NLI_NONE);
+	uint32_t *taken_by = nli_builder_filled(draft->builder, draft->host_port_count, NLI_NONE);
 	struct rails rails = {
 		.draft = draft,
 		.votes = NLI_BUILDER_NEW(draft->builder, struct vote, draft->host_port_count),
-		.cabled = nli_draft_filled(draft, draft->host_count, 0),
-		.usual_cabled = nli_draft_filled(draft, draft->node_count, 0),
-		.usual_rail = nli_draft_filled(draft, draft->node_count, 0),
+		.cabled = nli_builder_filled(draft->builder, draft->host_count, 0),
+		.usual_cabled = nli_builder_filled(draft->builder, draft->node_count, 0),
+		.usual_rail = nli_builder_filled(draft->builder, draft->node_count, 0),
 	};
 
 	if (draft->builder->failure)

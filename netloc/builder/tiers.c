@@ -11,13 +11,14 @@
 
 void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
 {
-	uint32_t *seen_from = nli_draft_filled(draft, draft->node_count, NLI_NONE), count = 0;
+	uint32_t *seen_from = nli_builder_filled(draft->builder, draft->node_count, NLI_NONE),
+		 count = 0;
 
 	*graph = (struct nli_switch_graph){
 		.node_count = draft->node_count,
-		.first = nli_draft_filled(draft, (size_t)draft->node_count + 1, 0),
-		.neighbours = nli_draft_filled(draft, draft->port_count, 0),
-		.adapters = nli_draft_filled(draft, draft->node_count, 0),
+		.first = nli_builder_filled(draft->builder, (size_t)draft->node_count + 1, 0),
+		.neighbours = nli_builder_filled(draft->builder, draft->port_count, 0),
+		.adapters = nli_builder_filled(draft->builder, draft->node_count, 0),
 	};
 	if (draft->builder->failure)
 		return;
@@ -157,7 +158,7 @@ static uint32_t leaves_below(struct search *search, const struct guess *guess, u
 /* The lowest tier that joins all leaves, and has a switch above most of them; or NLI_NONE. */
 static uint32_t find_top(struct search *search, const struct guess *guess)
 {
-	uint32_t *sets = nli_draft_sequence(search->draft, search->graph.node_count);
+	uint32_t *sets = nli_builder_sequence(search->draft->builder, search->graph.node_count);
 
 	for (uint32_t tier = 0, first = 0, end = 0; sets && tier < TIERS_MAX; tier++, first = end) {
 		bool joined = true;
@@ -245,8 +246,9 @@ static void count_tiers(const struct search *search, struct guess *guess)
 static struct guess try_leaves(struct search *search, uint32_t enough)
 {
 	struct guess guess = {
-		.order = nli_draft_filled(search->draft, search->member_count, 0),
-		.tier = nli_draft_filled(search->draft, search->graph.node_count, NLI_NONE),
+		.order = nli_builder_filled(search->draft->builder, search->member_count, 0),
+		.tier = nli_builder_filled(search->draft->builder, search->graph.node_count,
+					   NLI_NONE),
 	};
 	uint32_t top;
 
@@ -278,10 +280,10 @@ void nli_draft_tiers(struct nli_draft *draft)
 {
 	struct search search = {
 		.draft = draft,
-		.members = nli_draft_filled(draft, draft->node_count, 0),
-		.side = nli_draft_filled(draft, draft->node_count, NLI_NONE),
-		.scratch = nli_draft_filled(draft, draft->node_count, 0),
-		.marks = nli_draft_filled(draft, draft->node_count, 0),
+		.members = nli_builder_filled(draft->builder, draft->node_count, 0),
+		.side = nli_builder_filled(draft->builder, draft->node_count, NLI_NONE),
+		.scratch = nli_builder_filled(draft->builder, draft->node_count, 0),
+		.marks = nli_builder_filled(draft->builder, draft->node_count, 0),
 	};
 	struct guess best, other;
 

@@ -62,7 +62,7 @@ void nli_draft_counters(struct nli_draft *draft)
 
 	if (!builder->counters.count)
 		return;
-	input_of_port = nli_draft_filled(draft, draft->port_count, NLI_NONE);
+	input_of_port = nli_builder_filled(draft->builder, draft->port_count, NLI_NONE);
 	draft->counters = NLI_BUILDER_NEW(builder, struct nli_counters, builder->counters.count);
 	if (!input_of_port || !draft->counters)
 		return;

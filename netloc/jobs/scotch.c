@@ -82,6 +82,7 @@ static int graph_build(struct graph *graph, const struct nli_comm_graph *comm, d
 		graph->first[vertex + 1] = count;
 		graph->numbers[vertex] = (SCOTCH_Num)vertex;
 	}
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): problem_release() frees the arrays */
 	return to_errno(SCOTCH_graphBuild(&graph->plain, 0, (SCOTCH_Num)comm->vertices,
 					  graph->first, NULL, NULL, NULL, count, graph->ends,
 					  graph->weights));

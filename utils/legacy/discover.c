@@ -115,7 +115,7 @@ static enum status read_back(struct discovery *discovery)
 	if (!rc)
 		rc = nli_builder_finish(parts.all.items[0].builder, &fabric, &err);
 	nli_parts_release(&parts);
-	if (rc < 0)
+	if (rc)
 		return cli_fail("the stock programs gave no fabric: %s", err.text);
 	nli_fabric_close(discovery->fabric);
 	discovery->fabric = fabric;

@@ -233,7 +233,7 @@ static enum status apply_flags(struct gathering *gathering)
 		cli_fail("--sleep takes 0 to %d seconds, not '%s'", SLEEP_MAX_S, cli->sleep);
 		return STATUS_MISUSED;
 	}
-	gathering->discovery = (struct discovery){ .cli = cli, .sleep_s = (unsigned)seconds };
+	gathering->discovery.sleep_s = (unsigned)seconds;
 	gathering->discovery.uses_stock =
 		cli->open_options.scan.sudo || cli->ibnetdiscover || cli->ibroute;
 	gathering->raw = nli_path("%s/ib-raw", cli->operands[0]);
@@ -250,7 +250,7 @@ static enum status apply_flags(struct gathering *gathering)
 
 static enum status run(struct cli *cli)
 {
-	struct gathering gathering = { .cli = cli };
+	struct gathering gathering = { .cli = cli, .discovery.cli = cli };
 	enum status chosen = apply_flags(&gathering), status = STATUS_OK;
 
 	/* If it was ignored, the stock programs' exit status would be lost. */
