@@ -23,13 +23,13 @@ static const struct {
 /* The stock programs print ASCII alone, and drop the last of the 64 bytes. */
 static struct nli_label describe(const struct netloc_fabric *fabric, uint32_t node)
 {
+	const char *text = nli_string(fabric, nli_node(fabric, node)->description);
 	struct nli_label description;
+	size_t length = 0;
 
-	snprintf(description.text, sizeof(description.text), "%.63s",
-		 nli_string(fabric, nli_node(fabric, node)->description));
-	for (char *c = description.text; *c; c++)
-		if (*c & 0x80)
-			*c = ' ';
+	for (; length < 63 && text[length]; length++)
+		description.text[length] = (char)(text[length] & 0x80 ? ' ' : text[length]);
+	description.text[length] = '\0';
 	return description;
 }
 
