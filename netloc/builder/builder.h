@@ -65,10 +65,16 @@ void nli_builder_add_port(struct nli_builder *builder, const struct nli_port_fac
  */
 void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
 		     uint64_t value);
+/* The same for a text, of any bytes. White space around it is dropped, and an empty one unknown. */
+void nli_builder_set_text(struct nli_builder *builder, void *fact,
+			  const struct nli_attribute_def *def, const char *text);
+/* A port's whole P_Key table. It sorts the keys; unused entries and repeats are dropped. */
+void nli_builder_set_pkeys(struct nli_builder *builder, struct nli_port_fact *fact, uint16_t *keys,
+			   size_t count);
 
 void nli_builder_add_name(struct nli_builder *builder, const struct nli_name_fact *fact);
 
-/* The record's own `port` is not used. */
+/* The record's own `port` is not used. An adapter port's GUID may stand for its node's. */
 void nli_builder_add_counters(struct nli_builder *builder, uint64_t node_guid, uint8_t number,
 			      const struct nli_counters *counters);
 
@@ -77,6 +83,13 @@ void nli_builder_add_table(struct nli_builder *builder, uint64_t guid, unsigned 
 /* The output ports of `count` LIDs; NLI_ENTRY_NO_ROUTE is an entry like any other. */
 void nli_builder_add_entries(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
 			     const uint8_t *ports, unsigned count);
+
+/* Add ports to one of a switch's adaptive-routing groups. */
+void nli_builder_add_group(struct nli_builder *builder, uint64_t guid, uint16_t number,
+			   const struct nli_port_set *ports);
+/* The groups of `count` LIDs that have entries; NLI_NO_GROUP for one that is routed statically. */
+void nli_builder_add_lid_groups(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+				const uint16_t *groups, unsigned count);
 
 /* A table takes this LID for that port's. It is only checked, not believed. */
 void nli_builder_add_lid_owner(struct nli_builder *builder, unsigned lid, uint64_t port_guid);

@@ -28,6 +28,8 @@ struct nli_draft {
 	uint32_t *next_switch;
 	uint8_t *tables;
 	uint8_t *tables_read;
+	struct nli_ar_group *groups;
+	uint16_t *table_groups;
 	struct nli_sparse_value *values;
 	struct nli_counters *counters;
 	uint32_t node_count;
@@ -37,6 +39,7 @@ struct nli_draft {
 	uint32_t guid_count;
 	uint32_t lid_count;
 	uint32_t table_bytes;
+	uint32_t group_count;
 	uint32_t value_count;
 	uint32_t counter_count;
 	size_t source_names; /* how many name facts nli_draft_names() has used */
@@ -46,8 +49,8 @@ struct nli_draft {
 typedef void nli_step_fn(struct nli_draft *draft);
 nli_step_fn nli_draft_aliases, nli_draft_nodes, nli_draft_ports, nli_draft_cables,
 	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
-	nli_draft_chassis, nli_draft_names, nli_draft_rename, nli_draft_hosts, nli_draft_rails,
-	nli_draft_tiers, nli_draft_coords;
+	nli_draft_groups, nli_draft_adaptive, nli_draft_chassis, nli_draft_names, nli_draft_rename,
+	nli_draft_hosts, nli_draft_rails, nli_draft_tiers, nli_draft_coords;
 
 /* The image, which the caller frees; NULL after a failure. */
 struct nli_image *nli_draft_pack(struct nli_draft *draft);

@@ -33,6 +33,8 @@ void nli_builder_free(struct nli_builder *builder)
 	free(builder->ports.items);
 	free(builder->values.items);
 	free(builder->entries.items);
+	free(builder->groups.items);
+	free(builder->lid_groups.items);
 	free(builder->owners.items);
 	free(builder->counters.items);
 	free(builder->names.items);
@@ -237,6 +239,27 @@ void nli_builder_expect_tables(struct nli_builder *builder)
 	builder->tables_expected.file = builder->where.file;
 }
 
+void nli_builder_add_group(struct nli_builder *builder, uint64_t guid, uint16_t number,
+			   const struct nli_port_set *ports)
+{
+	struct nli_group_input *input = APPEND(builder, &builder->groups);
+
+	if (input)
+		*input = (struct nli_group_input){ guid, number, *ports };
+}
+
+void nli_builder_add_lid_groups(struct nli_builder *builder, uint64_t guid, unsigned first_lid,
+				const uint16_t *groups, unsigned count)
+{
+	uint16_t *copy = NLI_BUILDER_NEW(builder, uint16_t, count);
+	struct nli_lid_groups_input *input = APPEND(builder, &builder->lid_groups);
+
+	if (input)
+		*input = (struct nli_lid_groups_input){ guid,
+							memcpy(copy, groups, count * sizeof(*copy)),
+							builder->where, first_lid, count };
+}
+
 void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_input *value)
 {
 	const struct nli_attribute_def *def = &nli_attributes[value->attribute];
@@ -248,24 +271,25 @@ void nli_builder_add_value(struct nli_builder *builder, const struct nli_value_i
 		return;
 	}
 	input = APPEND(builder, &builder->values);
-	if (input)
-		*input = *value;
+	if (!input)
+		return;
+	*input = *value;
+	input->text = NULL;
+	if (def->type == NLI_TYPE_TEXT) {
+		char *copy = (char *)nli_builder_copy_text(builder, value->text, NLI_NOTE_MAX);
+
+		input->text = *copy ? nli_trim(copy) : "";
+		builder->values.count -= !*input->text;
+	}
 }
 
-void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
-		     uint64_t value)
+static void add_value_of(struct nli_builder *builder, const void *fact,
+			 const struct nli_attribute_def *def, struct nli_value_input input)
 {
-	struct nli_value_input input = { .attribute = (uint32_t)(def - nli_attributes),
-					 .value = value };
 	const struct nli_port_fact *port = fact;
 	const struct nli_node_fact *node = fact;
 
-	if (!nli_attribute_is_valid(def, value))
-		return;
-	if (fact && def->size) {
-		nli_field_set(fact, def, value);
-		return;
-	}
+	input.attribute = (uint32_t)(def - nli_attributes);
 	if (fact && def->owner == NLI_OF_NODE)
 		input.node_guid = node->guid;
 	if (fact && def->owner == NLI_OF_PORT) {
@@ -273,6 +297,51 @@ void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_a
 		input.number = port->number;
 	}
 	nli_builder_add_value(builder, &input);
+}
+
+void nli_builder_set(struct nli_builder *builder, void *fact, const struct nli_attribute_def *def,
+		     uint64_t value)
+{
+	if (!nli_attribute_is_valid(def, value))
+		return;
+	if (fact && def->size)
+		nli_field_set(fact, def, value);
+	else
+		add_value_of(builder, fact, def, (struct nli_value_input){ .value = value });
+}
+
+void nli_builder_set_text(struct nli_builder *builder, void *fact,
+			  const struct nli_attribute_def *def, const char *text)
+{
+	add_value_of(builder, fact, def, (struct nli_value_input){ .text = text });
+}
+
+/* By partition, and within one the full member first. */
+static int compare_pkeys(const void *a, const void *b)
+{
+	uint16_t x = *(const uint16_t *)a, y = *(const uint16_t *)b;
+
+	return NLI_ORDER_2(x & NLI_PKEY_PARTITION, y & NLI_PKEY_PARTITION, y, x);
+}
+
+void nli_builder_set_pkeys(struct nli_builder *builder, struct nli_port_fact *fact, uint16_t *keys,
+			   size_t count)
+{
+	char text[NLI_NOTE_MAX] = "", *end = text;
+
+	nli_sort(keys, count, sizeof(*keys), compare_pkeys);
+	for (size_t i = 0; i < count; i++) {
+		if (!(keys[i] & NLI_PKEY_PARTITION) || (i && keys[i] == keys[i - 1]))
+			continue;
+		if (end + sizeof(",0xffff") > text + sizeof(text)) {
+			nli_builder_add_gap(builder, fact->node_guid, fact->number,
+					    "port %u of %s has more P_Keys than can be stored",
+					    fact->number, nli_guid_hex(fact->node_guid).text);
+			break;
+		}
+		end += sprintf(end, "%s0x%04x", end == text ? "" : ",", keys[i]);
+	}
+	nli_builder_set_text(builder, fact, NLI_ATTRIBUTE(PKEYS), text);
 }
 
 void nli_fields_merge(void *record, const void *fact, enum nli_owner owner, bool addresses)
@@ -418,6 +487,8 @@ void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *oth
 	MOVE(builder, &builder->ports, &other->ports);
 	MOVE(builder, &builder->values, &other->values);
 	MOVE(builder, &builder->entries, &other->entries);
+	MOVE(builder, &builder->groups, &other->groups);
+	MOVE(builder, &builder->lid_groups, &other->lid_groups);
 	if (builder->owners.count < OWNERS_MAX)
 		MOVE(builder, &builder->owners, &other->owners);
 	MOVE(builder, &builder->counters, &other->counters);

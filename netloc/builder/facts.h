@@ -25,6 +25,20 @@ struct nli_value_input {
 	uint64_t value;
 	uint32_t attribute;
 	uint32_t number; /* of the port */
+	const char *text; /* in place of the value; or NULL */
+};
+
+struct nli_group_input {
+	uint64_t guid;
+	uint16_t number;
+	struct nli_port_set ports;
+};
+
+struct nli_lid_groups_input {
+	uint64_t guid;
+	const uint16_t *groups;
+	struct nli_file_line where;
+	unsigned first_lid, count;
 };
 
 /* A run of entries, or with no `ports` the size of the table. */
@@ -66,6 +80,8 @@ struct nli_builder {
 	NLI_ARRAY(struct nli_port_input) ports;
 	NLI_ARRAY(struct nli_value_input) values;
 	NLI_ARRAY(struct nli_entries_input) entries;
+	NLI_ARRAY(struct nli_group_input) groups;
+	NLI_ARRAY(struct nli_lid_groups_input) lid_groups;
 	NLI_ARRAY(struct nli_lid_owner_input) owners;
 	NLI_ARRAY(struct nli_counters_input) counters;
 	NLI_ARRAY(struct nli_name_fact) names;

@@ -12,9 +12,9 @@ static void note_next_switches(struct nli_draft *draft)
 }
 
 static nli_step_fn *const merging[] = {
-	nli_draft_aliases,   nli_draft_nodes,  nli_draft_ports,		nli_draft_cables,
-	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
-	nli_draft_chassis,   nli_draft_names,
+	nli_draft_aliases,   nli_draft_nodes,	 nli_draft_ports,	  nli_draft_cables,
+	nli_draft_addresses, nli_draft_tables,	 nli_draft_sparse_values, nli_draft_counters,
+	nli_draft_groups,    nli_draft_adaptive, nli_draft_chassis,	  nli_draft_names,
 };
 static nli_step_fn *const deriving[] = {
 	nli_draft_rename, nli_draft_hosts,  nli_draft_rails,
@@ -34,6 +34,7 @@ static void merge(struct nli_builder *builder)
 	if (builder->draft)
 		return;
 	builder->draft = NLI_BUILDER_NEW(builder, struct nli_draft, 1);
+	builder->summary.planes = 1;
 	if (builder->draft)
 		*builder->draft =
 			(struct nli_draft){ .builder = builder, .summary = builder->summary };

@@ -1,15 +1,23 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A fabric as facts again, so that it can be renamed or joined with other input. */
-#include "netloc/builder/builder.h"
+#include <stdlib.h>
+
+#include "netloc/builder/facts.h"
 
 static void load_attributes(struct nli_builder *builder, const struct netloc_fabric *fabric,
 			    enum nli_owner owner, uint32_t index, void *fact)
 {
 	uint64_t value;
 
-	NLI_EACH_ATTRIBUTE(owner, def)
-		if (nli_attribute_get(fabric, def, index, &value))
+	NLI_EACH_ATTRIBUTE(owner, def) {
+		if (!nli_attribute_get(fabric, def, index, &value))
+			continue;
+		if (def->type == NLI_TYPE_TEXT)
+			nli_builder_set_text(builder, fact, def,
+					     nli_string(fabric, (uint32_t)value));
+		else
 			nli_builder_set(builder, fact, def, value);
+	}
 }
 
 static void load_port(struct nli_builder *builder, const struct netloc_fabric *fabric,
@@ -43,6 +51,28 @@ static void load_table(struct nli_builder *builder, const struct netloc_fabric *
 	}
 }
 
+static void load_groups(struct nli_builder *builder, const struct netloc_fabric *fabric,
+			uint32_t index)
+{
+	const struct nli_node *node = nli_node(fabric, index);
+	const struct nli_ar_group *group = NULL;
+	uint16_t *numbers;
+
+	if (!nli_next_ar_group(fabric, index, NULL))
+		return;
+	while ((group = nli_next_ar_group(fabric, index, group)))
+		nli_builder_add_group(builder, node->guid, (uint16_t)group->number, &group->ports);
+	numbers = nli_builder_check_alloc(builder, NLI_NEW(uint16_t, node->table_size));
+	if (!numbers)
+		return;
+	for (unsigned lid = 0; lid < node->table_size; lid++) {
+		group = nli_table_ar_group(fabric, node, lid);
+		numbers[lid] = group ? (uint16_t)group->number : NLI_NO_GROUP;
+	}
+	nli_builder_add_lid_groups(builder, node->guid, 0, numbers, node->table_size);
+	free(numbers);
+}
+
 static void load_node(struct nli_builder *builder, const struct netloc_fabric *fabric,
 		      uint32_t index)
 {
@@ -66,6 +96,7 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 	nli_builder_add_name(builder, &name_fact);
 	if (node->table_size)
 		load_table(builder, fabric, node);
+	load_groups(builder, fabric, index);
 }
 
 void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)

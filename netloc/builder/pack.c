@@ -71,6 +71,12 @@ static void pack_texts(struct packing *packing, struct nli_draft *draft)
 	}
 	for (uint32_t i = 0; i < draft->host_count; i++)
 		draft->hosts[i].name = draft->nodes[draft->hosts[i].name].name;
+	for (uint32_t i = 0; i < draft->value_count; i++) {
+		uint64_t *value = &draft->values[i].value;
+
+		if (nli_attributes[draft->values[i].attribute].type == NLI_TYPE_TEXT)
+			*value = add_string(packing, builder->values.items[*value].text);
+	}
 	for (size_t i = 0; i < builder->notes.count; i++) {
 		packing->notes[i].key = add_string(packing, builder->notes.items[i].key);
 		packing->notes[i].value = add_string(packing, builder->notes.items[i].value);
@@ -101,6 +107,9 @@ static struct nli_image *assemble(const struct packing *packing, const struct nl
 		[NLI_SECTION_NEXT_SWITCH] = { draft->next_switch, draft->port_count },
 		[NLI_SECTION_TABLES] = { draft->tables, draft->table_bytes },
 		[NLI_SECTION_TABLES_READ] = { draft->tables_read, (draft->table_bytes + 7) / 8 },
+		[NLI_SECTION_GROUPS] = { draft->groups, draft->group_count },
+		[NLI_SECTION_TABLE_GROUPS] = { draft->table_groups,
+					       draft->group_count ? draft->table_bytes : 0 },
 		[NLI_SECTION_SPARSE_VALUES] = { draft->values, draft->value_count },
 		[NLI_SECTION_COUNTERS] = { draft->counters, draft->counter_count },
 		[NLI_SECTION_NOTES] = { packing->notes, packing->builder->notes.count },

@@ -20,6 +20,7 @@ struct header {
 
 #define NODE_FIELDS_SIZE offsetof(struct nli_node_fact, description)
 #define PORT_FIELDS_SIZE (offsetof(struct nli_port_fact, from_peer))
+#define VALUE_FIELDS_SIZE offsetof(struct nli_value_input, text)
 
 static void put(FILE *stream, struct header header, const void *fields, size_t size,
 		const char *text)
@@ -33,7 +34,8 @@ static void put(FILE *stream, struct header header, const void *fields, size_t s
 
 static void put_value(FILE *stream, const struct nli_value_input *input)
 {
-	put(stream, (struct header){ .type = ATTRIBUTE }, input, sizeof(*input), "");
+	put(stream, (struct header){ .type = ATTRIBUTE }, input, VALUE_FIELDS_SIZE,
+	    input->text ? input->text : "");
 }
 
 static void put_all(const struct nli_builder *builder, FILE *stream)
@@ -113,6 +115,7 @@ static bool add_fact(struct nli_builder *builder, const struct header *header, c
 	} else if (header->type == PORT && header->fields_size == PORT_FIELDS_SIZE) {
 		nli_builder_add_port(builder, &fact.port);
 	} else if (header->type == ATTRIBUTE && fact.value.attribute < NLI_ATTRIBUTES) {
+		fact.value.text = text;
 		nli_builder_add_value(builder, &fact.value);
 	} else if (header->type == TABLE) {
 		nli_builder_add_table(builder, header->guid, header->number);

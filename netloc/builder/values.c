@@ -6,19 +6,29 @@ static uint32_t find_known_port(const struct nli_draft *draft, uint64_t node_gui
 {
 	uint32_t port = nli_draft_node_port(draft, node_guid, number);
 
+	if (port == NLI_NONE) {
+		uint32_t by_guid = nli_draft_find_port(draft, node_guid);
+
+		if (by_guid != NLI_NONE)
+			port = nli_node_port(&draft->nodes[draft->ports[by_guid].node], number);
+	}
 	return port != NLI_NONE && draft->ports[port].known ? port : NLI_NONE;
 }
 
 static uint32_t find_owner(const struct nli_draft *draft, const struct nli_value_input *input)
 {
-	enum nli_owner owner = nli_attributes[input->attribute].owner;
+	const struct nli_attribute_def *def = &nli_attributes[input->attribute];
+	uint32_t node = nli_draft_find_node(draft, input->node_guid);
 
-	if (owner == NLI_OF_PORT)
-		return find_known_port(draft, input->node_guid, input->number);
-	return owner == NLI_OF_NODE ? nli_draft_find_node(draft, input->node_guid) : 0;
+	if (def->owner != NLI_OF_PORT)
+		return def->owner == NLI_OF_NODE ? node : 0;
+	if (def->is_address && node != NLI_NONE && draft->nodes[node].kind == NLI_KIND_SWITCH)
+		return find_known_port(draft, input->node_guid, 0);
+	return find_known_port(draft, input->node_guid, input->number);
 }
 
-/* Until they are sorted, each `value` is the position of its input. */
+/* Until they are sorted, each `value` is the position of its input; a text's, until it is packed.
+ */
 static int compare_values(const void *a, const void *b)
 {
 	const struct nli_sparse_value *x = a, *y = b;
@@ -50,7 +60,8 @@ void nli_draft_sparse_values(struct nli_draft *draft)
 		if (draft->value_count &&
 		    !nli_sparse_value_order(&value, &draft->values[draft->value_count - 1]))
 			continue;
-		value.value = inputs[value.value].value;
+		if (!inputs[value.value].text)
+			value.value = inputs[value.value].value;
 		draft->values[draft->value_count++] = value;
 	}
 }

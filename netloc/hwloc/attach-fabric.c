@@ -23,12 +23,16 @@ static struct nli_word number_text(unsigned value, unsigned unknown)
 	return value == unknown ? (struct nli_word){ "" } : nli_decimal(value);
 }
 
-static struct nli_word info_text(const struct netloc_fabric *fabric,
-				 const struct nli_attribute_def *def, uint32_t index)
+#define INFO_TEXT(fabric, def, index) \
+	NLI_ATTRIBUTE_TEXT(fabric, def, index, nli_attribute_info_type(def))
+
+static void add_attribute(hwloc_obj_t object, const struct netloc_fabric *fabric,
+			  const struct nli_attribute_def *def, uint32_t index)
 {
-	if (!def->info)
-		return (struct nli_word){ "" };
-	return nli_attribute_text(fabric, def, index, nli_attribute_info_type(def));
+	if (def->info && def->type == NLI_TYPE_TEXT)
+		nli_info_add_text(object, def->info, INFO_TEXT(fabric, def, index));
+	else if (def->info)
+		nli_info_add(object, def->info, INFO_TEXT(fabric, def, index));
 }
 
 static void add_port_attributes(hwloc_obj_t object, const struct netloc_fabric *fabric,
@@ -37,7 +41,7 @@ static void add_port_attributes(hwloc_obj_t object, const struct netloc_fabric *
 	NLI_EACH_ATTRIBUTE(NLI_OF_PORT, def)
 		if (def->info && def->needs_cable == needs_cable)
 			nli_info_add_port(object, nli_port(fabric, index)->number, def->info,
-					  info_text(fabric, def, index).text);
+					  INFO_TEXT(fabric, def, index));
 }
 
 static void describe_port(hwloc_obj_t object, const struct netloc_fabric *fabric, uint32_t index)
@@ -95,7 +99,7 @@ static void add_node(const struct tree *tree, hwloc_obj_t parent, uint32_t index
 	tree->objects[index] = object;
 	nli_info_add(object, "NodeGUID", nli_guid_colons(node->guid).text);
 	NLI_EACH_ATTRIBUTE(NLI_OF_NODE, def) {
-		nli_info_add(object, def->info, info_text(fabric, def, index).text);
+		add_attribute(object, fabric, def, index);
 		/* The description comes with the GUIDs, before the numbers. */
 		if (def != NLI_ATTRIBUTE(SYSTEM_GUID))
 			continue;
@@ -182,7 +186,7 @@ static void describe_fabric(const struct tree *tree)
 {
 	nli_info_add(tree->top, "Scope", tree->is_whole ? "fabric" : "near");
 	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def)
-		nli_info_add(tree->top, def->info, info_text(tree->fabric, def, 0).text);
+		add_attribute(tree->top, tree->fabric, def, 0);
 	nli_info_add(tree->top, "Complete", nli_fabric_complete(tree->fabric) ? "1" : "0");
 	NLI_EACH_GAP(tree->fabric, gap)
 		nli_info_add_text(tree->top, "Gap", nli_string(tree->fabric, gap->message));

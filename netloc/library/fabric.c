@@ -136,12 +136,14 @@ static int get_attribute(const struct netloc_fabric *fabric, enum nli_owner owne
 			 const char *name, char *text, size_t size)
 {
 	NLI_EACH_ATTRIBUTE(owner, def) {
-		struct nli_word value;
+		struct nli_word room;
+		const char *value;
 
 		if (!name || strcmp(name, def->name) != 0)
 			continue;
-		value = nli_attribute_report_text(nli_or_blank(fabric), def, index);
-		return *value.text ? snprintf(text, size, "%s", value.text) : -ENODATA;
+		value = nli_attribute_format(nli_or_blank(fabric), def, index, NLI_TYPE_REPORT,
+					     &room);
+		return *value ? snprintf(text, size, "%s", value) : -ENODATA;
 	}
 	return -ENOENT;
 }

@@ -12,9 +12,19 @@
 enum nli_attribute {
 	NLI_ATTR_SUBNET,
 	NLI_ATTR_TIME,
+	NLI_ATTR_MANAGERS, /* how many ports run a subnet manager, if the source tells */
+	NLI_ATTR_PLANES,
+	NLI_ATTR_FABRIC_ADAPTIVE,
 	NLI_ATTR_SYSTEM_GUID,
 	NLI_ATTR_VENDOR_ID,
 	NLI_ATTR_DEVICE_ID,
+	NLI_ATTR_CHIP,
+	NLI_ATTR_FIRMWARE, /* from nli_firmware_version() */
+	NLI_ATTR_PSID,
+	NLI_ATTR_SERIAL,
+	NLI_ATTR_PART_NUMBER,
+	NLI_ATTR_ADAPTIVE, /* does this switch route adaptively? */
+	NLI_ATTR_PRIVATE_LFTS, /* how many a switch has; its table is number 0 of them */
 	NLI_ATTR_PORT_GUID,
 	NLI_ATTR_LID,
 	NLI_ATTR_LMC,
@@ -23,21 +33,47 @@ enum nli_attribute {
 	NLI_ATTR_MTU, /* in bytes */
 	NLI_ATTR_WIDTH,
 	NLI_ATTR_SPEED,
+	NLI_ATTR_LABEL, /* what the front panel calls the port */
+	NLI_ATTR_SM_STATE, /* only on a port that runs a subnet manager */
+	NLI_ATTR_SM_PRIORITY,
+	NLI_ATTR_PKEYS, /* from nli_builder_set_pkeys() */
 	NLI_ATTRIBUTES,
 };
+
+/* SMInfo:SMState plus 1; and a port that says that it runs a manager, which does not answer. */
+enum nli_sm_state {
+	NLI_SM_NOT_ACTIVE = 1,
+	NLI_SM_DISCOVERING,
+	NLI_SM_STANDBY,
+	NLI_SM_MASTER,
+	NLI_SM_NO_ANSWER,
+};
+
+/* Of a P_Key, the bits that name its partition. The other one is set for a full member. */
+#define NLI_PKEY_PARTITION 0x7fff
+
+static inline uint64_t nli_firmware_version(uint16_t major, uint16_t minor, uint16_t subminor)
+{
+	return (uint64_t)major << 32 | (uint64_t)minor << 16 | subminor;
+}
 
 /* What an attribute is of. */
 enum nli_owner { NLI_OF_FABRIC, NLI_OF_NODE, NLI_OF_PORT };
 
-/* Every value is a number; its type is how that is written. */
+/* Every value is a number, and a text's is its offset. The type is how it is written. */
 enum nli_type {
-	NLI_TYPE_DECIMAL = 1,
+	NLI_TYPE_REPORT, /* of no attribute: as reports write its own type */
+	NLI_TYPE_DECIMAL,
 	NLI_TYPE_HEX,
 	NLI_TYPE_GUID,
 	NLI_TYPE_PREFIX, /* of a GID */
 	NLI_TYPE_TIME,
 	NLI_TYPE_WIDTH,
 	NLI_TYPE_CHOICE,
+	NLI_TYPE_BOOLEAN,
+	NLI_TYPE_VERSION,
+	NLI_TYPE_CHIP, /* the name for a device id */
+	NLI_TYPE_TEXT,
 };
 
 struct nli_attribute_def {
@@ -53,8 +89,10 @@ struct nli_attribute_def {
 	bool may_be_0; /* otherwise 0 is unknown. A field then holds 1 more than the value */
 	bool is_address; /* a switch has it on port 0, whichever port a source gives it for */
 	bool needs_cable; /* it has an info only on a cabled port */
+	bool is_derived; /* no source gives it */
 };
 
+extern const char *const nli_boolean_names[];
 extern const struct nli_attribute_def nli_attributes[NLI_ATTRIBUTES];
 
 #define NLI_ATTRIBUTE(name) (&nli_attributes[NLI_ATTR_##name])
@@ -69,13 +107,18 @@ extern const struct nli_attribute_def nli_attributes[NLI_ATTRIBUTES];
 /* Of the node or port with this index, or with 0 of the fabric. Returns false if it is unknown. */
 bool nli_attribute_get(const struct netloc_fabric *fabric, const struct nli_attribute_def *def,
 		       uint32_t index, uint64_t *value);
-/* The same as text, which is empty if it is unknown. */
-struct nli_word nli_attribute_text(const struct netloc_fabric *fabric,
-				   const struct nli_attribute_def *def, uint32_t index,
-				   enum nli_type type);
+/* The same, with 0 for unknown. */
+uint64_t nli_attribute_value(const struct netloc_fabric *fabric,
+			     const struct nli_attribute_def *def, uint32_t index);
+/* The same as text of a type, which is empty if it is unknown. It may lie in `room`. */
+const char *nli_attribute_format(const struct netloc_fabric *fabric,
+				 const struct nli_attribute_def *def, uint32_t index,
+				 enum nli_type type, struct nli_word *room);
+/* The same with room that lasts to the end of the caller's block. */
+#define NLI_ATTRIBUTE_TEXT(fabric, def, index, type) \
+	nli_attribute_format(fabric, def, index, type, &(struct nli_word){ "" })
 /* As reports show it, which differs from the XML in GUIDs and hex numbers. */
-struct nli_word nli_attribute_report_text(const struct netloc_fabric *fabric,
-					  const struct nli_attribute_def *def, uint32_t index);
+#define NLI_REPORT_TEXT(fabric, def, index) NLI_ATTRIBUTE_TEXT(fabric, def, index, NLI_TYPE_REPORT)
 bool nli_attribute_is_valid(const struct nli_attribute_def *def, uint64_t value);
 
 static inline enum nli_type nli_attribute_info_type(const struct nli_attribute_def *def)

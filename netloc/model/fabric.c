@@ -144,6 +144,18 @@ char *nli_table_hex(const struct netloc_fabric *fabric, const struct nli_node *n
 	return text;
 }
 
+const struct nli_ar_group *nli_next_ar_group(const struct netloc_fabric *fabric, uint32_t node,
+					     const struct nli_ar_group *previous)
+{
+	const struct nli_ar_group *groups = nli_items(fabric, NLI_SECTION_GROUPS);
+	size_t at =
+		previous ? (size_t)(previous - groups) + 1 : nli_node(fabric, node)->first_group;
+
+	if (at >= nli_count(fabric, NLI_SECTION_GROUPS) || groups[at].node != node)
+		return NULL;
+	return &groups[at];
+}
+
 const struct nli_port *nli_cable_rate(const struct netloc_fabric *fabric, uint32_t port)
 {
 	const struct nli_port *near = nli_port(fabric, port), *far = nli_port(fabric, near->peer);

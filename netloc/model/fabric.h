@@ -198,6 +198,31 @@ static inline unsigned nli_table_entry(const struct netloc_fabric *fabric,
 	return NLI_ENTRY_NOT_READ;
 }
 
+/* The group from which a switch chooses a port for a LID; NULL if it always takes the entry's. */
+static inline const struct nli_ar_group *
+nli_table_ar_group(const struct netloc_fabric *fabric, const struct nli_node *node, unsigned lid)
+{
+	const uint16_t *entries = nli_items(fabric, NLI_SECTION_TABLE_GROUPS);
+	const struct nli_ar_group *groups = nli_items(fabric, NLI_SECTION_GROUPS);
+	uint64_t at = (uint64_t)node->table_offset + lid, group;
+
+	if (lid >= node->table_size || at >= nli_count(fabric, NLI_SECTION_TABLE_GROUPS) ||
+	    !entries[at])
+		return NULL;
+	group = (uint64_t)node->first_group + entries[at] - 1;
+	return group < nli_count(fabric, NLI_SECTION_GROUPS) ? &groups[group] : NULL;
+}
+
+/* The first of a switch's groups for NULL, and NULL after the last. */
+const struct nli_ar_group *nli_next_ar_group(const struct netloc_fabric *fabric, uint32_t node,
+					     const struct nli_ar_group *previous);
+
+/* Is adaptive routing known to be on? */
+static inline bool nli_is_adaptive(const struct netloc_fabric *fabric)
+{
+	return nli_summary(fabric)->adaptive_plus_1 == 2;
+}
+
 /* Two hex digits per entry, "??" for one not read. The caller frees it; NULL without memory. */
 char *nli_table_hex(const struct netloc_fabric *fabric, const struct nli_node *node);
 

@@ -11,7 +11,7 @@
 #include "netloc/util/error.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 4
+#define NLI_IMAGE_VERSION 5
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
@@ -81,7 +81,8 @@ struct nli_node {
 	uint8_t tier; /* 0 for a leaf */
 	uint8_t last_port;
 	uint8_t hwloc_file;
-	uint8_t unused[6];
+	uint8_t unused[2];
+	uint32_t first_group;
 };
 
 /* A node has a record for every number from 1 (a switch: from 0) to its last port. */
@@ -92,6 +93,30 @@ struct nli_port {
 	uint16_t rail;
 	uint8_t known; /* 0 if the source says nothing of this port */
 	uint8_t unused[5];
+};
+
+/* A bit for each port number of a switch. */
+struct nli_port_set {
+	uint64_t words[(NLI_PORT_MAX + 64) / 64];
+};
+
+static inline void nli_port_set_add(struct nli_port_set *set, uint8_t number)
+{
+	set->words[number / 64] |= UINT64_C(1) << number % 64;
+}
+
+static inline bool nli_port_set_has(const struct nli_port_set *set, uint8_t number)
+{
+	return set->words[number / 64] >> number % 64 & 1;
+}
+
+#define NLI_NO_GROUP UINT16_MAX
+
+/* An adaptive-routing group: the ports among which a switch chooses. It is never empty. */
+struct nli_ar_group {
+	uint32_t node;
+	uint32_t number;
+	struct nli_port_set ports;
 };
 
 /* The value of an attribute that has no field of its own. */
@@ -142,6 +167,9 @@ enum nli_section {
 	NLI_SECTION_NEXT_SWITCH, /* per port: where its working cable leads; dense, for walks */
 	NLI_SECTION_TABLES, /* one output port per entry; 255 is no route */
 	NLI_SECTION_TABLES_READ, /* one bit per entry: was it read? */
+	NLI_SECTION_GROUPS, /* by node, then number */
+	NLI_SECTION_TABLE_GROUPS, /* empty, or per entry: 0, or which of its node's groups, from 1
+				   */
 	NLI_SECTION_SPARSE_VALUES, /* by attribute, then index */
 	NLI_SECTION_COUNTERS, /* by port */
 	NLI_SECTION_NOTES,
@@ -160,7 +188,8 @@ struct nli_summary {
 	uint32_t unnamed_adapters;
 	uint8_t tiers; /* 0 if the fabric has none */
 	uint8_t coord_count;
-	uint8_t unused[2];
+	uint8_t planes; /* 1 if the fabric has none */
+	uint8_t adaptive_plus_1;
 };
 
 struct nli_image {

@@ -12,13 +12,19 @@ static uint64_t value_for(const struct nli_attribute_def *def, unsigned nth)
 {
 	if (def->type == NLI_TYPE_TIME)
 		return 1772337600 + nth;
+	if (def == NLI_ATTRIBUTE(DEVICE_ID) || def == NLI_ATTRIBUTE(CHIP))
+		return 0x1021 + nth;
 	return def->may_be_0 ? nth : nth + 1;
 }
 
 static void set_all(struct nli_builder *builder, enum nli_owner owner, void *fact, unsigned nth)
 {
-	NLI_EACH_ATTRIBUTE(owner, def)
-		nli_builder_set(builder, fact, def, value_for(def, nth));
+	NLI_EACH_ATTRIBUTE(owner, def) {
+		if (def->type == NLI_TYPE_TEXT)
+			nli_builder_set_text(builder, fact, def, nth ? "other" : " a <b> \"c\" ");
+		else
+			nli_builder_set(builder, fact, def, value_for(def, nth));
+	}
 }
 
 /* One adapter with one port, and every attribute. */
@@ -52,8 +58,13 @@ static void assert_all(struct netloc_fabric *fabric)
 	     def < nli_attributes + NLI_ATTRIBUTES; def++) {
 		uint64_t value = UINT64_MAX;
 
+		if (def->is_derived)
+			continue;
 		assert_true(nli_attribute_get(fabric, def, 0, &value));
-		assert_int_equal(value, value_for(def, 0));
+		if (def->type == NLI_TYPE_TEXT)
+			assert_string_equal(NLI_REPORT_TEXT(fabric, def, 0), "a <b> \"c\"");
+		else
+			assert_int_equal(value, value_for(def, 0));
 	}
 	nli_fabric_close(fabric);
 }
@@ -132,6 +143,8 @@ TEST(json_has_each_and_null_for_what_is_unknown)
 		for (enum nli_owner owner = NLI_OF_FABRIC; owner <= NLI_OF_PORT; owner++) {
 			NLI_EACH_ATTRIBUTE(owner, def) {
 				assert_non_null(json_object_get(records[owner], def->name));
+				if (def->is_derived)
+					continue;
 				assert_int_equal(
 					json_is_null(json_object_get(records[owner], def->name)),
 					!known);

@@ -90,11 +90,11 @@ static json_t *describe_analysis(const struct netloc_fabric *fabric,
 static void print_origin(const struct netloc_fabric *fabric)
 {
 	NLI_EACH_ATTRIBUTE(NLI_OF_FABRIC, def) {
-		struct nli_word value = nli_attribute_report_text(fabric, def, 0);
+		const char *value = NLI_REPORT_TEXT(fabric, def, 0);
 
-		if (*value.text)
+		if (*value && !def->is_derived)
 			printf(ROW "%s\n", def == NLI_ATTRIBUTE(TIME) ? "gathered" : def->name,
-			       value.text);
+			       value);
 	}
 	NLI_EACH_NOTE(fabric, note) {
 		const char *key = nli_string(fabric, note->key);

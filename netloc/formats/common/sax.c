@@ -313,9 +313,26 @@ uint8_t nli_sax_lanes(const struct nli_sax *sax, const char *name)
 	return lanes;
 }
 
+/* 0, which is unknown, for what is no version. */
+static uint64_t parse_version(const char *text)
+{
+	uint64_t parts[3];
+
+	for (size_t i = 0; i < NLI_COUNT(parts); i++) {
+		char *end;
+
+		parts[i] = strtoull(text, &end, 10);
+		if (end == text || parts[i] > UINT16_MAX || *end != (i < 2 ? '.' : '\0'))
+			return 0;
+		text = end + 1;
+	}
+	return nli_firmware_version((uint16_t)parts[0], (uint16_t)parts[1], (uint16_t)parts[2]);
+}
+
 void nli_sax_attribute(struct nli_sax *sax, const char *name, const struct nli_attribute_def *def,
 		       enum nli_type type, void *fact)
 {
+	struct nli_builder *builder = sax->stack[sax->depth - 1].part->builder;
 	const char *text = name ? nli_sax_text(sax, name) : NULL;
 	int64_t seconds = 0;
 	uint64_t value = 0;
@@ -341,8 +358,17 @@ void nli_sax_attribute(struct nli_sax *sax, const char *name, const struct nli_a
 	case NLI_TYPE_CHOICE:
 		value = nli_sax_choice(sax, name, def->choices);
 		break;
+	case NLI_TYPE_BOOLEAN:
+		value = (uint64_t)nli_choice_find(nli_boolean_names, text);
+		break;
+	case NLI_TYPE_VERSION:
+		value = parse_version(text);
+		break;
+	default:
+		nli_builder_set_text(builder, fact, def, text);
+		return;
 	}
-	nli_builder_set(sax->stack[sax->depth - 1].part->builder, fact, def, value);
+	nli_builder_set(builder, fact, def, value);
 }
 
 bool nli_sax_require(struct nli_sax *sax, const char *name)

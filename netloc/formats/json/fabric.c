@@ -8,11 +8,13 @@ static json_t *describe_attribute(const struct netloc_fabric *fabric,
 {
 	uint64_t value;
 
-	if (def->type != NLI_TYPE_DECIMAL && def->type != NLI_TYPE_HEX)
-		return nli_json_text(nli_attribute_report_text(fabric, def, index).text);
 	if (!nli_attribute_get(fabric, def, index, &value))
 		return json_null();
-	return json_integer((json_int_t)value);
+	if (def->type == NLI_TYPE_BOOLEAN)
+		return json_boolean(value);
+	if (def->type == NLI_TYPE_DECIMAL || def->type == NLI_TYPE_HEX)
+		return json_integer((json_int_t)value);
+	return nli_json_text(NLI_REPORT_TEXT(fabric, def, index));
 }
 
 static void set_attributes(json_t **object, const struct netloc_fabric *fabric,

@@ -18,7 +18,8 @@ struct nli_ibfabric_reader {
 	char key[NLI_NAME_MAX + 1];
 	uint64_t gap_guid;
 	uint32_t gap_port;
-	uint8_t port_number;
+	struct nli_port_fact port;
+	const struct nli_attribute_def *text_def; /* of the present <text>; or NULL */
 	unsigned first_lid, lid_count;
 	bool has_cables; /* if not, they are in netloc's part alone */
 };

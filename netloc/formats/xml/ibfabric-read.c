@@ -149,7 +149,7 @@ static void start_port(struct nli_sax *sax, void *state)
 	};
 
 	read_attributes(sax, NLI_OF_PORT, &fact);
-	reader->port_number = fact.number;
+	reader->port = fact;
 	if (nli_sax_require(sax, "num"))
 		nli_builder_add_port(reader->builder, &fact);
 }
@@ -171,7 +171,7 @@ static void start_counters(struct nli_sax *sax, void *state)
 		counters.known |= 1U << i;
 		counters.values[i] = nli_sax_number(sax, nli_counter_names[i], UINT64_MAX);
 	}
-	nli_builder_add_counters(reader->builder, reader->node.guid, reader->port_number,
+	nli_builder_add_counters(reader->builder, reader->node.guid, reader->port.number,
 				 &counters);
 }
 
@@ -194,6 +194,86 @@ static void end_table(struct nli_sax *sax, void *state, char *text)
 			       reader->lid_count);
 }
 
+static void start_text(struct nli_sax *sax, struct nli_ibfabric_reader *reader,
+		       enum nli_owner owner)
+{
+	const char *name = nli_sax_text(sax, "name");
+
+	reader->text_def = NULL;
+	NLI_EACH_ATTRIBUTE(owner, def)
+		if (name && def->type == NLI_TYPE_TEXT && !strcmp(def->xml, name))
+			reader->text_def = def;
+}
+
+static void start_device_text(struct nli_sax *sax, void *state)
+{
+	start_text(sax, state, NLI_OF_NODE);
+}
+
+static void start_port_text(struct nli_sax *sax, void *state)
+{
+	start_text(sax, state, NLI_OF_PORT);
+}
+
+static void end_text(struct nli_sax *sax, void *state, char *text)
+{
+	struct nli_ibfabric_reader *reader = state;
+	const struct nli_attribute_def *def = reader->text_def;
+
+	(void)sax;
+	if (def && def->owner == NLI_OF_NODE)
+		nli_builder_set_text(reader->builder, &reader->node, def, text);
+	else if (def)
+		nli_builder_set_text(reader->builder, &reader->port, def, text);
+}
+
+static void start_group(struct nli_sax *sax, void *state)
+{
+	const struct nli_ibfabric_reader *reader = state;
+	uint16_t number = (uint16_t)nli_sax_number(sax, "num", NLI_NO_GROUP - 1);
+	char *list = nli_sax_text(sax, "ports");
+	struct nli_port_set ports = { { 0 } };
+
+	if (!nli_sax_require(sax, "num") || !nli_sax_require(sax, "ports"))
+		return;
+	for (char *item; (item = strsep(&list, ","));) {
+		uint64_t port = 0;
+
+		if (!nli_uint_parse(item, NLI_PORT_MAX, &port))
+			nli_sax_refuse(sax, "ports must be numbers between commas, not '%s'", item);
+		nli_port_set_add(&ports, (uint8_t)port);
+	}
+	nli_builder_add_group(reader->builder, reader->node.guid, number, &ports);
+}
+
+static void end_lid_groups(struct nli_sax *sax, void *state, char *text)
+{
+	const struct nli_ibfabric_reader *reader = state;
+	uint16_t *groups = NLI_NEW(uint16_t, reader->lid_count);
+	size_t digits = 0;
+
+	if (!groups) {
+		nli_builder_fail(reader->builder, -ENOMEM, "out of memory");
+		return;
+	}
+	for (; *text && digits < 4 * (size_t)reader->lid_count; text++) {
+		int digit = nli_hex_digit(*text);
+
+		if (digit < 0 && !strchr(" \t\r\n", *text))
+			break;
+		if (digit >= 0) {
+			groups[digits / 4] = (uint16_t)(groups[digits / 4] << 4 | digit);
+			digits++;
+		}
+	}
+	if (digits != 4 * (size_t)reader->lid_count || *nli_trim(text))
+		nli_sax_refuse(sax, "<lid_groups> must hold %u entries of four hex digits",
+			       reader->lid_count);
+	nli_builder_add_lid_groups(reader->builder, reader->node.guid, reader->first_lid, groups,
+				   reader->lid_count);
+	free(groups);
+}
+
 const struct nli_sax_rule nli_ibfabric_rules[] = {
 	{ "machine", "ibfabric", start_ibfabric, NULL },
 	{ "ibfabric", "provenance", start_provenance, NULL },
@@ -202,8 +282,12 @@ const struct nli_sax_rule nli_ibfabric_rules[] = {
 	{ "ibfabric", "gap", start_gap, end_gap },
 	{ "ibfabric", "device", start_device, NULL },
 	{ "device", "description", NULL, end_description },
+	{ "device", "text", start_device_text, end_text },
 	{ "device", "port", start_port, NULL },
+	{ "port", "text", start_port_text, end_text },
 	{ "port", "counters", start_counters, NULL },
 	{ "device", "lft", start_table, end_table },
+	{ "device", "group", start_group, NULL },
+	{ "device", "lid_groups", start_table, end_lid_groups },
 	{ 0 },
 };

@@ -16,9 +16,23 @@ static void set_attributes(struct nli_xml_writer *out, const struct netloc_fabri
 			   enum nli_owner owner, uint32_t index)
 {
 	NLI_EACH_ATTRIBUTE(owner, def)
-		if (def->xml)
+		if (def->xml && def->type != NLI_TYPE_TEXT)
 			nli_xml_set(out, def->xml,
-				    nli_attribute_text(fabric, def, index, def->type).text);
+				    NLI_ATTRIBUTE_TEXT(fabric, def, index, def->type));
+}
+
+static void write_texts(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			enum nli_owner owner, uint32_t index)
+{
+	uint64_t offset;
+
+	NLI_EACH_ATTRIBUTE(owner, def) {
+		if (def->type != NLI_TYPE_TEXT || !nli_attribute_get(fabric, def, index, &offset))
+			continue;
+		nli_xml_open(out, "text");
+		nli_xml_set(out, "name", def->xml);
+		nli_xml_close_with_text(out, nli_string(fabric, (uint32_t)offset));
+	}
 }
 
 static void write_provenance(struct nli_xml_writer *out, const struct netloc_fabric *fabric)
@@ -68,6 +82,7 @@ static void write_port(struct nli_xml_writer *out, const struct netloc_fabric *f
 	set_guid(out, "peer", nli_node(fabric, peer->node)->guid);
 	if (peer->number)
 		nli_xml_set_number(out, "peer_port", peer->number);
+	write_texts(out, fabric, NLI_OF_PORT, index);
 	if (counters)
 		write_counters(out, counters);
 	nli_xml_close(out);
@@ -79,6 +94,39 @@ static void write_table(struct nli_xml_writer *out, const struct netloc_fabric *
 	char *hex = nli_table_hex(fabric, node);
 
 	nli_xml_open(out, "lft");
+	nli_xml_set(out, "first", "0");
+	nli_xml_set_number(out, "count", node->table_size);
+	out->failed |= !hex;
+	nli_xml_close_with_text(out, hex ? hex : "");
+	free(hex);
+}
+
+static void write_group(struct nli_xml_writer *out, const struct nli_ar_group *group)
+{
+	char list[sizeof(",254") * (NLI_PORT_MAX + 1)] = "", *end = list;
+
+	for (unsigned number = 0; number <= NLI_PORT_MAX; number++)
+		if (nli_port_set_has(&group->ports, (uint8_t)number))
+			end = stpcpy(stpcpy(end, end == list ? "" : ","), nli_decimal(number).text);
+	nli_xml_open(out, "group");
+	nli_xml_set_number(out, "num", group->number);
+	nli_xml_set(out, "ports", list);
+	nli_xml_close(out);
+}
+
+static void write_lid_groups(struct nli_xml_writer *out, const struct netloc_fabric *fabric,
+			     const struct nli_node *node)
+{
+	char *hex = NLI_NEW(char, 4 * node->table_size), *end = hex;
+
+	for (unsigned lid = 0; hex && lid < node->table_size; lid++) {
+		const struct nli_ar_group *group = nli_table_ar_group(fabric, node, lid);
+		unsigned number = group ? group->number : NLI_NO_GROUP;
+
+		for (int shift = 12; shift >= 0; shift -= 4)
+			*end++ = "0123456789abcdef"[number >> shift & 15];
+	}
+	nli_xml_open(out, "lid_groups");
 	nli_xml_set(out, "first", "0");
 	nli_xml_set_number(out, "count", node->table_size);
 	out->failed |= !hex;
@@ -103,11 +151,17 @@ static void write_device(struct nli_xml_writer *out, const struct netloc_fabric 
 	nli_xml_set(out, "hwloc", nli_enum_name(nli_hwloc_file_names, node->hwloc_file));
 	if (node->description)
 		nli_xml_text_element(out, "description", nli_string(fabric, node->description));
+	write_texts(out, fabric, NLI_OF_NODE, index);
 	for (unsigned number = 0; number <= node->last_port; number++)
 		if (nli_port(fabric, nli_node_port(node, number))->known)
 			write_port(out, fabric, nli_node_port(node, number));
 	if (node->table_size)
 		write_table(out, fabric, node);
+	for (const struct nli_ar_group *group = NULL;
+	     (group = nli_next_ar_group(fabric, index, group));)
+		write_group(out, group);
+	if (nli_next_ar_group(fabric, index, NULL))
+		write_lid_groups(out, fabric, node);
 	nli_xml_close(out);
 }
 
