@@ -33,8 +33,7 @@ static void assert_mtu(const uint8_t *info, const char *expected)
 	nli_portinfo_set_attributes(builder, &fact, info);
 	nli_builder_add_port(builder, &fact);
 	assert_int_equal(nli_builder_finish(builder, &fabric, NULL), 0);
-	assert_string_equal(nli_attribute_report_text(fabric, NLI_ATTRIBUTE(MTU), 0).text,
-			    expected);
+	assert_string_equal(NLI_REPORT_TEXT(fabric, NLI_ATTRIBUTE(MTU), 0), expected);
 	nli_fabric_close(fabric);
 	nli_builder_free(builder);
 }
