@@ -40,6 +40,7 @@ enum flag_group {
 	FLAGS_DRAW = 1 << 19,
 	FLAGS_GATHER_RAW = 1 << 20,
 	FLAGS_EXTRACT = 1 << 21,
+	FLAGS_ROUTING = 1 << 22,
 };
 
 struct cli {
@@ -54,6 +55,7 @@ struct cli {
 	const char *interval;
 	const char *grouping;
 	const char *through;
+	const char *routing;
 	const char *expected;
 	const char *old;
 	const char *hostfile, *pattern, *matrix, *grid, *format;

@@ -71,6 +71,8 @@ static const struct flag flags[] = {
 	  "Give a shortest path along the cables, whatever the tables say" },
 	{ "through", 0, "SWITCH[:PORT]", FLAGS_ROUTE, FLAG_TEXT, AT(through),
 	  "In place of FROM and TO: count and list the hosts whose routes cross it" },
+	{ "routing", 0, "tables|adaptive", FLAGS_ROUTING, FLAG_TEXT, AT(routing),
+	  "Follow the static tables, or adaptive routing (default: as the fabric is set)" },
 	{ "expect", 0, "RATE", FLAGS_CHECK, FLAG_TEXT, AT(expected),
 	  "Report every cable that is narrower or slower, as in 4xHDR" },
 	{ "ignore", 0, "KIND", FLAGS_CHECK, FLAG_LIST, AT(ignored),
