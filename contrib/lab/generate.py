@@ -15,6 +15,9 @@ ADAPTER_GUIDS = 0x0200_0000_0100_0000
 SWITCH_GUIDS = 0x0200_0000_0200_0000
 GUID_STEP = 0x10
 PORTS_MAX = 254
+# A Q3400's chips have 149 ports, of which two make the management ring.
+CHIP_PORTS = 149
+RING_PORT = 145
 
 
 @dataclass
@@ -22,7 +25,7 @@ class Node:
     guid: int
     description: str
     is_switch: bool
-    peers: list[tuple[Node, int]] = field(default_factory=list)
+    peers: dict[int, tuple[Node, int]] = field(default_factory=dict)
     chassis: int = 0  # the GUID of its first chip
 
     @property
@@ -53,8 +56,12 @@ class Fabric:
 
 
 def connect(a: Node, b: Node) -> None:
-    a.peers.append((b, len(b.peers) + 1))
-    b.peers.append((a, len(a.peers)))
+    join(a, len(a.peers) + 1, b, len(b.peers) + 1)
+
+
+def join(a: Node, a_port: int, b: Node, b_port: int) -> None:
+    a.peers[a_port] = b, b_port
+    b.peers[b_port] = a, a_port
 
 
 def connect_all(lower: list[Node], upper: list[Node]) -> None:
@@ -134,17 +141,46 @@ def irregular(fabric: Fabric, args: argparse.Namespace) -> None:
         connect(*dice.sample(switches, 2))
 
 
-def record(node: Node, rate: str, spare_ports: int) -> str:
+def split_into_planes(fabric: Fabric, planes: int) -> None:
+    """Give each switch a chip for each plane, and each adapter a port."""
+    chips = {
+        switch.guid: [
+            Node(
+                switch.guid + plane,
+                f"{switch.description.split(':')[0]}:Q3400_RA/U{plane + 1}",
+                True,
+                chassis=switch.guid,
+            )
+            for plane in range(planes)
+        ]
+        for switch in fabric.switches
+    }
+    for switch, plane in itertools.product(fabric.switches, range(planes)):
+        chip = chips[switch.guid][plane]
+        for number, (peer, peer_port) in switch.peers.items():
+            if peer.is_switch:
+                join(chip, number, chips[peer.guid][plane], peer_port)
+            else:
+                join(chip, number, peer, plane + 1)
+        join(chip, RING_PORT, chips[switch.guid][(plane + 1) % planes], RING_PORT + 1)
+    fabric.switches = list(itertools.chain(*chips.values()))
+
+
+def record(node: Node, args: argparse.Namespace) -> str:
+    has_planes = args.planes > 1
+    rate = args.rate or ("1xXDR" if has_planes else "4xHDR")
     if node.is_switch:
-        ports = min(len(node.peers) + spare_ports, PORTS_MAX)
-        head = f"devid=0xd2f0\nswitchguid={node.guid:#x}\nSwitch\t{ports}"
+        ports = CHIP_PORTS if has_planes else min(len(node.peers) + args.spare_ports, PORTS_MAX)
+        device = 0xD2F4 if has_planes else 0xD2F0
+        head = f"devid={device:#x}\nswitchguid={node.guid:#x}\nSwitch\t{ports}"
     else:
-        head = f"devid=0x101b\ncaguid={node.guid:#x}\nCa\t1"
+        device = 0x1023 if has_planes else 0x101B
+        head = f"devid={device:#x}\ncaguid={node.guid:#x}\nCa\t{args.planes}"
     lines = [
         f'sysimgguid={node.chassis or node.guid:#x}\n{head} "{node.id}"\t# "{node.description}"'
     ]
     own_address = "" if node.is_switch else "lid 0 lmc 0 "
-    for number, (peer, peer_port) in enumerate(node.peers, 1):
+    for number, (peer, peer_port) in sorted(node.peers.items()):
         comment = f'{own_address}"{peer.description}" lid 0 {rate}'
         lines.append(f'[{number}]\t"{peer.id}"[{peer_port}]\t# {comment}')
     return "\n".join(lines) + "\n\n"
@@ -158,7 +194,8 @@ def positive(text: str) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rate", default="4xHDR", help="of every cable (4xHDR)")
+    parser.add_argument("--rate", help="of every cable (4xHDR), or of each plane (1xXDR)")
+    parser.add_argument("--planes", type=int, choices=(1, 2, 4), help="of any shape (1)")
     parser.add_argument("--spare-ports", type=int, default=2, help="uncabled, per switch (2)")
     parser.add_argument("--first-guid", type=int, default=0, help="to keep two fabrics apart")
     shapes = parser.add_subparsers(required=True, metavar="SHAPE")
@@ -169,11 +206,15 @@ def parse_arguments() -> argparse.Namespace:
     shape.add_argument("--hosts", type=positive, help="per leaf (RADIX/2)")
     shape.set_defaults(build=fat_tree)
 
-    shape = shapes.add_parser("gpu-pod", help="groups of hosts with one leaf per rail")
-    for name, default in ("groups", 2), ("hosts", 4), ("rails", 4), ("spines", 2):
-        shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
-    shape.add_argument("--alternate", action="store_true", help="deal the hosts out to the groups")
-    shape.set_defaults(build=gpu_pod)
+    for kind, planes, about in (
+        ("gpu-pod", 1, "groups of hosts with one leaf per rail"),
+        ("xdr", 4, "the same with four planes"),
+    ):
+        shape = shapes.add_parser(kind, help=about)
+        for name, default in ("groups", 2), ("hosts", 4), ("rails", 4), ("spines", 2):
+            shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
+        shape.add_argument("--alternate", action="store_true", help="deal hosts out to the groups")
+        shape.set_defaults(build=gpu_pod, usual_planes=planes)
 
     shape = shapes.add_parser("directors", help="edge switches below two directors of six chips")
     for name, default in ("edges", 8), ("hosts", 4):
@@ -195,19 +236,26 @@ def parse_arguments() -> argparse.Namespace:
         shape.add_argument(f"--{name}", type=positive, default=default, help=f"({default})")
     shape.set_defaults(build=irregular)
 
-    return parser.parse_args()
+    args = parser.parse_args()
+    args.planes = args.planes or getattr(args, "usual_planes", 1)
+    return args
 
 
 def main() -> None:
     args = parse_arguments()
     fabric = Fabric(args.first_guid)
     args.build(fabric, args)
-    if any(len(switch.peers) > PORTS_MAX for switch in fabric.switches):
-        sys.exit(f"generate.py: that needs switches of more than {PORTS_MAX} ports")
+    most = RING_PORT - 1 if args.planes > 1 else PORTS_MAX
+    if any(len(switch.peers) > most for switch in fabric.switches):
+        sys.exit(f"generate.py: that needs switches of more than {most} ports")
+    if args.planes > 1:
+        if any(switch.chassis for switch in fabric.switches):
+            sys.exit("generate.py: a director has no planes")
+        split_into_planes(fabric, args.planes)
     # Adapters first: ibsim attaches a client to the first node unless it is told otherwise.
     sys.stdout.write("vendid=0x2c9\n")
     for node in fabric.adapters + fabric.switches:
-        sys.stdout.write(record(node, args.rate, args.spare_ports))
+        sys.stdout.write(record(node, args))
 
 
 if __name__ == "__main__":
