@@ -29,6 +29,7 @@ struct nli_node_fact {
 	const char *description; /* any bytes */
 	bool from_peer; /* said in passing, about a peer: the node itself must be described too */
 	bool by_port; /* `guid` is a port's, since the source has no node GUIDs */
+	uint8_t planes_up; /* only from the builder itself */
 };
 
 struct nli_port_fact {
@@ -37,6 +38,7 @@ struct nli_port_fact {
 	uint64_t peer_guid; /* of the peer's node; a cable must be given from both ends */
 	uint8_t peer_number;
 	bool from_peer;
+	uint8_t planes, planes_up; /* only from the builder itself; `lanes` is then of one plane */
 };
 
 /* A name for whichever node has this node GUID or port GUID. The best evidence wins. */
@@ -129,6 +131,12 @@ int nli_builder_status(const struct nli_builder *builder, struct netloc_error *e
 /* Build the fabric, once. */
 int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,
 		       struct netloc_error *err);
+/*
+ * One plane, from 0, of a fabric that has planes: its own cables, LIDs and tables, with the indices
+ * of the whole. Hosts without planes are left uncabled.
+ */
+int nli_plane_new(const struct netloc_fabric *fabric, unsigned plane, struct netloc_fabric **planep,
+		  struct netloc_error *err);
 /* Are there gaps other than old ones? Finishing may add some. */
 bool nli_builder_found_gaps(const struct nli_builder *builder);
 

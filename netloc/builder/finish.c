@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* From facts to an image: run the steps, then pack their results. */
+/* From facts to an image: run the steps, pack their results, and merge any planes. */
+#include <stdlib.h>
+
 #include "netloc/builder/draft.h"
+#include "netloc/builder/planes.h"
+#include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
 #include "netloc/model/route.h"
 
 static void note_next_switches(struct nli_draft *draft)
@@ -62,16 +67,109 @@ struct nli_builder_adapter nli_builder_find_adapter(struct nli_builder *builder,
 	return adapter;
 }
 
+/* The image, which the caller frees; NULL after a failure. */
+static struct nli_image *build(struct nli_builder *builder)
+{
+	merge(builder);
+	run(builder, deriving, NLI_COUNT(deriving));
+	return builder->failure ? NULL : nli_draft_pack(builder->draft);
+}
+
+/* Returns NULL also for a fabric without planes. */
+static struct nli_image *build_merged(struct nli_planes *planes, uint8_t only)
+{
+	nli_planes_find_chips(planes);
+	if (planes->count < 2 || planes->builder->failure)
+		return NULL;
+	nli_planes_find_cables(planes);
+	if (planes->builder->failure)
+		return NULL;
+	nli_planes_add_facts(planes, only);
+	nli_planes_add_tables(planes, only);
+	return build(planes->builder);
+}
+
+/* A copy of the merged image that holds the other; NULL without memory. */
+static struct nli_image *nest(const struct nli_planes *planes, const struct nli_image *image)
+{
+	const struct netloc_fabric *chips = planes->fabric, merged = { .image = image };
+	uint32_t *ports = nli_builder_filled(planes->builder, nli_port_count(chips), NLI_NONE);
+	struct nli_span sections[NLI_SECTIONS];
+	struct nli_image *nested;
+
+	if (!ports)
+		return NULL;
+	NLI_EACH_FABRIC_PORT(chips, port) {
+		uint32_t first = planes->first_chip[nli_port(chips, port)->node];
+		uint32_t node = nli_find_node(&merged, nli_node(chips, first)->guid);
+
+		ports[port] = nli_node_port(nli_node(&merged, node), planes->numbers[port]);
+	}
+	for (enum nli_section i = 0; i < NLI_SECTIONS; i++)
+		sections[i] = (struct nli_span){ nli_items(&merged, i), nli_count(&merged, i) };
+	sections[NLI_SECTION_BY_CHIP] = (struct nli_span){ chips->image, chips->image->size };
+	sections[NLI_SECTION_MERGED_PORTS] = (struct nli_span){ ports, nli_port_count(chips) };
+	nested = nli_builder_check_alloc(planes->builder,
+					 nli_image_assemble(&image->summary, sections));
+	if (nested) {
+		nested->summary.planes = (uint8_t)planes->count;
+		nli_image_seal(nested);
+	}
+	return nested;
+}
+
+/* Replace the image of a fabric that has planes. After a failure it is freed. */
+static int merge_planes(const struct nli_builder *source, struct nli_image **imagep,
+			struct netloc_error *err)
+{
+	const struct netloc_fabric chips = { .image = *imagep };
+	struct nli_planes planes = { nli_builder_new(), .fabric = &chips };
+	struct nli_image *merged, *result = *imagep;
+	int rc;
+
+	if (!planes.builder) {
+		free(*imagep);
+		return nli_fail_memory(err);
+	}
+	planes.builder->devices = source->devices;
+	merged = build_merged(&planes, 0);
+	if (merged)
+		result = nest(&planes, merged);
+	rc = nli_builder_status(planes.builder, err);
+	if (rc < 0 || merged)
+		free(*imagep);
+	*imagep = result;
+	free(merged);
+	nli_builder_free(planes.builder);
+	return rc;
+}
+
 int nli_builder_finish(struct nli_builder *builder, struct netloc_fabric **fabricp,
 		       struct netloc_error *err)
 {
-	struct nli_image *image = NULL;
+	struct nli_image *image = build(builder);
+	int rc;
 
-	merge(builder);
-	run(builder, deriving, NLI_COUNT(deriving));
-	if (!builder->failure)
-		image = nli_draft_pack(builder->draft);
 	if (!image)
 		return nli_fail(err, builder->failure, "%s", builder->cause.text);
-	return nli_fabric_adopt(image, image->size, fabricp, err);
+	rc = merge_planes(builder, &image, err);
+	return rc < 0 ? rc : nli_fabric_adopt(image, image->size, fabricp, err);
+}
+
+int nli_plane_new(const struct netloc_fabric *fabric, unsigned plane, struct netloc_fabric **planep,
+		  struct netloc_error *err)
+{
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+	struct nli_planes planes = { nli_builder_new(), .fabric = &chips };
+	struct nli_image *image;
+	int rc;
+
+	if (!planes.builder)
+		return nli_fail_memory(err);
+	image = build_merged(&planes, (uint8_t)(1U << plane));
+	if (!image)
+		nli_builder_fail(planes.builder, -EINVAL, "the fabric has no planes");
+	rc = nli_builder_status(planes.builder, err);
+	nli_builder_free(planes.builder);
+	return image ? nli_fabric_adopt(image, image->size, planep, err) : rc;
 }

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A fabric as facts again, so that it can be renamed or joined with other input. */
+#include "netloc/builder/load.h"
+
 #include <stdlib.h>
 
-#include "netloc/builder/facts.h"
+#include "netloc/model/planes.h"
 
-static void load_attributes(struct nli_builder *builder, const struct netloc_fabric *fabric,
-			    enum nli_owner owner, uint32_t index, void *fact)
+void nli_load_attributes(struct nli_builder *builder, const struct netloc_fabric *fabric,
+			 enum nli_owner owner, uint32_t index, void *fact)
 {
 	uint64_t value;
 
@@ -31,7 +33,7 @@ static void load_port(struct nli_builder *builder, const struct netloc_fabric *f
 		.peer_number = peer->number,
 	};
 
-	load_attributes(builder, fabric, NLI_OF_PORT, index, &fact);
+	nli_load_attributes(builder, fabric, NLI_OF_PORT, index, &fact);
 	nli_builder_add_port(builder, &fact);
 }
 
@@ -91,7 +93,7 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 		.hwloc_file = node->hwloc_file,
 	};
 
-	load_attributes(builder, fabric, NLI_OF_NODE, index, &node_fact);
+	nli_load_attributes(builder, fabric, NLI_OF_NODE, index, &node_fact);
 	nli_builder_add_node(builder, &node_fact);
 	nli_builder_add_name(builder, &name_fact);
 	if (node->table_size)
@@ -99,17 +101,20 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 	load_groups(builder, fabric, index);
 }
 
-void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
+void nli_load_origin(struct nli_builder *builder, const struct netloc_fabric *fabric)
+{
+	nli_builder_set_name(builder, nli_fabric_name(fabric));
+	nli_load_attributes(builder, fabric, NLI_OF_FABRIC, 0, NULL);
+	NLI_EACH_NOTE(fabric, note)
+		nli_builder_add_note(builder, nli_string(fabric, note->key),
+				     nli_string(fabric, note->value), note->from_admin);
+}
+
+static void load_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
 {
 	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
 
-	/* The library checks only the header, and damage must not be sealed into a new one. */
-	if (nli_image_verify(fabric->image, NULL) < 0) {
-		nli_builder_fail(builder, -EBADMSG, NLI_INDEX_DAMAGED);
-		return;
-	}
-	nli_builder_set_name(builder, nli_fabric_name(fabric));
-	load_attributes(builder, fabric, NLI_OF_FABRIC, 0, NULL);
+	nli_load_origin(builder, fabric);
 	NLI_EACH_NODE(fabric, i)
 		load_node(builder, fabric, i);
 	NLI_EACH_FABRIC_PORT(fabric, i)
@@ -121,10 +126,18 @@ void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fab
 		nli_builder_add_counters(builder, nli_node(fabric, port->node)->guid, port->number,
 					 &counters[i]);
 	}
-	NLI_EACH_NOTE(fabric, note)
-		nli_builder_add_note(builder, nli_string(fabric, note->key),
-				     nli_string(fabric, note->value), note->from_admin);
 	NLI_EACH_GAP(fabric, gap)
 		nli_builder_add_old_gap(builder, gap->guid, gap->port,
 					nli_string(fabric, gap->message));
+}
+
+void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
+{
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+
+	/* The library checks only the header, and damage must not be sealed into a new one. */
+	if (nli_image_verify(fabric->image, NULL) < 0)
+		nli_builder_fail(builder, -EBADMSG, NLI_INDEX_DAMAGED);
+	else
+		load_fabric(builder, &chips);
 }

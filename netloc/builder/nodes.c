@@ -56,6 +56,7 @@ static void add_to_node(struct nli_draft *draft, const struct nli_node_fact *fac
 				    nli_guid_hex(node->guid).text, fact->declared_ports,
 				    node->declared_ports);
 	nli_fields_merge(node, fact, NLI_OF_NODE, false);
+	node->planes_up |= fact->planes_up;
 	if (!node->declared_ports)
 		node->declared_ports = NLI_MIN(fact->declared_ports, NLI_PORT_MAX);
 	if (!*texts->description)

@@ -80,6 +80,11 @@ static void add_to_port(struct nli_draft *draft, const struct nli_port_fact *fac
 	port = &draft->ports[nli_node_port(&draft->nodes[node], fact->number)];
 	port->known = true;
 	nli_fields_merge(port, fact, NLI_OF_PORT, false);
+	if (fact->planes) {
+		port->planes = fact->planes;
+		port->planes_up = fact->planes_up;
+		port->lanes = (uint8_t)(port->lanes * __builtin_popcount(fact->planes_up));
+	}
 	/* Sources repeat a switch's addresses on each of its ports. */
 	if (draft->nodes[node].kind == NLI_KIND_SWITCH)
 		port = &draft->ports[draft->nodes[node].first_port];

@@ -5,6 +5,7 @@
  */
 
 #include "netloc/checks/all-routes.h"
+#include "netloc/model/planes.h"
 
 /* A few destinations cannot be spread evenly. */
 #define EXCESS_FACTOR 1.75
@@ -47,6 +48,9 @@ static void check_switch(struct nli_check *check, uint32_t node)
 
 void nli_check_balance(struct nli_check *check)
 {
+	/* The static ports then carry little. With planes, each is judged by itself. */
+	if (nli_is_adaptive(check->fabric) || nli_has_planes(check->fabric))
+		return;
 	NLI_EACH_NODE(check->fabric, node)
 		check_switch(check, node);
 }

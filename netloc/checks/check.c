@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "netloc/builder/builder.h"
 #include "netloc/checks/all-routes.h"
+#include "netloc/checks/planes.h"
 
 const char *const nli_severity_names[] = { "info", "warning", "error", NULL };
 
@@ -15,6 +17,9 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 	[NLI_PORT_NOT_ACTIVE] = { "port-not-active", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
 				  NLI_NEEDS_NOTHING, nli_check_ports,
 				  "Make sure that a subnet manager runs, and see why it skips the port in its log" },
+	[NLI_SUBNET_MANAGER] = { "subnet-manager", NLI_SEVERITY_WARNING, NLI_CAUSE_SUBNET_MANAGER,
+				 NLI_NEEDS_MANAGERS, nli_check_managers,
+				 "Ask again with sminfo, since a handover takes a while, and read the managers' logs" },
 	[NLI_ROUTING_LOOP] = { "routing-loop", NLI_SEVERITY_ERROR, NLI_CAUSE_TABLE_ENTRY,
 			       NLI_NEEDS_TABLES, nli_check_broken_routes,
 			       "Have the subnet manager route again (SIGHUP for opensm), and read its log" },
@@ -31,6 +36,10 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 	[NLI_INCOMPLETE] = { "incomplete", NLI_SEVERITY_WARNING, NLI_CAUSE_SOURCE,
 			     NLI_NEEDS_NOTHING, nli_check_gaps,
 			     "Gather again, or import a whole dump; what lies behind a gap was not checked" },
+	[NLI_MISSING_PLANE] = { "missing-plane", NLI_SEVERITY_WARNING, NLI_CAUSE_BAD_LINK,
+				NLI_NEEDS_NOTHING, nli_check_planes,
+				"Look at a switch that lacks a chip. Reseat or replace a cable, but drain its hosts first: "
+				"that takes down its other planes too" },
 	[NLI_SLOW_LINK] = { "slow-link", NLI_SEVERITY_WARNING, NLI_CAUSE_BAD_LINK,
 			    NLI_NEEDS_NOTHING, nli_check_rates,
 			    "Reset the port (ibportstate), then reseat or replace the cable" },
@@ -46,16 +55,45 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 	[NLI_UNBALANCED] = { "unbalanced", NLI_SEVERITY_WARNING, NLI_CAUSE_ROUTING_ENGINE,
 			     NLI_NEEDS_TABLES, nli_check_balance,
 			     "Have the subnet manager route afresh, with ftree if it fits; adaptive routing hides this" },
+	[NLI_FIRMWARE_MISMATCH] = { "firmware-mismatch", NLI_SEVERITY_WARNING, NLI_CAUSE_FIRMWARE,
+				    NLI_NEEDS_FIRMWARE, nli_check_firmware,
+				    "Bring the devices of one PSID to the version that your site has chosen" },
 };
+
+static bool knows_firmware(const struct netloc_fabric *fabric)
+{
+	NLI_EACH_NODE(fabric, node)
+		if (nli_attribute_value(fabric, NLI_ATTRIBUTE(FIRMWARE), node) &&
+		    nli_attribute_value(fabric, NLI_ATTRIBUTE(PSID), node))
+			return true;
+	return false;
+}
 
 bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind)
 {
-	if (nli_check_defs[kind].needs == NLI_NEEDS_COUNTERS)
+	uint64_t managers;
+
+	switch (nli_check_defs[kind].needs) {
+	case NLI_NEEDS_TABLES:
+		return !check->has_routes;
+	case NLI_NEEDS_COUNTERS:
 		return !nli_count(check->fabric, NLI_SECTION_COUNTERS);
-	return nli_check_defs[kind].needs == NLI_NEEDS_TABLES && !check->has_routes;
+	case NLI_NEEDS_MANAGERS:
+		return !nli_attribute_get(check->fabric, NLI_ATTRIBUTE(MANAGERS), 0, &managers);
+	case NLI_NEEDS_FIRMWARE:
+		return !knows_firmware(check->fabric);
+	default:
+		return false;
+	}
 }
 
-int nli_check_run(struct nli_check *check, struct netloc_error *err)
+/* The first two explain why some routes break. */
+static bool is_of_routes(enum nli_finding_kind kind)
+{
+	return kind <= NLI_PORT_NOT_ACTIVE || nli_check_defs[kind].needs == NLI_NEEDS_TABLES;
+}
+
+static void run_rows(struct nli_check *check)
 {
 	uint32_t ports = nli_port_count(check->fabric);
 	struct nli_all_routes routes = { 0 };
@@ -71,11 +109,39 @@ int nli_check_run(struct nli_check *check, struct netloc_error *err)
 			check->routes = &routes;
 			nli_all_routes_follow(check);
 		}
-		if (def->run && !check->failed && !nli_check_skips(check, kind))
+		if (def->run && !check->failed && (!check->is_of_plane || is_of_routes(kind)) &&
+		    !nli_check_skips(check, kind))
 			def->run(check);
 	}
 	nli_all_routes_release(&routes);
 	check->routes = NULL;
+}
+
+/* The merged tables have one plane's route to each LID, and the others may break on their own. */
+static void check_plane(struct nli_check *check, unsigned plane)
+{
+	struct netloc_fabric *fabric = NULL;
+	struct nli_check part = { .is_of_plane = true };
+
+	check->failed = nli_plane_new(check->fabric, plane, &fabric, NULL) < 0;
+	part.fabric = fabric;
+	if (!check->failed)
+		run_rows(&part);
+	check->failed |= part.failed;
+	if (!check->failed)
+		nli_check_add_plane(check, &part, plane);
+	nli_check_release(&part);
+	nli_fabric_close(fabric);
+}
+
+int nli_check_run(struct nli_check *check, struct netloc_error *err)
+{
+	unsigned planes = nli_summary(check->fabric)->planes;
+
+	run_rows(check);
+	for (unsigned plane = 0;
+	     planes > 1 && check->has_routes && plane < planes && !check->failed; plane++)
+		check_plane(check, plane);
 	if (!check->has_routes)
 		NLI_EACH(finding, &check->findings)
 			(*finding)->routes = NLI_ROUTES_UNKNOWN;

@@ -12,31 +12,42 @@ enum nli_severity { NLI_SEVERITY_INFO, NLI_SEVERITY_WARNING, NLI_SEVERITY_ERROR 
 enum nli_finding_kind {
 	NLI_DUPLICATE_LID,
 	NLI_PORT_NOT_ACTIVE,
+	NLI_SUBNET_MANAGER,
 	NLI_ROUTING_LOOP,
 	NLI_WRONG_DESTINATION,
 	NLI_UNREACHABLE,
 	NLI_CREDIT_LOOP,
+	NLI_MISSING_PLANE,
 	NLI_INCOMPLETE,
 	NLI_SLOW_LINK,
 	NLI_MISWIRED_RAIL,
 	NLI_PORT_ERRORS,
 	NLI_MISSING_UPLINK,
 	NLI_UNBALANCED,
+	NLI_FIRMWARE_MISMATCH,
 	NLI_FINDING_KINDS,
 };
 
 enum nli_cause {
 	NLI_CAUSE_BAD_LINK, /* a cable, or a port at its end */
 	NLI_CAUSE_MISSING_CABLE,
+	NLI_CAUSE_MISSING_CHIP,
 	NLI_CAUSE_MISCABLED,
 	NLI_CAUSE_INTENDED, /* it looks built that way */
 	NLI_CAUSE_SUBNET_MANAGER, /* it has not configured a port, or has done so wrongly */
 	NLI_CAUSE_TABLE_ENTRY,
 	NLI_CAUSE_ROUTING_ENGINE, /* each route works, but not all of them together */
+	NLI_CAUSE_FIRMWARE,
 	NLI_CAUSE_SOURCE, /* it has a gap */
 };
 
-enum nli_check_need { NLI_NEEDS_NOTHING, NLI_NEEDS_TABLES, NLI_NEEDS_COUNTERS };
+enum nli_check_need {
+	NLI_NEEDS_NOTHING,
+	NLI_NEEDS_TABLES,
+	NLI_NEEDS_COUNTERS,
+	NLI_NEEDS_MANAGERS,
+	NLI_NEEDS_FIRMWARE,
+};
 
 struct nli_check;
 typedef void nli_check_fn(struct nli_check *check);
@@ -71,6 +82,7 @@ struct nli_finding {
 	double shortfall; /* how bad it is among its kind, where the routes do not show it; or 0 */
 	uint64_t routes; /* one for each source port and destination LID */
 	struct nli_hostset hosts;
+	uint8_t planes; /* of a fault in the routes: a bit for each plane that has it */
 };
 
 enum nli_credit_loop_result {
@@ -93,6 +105,7 @@ struct nli_check {
 	uint64_t *port_routes; /* per port: the routes that it sends */
 
 	const struct nli_check_def *defs;
+	bool is_of_plane; /* the fabric is one plane, of which only the routes are checked */
 	struct nli_all_routes *routes; /* while the checks that need tables run */
 	struct nli_finding **port_findings; /* per port: the one that explains its broken routes */
 	NLI_ARRAY(void *) owned;
@@ -128,4 +141,4 @@ void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node);
 /* The rows' functions. */
 nli_check_fn nli_check_lids, nli_check_ports, nli_check_broken_routes, nli_check_credit_loop,
 	nli_check_gaps, nli_check_rates, nli_check_rails, nli_check_counters, nli_check_uplinks,
-	nli_check_balance;
+	nli_check_balance, nli_check_managers, nli_check_planes, nli_check_firmware;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "netloc/checks/finding.h"
+#include "netloc/model/planes.h"
 
 #define NAMES_LENGTH_MAX 200
 
@@ -129,44 +130,59 @@ void nli_check_ports(struct nli_check *check)
 	}
 }
 
-/* The message names the first few; the ends, hosts and routes count them all. */
-static void report_duplicate(struct nli_check *check, uint32_t first, uint32_t port, unsigned lid,
+/* The message names the first few; the ends, hosts and routes count them all. Ports are by chip. */
+static void report_duplicate(struct nli_check *check, const uint32_t ports[2], unsigned lid,
 			     struct nli_finding **of_lid)
 {
-	struct nli_label name = nli_port_label(check->fabric, first);
-	struct nli_finding *finding = *of_lid;
+	const struct netloc_fabric chips = nli_by_chip(check->fabric);
+	struct nli_label name = nli_port_label(&chips, ports[0]);
 
-	if (!finding) {
-		finding = *of_lid = nli_finding_add(check, NLI_DUPLICATE_LID, first, name.text);
-		nli_finding_append(finding, "LID %u belongs to %s", lid, name.text);
-		nli_hostset_add_port(&finding->hosts, first);
+	if (!*of_lid) {
+		*of_lid = nli_finding_add(check, NLI_DUPLICATE_LID, NLI_NONE, name.text);
+		nli_finding_append(*of_lid, "LID %u belongs to %s", lid, name.text);
 	}
-	if (finding->message && strlen(finding->message) < NAMES_LENGTH_MAX)
-		nli_finding_append(finding, " and to %s", nli_port_label(check->fabric, port).text);
-	nli_finding_add_ends(finding, port, NLI_NONE);
-	nli_hostset_add_port(&finding->hosts, port);
-	check->port_findings[first] = check->port_findings[port] = finding;
+	if ((*of_lid)->message && strlen((*of_lid)->message) < NAMES_LENGTH_MAX)
+		nli_finding_append(*of_lid, " and to %s", nli_port_label(&chips, ports[1]).text);
+	for (int i = (*of_lid)->ends.count > 0; i < 2; i++) {
+		uint32_t port = nli_merged_port(check->fabric, ports[i]);
+
+		if (port == NLI_NONE)
+			continue;
+		nli_finding_add_ends(*of_lid, port, NLI_NONE);
+		nli_hostset_add_port(&(*of_lid)->hosts, port);
+		check->port_findings[port] = *of_lid;
+	}
+}
+
+/* The planes of an adapter's port must share their LID, but each chip of a switch has its own. */
+static bool are_planes(const struct netloc_fabric *fabric, const uint32_t ports[2])
+{
+	uint32_t merged = nli_merged_port(fabric, ports[0]);
+
+	return merged == nli_merged_port(fabric, ports[1]) && nli_port(fabric, merged)->number;
 }
 
 /* A port that is down or not yet configured may keep an old LID, which nobody uses. */
 void nli_check_lids(struct nli_check *check)
 {
-	const struct netloc_fabric *fabric = check->fabric;
+	const struct netloc_fabric chips = nli_by_chip(check->fabric);
 	uint32_t *owners = nli_check_own(check, nli_indices_new(UINT16_MAX + 1));
 	struct nli_finding **findings = NLI_CHECK_NEW(check, struct nli_finding *, UINT16_MAX + 1);
 
-	for (uint32_t port = 0; !check->failed && port < nli_port_count(fabric); port++) {
-		const struct nli_port *record = nli_port(fabric, port);
+	for (uint32_t port = 0; !check->failed && port < nli_port_count(&chips); port++) {
+		const struct nli_port *record = nli_port(&chips, port);
 
 		if (!record->lid || (record->number && !nli_carries_data(record)))
 			continue;
 		for (unsigned lid = record->lid;
 		     lid < record->lid + nli_port_lid_count(record) && lid <= UINT16_MAX; lid++) {
-			if (owners[lid] != NLI_NONE) {
-				report_duplicate(check, owners[lid], port, lid, &findings[lid]);
+			const uint32_t ports[] = { owners[lid], port };
+
+			if (ports[0] != NLI_NONE && !are_planes(check->fabric, ports)) {
+				report_duplicate(check, ports, lid, &findings[lid]);
 				break;
 			}
-			owners[lid] = port;
+			owners[lid] = NLI_MIN(ports[0], port);
 		}
 	}
 }

@@ -7,9 +7,12 @@
 #include <string.h>
 
 #include "netloc/checks/finding.h"
+#include "netloc/model/planes.h"
 
 /* So many slower cables side by side are taken for a choice, and not for as many faults. */
 #define INTENDED_MIN 4
+#define WIDTHS 32
+#define RATES (16 * WIDTHS)
 
 struct cable {
 	uint64_t class;
@@ -24,24 +27,34 @@ struct search {
 	size_t count;
 	uint32_t *rates; /* scratch, per cable */
 	uint32_t *best_of_model; /* per device id */
-	struct nli_finding *intended[1 << 8]; /* the class's, for each rate that looks intended */
+	struct nli_finding *intended[RATES]; /* the class's, for each rate that looks intended */
 };
 
-/* Higher is faster. The low byte tells rates apart. */
+/* Higher is faster. The low bits tell rates apart. */
 static uint32_t pack_rate(unsigned lanes, unsigned speed)
 {
-	return nli_rate_mbps(lanes, speed) << 8 | speed << 4 | lanes;
+	return nli_rate_mbps(lanes, speed) * RATES + speed * WIDTHS + lanes;
+}
+
+static unsigned lanes_of(uint32_t rate)
+{
+	return rate % WIDTHS;
+}
+
+static unsigned speed_of(uint32_t rate)
+{
+	return rate % RATES / WIDTHS;
 }
 
 static struct nli_word rate_name(uint32_t rate)
 {
-	return nli_rate_name(rate & 15, rate >> 4 & 15);
+	return nli_rate_name(lanes_of(rate), speed_of(rate));
 }
 
 /* The data rate or, where the source gives no speed, the lanes. */
 static uint32_t capacity(uint32_t rate)
 {
-	return rate >> 8 ? rate >> 8 : rate & 15;
+	return rate / RATES ? rate / RATES : lanes_of(rate);
 }
 
 static uint64_t role(const struct nli_node *node)
@@ -55,7 +68,8 @@ static void collect(struct search *search, uint32_t port)
 	const struct nli_port *rated = nli_cable_rate(fabric, port);
 	uint32_t near = nli_port(fabric, port)->node, far = nli_peer_node(fabric, port);
 	const struct nli_node *ends[] = { nli_node(fabric, near), nli_node(fabric, far) };
-	uint32_t rate = pack_rate(rated->lanes, rated->speed);
+	/* A plane that is down has a finding of its own. */
+	uint32_t rate = pack_rate(NLI_MIN(nli_full_lanes(rated), WIDTHS - 1), rated->speed);
 
 	if (!rated->lanes || ends[0]->kind == NLI_KIND_AGGREGATION)
 		return;
@@ -88,7 +102,7 @@ static uint32_t usual_rate(const struct search *search, const struct cable *cabl
 	size_t counted = 0;
 
 	for (size_t i = 0; i < count; i++)
-		if ((cables[i].rate & 15) > 1)
+		if (lanes_of(cables[i].rate) > 1)
 			search->rates[counted++] = cables[i].rate;
 	for (size_t i = 0, wider = counted; i < count && !wider; i++)
 		search->rates[counted++] = cables[i].rate;
@@ -109,14 +123,14 @@ static void report(struct search *search, const struct cable *cable, uint32_t ex
 		nli_port_label(check->fabric, nli_port(check->fabric, cable->port)->peer).text,
 		rate_name(cable->rate).text, reference, rate_name(expected).text);
 	nli_finding_add_cable(finding, cable->port);
-	if (expected >> 8)
+	if (expected / RATES)
 		finding->shortfall = 1 - (double)capacity(cable->rate) / capacity(expected);
 }
 
 /* Such cables of one class and rate make one finding. */
 static void note_intended(struct search *search, const struct cable *cable)
 {
-	struct nli_finding **finding = &search->intended[cable->rate & 255];
+	struct nli_finding **finding = &search->intended[cable->rate % RATES];
 
 	if (!*finding) {
 		*finding = nli_finding_add(search->check, NLI_SLOW_LINK, cable->port,
@@ -148,7 +162,7 @@ struct siblings {
 	const struct cable *first;
 	size_t count;
 	uint32_t usual;
-	uint32_t at_rate[1 << 8];
+	uint32_t at_rate[RATES];
 };
 
 static struct siblings find_siblings(const struct search *search, const struct cable *first,
@@ -160,7 +174,7 @@ static struct siblings find_siblings(const struct search *search, const struct c
 	     cable < end && cable->class == first->class &&
 	     (!of_switch || cable->switch_node == first->switch_node);
 	     cable++) {
-		siblings.at_rate[cable->rate & 255]++;
+		siblings.at_rate[cable->rate % RATES]++;
 		siblings.count++;
 	}
 	siblings.usual = usual_rate(search, first, siblings.count);
@@ -170,14 +184,14 @@ static struct siblings find_siblings(const struct search *search, const struct c
 static bool looks_intended(const struct netloc_fabric *fabric, const struct cable *cable,
 			   const struct siblings *class, const struct siblings *at_switch)
 {
-	uint32_t beside = at_switch->at_rate[cable->rate & 255];
+	uint32_t beside = at_switch->at_rate[cable->rate % RATES];
 
-	if ((cable->rate & 15) == 1)
+	if (lanes_of(cable->rate) == 1)
 		return false;
 	if (cable->switch_node == nli_port(fabric, cable->port)->node)
 		return beside >= INTENDED_MIN && beside == at_switch->count;
 	return (beside >= INTENDED_MIN && 4 * beside >= at_switch->count) ||
-	       (class->at_rate[cable->rate & 255] >= 4 * INTENDED_MIN &&
+	       (class->at_rate[cable->rate % RATES] >= 4 * INTENDED_MIN &&
 		host_agrees(fabric, cable->port));
 }
 
@@ -188,7 +202,7 @@ static uint32_t reachable_rate(const struct search *search, const struct cable *
 	unsigned near = nli_node(fabric, nli_port(fabric, cable->port)->node)->device_id;
 	unsigned far = nli_node(fabric, nli_peer_node(fabric, cable->port))->device_id;
 
-	if (!near || !far || !(cable->rate >> 8))
+	if (!near || !far || !(cable->rate / RATES))
 		return cable->rate;
 	return NLI_MIN(search->best_of_model[near], search->best_of_model[far]);
 }
@@ -197,7 +211,7 @@ static void check_cable(struct search *search, const struct cable *cable,
 			const struct siblings *class, const struct siblings *at_switch)
 {
 	const struct nli_check *check = search->check;
-	unsigned lanes = cable->rate & 15, speed = cable->rate >> 4 & 15;
+	unsigned lanes = lanes_of(cable->rate), speed = speed_of(cable->rate);
 	uint32_t usual = NLI_MAX(class->usual, at_switch->usual);
 
 	if (class->count == 1)

@@ -34,6 +34,8 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NOTES] = sizeof(struct nli_note),
 	[NLI_SECTION_GAPS] = sizeof(struct nli_gap),
 	[NLI_SECTION_STRINGS] = 1,
+	[NLI_SECTION_BY_CHIP] = 1,
+	[NLI_SECTION_MERGED_PORTS] = sizeof(uint32_t),
 };
 
 static uint64_t header_checksum(const struct nli_image *image)
@@ -48,10 +50,23 @@ static uint64_t body_checksum(const struct nli_image *image)
 	return XXH3_64bits(image + 1, image->size - sizeof(*image));
 }
 
-void nli_image_seal(struct nli_image *image)
+static void set_checksums(struct nli_image *image)
 {
 	image->body_checksum = body_checksum(image);
 	image->header_checksum = header_checksum(image);
+}
+
+void nli_image_seal(struct nli_image *image)
+{
+	struct nli_image *inner =
+		(void *)((char *)image + image->sections[NLI_SECTION_BY_CHIP].offset);
+	uint64_t size = image->sections[NLI_SECTION_BY_CHIP].count;
+
+	if (size && !nli_image_check(inner, size, NULL)) {
+		memcpy(inner->summary.name, image->summary.name, sizeof(inner->summary.name));
+		set_checksums(inner);
+	}
+	set_checksums(image);
 }
 
 struct nli_image *nli_image_assemble(const struct nli_summary *summary,

@@ -16,6 +16,7 @@
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
 #define NLI_LMC_MAX 7
+#define NLI_PLANES_MAX 8
 /* More ports than any machine has on one fabric. */
 #define NLI_OWN_PORTS_MAX 64
 #define NLI_NO_TIER UINT8_MAX
@@ -81,7 +82,8 @@ struct nli_node {
 	uint8_t tier; /* 0 for a leaf */
 	uint8_t last_port;
 	uint8_t hwloc_file;
-	uint8_t unused[2];
+	uint8_t planes_up; /* of a switch with a chip for each plane: a bit for each chip */
+	uint8_t unused;
 	uint32_t first_group;
 };
 
@@ -92,7 +94,9 @@ struct nli_port {
 	uint32_t peer;
 	uint16_t rail;
 	uint8_t known; /* 0 if the source says nothing of this port */
-	uint8_t unused[5];
+	uint8_t planes; /* how many its cable should have; 0 for a plain one */
+	uint8_t planes_up; /* a bit for each that it has. `lanes` is their sum */
+	uint8_t unused[3];
 };
 
 /* A bit for each port number of a switch. */
@@ -175,6 +179,8 @@ enum nli_section {
 	NLI_SECTION_NOTES,
 	NLI_SECTION_GAPS,
 	NLI_SECTION_STRINGS,
+	NLI_SECTION_BY_CHIP, /* with planes: the bytes of a second image; see planes.h */
+	NLI_SECTION_MERGED_PORTS, /* per port of that image: its port in this one, or NLI_NONE */
 	NLI_SECTIONS,
 };
 
@@ -220,5 +226,5 @@ int nli_image_check(const struct nli_image *image, size_t size, struct netloc_er
 #define NLI_INDEX_DAMAGED "the index is damaged; run 'netloc index'"
 /* Check every byte of an image that passed nli_image_check(). */
 int nli_image_verify(const struct nli_image *image, struct netloc_error *err);
-/* Bring the checksums up to date. */
+/* Bring the checksums up to date, and the name of an image within it. */
 void nli_image_seal(struct nli_image *image);

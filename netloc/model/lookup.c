@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "netloc/model/planes.h"
 #include "netloc/util/paths.h"
 
 typedef int compare_fn(const struct netloc_fabric *fabric, uint32_t position, const void *key);
@@ -43,19 +44,29 @@ static int compare_host(const struct netloc_fabric *fabric, uint32_t position, c
 
 uint32_t nli_find_node(const struct netloc_fabric *fabric, uint64_t node_guid)
 {
-	return search(fabric, NLI_SECTION_NODES, compare_node, &node_guid);
+	uint32_t node = search(fabric, NLI_SECTION_NODES, compare_node, &node_guid);
+	struct netloc_fabric chips;
+
+	if (node != NLI_NONE || !nli_has_planes(fabric))
+		return node;
+	chips = nli_by_chip(fabric);
+	node = search(&chips, NLI_SECTION_NODES, compare_node, &node_guid);
+	return nli_port(fabric, nli_merged_port(fabric, nli_node(&chips, node)->first_port))->node;
 }
 
 uint32_t nli_find_port(const struct netloc_fabric *fabric, uint64_t port_guid)
 {
-	uint32_t position = search(fabric, NLI_SECTION_PORTS_BY_GUID, compare_port, &port_guid);
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+	uint32_t position = search(&chips, NLI_SECTION_PORTS_BY_GUID, compare_port, &port_guid);
 
-	return nli_index_at(fabric, NLI_SECTION_PORTS_BY_GUID, position);
+	return nli_merged_port(fabric, nli_index_at(&chips, NLI_SECTION_PORTS_BY_GUID, position));
 }
 
 uint32_t nli_find_lid(const struct netloc_fabric *fabric, unsigned lid)
 {
-	return nli_index_at(fabric, NLI_SECTION_PORT_OF_LID, lid);
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+
+	return nli_merged_port(fabric, nli_index_at(&chips, NLI_SECTION_PORT_OF_LID, lid));
 }
 
 uint32_t nli_find_host(const struct netloc_fabric *fabric, const char *name)

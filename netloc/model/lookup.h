@@ -4,6 +4,7 @@
 
 #include "netloc/model/fabric.h"
 
+/* With planes, the GUIDs and the LID of any chip find its switch. */
 uint32_t nli_find_node(const struct netloc_fabric *fabric, uint64_t node_guid);
 uint32_t nli_find_port(const struct netloc_fabric *fabric, uint64_t port_guid);
 uint32_t nli_find_lid(const struct netloc_fabric *fabric, unsigned lid);

@@ -7,6 +7,7 @@
 
 #include "netloc/hwloc/host-xml.h"
 #include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/store/lock.h"
@@ -211,25 +212,27 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 }
 
 /* Note with each adapter what the snapshot's hwloc/ holds for its host. */
-static int mark_host_xml(const struct store *store, struct netloc_fabric **fabricp,
+static int mark_host_xml(const struct store *store, struct netloc_fabric **fabricp, bool by_chip,
 			 struct netloc_error *err)
 {
 	struct nli_path directory = nli_path("%s/" NLI_HWLOC_DIRECTORY, store->options->directory);
+	struct netloc_fabric marked = by_chip ? nli_by_chip(*fabricp) : **fabricp;
 	struct nli_image *image = NULL;
 
-	for (uint32_t i = 0; i < nli_node_count(*fabricp); i++) {
-		const struct nli_node *node = nli_node(*fabricp, i);
+	for (uint32_t i = 0; i < nli_node_count(&marked); i++) {
+		const struct nli_node *node = nli_node(&marked, i);
 		enum nli_hwloc_file file = NLI_HWLOC_NONE;
 		int rc;
 
 		if (node->kind == NLI_KIND_ADAPTER && node->naming != NLI_NAMING_GUID)
-			file = nli_host_xml_file_kind(directory.text, nli_node_name(*fabricp, i));
+			file = nli_host_xml_file_kind(directory.text, nli_node_name(&marked, i));
 		if (file == node->hwloc_file)
 			continue;
 		rc = nli_fabric_edit(fabricp, &image, err);
 		if (rc < 0)
 			return rc;
-		((struct nli_node *)nli_node(*fabricp, i))->hwloc_file = (uint8_t)file;
+		marked = by_chip ? nli_by_chip(*fabricp) : **fabricp;
+		((struct nli_node *)nli_node(&marked, i))->hwloc_file = (uint8_t)file;
 	}
 	if (image)
 		nli_image_seal(image);
@@ -246,7 +249,9 @@ static int prepare(struct store *store, size_t index, struct netloc_error *err)
 	if (!rc)
 		rc = nli_fabric_rename(fabricp, name.text, err);
 	if (!rc)
-		rc = mark_host_xml(store, fabricp, err);
+		rc = mark_host_xml(store, fabricp, false, err);
+	if (!rc && nli_has_planes(*fabricp))
+		rc = mark_host_xml(store, fabricp, true, err);
 	if (!rc)
 		rc = choose_place(store, index, err);
 	if (!rc)

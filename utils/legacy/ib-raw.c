@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
 #include "netloc/store/lock.h"
 
 #define HIDDEN "/.gathering"
@@ -184,8 +185,10 @@ static enum status write_file(const char *path, const struct netloc_fabric *fabr
 	return fclose(stream) || failed ? cli_fail("cannot write %s: %m", path) : STATUS_OK;
 }
 
-enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *fabric)
+enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *merged)
 {
+	const struct netloc_fabric chips = nli_by_chip(merged), *fabric = &chips;
+
 	if (raw_files_begin_tables(files) ||
 	    write_file(ports_in(files, HIDDEN).text, fabric, NLI_NONE))
 		return STATUS_FAILED;

@@ -22,7 +22,7 @@ enum status raw_files_begin(struct raw_files *files);
 /* Before the first table. From then on, a reader of the ports expects the tables too. */
 enum status raw_files_begin_tables(const struct raw_files *files);
 /* Write all of them, as the stock programs would print this fabric. */
-enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *fabric);
+enum status raw_files_write(const struct raw_files *files, const struct netloc_fabric *merged);
 enum status raw_files_commit(const struct raw_files *files);
 /* Remove what was not committed, and what was replaced. */
 void raw_files_release(const struct raw_files *files);

@@ -4,6 +4,7 @@
 
 #include "netloc/formats/json/records.h"
 #include "netloc/model/attributes.h"
+#include "netloc/model/planes.h"
 #include "netloc/query/shape.h"
 #include "utils/netloc/cli.h"
 
@@ -125,7 +126,14 @@ static void print_fabric(const struct netloc_fabric *fabric, const struct analys
 	printf("\n%s%s\n" ROW, nli_fabric_name(fabric),
 	       nli_fabric_complete(fabric) ? "" : " (incomplete)", "holds");
 	cli_print_counts(fabric);
+	if (nli_has_planes(fabric))
+		printf(ROW
+		       "%u; those switches are the chips of %u, and a cable has a link in each plane\n",
+		       "planes", nli_summary(fabric)->planes,
+		       nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH]);
 	print_analysis(fabric, analysis);
+	if (nli_summary(fabric)->adaptive_plus_1)
+		printf(ROW "%s\n", "routing", nli_is_adaptive(fabric) ? "adaptive" : "static");
 	if (unnamed)
 		printf(ROW "%s, each counted as a host called adapter-<GUID>\n" ROW
 			   "name them with --hwloc-dir (see 'netloc collect') or --name-map\n",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "netloc/formats/common/format.h"
+#include "netloc/model/planes.h"
 #include "netloc/util/utf8.h"
 
 /* What NodeDescription holds; more would overrun ibsim's lines. */
@@ -93,7 +94,7 @@ static void write_node(const struct netloc_fabric *fabric, uint32_t index, FILE 
 
 int nli_ibnetdiscover_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	const struct netloc_fabric *fabric = export->fabric;
+	const struct netloc_fabric chips = nli_by_chip(export->fabric), *fabric = &chips;
 
 	(void)err;
 	fprintf(stream, "#\n# Topology file: %s, exported by " PACKAGE_NAME "\n#\n",

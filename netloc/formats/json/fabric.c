@@ -2,6 +2,7 @@
 /* A fabric, its nodes, its ports and its cables as JSON. */
 #include "netloc/formats/json/records.h"
 #include "netloc/model/attributes.h"
+#include "netloc/model/planes.h"
 
 static json_t *describe_attribute(const struct netloc_fabric *fabric,
 				  const struct nli_attribute_def *def, uint32_t index)
@@ -53,20 +54,21 @@ static json_t *list_gaps(const struct netloc_fabric *fabric)
 
 json_t *nli_json_summary(const struct netloc_fabric *fabric)
 {
-	const struct nli_summary *summary = nli_summary(fabric);
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+	const struct nli_summary *summary = nli_summary(fabric), *nodes = nli_summary(&chips);
 	const struct nli_member first[] = {
 		{ "name", json_string(nli_fabric_name(fabric)) },
 		{ "complete", json_boolean(nli_fabric_complete(fabric)) },
 	};
 	const struct nli_member last[] = {
 		{ "hosts", json_integer(nli_host_count(fabric)) },
-		{ "switches", json_integer(summary->nodes_of_kind[NLI_KIND_SWITCH]) },
+		{ "switches", json_integer(nodes->nodes_of_kind[NLI_KIND_SWITCH]) },
 		{ "adapters", json_integer(summary->nodes_of_kind[NLI_KIND_ADAPTER]) },
 		{ "unnamed_adapters", json_integer(summary->unnamed_adapters) },
-		{ "aggregation_nodes", json_integer(summary->nodes_of_kind[NLI_KIND_AGGREGATION]) },
-		{ "routers", json_integer(summary->nodes_of_kind[NLI_KIND_ROUTER]) },
+		{ "aggregation_nodes", json_integer(nodes->nodes_of_kind[NLI_KIND_AGGREGATION]) },
+		{ "routers", json_integer(nodes->nodes_of_kind[NLI_KIND_ROUTER]) },
 		{ "cables", json_integer(summary->cables) },
-		{ "tables", json_integer(summary->tables) },
+		{ "tables", json_integer(nodes->tables) },
 		{ "tiers", nli_json_number(summary->tiers, 0) },
 		{ "provenance", list_notes(fabric, false) },
 		{ "meta", list_notes(fabric, true) },
@@ -161,6 +163,28 @@ static unsigned count_adapters(const struct netloc_fabric *fabric, uint32_t node
 	return count;
 }
 
+/* The nodes of which a switch with planes consists; null for any other. */
+static json_t *list_chips(const struct netloc_fabric *fabric, uint32_t node)
+{
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+	json_t *list;
+
+	if (!nli_node(fabric, node)->planes_up)
+		return json_null();
+	list = json_array();
+	NLI_EACH_NODE(&chips, chip) {
+		uint32_t port = nli_node(&chips, chip)->first_port;
+
+		if (nli_merged_port(fabric, port) == nli_node(fabric, node)->first_port)
+			nli_json_push(&list,
+				      json_pack("{ss so so}", "name", nli_node_name(&chips, chip),
+						"guid", nli_json_guid(nli_node(&chips, chip)->guid),
+						"lid",
+						nli_json_number(nli_port(&chips, port)->lid, 0)));
+	}
+	return list;
+}
+
 json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
 {
 	const struct nli_node *record = nli_node(fabric, node);
@@ -171,6 +195,7 @@ json_t *nli_json_switch(const struct netloc_fabric *fabric, uint32_t node)
 		{ "adapters", json_integer(count_adapters(fabric, node)) },
 		{ "chassis", nli_json_guid(nli_node(fabric, record->chassis)->system_guid) },
 		{ "table", json_boolean(record->table_size > 0) },
+		{ "chips", list_chips(fabric, node) },
 	};
 
 	return nli_json_node(fabric, node, NLI_JSON_OBJECT(members));
@@ -225,6 +250,7 @@ json_t *nli_json_link(const struct netloc_fabric *fabric, uint32_t port)
 		{ "width", nli_json_text(nli_width_name(rated->lanes).text) },
 		{ "speed", nli_json_text(nli_enum_name(nli_speed_names, rated->speed)) },
 		{ "gbps", nli_json_gbps(nli_cable_mbps(fabric, port)) },
+		{ "planes", json_integer(NLI_MAX(__builtin_popcount(rated->planes_up), 1)) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
 

@@ -4,6 +4,7 @@
 
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/xml/elements.h"
+#include "netloc/model/planes.h"
 #include "netloc/util/hash.h"
 
 int nli_xml_read(struct nli_input *input, struct nli_builder *builder, struct netloc_error *err)
@@ -71,6 +72,7 @@ static void write_digest(struct nli_xml_writer *out, struct sink *sink)
 int nli_xml_write(const struct netloc_fabric *fabric, const struct nli_hwloc_dir *hwloc_dir,
 		  FILE *stream, struct netloc_error *err)
 {
+	const struct netloc_fabric chips = nli_by_chip(fabric);
 	struct sink sink = { .stream = stream };
 	struct nli_xml_writer out = { 0 };
 
@@ -79,8 +81,8 @@ int nli_xml_write(const struct netloc_fabric *fabric, const struct nli_hwloc_dir
 		return nli_fail_memory(err);
 	nli_xml_open(&out, "machine");
 	nli_xml_set(&out, "version", "2.0");
-	nli_network_write(&out, fabric, hwloc_dir);
-	nli_ibfabric_write(&out, fabric);
+	nli_network_write(&out, &chips, hwloc_dir);
+	nli_ibfabric_write(&out, &chips);
 	write_digest(&out, &sink);
 	nli_xml_close(&out);
 	nli_xml_close(&out);
