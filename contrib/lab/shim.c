@@ -9,6 +9,10 @@
  * - SHIM_BUSY=N: every Nth answer says that the node is busy.
  * - SHIM_REDIRECT=Q: performance agents redirect queries on QP 1 to QP Q.
  * - SHIM_M_KEY=K: sending the local adapter an SMP with another key fails.
+ * - SHIM_VENDOR='GLOB=WHAT;...': what a node does with Mellanox's GeneralInfo and ARInfo, by the
+ *   first GLOB that fits its description. WHAT is "refuse"; "silent", which takes the whole
+ * time-out; or "FIRMWARE,PSID,ADAPTIVE", as in "20.39.1002,MT_0000000223,1".
+ * - SHIM_PLANES=1: all ports of an adapter have the GUID of its first, as planes do.
  * - SHIM_AT=N SHIM_CMD=C: run the shell command C before the Nth MAD.
  * - SHIM_LOG=FILE: add a line per MAD: class, method, attribute, modifier, M_Key, how many are in
  *   flight, time in us, the directed route, and the P_Key index.
@@ -16,6 +20,7 @@
 #include <dlfcn.h>
 #include <endian.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <infiniband/umad.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -31,6 +36,11 @@
 #define DIRECTED_CLASS 0x81
 #define STATUS_BUSY 1
 #define STATUS_REDIRECT 2
+#define STATUS_UNSUPPORTED 0x0c
+#define NODE_DESCRIPTION 0x10
+#define NODE_INFO 0x11
+#define GENERAL_INFO 0xff17
+#define AR_INFO 0xff20
 #define NS_PER_S 1000000000L
 
 /* Offsets in a MAD. */
@@ -44,6 +54,9 @@ enum {
 	MODIFIER = 20,
 	M_KEY = 24,
 	DATA = 64,
+	NODE_TYPE = DATA + 2,
+	NODE_GUID = DATA + 12,
+	PORT_GUID = DATA + 20,
 	REDIRECT_LID = DATA + 28,
 	REDIRECT_QP = DATA + 32,
 	PATH = 128
@@ -51,7 +64,7 @@ enum {
 
 static struct flight {
 	bool is_used;
-	int agent, retries_left;
+	int agent, timeout_ms, retries_left;
 	struct timespec due;
 	uint64_t packet[48];
 } flights[FLIGHTS_MAX];
@@ -59,7 +72,8 @@ static struct flight {
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
 static long rtt_us, retries_wanted, late_attribute, busy_period, redirect_qp, m_key, command_at,
-	sent, answered, flying;
+	has_planes, sent, answered, flying;
+static const char *vendor_rules;
 static FILE *log_file;
 
 static long setting(const char *name)
@@ -81,6 +95,8 @@ static void start(void)
 	busy_period = setting("SHIM_BUSY");
 	redirect_qp = setting("SHIM_REDIRECT");
 	m_key = setting("SHIM_M_KEY");
+	has_planes = setting("SHIM_PLANES");
+	vendor_rules = getenv("SHIM_VENDOR");
 	command_at = setting("SHIM_AT");
 	log_file = log_path ? fopen(log_path, "ae") : NULL;
 	/* By default a sleep may be 50 us late. */
@@ -116,14 +132,32 @@ static void log_mad(void *packet, const struct timespec *now)
 	fflush(log_file);
 }
 
+static void delay(struct flight *flight, long us)
+{
+	flight->due.tv_nsec += us * 1000;
+	flight->due.tv_sec += flight->due.tv_nsec / NS_PER_S;
+	flight->due.tv_nsec %= NS_PER_S;
+}
+
+static void wait_for(const struct flight *flight)
+{
+	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &flight->due, NULL) == EINTR)
+		continue;
+}
+
+static bool is_vendors(void *packet)
+{
+	uint64_t attribute = field(packet, ATTRIBUTE, 2);
+
+	return vendor_rules && (attribute == GENERAL_INFO || attribute == AR_INFO);
+}
+
 static void take_off(struct flight *flight)
 {
 	clock_gettime(CLOCK_MONOTONIC, &flight->due);
 	if (log_file)
 		log_mad(flight->packet, &flight->due);
-	flight->due.tv_nsec += rtt_us * 1000;
-	flight->due.tv_sec += flight->due.tv_nsec / NS_PER_S;
-	flight->due.tv_nsec %= NS_PER_S;
+	delay(flight, rtt_us);
 }
 
 static void run_command(const char *command)
@@ -156,12 +190,16 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 	}
 	*flight = (struct flight){ .is_used = true,
 				   .agent = agentid,
+				   .timeout_ms = timeout_ms,
 				   .retries_left = retries_wanted ? retries : 0 };
 	memcpy(flight->packet, umad, umad_size() + MAD_SIZE);
 	flying++;
 	take_off(flight);
 	if (redirect_qp && umad_get_mad_addr(umad)->qpn == htobe32((uint32_t)redirect_qp))
 		umad_get_mad_addr(umad)->qpn = htobe32(1);
+	/* The simulator loses these, so ask it which node is there. */
+	if (is_vendors(umad))
+		set_field(umad, ATTRIBUTE, 2, NODE_DESCRIPTION);
 	return next_send(portid, agentid, umad, length, timeout_ms, retries);
 }
 
@@ -207,12 +245,74 @@ static void redirect(void *answer, const ib_mad_addr_t *asked)
 	set_field(answer, REDIRECT_QP, 4, (uint64_t)redirect_qp);
 }
 
+/* The WHAT of the rule for the node that has sent this description. It lies in `rules`. */
+static char *find_rule(void *answer, char *rules)
+{
+	char description[PATH - DATA + 1] = "";
+
+	memcpy(description, (char *)umad_get_mad(answer) + DATA, PATH - DATA);
+	while (rules) {
+		char *what = strsep(&rules, ";");
+
+		if (!fnmatch(strsep(&what, "="), description, 0))
+			return what;
+	}
+	return NULL;
+}
+
+static void fill_vendors(void *answer, char *what)
+{
+	char *version = strsep(&what, ",");
+	const char *psid = strsep(&what, ",");
+
+	decline(answer, 0);
+	if (field(answer, ATTRIBUTE, 2) == AR_INFO) {
+		set_field(answer, DATA + 3, 1, what && *what == '1');
+		return;
+	}
+	if (field(answer, MODIFIER, 4) != 1) {
+		decline(answer, STATUS_UNSUPPORTED);
+		return;
+	}
+	for (int i = 0; i < 3 && version; i++) {
+		uint64_t number = strtoul(strsep(&version, "."), NULL, 10);
+
+		set_field(answer, DATA + 1 + i, 1, number);
+		set_field(answer, DATA + 36 + 4 * i, 4, number);
+	}
+	if (psid)
+		memcpy((char *)umad_get_mad(answer) + DATA + 16, psid, strnlen(psid, 16));
+}
+
+static void answer_for_vendor(struct flight *flight, void *answer, int *length)
+{
+	char rules[1024], *what;
+
+	snprintf(rules, sizeof(rules), "%s", vendor_rules);
+	what = umad_status(answer) ? NULL : find_rule(answer, rules);
+	set_field(answer, ATTRIBUTE, 2, field(flight->packet, ATTRIBUTE, 2));
+	if (!what || !strcmp(what, "silent")) {
+		delay(flight, flight->timeout_ms * 1000L);
+		wait_for(flight);
+		time_out(flight, answer, length);
+	} else if (!strcmp(what, "refuse")) {
+		decline(answer, STATUS_UNSUPPORTED);
+	} else {
+		fill_vendors(answer, what);
+	}
+}
+
 static void distort(struct flight *flight, void *answer, int *length)
 {
 	const ib_mad_addr_t *asked = umad_get_mad_addr(flight->packet);
 
-	if ((long)field(answer, ATTRIBUTE, 2) == late_attribute &&
-	    is_first_try(field(answer, LOW_ID, 4)))
+	if (has_planes && field(answer, ATTRIBUTE, 2) == NODE_INFO &&
+	    field(answer, NODE_TYPE, 1) == 1)
+		set_field(answer, PORT_GUID, 8, field(answer, NODE_GUID, 8) + 1);
+	if (is_vendors(flight->packet))
+		answer_for_vendor(flight, answer, length);
+	else if ((long)field(answer, ATTRIBUTE, 2) == late_attribute &&
+		 is_first_try(field(answer, LOW_ID, 4)))
 		time_out(flight, answer, length);
 	else if (redirect_qp && asked->qpn == htobe32(1))
 		redirect(answer, asked);
@@ -228,9 +328,8 @@ int umad_recv(int portid, void *umad, int *length, int timeout_ms)
 
 		if (!flight)
 			return rc;
-		while (rtt_us &&
-		       clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &flight->due, NULL) == EINTR)
-			continue;
+		if (rtt_us)
+			wait_for(flight);
 		distort(flight, umad, length);
 		if (umad_status(umad) == ETIMEDOUT && flight->retries_left-- > 0) {
 			take_off(flight);

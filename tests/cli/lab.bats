@@ -38,13 +38,18 @@ shape() {
 	PATH=$PWD/bin:$PATH run -2 lab route sim
 	has "not starting opensm"
 	[[ ! -e sim/opensm/log ]]
+	PATH=$PWD/bin:$PATH run -2 lab start-sm sim node01
+	has "not starting opensm"
 }
 
-@test "down stops the simulator, and nothing runs without it" {
+@test "down stops the simulator and its opensm, and nothing runs without it" {
 	generate.py fat-tree 2 >net
 	lab up sim net
 	pid=$(cat sim/pid)
+	manager=$(lab start-sm sim node01)
+	grep -q opensm "/proc/$manager/cmdline"
 	lab down sim
+	run ! grep -qs opensm "/proc/$manager/cmdline"
 	run ! grep -qs ibsim "/proc/$pid/cmdline"
 	run -2 lab run sim true
 	has "no simulator"
