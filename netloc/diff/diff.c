@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The comparisons of nodes, cables and tables, run in turn. */
+/* The comparisons of nodes, attributes, cables and tables, run in turn. */
 #include <stdlib.h>
 
 #include "netloc/diff/match.h"
 
 const char *const nli_change_names[NLI_CHANGE_KINDS] = {
-	[NLI_NODE_REMOVED] = "node-removed",   [NLI_NODE_ADDED] = "node-added",
-	[NLI_NODE_REPLACED] = "node-replaced", [NLI_NODE_RENAMED] = "node-renamed",
-	[NLI_LINK_REMOVED] = "link-removed",   [NLI_LINK_ADDED] = "link-added",
-	[NLI_LINK_MOVED] = "link-moved",       [NLI_LINK_RATE] = "link-rate",
-	[NLI_REROUTED] = "rerouted",
+	[NLI_NODE_REMOVED] = "node-removed",	  [NLI_NODE_ADDED] = "node-added",
+	[NLI_NODE_REPLACED] = "node-replaced",	  [NLI_NODE_RENAMED] = "node-renamed",
+	[NLI_LINK_REMOVED] = "link-removed",	  [NLI_LINK_ADDED] = "link-added",
+	[NLI_LINK_MOVED] = "link-moved",	  [NLI_LINK_RATE] = "link-rate",
+	[NLI_NODE_CHANGED] = "node-changed",	  [NLI_PKEYS_CHANGED] = "pkeys-changed",
+	[NLI_MANAGER_CHANGED] = "subnet-manager", [NLI_REROUTED] = "rerouted",
 };
 
 static int compare_changes(const void *a, const void *b)
@@ -46,6 +47,8 @@ int nli_diff(struct nli_changes *changes, const struct netloc_fabric *old,
 		add_whole_fabric(&match);
 	} else if (nli_match_build(&match) == 0) {
 		nli_diff_nodes(&match);
+		nli_diff_attributes(&match);
+		nli_diff_managers(&match);
 		nli_diff_links(&match);
 		nli_diff_tables(&match);
 	} else {
@@ -65,6 +68,7 @@ void nli_changes_release(struct nli_changes *changes)
 	NLI_EACH(change, &changes->all) {
 		free(change->message);
 		free(change->switches.items);
+		free(change->ports.items);
 	}
 	free(changes->all.items);
 }

@@ -10,6 +10,9 @@ enum nli_change_kind {
 	NLI_NODE_ADDED,
 	NLI_NODE_REPLACED,
 	NLI_NODE_RENAMED,
+	NLI_NODE_CHANGED,
+	NLI_PKEYS_CHANGED,
+	NLI_MANAGER_CHANGED,
 	NLI_LINK_REMOVED,
 	NLI_LINK_ADDED,
 	NLI_LINK_MOVED,
@@ -32,6 +35,8 @@ struct nli_change {
 	struct nli_change_port old, new;
 	uint64_t count; /* of the nodes, cables or table entries that it covers */
 	struct nli_texts switches; /* whose tables changed, the most first */
+	const char *attribute; /* the name of the one that changed, or NULL */
+	NLI_ARRAY(uint32_t) ports; /* new ones on which it did; for a node, its first */
 };
 
 /* All zero is empty. It borrows from the fabrics. */

@@ -31,5 +31,7 @@ struct nli_change *nli_change_add(const struct nli_match *match, enum nli_change
 
 /* The comparisons that nli_diff() runs. */
 void nli_diff_nodes(const struct nli_match *match);
+void nli_diff_attributes(const struct nli_match *match);
+void nli_diff_managers(const struct nli_match *match);
 void nli_diff_links(const struct nli_match *match);
 void nli_diff_tables(const struct nli_match *match);
