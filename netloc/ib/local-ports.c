@@ -129,3 +129,26 @@ struct nli_data_port nli_local_data_port(const char *device, unsigned number)
 	visit_ports(NULL, take_by_guid, &found);
 	return found;
 }
+
+struct planes {
+	struct nli_data_port first;
+	struct nli_port_set others;
+};
+
+static void take_plane(const umad_port_t *port, void *arg)
+{
+	struct planes *planes = arg;
+
+	if (port->port_guid && port->port_guid == planes->first.guid &&
+	    (unsigned)port->portnum != planes->first.number)
+		nli_port_set_add(&planes->others, (uint8_t)port->portnum);
+}
+
+struct nli_port_set nli_local_planes(const char *device, unsigned number)
+{
+	struct planes planes = { .first.number = number };
+
+	visit_ports(device, take_by_number, &planes.first);
+	visit_ports(device, take_plane, &planes);
+	return planes.others;
+}

@@ -2,6 +2,7 @@
 /* This machine's ports. */
 #pragma once
 
+#include "netloc/model/image.h"
 #include "netloc/model/scan-request.h"
 
 /* Visit each port of each RDMA device, whatever its kind and state. */
@@ -9,6 +10,9 @@ void nli_local_ports_each(void (*visit)(const struct nli_local_port *port));
 
 /* A descriptor for MADs, or the negative errno that says why there is none. */
 int nli_local_port_open(const char *device, unsigned number);
+
+/* The device's other ports that have this one's GUID: the other planes of an SMI device. */
+struct nli_port_set nli_local_planes(const char *device, unsigned number);
 
 struct nli_data_port {
 	char device[NLI_DEVICE_NAME_SIZE];

@@ -191,6 +191,9 @@ static int add_samples(struct reading *reading)
 			if (number > node->port_count ||
 			    (!node->ports[number].peer && !nli_port_is_up(&node->ports[number])))
 				continue;
+			/* Nothing tells whether the PMA would answer for one plane or for all. */
+			if (nli_shares_lid(&node->ports[number]))
+				continue;
 			sample = NLI_APPEND(&reading->samples);
 			if (!sample)
 				return nli_fail_memory(reading->scan->err);

@@ -7,6 +7,53 @@
 #include <string.h>
 
 #define PROGRESS_PERIOD_MS 100
+/* NodeInfo:VendorID */
+#define BULL 0x119f
+
+struct devices {
+	uint32_t vendor; /* 0 for any, since Mellanox's chips are sold under many names */
+	uint16_t first, last;
+};
+
+/* Those that libibnetdisc queries for FDR10. */
+static const struct devices fdr10_devices[] = {
+	{ 0, 0x1003, 0x101b },	  { 0, 0xa2d2, 0xa2d2 },    { 0, 0xc738, 0xc73b },
+	{ 0, 0xc839, 0xc839 },	  { 0, 0xcb20, 0xcb20 },    { 0, 0xcf08, 0xcf09 },
+	{ 0, 0xd2f0, 0xd2f0 },	  { BULL, 0x1b02, 0x1b02 }, { BULL, 0x1b33, 0x1b33 },
+	{ BULL, 0x1b40, 0x1b41 }, { BULL, 0x1b50, 0x1b50 }, { BULL, 0x1b60, 0x1b61 },
+	{ BULL, 0x1b73, 0x1b73 }, { BULL, 0x1b83, 0x1b83 }, { BULL, 0x1b93, 0x1b94 },
+	{ BULL, 0x1ba0, 0x1ba0 }, { BULL, 0x1bb4, 0x1bb5 }, { BULL, 0x1bc4, 0x1bc6 },
+	{ BULL, 0x1bd0, 0x1bd5 }, { BULL, 0x1bf0, 0x1bf0 },
+};
+
+/* The later ConnectX, BlueField and Quantum, with room for their successors. */
+static const struct devices later_devices[] = {
+	{ 0, 0x101c, 0x103f },
+	{ 0, 0xa2d3, 0xa2ff },
+	{ 0, 0xd2f1, 0xd2ff },
+};
+
+static bool is_among(const struct nli_seen_node *node, const struct devices *devices, size_t count)
+{
+	unsigned vendor = nli_field(node->info, IB_NODE_VENDORID_F);
+	unsigned device = nli_field(node->info, IB_NODE_DEVID_F);
+
+	for (size_t i = 0; i < count; i++)
+		if (device >= devices[i].first && device <= devices[i].last &&
+		    (!devices[i].vendor || devices[i].vendor == vendor))
+			return true;
+	return false;
+}
+
+bool nli_has_fdr10(const struct nli_seen_node *node)
+{
+	return is_among(node, fdr10_devices, NLI_COUNT(fdr10_devices));
+}
+
+bool nli_is_mellanox(const struct nli_seen_node *node)
+{
+	return nli_has_fdr10(node) || is_among(node, later_devices, NLI_COUNT(later_devices));
+}
 
 void nli_scan_progress(struct nli_scan *scan, const char *format, ...)
 {
@@ -20,7 +67,7 @@ void nli_scan_progress(struct nli_scan *scan, const char *format, ...)
 	va_start(args, format);
 	nli_error_vset(&line, format, args);
 	va_end(args);
-	nli_error_set(&line, "%s:%u: %s", scan->request->device, scan->request->port, line.text);
+	nli_error_set(&line, "%s:%u: %s", scan->request->device, scan->window.port, line.text);
 	scan->progress(line.text);
 }
 
@@ -92,6 +139,7 @@ int nli_scan_find_dr_paths(struct nli_scan *scan)
 		return nli_fail_memory(scan->err);
 	NLI_EACH(node, &scan->nodes)
 		(*node)->via = NULL;
+	scan->origin->node->hops = 0;
 	queue[count++] = scan->origin->node;
 	for (size_t i = 0; i < count; i++)
 		for (unsigned number = 1; number <= queue[i]->port_count; number++) {
@@ -108,6 +156,23 @@ int nli_scan_find_dr_paths(struct nli_scan *scan)
 		}
 	free(queue);
 	return 0;
+}
+
+bool nli_can_leave_by(const struct nli_scan *scan, const struct nli_seen_port *via)
+{
+	return nli_is_reachable(scan, via->node) && via->node->hops < NLI_DR_HOPS_MAX &&
+	       nli_is_dr_egress(scan, via);
+}
+
+bool nli_find_via(const struct nli_scan *scan, const struct nli_seen_port *port,
+		  const struct nli_seen_port **via)
+{
+	*via = port->node->via;
+	if (port->number && port->node->kind != NLI_KIND_SWITCH && port != scan->origin)
+		*via = port->peer;
+	if (*via)
+		return nli_can_leave_by(scan, *via);
+	return port->node == scan->origin->node && (!port->number || nli_is_dr_egress(scan, port));
 }
 
 struct nli_mad nli_smp(const struct nli_seen_port *via, uint16_t attribute, uint32_t modifier,

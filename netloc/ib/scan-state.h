@@ -26,11 +26,13 @@ struct nli_seen_port {
 	uint8_t info[IB_SMP_DATA_SIZE];
 	uint8_t number;
 	bool has_info, has_ext_info, is_fdr10;
+	bool is_local; /* the scan has been sent from it */
 	bool is_stale; /* its link may have gone since it was read */
 	bool went_down;
 	bool is_avoided; /* by DR paths */
 	uint8_t failures; /* checks of the DR path through it, in a row */
 	uint8_t timeouts[NLI_SMP_KINDS];
+	uint8_t sm_state, sm_priority; /* if its subnet manager has answered */
 	/* Of its PMA, if it has one: */
 	bool is_pma_queried;
 	uint16_t pma_lid;
@@ -60,9 +62,9 @@ struct nli_scan {
 	struct nli_window window;
 	NLI_ARRAY(struct nli_seen_node *) nodes; /* in the order they were found */
 	void *by_guid; /* for tsearch() */
-	struct nli_seen_port *origin; /* the local port */
+	struct nli_seen_port *origin; /* the local port that SMPs now leave by */
 	void (*progress)(const char *text);
-	uint64_t progress_ms;
+	uint64_t started_ms, progress_ms;
 	uint64_t discovery_mads;
 };
 
@@ -71,6 +73,11 @@ void nli_scan_progress(struct nli_scan *scan, const char *format, ...) NLI_PRINT
 /* "port 3 of 'leaf1' (0x...)", or with NLI_NONE just the node, for messages. */
 struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port);
 
+/* Has it a Mellanox chip from ConnectX-3 or SwitchX on? Others may not tolerate their SMPs. */
+bool nli_is_mellanox(const struct nli_seen_node *node);
+/* Is it one of those that can run FDR10? */
+bool nli_has_fdr10(const struct nli_seen_node *node);
+
 struct nli_seen_node *nli_scan_find_node(const struct nli_scan *scan, uint64_t guid);
 /* A new node from its NodeInfo; NULL without memory. */
 struct nli_seen_node *nli_scan_add_node(struct nli_scan *scan, const uint8_t *node_info);
@@ -78,6 +85,11 @@ void nli_scan_free_nodes(struct nli_scan *scan);
 
 /* Give each node its shortest DR path, if it has one. */
 int nli_scan_find_dr_paths(struct nli_scan *scan);
+/* The port by which the DR path to a port leaves last. Returns false if there is no path. */
+bool nli_find_via(const struct nli_scan *scan, const struct nli_seen_port *port,
+		  const struct nli_seen_port **via);
+/* Can a DR path end by leaving through this port? */
+bool nli_can_leave_by(const struct nli_scan *scan, const struct nli_seen_port *via);
 /* An SMP whose DR path ends by leaving through `via`; with NULL, it is for the local node. */
 struct nli_mad nli_smp(const struct nli_seen_port *via, uint16_t attribute, uint32_t modifier,
 		       void *subject);
@@ -97,6 +109,12 @@ static inline bool nli_is_reachable(const struct nli_scan *scan, const struct nl
 static inline bool nli_port_is_on_fabric(const struct nli_seen_port *port)
 {
 	return port->node->kind == NLI_KIND_SWITCH || (port->number && (port->guid || port->peer));
+}
+
+/* Has it a GUID, LIDs and P_Keys of its own? On a switch, only port 0 does. */
+static inline bool nli_is_end_port(const struct nli_seen_port *port)
+{
+	return port->node->kind == NLI_KIND_SWITCH ? !port->number : nli_port_is_on_fabric(port);
 }
 
 static inline bool nli_port_is_up(const struct nli_seen_port *port)

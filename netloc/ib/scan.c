@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "netloc/ib/local-ports.h"
 #include "netloc/util/paths.h"
 
 static void add_port_fact(struct nli_scan *scan, const struct nli_seen_port *port)
@@ -97,7 +98,8 @@ static void check_lids(struct nli_scan *scan, const struct nli_seen_port *port,
 	struct nli_lids lids = nli_port_lids(port);
 	unsigned lid = lids.first;
 
-	while (lid < lids.end && !owners[lid])
+	while (lid < lids.end && (!owners[lid] || (owners[lid]->node == port->node &&
+						   nli_is_multi_plane(port->node))))
 		owners[lid++] = port;
 	if (lid < lids.end)
 		nli_builder_add_gap(scan->builder, port->node->guid, port->number,
@@ -124,6 +126,7 @@ static int add_nodes(struct nli_scan *scan)
 		for (unsigned number = 0; number <= (*node)->port_count; number++)
 			check_lids(scan, &(*node)->ports[number], owners);
 	}
+	nli_scan_add_managers(scan);
 	free(owners);
 	return 0;
 }
@@ -150,12 +153,61 @@ static void note_provenance(struct nli_scan *scan)
 	note(scan, "retries", nli_decimal(scan->window.resent).text);
 }
 
+/* Read whatever DR paths from the window's port can reach. */
+static int read_from_port(struct nli_scan *scan)
+{
+	int rc = nli_scan_walk(scan);
+
+	if (!rc && scan->request->flags & NLI_SCAN_TABLES)
+		rc = nli_scan_tables(scan);
+	if (!rc)
+		rc = nli_scan_managers(scan);
+	if (!rc)
+		rc = nli_scan_adaptive_routing(scan);
+	if (!rc && scan->request->flags & NLI_SCAN_PKEYS)
+		rc = nli_scan_pkeys(scan);
+	if (!rc && scan->request->flags & NLI_SCAN_FIRMWARE)
+		rc = nli_scan_firmware(scan);
+	return rc;
+}
+
+/* The switches' management rings should have led to every plane. If not, an SMI device can. */
+static int read_other_planes(struct nli_scan *scan)
+{
+	struct nli_port_set planes = nli_local_planes(scan->request->device, scan->request->port);
+	struct nli_seen_port *first = scan->origin;
+
+	for (unsigned number = 1; number <= NLI_PORT_MAX; number++) {
+		int rc;
+
+		if (!nli_port_set_has(&planes, (uint8_t)number) ||
+		    (number <= first->node->port_count && first->node->ports[number].peer))
+			continue;
+		rc = nli_window_reopen(&scan->window, number);
+		if (!rc)
+			rc = nli_scan_find_self(scan);
+		if (!rc && !scan->origin->is_local)
+			rc = read_from_port(scan);
+		scan->origin = first;
+		if (rc == -ENOMEM)
+			return rc;
+		if (rc < 0)
+			nli_builder_add_gap(scan->builder, 0, NLI_NONE,
+					    "cannot scan from the local port of plane %u: %s",
+					    number, scan->err->text);
+	}
+	nli_scan_check_planes(scan);
+	return 0;
+}
+
 int nli_scan_fabric(const struct nli_request *request, void (*progress)(const char *text),
 		    struct nli_builder *builder, struct netloc_error *err)
 {
 	struct nli_scan scan = { request, builder, err, .window.fd = -1, .progress = progress };
 	int rc = 0;
 
+	scan.started_ms = nli_monotonic_ms();
+	scan.window.port = request->port;
 	nli_builder_set(builder, NULL, NLI_ATTRIBUTE(TIME), time(NULL));
 	nli_scan_progress(&scan, "walking the fabric");
 	/* libibnetdisc cannot be held to a rate. */
@@ -165,9 +217,9 @@ int nli_scan_fabric(const struct nli_request *request, void (*progress)(const ch
 	if (!rc)
 		rc = nli_window_open(&scan.window, request, err);
 	if (!rc)
-		rc = nli_scan_walk(&scan);
-	if (!rc && request->flags & NLI_SCAN_TABLES)
-		rc = nli_scan_tables(&scan);
+		rc = read_from_port(&scan);
+	if (!rc)
+		rc = read_other_planes(&scan);
 	if (!rc && request->flags & NLI_SCAN_COUNTERS)
 		rc = nli_scan_counters(&scan);
 	nli_window_close(&scan.window);

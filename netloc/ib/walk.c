@@ -13,8 +13,6 @@
 #define FAILURES_MAX 2
 /* On a real fabric each costs timeouts, so a switch is not tried through all of its cables. */
 #define FAILED_PATHS_MAX 3
-/* NodeInfo:VendorID */
-#define BULL 0x119f
 
 struct walk {
 	struct nli_scan *scan;
@@ -32,30 +30,10 @@ static const uint16_t attributes[NLI_SMP_KINDS] = {
 	[NLI_SMP_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
 };
 
-/* The devices that libibnetdisc queries for FDR10. Others may not tolerate ExtendedPortInfo. */
-static const struct {
-	uint32_t vendor; /* 0 for any, since Mellanox's chips are sold under many names */
-	uint16_t first, last;
-} fdr10_devices[] = {
-	{ 0, 0x1003, 0x101b },	  { 0, 0xa2d2, 0xa2d2 },    { 0, 0xc738, 0xc73b },
-	{ 0, 0xc839, 0xc839 },	  { 0, 0xcb20, 0xcb20 },    { 0, 0xcf08, 0xcf09 },
-	{ 0, 0xd2f0, 0xd2f0 },	  { BULL, 0x1b02, 0x1b02 }, { BULL, 0x1b33, 0x1b33 },
-	{ BULL, 0x1b40, 0x1b41 }, { BULL, 0x1b50, 0x1b50 }, { BULL, 0x1b60, 0x1b61 },
-	{ BULL, 0x1b73, 0x1b73 }, { BULL, 0x1b83, 0x1b83 }, { BULL, 0x1b93, 0x1b94 },
-	{ BULL, 0x1ba0, 0x1ba0 }, { BULL, 0x1bb4, 0x1bb5 }, { BULL, 0x1bc4, 0x1bc6 },
-	{ BULL, 0x1bd0, 0x1bd5 }, { BULL, 0x1bf0, 0x1bf0 },
-};
-
 static bool may_be_fdr10(const struct nli_seen_port *port)
 {
-	unsigned vendor = nli_field(port->node->info, IB_NODE_VENDORID_F);
-	unsigned device = nli_field(port->node->info, IB_NODE_DEVID_F);
-
-	for (size_t i = 0; i < NLI_COUNT(fdr10_devices); i++)
-		if (device >= fdr10_devices[i].first && device <= fdr10_devices[i].last &&
-		    (!fdr10_devices[i].vendor || fdr10_devices[i].vendor == vendor))
-			return port->number && nli_port_decode(port).speed == NLI_SPEED_QDR;
-	return false;
+	return port->number && nli_has_fdr10(port->node) &&
+	       nli_port_decode(port).speed == NLI_SPEED_QDR;
 }
 
 bool nli_is_missing(const struct nli_scan *scan, const struct nli_seen_port *port,
@@ -73,7 +51,8 @@ bool nli_is_missing(const struct nli_scan *scan, const struct nli_seen_port *por
 	case NLI_SMP_EXT_PORT_INFO:
 		return !port->has_ext_info && may_be_fdr10(port);
 	default:
-		return !port->peer && nli_port_is_up(port) && nli_is_dr_egress(scan, port);
+		return !port->peer && nli_port_is_up(port) && port->number &&
+		       (port->is_local || nli_is_dr_egress(scan, port));
 	}
 }
 
@@ -81,16 +60,8 @@ bool nli_is_missing(const struct nli_scan *scan, const struct nli_seen_port *por
 static bool find_via(const struct nli_scan *scan, const struct nli_seen_port *port,
 		     enum nli_smp_kind kind, const struct nli_seen_port **via)
 {
-	*via = port->node->via;
-	if (kind == NLI_SMP_PEER)
-		*via = port;
-	else if (port->number && port->node->kind != NLI_KIND_SWITCH && port != scan->origin)
-		*via = port->peer;
-	if (!*via)
-		return port->node == scan->origin->node &&
-		       (!port->number || nli_is_dr_egress(scan, port));
-	return nli_is_reachable(scan, (*via)->node) && (*via)->node->hops < NLI_DR_HOPS_MAX &&
-	       nli_is_dr_egress(scan, *via);
+	*via = port;
+	return kind == NLI_SMP_PEER ? nli_can_leave_by(scan, port) : nli_find_via(scan, port, via);
 }
 
 /* One SMP across all nodes before the next, so that successive MADs go to different ones. */
@@ -220,22 +191,26 @@ static void handle_self(void *arg, const struct nli_mad *mad, const uint8_t *nod
 
 	if (mad->status != NLI_MAD_OK)
 		return;
-	node = nli_scan_add_node(scan, node_info);
+	node = nli_scan_find_node(scan, nli_field64(node_info, IB_NODE_GUID_F));
+	if (!node)
+		node = nli_scan_add_node(scan, node_info);
 	walk->is_out_of_memory = !node;
 	scan->origin = node ? arrival_port(node, node_info) : NULL;
 	if (scan->origin && node->kind != NLI_KIND_SWITCH)
 		scan->origin->guid = nli_field64(node_info, IB_NODE_PORT_GUID_F);
 }
 
-static int find_self(struct nli_scan *scan)
+int nli_scan_find_self(struct nli_scan *scan)
 {
 	struct walk walk = { .scan = scan };
-	int rc = nli_window_run(&scan->window, next_self, handle_self, &walk);
+	int rc;
 
+	scan->origin = NULL;
+	rc = nli_window_run(&scan->window, next_self, handle_self, &walk);
 	if (walk.is_out_of_memory)
 		return nli_fail_memory(scan->err);
 	if (scan->origin)
-		return rc;
+		return rc < 0 ? rc : nli_scan_find_dr_paths(scan);
 	/*
 	 * The kernel hands an SMP of no hops straight to the driver, and it never times out: if
 	 * the adapter rejects it, the send fails or nothing comes back.
@@ -307,8 +282,10 @@ int nli_scan_repair_dr_paths(struct nli_scan *scan)
 int nli_scan_walk(struct nli_scan *scan)
 {
 	struct walk walk = { .sent = 1 };
-	int rc = scan->origin ? 0 : find_self(scan);
+	int rc = scan->origin ? 0 : nli_scan_find_self(scan);
 
+	if (!rc)
+		scan->origin->is_local = true;
 	while (!rc && walk.sent) {
 		size_t ports = 0;
 

@@ -7,6 +7,8 @@
 #include "netloc/ib/local-ports.h"
 
 #define NS_PER_S 1000000000L
+/* Where SMInfo has the SM_Key. */
+#define SM_KEY_OFFSET 8
 
 /* The kernel's header, and a MAD. */
 struct packet {
@@ -36,7 +38,15 @@ int nli_window_open(struct nli_window *window, const struct nli_request *request
 		    struct netloc_error *err)
 {
 	*window = (struct nli_window){ .request = request, .err = err };
-	return open_port(window, request->device, request->port, IB_SMI_DIRECT_CLASS);
+	window->fd = -1;
+	return nli_window_reopen(window, request->port);
+}
+
+int nli_window_reopen(struct nli_window *window, unsigned port)
+{
+	nli_window_close(window);
+	window->port = port;
+	return open_port(window, window->request->device, port, IB_SMI_DIRECT_CLASS);
 }
 
 int nli_window_reopen_for_pma(struct nli_window *window)
@@ -54,6 +64,7 @@ void nli_window_close(struct nli_window *window)
 	if (window->fd >= 0)
 		umad_close_port(window->fd);
 	window->fd = -1;
+	memset(window->slots, 0, sizeof(window->slots));
 }
 
 /* Time that went unused is not saved up, so there is never a burst. */
@@ -74,6 +85,7 @@ static void limit_rate(struct nli_window *window)
 static int send_mad(struct nli_window *window, struct nli_mad *mad)
 {
 	bool is_pma = window->mad_class == IB_PERFORMANCE_CLASS;
+	unsigned timeout_ms = window->request->timeout_ms;
 	uint8_t data[IB_PC_DATA_SZ] = { 0 };
 	struct packet packet = { 0 };
 	ib_rpc_t rpc = {
@@ -87,16 +99,19 @@ static int send_mad(struct nli_window *window, struct nli_mad *mad)
 	};
 
 	window->sent++;
-	window->resent += mad->tries++ > 0;
+	/* That count tells of a fabric that loses packets, not of attributes that a chip lacks. */
+	window->resent += mad->tries && !mad->is_brief;
+	mad->tries++;
 	if (is_pma)
 		mad_set_field(data, 0, IB_PC_PORT_SELECT_F, mad->modifier);
 	mad->to.pkey_idx = (int)window->pkey_index;
 	if (mad_build_pkt(&packet, &rpc, &mad->to, NULL, data) < 0)
 		return -EINVAL;
+	if (mad->is_brief)
+		timeout_ms = (timeout_ms + 3) / 4;
 	limit_rate(window);
 	/* Every failure comes back as EIO, with its cause in errno. */
-	if (umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE,
-		      (int)window->request->timeout_ms, 0) < 0)
+	if (umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE, (int)timeout_ms, 0) < 0)
 		return -errno;
 	return 0;
 }
@@ -155,7 +170,27 @@ static bool update_status(struct nli_window *window, struct nli_mad *mad, struct
 		if (!(status & IB_MAD_STS_BUSY))
 			mad->status = status ? NLI_MAD_UNSUPPORTED : NLI_MAD_OK;
 	}
+	if (mad->is_brief && mad->tries > 1)
+		return false;
 	return mad->status == NLI_MAD_TIMEOUT && mad->tries <= window->request->retries;
+}
+
+/*
+ * The kernel reports a lost MAD itself, so silence well past its timeout is a dead port. But an SMP
+ * of no hops never times out, and SMInfo is answered by a process, which may hang.
+ */
+static int handle_silence(struct nli_window *window, nli_response_fn *handle, void *arg)
+{
+	for (struct nli_mad *mad = window->slots; mad < window->slots + NLI_WINDOW_MAX; mad++) {
+		if (!mad->id)
+			continue;
+		if (!mad->is_optional)
+			return -ETIMEDOUT;
+		mad->id = 0;
+		mad->status = NLI_MAD_TIMEOUT;
+		handle(arg, mad, NULL);
+	}
+	return 0;
 }
 
 static int receive(struct nli_window *window, nli_response_fn *handle, void *arg)
@@ -163,14 +198,18 @@ static int receive(struct nli_window *window, nli_response_fn *handle, void *arg
 	struct nli_mad *mad = window->slots, *end = mad + window->request->window;
 	struct packet packet;
 	int length = IB_MAD_SIZE;
-	/* The kernel reports a lost MAD itself, so silence well past its timeout is a dead port. */
 	int rc = umad_recv(window->fd, &packet, &length,
 			   2 * (int)window->request->timeout_ms + 2000);
-	const uint8_t *response = umad_get_mad(&packet);
+	uint8_t *response = umad_get_mad(&packet);
 	uint32_t id;
 
+	if (rc == -ETIMEDOUT)
+		return handle_silence(window, handle, arg);
 	if (rc < 0)
 		return rc;
+	/* The key comes in clear. It goes no further than this, even in a late response. */
+	if (nli_field(response, IB_MAD_ATTRID_F) == IB_ATTR_SMINFO)
+		explicit_bzero(response + IB_SMP_DATA_OFFS + SM_KEY_OFFSET, sizeof(uint64_t));
 	/* The upper half of a transaction id is the kernel's. */
 	id = (uint32_t)nli_field64(response, IB_MAD_TRID_F);
 	while (mad < end && mad->id != id)
@@ -196,6 +235,6 @@ int nli_window_run(struct nli_window *window, nli_next_mad_fn *next, nli_respons
 	}
 	if (rc < 0)
 		return nli_fail(window->err, rc, "%s:%u has stopped passing MADs: %s",
-				window->request->device, window->request->port, strerror(-rc));
+				window->request->device, window->port, strerror(-rc));
 	return 0;
 }

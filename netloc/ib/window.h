@@ -19,6 +19,8 @@ struct nli_mad {
 	uint16_t attribute;
 	uint32_t modifier; /* for a PMA, the port */
 	void *subject; /* the sender's own */
+	bool is_optional; /* if nothing at all comes back, it is lost and the port is not dead */
+	bool is_brief; /* it gets a quarter of the timeout, and one retry at most */
 	/* The rest is the window's. */
 	enum nli_mad_status status;
 	uint32_t id; /* 0 in a free slot */
@@ -35,7 +37,7 @@ struct nli_window {
 	const struct nli_request *request;
 	struct netloc_error *err;
 	int fd, agent, mad_class;
-	unsigned pkey_index;
+	unsigned port, pkey_index;
 	struct timespec next_send;
 	uint32_t last_id;
 	uint64_t sent, resent;
@@ -45,6 +47,8 @@ struct nli_window {
 /* Open it for DR SMPs. Its failures are worded in `err`; close it after those too. */
 int nli_window_open(struct nli_window *window, const struct nli_request *request,
 		    struct netloc_error *err);
+/* From now on, send them from another port of the same device. */
+int nli_window_reopen(struct nli_window *window, unsigned port);
 /* From now on, send to PMAs instead. */
 int nli_window_reopen_for_pma(struct nli_window *window);
 void nli_window_close(struct nli_window *window);

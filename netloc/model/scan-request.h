@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Changes with any of these records, so that a parent and a scanner of two versions notice. */
-#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0003)
+#define NLI_REQUEST_MAGIC UINT64_C(0x4e4c5343414e0004)
 #define NLI_DEVICE_NAME_SIZE 64
 #define NLI_INTERVAL_MAX_S 3600
 
@@ -20,6 +20,8 @@ enum nli_scan_flag {
 	NLI_SCAN_TABLES = 1,
 	NLI_SCAN_COUNTERS = 2,
 	NLI_SCAN_OWN_WALK = 4, /* do without libibnetdisc */
+	NLI_SCAN_FIRMWARE = 8,
+	NLI_SCAN_PKEYS = 16,
 };
 
 struct nli_request {

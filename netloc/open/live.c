@@ -98,19 +98,32 @@ static int check_choice(const struct nli_scan_options *options, const struct nli
 	return best ? explain(best, err) : fail_unknown(ports, name, err);
 }
 
-int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
-		    struct nli_local_ports *ports, struct netloc_error *err)
+/* A multi-plane adapter is known by its data device, so --port may name that for its SMI device. */
+static int name_smi_ports(struct nli_scan_options *options, const struct nli_local_ports *ports)
 {
-	int rc = nli_scanner_list(ctx, options, ports, err), missed = 0;
+	const struct nli_texts given = options->ports;
+
+	options->ports = (struct nli_texts){ 0 };
+	NLI_EACH(name, &given) {
+		const char *chosen = *name;
+
+		NLI_EACH(data, &ports->all)
+			NLI_EACH(smi, &ports->all)
+				if (has_name(data, *name) && data->status == NLI_LOCAL_NO_SMI &&
+				    smi->guid == data->guid && smi->status > NLI_LOCAL_NO_SMI)
+					chosen = smi->device;
+		if (NLI_PUSH(&options->ports, chosen) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int keep_wanted(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
+		       struct nli_local_ports *ports, struct netloc_error *err)
+{
+	int rc = 0, missed = 0;
 	size_t kept = 0;
 
-	if (!rc && (!ports->all.items || !ports->all.count))
-		return nli_fail(
-			err, -ENODEV,
-			"this host has no InfiniBand adapter, or its driver is not loaded; "
-			"gather on a host of the fabric, or name a saved one as the source");
-	if (rc < 0)
-		return rc;
 	if (!options->ports.count)
 		rc = check_choice(options, ports, NULL, err);
 	for (size_t i = 0; i < options->ports.count && !rc; i++)
@@ -132,27 +145,34 @@ int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options 
 	return rc < 0 ? rc : missed;
 }
 
+int nli_live_choose(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
+		    struct nli_local_ports *ports, struct netloc_error *err)
+{
+	struct nli_scan_options named = *options;
+	int rc = nli_scanner_list(ctx, options, ports, err);
+
+	if (!rc && (!ports->all.items || !ports->all.count))
+		return nli_fail(
+			err, -ENODEV,
+			"this host has no InfiniBand adapter, or its driver is not loaded; "
+			"gather on a host of the fabric, or name a saved one as the source");
+	if (rc < 0)
+		return rc;
+	if (name_smi_ports(&named, ports) < 0)
+		rc = nli_fail_memory(err);
+	else
+		rc = keep_wanted(ctx, &named, ports, err);
+	free(named.ports.items);
+	return rc;
+}
+
+/* The ports of an SMI device share a GUID, and a scan from one of them covers the others. */
 static bool is_scanned(const struct nli_parts *scans, const struct nli_local_port *port)
 {
 	NLI_EACH(scan, &scans->all)
 		if (nli_builder_has_port(scan->builder, port->guid))
 			return true;
 	return false;
-}
-
-/* The planes of an adapter are ports of one device that share a GUID, so one passes for all. */
-static void warn_of_planes(const struct netloc_ctx *ctx, const struct nli_local_ports *ports,
-			   const struct nli_local_port *port)
-{
-	NLI_EACH(other, &ports->all) {
-		if (other == port || other->guid != port->guid ||
-		    strcmp(other->device, port->device) != 0)
-			continue;
-		nli_log(ctx, NLI_LOG_WARNING,
-			"%s is one plane of a multi-plane adapter; what only its other planes reach is left out",
-			port_name(port).text);
-		return;
-	}
 }
 
 int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
@@ -171,7 +191,6 @@ int nli_live_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *o
 		if (rc < 0)
 			nli_log(ctx, NLI_LOG_WARNING, "%s", cause.text);
 		nli_log(ctx, NLI_LOG_INFO, "scanning from %s", port_name(port).text);
-		warn_of_planes(ctx, &ports, port);
 		rc = nli_scanner_scan(ctx, options, port, &scan.builder, &cause);
 		failures += rc > 0;
 		if (rc >= 0)

@@ -128,7 +128,9 @@ static struct nli_request make_request(const struct netloc_ctx *ctx,
 		.kind = NLI_REQUEST_SCAN,
 		.port = port->number,
 		.flags = (options->no_tables ? 0 : NLI_SCAN_TABLES) |
-			 (options->counters ? NLI_SCAN_COUNTERS : 0),
+			 (options->counters ? NLI_SCAN_COUNTERS : 0) |
+			 (options->inventory ? NLI_SCAN_FIRMWARE : 0) |
+			 (options->inventory || options->pkeys ? NLI_SCAN_PKEYS : 0),
 		.window = nli_ctx_number(ctx, NLI_OPTION_WINDOW),
 		.timeout_ms = nli_ctx_number(ctx, NLI_OPTION_TIMEOUT),
 		.retries = nli_ctx_number(ctx, NLI_OPTION_RETRIES),

@@ -13,6 +13,8 @@ struct nli_scan_options {
 	bool sudo; /* run the scanner, and only that, through sudo */
 	bool no_tables;
 	bool counters;
+	bool inventory; /* read firmware, PSIDs and P_Keys */
+	bool pkeys; /* read those last, at least */
 	uint32_t interval_ms; /* read the counters twice, this far apart, and keep the difference */
 	bool for_others; /* the ports are chosen for other programs, so we need no access */
 	bool dry_run; /* choose the ports, and send no MAD */

@@ -54,6 +54,26 @@ setup_file() {
 	netloc export xml -i - <"out/$DEFAULT-nodes.xml" | cmp - "out/$DEFAULT-nodes.xml"
 }
 
+@test "a scan covers all planes, by either walk, though they share LIDs and port GUIDs" {
+	start_lab sim xdr --rails 1
+	on sim netloc gather -o apart
+	equal "$(ask '.fabrics[0] | [.switches, .adapters, .complete]' info -i apart)" "[16,8,true]"
+	on sim ibnetdiscover -p | awk '$1 == "CA" && $3 == 1 { print substr($4, 3), $2 }' >lids
+	while read -r guid lid; do
+		for plane in 2 3 4; do
+			lab console sim "Baselid \"H-$(printf %016x $((0x$guid - 1)))\"[$plane] $lid"
+		done
+	done <lids
+	equal "$(on sim ibnetdiscover -p | awk '$1 == "CA" { print $2 }' | sort -u | wc -l)" 8
+	export SHIM_PLANES=1 LAB_PRELOAD=$SHIM
+	run -0 on sim netloc gather -o library
+	run -0 on sim netloc gather -o own --rate 1000000
+	cmp <(content library) <(content own)
+	equal "$(counts -i own)" "$(counts -i apart)"
+	run -0 on sim netloc gather -o own --counters
+	equal "$(ask 'map(select(.name | startswith("gpu")))' counters -i own)" "[]"
+}
+
 @test "a gather replaces its own fabric, keeps the old one in previous/, and leaves others" {
 	start_lab other --first-guid 1000 fat-tree 2
 	on "$POD" netloc gather -o out

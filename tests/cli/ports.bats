@@ -74,11 +74,51 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 @test "a multi-plane adapter is scanned from one device, and its counters read from the other" {
 	data=$(port mlx5_0 gpu01 | sed s/,4,0,/,4,0x400,/)
 	run -0 gather_with "$data $(port smi0 gpu01)" --counters
-	has "smi0:1 is one plane"
-	lacks smi0:2
+	lacks plane
 	equal "$(ask 'map(.unanswered) | unique' counters -i out)" "[0]"
 	run -2 gather_with "$(port smi0 gpu01)" --counters
 	has "smi0:1 cannot send performance management packets: Protocol not supported"
+}
+
+# start_planes [SED SCRIPT]: the two-tier XDR fabric as the lab, and gpu1's two devices in $ports.
+start_planes() {
+	LAB=$PWD/planes
+	sed -E "${1:-}" "$DATA/cases/xdr-two-tiers.net" >planes.net
+	lab up "$LAB" planes.net
+	lab route "$LAB"
+	ports="mlx5_0,InfiniBand,4,0x400,0,0x5000e60300000101,gpu1 smi0,InfiniBand,4,0,0,0x5000e60300000101,gpu1"
+}
+
+NO_RING='/^\[14[56]\]/d'
+
+@test "without a management ring, each plane is scanned from its port of the SMI device" {
+	start_planes "$NO_RING"
+	for chip in 2 3 4; do
+		SIM_HOST=leaf1u$chip lab route "$LAB"
+	done
+	SHIM_PLANES=1 SHIM_LOG=$PWD/log run gather_with "$ports" --port mlx5_0 --log-level info
+	equal "$(grep -o 'scanning from .*' <<<"$output")" "scanning from smi0:1"
+	equal "$(ask '.fabrics[0] | [.switches, .adapters]' info -i out)" "[12,4]"
+	equal "$(ask '.fabrics[0].gaps | map(select(.message | test("plane")))' info -i out)" "[]"
+	equal "$(cut -d' ' -f8 log | cut -s -d, -f2 | sort -u | xargs)" "1 2 3 4"
+}
+
+@test "with the ring, one port of the SMI device does" {
+	start_planes
+	SHIM_PLANES=1 SHIM_LOG=$PWD/log run -0 gather_with "$ports"
+	equal "$(ask '.fabrics[0] | [.switches, .adapters, .complete]' info -i out)" "[12,4,true]"
+	equal "$(cut -d' ' -f8 log | cut -s -d, -f2 | sort -u | xargs)" 1
+}
+
+@test "planes that neither a ring nor a local port leads to are a gap" {
+	start_planes "$NO_RING"
+	run -1 on "$LAB" netloc gather -o out
+	has "did not reach planes 2, 3, 4 of 4"
+	rm -r out
+	lab console "$LAB" 'Unlink "gpu1"[3]'
+	run -1 gather_with "$ports"
+	equal "$(ask '.fabrics[0].gaps[].message | select(test("plane"))' info -i out | cut -d: -f1)" \
+		"the scan did not reach plane 3 of 4"
 }
 
 @test "counters are read in the default partition, wherever its key is in the table" {
