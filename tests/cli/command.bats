@@ -18,7 +18,7 @@ setup_file() {
 	equal "$(ask '.[0] | del(.fabric)' list links -i "$SNAPSHOT")" "$(jq -c . <<-'END'
 		{"a": {"guid": "0x0200000001000000", "name": "gpu01:mlx5_0", "port": 1},
 		 "b": {"guid": "0x0200000002000000", "name": "leaf1", "port": 1},
-		 "width": "4x", "speed": "HDR", "gbps": 200}
+		 "width": "4x", "speed": "HDR", "gbps": 200, "planes": 1}
 	END
 	)"
 }
@@ -37,6 +37,21 @@ setup_file() {
 			"$(ask 'map(paths | select(all(type == "string")) | join(".")) | unique |
 				. - ["a", "b", "peer"] | .[] | ascii_upcase' list "$list" -i "$SNAPSHOT" | sort)"
 	done
+}
+
+@test "--csv is read back whole by a CSV reader, and holds no formula" {
+	generate.py gpu-pod | sed -e 's/"gpu01 mlx5_0"/"=1+1"/; s/"gpu01 mlx5_1"/"@a, b;c"/' \
+		-e 's/"gpu01 mlx5_2"/"-2"/; s/"gpu01 mlx5_3"/"+x"/; s/"gpu02 mlx5_0"/"say "hi", é"/' >net
+	netloc list adapters -i net --csv --columns guid,description,ports,firmware >table.csv
+	equal "$(python3 -c 'import csv
+rows = sorted(csv.DictReader(open("table.csv", newline=""), strict=True), key=lambda row: row["guid"])
+print(len(rows), *(row["description"] for row in rows[:5]), *list(rows[0].values())[2:], sep="|")')" \
+		"32|'=1+1|'@a, b;c|'-2|'+x|say \"hi\", é|1|"
+	equal "$(netloc list hosts -i "$SNAPSHOT" --csv --no-header --columns name,switches | head -n 1)" \
+		'gpu01,"leaf1,leaf2,leaf3,leaf4"'
+	equal "$(netloc list hosts -i "$SNAPSHOT" --no-header --columns name | xargs)" "$(echo gpu0{1..8})"
+	run -2 netloc list hosts -i "$SNAPSHOT" --csv --json
+	has "not both"
 }
 
 @test "a missing, stale or damaged index is passed over, and index rebuilds it" {

@@ -74,7 +74,7 @@ offers() {
 
 @test "completion offers values, operands and the names of the source" {
 	equal "$(offers export sl)" "slurm slurm-block slurm-yaml"
-	equal "$(offers list '')" "adapters hosts links ports switches"
+	equal "$(offers list '')" "adapters hosts links managers partitions ports switches"
 	equal "$(offers list links --columns a.name,b.p)" "a.name,b.port"
 	equal "$(offers score --pattern '')" "all-to-all bisection halo ring"
 	equal "$(offers check --ignore un)" "unbalanced unreachable"

@@ -117,6 +117,8 @@ enum status cli_open(struct cli *cli)
 		return STATUS_FAILED;
 	for (size_t i = 0; i < cli->source.snapshot.fabrics.count && !cli->reports_gaps; i++)
 		cli_log_gaps(cli, cli->source.snapshot.fabrics.items[i], cli->source.found_gaps);
+	if (cli->open_options.scan.inventory)
+		log_missing_inventory(cli);
 	return STATUS_OK;
 }
 

@@ -41,6 +41,7 @@ enum flag_group {
 	FLAGS_GATHER_RAW = 1 << 20,
 	FLAGS_EXTRACT = 1 << 21,
 	FLAGS_ROUTING = 1 << 22,
+	FLAGS_INVENTORY = 1 << 23,
 };
 
 struct cli {
@@ -72,7 +73,7 @@ struct cli {
 	bool ids;
 	bool shortest;
 	bool ignore_errors;
-	bool json;
+	bool json, csv, no_header;
 	bool help;
 };
 
@@ -137,6 +138,13 @@ void flags_release(struct cli *cli);
  * into an object. `known` lists them all, and `usual` those shown without --columns.
  */
 enum status table_print(const struct cli *cli, json_t *rows, const char *known, const char *usual);
+
+/* The rows of `list managers` and `list partitions`; a failure is printed. */
+enum status list_managers(const struct cli *cli, json_t **rowsp);
+enum status list_partitions(const struct cli *cli, json_t **rowsp);
+/* Warn of the devices that did not answer a scan's --inventory. */
+void log_missing_inventory(const struct cli *cli);
+void log_missing_pkeys(const struct cli *cli, const struct netloc_fabric *fabric);
 
 /* Open the sources, store them in the snapshot that -o names, and print a summary. */
 enum status save_sources(struct cli *cli);

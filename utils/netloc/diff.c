@@ -28,6 +28,15 @@ static json_t *list_switches(const struct nli_change *change)
 	return switches;
 }
 
+static json_t *list_ports(const struct nli_change *change)
+{
+	json_t *ports = change->ports.count ? json_array() : json_null();
+
+	NLI_EACH(port, &change->ports)
+		nli_json_push(&ports, nli_json_end(change->new.fabric, *port));
+	return ports;
+}
+
 static enum status print_json(const struct nli_changes *changes)
 {
 	json_t *rows = json_array();
@@ -41,6 +50,9 @@ static enum status print_json(const struct nli_changes *changes)
 			{ "new", describe_port(&change->new) },
 			{ "count", json_integer((json_int_t)change->count) },
 			{ "switches", list_switches(change) },
+			{ "attribute",
+			  change->attribute ? json_string(change->attribute) : json_null() },
+			{ "ports", list_ports(change) },
 		};
 
 		nli_json_push(&rows, NLI_JSON_OBJECT(members));
@@ -129,7 +141,7 @@ const struct command command_diff = {
 	.name = "diff",
 	.operands = "[OLD [NEW]]",
 	.summary = "Tell what changed between two records of a fabric",
-	.flag_groups = FLAGS_INPUT | FLAGS_ALL | FLAGS_JSON,
+	.flag_groups = FLAGS_INPUT | FLAGS_INVENTORY | FLAGS_ALL | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
 	.details =

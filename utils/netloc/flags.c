@@ -55,6 +55,8 @@ static const struct flag flags[] = {
 	  "Do not read the forwarding tables" },
 	{ "counters", 0, NULL, FLAGS_GATHER, FLAG_SWITCH, AT(open_options.scan.counters),
 	  "Also store the ports' counters" },
+	{ "inventory", 0, NULL, FLAGS_GATHER | FLAGS_CHECK | FLAGS_INVENTORY, FLAG_SWITCH,
+	  AT(open_options.scan.inventory), "In a scan, also read firmware, PSIDs and P_Keys" },
 	{ "dry-run", 0, NULL, FLAGS_GATHER, FLAG_SWITCH, AT(open_options.scan.dry_run),
 	  "Tell which ports would be scanned; send and write nothing" },
 	{ "window", 0, "N", FLAGS_SCAN, FLAG_OPTION, NLI_OPTION_WINDOW, NULL },
@@ -132,6 +134,8 @@ static const struct flag flags[] = {
 	  "Leave out the paths, which grow with the square of the hosts" },
 	{ "columns", 0, "LIST", FLAGS_COLUMNS, FLAG_TEXT, AT(columns),
 	  "The columns to show, separated by commas; or 'all'" },
+	{ "csv", 0, NULL, FLAGS_COLUMNS, FLAG_SWITCH, AT(csv), "Print comma-separated values" },
+	{ "no-header", 0, NULL, FLAGS_COLUMNS, FLAG_SWITCH, AT(no_header), "Leave out the columns' names" },
 	{ "json", 0, NULL, FLAGS_JSON, FLAG_SWITCH, AT(json), "Print JSON" },
 	{ "log-level", 0, "LEVEL", FLAGS_COMMON, FLAG_OPTION, NLI_OPTION_LOG_LEVEL,
 	  "off, error, warning, info or debug" },
@@ -246,6 +250,8 @@ enum status flags_parse(struct cli *cli, int argc, char **argv)
 		if (apply(cli, flag, optarg))
 			return STATUS_FAILED;
 	}
+	if (cli->json && (cli->csv || cli->no_header))
+		return cli_fail("give --json or %s, not both", cli->csv ? "--csv" : "--no-header");
 	cli->operands = argv + optind;
 	cli->operand_count = argc - optind;
 	return STATUS_OK;

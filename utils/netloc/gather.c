@@ -38,9 +38,11 @@ const struct command command_gather = {
 	.flag_groups = FLAGS_STORE | FLAGS_SCAN | FLAGS_GATHER | FLAGS_JSON,
 	.run = run,
 	.details =
-		"It reads the cables and the forwarding tables, and only ever sends Get. That needs access to a\n"
-		"umad device, which usually means root. What does not answer is stored as a gap, with status 1.\n"
+		"It reads the cables, the forwarding tables and the subnet managers, and only ever sends Get.\n"
+		"That needs access to a umad device, which usually means root. A switch or an adapter that does\n"
+		"not answer is stored as a gap, with status 1.\n"
 		"The fabric that a scan replaces moves to previous/, for 'netloc diff'.",
 	.examples = "  sudo netloc gather                  # into the system's snapshot\n"
+		    "  sudo netloc gather --inventory      # with firmware and partitions\n"
 		    "  netloc gather --sudo -o ~/fabric    # only the scanner runs as root\n",
 };

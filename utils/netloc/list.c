@@ -8,11 +8,18 @@
 struct listing {
 	const char *name;
 	const char *columns; /* "*" stands for the attributes of a node or a port */
-	const char *usual;
-	/* Add the rows of one node; NULL for the hosts, which span fabrics. */
+	const char *usual; /* a column that begins with "?" is left out if no row has a value */
+	/* Add the rows of one node; NULL if `list_rows` makes them all. */
 	void (*add_rows)(json_t **rows, const struct netloc_fabric *fabric, uint32_t node);
 	enum nli_owner owner; /* of those attributes */
+	enum status (*list_rows)(const struct cli *cli, json_t **rowsp);
 };
+
+static enum status list_hosts(const struct cli *cli, json_t **rowsp)
+{
+	*rowsp = nli_json_hosts(&cli->source.snapshot);
+	return STATUS_OK;
+}
 
 static void add_adapter(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
 {
@@ -47,15 +54,22 @@ static void add_ports(json_t **rows, const struct netloc_fabric *fabric, uint32_
 
 static const struct listing listings[] = {
 	{ "hosts", "name,adapters,named,gbps,coords,switches,fabrics",
-	  "name,adapters,gbps,coords,switches", .add_rows = NULL },
+	  "name,adapters,gbps,coords,switches", .list_rows = list_hosts },
 	{ "adapters", "name,host,device,lid,rail,rate,peer.name,peer.port,peer.guid," NODE_COLUMNS,
-	  "host,device,guid,lid,rail,rate,peer.name,peer.port", add_adapter, NLI_OF_NODE },
-	{ "switches", "name,lid,tier,cabled,adapters,chassis,table," NODE_COLUMNS,
-	  "name,guid,lid,tier,ports,cabled,adapters,description", add_switch, NLI_OF_NODE },
-	{ "links", "a.name,a.port,a.guid,b.name,b.port,b.guid,width,speed,gbps,fabric",
+	  "host,device,guid,lid,rail,rate,peer.name,peer.port,?chip,?firmware,?psid",
+	  .add_rows = add_adapter, NLI_OF_NODE },
+	{ "switches", "name,lid,tier,cabled,adapters,chassis,table,chips," NODE_COLUMNS,
+	  "name,guid,lid,tier,ports,cabled,adapters,?chip,?firmware,?psid,description",
+	  .add_rows = add_switch, NLI_OF_NODE },
+	{ "links", "a.name,a.port,a.guid,b.name,b.port,b.guid,width,speed,gbps,planes,fabric",
 	  "a.name,a.port,b.name,b.port,width,speed,gbps", .add_rows = add_links },
 	{ "ports", "name,guid,kind,port,*gbps,rail,peer.name,peer.port,peer.guid,fabric",
-	  "name,port,lid,state,width,speed,mtu,peer.name,peer.port", add_ports, NLI_OF_PORT },
+	  "name,port,lid,state,width,speed,mtu,peer.name,peer.port", .add_rows = add_ports,
+	  NLI_OF_PORT },
+	{ "managers", "name,port,guid,port_guid,lid,state,priority,fabric",
+	  "name,port,port_guid,lid,state,priority", .list_rows = list_managers },
+	{ "partitions", "pkey,full,limited,switches,full_hosts,limited_hosts,members,fabric",
+	  "pkey,full,limited,switches,full_hosts,limited_hosts", .list_rows = list_partitions },
 };
 
 static struct nli_path known_columns(const struct listing *listing)
@@ -72,9 +86,9 @@ static struct nli_path known_columns(const struct listing *listing)
 
 static json_t *collect_rows(const struct listing *listing, const struct netloc_snapshot *snapshot)
 {
-	json_t *rows = listing->add_rows ? json_array() : nli_json_hosts(snapshot);
+	json_t *rows = json_array();
 
-	for (size_t i = 0; listing->add_rows && i < snapshot->fabrics.count; i++) {
+	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
 		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
 
 		for (uint32_t j = 0; rows && j < nli_node_count(fabric); j++)
@@ -83,17 +97,45 @@ static json_t *collect_rows(const struct listing *listing, const struct netloc_s
 	return rows;
 }
 
+static bool has_value(json_t *rows, const char *key)
+{
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (!json_is_null(json_object_get(json_array_get(rows, i), key)))
+			return true;
+	return false;
+}
+
+static struct nli_path usual_columns(const struct cli *cli, const struct listing *listing,
+				     json_t *rows)
+{
+	struct nli_path all = nli_path("%s", listing->usual), usual = { "" };
+	char *rest = all.text;
+
+	while (rest) {
+		const char *key = strsep(&rest, ",");
+
+		if (*key != '?' || has_value(rows, key + 1))
+			usual = nli_path("%s%s,", usual.text, key + (*key == '?'));
+	}
+	if (cli->source.snapshot.fabrics.count < 2)
+		return usual;
+	return nli_path("%s%s", usual.text,
+			listing->list_rows == list_hosts ? "fabrics" : "fabric");
+}
+
 static enum status print_listing(struct cli *cli, const struct listing *listing)
 {
-	const struct netloc_snapshot *snapshot = &cli->source.snapshot;
-	const char *fabric_column = listing->add_rows ? ",fabric" : ",fabrics";
+	json_t *rows = NULL;
 
+	cli->open_options.scan.pkeys = listing->list_rows == list_partitions;
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	return table_print(
-		cli, collect_rows(listing, snapshot), known_columns(listing).text,
-		nli_path("%s%s", listing->usual, snapshot->fabrics.count > 1 ? fabric_column : "")
-			.text);
+	if (listing->add_rows)
+		rows = collect_rows(listing, &cli->source.snapshot);
+	else if (listing->list_rows(cli, &rows))
+		return STATUS_FAILED;
+	return table_print(cli, rows, known_columns(listing).text,
+			   usual_columns(cli, listing, rows).text);
 }
 
 static enum status run(struct cli *cli)
@@ -112,18 +154,21 @@ static void print_details(void)
 {
 	puts("Columns:");
 	for (size_t i = 0; i < NLI_COUNT(listings); i++)
-		printf("  %-9s %s\n", listings[i].name, known_columns(&listings[i]).text);
+		printf("  %-10s %s\n", listings[i].name, known_columns(&listings[i]).text);
 }
 
 const struct command command_list = {
 	.name = "list",
-	.operands = "hosts|adapters|switches|links|ports",
-	.summary = "Print a table of hosts, adapters, switches, links or ports",
-	.flag_groups = FLAGS_INPUT | FLAGS_JSON | FLAGS_COLUMNS,
+	.operands = "hosts|adapters|switches|links|ports|managers|partitions",
+	.summary =
+		"Print a table of hosts, adapters, switches, links, ports, subnet managers or partitions",
+	.flag_groups = FLAGS_INPUT | FLAGS_INVENTORY | FLAGS_JSON | FLAGS_COLUMNS,
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run,
 	.print_details = print_details,
 	.examples = "  netloc list hosts\n"
-		    "  netloc list links --columns a.name,b.name,gbps\n",
+		    "  netloc list links --columns a.name,b.name,gbps\n"
+		    "  netloc list adapters --csv --columns name,chip,firmware,psid\n"
+		    "  netloc list managers\n",
 };

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <libsmartcols/libsmartcols.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define COLUMNS_MAX 64
@@ -54,6 +55,8 @@ static json_t *look_up(json_t *row, const char *key)
 
 static void print_scalar(json_t *value, FILE *stream)
 {
+	if (json_is_object(value))
+		value = json_object_get(value, "name");
 	if (json_is_string(value))
 		fputs(json_string_value(value), stream);
 	else if (json_is_integer(value))
@@ -65,8 +68,8 @@ static void print_scalar(json_t *value, FILE *stream)
 		fputs(json_is_true(value) ? "yes" : "no", stream);
 }
 
-/* The caller frees it; NULL without memory. An empty cell is "-", so that awk can count. */
-static char *cell_text(json_t *value)
+/* The caller frees it; NULL without memory. */
+static char *cell_text(json_t *value, const char *if_empty)
 {
 	char *text = NULL;
 	size_t size = 0;
@@ -80,7 +83,7 @@ static char *cell_text(json_t *value)
 		print_scalar(json_array_get(value, i), stream);
 	}
 	if (!ftell(stream))
-		fputc('-', stream);
+		fputs(if_empty, stream);
 	return nli_memstream_close(stream, &text);
 }
 
@@ -101,7 +104,8 @@ static bool add_row(struct libscols_table *table, json_t *row, const struct colu
 	struct libscols_line *line = scols_table_new_line(table, NULL);
 
 	for (size_t i = 0; line && i < columns->count; i++) {
-		char *text = cell_text(look_up(row, columns->keys[i]));
+		/* No cell is empty, so that awk can count. */
+		char *text = cell_text(look_up(row, columns->keys[i]), "-");
 
 		if (!text || scols_line_refer_data(line, i, text) < 0)
 			return false;
@@ -109,7 +113,7 @@ static bool add_row(struct libscols_table *table, json_t *row, const struct colu
 	return line;
 }
 
-static enum status print_text(json_t *rows, const struct columns *columns)
+static enum status print_text(json_t *rows, const struct columns *columns, bool no_header)
 {
 	struct libscols_table *table = scols_new_table();
 	bool ok = table;
@@ -121,10 +125,58 @@ static enum status print_text(json_t *rows, const struct columns *columns)
 	if (ok) {
 		/* Or it would break a GUID across lines to fit the terminal. */
 		scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
+		scols_table_enable_noheadings(table, no_header);
 		ok = !scols_table_set_column_separator(table, "  ") && !scols_print_table(table);
 	}
 	scols_unref_table(table);
 	return ok ? STATUS_OK : cli_fail("out of memory");
+}
+
+/* As in RFC 4180. A spreadsheet would run a node description that looks like a formula. */
+static void print_csv_field(const char *text, bool is_number)
+{
+	const char *start = text + strspn(text, " \t\r\n");
+	bool is_formula = !is_number && *start && strchr("=+-@", *start);
+	bool is_quoted = is_formula || strpbrk(text, ",;\" \t\r\n");
+
+	fputs(is_quoted ? "\"" : "", stdout);
+	fputs(is_formula ? "'" : "", stdout);
+	for (; *text; text++) {
+		if (*text == '"')
+			putchar('"');
+		putchar(*text);
+	}
+	fputs(is_quoted ? "\"" : "", stdout);
+}
+
+static enum status print_csv(json_t *rows, const struct columns *columns, bool no_header)
+{
+	for (size_t i = 0; i < columns->count && !no_header; i++)
+		printf("%s%c", columns->keys[i], i + 1 < columns->count ? ',' : '\n');
+	for (size_t row = 0; row < json_array_size(rows); row++)
+		for (size_t i = 0; i < columns->count; i++) {
+			json_t *value = look_up(json_array_get(rows, row), columns->keys[i]);
+			char *text = cell_text(value, "");
+
+			if (!text)
+				return cli_fail("out of memory");
+			/* Readers skip a blank line, and its row with it. */
+			if (!*text && columns->count == 1)
+				fputs("\"\"", stdout);
+			print_csv_field(text, json_is_number(value));
+			putchar(i + 1 < columns->count ? ',' : '\n');
+			free(text);
+		}
+	return STATUS_OK;
+}
+
+static enum status print_rows(const struct cli *cli, json_t *rows, const struct columns *columns)
+{
+	if (cli->json)
+		return cli_print_json(json_incref(rows));
+	if (cli->csv)
+		return print_csv(rows, columns, cli->no_header);
+	return print_text(rows, columns, cli->no_header);
 }
 
 /* A key inside an object keeps that whole object. */
@@ -156,7 +208,7 @@ enum status table_print(const struct cli *cli, json_t *rows, const char *known, 
 	if (!status && !rows)
 		status = cli_fail("out of memory");
 	if (!status)
-		status = cli->json ? cli_print_json(json_incref(rows)) : print_text(rows, &chosen);
+		status = print_rows(cli, rows, &chosen);
 	json_decref(rows);
 	return status;
 }
