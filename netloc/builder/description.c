@@ -7,10 +7,12 @@
 
 /* Slurm and DNS labels both stop here. */
 #define SWITCH_NAME_MAX 63
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 /* What firmware says until a host or an admin says better. */
 static const char *const factory_patterns[] = {
 	"*Mellanox Technologies*",
+	"*NVIDIA Technologies*",
 	"MT[0-9][0-9][0-9][0-9]* ConnectX*",
 	"MT[0-9][0-9][0-9][0-9]* InfiniHost*",
 	"MT[0-9][0-9][0-9][0-9]* BlueField*",
@@ -21,7 +23,6 @@ static const char *const factory_patterns[] = {
 	"Mellanox BlueField*",
 	"NVIDIA ConnectX*",
 	"NVIDIA BlueField*",
-	"NVIDIA Technologies*",
 	"NVIDIA Corporation*",
 	"ISR[0-9]* Voltaire",
 	"ISR[0-9]* Voltaire Switch*",
@@ -33,6 +34,34 @@ static const char *const factory_patterns[] = {
 	"Cisco HCA*",
 	"HP Lion Cub*",
 	NULL,
+};
+
+/* Gateways, storage controllers and firmware begin with their maker or their product line. */
+static const char *const makers[] = {
+	"Agilent",     "AMD",	    "Atos",	   "Bay",	 "BlueField*", "BridgeX*",
+	"Bull",	       "Cisco",	    "Connect-IB",  "ConnectX*",	 "Cornelis",   "Cray",
+	"DataDirect",  "DDN",	    "Dell",	   "Engenio",	 "EVIC",       "Flextronics",
+	"Fujitsu",     "FVIC",	    "Hitachi",	   "HP",	 "HPE",	       "Huawei",
+	"IBM",	       "InfiniCon", "InfiniHost*", "Intel",	 "Lenovo",     "LSI",
+	"Mellanox",    "MetroX*",   "Microsoft",   "NEC",	 "NetApp",     "NVIDIA",
+	"Obsidian",    "OpenIB",    "Oracle",	   "PathScale",	 "QLogic",     "SGI",
+	"SilverStorm", "Skyway",    "Sun",	   "Supermicro", "Topspin",    "VEx",
+	"VFx",	       "Voltaire",  "Windows",	   "Xsigo",	 NULL,
+};
+
+/* Whoever the maker is, these words are a product's. */
+static const char *const product_words[] = {
+	"Adapter",	"Appliance", "BlueField*", "Bridge",	  "BridgeX*", "Connect-IB",
+	"ConnectX*",	"Corp",	     "Corp.",	   "Corporation", "Gateway",  "GW",
+	"Inc",		"Inc.",	     "InfiniBand", "InfiniHost*", "Ltd",      "Ltd.",
+	"Microsystems", "Networks",  "Router",	   "Systems",	  "TCA",      "Technologies",
+	"Technology",	NULL,
+};
+
+/* What hosts put after their names. */
+static const char *const device_patterns[] = {
+	"HCA-[0-9]*",  "hca[0-9]*",  "mlx[45]_*", "mthca[0-9]*",       "qib[0-9]*",  "ipath[0-9]*",
+	"hfi1_[0-9]*", "ehca[0-9]*", "ib[0-9]*",  "ib[opsx][0-9a-f]*", "rdma[0-9]*", NULL,
 };
 
 static const char *const placeholder_patterns[] = {
@@ -54,6 +83,7 @@ static const char *const placeholder_patterns[] = {
 	"qib[0-9]",
 	"hfi1_[0-9]",
 	"ibp[0-9]*s[0-9]*",
+	"ipath[0-9]",
 	"ibx[0-9a-f]???????????????",
 	NULL,
 };
@@ -111,18 +141,58 @@ static void split_by_words(const char *description, struct nli_parsed_name *resu
 	take_name(result->device, description, strcspn(description, " "));
 }
 
+/* The next word of a text, which it steps past; empty at the end. */
+static struct nli_label take_word(const char **text)
+{
+	const char *word = *text + strspn(*text, " ");
+	size_t length = strcspn(word, " ");
+
+	*text = word + length;
+	return nli_label("%.*s", (int)length, word);
+}
+
+/*
+ * "Voltaire 4036E IO gw1" and "Acme Fibre Channel Gateway" are products. Makers write capitals, so
+ * "sun compute" is a host, and so is "Voltaire" alone or with a device after it.
+ */
+static bool is_product(const char *description)
+{
+	struct nli_label first = take_word(&description), word = take_word(&description);
+
+	if (!*word.text || !strpbrk(first.text, CAPITALS))
+		return false;
+	if (matches_any(makers, first.text))
+		return true;
+	for (; *word.text && !matches_any(device_patterns, word.text);
+	     word = take_word(&description))
+		if (matches_any(product_words, word.text))
+			return true;
+	return false;
+}
+
+/* A host may add its adapter's maker after the device. */
+static bool has_device(const char *description)
+{
+	take_word(&description);
+	return matches_any(device_patterns, take_word(&description).text);
+}
+
 struct nli_parsed_name nli_description_host(const char *description, const regex_t *pattern)
 {
 	struct nli_parsed_name result = { "", "" };
+	bool is_plain = has_device(description);
 
 	description += strspn(description, " ");
-	if (matches_any(factory_patterns, description))
+	if (!is_plain && matches_any(factory_patterns, description))
 		return result;
 	if (pattern)
 		split_by_pattern(description, pattern, &result);
 	else
 		split_by_words(description, &result);
 	if (!*result.name || nli_is_placeholder(result.name))
+		return (struct nli_parsed_name){ "", "" };
+	/* A pattern may find a gateway's own name further on. */
+	if (!is_plain && nli_starts_with(description, result.name) && is_product(description))
 		return (struct nli_parsed_name){ "", "" };
 	return result;
 }
@@ -170,4 +240,24 @@ struct nli_parsed_name nli_description_switch(const char *description)
 	else if (!matches_any(factory_patterns, description))
 		append_words(result.name, description, strlen(description));
 	return result;
+}
+
+/* 'L' or 'S' for a board of a director, and otherwise 0. `*box` gets the length of what names that.
+ */
+static char board_kind(const char *description, size_t *box)
+{
+	const char *board = strchr(description + strcspn(description, ":"), '/');
+
+	if (!board || (board[1] != 'L' && board[1] != 'S') || !strspn(board + 2, "0123456789"))
+		return 0;
+	*box = (size_t)(board - description);
+	return board[1];
+}
+
+bool nli_are_line_and_spine(const char *a, const char *b)
+{
+	size_t box_a = 0, box_b = 0;
+	char kind_a = board_kind(a, &box_a), kind_b = board_kind(b, &box_b);
+
+	return kind_a && kind_b && kind_a != kind_b && box_a == box_b && !memcmp(a, b, box_a);
 }

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Tiers. A switch's tier is its distance from the leaves, but real trees have service hosts on
- * spines and leaves that are still empty, so the leaves are a guess. We try two, keep the one that
- * gives the cleaner tree, and give no tiers to what is no tree: a torus, a ring, a dragonfly.
+ * Tiers. Under directors they are counted down from the spine chips. Otherwise a switch's tier is
+ * its distance from the leaves, but real trees have service hosts on spines and leaves that are
+ * still empty, so the leaves are a guess. We try two, keep the one that gives the cleaner tree,
+ * and give no tiers to what is no tree: a torus, a ring, a dragonfly.
  */
 #include <string.h>
 
-#include "netloc/builder/draft.h"
+#include "netloc/builder/directors.c" /* NOLINT(bugprone-suspicious-include) */
 #include "netloc/util/array.h"
 
 void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)
@@ -56,6 +57,8 @@ uint32_t nli_switch_graph_search(const struct nli_switch_graph *graph, uint32_t 
 #define TIERS_MAX 8
 /* In a tree nearly every top switch reaches most leaves, so a few tries are enough. */
 #define TOP_TRIES 64
+/* What a core may have even where leaves have no more: a manager and its standby. */
+#define SERVICE_ADAPTERS 2
 
 struct search {
 	struct nli_draft *draft;
@@ -66,6 +69,8 @@ struct search {
 	uint32_t *scratch; /* per node, for any step */
 	uint32_t *marks; /* per node: the last `mark` that was put on it */
 	uint32_t mark;
+	uint32_t *counted_for; /* per node: the last switch that it was compared with */
+	bool *may_be_core; /* per node */
 };
 
 struct guess {
@@ -101,27 +106,94 @@ static void find_main_island(struct search *search)
 
 /*
  * In a clean tree every edge joins an even tier to an odd one. If one of these two sides has few
- * adapters, they are service hosts on spines: forget them.
+ * adapters, they are service hosts on spines: forget them. While most switches are still empty,
+ * it is enough that the other side has the fullest switch by far.
  */
 static void discount_spine_hosts(struct search *search)
 {
-	uint64_t adapters[2] = { 0, 0 };
+	uint32_t adapters[2] = { 0, 0 }, most[2] = { 0, 0 }, in_use = 0;
 	unsigned minority;
 
 	for (uint32_t i = 0; i < search->member_count; i++) {
-		uint32_t node = search->members[i];
+		uint32_t node = search->members[i], side = search->side[node] % 2;
 
 		NLI_EACH_NEIGHBOUR(&search->graph, node, next)
-			if (search->side[*next] % 2 == search->side[node] % 2)
+			if (search->side[*next] % 2 == side)
 				return;
-		adapters[search->side[node] % 2] += search->graph.adapters[node];
+		adapters[side] += search->graph.adapters[node];
+		most[side] = NLI_MAX(most[side], search->graph.adapters[node]);
+		in_use += search->graph.adapters[node] > 0;
 	}
 	minority = adapters[1] < adapters[0];
-	if (3 * adapters[minority] > adapters[0] + adapters[1])
-		return;
+	if (3 * adapters[minority] > adapters[0] + adapters[1]) {
+		minority = most[1] < most[0];
+		if (2 * in_use > search->member_count || 2 * most[minority] > most[!minority])
+			return;
+	}
 	for (uint32_t i = 0; i < search->member_count; i++)
 		if (search->side[search->members[i]] % 2 == minority)
 			search->graph.adapters[search->members[i]] = 0;
+}
+
+static uint32_t degree(const struct nli_switch_graph *graph, uint32_t node)
+{
+	return graph->first[node + 1] - graph->first[node];
+}
+
+static void mark_neighbours(struct search *search, uint32_t node)
+{
+	search->mark++;
+	NLI_EACH_NEIGHBOUR(&search->graph, node, next)
+		search->marks[*next] = search->mark;
+}
+
+static uint32_t marked_neighbours(const struct search *search, uint32_t node)
+{
+	uint32_t count = 0;
+
+	NLI_EACH_NEIGHBOUR(&search->graph, node, next)
+		count += search->marks[*next] == search->mark;
+	return count;
+}
+
+/* Leaves of a pod have the same spines; a core crosses them, and shares few spines with each. */
+static bool crosses_leaves(struct search *search, uint32_t node)
+{
+	const struct nli_switch_graph *graph = &search->graph;
+	uint32_t alike = 0, across = 0;
+
+	NLI_EACH_NEIGHBOUR(graph, node, spine)
+		if (graph->adapters[*spine])
+			return false;
+	mark_neighbours(search, node);
+	NLI_EACH_NEIGHBOUR(graph, node, spine)
+		NLI_EACH_NEIGHBOUR(graph, *spine, other) {
+			if (!graph->adapters[*other] || search->counted_for[*other] == node)
+				continue;
+			search->counted_for[*other] = node;
+			if (2 * marked_neighbours(search, *other) > degree(graph, node))
+				alike += graph->adapters[*other];
+			else
+				across += graph->adapters[*other];
+		}
+	return across > alike;
+}
+
+/* Cores are on the leaves' side, so their service hosts show only by how the cores are cabled. */
+static void find_core_hosts(struct search *search)
+{
+	uint32_t all = 0, on_cores = 0;
+
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		uint32_t node = search->members[i], adapters = search->graph.adapters[node];
+
+		all += adapters;
+		search->may_be_core[node] =
+			adapters && adapters <= SERVICE_ADAPTERS && crosses_leaves(search, node);
+		on_cores += search->may_be_core[node] ? adapters : 0;
+	}
+	if (3 * on_cores > all)
+		memset(search->may_be_core, 0, search->graph.node_count * sizeof(bool));
 }
 
 static uint32_t median_adapters(const struct search *search)
@@ -155,8 +227,8 @@ static uint32_t leaves_below(struct search *search, const struct guess *guess, u
 	return leaves;
 }
 
-/* The lowest tier that joins all leaves, and has a switch above most of them; or NLI_NONE. */
-static uint32_t find_top(struct search *search, const struct guess *guess)
+/* The lowest tier that joins all leaves, and has a switch above more than so many; or NLI_NONE. */
+static uint32_t find_top(struct search *search, const struct guess *guess, uint32_t more_than)
 {
 	uint32_t *sets = nli_builder_sequence(search->draft->builder, search->graph.node_count);
 
@@ -171,13 +243,86 @@ static uint32_t find_top(struct search *search, const struct guess *guess)
 			joined = nli_set_find(sets, guess->order[i]) ==
 				 nli_set_find(sets, guess->order[0]);
 		for (uint32_t i = first; joined && i < end && i < first + TOP_TRIES; i++)
-			if (2 * leaves_below(search, guess, guess->order[i]) > guess->leaf_count)
+			if (leaves_below(search, guess, guess->order[i]) > more_than)
 				return tier;
 	}
 	return NLI_NONE;
 }
 
-/* An empty leaf looks like a core, but it joins only spines that another leaf joins already. */
+/* Per node, a set for each pod: the switches of tier 1 that the leaves join. */
+static uint32_t *find_pods(const struct search *search, const struct guess *guess)
+{
+	uint32_t *pods = nli_builder_sequence(search->draft->builder, search->graph.node_count);
+
+	for (uint32_t i = 0; pods && i < guess->leaf_count; i++)
+		NLI_EACH_NEIGHBOUR(&search->graph, guess->order[i], next)
+			nli_set_join(pods, guess->order[i], *next);
+	return pods;
+}
+
+/* An empty leaf looks like a core, but it is within one pod, and a leaf has most of its spines. */
+static bool is_empty_leaf(struct search *search, const struct guess *guess, uint32_t *pods,
+			  uint32_t node)
+{
+	const struct nli_switch_graph *graph = &search->graph;
+	uint32_t pod = NLI_NONE, alike = 0, across = 0;
+
+	NLI_EACH_NEIGHBOUR(graph, node, spine) {
+		if (guess->tier[*spine] != 1)
+			continue;
+		if (pod != NLI_NONE && pod != nli_set_find(pods, *spine))
+			return false;
+		pod = nli_set_find(pods, *spine);
+	}
+	mark_neighbours(search, node);
+	NLI_EACH_NEIGHBOUR(graph, node, spine)
+		NLI_EACH_NEIGHBOUR(graph, *spine, leaf) {
+			if (guess->tier[*leaf] || search->counted_for[*leaf] == node)
+				continue;
+			search->counted_for[*leaf] = node;
+			if (2 * marked_neighbours(search, *leaf) > degree(graph, node))
+				alike++;
+			else
+				across++;
+		}
+	/* One leaf that is cabled across the pods makes no leaves of the cores that resemble it. */
+	return 3 * alike > across;
+}
+
+/* Measure from the first `leaf_count` switches of the order. */
+static void measure(const struct search *search, struct guess *guess)
+{
+	memset(guess->tier, 0xff, search->graph.node_count * sizeof(uint32_t));
+	nli_switch_graph_search(&search->graph, guess->order, guess->leaf_count, guess->tier);
+}
+
+/* Add the leaves that look like cores: empty ones, and those with hosts and few cables. */
+static void add_leaves(struct search *search, struct guess *guess)
+{
+	const struct nli_switch_graph *graph = &search->graph;
+	uint32_t *pods = find_pods(search, guess), core_degree = 0;
+
+	memset(search->counted_for, 0xff, graph->node_count * sizeof(uint32_t));
+	for (uint32_t i = 0; pods && i < search->member_count; i++) {
+		uint32_t node = search->members[i];
+
+		search->scratch[i] =
+			guess->tier[node] == 2 && is_empty_leaf(search, guess, pods, node);
+		if (guess->tier[node] == 2 && !search->scratch[i])
+			core_degree = NLI_MAX(core_degree, degree(graph, node));
+	}
+	for (uint32_t i = 0; pods && i < search->member_count; i++) {
+		uint32_t node = search->members[i];
+		bool is_edge = guess->tier[node] == 2 && graph->adapters[node] &&
+			       2 * degree(graph, node) <= core_degree;
+
+		if (search->scratch[i] || is_edge)
+			guess->order[guess->leaf_count++] = node;
+	}
+	measure(search, guess);
+}
+
+/* Higher up, an empty branch joins only switches that another of its tier joins already. */
 static bool joins_nothing_new(struct search *search, const struct guess *guess, uint32_t node)
 {
 	const struct nli_switch_graph *graph = &search->graph;
@@ -186,19 +331,14 @@ static bool joins_nothing_new(struct search *search, const struct guess *guess, 
 	search->mark++;
 	NLI_EACH_NEIGHBOUR(graph, node, next)
 		if (guess->tier[*next] + 1 == guess->tier[node]) {
-			search->marks[example = *next] = search->mark;
+			example = *next;
+			search->marks[example] = search->mark;
 			lower++;
 		}
-	NLI_EACH_NEIGHBOUR(graph, example, twin) {
-		uint32_t shared = 0;
-
-		if (guess->tier[*twin] + 2 != guess->tier[node])
-			continue;
-		NLI_EACH_NEIGHBOUR(graph, *twin, next)
-			shared += search->marks[*next] == search->mark;
-		if (shared == lower)
+	NLI_EACH_NEIGHBOUR(graph, example, twin)
+		if (guess->tier[*twin] + 2 == guess->tier[node] &&
+		    marked_neighbours(search, *twin) == lower)
 			return true;
-	}
 	return false;
 }
 
@@ -212,13 +352,34 @@ static void fold(struct search *search, struct guess *guess, uint32_t top)
 
 		if (depth > top)
 			folded[i] = depth < 2 * top ? 2 * top - depth : 0;
-		else if (depth >= 2 && joins_nothing_new(search, guess, node))
+		else if (depth > 2 && joins_nothing_new(search, guess, node))
 			folded[i] = depth - 2;
 		else
 			folded[i] = depth;
 	}
 	for (uint32_t i = 0; i < search->member_count; i++)
 		guess->tier[guess->order[i]] = folded[i];
+}
+
+/*
+ * With hosts in one pod alone, the other pods' leaves are four cables away. A torus with one
+ * switch in use has a single switch at its far end, or else cables within a tier.
+ */
+static bool has_empty_pods(const struct search *search, const struct guess *guess)
+{
+	uint32_t farthest = 0;
+
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		uint32_t node = guess->order[i];
+
+		if (guess->tier[node] > 4)
+			return false;
+		farthest += guess->tier[node] == 4;
+		NLI_EACH_NEIGHBOUR(&search->graph, node, next)
+			if (guess->tier[node] && guess->tier[*next] == guess->tier[node])
+				return false;
+	}
+	return farthest > 1;
 }
 
 /* A stray cable between two leaves does not unmake a tree, but many do. */
@@ -242,30 +403,55 @@ static void count_tiers(const struct search *search, struct guess *guess)
 		guess->tiers = 0;
 }
 
+static struct guess begin_guess(const struct search *search)
+{
+	struct nli_builder *builder = search->draft->builder;
+
+	return (struct guess){
+		.order = nli_builder_filled(builder, search->member_count, 0),
+		.tier = nli_builder_filled(builder, search->graph.node_count, NLI_NONE),
+	};
+}
+
 /* Take for leaves the switches with at least `enough` adapters. */
 static struct guess try_leaves(struct search *search, uint32_t enough)
 {
-	struct guess guess = {
-		.order = nli_builder_filled(search->draft->builder, search->member_count, 0),
-		.tier = nli_builder_filled(search->draft->builder, search->graph.node_count,
-					   NLI_NONE),
-	};
+	struct guess guess = begin_guess(search);
 	uint32_t top;
 
 	if (!guess.order || !guess.tier)
 		return guess;
-	for (uint32_t i = 0; i < search->member_count; i++)
-		if (search->graph.adapters[search->members[i]] >= enough)
-			guess.order[guess.leaf_count++] = search->members[i];
-	nli_switch_graph_search(&search->graph, guess.order, guess.leaf_count, guess.tier);
-	top = find_top(search, &guess);
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		uint32_t node = search->members[i];
+
+		if (search->graph.adapters[node] >= enough && !search->may_be_core[node])
+			guess.order[guess.leaf_count++] = node;
+	}
+	measure(search, &guess);
+	top = find_top(search, &guess, guess.leaf_count / 2);
 	if (top == NLI_NONE)
 		return guess;
 	/* One switch has the hosts and others hang on it: they are above it, not beside it. */
 	if (top == 0 && guess.leaf_count == 1 && search->member_count > 1)
 		top = 1;
+	/* A leaf that is cabled to two pods joins them, but only the cores are above both. */
+	if (top == 1 && (has_empty_pods(search, &guess) ||
+			 find_top(search, &guess, 3 * guess.leaf_count / 4) == 2))
+		top = 2;
+	if (top >= 2)
+		add_leaves(search, &guess);
 	fold(search, &guess, top);
 	count_tiers(search, &guess);
+	return guess;
+}
+
+static struct guess try_directors(const struct search *search)
+{
+	struct guess guess = begin_guess(search);
+
+	if (guess.tier && nli_director_tiers(search->draft, &search->graph, search->members,
+					     search->member_count, guess.tier))
+		count_tiers(search, &guess);
 	return guess;
 }
 
@@ -276,6 +462,17 @@ static bool is_better(const struct guess *a, const struct guess *b)
 	return a->sideways != b->sideways ? a->sideways < b->sideways : a->tiers > b->tiers;
 }
 
+static struct guess guess_from_hosts(struct search *search)
+{
+	struct guess best, other;
+
+	discount_spine_hosts(search);
+	find_core_hosts(search);
+	best = try_leaves(search, (median_adapters(search) + 1) / 2);
+	other = try_leaves(search, 1);
+	return is_better(&other, &best) ? other : best;
+}
+
 void nli_draft_tiers(struct nli_draft *draft)
 {
 	struct search search = {
@@ -284,8 +481,10 @@ void nli_draft_tiers(struct nli_draft *draft)
 		.side = nli_builder_filled(draft->builder, draft->node_count, NLI_NONE),
 		.scratch = nli_builder_filled(draft->builder, draft->node_count, 0),
 		.marks = nli_builder_filled(draft->builder, draft->node_count, 0),
+		.counted_for = nli_builder_filled(draft->builder, draft->node_count, NLI_NONE),
+		.may_be_core = NLI_BUILDER_NEW(draft->builder, bool, draft->node_count),
 	};
-	struct guess best, other;
+	struct guess best;
 
 	nli_switch_graph_build(&search.graph, draft);
 	if (draft->builder->failure)
@@ -293,11 +492,9 @@ void nli_draft_tiers(struct nli_draft *draft)
 	find_main_island(&search);
 	if (!search.member_count)
 		return;
-	discount_spine_hosts(&search);
-	best = try_leaves(&search, (median_adapters(&search) + 1) / 2);
-	other = try_leaves(&search, 1);
-	if (is_better(&other, &best))
-		best = other;
+	best = try_directors(&search);
+	if (!best.tiers)
+		best = guess_from_hosts(&search);
 	draft->summary.tiers = (uint8_t)best.tiers;
 	for (uint32_t i = 0; best.tiers && i < search.member_count; i++)
 		draft->nodes[search.members[i]].tier = (uint8_t)best.tier[search.members[i]];

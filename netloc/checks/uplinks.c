@@ -171,6 +171,60 @@ static struct nli_finding *report_uplinks(const struct search *search, uint32_t 
 	return finding;
 }
 
+/* How many parents of `node`, apart from one, are not parents of `other`. */
+static uint32_t parents_not_shared(const struct netloc_fabric *fabric, uint32_t node,
+				   uint32_t other, uint32_t apart_from)
+{
+	uint32_t count = 0;
+
+	NLI_EACH_PORT(fabric, node, port)
+		count += nli_is_uplink(fabric, port) && nli_peer_node(fabric, port) != apart_from &&
+			 !count_uplinks(fabric, other, nli_peer_node(fabric, port));
+	return count;
+}
+
+/* The line cards of a director are one set. Returns 0 for a switch right below the top. */
+static uint32_t count_directors(const struct search *search, uint32_t node)
+{
+	const struct netloc_fabric *fabric = search->check->fabric;
+	uint32_t sets[NLI_PORT_MAX + 1], count = 0, different = 0;
+
+	NLI_EACH_PORT(fabric, node, port)
+		if (nli_is_uplink(fabric, port) && search->uplinks[nli_peer_node(fabric, port)])
+			sets[count++] = nli_set_find(search->sets, nli_peer_node(fabric, port));
+	nli_sort_indices(sets, count);
+	for (uint32_t i = 0; i < count; i++)
+		different += !i || sets[i] != sets[i - 1];
+	return different;
+}
+
+/* One cable to each of three directors or more, which is enough for what is below it. */
+static bool is_edge_switch(const struct search *search, uint32_t node)
+{
+	uint32_t uplinks = search->uplinks[node];
+
+	return uplinks >= 3 && count_directors(search, node) == uplinks &&
+	       count_downlinks(search->check->fabric, node) <= uplinks;
+}
+
+/* Is it an edge switch among leaves, or the reverse? Failures do not spread so evenly. */
+static bool differs_by_design(const struct search *search, uint32_t node)
+{
+	uint32_t count = 0, example = node, directors;
+
+	for (uint32_t i = 0; i < search->count; i++)
+		if (search->uplinks[search->members[i]] == search->usual) {
+			example = search->members[i];
+			count++;
+		}
+	if (count == 1 && is_edge_switch(search, example) &&
+	    parents_not_shared(search->check->fabric, node, example, NLI_NONE))
+		return true;
+	directors = count_directors(search, example);
+	return is_edge_switch(search, node) && directors <= search->uplinks[node] &&
+	       2 * directors <= search->usual;
+}
+
 static void compare_with_siblings(const struct search *search, uint32_t node)
 {
 	struct nli_check *check = search->check;
@@ -179,7 +233,8 @@ static void compare_with_siblings(const struct search *search, uint32_t node)
 	struct netloc_error ports = { "" };
 	struct nli_finding *finding;
 
-	if (uplinks >= search->usual || may_hide_cable(fabric, node))
+	if (uplinks >= search->usual || may_hide_cable(fabric, node) ||
+	    differs_by_design(search, node))
 		return;
 	finding = report_uplinks(search, name_ports(search, node, &ports), search->usual);
 	if (missing > 2 && missing >= uplinks &&
@@ -234,6 +289,27 @@ static void check_without_uplinks(const struct search *search, uint32_t node)
 			NLI_ROUTES_UNKNOWN;
 }
 
+/*
+ * Line cards fill up unevenly, so few children prove nothing. A parent has lost some if a child of
+ * `other_parent` is cabled like its own `child`, but for the cable to it.
+ */
+static bool has_lost_child(const struct search *search, uint32_t node, uint32_t child,
+			   uint32_t other_parent)
+{
+	const struct netloc_fabric *fabric = search->check->fabric;
+
+	NLI_EACH_PORT(fabric, other_parent, port) {
+		uint32_t other = nli_peer_node(fabric, port);
+
+		if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) &&
+		    search->uplinks[other] < search->uplinks[child] &&
+		    !count_uplinks(fabric, other, node) &&
+		    !parents_not_shared(fabric, child, other, node))
+			return true;
+	}
+	return false;
+}
+
 /* It is compared with the other parents of one of its children. */
 static void check_parent(const struct search *search, uint32_t node)
 {
@@ -258,6 +334,8 @@ static void check_parent(const struct search *search, uint32_t node)
 		if (nli_is_uplink(fabric, port) &&
 		    search->children[nli_peer_node(fabric, port)] == usual)
 			other_parent = nli_peer_node(fabric, port);
+	if (!has_lost_child(search, node, child, other_parent))
+		return;
 	finding = report(check, nli_node(fabric, node)->first_port, search->children[node], usual);
 	finding->shortfall = 1 - (double)search->children[node] / usual;
 	finding->routes = NLI_ROUTES_UNKNOWN;

@@ -27,10 +27,45 @@ static int add_groups(struct nli_groups *groups, const struct netloc_fabric *fab
 	return 0;
 }
 
-/* A leaf is in the group of most of its hosts, and a higher switch above those of its cables. */
-static uint32_t group_of_switch(const struct nli_groups *groups, const struct netloc_fabric *fabric,
-				uint32_t node, const uint32_t *of_hosts, const uint32_t *of_nodes)
+/* Where a fabric's hosts and switches belong. */
+struct members {
+	struct nli_groups *groups;
+	const struct netloc_fabric *fabric;
+	const uint32_t *of_hosts;
+	uint32_t *of_nodes;
+};
+
+/* Has a leaf most hosts of more than one group, as a storage leaf may? */
+static bool spans_groups(const struct members *members, uint32_t leaf)
 {
+	const struct netloc_fabric *fabric = members->fabric;
+	uint32_t hosts[NLI_PORT_MAX + 1], found[NLI_PORT_MAX + 1], spanned = 0;
+	size_t ports = 0, count = 0;
+
+	NLI_EACH_PORT(fabric, leaf, port)
+		if (nli_node(fabric, nli_peer_node(fabric, port))->host != NLI_NONE)
+			hosts[ports++] = nli_node(fabric, nli_peer_node(fabric, port))->host;
+	nli_sort_indices(hosts, ports);
+	for (size_t i = 0; i < ports; i++)
+		if (!i || hosts[i] != hosts[i - 1])
+			found[count++] = members->of_hosts[hosts[i]];
+	nli_sort_indices(found, count);
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && found[end] == found[first])
+			end++;
+		spanned += 2 * (end - first) > members->groups->all.items[found[first]].host_count;
+	}
+	return spanned > 1;
+}
+
+/*
+ * A leaf is in the group of most of its hosts, and a higher switch above those of its cables. A
+ * leaf that spans groups stands only for one that has no other.
+ */
+static uint32_t group_of_switch(const struct members *members, uint32_t node, bool spans)
+{
+	const struct netloc_fabric *fabric = members->fabric;
+	const struct nli_group *all = members->groups->all.items;
 	unsigned tier = nli_node(fabric, node)->tier % NLI_NO_TIER;
 	uint32_t votes[NLI_PORT_MAX + 1];
 	size_t count = 0;
@@ -39,32 +74,49 @@ static uint32_t group_of_switch(const struct nli_groups *groups, const struct ne
 		uint32_t index = nli_peer_node(fabric, port);
 		const struct nli_node *peer = nli_node(fabric, index);
 
-		if (!tier && peer->host != NLI_NONE)
-			votes[count++] = of_hosts[peer->host];
-		else if (peer->tier + 1U == tier && of_nodes[index] != NLI_NONE)
-			votes[count++] = groups->all.items[of_nodes[index]].parent;
+		if (!tier && peer->host != NLI_NONE) {
+			const struct nli_group *group = &all[members->of_hosts[peer->host]];
+
+			if (!spans || !group->switches.count ||
+			    spans_groups(members, group->switches.items[0]))
+				votes[count++] = members->of_hosts[peer->host];
+		} else if (peer->tier + 1U == tier && members->of_nodes[index] != NLI_NONE) {
+			votes[count++] = all[members->of_nodes[index]].parent;
+		}
 	}
 	return count ? nli_commonest(votes, count) : NLI_NONE;
 }
 
-/* `of_nodes` gets each switch's group. */
-static int add_switches(struct nli_groups *groups, const struct netloc_fabric *fabric,
-			const uint32_t *of_hosts, uint32_t *of_nodes)
+/* Add the switches of a tier: those that span groups, or the others. */
+static int add_tier(const struct members *members, unsigned tier, bool spanning)
 {
-	for (unsigned tier = 0; tier < NLI_MAX(nli_summary(fabric)->tiers, 1U); tier++)
-		NLI_EACH_NODE(fabric, i) {
-			uint32_t node = nli_node_by_name(fabric, i);
+	const struct netloc_fabric *fabric = members->fabric;
 
-			if (!nli_is_switch(fabric, node) ||
-			    nli_node(fabric, node)->tier % NLI_NO_TIER != tier)
-				continue;
-			of_nodes[node] = group_of_switch(groups, fabric, node, of_hosts, of_nodes);
-			if (of_nodes[node] == NLI_NONE)
-				continue;
-			if (NLI_PUSH(&groups->all.items[of_nodes[node]].switches, node) < 0)
-				return -ENOMEM;
-		}
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t node = nli_node_by_name(fabric, i), group;
+
+		if (!nli_is_switch(fabric, node) ||
+		    nli_node(fabric, node)->tier % NLI_NO_TIER != tier ||
+		    (!tier && spans_groups(members, node) != spanning))
+			continue;
+		group = group_of_switch(members, node, spanning);
+		members->of_nodes[node] = group;
+		if (group != NLI_NONE &&
+		    NLI_PUSH(&members->groups->all.items[group].switches, node) < 0)
+			return -ENOMEM;
+	}
 	return 0;
+}
+
+static int add_switches(const struct members *members)
+{
+	int rc = add_tier(members, 0, false);
+
+	if (!rc)
+		rc = add_tier(members, 0, true);
+	for (unsigned tier = 1; tier < nli_summary(members->fabric)->tiers && !rc; tier++)
+		rc = add_tier(members, tier, false);
+	return rc;
 }
 
 static int add_fabric(struct nli_groups *groups, const struct netloc_fabric *fabric,
@@ -82,9 +134,11 @@ static int add_fabric(struct nli_groups *groups, const struct netloc_fabric *fab
 
 		rc = add_groups(groups, fabric, &paths[i], shared, open);
 		(*of_hosts)[paths[i].host] = open[paths[i].levels - 1];
+		if (!rc)
+			groups->all.items[open[paths[i].levels - 1]].host_count++;
 	}
 	if (!rc)
-		rc = add_switches(groups, fabric, *of_hosts, of_nodes);
+		rc = add_switches(&(struct members){ groups, fabric, *of_hosts, of_nodes });
 	free(paths);
 	free(of_nodes);
 	return rc;
@@ -121,6 +175,8 @@ static void set_name(struct nli_group *group, const char *suffix)
 	for (char *c = group->name; *c; c++)
 		if (!nli_is_name_char(*c) || *c == '.')
 			*c = '_';
+	if (!nli_hostlist_can_hold(group->name))
+		memcpy(group->name + NLI_MIN(strlen(group->name), NLI_GROUP_NAME_MAX - 1), "_", 2);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -16,6 +16,7 @@ struct nli_group {
 	uint32_t parent; /* NLI_NONE for a top */
 	uint32_t level; /* 0 for one that holds hosts */
 	uint32_t first_host;
+	uint32_t host_count; /* of its own, so 0 above level 0 */
 	bool is_approximate; /* its part of the fabric is no tree */
 	NLI_ARRAY(uint32_t) switches; /* that it stands for, by name; none for an invented one */
 };

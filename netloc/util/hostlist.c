@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/util/hostlist.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,13 +141,26 @@ void nli_hostlist_release(struct nli_hostlist *list)
 	*list = (struct nli_hostlist){ 0 };
 }
 
+/* The length of a name without the digits that end it. */
+static size_t text_length(const char *name)
+{
+	size_t length = strlen(name);
+
+	while (length && strchr(DIGITS, name[length - 1]))
+		length--;
+	return length;
+}
+
+bool nli_hostlist_can_hold(const char *name)
+{
+	return strtoull(name + text_length(name), NULL, 10) < ULLONG_MAX;
+}
+
 /* The length before the number that ends a name; 0 if it has none that may go in a bracket. */
 static size_t stem_length(const char *name)
 {
-	size_t length = strlen(name), stem = length;
+	size_t length = strlen(name), stem = text_length(name);
 
-	while (stem && strchr(DIGITS, name[stem - 1]))
-		stem--;
 	return stem < length && length - stem <= PRINTED_DIGITS_MAX ? stem : 0;
 }
 

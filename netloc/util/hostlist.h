@@ -15,6 +15,9 @@ struct nli_hostlist {
 int nli_hostlist_add(struct nli_hostlist *list, const char *expression, struct netloc_error *err);
 void nli_hostlist_release(struct nli_hostlist *list);
 
+/* Slurm reads the number that ends a name into 64 bits, and changes the name if that overflows. */
+bool nli_hostlist_can_hold(const char *name);
+
 /*
  * An expression for these names in this order, as Slurm 22.05 reads it: nothing follows a bracket.
  * The caller frees it; NULL without memory.

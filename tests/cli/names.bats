@@ -178,3 +178,12 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	equal "$(ask 'map(.description)' list adapters -i net)" "[null]"
 	equal "$(ask '.[0] | [.cabled, .adapters]' list switches -i net)" "[2,1]"
 }
+
+@test "a leaf without hosts under a director is a leaf, and nothing misses an uplink" {
+	for edit in '' /sysimgguid/d 's/MF0;core1:[^"]*/Quantum Mellanox Technologies/'; do
+		sed "$edit" "$DATA/cases/empty-leaf-under-director.ibnd" >net
+		equal "$(ask '[.[] | select(.tier == 0).name] | join(" ")' list switches -i net)" "leaf1 leaf2 leaf3"
+		run -0 netloc check -i net
+		has "0 errors, 0 warnings, 0 notes"
+	done
+}

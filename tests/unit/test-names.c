@@ -17,6 +17,22 @@ TEST(descriptions_name_hosts)
 		{ " ibp11s0f0", "", "" },
 		{ " ibx0002c90300000100", "", "" },
 		{ "topspin01 HCA-1", "topspin01", "HCA-1" },
+		{ "Voltaire 4036E IO gw1", "", "" },
+		{ "GB100 Nvidia Technologies", "", "" },
+		{ "SUN IB QDR GW switch gw2 192.0.2.7 Bridge 0", "", "" },
+		{ "Mellanox Skyway", "", "" },
+		{ "Acme Fibre Channel Gateway", "", "" },
+		{ "X9000 Acme Technologies", "", "" },
+		{ "MF0;gw1:SX6036G/GW", "", "" },
+		{ "Voltaire mlx5_0", "Voltaire", "mlx5_0" },
+		{ "Voltaire", "Voltaire", "" },
+		{ "Voltaire7 rack3", "Voltaire7", "rack3" },
+		{ "GB100 HCA-1", "GB100", "HCA-1" },
+		{ "SUN ibp11s0f0", "SUN", "ibp11s0f0" },
+		{ "sun compute", "sun", "compute" },
+		{ "gateway mlx5_0", "gateway", "mlx5_0" },
+		{ "N01 HCA-1 (Mellanox Technologies ConnectX)", "N01", "HCA-1" },
+		{ "CEL01 C 192.0.2.3 HCA-1", "CEL01", "C" },
 		{ "localhost HCA-1", "", "" },
 		{ "ubuntu mlx5_0", "", "" },
 		{ " HCA-1", "", "" },
@@ -31,6 +47,18 @@ TEST(descriptions_name_hosts)
 		assert_string_equal(said.name, cases[i][1]);
 		assert_string_equal(said.device, cases[i][2]);
 	}
+}
+
+TEST(a_pattern_may_name_a_gateway)
+{
+	regex_t first, last;
+
+	assert_int_equal(regcomp(&first, "^([^ ]+)", REG_EXTENDED), 0);
+	assert_int_equal(regcomp(&last, "([^ ]+)$", REG_EXTENDED), 0);
+	assert_string_equal(nli_description_host("Voltaire 4036E IO gw1", &first).name, "");
+	assert_string_equal(nli_description_host("Voltaire 4036E IO gw1", &last).name, "gw1");
+	regfree(&first);
+	regfree(&last);
 }
 
 TEST(descriptions_name_switches)
@@ -120,6 +148,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(descriptions_name_hosts),
+		cmocka_unit_test(a_pattern_may_name_a_gateway),
 		cmocka_unit_test(descriptions_name_switches),
 		cmocka_unit_test(adapters_that_claim_one_device_are_not_one_machine),
 		cmocka_unit_test(switch_names_are_unique),
