@@ -148,6 +148,22 @@ void nli_host_tree_release(struct nli_host_tree *tree)
 	free(tree->ranges);
 }
 
+int nli_host_tree_select(struct nli_host_tree *part, const struct nli_host_tree *whole,
+			 bool (*passes)(const char *name))
+{
+	*part = (struct nli_host_tree){
+		.groups = whole->groups,
+		.ranges = NLI_NEW(struct nli_host_range, whole->groups.all.count),
+	};
+	if (!part->ranges)
+		return -ENOMEM;
+	NLI_EACH(host, &whole->hosts)
+		if (passes(host->name) && NLI_PUSH(&part->hosts, *host) < 0)
+			return -ENOMEM;
+	arrange(part);
+	return 0;
+}
+
 uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous)
 {

@@ -29,6 +29,11 @@ int nli_host_tree_build(struct nli_host_tree *tree, const struct netloc_snapshot
 			const struct nli_hostlist *list, struct netloc_error *err);
 void nli_host_tree_release(struct nli_host_tree *tree);
 
+/* Those hosts of `whole` whose names pass. It borrows the groups: free only its hosts and ranges.
+ */
+int nli_host_tree_select(struct nli_host_tree *part, const struct nli_host_tree *whole,
+			 bool (*passes)(const char *name));
+
 /* The next group with hosts that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
 uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous);

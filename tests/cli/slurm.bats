@@ -171,3 +171,68 @@ leaves_of() {
 	run -0 netloc export slurm-block -i "$PAIRS" --hosts 'gpu[01-03,05,07,09,11]'
 	has "the base size is 1 because of the block leaf3"
 }
+
+# hosts_on LEAF:HOST:DEVICE...: a fabric of these adapters, with its leaves under one spine.
+hosts_on() {
+	python3 - "$@" <<-'END'
+		import sys
+		cables = [word.split(":") for word in sys.argv[1:]]
+		leaves = list(dict.fromkeys(leaf for leaf, _, _ in cables))
+		print('Switch 64 "S-00000000000000ff" # "spine1"')
+		for i, leaf in enumerate(leaves, 1):
+		    print(f'[{i}] "S-{i:016x}"[64]')
+		for i, leaf in enumerate(leaves, 1):
+		    print(f'\nSwitch 64 "S-{i:016x}" # "{leaf}"\n[64] "S-00000000000000ff"[{i}]')
+		    for j, cable in enumerate(cables, 1):
+		        if cable[0] == leaf:
+		            print(f'[{j}] "H-{256 * j:016x}"[1]')
+		for j, (leaf, host, device) in enumerate(cables, 1):
+		    print(f'\nCa 1 "H-{256 * j:016x}" # "{host} {device}"\n[1] "S-{leaves.index(leaf) + 1:016x}"[{j}]')
+	END
+}
+
+leaf_lines() {
+	tree -i - | grep Nodes= | sed s/SwitchName=// | xargs
+}
+
+@test "groups are formed and named by the leaves that tell hosts apart, not by a storage leaf" {
+	equal "$(leaf_lines <"$DATA/cases/storage-leaf.ibnd")" "switch1 Nodes=n[01-02] switch2 Nodes=n[03-04]"
+	# It is the first rail, most hosts are on one leaf, and servers have it alone.
+	equal "$(hosts_on a:n{1..6}:mlx5_0 x:n{1..5}:mlx5_1 y:n6:mlx5_1 a:oss{1,2}:mlx5_0 | leaf_lines)" \
+		"x Nodes=n[1-5] y Nodes=n6 a Nodes=oss[1-2]"
+	# There are two of them, and one compute rail.
+	equal "$(hosts_on a:n{1..4}:mlx5_4 b:n{1..4}:mlx5_5 x:n{1,2}:mlx5_0 y:n{3,4}:mlx5_0 | leaf_lines)" \
+		"x Nodes=n[1-2] y Nodes=n[3-4]"
+	# Beside two rails.
+	equal "$(hosts_on a:n{1..5}:mlx5_0 w:n{1..3}:mlx5_1 x:n{1..3}:mlx5_2 y:n{4,5}:mlx5_1 z:n{4,5}:mlx5_2 | leaf_lines)" \
+		"w Nodes=n[1-3] y Nodes=n[4-5]"
+	# One cable of four rails that has strayed to a spare leaf splits nothing.
+	equal "$(hosts_on a:n{1..4}:mlx5_0 b:n{1..4}:mlx5_1 c:n{1..4}:mlx5_2 d:n{1..3}:mlx5_3 e:n4:mlx5_3 | leaf_lines)" \
+		"a Nodes=n[1-4]"
+}
+
+@test "a gateway and a factory description are no nodes" {
+	equal "$(leaf_lines <"$DATA/cases/not-hosts.ibnd")" "leaf1 Nodes=n01 leaf2 Nodes=n02"
+}
+
+@test "every name comes back unchanged from scontrol, whatever number ends it" {
+	need_isolation
+	huge=18446744073709551615
+	hosts_on "l$huge:n"{1,2}:mlx5_0 l0:n18446744073709551613:mlx5_0 l0:n18446744073709551614:mlx5_0 l0:n0:mlx5_0 \
+		"${huge}0:n4294967295:mlx5_0" "$(printf '9%.0s' {1..63}):n4294967296:mlx5_0" "l1:n$huge:mlx5_0" "l0:n${huge}7:mlx5_0" >net
+	run -0 netloc export slurm -i net
+	has "warning: n$huge is left out" "# n${huge}7 is left out"
+	lacks "SwitchName=l1 "
+	run -2 netloc export slurm-block -i net --hosts "n$huge"
+	for source in net "$DATA/cases/long-number-switch.ibnd"; do
+		for format in slurm slurm-block slurm-yaml; do
+			FORMAT=$format tree -i "$source" | grep -oP '((Name|Nodes|Switches)=|: ")\K[^ "]+'
+		done
+	done | sort -u >lists
+	(($(wc -l <lists) > 10))
+	echo 'SwitchName=leaf Nodes=n1' >topology.conf
+	# shellcheck disable=SC2016 # For the inner shell.
+	with-slurm topology.conf n1 bash -ec 'while read -r list; do scontrol show hostnames "$list"; done <lists' >back
+	equal "$(cat back)" "$(sed 's/n\[1-2\]/n1,n2/' lists | tr , '\n')"
+	schedule "$DATA/cases/long-number-switch.ibnd" . 1 2
+}

@@ -9,6 +9,7 @@
 #include "netloc/util/context.h"
 
 #define UNNAMED_SHOWN 4
+#define TOO_LONG "Slurm changes a name that ends in so large a number; --name-map gives another"
 
 struct writer {
 	const struct nli_export *export;
@@ -79,25 +80,25 @@ static void put_warning(struct writer *writer, const char *before, const char *w
 }
 
 /* Without a time or a version, so that the same fabric gives the same file. */
-static struct writer begin(const struct nli_export *export, FILE *stream, const char *use)
+static void put_heading(struct writer *writer, const char *use)
 {
-	struct writer writer = { export, export->host_tree, export->host_tree->groups.all.items,
-				 stream, false };
 	unsigned islands = 0;
 
-	fprintf(stream, "# From 'netloc export', for %s.\n", use);
+	fprintf(writer->stream, "# From 'netloc export', for %s.\n", use);
 	for (uint32_t top = NLI_NONE;
-	     (top = nli_host_tree_next_child(writer.tree, NLI_NONE, top)) != NLI_NONE; islands++)
-		if (writer.groups[top].is_approximate)
+	     (top = nli_host_tree_next_child(writer->tree, NLI_NONE, top)) != NLI_NONE; islands++)
+		if (writer->groups[top].is_approximate)
 			put_warning(
-				&writer, "", nli_fabric_name(writer.groups[top].fabric),
+				writer, "", nli_fabric_name(writer->groups[top].fabric),
 				" is no tree, so this is an approximation: its groups above the leaves are invented");
 	if (islands > 1)
-		put_warning(&writer, "no cables join the ", nli_decimal(islands).text,
+		put_warning(writer, "no cables join the ", nli_decimal(islands).text,
 			    " parts, so a job must stay within one; --hosts and --fabric choose");
-	NLI_EACH(fabric, &export->snapshot->fabrics)
-		list_unnamed(&writer, *fabric);
-	return writer;
+	NLI_EACH(fabric, &writer->export->snapshot->fabrics)
+		list_unnamed(writer, *fabric);
+	NLI_EACH(host, &writer->export->host_tree->hosts)
+		if (!nli_hostlist_can_hold(host->name))
+			put_warning(writer, "", host->name, " is left out, since " TOO_LONG);
 }
 
 /* The next group with hosts of its own, after `*group`. */
@@ -169,47 +170,79 @@ static void put_line(struct writer *writer, const char *key, uint32_t group)
 	put_members(writer, group);
 }
 
+static void put_tree(struct writer *writer)
+{
+	put_heading(writer, "TopologyPlugin=topology/tree");
+	for (uint32_t group = 0; group < writer->tree->groups.all.count; group++)
+		if (writer->tree->ranges[group].count)
+			put_line(writer, "SwitchName", group);
+}
+
+static void put_blocks(struct writer *writer)
+{
+	put_heading(writer, "TopologyPlugin=topology/block");
+	for (uint32_t block = NLI_NONE; next_block(writer, &block);)
+		put_line(writer, "BlockName", block);
+	fputs("BlockSizes=", writer->stream);
+	put_block_sizes(writer, ",");
+	fputc('\n', writer->stream);
+}
+
+static void put_yaml(struct writer *writer)
+{
+	static const char nodes[] = "        nodes: \"", children[] = "        children: \"";
+	FILE *stream = writer->stream;
+
+	put_heading(writer, "topology.yaml");
+	fputs("- topology: tree\n  cluster_default: true\n  tree:\n    switches:\n", stream);
+	for (uint32_t group = 0; group < writer->tree->groups.all.count; group++) {
+		if (!writer->tree->ranges[group].count)
+			continue;
+		fprintf(stream, "      - switch: \"%s\"", writer->groups[group].name);
+		put_members(writer, group);
+		put_content(writer, writer->groups[group].level ? children : nodes, group, "\"\n");
+	}
+	fputs("- topology: blocks\n  cluster_default: false\n  block:\n    block_sizes: [", stream);
+	put_block_sizes(writer, ", ");
+	fputs("]\n    blocks:\n", stream);
+	for (uint32_t block = NLI_NONE; next_block(writer, &block);) {
+		fprintf(stream, "      - block: \"%s\"\n", writer->groups[block].name);
+		put_content(writer, nodes, block, "\"\n");
+	}
+}
+
+/* A switch can be given another name, but a host's must be the one in slurm.conf. */
+static int write_file(const struct nli_export *export, FILE *stream, void (*put)(struct writer *),
+		      struct netloc_error *err)
+{
+	struct nli_host_tree tree;
+	struct writer writer = { export, &tree, export->host_tree->groups.all.items, stream,
+				 false };
+	int rc = 0;
+
+	if (nli_host_tree_select(&tree, export->host_tree, nli_hostlist_can_hold) < 0)
+		writer.failed = true;
+	else if (tree.hosts.count)
+		put(&writer);
+	else
+		rc = nli_fail(err, -EINVAL, "cannot list %s, nor any other host: " TOO_LONG,
+			      export->host_tree->hosts.items[0].name);
+	free(tree.hosts.items);
+	free(tree.ranges);
+	return writer.failed ? nli_fail_memory(err) : rc;
+}
+
 int nli_slurm_write_tree(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	struct writer writer = begin(export, stream, "TopologyPlugin=topology/tree");
-
-	for (uint32_t group = 0; group < writer.tree->groups.all.count; group++)
-		if (writer.tree->ranges[group].count)
-			put_line(&writer, "SwitchName", group);
-	return writer.failed ? nli_fail_memory(err) : 0;
+	return write_file(export, stream, put_tree, err);
 }
 
 int nli_slurm_write_blocks(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	struct writer writer = begin(export, stream, "TopologyPlugin=topology/block");
-
-	for (uint32_t block = NLI_NONE; next_block(&writer, &block);)
-		put_line(&writer, "BlockName", block);
-	fputs("BlockSizes=", stream);
-	put_block_sizes(&writer, ",");
-	fputc('\n', stream);
-	return writer.failed ? nli_fail_memory(err) : 0;
+	return write_file(export, stream, put_blocks, err);
 }
 
 int nli_slurm_write_yaml(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	static const char nodes[] = "        nodes: \"", children[] = "        children: \"";
-	struct writer writer = begin(export, stream, "topology.yaml");
-
-	fputs("- topology: tree\n  cluster_default: true\n  tree:\n    switches:\n", stream);
-	for (uint32_t group = 0; group < writer.tree->groups.all.count; group++) {
-		if (!writer.tree->ranges[group].count)
-			continue;
-		fprintf(stream, "      - switch: \"%s\"", writer.groups[group].name);
-		put_members(&writer, group);
-		put_content(&writer, writer.groups[group].level ? children : nodes, group, "\"\n");
-	}
-	fputs("- topology: blocks\n  cluster_default: false\n  block:\n    block_sizes: [", stream);
-	put_block_sizes(&writer, ", ");
-	fputs("]\n    blocks:\n", stream);
-	for (uint32_t block = NLI_NONE; next_block(&writer, &block);) {
-		fprintf(stream, "      - block: \"%s\"\n", writer.groups[block].name);
-		put_content(&writer, nodes, block, "\"\n");
-	}
-	return writer.failed ? nli_fail_memory(err) : 0;
+	return write_file(export, stream, put_yaml, err);
 }
