@@ -188,6 +188,9 @@ static int read_other_planes(struct nli_scan *scan)
 			rc = nli_scan_find_self(scan);
 		if (!rc && !scan->origin->is_local)
 			rc = read_from_port(scan);
+		/* A port without a link cannot tell the subnet's prefix. */
+		if (!rc && !first->peer && scan->origin->peer)
+			first = scan->origin;
 		scan->origin = first;
 		if (rc == -ENOMEM)
 			return rc;

@@ -223,6 +223,16 @@ port_guids() {
 	equal "$(netloc list partitions -i new --no-header | xargs)" "0x7fff 12 0 4 gpu[01-08] -"
 }
 
+@test "a manager on an adapter with planes is one manager" {
+	generate.py xdr --rails 1 >sim.net
+	lab up sim sim.net
+	lab start-sm sim gpu02 --priority 5
+	run -0 on sim netloc gather -o out
+	equal "$(managers out) $(ask '.fabrics[0].managers' info -i out)" "gpu02:mlx5_0 master 5 1"
+	run -0 netloc check -i out --all
+	has "0 errors, 0 warnings, 0 notes"
+}
+
 @test "check notes that no manager runs, and finds firmware that differs within a PSID" {
 	run -0 netloc check -i "$SNAPSHOT" --all
 	has subnet-manager "no subnet manager was found"

@@ -72,8 +72,8 @@ ETHERNET=roce0,Ethernet,4,0,0,1,none
 }
 
 @test "a multi-plane adapter is scanned from one device, and its counters read from the other" {
-	data=$(port mlx5_0 gpu01 | sed s/,4,0,/,4,0x400,/)
-	run -0 gather_with "$data $(port smi0 gpu01)" --counters
+	verbs=$(port mlx5_0 gpu01 | sed s/,4,0,/,4,0x400,/)
+	run -0 gather_with "$verbs $(port smi0 gpu01)" --counters
 	lacks plane
 	equal "$(ask 'map(.unanswered) | unique' counters -i out)" "[0]"
 	run -2 gather_with "$(port smi0 gpu01)" --counters
@@ -98,8 +98,9 @@ NO_RING='/^\[14[56]\]/d'
 	done
 	SHIM_PLANES=1 SHIM_LOG=$PWD/log run gather_with "$ports" --port mlx5_0 --log-level info
 	equal "$(grep -o 'scanning from .*' <<<"$output")" "scanning from smi0:1"
-	equal "$(ask '.fabrics[0] | [.switches, .adapters]' info -i out)" "[12,4]"
-	equal "$(ask '.fabrics[0].gaps | map(select(.message | test("plane")))' info -i out)" "[]"
+	equal "$(ask '.fabrics[0] | [.switches, .adapters, .tables, .planes]' info -i out)" "[12,4,12,4]"
+	# Each opensm has numbered its plane from LID 1.
+	equal "$(ask '.fabrics[0].gaps | map(select(.message | test("duplicate LID") | not))' info -i out)" "[]"
 	equal "$(cut -d' ' -f8 log | cut -s -d, -f2 | sort -u | xargs)" "1 2 3 4"
 }
 
@@ -108,6 +109,15 @@ NO_RING='/^\[14[56]\]/d'
 	SHIM_PLANES=1 SHIM_LOG=$PWD/log run -0 gather_with "$ports"
 	equal "$(ask '.fabrics[0] | [.switches, .adapters, .complete]' info -i out)" "[12,4,true]"
 	equal "$(cut -d' ' -f8 log | cut -s -d, -f2 | sort -u | xargs)" 1
+}
+
+@test "a host whose first plane is down is scanned from its second" {
+	start_planes
+	lab console "$LAB" 'Clear "gpu1"[1]'
+	run -0 gather_with "$ports"
+	equal "$(ask '.fabrics[0] | [.switches, .adapters, .tables]' info -i out)" "[12,4,12]"
+	run -1 netloc check -i out
+	has missing-plane gpu1
 }
 
 @test "planes that neither a ring nor a local port leads to are a gap" {
