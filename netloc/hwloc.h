@@ -31,11 +31,13 @@ int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *n
 
 /**
  * The fabric's port for an OpenFabrics OS device, by its GUIDs; NULL if it is not on this fabric.
+ * A virtual function or a Socket Direct device has the port whose cable it shares, if that can be
+ * told. The SMI device of a multi-plane adapter has none.
  * @param number The port's, or 0 for the first that has a cable.
  */
 const struct netloc_port *netloc_hwloc_device_port(const struct netloc_fabric *fabric,
 						   hwloc_obj_t device, unsigned number);
-/** The reverse; NULL if the port is not in this topology. */
+/** The reverse: the port's own device, or else the first that shares it; NULL if there is none. */
 hwloc_obj_t netloc_hwloc_port_device(const struct netloc_fabric *fabric,
 				     const struct netloc_port *port, hwloc_topology_t topology);
 

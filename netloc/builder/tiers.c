@@ -7,7 +7,7 @@
  */
 #include <string.h>
 
-#include "netloc/builder/directors.c" /* NOLINT(bugprone-suspicious-include) */
+#include "netloc/builder/directors.h"
 #include "netloc/util/array.h"
 
 void nli_switch_graph_build(struct nli_switch_graph *graph, struct nli_draft *draft)

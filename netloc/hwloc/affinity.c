@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "netloc/hwloc/osdev.h"
+#include "netloc/hwloc/card.h"
 #include "netloc/model/route.h"
 
 #define PCI_CLASS_3D 0x0302
@@ -85,41 +85,51 @@ hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fa
 	if (device)
 		return device;
 	while ((device = hwloc_get_next_osdev(topology, device)))
-		if (device->name && !strcmp(device->name, name))
+		if (nli_osdev_may_stand_in(device) && !strcmp(device->name, name))
 			break;
-	return device && nli_osdev_adapter(fabric, device) == NLI_NONE ? device : NULL;
+	if (!device || nli_osdev_adapter(fabric, device) != NLI_NONE)
+		return NULL;
+	/* A virtual machine numbers its devices afresh, and they share the cables that they share.
+	 */
+	return nli_device_is_virtual(device) ? NULL : device;
 }
+
+static const struct nli_near_port no_port = { NLI_NONE, NULL };
 
 /* The best ports so far, which are all equal. */
 struct candidates {
 	bool is_stored; /* the topology */
 	uint64_t rank;
-	hwloc_obj_t device; /* of the first */
-	uint32_t ports[NLI_OWN_PORTS_MAX];
+	struct nli_near_port ports[NLI_OWN_PORTS_MAX];
 	unsigned count;
 };
 
 static void consider(struct candidates *best, const struct netloc_fabric *fabric,
-		     hwloc_obj_t device, uint64_t closeness)
+		     hwloc_obj_t device, const struct nli_device_ports *found, uint64_t closeness)
 {
-	uint32_t node = nli_osdev_adapter(fabric, device);
+	/* Beside its physical function, a virtual one is probably meant for a guest. */
+	bool is_own = !found->are_shared || !nli_device_is_virtual(device);
 
-	/* An adapter that --device left out is in no host. */
-	if (nli_node(fabric, node)->host == NLI_NONE)
-		return;
-	NLI_EACH_PORT(fabric, node, port) {
-		uint64_t rank = closeness << 32 | nli_cable_mbps(fabric, port);
+	for (unsigned i = 0; i < found->count; i++) {
+		const struct nli_port *port = nli_port(fabric, found->ports[i]);
+		uint64_t rank = closeness << 32 | (uint64_t)is_own << 31 |
+				nli_cable_mbps(fabric, found->ports[i]);
 		struct nli_osdev_port now;
 
-		/* A running machine's word on a port is newer than the snapshot's. */
-		nli_osdev_port(device, nli_port(fabric, port)->number, &now);
-		if (!nli_carries_data(nli_port(fabric, port)) ||
-		    (!best->is_stored && now.state && now.state != NLI_STATE_ACTIVE))
+		/* An adapter that --device left out is in no host. */
+		if (nli_node(fabric, port->node)->host == NLI_NONE || !nli_carries_data(port))
 			continue;
-		if (!best->count || rank > best->rank)
-			*best = (struct candidates){ best->is_stored, rank, device, .count = 0 };
+		/* A running machine's word on a port is newer than the snapshot's. */
+		nli_osdev_port(device, i + 1, &now);
+		if (!best->is_stored && now.state && now.state != NLI_STATE_ACTIVE)
+			continue;
+		if (!best->count || rank > best->rank) {
+			best->rank = rank;
+			best->count = 0;
+		}
 		if (rank == best->rank && best->count < NLI_OWN_PORTS_MAX)
-			best->ports[best->count++] = port;
+			best->ports[best->count++] =
+				(struct nli_near_port){ found->ports[i], device };
 	}
 }
 
@@ -136,7 +146,8 @@ static unsigned count_shared(hwloc_const_cpuset_t a, hwloc_const_cpuset_t b)
 static unsigned choose_by_cpu(hwloc_topology_t topology, const struct candidates *best,
 			      hwloc_const_cpuset_t cpuset)
 {
-	hwloc_const_cpuset_t around = hwloc_get_non_io_ancestor_obj(topology, best->device)->cpuset;
+	hwloc_const_cpuset_t around =
+		hwloc_get_non_io_ancestor_obj(topology, best->ports[0].device)->cpuset;
 	unsigned before = 0, all = 0;
 	bool found = false;
 
@@ -151,21 +162,23 @@ static unsigned choose_by_cpu(hwloc_topology_t topology, const struct candidates
 	return found ? before * best->count / all : 0;
 }
 
-uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-			      hwloc_const_cpuset_t cpuset)
+struct nli_near_port nli_port_near_cpuset(hwloc_topology_t topology,
+					  const struct netloc_fabric *fabric,
+					  hwloc_const_cpuset_t cpuset)
 {
 	hwloc_obj_t cover = hwloc_get_obj_covering_cpuset(topology, cpuset);
 	struct candidates best = { .is_stored = nli_stored_host(topology) };
 
 	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));) {
 		hwloc_obj_t home = hwloc_get_non_io_ancestor_obj(topology, device);
+		struct nli_device_ports found = nli_device_ports(fabric, device);
 
-		if (nli_osdev_adapter(fabric, device) != NLI_NONE)
-			consider(&best, fabric, device,
+		if (found.count)
+			consider(&best, fabric, device, &found,
 				 (uint64_t)nli_nearness(cover, device) << 24 |
 					 count_shared(home->cpuset, cpuset));
 	}
-	return best.count ? best.ports[choose_by_cpu(topology, &best, cpuset)] : NLI_NONE;
+	return best.count ? best.ports[choose_by_cpu(topology, &best, cpuset)] : no_port;
 }
 
 /* The GPUs that are as near to a device take turns. */
@@ -177,13 +190,14 @@ static unsigned choose_by_gpu(hwloc_topology_t topology, const struct candidates
 	for (hwloc_obj_t gpu = NULL; (gpu = nli_gpu_next(topology, gpu));) {
 		if (nli_common_ancestor(gpu, object) == gpu)
 			return before % best->count;
-		before += nli_nearness(gpu, best->device) == nli_nearness(object, best->device);
+		before += nli_nearness(gpu, best->ports[0].device) ==
+			  nli_nearness(object, best->ports[0].device);
 	}
 	return 0;
 }
 
-uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-			      hwloc_obj_t object)
+struct nli_near_port nli_port_near_object(hwloc_topology_t topology,
+					  const struct netloc_fabric *fabric, hwloc_obj_t object)
 {
 	struct candidates best = { .is_stored = nli_stored_host(topology) };
 
@@ -191,7 +205,10 @@ uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fab
 		object = object->parent;
 	if (object->cpuset && !hwloc_bitmap_iszero(object->cpuset))
 		return nli_port_near_cpuset(topology, fabric, object->cpuset);
-	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));)
-		consider(&best, fabric, device, nli_nearness(object, device));
-	return best.count ? best.ports[choose_by_gpu(topology, &best, object)] : NLI_NONE;
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));) {
+		struct nli_device_ports found = nli_device_ports(fabric, device);
+
+		consider(&best, fabric, device, &found, nli_nearness(object, device));
+	}
+	return best.count ? best.ports[choose_by_gpu(topology, &best, object)] : no_port;
 }

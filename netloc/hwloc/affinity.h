@@ -21,11 +21,18 @@ unsigned nli_nearness(hwloc_obj_t a, hwloc_obj_t b);
 hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 			       uint32_t node);
 
+/* A port, and the device by which to use it: several may share its cable. */
+struct nli_near_port {
+	uint32_t port; /* NLI_NONE if there is none, and then no device */
+	hwloc_obj_t device;
+};
+
 /*
- * The working port that is nearest to some CPUs or to an object, and of those the fastest; or
- * NLI_NONE. Equal ports are spread over the CPUs or the GPUs that share them.
+ * The working port that is nearest to some CPUs or to an object, and of those the fastest. Equal
+ * ports are spread over the CPUs or the GPUs that share them.
  */
-uint32_t nli_port_near_cpuset(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-			      hwloc_const_cpuset_t cpuset);
-uint32_t nli_port_near_object(hwloc_topology_t topology, const struct netloc_fabric *fabric,
-			      hwloc_obj_t object);
+struct nli_near_port nli_port_near_cpuset(hwloc_topology_t topology,
+					  const struct netloc_fabric *fabric,
+					  hwloc_const_cpuset_t cpuset);
+struct nli_near_port nli_port_near_object(hwloc_topology_t topology,
+					  const struct netloc_fabric *fabric, hwloc_obj_t object);

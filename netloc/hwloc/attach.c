@@ -57,22 +57,22 @@ static bool has_other_info(hwloc_obj_t device, unsigned number, const char *suff
 }
 
 /* Returns false if it has them already, and they tell of another place. */
-static bool add_port_infos(hwloc_obj_t device, const struct netloc_fabric *fabric, uint32_t index)
+static bool add_port_infos(hwloc_obj_t device, unsigned number, const struct netloc_fabric *fabric,
+			   uint32_t index)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 
-	if (hwloc_obj_get_info_by_name(device, nli_path("Port%uPeerPort", port->number).text))
-		return !has_other_info(device, port->number, "PeerPort",
+	if (hwloc_obj_get_info_by_name(device, nli_path("Port%uPeerPort", number).text))
+		return !has_other_info(device, number, "PeerPort",
 				       nli_decimal(peer->number).text) &&
-		       !has_other_info(device, port->number, "PeerSwitch",
+		       !has_other_info(device, number, "PeerSwitch",
 				       nli_node_name(fabric, peer->node));
 	if (nli_is_switch(fabric, peer->node))
-		nli_info_add_port(device, port->number, "PeerSwitch",
-				  nli_node_name(fabric, peer->node));
-	nli_info_add_port(device, port->number, "PeerPort", nli_decimal(peer->number).text);
-	nli_info_add_port(device, port->number, "Rate", nli_cable_rate_name(fabric, index).text);
-	nli_info_add_port(device, port->number, "Rail", nli_decimal(port->rail).text);
-	nli_info_add_port(device, port->number, "Fabric", nli_fabric_name(fabric));
+		nli_info_add_port(device, number, "PeerSwitch", nli_node_name(fabric, peer->node));
+	nli_info_add_port(device, number, "PeerPort", nli_decimal(peer->number).text);
+	nli_info_add_port(device, number, "Rate", nli_cable_rate_name(fabric, index).text);
+	nli_info_add_port(device, number, "Rail", nli_decimal(port->rail).text);
+	nli_info_add_port(device, number, "Fabric", nli_fabric_name(fabric));
 	return true;
 }
 
@@ -89,20 +89,20 @@ static bool has_link(hwloc_obj_t device, unsigned number)
 }
 
 /* lstopo draws an object's name and none of its infos, so the name says it all. */
-static void add_link(const struct nli_attach_context *attach, hwloc_obj_t device,
+static void add_link(const struct nli_attach_context *attach, hwloc_obj_t device, unsigned number,
 		     const struct netloc_fabric *fabric, uint32_t index)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 	struct nli_word rate = nli_cable_rate_name(fabric, index);
 	hwloc_obj_t link;
 
-	if (!nli_keeps_misc(attach->topology) || has_link(device, port->number))
+	if (!nli_keeps_misc(attach->topology) || has_link(device, number))
 		return;
 	link = nli_object_add(attach, device, NLI_SUBTYPE_LINK,
 			      nli_path("%s:%u%s%s", nli_node_label(fabric, peer->node).text,
 				       peer->number, *rate.text ? " " : "", rate.text)
 				      .text);
-	nli_info_add(link, "Port", nli_decimal(port->number).text);
+	nli_info_add(link, "Port", nli_decimal(number).text);
 	nli_info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
 	nli_object_colour(link, port->rail);
 	if (nli_ctx_number(attach->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
@@ -113,17 +113,14 @@ static bool annotate_device(const struct nli_attach_context *attach,
 			    const struct nli_position *position, hwloc_obj_t device)
 {
 	const struct netloc_fabric *fabric = position->fabric;
-	const struct nli_node *node =
-		nli_node(fabric, nli_position_adapter(attach, position, device));
+	struct nli_device_ports found = nli_position_ports(attach, position, device);
 	bool agrees = true;
 
-	for (unsigned number = 1; number <= node->last_port; number++) {
-		uint32_t port = nli_node_port(node, number);
-
-		if (nli_port(fabric, port)->peer == NLI_NONE)
+	for (unsigned i = 0; i < found.count; i++) {
+		if (nli_port(fabric, found.ports[i])->peer == NLI_NONE)
 			continue;
-		agrees &= add_port_infos(device, fabric, port);
-		add_link(attach, device, fabric, port);
+		agrees &= add_port_infos(device, i + 1, fabric, found.ports[i]);
+		add_link(attach, device, i + 1, fabric, found.ports[i]);
 	}
 	return agrees;
 }

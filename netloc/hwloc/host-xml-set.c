@@ -27,6 +27,7 @@ void nli_host_xml_release(struct nli_host_xml_set *hosts)
 static int add_ports(struct nli_host_xml_set *hosts, hwloc_obj_t device)
 {
 	struct nli_host_xml_port known = { .node_guid = nli_osdev_node_guid(device),
+					   .card = nli_device_card(device),
 					   .host = (uint32_t)hosts->hosts.count - 1 };
 
 	snprintf(known.device, sizeof(known.device), "%s", device->name ? device->name : "");
@@ -46,7 +47,7 @@ static struct nli_host_xml *add_host(struct nli_host_xml_set *hosts, hwloc_topol
 	struct nli_host_xml *host = NLI_APPEND(&hosts->hosts);
 
 	for (hwloc_obj_t device = NULL; host && (device = hwloc_get_next_osdev(topology, device));)
-		if (add_ports(hosts, device) < 0)
+		if (!nli_osdev_is_smi(device) && add_ports(hosts, device) < 0)
 			return NULL;
 	return host;
 }
@@ -233,10 +234,33 @@ int nli_host_xml_add_files(struct nli_host_xml_set *hosts, const struct netloc_c
 	return NLI_MIN(rc, 0);
 }
 
+/* The adapter of a virtual function's card, if it has only one and that has no name; or 0. */
+static uint64_t find_nameless_card(const struct nli_host_xml_set *hosts,
+				   struct nli_builder *builder,
+				   const struct nli_host_xml_port *known)
+{
+	uint64_t system_guid = known->card.system_guid;
+	struct nli_builder_adapter adapter;
+
+	if (!system_guid || known->card.sibling_guid || known->port.state != NLI_STATE_ACTIVE ||
+	    !known->port.lid)
+		return 0;
+	adapter = nli_builder_find_adapter(builder, system_guid, 0);
+	if (!adapter.guid || adapter.name ||
+	    nli_builder_find_adapter(builder, system_guid + 1, 0).guid)
+		return 0;
+	/* Its hypervisor, or another guest of that, has as good a claim. */
+	NLI_EACH(other, &hosts->ports)
+		if (other->host != known->host &&
+		    (other->card.system_guid == system_guid || other->node_guid == adapter.guid))
+			return 0;
+	return adapter.guid;
+}
+
 void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli_builder *builder)
 {
 	NLI_EACH(known, &hosts->ports) {
-		const struct nli_name_fact fact = {
+		struct nli_name_fact fact = {
 			.guid = nli_builder_find_adapter(builder, known->node_guid,
 							 known->port.guid)
 					.guid,
@@ -245,6 +269,8 @@ void nli_host_xml_name_adapters(const struct nli_host_xml_set *hosts, struct nli
 			.naming = NLI_NAMING_HWLOC,
 		};
 
+		if (!fact.guid)
+			fact.guid = find_nameless_card(hosts, builder, known);
 		if (fact.guid)
 			nli_builder_add_name(builder, &fact);
 	}

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "netloc/builder/builder.h"
+#include "netloc/hwloc/card.h"
 #include "netloc/hwloc/host-xml.h"
-#include "netloc/hwloc/osdev.h"
 #include "netloc/model/snapshot.h"
 #include "netloc/util/context.h"
 
@@ -16,6 +16,7 @@ struct nli_host_xml {
 struct nli_host_xml_port {
 	uint64_t node_guid;
 	struct nli_osdev_port port;
+	struct nli_card_ref card;
 	char device[NLI_NAME_MAX + 1];
 	uint32_t host;
 };

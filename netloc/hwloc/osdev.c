@@ -5,6 +5,7 @@
 
 #include "netloc/model/lookup.h"
 
+#define PCI_CLASS_ETHERNET 0x0200
 #define STORED_INFO "NetlocStoredHost"
 
 uint64_t nli_osdev_node_guid(hwloc_obj_t object)
@@ -46,6 +47,37 @@ bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *
 	       has_state;
 }
 
+hwloc_obj_t nli_osdev_first(hwloc_obj_t device)
+{
+	while (device->prev_cousin)
+		device = device->prev_cousin;
+	return device;
+}
+
+bool nli_osdev_is_smi(hwloc_obj_t device)
+{
+	struct nli_osdev_port first, second;
+	uint64_t guid;
+
+	if (!nli_osdev_port(device, 2, &second))
+		return false;
+	if (nli_osdev_port(device, 1, &first) && first.guid && first.guid == second.guid)
+		return true;
+	guid = nli_osdev_node_guid(device);
+	for (hwloc_obj_t other = nli_osdev_first(device); guid && other; other = other->next_cousin)
+		if (nli_osdev_node_guid(other) == guid && !nli_osdev_port(other, 2, &second))
+			return true;
+	return false;
+}
+
+bool nli_osdev_may_stand_in(hwloc_obj_t device)
+{
+	bool is_ethernet = device->parent->type == HWLOC_OBJ_PCI_DEVICE &&
+			   device->parent->attr->pcidev.class_id == PCI_CLASS_ETHERNET;
+
+	return device->name && !is_ethernet && !nli_osdev_is_smi(device);
+}
+
 uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t device)
 {
 	uint32_t node = nli_find_adapter(fabric, nli_osdev_node_guid(device), 0);
@@ -54,7 +86,7 @@ uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t devic
 	for (unsigned number = 1; node == NLI_NONE && nli_osdev_port(device, number, &port);
 	     number++)
 		node = nli_find_adapter(fabric, 0, port.guid);
-	return node;
+	return node != NLI_NONE && nli_osdev_is_smi(device) ? NLI_NONE : node;
 }
 
 hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_fabric *fabric,

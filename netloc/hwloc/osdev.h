@@ -27,7 +27,18 @@ bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *
 /* A GID is a subnet prefix and a port GUID, as eight groups of four digits. */
 bool nli_gid_parse(const char *text, uint64_t *subnet, uint64_t *guid);
 
-/* The adapter that has one of a device's GUIDs, or NLI_NONE. */
+/* The first OS device of its topology. */
+hwloc_obj_t nli_osdev_first(hwloc_obj_t device);
+
+/*
+ * The SMI device of a multi-plane adapter has the GUIDs of the data device, a port for each plane,
+ * and any name. It can carry only management packets.
+ */
+bool nli_osdev_is_smi(hwloc_obj_t device);
+/* May it be taken for an adapter by its name alone? Not an SMI device, nor an Ethernet port. */
+bool nli_osdev_may_stand_in(hwloc_obj_t device);
+
+/* The adapter that has one of a device's GUIDs; NLI_NONE if none has, and for an SMI device. */
 uint32_t nli_osdev_adapter(const struct netloc_fabric *fabric, hwloc_obj_t device);
 /* The reverse; NULL if the topology has no such device. */
 hwloc_obj_t nli_osdev_of_adapter(hwloc_topology_t topology, const struct netloc_fabric *fabric,

@@ -84,6 +84,34 @@ static bool add_os_devices(const struct nli_attach_context *attach)
 	return found;
 }
 
+/* A virtual machine has the place of the card whose cable it shares, but not its host's others. */
+static bool add_shared_port(struct nli_position *position, uint32_t port)
+{
+	uint32_t host = nli_node(position->fabric, nli_port(position->fabric, port)->node)->host;
+
+	if (host == NLI_NONE)
+		return false;
+	if (position->host == NLI_NONE)
+		position->host = host;
+	add_port(position, port);
+	return true;
+}
+
+static bool add_shared_devices(const struct nli_attach_context *attach)
+{
+	bool found = false;
+
+	for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(attach->topology, device));)
+		for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+			struct nli_position *position = &attach->positions[i];
+			struct nli_device_ports shared = nli_device_ports(position->fabric, device);
+
+			for (unsigned j = 0; j < shared.count; j++)
+				found |= add_shared_port(position, shared.ports[j]);
+		}
+	return found;
+}
+
 static const char *read_attribute(DIR *class, const char *device, const char *name, char text[64])
 {
 	int fd = openat(dirfd(class), nli_path("%s/%s", device, name).text, O_RDONLY | O_CLOEXEC);
@@ -114,8 +142,38 @@ static bool add_sysfs_device(const struct nli_attach_context *attach, DIR *class
 	return found;
 }
 
+static bool add_sysfs_virtual(const struct nli_attach_context *attach, DIR *class,
+			      const char *device)
+{
+	uint64_t guid, system_guid, lid, state;
+	struct nli_osdev_port port = { 0 };
+	bool found = false;
+	char text[64];
+
+	if (!nli_guid_parse(read_attribute(class, device, "sys_image_guid", text), &system_guid) ||
+	    !nli_guid_parse(read_attribute(class, device, "node_guid", text), &guid) ||
+	    !nli_guids_are_virtual(guid, system_guid) ||
+	    !nli_number_parse(read_attribute(class, device, "ports/1/lid", text), UINT16_MAX, &lid))
+		return false;
+	/* "4: ACTIVE" */
+	state = strtoul(read_attribute(class, device, "ports/1/state", text), NULL, 10);
+	nli_gid_parse(read_attribute(class, device, "ports/1/gids/0", text), &port.subnet,
+		      &port.guid);
+	port.lid = (uint16_t)lid;
+	port.state = (uint8_t)state;
+	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++) {
+		struct nli_position *position = &attach->positions[i];
+
+		found |= add_shared_port(position,
+					 nli_virtual_port(position->fabric, system_guid, &port));
+	}
+	return found;
+}
+
+typedef bool add_device_fn(const struct nli_attach_context *attach, DIR *class, const char *device);
+
 /* A program with default filters has no OS devices. Not opendir(), which ibsim takes over. */
-static bool add_sysfs(const struct nli_attach_context *attach, const char *root)
+static bool add_sysfs(const struct nli_attach_context *attach, const char *root, add_device_fn *add)
 {
 	int fd = openat(AT_FDCWD, nli_path("%s/sys/class/infiniband", root).text,
 			O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -124,7 +182,7 @@ static bool add_sysfs(const struct nli_attach_context *attach, const char *root)
 
 	for (const struct dirent *entry; class && (entry = readdir(class));)
 		if (entry->d_name[0] != '.')
-			found |= add_sysfs_device(attach, class, entry->d_name);
+			found |= add(attach, class, entry->d_name);
 	if (class)
 		closedir(class);
 	else if (fd >= 0)
@@ -151,21 +209,27 @@ static bool add_by_evidence(const struct nli_attach_context *attach)
 {
 	hwloc_topology_t topology = attach->topology;
 	const char *name = topology ? nli_hwloc_host_name(topology) : NULL;
-	bool is_here = !topology || hwloc_topology_is_thissystem(topology);
-	const char *fsroot = secure_getenv("HWLOC_FSROOT");
+	bool is_stored = topology && nli_stored_host(topology);
+	bool is_here = !topology || (!is_stored && hwloc_topology_is_thissystem(topology));
+	const char *root = secure_getenv("HWLOC_FSROOT");
+	bool has_sysfs = root ? !attach->is_imported && !is_stored : is_here;
 	struct utsname machine;
 
+	if (!root)
+		root = "";
 	if (topology && add_os_devices(attach))
 		return true;
-	if (fsroot && !attach->is_imported && add_sysfs(attach, fsroot))
-		return true;
-	if (!fsroot && is_here && add_sysfs(attach, ""))
+	if (has_sysfs && add_sysfs(attach, root, add_sysfs_device))
 		return true;
 	if (is_here && attach->scanned_here && add_scanning_ports(attach))
 		return true;
 	if (!name && is_here && !uname(&machine))
 		name = machine.nodename;
-	return name && add_by_name(attach, name);
+	if (name && add_by_name(attach, name))
+		return true;
+	if (topology && add_shared_devices(attach))
+		return true;
+	return has_sysfs && add_sysfs(attach, root, add_sysfs_virtual);
 }
 
 int nli_positions_find(struct nli_attach_context *attach)
@@ -212,19 +276,32 @@ const struct nli_position *nli_position_main(const struct nli_attach_context *at
 	return best;
 }
 
-uint32_t nli_position_adapter(const struct nli_attach_context *attach,
-			      const struct nli_position *position, hwloc_obj_t device)
+static bool has_any(const struct nli_position *position, const struct nli_device_ports *found)
 {
 	const struct netloc_fabric *fabric = position->fabric;
-	uint32_t node = nli_osdev_adapter(fabric, device);
 
-	if (!*attach->host || (node != NLI_NONE && nli_node(fabric, node)->host == position->host))
-		return node;
+	for (unsigned i = 0; i < found->count; i++)
+		if (found->ports[i] != NLI_NONE &&
+		    nli_node(fabric, nli_port(fabric, found->ports[i])->node)->host ==
+			    position->host)
+			return true;
+	return false;
+}
+
+struct nli_device_ports nli_position_ports(const struct nli_attach_context *attach,
+					   const struct nli_position *position, hwloc_obj_t device)
+{
+	const struct netloc_fabric *fabric = position->fabric;
+	struct nli_device_ports found = nli_device_ports(fabric, device);
+
+	if (!*attach->host || has_any(position, &found))
+		return found;
 	/* Seen as another host, a device is the one of that host that has its name. */
-	for (unsigned i = 0; i < position->port_count && device->name; i++) {
-		node = nli_port(fabric, position->ports[i])->node;
+	for (unsigned i = 0; i < position->port_count && nli_osdev_may_stand_in(device); i++) {
+		uint32_t node = nli_port(fabric, position->ports[i])->node;
+
 		if (!strcmp(nli_string(fabric, nli_node(fabric, node)->device), device->name))
-			return node;
+			return nli_adapter_ports(fabric, node);
 	}
-	return NLI_NONE;
+	return nli_adapter_ports(fabric, NLI_NONE);
 }

@@ -4,6 +4,7 @@
 
 #include <hwloc.h>
 
+#include "netloc/hwloc/card.h"
 #include "netloc/model/snapshot.h"
 #include "netloc/util/context.h"
 
@@ -30,6 +31,6 @@ struct nli_attach_context {
 int nli_positions_find(struct nli_attach_context *attach);
 /* The one that the fabric option names, or else its main one; NULL if the machine has none. */
 const struct nli_position *nli_position_main(const struct nli_attach_context *attach);
-/* The adapter that an OS device is, or NLI_NONE. */
-uint32_t nli_position_adapter(const struct nli_attach_context *attach,
-			      const struct nli_position *position, hwloc_obj_t device);
+/* The ports whose cables an OS device has. */
+struct nli_device_ports nli_position_ports(const struct nli_attach_context *attach,
+					   const struct nli_position *position, hwloc_obj_t device);

@@ -2,6 +2,7 @@
 #include "netloc/jobs/cores.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/osdev.h"
@@ -29,6 +30,15 @@ static struct nli_core describe(hwloc_obj_t object)
 		else if (above->type == HWLOC_OBJ_CORE)
 			core.number = core.ancestors[3] = above->logical_index;
 	return core;
+}
+
+static void set_port(struct nli_core *core, struct nli_near_port near)
+{
+	const char *name = near.device ? near.device->name : NULL;
+
+	core->port = near.port;
+	if (name && nli_is_name(name) && strlen(name) < sizeof(core->device))
+		memcpy(core->device, name, strlen(name) + 1);
 }
 
 static int load(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
@@ -66,7 +76,7 @@ int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric 
 		if (!core)
 			return nli_fail_memory(err);
 		*core = describe(object);
-		core->port = nli_port_near_cpuset(finder->topology, fabric, object->cpuset);
+		set_port(core, nli_port_near_cpuset(finder->topology, fabric, object->cpuset));
 	}
 	return (int)all;
 }

@@ -7,11 +7,15 @@
 /* Its package, its NUMA node, its last cache and, for one of its threads, itself. */
 #define NLI_CORE_ANCESTORS 4
 
+/* The longest name that libibumad takes. */
+#define NLI_CORE_DEVICE_SIZE 20
+
 struct nli_core {
 	uint32_t number; /* hwloc's logical index, which Open MPI takes */
 	uint32_t os_index; /* of its first thread */
 	uint32_t ancestors[NLI_CORE_ANCESTORS];
 	uint32_t port; /* the nearest, or NLI_NONE */
+	char device[NLI_CORE_DEVICE_SIZE]; /* by which to use it; empty if unknown */
 };
 
 /* The caller fills the first, and leaves the rest zero. */

@@ -69,22 +69,22 @@ static int add_between_hosts(struct netloc_path *path, const struct netloc_fabri
 			     hwloc_topology_t from_topology, hwloc_obj_t from,
 			     hwloc_topology_t to_topology, hwloc_obj_t to, struct netloc_error *err)
 {
-	const struct netloc_port *out = netloc_hwloc_port_near_object(fabric, from_topology, from);
-	const struct netloc_port *in = netloc_hwloc_port_near_object(fabric, to_topology, to);
+	struct nli_near_port out = { NLI_NONE, NULL }, in = out;
 	int rc;
 
-	if (!out || !in)
+	if (fabric) {
+		out = nli_port_near_object(from_topology, fabric, from);
+		in = nli_port_near_object(to_topology, fabric, to);
+	}
+	if (!out.device || !in.device)
 		return nli_fail(
 			err, -ENODEV,
 			"the %s topology has no active port on this fabric; was it loaded with its I/O objects?",
-			out ? "second" : "first");
-	rc = add_objects(path, from, netloc_hwloc_port_device(fabric, out, from_topology), err);
+			out.device ? "second" : "first");
+	rc = add_objects(path, from, out.device, err);
 	if (!rc)
-		rc = add_cables(path, fabric, nli_port_index(fabric, out),
-				nli_port_index(fabric, in), err);
-	if (rc < 0)
-		return rc;
-	return add_objects(path, netloc_hwloc_port_device(fabric, in, to_topology), to, err);
+		rc = add_cables(path, fabric, out.port, in.port, err);
+	return rc < 0 ? rc : add_objects(path, in.device, to, err);
 }
 
 int netloc_path_new(const struct netloc_fabric *fabric, hwloc_topology_t from_topology,

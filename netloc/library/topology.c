@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/hwloc.h"
 #include "netloc/hwloc/affinity.h"
-#include "netloc/hwloc/osdev.h"
+#include "netloc/hwloc/card.h"
 #include "netloc/library/handles.h"
 #include "netloc/query/endpoint.h"
 
@@ -9,20 +9,29 @@ int netloc_hwloc_locate(const struct netloc_snapshot *snapshot, hwloc_topology_t
 			const struct netloc_fabric **fabricp, const struct netloc_host **hostp,
 			struct netloc_error *err)
 {
-	return nli_handle_locate(nli_handle(snapshot), topology ? nli_stored_host(topology) : NULL,
-				 topology, fabricp, hostp, err);
+	const char *name = topology ? nli_stored_host(topology) : NULL;
+
+	/* A virtual machine is found by its card, which has its hypervisor's name. */
+	if (name && !nli_snapshot_match_host(snapshot, name))
+		name = NULL;
+	return nli_handle_locate(nli_handle(snapshot), name, topology, fabricp, hostp, err);
 }
 
 int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *name,
 			   hwloc_topology_t *topologyp, struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
-	struct netloc_error cause;
-	int rc = nli_host_resolve(snapshot, name ? name : "", &name, &cause);
+	const struct nli_host_xml_set *hosts = &nli_handle(snapshot)->source.hosts;
+	struct netloc_error cause, ignored;
+	const char *known;
+	int rc = nli_host_resolve(snapshot, name ? name : "", &known, &cause);
 
-	if (!rc)
-		rc = nli_host_xml_load(&nli_handle(snapshot)->source.hosts, name, &cache, topologyp,
-				       &cause);
+	if (!rc) {
+		name = known;
+		rc = nli_host_xml_load(hosts, name, &cache, topologyp, &cause);
+	} else if (name && !nli_host_xml_load(hosts, name, &cache, topologyp, &ignored)) {
+		rc = 0;
+	}
 	if (!rc)
 		nli_stored_mark(*topologyp, name);
 	nli_topology_cache_release(&cache);
@@ -32,21 +41,33 @@ int netloc_hwloc_load_host(const struct netloc_snapshot *snapshot, const char *n
 const struct netloc_port *netloc_hwloc_device_port(const struct netloc_fabric *fabric,
 						   hwloc_obj_t device, unsigned number)
 {
-	uint32_t node;
+	struct nli_device_ports found;
 
 	if (!fabric || !device || device->type != HWLOC_OBJ_OS_DEVICE)
 		return NULL;
-	node = nli_osdev_adapter(fabric, device);
-	NLI_EACH_PORT(fabric, node, port)
-		if (!number && nli_port(fabric, port)->peer != NLI_NONE)
-			return nli_port_handle(fabric, port);
-	return netloc_node_find_port(fabric, nli_node_handle(fabric, node), number);
+	found = nli_device_ports(fabric, device);
+	for (unsigned i = 0; i < found.count; i++)
+		if (number ? number == i + 1 : nli_port(fabric, found.ports[i])->peer != NLI_NONE)
+			return nli_port_handle(fabric, found.ports[i]);
+	return NULL;
 }
 
 hwloc_obj_t netloc_hwloc_port_device(const struct netloc_fabric *fabric,
 				     const struct netloc_port *port, hwloc_topology_t topology)
 {
-	return nli_osdev_of_adapter(topology, fabric, nli_port_record(fabric, port)->node);
+	hwloc_obj_t device =
+		nli_osdev_of_adapter(topology, fabric, nli_port_record(fabric, port)->node);
+
+	if (device || !fabric || !port)
+		return device;
+	while ((device = hwloc_get_next_osdev(topology, device))) {
+		struct nli_device_ports found = nli_device_ports(fabric, device);
+
+		for (unsigned i = 0; i < found.count; i++)
+			if (nli_port_handle(fabric, found.ports[i]) == port)
+				return device;
+	}
+	return NULL;
 }
 
 const struct netloc_port *netloc_hwloc_port_near_cpuset(const struct netloc_fabric *fabric,
@@ -55,7 +76,7 @@ const struct netloc_port *netloc_hwloc_port_near_cpuset(const struct netloc_fabr
 {
 	if (!fabric || !cpuset)
 		return NULL;
-	return nli_port_handle(fabric, nli_port_near_cpuset(topology, fabric, cpuset));
+	return nli_port_handle(fabric, nli_port_near_cpuset(topology, fabric, cpuset).port);
 }
 
 const struct netloc_port *netloc_hwloc_port_near_object(const struct netloc_fabric *fabric,
@@ -64,5 +85,5 @@ const struct netloc_port *netloc_hwloc_port_near_object(const struct netloc_fabr
 {
 	if (!fabric || !object)
 		return NULL;
-	return nli_port_handle(fabric, nli_port_near_object(topology, fabric, object));
+	return nli_port_handle(fabric, nli_port_near_object(topology, fabric, object).port);
 }

@@ -4,7 +4,6 @@
 
 #include "netloc/formats/json/records.h"
 #include "netloc/hwloc/affinity.h"
-#include "netloc/hwloc/osdev.h"
 #include "netloc/hwloc/position.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
@@ -36,12 +35,24 @@ struct report {
 	json_t *rows;
 };
 
+static bool shares(const struct netloc_fabric *fabric, hwloc_obj_t device, uint32_t port)
+{
+	struct nli_device_ports found = nli_device_ports(fabric, device);
+
+	for (unsigned i = 0; i < found.count; i++)
+		if (found.ports[i] == port)
+			return found.are_shared;
+	return false;
+}
+
+/* `number` is the device's own for the port; `index` is NLI_NONE if that is on no fabric. */
 static void add_row(struct report *report, const struct netloc_fabric *fabric, uint32_t index,
-		    hwloc_obj_t device)
+		    hwloc_obj_t device, unsigned number)
 {
 	const struct nli_port *port = nli_port(fabric, index);
 	const struct nli_node *node = nli_node(fabric, port->node);
 	const char *name = nli_string(fabric, node->device);
+	bool has_own_guid = device && (index == NLI_NONE || shares(fabric, device, index));
 	struct nli_osdev_port own = { 0 };
 
 	if (device && device->name && nli_is_name(device->name))
@@ -51,9 +62,8 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, u
 	const struct nli_member members[] = {
 		{ "host", json_string(report->host) },
 		{ "device", nli_json_text(name) },
-		{ "port", nli_json_number(port->number, 0) },
-		{ "guid",
-		  nli_json_guid(index == NLI_NONE ? nli_osdev_node_guid(device) : node->guid) },
+		{ "port", nli_json_number(number, 0) },
+		{ "guid", nli_json_guid(has_own_guid ? nli_osdev_node_guid(device) : node->guid) },
 		{ "state", nli_json_text(nli_enum_name(
 				   nli_state_names, index == NLI_NONE ? own.state : port->state)) },
 	};
@@ -63,29 +73,65 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, u
 				    describe_outside(fabric, index)));
 }
 
-static hwloc_obj_t device_of(const struct report *report, const struct nli_position *position,
-			     unsigned nth)
+static hwloc_obj_t device_of(const struct report *report, const struct netloc_fabric *fabric,
+			     uint32_t port)
 {
-	uint32_t node = nli_port(position->fabric, position->ports[nth])->node;
-
 	if (!report->topology)
 		return NULL;
-	return nli_adapter_device(report->topology, position->fabric, node);
+	return nli_adapter_device(report->topology, fabric, nli_port(fabric, port)->node);
 }
 
-static bool has_row(const struct report *report, hwloc_obj_t device)
+static hwloc_obj_t next_device(const struct report *report, hwloc_obj_t previous)
 {
-	for (size_t i = 0; i < report->attach->snapshot->fabrics.count; i++)
-		for (unsigned j = 0; j < report->attach->positions[i].port_count; j++)
-			if (device_of(report, &report->attach->positions[i], j) == device)
+	return report->topology ? hwloc_get_next_osdev(report->topology, previous) : NULL;
+}
+
+/* A port has a row unless it is known only through the devices that share its cable. */
+static void add_own_row(struct report *report, const struct netloc_fabric *fabric, uint32_t port)
+{
+	hwloc_obj_t own = device_of(report, fabric, port);
+
+	for (hwloc_obj_t device = NULL; !own && (device = next_device(report, device));)
+		if (shares(fabric, device, port))
+			return;
+	add_row(report, fabric, port, own, nli_port(fabric, port)->number);
+}
+
+static bool has_own_row(const struct report *report, hwloc_obj_t device)
+{
+	for (size_t i = 0; i < report->attach->snapshot->fabrics.count; i++) {
+		const struct nli_position *position = &report->attach->positions[i];
+
+		for (unsigned j = 0; j < position->port_count; j++)
+			if (device_of(report, position->fabric, position->ports[j]) == device)
 				return true;
+	}
 	return false;
+}
+
+/* Returns whether it shares any cable. */
+static bool add_shared_rows(struct report *report, hwloc_obj_t device)
+{
+	bool any = false;
+
+	NLI_EACH_FABRIC(report->attach->snapshot, fabric) {
+		struct nli_device_ports found = nli_device_ports(fabric, device);
+
+		for (unsigned i = 0; i < found.count && found.are_shared; i++) {
+			if (nli_node(fabric, nli_port(fabric, found.ports[i])->node)->host ==
+			    NLI_NONE)
+				continue;
+			add_row(report, fabric, found.ports[i], device, i + 1);
+			any = true;
+		}
+	}
+	return any;
 }
 
 static enum status print_rows(const struct cli *cli, struct report *report)
 {
 	const struct netloc_snapshot *snapshot = report->attach->snapshot;
-	bool lists_others = report->topology && !*nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
+	bool lists_others = !*nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
 	unsigned fabrics = 0;
 
 	report->rows = json_array();
@@ -94,13 +140,15 @@ static enum status print_rows(const struct cli *cli, struct report *report)
 
 		fabrics += position->port_count > 0;
 		for (unsigned j = 0; j < position->port_count; j++)
-			add_row(report, position->fabric, position->ports[j],
-				device_of(report, position, j));
+			add_own_row(report, position->fabric, position->ports[j]);
 	}
-	for (hwloc_obj_t device = NULL;
-	     lists_others && (device = hwloc_get_next_osdev(report->topology, device));)
-		if (nli_osdev_node_guid(device) && !has_row(report, device))
-			add_row(report, snapshot->fabrics.items[0], NLI_NONE, device);
+	for (hwloc_obj_t device = NULL; (device = next_device(report, device));) {
+		if (!nli_osdev_node_guid(device) || nli_osdev_is_smi(device) ||
+		    has_own_row(report, device))
+			continue;
+		if (!add_shared_rows(report, device) && lists_others)
+			add_row(report, snapshot->fabrics.items[0], NLI_NONE, device, 0);
+	}
 	return table_print(
 		cli, report->rows, KNOWN,
 		nli_path("host,device,port,numa,gpus,affinity,switch,switch_port,rate,rail%s",
@@ -108,7 +156,8 @@ static enum status print_rows(const struct cli *cli, struct report *report)
 			.text);
 }
 
-static enum status report_host(const struct cli *cli, const struct nli_attach_context *attach)
+static enum status report_host(const struct cli *cli, const struct nli_attach_context *attach,
+			       const char *guest)
 {
 	const struct nli_position *position = nli_position_main(attach);
 	struct report report = { .attach = attach, .topology = attach->topology };
@@ -116,10 +165,13 @@ static enum status report_host(const struct cli *cli, const struct nli_attach_co
 	struct netloc_error err;
 	enum status status;
 
+	if (!position && guest)
+		return cli_fail("%s has an hwloc XML, but none of its devices is known to be on %s",
+				guest, nli_snapshot_names(attach->snapshot).text);
 	if (!position)
 		return cli_fail("this machine is not on %s; name a host",
 				nli_snapshot_names(attach->snapshot).text);
-	report.host = nli_host_name(position->fabric, position->host);
+	report.host = guest ? guest : nli_host_name(position->fabric, position->host);
 	if (!report.topology &&
 	    nli_host_xml_load(&cli->source.hosts, report.host, &cache, &report.topology, &err) < 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "NUMA nodes and GPUs are unknown: %s",
@@ -131,10 +183,31 @@ static enum status report_host(const struct cli *cli, const struct nli_attach_co
 	return status;
 }
 
+/* A virtual machine is no host of the fabric, which knows the card by its hypervisor's name. */
+static int resolve(const struct cli *cli, struct nli_attach_context *attach, const char **guest,
+		   struct netloc_error *err)
+{
+	const char *name = attach->host;
+	struct nli_topology_cache cache = { 0 };
+	struct netloc_error ignored;
+	int rc = nli_host_resolve(attach->snapshot, name, &attach->host, err);
+
+	if (rc < 0 &&
+	    !nli_host_xml_load(&cli->source.hosts, name, &cache, &attach->topology, &ignored)) {
+		nli_stored_mark(attach->topology, name);
+		*guest = name;
+		attach->host = "";
+		rc = 0;
+	}
+	nli_topology_cache_release(&cache);
+	return rc;
+}
+
 static enum status run(struct cli *cli)
 {
 	struct nli_attach_context attach = { .ctx = &cli->ctx, .snapshot = &cli->source.snapshot };
 	struct netloc_error err;
+	const char *guest = NULL;
 	enum status status;
 	int rc;
 
@@ -144,7 +217,7 @@ static enum status run(struct cli *cli)
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	if (*attach.host)
-		rc = nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err);
+		rc = resolve(cli, &attach, &guest, &err);
 	else
 		rc = nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err);
 	if (rc < 0)
@@ -155,7 +228,7 @@ static enum status run(struct cli *cli)
 	if (nli_positions_find(&attach) < 0)
 		status = cli_fail("out of memory");
 	else
-		status = report_host(cli, &attach);
+		status = report_host(cli, &attach, guest);
 	free(attach.positions);
 	if (attach.topology)
 		hwloc_topology_destroy(attach.topology);
@@ -173,7 +246,7 @@ const struct command command_where = {
 	.details =
 		"Without HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
 		"AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
-		"or machine.\n"
+		"or machine. Virtual functions and Socket Direct devices show the cable that they share.\n"
 		"\nColumns: " KNOWN,
 	.examples = "  netloc where\n"
 		    "  netloc where gpu07 --columns device,gpus,switch\n",
