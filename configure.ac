@@ -16,6 +16,7 @@ PKG_PROG_PKG_CONFIG
 
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.5])
 PKG_CHECK_MODULES([XML], [libxml-2.0])
+PKG_CHECK_MODULES([ARCHIVE], [libarchive >= 3.3.3 zlib])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
 PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])

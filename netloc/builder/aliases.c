@@ -3,6 +3,8 @@
  * Some formats know an adapter only by the GUIDs of its ports. Such a GUID stands for the node,
  * unless another fact gives the node's own, or shows that two of them are one adapter.
  */
+#include "netloc/builder/aliases.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ struct alias {
 	const char *description;
 	uint8_t number;
 	bool settled;
+	bool has_planes; /* several ports have this GUID */
 };
 
 struct aliases {
@@ -66,6 +69,7 @@ static void learn_from_ports(const struct nli_builder *builder, const struct ali
 
 		if (!alias)
 			continue;
+		alias->has_planes |= alias->number && alias->number != fact->number;
 		alias->number = fact->number;
 		if (fact->node_guid != fact->guid) {
 			alias->node_guid = fact->node_guid;
@@ -90,6 +94,8 @@ static void join_siblings(const struct aliases *aliases)
 		const struct alias *before = &aliases->items[i - 1];
 		struct alias *alias = &aliases->items[i];
 
+		if (alias->has_planes || before->has_planes)
+			continue;
 		if (!alias->settled && before->number && alias->number > before->number &&
 		    !strcmp(alias->description, before->description) && are_in_step(before, alias))
 			alias->node_guid = before->node_guid;
@@ -104,6 +110,29 @@ static void resolve(const struct aliases *aliases, uint64_t *guid)
 		*guid = alias->node_guid;
 }
 
+static int compare_guids(const void *a, const void *b)
+{
+	return NLI_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Some of these formats cannot tell a router from an adapter either. */
+static void find_routers(struct nli_builder *builder)
+{
+	uint64_t *routers = NLI_BUILDER_NEW(builder, uint64_t, builder->nodes.count);
+	size_t count = 0;
+
+	if (!routers)
+		return;
+	NLI_EACH(input, &builder->nodes)
+		if (input->fact.kind == NLI_KIND_ROUTER)
+			routers[count++] = input->fact.guid;
+	nli_sort(routers, count, sizeof(*routers), compare_guids);
+	NLI_EACH(input, &builder->nodes)
+		if (input->fact.by_port &&
+		    bsearch(&input->fact.guid, routers, count, sizeof(*routers), compare_guids))
+			input->fact.kind = NLI_KIND_ROUTER;
+}
+
 void nli_draft_aliases(struct nli_draft *draft)
 {
 	struct nli_builder *builder = draft->builder;
@@ -113,6 +142,9 @@ void nli_draft_aliases(struct nli_draft *draft)
 	if (!aliases.count)
 		return;
 	learn_from_ports(builder, &aliases);
+	/* One port's GUID may stand for another's, and that for their node's. */
+	for (size_t i = 0; i < aliases.count; i++)
+		resolve(&aliases, &aliases.items[i].node_guid);
 	join_siblings(&aliases);
 	NLI_EACH(input, &builder->nodes)
 		resolve(&aliases, &input->fact.guid);
@@ -122,4 +154,29 @@ void nli_draft_aliases(struct nli_draft *draft)
 	}
 	NLI_EACH(value, &builder->values)
 		resolve(&aliases, &value->node_guid);
+	NLI_EACH(gap, &builder->gaps)
+		resolve(&aliases, &gap->guid);
+	find_routers(builder);
+}
+
+void nli_builder_each_node_guid(const struct nli_builder *builder, nli_guid_fn *visit, void *arg)
+{
+	NLI_EACH(input, &builder->nodes)
+		visit(input->fact.guid, arg);
+}
+
+void nli_builder_each_port_guid(const struct nli_builder *builder, nli_guid_fn *visit, void *arg)
+{
+	NLI_EACH(input, &builder->ports)
+		if (input->fact.guid)
+			visit(input->fact.guid, arg);
+}
+
+void nli_builder_each_owner_guid(const struct nli_builder *builder, nli_guid_fn *visit, void *arg)
+{
+	NLI_EACH(input, &builder->counters)
+		visit(input->node_guid, arg);
+	NLI_EACH(input, &builder->values)
+		if (input->node_guid)
+			visit(input->node_guid, arg);
 }

@@ -25,8 +25,6 @@ static const struct {
 #define FOREIGN_LINES_MAX 2000000
 
 #define MAKE_ONE "run 'ibnetdiscover > fabric.txt', and 'dump_fts > tables.txt' for the routes"
-#define USE_LST \
-	"use ibdiagnet2.lst and ibdiagnet2.fdbs from the same run, or run 'ibnetdiscover > fabric.txt'"
 
 /* What people have at hand, and we know but do not read. */
 static const struct unread_format {
@@ -34,10 +32,8 @@ static const struct unread_format {
 	const char *name;
 	const char *remedy;
 } unread_formats[] = {
-	{ "*==(*)==>*", "iblinkinfo's output, which does not tell the GUIDs of peers", MAKE_ONE },
-	{ "START_[A-Z]*", "an ibdiagnet db_csv file, which we do not read", USE_LST },
-	{ "#*:*IB#*:*Sta*", "an ibdiagnet net_dump file, which we do not read", USE_LST },
-	{ "\"*\",*0x*, LID *", "an ibdiagnet net_dump file, which we do not read", USE_LST },
+	{ NLI_IBDIAGNET_BANNER "*", "a file of ibdiagnet's that has nothing we read",
+	  "name ibdiagnet's whole directory, or its ibdiagnet2.db_csv" },
 	{ "[CS]*: 0x* ports *\"*", "a list of nodes without their cables", MAKE_ONE },
 	{ "0[xX]???????????*\"*\"", "a node-name-map",
 	  "give it with --name-map, beside a topology" },
@@ -76,10 +72,10 @@ static int read_line(struct reader *reader, char *line, struct netloc_error *err
 		if (!formats[i].lines || !formats[i].lines->claims(line, dump->state))
 			continue;
 		if (!dump->state) {
-			*dump = (struct nli_dump){
-				reader->input, reader->builders,
-				nli_builders_add(reader->builders, reader->input), NULL
-			};
+			*dump = (struct nli_dump){ .input = reader->input,
+						   .builders = reader->builders,
+						   .builder = nli_builders_add(reader->builders,
+									       reader->input) };
 			dump->state =
 				dump->builder ? calloc(1, formats[i].lines->state_size) : NULL;
 		}
@@ -128,12 +124,15 @@ static int mend_and_read_line(struct reader *reader, char *line, struct netloc_e
 	size_t length = strlen(start);
 	int rc;
 
-	if (!length && (!message || message == line))
+	if (!length && !message)
 		return read_line(reader, nli_trim(line), err);
 	snprintf(start + length, sizeof(reader->interrupted) - length, "%.*s",
 		 (int)(message ? (size_t)(message - line) : strlen(line)), line);
+	/* Only dump_fts' own message tells a reader anything. */
+	if (message && nli_starts_with(message, "SubnGet("))
+		return read_line(reader, nli_trim(message), err);
 	if (message)
-		return read_line(reader, message, err);
+		return note_foreign(reader, message, err);
 	rc = read_line(reader, nli_trim(start), err);
 	*start = '\0';
 	return rc;
@@ -148,29 +147,30 @@ static int explain_nothing(const struct reader *reader, struct netloc_error *err
 			reader->input->name);
 }
 
-static int read_dumps(struct nli_input *input, struct nli_builders *builders,
-		      struct netloc_error *err)
+static int read_dumps(struct reader *reader, struct netloc_error *err)
 {
-	struct reader reader = { .input = input, .builders = builders };
 	char *line;
 	int rc;
 
-	while ((rc = nli_input_line(input, &line, err)) > 0 &&
-	       !(rc = mend_and_read_line(&reader, line, err)))
+	while ((rc = nli_input_line(reader->input, &line, err)) > 0 &&
+	       !(rc = mend_and_read_line(reader, line, err)))
 		continue;
-	if (!rc && *reader.interrupted)
-		rc = read_line(&reader, nli_trim(reader.interrupted), err);
+	if (!rc && *reader->interrupted)
+		rc = read_line(reader, nli_trim(reader->interrupted), err);
 	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
-		if (reader.dumps[i].state && formats[i].lines->end)
-			formats[i].lines->end(&reader.dumps[i]);
-		free(reader.dumps[i].state);
+		if (reader->dumps[i].state && formats[i].lines->end)
+			formats[i].lines->end(&reader->dumps[i]);
+		free(reader->dumps[i].state);
 	}
-	return !rc && !reader.took_any ? explain_nothing(&reader, err) : rc;
+	/* A log's long line must not spoil the directory that it lies in. */
+	if (rc == -EFBIG && !reader->took_any)
+		return -ENODATA;
+	return !rc && !reader->took_any ? explain_nothing(reader, err) : rc;
 }
 
-static int read_by_content(struct nli_input *input, struct nli_builders *builders,
-			   struct netloc_error *err)
+static int read_by_content(struct reader *reader, struct netloc_error *err)
 {
+	struct nli_input *input = reader->input;
 	const char *head;
 
 	nli_input_skip_blanks(input);
@@ -178,34 +178,57 @@ static int read_by_content(struct nli_input *input, struct nli_builders *builder
 	if (input->at_end && input->start == input->end)
 		return nli_fail(err, -ENODATA, "%s is empty", input->name);
 	if (memchr(head, '\0', NLI_MIN(input->end - input->start, 64)))
-		return nli_fail(err, -ENODATA,
-				"%s is not text in ASCII or UTF-8; unpack it if it is "
-				"compressed, or convert it with 'iconv -f UTF-16'",
-				input->name);
+		return nli_fail(
+			err, -ENODATA,
+			"%s is neither text nor packed with gzip, bzip2, xz, zstd, tar or zip",
+			input->name);
 	for (size_t i = 0; i < NLI_COUNT(formats); i++)
 		if (formats[i].probe && formats[i].probe(head))
-			return formats[i].read(input, builders, err);
-	return read_dumps(input, builders, err);
+			return formats[i].read(input, reader->builders, err);
+	return read_dumps(reader, err);
 }
 
-int nli_read_any(struct nli_input *input, struct nli_builders *builders, struct netloc_error *err)
+static struct nli_reading describe(const struct reader *reader, struct nli_builder *builder)
 {
-	size_t first = builders->all.count, kept = first;
-	int rc = read_by_content(input, builders, err);
+	struct nli_reading reading = { .builder = builder };
 
-	for (size_t i = first; i < builders->all.count; i++) {
-		struct nli_builder *builder = builders->all.items[i];
-
-		if (!rc)
-			rc = nli_builder_status(builder, err);
-		if (nli_builder_is_empty(builder))
-			nli_builder_free(builder);
-		else
-			builders->all.items[kept++] = builder;
+	for (size_t i = 0; i < NLI_COUNT(formats); i++) {
+		reading.is_inferred |= reader->dumps[i].inferred == builder;
+		if (reader->dumps[i].builder == builder)
+			reading.adds = reader->dumps[i].adds;
 	}
-	builders->all.count = kept;
-	if (!rc && kept == first)
+	return reading;
+}
+
+int nli_read_any(struct nli_input *input, struct nli_readings *readings, struct netloc_error *err)
+{
+	struct nli_builders builders = { 0 };
+	struct reader reader = { .input = input, .builders = &builders };
+	size_t before = readings->all.count;
+	int rc = read_by_content(&reader, err);
+
+	for (size_t i = 0; i < builders.all.count && !rc; i++) {
+		struct nli_reading reading = describe(&reader, builders.all.items[i]);
+
+		rc = nli_builder_status(reading.builder, err);
+		if (rc < 0 || (nli_builder_is_empty(reading.builder) && !reading.adds))
+			continue;
+		if (NLI_PUSH(&readings->all, reading) < 0)
+			rc = nli_fail_memory(err);
+		else
+			builders.all.items[i] = NULL;
+	}
+	nli_builders_release(&builders);
+	if (!rc && readings->all.count == before)
 		return nli_fail(err, -ENODATA, "%s describes no switch and no adapter",
 				input->name);
 	return rc;
+}
+
+void nli_readings_release(struct nli_readings *readings)
+{
+	NLI_EACH(reading, &readings->all)
+		nli_builder_free(reading->builder);
+	free(readings->all.items);
+	*readings = (struct nli_readings){ 0 };
 }

@@ -16,6 +16,13 @@
   WRITE(nli_ibnetdiscover_write, NLI_HOLDS_FABRIC, "a topology file, which ibsim can replay") },
 { .name = "ibnetdiscover-ports", LINES(nli_ibnetdiscover_ports_format) },
 { .name = "lst", LINES(nli_lst_format) },
+{ .name = "db_csv", LINES(nli_db_csv_format) },
+{ .name = "far", LINES(nli_far_format) },
+{ .name = "iblinkinfo", LINES(nli_iblinkinfo_format) },
+{ .name = "ibqueryerrors", LINES(nli_ibqueryerrors_format) },
+{ .name = "net_dump", LINES(nli_net_dump_format) },
+{ .name = "pm", LINES(nli_pm_format) },
+{ .name = "sm", LINES(nli_sm_format) },
 { .name = "netloc-txt", READ(nli_is_nodes_text, nli_nodes_text_read)
   WRITE(nli_nodes_text_write, NLI_HOLDS_FABRIC, "old netloc's -nodes.txt, with every pair's path") },
 { .name = "draw-json", WRITE(nli_draw_json_write, NLI_HOLDS_FABRIC, "what old netloc's viewer opens") },

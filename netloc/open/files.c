@@ -6,19 +6,11 @@
 #include <unistd.h>
 
 #include "netloc/formats/common/format.h"
-#include "netloc/formats/read.h"
 #include "netloc/model/index.h"
-#include "netloc/util/context.h"
+#include "netloc/open/dumps.h"
 
 #define RAW_DIRECTORY "ib-raw"
-#define RAW_TOPOLOGY_PREFIX "ib-subnet-"
-
-struct reader {
-	const struct netloc_ctx *ctx;
-	struct nli_parts *parts;
-	struct nli_builder *subnet; /* of the old gatherer, while its files are read */
-	struct netloc_error skipped; /* why the last file of a directory was passed over */
-};
+#define FOLDER_DEPTH_MAX 4
 
 static bool has_type(const char *path, mode_t type)
 {
@@ -32,36 +24,9 @@ bool nli_is_raw_directory(const char *path)
 	return has_type(nli_path("%s/" RAW_DIRECTORY, path).text, S_IFDIR);
 }
 
-/* The facts go to the old gatherer's subnet if one is open, and are parts of their own if not. */
-static int parse(struct reader *reader, const char *path, struct netloc_error *err)
-{
-	struct nli_builders builders = { 0 };
-	struct nli_input input;
-	int rc = nli_input_open(&input, path, err);
-
-	if (!rc)
-		rc = nli_read_any(&input, &builders, err);
-	if (!rc && input.loss_line)
-		nli_log(reader->ctx, NLI_LOG_WARNING,
-			"%s:%u: the tool that made this lost packets, so nodes may be missing",
-			input.name, input.loss_line);
-	nli_input_close(&input);
-	for (size_t i = 0; i < builders.all.count && !rc; i++) {
-		if (reader->subnet)
-			nli_builder_take_facts(reader->subnet, builders.all.items[i]);
-		else
-			rc = nli_parts_add(reader->parts,
-					   (struct nli_part){ .builder = builders.all.items[i] },
-					   err);
-		builders.all.items[i] = NULL;
-	}
-	nli_builders_release(&builders);
-	return rc;
-}
-
 static int read_file(const char *path, void *arg, struct netloc_error *err)
 {
-	struct reader *reader = arg;
+	struct nli_dump_reader *reader = arg;
 	struct nli_part part = { 0 };
 	struct netloc_error cause;
 	int rc = -ENOENT;
@@ -72,58 +37,105 @@ static int read_file(const char *path, void *arg, struct netloc_error *err)
 		return nli_parts_add(reader->parts, part, err);
 	if (rc == -ESTALE || rc == -EBADMSG)
 		nli_log(reader->ctx, NLI_LOG_INFO, "%s; run 'netloc index'", cause.text);
-	return parse(reader, path, err);
+	return nli_dumps_read(reader, path, err);
 }
 
 /* A directory of dumps holds logs and reports too. */
 static int read_if_known(const char *path, void *arg, struct netloc_error *err)
 {
-	struct reader *reader = arg;
+	struct nli_dump_reader *reader = arg;
 	int rc = has_type(path, S_IFREG) ? read_file(path, reader, &reader->skipped) : 0;
 
-	if (rc == -ENODATA)
-		nli_log(reader->ctx, NLI_LOG_INFO, "skipped: %s", reader->skipped.text);
-	return rc < 0 && rc != -ENODATA ? nli_fail(err, rc, "%s", reader->skipped.text) : 0;
+	return nli_dumps_skip_unknown(reader, rc, err);
 }
 
-/* ib-subnet-PREFIX.txt has the cables, and ibroutes-PREFIX/ a file for each switch. */
+struct folder {
+	struct nli_dump_reader *reader;
+	unsigned depth;
+};
+
+/* Not netloc's own files: those in a snapshot's folders are old, or were set aside. */
+/* NOLINTNEXTLINE(misc-no-recursion): FOLDER_DEPTH_MAX bounds it. */
+static int read_below(const char *path, void *arg, struct netloc_error *err)
+{
+	const struct folder *parent = arg;
+	struct folder folder = { parent->reader, parent->depth + 1 };
+	struct stat status;
+	int rc;
+
+	if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode)) {
+		if (!parent->depth || nli_ends_with(path, NLI_XML_SUFFIX) ||
+		    nli_ends_with(path, NLI_TEXT_SUFFIX))
+			return 0;
+		return read_if_known(path, parent->reader, err);
+	}
+	if (folder.depth > FOLDER_DEPTH_MAX || !strcmp(basename(path), NLI_HWLOC_DIRECTORY) ||
+	    !strcmp(basename(path), "__MACOSX"))
+		return 0;
+	rc = nli_directory_each(path, "", read_below, &folder, err);
+	return NLI_MIN(rc, 0);
+}
+
+/* A directory that has cables of its own keeps other days' in its folders. */
+static int read_folders(struct nli_dump_reader *reader, const char *path, size_t first_part,
+			struct netloc_error *err)
+{
+	for (size_t i = first_part; i < reader->parts->all.count; i++) {
+		const struct nli_builder *builder = reader->parts->all.items[i].builder;
+
+		if (!builder || nli_builder_cabled_ports(builder))
+			return 0;
+	}
+	reader->is_in_folders = true;
+	return nli_directory_each(path, "", read_below, &(struct folder){ reader, 0 }, err);
+}
+
+/* All files of a subnet are of one fabric, whatever they hold. */
 static int read_raw_subnet(const char *path, void *arg, struct netloc_error *err)
 {
 	const char *file = basename(path);
-	struct reader *reader = arg;
+	struct nli_dump_reader *outer = arg;
+	struct nli_parts parts = { 0 };
+	struct nli_dump_reader reader = { .ctx = outer->ctx, .parts = &parts };
 	struct nli_path prefix, routes;
+	struct nli_builder *builder;
 	uint64_t subnet;
 	int rc;
 
-	if (!nli_starts_with(file, RAW_TOPOLOGY_PREFIX))
+	if (!nli_starts_with(file, NLI_RAW_TOPOLOGY_PREFIX))
 		return 0;
-	prefix = nli_path("%s", file + strlen(RAW_TOPOLOGY_PREFIX));
+	prefix = nli_path("%s", file + strlen(NLI_RAW_TOPOLOGY_PREFIX));
 	prefix.text[strlen(prefix.text) - strlen(".txt")] = '\0';
-	routes = nli_path("%.*sibroutes-%s", (int)(file - path), path, prefix.text);
-	reader->subnet = nli_builder_new();
-	if (!reader->subnet)
+	routes = nli_path("%.*s" NLI_RAW_ROUTES_PREFIX "%s", (int)(file - path), path, prefix.text);
+	builder = nli_builder_new();
+	if (!builder)
 		return nli_fail_memory(err);
 	if (nli_guid_parse(prefix.text, &subnet))
-		nli_builder_set(reader->subnet, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
-	rc = parse(reader, path, err);
+		nli_builder_set(builder, NULL, NLI_ATTRIBUTE(SUBNET), subnet);
+	rc = nli_dumps_read(&reader, path, err);
 	if (!rc && has_type(routes.text, S_IFDIR)) {
-		nli_builder_set_file(reader->subnet, routes.text);
-		nli_builder_expect_tables(reader->subnet);
-		rc = nli_directory_each(routes.text, ".txt", read_if_known, reader, err);
+		nli_builder_set_file(builder, routes.text);
+		nli_builder_expect_tables(builder);
+		rc = nli_directory_each(routes.text, ".txt", read_if_known, &reader, err);
 	}
-	if (rc < 0)
-		nli_builder_free(reader->subnet);
-	else
-		rc = nli_parts_add(reader->parts, (struct nli_part){ .builder = reader->subnet },
-				   err);
-	reader->subnet = NULL;
+	for (size_t i = 0; i < parts.all.count && rc >= 0; i++) {
+		rc = nli_part_unbuild(&parts.all.items[i], err);
+		if (rc < 0)
+			break;
+		nli_builder_take_facts(builder, parts.all.items[i].builder);
+		parts.all.items[i].builder = NULL;
+	}
+	nli_parts_release(&parts);
+	if (rc >= 0)
+		return nli_parts_add(outer->parts, (struct nli_part){ .builder = builder }, err);
+	nli_builder_free(builder);
 	return rc;
 }
 
 int nli_snapshot_read(const struct netloc_ctx *ctx, const char *directory, struct nli_parts *parts,
 		      struct netloc_error *err)
 {
-	struct reader reader = { .ctx = ctx, .parts = parts };
+	struct nli_dump_reader reader = { .ctx = ctx, .parts = parts };
 
 	return nli_directory_each(directory, NLI_XML_SUFFIX, read_file, &reader, err);
 }
@@ -143,11 +155,11 @@ static const struct layout {
 int nli_path_read(const struct netloc_ctx *ctx, const char *path, struct nli_parts *parts,
 		  struct netloc_error *err)
 {
-	struct reader reader = { .ctx = ctx, .parts = parts };
+	struct nli_dump_reader reader = { .ctx = ctx, .parts = parts };
 	size_t before = parts->all.count;
 	int rc = 0;
 
-	if (nli_starts_with(basename(path), RAW_TOPOLOGY_PREFIX) && nli_ends_with(path, ".txt"))
+	if (nli_starts_with(basename(path), NLI_RAW_TOPOLOGY_PREFIX) && nli_ends_with(path, ".txt"))
 		return read_raw_subnet(path, &reader, err);
 	if (!strcmp(path, NLI_STDIN_PATH) || !has_type(path, S_IFDIR))
 		return read_file(path, &reader, err);
@@ -157,6 +169,8 @@ int nli_path_read(const struct netloc_ctx *ctx, const char *path, struct nli_par
 		if (has_type(directory.text, S_IFDIR))
 			rc = nli_directory_each(directory.text, layouts[i].suffix, layouts[i].read,
 						&reader, err);
+		if (rc >= 0 && layouts[i].read == read_if_known)
+			rc = read_folders(&reader, path, before, err);
 	}
 	if (rc < 0 || parts->all.count > before)
 		return NLI_MIN(rc, 0);

@@ -9,6 +9,8 @@
 struct nli_part {
 	struct nli_builder *builder;
 	struct netloc_fabric *fabric;
+	bool is_inferred; /* it gives way to a part of its fabric that has as many cables */
+	const char *adds; /* what its file is, if it has no topology of its own; or NULL */
 };
 
 /* All zero is empty. */
@@ -18,6 +20,9 @@ struct nli_parts {
 
 /* Take over a part; it is freed on failure too. */
 int nli_parts_add(struct nli_parts *parts, struct nli_part part, struct netloc_error *err);
+
+/* Release the parts from this position on. */
+void nli_parts_truncate(struct nli_parts *parts, size_t count);
 
 /* Leave one part for each fabric, with all that its parts hold. */
 int nli_parts_join(struct nli_parts *parts, struct netloc_error *err);

@@ -2,6 +2,7 @@
 #include "netloc/util/input.h"
 
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,6 +11,68 @@
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+#define CHARACTER_BYTES_MAX 4
+
+struct nli_utf16 {
+	iconv_t converter;
+	char *raw; /* NLI_LINE_MAX bytes */
+	size_t raw_start, raw_end;
+	bool raw_at_end;
+	char text[4096];
+	size_t start, end;
+};
+
+static int read_raw(struct nli_input *input, char *bytes, size_t size, struct netloc_error *err)
+{
+	ssize_t got;
+
+	if (input->read)
+		return input->read(input->source, bytes, size, err);
+	do
+		got = read(input->fd, bytes, size);
+	while (got < 0 && errno == EINTR);
+	return got < 0 ? nli_fail_errno(err, "read", input->name) : (int)got;
+}
+
+/* Convert some more. Half a character at the end is where the file was cut. */
+static int convert(struct nli_input *input, struct netloc_error *err)
+{
+	struct nli_utf16 *utf16 = input->utf16;
+	size_t left = utf16->raw_end - utf16->raw_start, room = sizeof(utf16->text);
+	char *in = utf16->raw + utf16->raw_start, *out = utf16->text;
+
+	if (left < CHARACTER_BYTES_MAX)
+		in = memmove(utf16->raw, in, left);
+	while (left < CHARACTER_BYTES_MAX && !utf16->raw_at_end) {
+		int got = read_raw(input, in + left, NLI_LINE_MAX - left, err);
+
+		if (got < 0)
+			return got;
+		left += (size_t)got;
+		utf16->raw_at_end = !got;
+	}
+	if (iconv(utf16->converter, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ)
+		return nli_fail(err, -ENODATA, "%s begins like UTF-16, but is not", input->name);
+	utf16->raw_start = (size_t)(in - utf16->raw);
+	utf16->raw_end = utf16->raw_start + left;
+	utf16->start = 0;
+	utf16->end = (size_t)(out - utf16->text);
+	return 0;
+}
+
+static int read_utf16(struct nli_input *input, char *bytes, size_t size, struct netloc_error *err)
+{
+	struct nli_utf16 *utf16 = input->utf16;
+	int rc = utf16->start == utf16->end ? convert(input, err) : 0;
+
+	if (rc < 0)
+		return rc;
+	size = NLI_MIN(size, utf16->end - utf16->start);
+	memcpy(bytes, utf16->text + utf16->start, size);
+	utf16->start += size;
+	return (int)size;
+}
+
 /* Fill the buffer behind what it still holds. */
 static int refill(struct nli_input *input, struct netloc_error *err)
 {
@@ -17,42 +80,83 @@ static int refill(struct nli_input *input, struct netloc_error *err)
 	input->end -= input->start;
 	input->start = 0;
 	while (!input->at_end && input->end < NLI_LINE_MAX) {
-		ssize_t got =
-			read(input->fd, input->buffer + input->end, NLI_LINE_MAX - input->end);
+		int got = (input->utf16 ? read_utf16 : read_raw)(input, input->buffer + input->end,
+								 NLI_LINE_MAX - input->end, err);
 
-		if (got < 0 && errno != EINTR)
-			return nli_fail_errno(err, "read", input->name);
-		input->end += (size_t)NLI_MAX(got, 0);
+		if (got < 0)
+			return got;
+		input->end += (size_t)got;
 		input->at_end = got == 0;
 	}
 	input->buffer[input->end] = '\0';
 	return 0;
 }
 
-int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err)
+/* What was read so far becomes the converter's input. */
+static int begin_utf16(struct nli_input *input, struct netloc_error *err)
 {
-	bool is_stdin = !strcmp(path, NLI_STDIN_PATH);
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+	if ((intptr_t)converter == -1)
+		return nli_fail_errno(err, "convert the UTF-16 of", input->name);
+	input->utf16 = malloc(sizeof(*input->utf16));
+	if (!input->utf16) {
+		iconv_close(converter);
+		return nli_fail_memory(err);
+	}
+	*input->utf16 = (struct nli_utf16){ .converter = converter,
+					    .raw = input->buffer,
+					    .raw_end = input->end,
+					    .raw_at_end = input->at_end };
+	input->end = 0;
+	input->at_end = false;
+	input->buffer = malloc(NLI_LINE_MAX + 1);
+	return input->buffer ? refill(input, err) : nli_fail_memory(err);
+}
+
+static int read_head(struct nli_input *input, struct netloc_error *err)
+{
 	int rc;
 
-	*input = (struct nli_input){ .name = is_stdin ? "standard input" : path };
-	if (is_stdin)
-		input->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-	else
-		input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	if (input->fd < 0)
-		return nli_fail_errno(err, "open", input->name);
 	input->buffer = malloc(NLI_LINE_MAX + 1);
 	rc = input->buffer ? refill(input, err) : nli_fail_memory(err);
+	if (!rc && (nli_starts_with(input->buffer, "\xff\xfe") ||
+		    nli_starts_with(input->buffer, "\xfe\xff")))
+		rc = begin_utf16(input, err);
 	if (!rc)
 		input->newline =
 			strchr(input->buffer, '\r') && !strchr(input->buffer, '\n') ? '\r' : '\n';
 	return rc;
 }
 
+int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err)
+{
+	bool is_stdin = !strcmp(path, NLI_STDIN_PATH);
+
+	*input = (struct nli_input){ .name = is_stdin ? "standard input" : path };
+	if (is_stdin)
+		input->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+	else
+		input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	return input->fd < 0 ? nli_fail_errno(err, "open", input->name) : read_head(input, err);
+}
+
+int nli_input_open_source(struct nli_input *input, const char *name, nli_bytes_fn *read,
+			  void *source, struct netloc_error *err)
+{
+	*input = (struct nli_input){ .name = name, .fd = -1, .read = read, .source = source };
+	return read_head(input, err);
+}
+
 void nli_input_close(struct nli_input *input)
 {
 	if (input->fd >= 0)
 		close(input->fd);
+	if (input->utf16) {
+		iconv_close(input->utf16->converter);
+		free(input->utf16->raw);
+	}
+	free(input->utf16);
 	free(input->buffer);
 }
 
@@ -131,8 +235,7 @@ int nli_input_each_line(const char *path, nli_line_fn *visit, void *arg, struct 
 	char *line = NULL;
 
 	if (!rc && memchr(nli_input_head(&input), '\0', input.end - input.start))
-		rc = nli_fail(err, -EBADMSG, "%s is not text; if it is UTF-16, save it as UTF-8",
-			      input.name);
+		rc = nli_fail(err, -EBADMSG, "%s is not text; save it as UTF-8", input.name);
 	while (!rc && (rc = nli_input_line(&input, &line, err)) > 0 && line) {
 		*strchrnul(line, '#') = '\0';
 		line = nli_trim(line);

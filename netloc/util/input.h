@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A file being read, in lines or in chunks. It may be a pipe, so nothing seeks. */
+/*
+ * A file being read, in lines or in chunks. It may be a pipe, so nothing seeks.
+ * UTF-16, which Windows writes with a byte-order mark, comes out as UTF-8.
+ */
 #pragma once
 
 #include "netloc/util/error.h"
@@ -7,13 +10,19 @@
 #define NLI_LINE_MAX 65536
 #define NLI_STDIN_PATH "-"
 
+/* Like read(): returns how many bytes it gave, 0 at the end, or a failure. */
+typedef int nli_bytes_fn(void *source, char *bytes, size_t size, struct netloc_error *err);
+
 struct nli_input {
 	const char *name; /* for messages */
 	unsigned line; /* the number of the last line returned */
 	bool line_was_cut; /* that line ended with the file, not with a newline */
 	unsigned loss_line; /* where the tool that wrote it first said that it lost a packet */
 	char newline;
-	int fd;
+	int fd; /* -1 if the bytes come from `read` */
+	nli_bytes_fn *read;
+	void *source;
+	struct nli_utf16 *utf16; /* NULL unless the text is being converted */
 	bool at_end;
 	char *buffer;
 	size_t start, end; /* what is read and not yet taken */
@@ -21,6 +30,9 @@ struct nli_input {
 
 /* `path` must outlive the input. Close it after a failure too. */
 int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err);
+/* The same for bytes that are in no file of their own. */
+int nli_input_open_source(struct nli_input *input, const char *name, nli_bytes_fn *read,
+			  void *source, struct netloc_error *err);
 void nli_input_close(struct nli_input *input);
 
 /* The start of the file, without taking it: up to NLI_LINE_MAX bytes, and a NUL. */

@@ -134,30 +134,10 @@ finds_gap() {
 	equal "$(cat "$DUMPS/topology" other | counts -i - | xargs)" "20 16 0 48 0 5 2 0 6 0"
 }
 
-# mangle WAY <FILE
-mangle() {
-	local error='src/query_smp.c:195; umad (DR path slid 0; dlid 0; 0,1 Attr 0x11:0) bad status 110; Connection timed out'
-	case $1 in
-	web) sed 's/  /\xc2\xa0 /g' ;;
-	crlf) sed 's/$/\r/' ;;
-	cr) tr '\n' '\r' ;;
-	bom) printf '\xef\xbb\xbf' && cat ;;
-	spaces) expand ;;
-	no-tabs) tr -d '\t' ;;
-	terminal) printf '<<< Welcome >>>\r\nLast login: Mon\r\n[root@n01 ~]# dump\r\n\e[?2004l\r' && cat && printf '[1] 4711\n[root@n01 ~]# ' ;;
-	errors) sed "0~7a $error" ;;
-	broken-into) sed -E "0~5s|^.{12}|&ibwarn: [77] mad_rpc: _do_madrpc failed\n|" ;;
-	long-path) sed -E "0~3s|^.{40}|&/build/rdma-core-44.0/libibnetdisc/${error#src/}\n|" ;;
-	upper-hex) sed -E 's/0x[0-9a-f]+|[0-9a-f]{13,16}/\U&/g' ;;
-	indented) sed 's/^/  /; G' ;;
-	no-blank-lines) sed '/^$/d' ;;
-	no-last-newline) printf %s "$(cat)" ;;
-	esac
-}
-
 @test "files as people really save them give the same fabric" {
-	for way in web crlf cr bom spaces no-tabs terminal errors broken-into long-path upper-hex indented \
-		no-blank-lines no-last-newline; do
+	ways=$(mangle --list)
+	[[ $ways == *crlf*no-last-newline ]]
+	for way in $ways; do
 		for pair in topology:fts ports:lfts lst:fdbs; do
 			echo "$way $pair"
 			mangle "$way" <"$DUMPS/${pair%:*}" >cables
@@ -296,13 +276,8 @@ mangle() {
 }
 
 @test "formats that we do not read are refused by name, with what to run" {
-	printf 'CA: n01 mlx5_0:\n 0x0aaa000000000010 9 1[  ] ==( 4X 53.125 Gbps Active/  LinkUp)==> 5 1[  ] "leaf1" ( )\n' >iblinkinfo
-	printf '# generated\nSTART_NODES\nNodeDesc,NumPorts\nEND_NODES\n' >db_csv
-	printf '"MF0;leaf1:MQM8700/U1", Mellanox, 0xbbb000000000100, LID 5\n  #  : IB# : Sta : PhysSta\n' >net_dump
-	for format in iblinkinfo db_csv net_dump; do
-		run -2 netloc info -i - <"$format"
-		has "$format" "ibnetdiscover >"
-	done
+	run -2 netloc info -i - <<<'Ca : 0x0aaa000000000010 ports 1 "n01 mlx5_0"'
+	has "without their cables" "ibnetdiscover >"
 	run -2 netloc info -i "$DATA/formats/names"
 	has --name-map
 	lstopo -i pu:1 host.xml
@@ -313,9 +288,9 @@ mangle() {
 @test "a file with nothing usable is status 2, and stores nothing" {
 	: >empty
 	echo hello >words
-	gzip <"$DUMPS/topology" >packed
+	head -c 2000 /dev/zero >zeros
 	head -n 7 "$DUMPS/topology" >header
-	for file in empty words packed header; do
+	for file in empty words zeros header; do
 		run -2 netloc import "$file" -o out
 		has "$file"
 	done

@@ -106,3 +106,33 @@ setup() {
 		equal "${#stored[@]}" 3
 	fi
 }
+
+@test "a real net_dump gives its switch's cables, and says that their other ends are missing" {
+	dump=$REAL_FABRICS/ibdiagnet/hdr-fragment.net_dump
+	run -1 netloc import "$dump" -o out
+	has "hdr-fragment.net_dump:17: switch 0x0c42a10300dbfb92 is mentioned, but never described"
+	equal "$(counts -i out)" "9 0 0 8 0"
+	equal "$(ask 'map([.width, .speed]) | unique' list links -i out)" '[["4x","HDR"]]'
+	equal "$(ask 'map(select(.peer.port == 40) | [.port, .mtu, .state]) | [length, first]' list ports -i out)" \
+		'[8,[1,4096,"Active"]]'
+}
+
+@test "a real db_csv's columns and codes are understood" {
+	run -2 netloc info -i "$REAL_FABRICS/ibdiagnet/ndr-anonymised.db_csv"
+	sed 's/0xhost/0xa0/g; s/0xswitch/0xb0/g' "$REAL_FABRICS/ibdiagnet/ndr-anonymised.db_csv" >db_csv
+	run -1 netloc info -i db_csv
+	has "LINKS is missing"
+	lacks damaged
+	printf '\nSTART_LINKS\nNodeGuid1,PortNum1,NodeGuid2,PortNum2\n0xa01,1,0xb01,1\nEND_LINKS\n' >>db_csv
+	run -1 netloc import db_csv -o out
+	equal "$(counts -i out)" "4 1 0 1 0"
+	equal "$(ask 'map([.width, .speed, .gbps])' list links -i out)" '[["4x","NDR",400]]'
+	equal "$(ask '.[0] | [.lid, .serial, .part_number]' list switches -i out)" '[22,"SOS123","MMM-MAV"]'
+}
+
+@test "the old gatherer's real archives give what their directories do" {
+	for name in avakas plafrim2; do
+		diff <(counts -i "$REAL_FABRICS/netloc/$name.txz") <(counts -i "$BATS_FILE_TMPDIR/$name")
+	done
+	equal "$(counts -i "$REAL_FABRICS/netloc/avakas.txz" | cut -d' ' -f1,4,5)" "25 569 25"
+}

@@ -12,11 +12,11 @@
 
 #include "netloc/checks/accepted.h"
 #include "netloc/formats/name-map/name-map.h"
-#include "netloc/formats/read.h"
 #include "netloc/formats/write.h"
 #include "netloc/formats/xml/xml.h"
 #include "netloc/jobs/hostfile.h"
 #include "netloc/jobs/traffic.h"
+#include "netloc/open/dumps.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/util/context.h"
 #include "netloc/util/file.h"
@@ -69,25 +69,27 @@ static void check_exports(struct netloc_fabric *fabric)
 	fclose(stream);
 }
 
+/* Counters and the like are read beside the topology that FUZZ_TOPOLOGY names, if any. */
 static void read_fabrics(const char *path, bool exports)
 {
-	struct nli_builders builders = { 0 };
+	const char *topology = getenv("FUZZ_TOPOLOGY");
+	struct nli_parts parts = { 0 };
+	struct nli_dump_reader reader = { .ctx = &(struct netloc_ctx){ 0 }, .parts = &parts };
 	struct netloc_fabric *fabric;
 	struct netloc_error err;
-	struct nli_input input;
 
-	if (!nli_input_open(&input, path, &err) && !nli_read_any(&input, &builders, &err)) {
-		while (builders.all.count > 1)
-			nli_builder_take_facts(builders.all.items[0],
-					       builders.all.items[--builders.all.count]);
-		if (!nli_builder_finish(builders.all.items[0], &fabric, &err)) {
+	require(!topology || !*topology || !nli_dumps_read(&reader, topology, &err));
+	if (!nli_dumps_read(&reader, path, &err) && !nli_parts_join(&parts, &err)) {
+		while (parts.all.count > 1)
+			nli_builder_take_facts(parts.all.items[0].builder,
+					       parts.all.items[--parts.all.count].builder);
+		if (!nli_builder_finish(parts.all.items[0].builder, &fabric, &err)) {
 			if (exports)
 				check_exports(fabric);
 			nli_fabric_close(fabric);
 		}
 	}
-	nli_builders_release(&builders);
-	nli_input_close(&input);
+	nli_parts_release(&parts);
 }
 
 static void read_names(const char *path)

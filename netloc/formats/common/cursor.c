@@ -111,3 +111,12 @@ bool nli_take_speed(char **cursor, uint8_t *speed)
 		}
 	return false;
 }
+
+uint8_t nli_lane_speed(const char *text)
+{
+	static const char *const speeds[] = { "",   "2.5", "5",	  "10",	 "FDR10", "14",
+					      "25", "50",  "100", "200", NULL };
+	int speed = nli_choice_find(speeds, text);
+
+	return (uint8_t)NLI_MAX(speed, 0);
+}

@@ -20,4 +20,7 @@ bool nli_take_width(char **cursor, uint8_t *lanes);
 /* "HDR" */
 bool nli_take_speed(char **cursor, uint8_t *speed);
 
+/* A speed from the Gb/s of a lane, as in "50" or "FDR10"; unknown for any other text. */
+uint8_t nli_lane_speed(const char *text);
+
 bool nli_at_end(const char *cursor);

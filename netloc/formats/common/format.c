@@ -35,6 +35,32 @@ void nli_dump_damaged(const struct nli_dump *dump, uint64_t guid)
 	nli_builder_add_gap(dump->builder, guid, NLI_NONE, "%s", problem);
 }
 
+struct nli_builder *nli_dump_infer(struct nli_dump *dump)
+{
+	if (!dump->inferred)
+		dump->inferred = nli_builders_add(dump->builders, dump->input);
+	if (dump->inferred)
+		return dump->inferred;
+	nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+	return dump->builder;
+}
+
+void nli_dump_check_push(const struct nli_dump *dump, int rc)
+{
+	if (rc == -EFBIG)
+		nli_builder_fail(dump->builder, rc, "there are more than %d ports", NLI_PORTS_MAX);
+	else if (rc < 0)
+		nli_builder_fail(dump->builder, rc, "out of memory");
+}
+
+void nli_dump_silent_peer(const struct nli_dump *dump, uint64_t guid, uint32_t port,
+			  const char *label)
+{
+	nli_builder_add_gap(dump->builder, guid, port,
+			    "port %s of %s has a link, but the node at its other end is not known",
+			    label, nli_guid_hex(guid).text);
+}
+
 int nli_lft_hex_read(struct nli_builder *builder, uint64_t guid, unsigned first_lid, char *hex)
 {
 	uint8_t *run = (uint8_t *)hex;

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * Reading ibnetdiscover's topology file. Peers are named by an id before they are defined, and in
- * ibsim's files the id is any name, so cables wait until the file ends.
+ * ibsim's files the id is any name, so cables wait until the file ends. ibdiagnet writes a dialect.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/format.h"
+#include "netloc/formats/common/port-rows.h"
 
 /* ibsim's own limit is 64. */
 #define ID_SIZE 72
+/* What ibdiagnet writes in place of a peer. */
+#define NO_PEER "remote peer is not responding"
 
 /* The GUIDs that ibsim gives where a file has none. */
 static const uint64_t first_guids[] = {
@@ -62,6 +64,7 @@ struct topology {
 	unsigned next_line; /* where those lines began; 0 if there are none */
 	uint64_t free_guids[NLI_KINDS];
 	uint64_t node; /* whose port lines these are */
+	bool is_switch; /* that node */
 	uint64_t origin;
 	unsigned origin_line;
 	bool has_rates;
@@ -91,11 +94,11 @@ static bool is_header(const char *line)
 /* Not a prompt's "[root@n01 ~]#", nor the shell's "[1] 4711". */
 static bool is_port_line(char *cursor)
 {
-	unsigned number;
-
-	return nli_take(&cursor, "[") && nli_take_decimal(&cursor, 999, &number) &&
-	       nli_take(&cursor, "]") &&
-	       (nli_begins(cursor, "\"") || nli_begins(cursor, "(") || nli_begins(cursor, "[ext"));
+	if (!nli_take(&cursor, "["))
+		return false;
+	cursor += strcspn(cursor, "]@:~");
+	return nli_take(&cursor, "]") && (nli_begins(cursor, "\"") || nli_begins(cursor, "(") ||
+					  nli_begins(cursor, "[ext") || strstr(cursor, NO_PEER));
 }
 
 static bool claims(const char *line, const void *state)
@@ -145,9 +148,12 @@ static void take_address(char **cursor, struct nli_port_fact *port)
 
 static uint64_t choose_guid(struct topology *topology, const struct nli_node_fact *node, char *id)
 {
-	uint64_t *free_guid = &topology->free_guids[node->kind], guid = node->guid;
+	uint64_t *free_guid = &topology->free_guids[node->kind], guid = node->guid, named;
 
-	if (!guid && !parse_id(id, &guid))
+	/* ibdiagnet gives the system image GUID for the node's, which a director's chips share. */
+	if ((!guid || guid == node->system_guid) && parse_id(id, &named))
+		guid = named;
+	else if (!guid)
 		guid = *free_guid ? *free_guid : first_guids[node->kind];
 	*free_guid = guid + 1 + (node->kind == NLI_KIND_SWITCH ? 0 : node->declared_ports);
 	return guid;
@@ -187,6 +193,7 @@ static bool read_node(struct nli_dump *dump, char *cursor)
 	    !nli_take_text(&cursor, '"', "\"", &id))
 		return false;
 	node.declared_ports = (uint8_t)ports;
+	topology->is_switch = node.kind == NLI_KIND_SWITCH;
 	node.guid = port0.node_guid = topology->node = choose_guid(topology, &node, id);
 	if (nli_take(&cursor, "#"))
 		nli_take_quoted(&cursor, '"', &description);
@@ -201,8 +208,8 @@ static bool read_node(struct nli_dump *dump, char *cursor)
 	return true;
 }
 
-/* [13][ext 6](2c90300000101) */
-static bool take_port(char **cursor, uint8_t *number, uint64_t *guid)
+/* [13][ext 6](2c90300000101), or ibdiagnet's [21](1/11/1) */
+static bool take_port(char **cursor, uint8_t *number, char **bracket)
 {
 	unsigned value, panel;
 
@@ -213,7 +220,17 @@ static bool take_port(char **cursor, uint8_t *number, uint64_t *guid)
 	if (nli_take(cursor, "[ext") &&
 	    !(nli_take_decimal(cursor, 999, &panel) && nli_take(cursor, "]")))
 		return false;
-	return !nli_take(cursor, "(") || (nli_take_hex(cursor, guid) && nli_take(cursor, ")"));
+	return !nli_begins(*cursor, "(") || nli_take_text(cursor, '(', ")", bracket);
+}
+
+/* The port GUID in a bracket; 0 if that is a label, as a switch's is. */
+static uint64_t guid_in(char *bracket, bool is_switch)
+{
+	uint64_t guid;
+
+	if (is_switch || !nli_take_hex(&bracket, &guid) || !nli_at_end(bracket))
+		return 0;
+	return guid;
 }
 
 /* # lid 9 lmc 0 "description" lid 5 4xHDR; on a switch, without the first address. */
@@ -241,13 +258,24 @@ static bool read_port(struct nli_dump *dump, char *cursor)
 {
 	struct topology *topology = dump->state;
 	struct cable cable = { .near.node_guid = topology->node, .line = dump->input->line };
+	char none[] = "", *near = none, *far = none, *id;
+	uint64_t named;
 	bool is_cut;
-	char *id;
 
-	if (!topology->node || !take_port(&cursor, &cable.near.number, &cable.near.guid) ||
-	    !nli_take_text(&cursor, '"', "\"", &id) ||
-	    !take_port(&cursor, &cable.near.peer_number, &cable.far_guid))
+	if (!topology->node || !take_port(&cursor, &cable.near.number, &near))
 		return false;
+	cable.near.guid = guid_in(near, topology->is_switch);
+	if (topology->is_switch)
+		nli_port_set_label(dump->builder, &cable.near, near);
+	if (!nli_begins(cursor, "\"") && strstr(cursor, NO_PEER)) {
+		nli_dump_silent_peer(dump, topology->node, cable.near.number,
+				     nli_decimal(cable.near.number).text);
+		return true;
+	}
+	if (!nli_take_text(&cursor, '"', "\"", &id) ||
+	    !take_port(&cursor, &cable.near.peer_number, &far))
+		return false;
+	cable.far_guid = guid_in(far, *far && parse_id(id, &named) == NLI_KIND_SWITCH);
 	snprintf(cable.far_id, sizeof(cable.far_id), "%s", id);
 	take_comment(cursor, &cable);
 	/* The rate comes last, so any number before it may have lost digits. */
@@ -255,13 +283,7 @@ static bool read_port(struct nli_dump *dump, char *cursor)
 	if (is_cut)
 		cable.near.lid = cable.far_lid = 0;
 	topology->has_rates |= cable.near.speed != NLI_SPEED_UNKNOWN;
-	if (topology->cables.count == NLI_PORTS_MAX)
-		nli_builder_fail(dump->builder, -EFBIG, "there are more than %d ports",
-				 NLI_PORTS_MAX);
-	else if (NLI_APPEND(&topology->cables))
-		topology->cables.items[topology->cables.count - 1] = cable;
-	else
-		nli_builder_fail(dump->builder, -ENOMEM, "out of memory");
+	NLI_DUMP_PUSH(dump, &topology->cables, cable);
 	return !is_cut;
 }
 

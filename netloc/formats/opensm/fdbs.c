@@ -2,6 +2,7 @@
 /*
  * Reading opensm.fdbs and ibdiagnet.fdbs:
  *   dump_ucast_routes: Switch 0x...
+ *   PLFT_NUM: 0
  *   0x0009 : 001  : 01   : yes
  *   0x000A : UNREACHABLE
  */
@@ -25,7 +26,9 @@ static bool claims(const char *line, const void *state)
 	char *cursor = (char *)line;
 	unsigned lid;
 
-	return (state && nli_lft_rows_take_lid(&cursor, &lid)) || take_heading(&cursor);
+	if (state && nli_lft_rows_take_lid(&cursor, &lid))
+		return true;
+	return take_heading(&cursor) || (state && nli_begins(line, "PLFT_NUM:"));
 }
 
 static void end_table(struct nli_dump *dump)
@@ -60,6 +63,10 @@ static void read_line(struct nli_dump *dump, char *cursor)
 			nli_lft_rows_add(dump, lid, port);
 		else
 			nli_lft_rows_gap(dump, "has a damaged row");
+		return;
+	}
+	if (nli_take(&cursor, "PLFT_NUM:")) {
+		nli_lft_rows_choose(dump, &cursor);
 		return;
 	}
 	end_table(dump);

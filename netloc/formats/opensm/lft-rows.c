@@ -45,10 +45,21 @@ void nli_lft_rows_gap(const struct nli_dump *dump, const char *problem)
 	rows->is_damaged = true;
 }
 
+void nli_lft_rows_choose(const struct nli_dump *dump, char **cursor)
+{
+	struct nli_lft_rows *rows = dump->state;
+
+	if (!nli_take_decimal(cursor, UINT8_MAX - 1, &rows->private_lft))
+		nli_lft_rows_gap(dump, "has a damaged heading");
+	rows->private_lfts = NLI_MAX(rows->private_lfts, rows->private_lft + 1);
+}
+
 void nli_lft_rows_add(const struct nli_dump *dump, unsigned lid, unsigned port)
 {
 	struct nli_lft_rows *rows = dump->state;
 
+	if (rows->private_lft)
+		return;
 	if (++rows->count > 2 * NLI_LID_MAX)
 		nli_builder_fail(dump->builder, -EFBIG,
 				 "a table has more rows than there are LIDs");
@@ -79,8 +90,12 @@ void nli_lft_rows_end(const struct nli_dump *dump, unsigned first, unsigned end,
 		}
 	if (rows->guid)
 		nli_lft_add_known(dump->builder, rows->guid, rows->ports, rows->states, size);
+	/* ibdiagnet calls an ordinary table number 0 too. */
+	if (rows->guid && rows->private_lfts > 1)
+		nli_builder_set(dump->builder, &(struct nli_node_fact){ .guid = rows->guid },
+				NLI_ATTRIBUTE(PRIVATE_LFTS), rows->private_lfts);
 	memset(rows->states, NLI_LFT_UNKNOWN, size);
-	rows->guid = rows->count = rows->size = 0;
+	rows->guid = rows->count = rows->size = rows->private_lft = rows->private_lfts = 0;
 	rows->is_damaged = false;
 }
 

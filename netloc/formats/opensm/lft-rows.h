@@ -12,6 +12,8 @@ struct nli_lft_rows {
 	unsigned count;
 	unsigned size; /* one past the highest LID that has a row */
 	bool is_damaged;
+	unsigned private_lft; /* whose rows these are; only those of number 0 are kept */
+	unsigned private_lfts; /* how many the switch has shown */
 	uint8_t ports[NLI_LID_MAX + 1];
 	uint8_t states[NLI_LID_MAX + 1];
 };
@@ -23,6 +25,8 @@ bool nli_lft_rows_take_port(char **cursor, unsigned *port);
 
 /* `description` may be NULL. */
 void nli_lft_rows_begin(const struct nli_dump *dump, uint64_t guid, const char *description);
+/* Read the number after ibdiagnet's "PLFT_NUM:". */
+void nli_lft_rows_choose(const struct nli_dump *dump, char **cursor);
 void nli_lft_rows_add(const struct nli_dump *dump, unsigned lid, unsigned port);
 /* Add a gap, once, to say that the table is not whole. */
 void nli_lft_rows_gap(const struct nli_dump *dump, const char *problem);

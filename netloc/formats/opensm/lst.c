@@ -7,10 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/formats/common/format.h"
-
-/* No adapter has more, but some generated files call their switches CA. */
-#define ADAPTER_PORTS_MAX 4
+#include "netloc/formats/common/port-rows.h"
 
 struct end {
 	struct nli_node_fact node;
@@ -26,9 +23,6 @@ struct listing {
 	NLI_ARRAY(struct far_end) far_ends;
 };
 
-/* By lane, in Gb/s. */
-static const char *const speeds[] = { "",   "2.5", "5",	  "10",	 "FDR10", "14",
-				      "25", "50",  "100", "200", NULL };
 static const char *const states[] = { "", "DWN", "INI", "ARM", "ACT", NULL };
 
 static bool claims(const char *line, const void *state)
@@ -64,7 +58,8 @@ static bool take_end(char **cursor, struct end *end)
 	    !take_field(cursor, "", UINT16_MAX, &lid) ||
 	    !take_field(cursor, "PN:", NLI_PORT_MAX, &number) || !nli_take(cursor, "}"))
 		return false;
-	if (ports > ADAPTER_PORTS_MAX && end->node.kind == NLI_KIND_ADAPTER &&
+	/* Some generated files call their switches CA. */
+	if (ports > NLI_ADAPTER_PORTS_MAX && end->node.kind == NLI_KIND_ADAPTER &&
 	    end->node.guid == end->port.guid)
 		end->node.kind = NLI_KIND_SWITCH;
 	end->node.description = description;
@@ -78,28 +73,29 @@ static bool take_end(char **cursor, struct end *end)
 	return true;
 }
 
-/* The position of the next word in a list; 0 if it is not there. */
-static uint8_t take_choice(char **cursor, const char *const *choices)
+static const char *take_word(char **cursor)
 {
 	const char *word = strsep(cursor, " \t");
-	int choice = nli_choice_find(choices, word);
 
 	*cursor = *cursor ? *cursor : strchr(word, '\0');
-	return (uint8_t)NLI_MAX(choice, 0);
+	return word;
 }
 
 static bool take_link(char *cursor, struct nli_port_fact *port)
 {
+	int state;
+
 	if (!nli_take(&cursor, "PHY="))
 		return false;
 	nli_take_width(&cursor, &port->lanes);
 	cursor += strspn(cursor, "?");
 	if (!nli_take(&cursor, "LOG="))
 		return false;
-	port->state = take_choice(&cursor, states);
+	state = nli_choice_find(states, take_word(&cursor));
+	port->state = (uint8_t)NLI_MAX(state, 0);
 	if (!nli_take(&cursor, "SPD="))
 		return nli_at_end(cursor);
-	port->speed = take_choice(&cursor, speeds);
+	port->speed = nli_lane_speed(take_word(&cursor));
 	return true;
 }
 
