@@ -112,6 +112,13 @@ static uint32_t marked_neighbours(const struct search *search, uint32_t node)
 	return count;
 }
 
+/* Has `other` most neighbours of `node`, which are marked? With only one left, it may have had. */
+static bool is_cabled_like(const struct search *search, uint32_t other, uint32_t node)
+{
+	return 2 * marked_neighbours(search, other) > degree(&search->graph, node) ||
+	       (degree(&search->graph, other) == 1 && degree(&search->graph, node) == 2);
+}
+
 /* Leaves of a pod have the same spines; a core crosses them, and shares few spines with each. */
 static bool crosses_leaves(struct search *search, uint32_t node)
 {
@@ -127,7 +134,7 @@ static bool crosses_leaves(struct search *search, uint32_t node)
 			if (!graph->adapters[*other] || search->counted_for[*other] == node)
 				continue;
 			search->counted_for[*other] = node;
-			if (2 * marked_neighbours(search, *other) > degree(graph, node))
+			if (is_cabled_like(search, *other, node))
 				alike += graph->adapters[*other];
 			else
 				across += graph->adapters[*other];
@@ -236,7 +243,7 @@ static bool is_empty_leaf(struct search *search, const struct guess *guess, uint
 			if (guess->tier[*leaf] || search->counted_for[*leaf] == node)
 				continue;
 			search->counted_for[*leaf] = node;
-			if (2 * marked_neighbours(search, *leaf) > degree(graph, node))
+			if (is_cabled_like(search, *leaf, node))
 				alike++;
 			else
 				across++;
@@ -418,6 +425,39 @@ static bool is_better(const struct guess *a, const struct guess *b)
 	return a->sideways != b->sideways ? a->sideways < b->sideways : a->tiers > b->tiers;
 }
 
+static bool has_twin(struct search *search, uint32_t node)
+{
+	const struct nli_switch_graph *graph = &search->graph;
+
+	mark_neighbours(search, node);
+	NLI_EACH_NEIGHBOUR(graph, graph->neighbours[graph->first[node]], other)
+		if (*other != node && marked_neighbours(search, *other) == degree(graph, node))
+			return true;
+	return false;
+}
+
+/*
+ * The few hosts of a mostly empty torus or dragonfly may look like leaves. But its switches all
+ * have as many neighbours, and no two have the same ones, as the leaves of a pod do.
+ */
+static bool is_lattice(struct search *search, const struct guess *guess)
+{
+	uint32_t most = 0, regular = 0;
+
+	for (uint32_t i = 0; i < search->member_count; i++)
+		most = NLI_MAX(most, degree(&search->graph, search->members[i]));
+	if (most < 3 || (guess->sideways < 2 && 4 * most > search->member_count))
+		return false;
+	for (uint32_t i = 0; i < search->member_count; i++) {
+		if (degree(&search->graph, search->members[i]) < most)
+			continue;
+		if (has_twin(search, search->members[i]))
+			return false;
+		regular++;
+	}
+	return 3 * regular > 2 * search->member_count;
+}
+
 static struct guess guess_from_hosts(struct search *search)
 {
 	struct guess best, other;
@@ -426,7 +466,11 @@ static struct guess guess_from_hosts(struct search *search)
 	find_core_hosts(search);
 	best = try_leaves(search, (median_adapters(search) + 1) / 2);
 	other = try_leaves(search, 1);
-	return is_better(&other, &best) ? other : best;
+	if (is_better(&other, &best))
+		best = other;
+	if (best.tiers && is_lattice(search, &best))
+		best.tiers = 0;
+	return best;
 }
 
 void nli_draft_tiers(struct nli_draft *draft)

@@ -408,12 +408,12 @@ TEST(line_cards_with_the_hosts_are_leaves)
 	}
 }
 
-TEST(a_torus_has_no_tiers_even_with_some_switches_empty)
+TEST(a_torus_has_no_tiers_even_with_most_switches_empty)
 {
 	for (unsigned seed = 0; seed < SEEDS; seed++) {
 		struct plan plan = begin_plan(seed);
 		unsigned width = roll(&plan, 3, 6), size = width * roll(&plan, 4, 6);
-		unsigned empty = roll(&plan, 0, 3);
+		unsigned empty = roll(&plan, 0, size - 1);
 		struct netloc_fabric *fabric;
 
 		for (unsigned i = 0; i < size; i++)
@@ -423,7 +423,7 @@ TEST(a_torus_has_no_tiers_even_with_some_switches_empty)
 			sketch_cable(&plan.sketch, 16 * (i + 1),
 				     16 * (i - i % width + (i + 1) % width + 1));
 			plan_hosts(&plan, 16 * (i + 1),
-				   (i * 7 + seed) % size < empty ? 0 : roll(&plan, 2, 3));
+				   roll(&plan, 0, size - 1) < empty ? 0 : roll(&plan, 2, 3));
 		}
 		fabric = sketch_finish(&plan.sketch);
 		if (nli_summary(fabric)->tiers)
@@ -465,7 +465,7 @@ int main(void)
 			directors_are_above_empty_leaves_edge_switches_and_hosts_on_line_cards),
 		cmocka_unit_test(a_leaf_under_directors_still_misses_a_lost_uplink),
 		cmocka_unit_test(line_cards_with_the_hosts_are_leaves),
-		cmocka_unit_test(a_torus_has_no_tiers_even_with_some_switches_empty),
+		cmocka_unit_test(a_torus_has_no_tiers_even_with_most_switches_empty),
 		cmocka_unit_test(a_storage_leaf_makes_no_one_pod_of_two),
 	};
 
