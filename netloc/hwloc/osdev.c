@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/hwloc/osdev.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "netloc/model/lookup.h"
 
@@ -18,12 +18,15 @@ uint64_t nli_osdev_node_guid(hwloc_obj_t object)
 	return guid;
 }
 
+/* Without scanf() and printf(): the plugin reads these for every virtual function. */
 bool nli_gid_parse(const char *text, uint64_t *subnet, uint64_t *guid)
 {
-	char halves[2][20];
+	char half[sizeof("fe80:0000:0000:0000")] = "";
 
-	return sscanf(text, "%19s:%19s", halves[0], halves[1]) == 2 &&
-	       nli_guid_parse(halves[0], subnet) && nli_guid_parse(halves[1], guid);
+	if (strlen(text) < sizeof(half) || text[sizeof(half) - 1] != ':')
+		return false;
+	memcpy(half, text, sizeof(half) - 1);
+	return nli_guid_parse(half, subnet) && nli_guid_parse(text + sizeof(half), guid);
 }
 
 static const char *port_info(hwloc_obj_t object, unsigned number, const char *suffix)
@@ -31,7 +34,7 @@ static const char *port_info(hwloc_obj_t object, unsigned number, const char *su
 	const char *value;
 	char name[32];
 
-	snprintf(name, sizeof(name), "Port%u%s", number, suffix);
+	stpcpy(stpcpy(stpcpy(name, "Port"), nli_decimal(number).text), suffix);
 	value = hwloc_obj_get_info_by_name(object, name);
 	return value ? value : "";
 }
