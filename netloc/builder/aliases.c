@@ -17,12 +17,15 @@ struct alias {
 	const char *description;
 	uint8_t number;
 	bool settled;
+	bool is_certain; /* a source that has node GUIDs settled it */
 	bool has_planes; /* several ports have this GUID */
 };
 
 struct aliases {
 	struct alias *items;
 	size_t count;
+	const char **files; /* that know adapters only so; the GUIDs of others are left alone */
+	size_t file_count;
 };
 
 static int compare_port_guids(const void *a, const void *b)
@@ -38,6 +41,15 @@ static struct alias *find(const struct aliases *aliases, uint64_t port_guid)
 	return bsearch(&key, aliases->items, aliases->count, sizeof(key), compare_port_guids);
 }
 
+/* It matters in ibsim, where one adapter's port can have the GUID of the next adapter. */
+static bool is_by_port(const struct aliases *aliases, const struct nli_file_line *where)
+{
+	for (size_t i = aliases->file_count; i--;)
+		if (aliases->files[i] == where->file)
+			return true;
+	return false;
+}
+
 static void collect(struct nli_builder *builder, struct aliases *aliases)
 {
 	size_t count = 0;
@@ -45,15 +57,19 @@ static void collect(struct nli_builder *builder, struct aliases *aliases)
 	NLI_EACH(input, &builder->nodes)
 		count += input->fact.by_port;
 	aliases->items = count ? NLI_BUILDER_NEW(builder, struct alias, count) : NULL;
-	if (!aliases->items)
+	aliases->files = count ? NLI_BUILDER_NEW(builder, const char *, count) : NULL;
+	if (!aliases->items || !aliases->files)
 		return;
 	for (size_t i = 0, n = 0; i < builder->nodes.count; i++) {
 		const struct nli_node_fact *fact = &builder->nodes.items[i].fact;
 
-		if (fact->by_port)
-			aliases->items[n++] = (struct alias){ .port_guid = fact->guid,
-							      .node_guid = fact->guid,
-							      .description = fact->description };
+		if (!fact->by_port)
+			continue;
+		aliases->items[n++] = (struct alias){ .port_guid = fact->guid,
+						      .node_guid = fact->guid,
+						      .description = fact->description };
+		if (!is_by_port(aliases, &builder->nodes.items[i].where))
+			aliases->files[aliases->file_count++] = builder->nodes.items[i].where.file;
 	}
 	qsort(aliases->items, count, sizeof(struct alias), compare_port_guids);
 	for (size_t i = 0; i < count; i++)
@@ -71,7 +87,8 @@ static void learn_from_ports(const struct nli_builder *builder, const struct ali
 			continue;
 		alias->has_planes |= alias->number && alias->number != fact->number;
 		alias->number = fact->number;
-		if (fact->node_guid != fact->guid) {
+		if (!alias->is_certain && fact->node_guid != fact->guid) {
+			alias->is_certain = !is_by_port(aliases, &input->where);
 			alias->node_guid = fact->node_guid;
 			alias->settled = true;
 		}
@@ -144,11 +161,15 @@ void nli_draft_aliases(struct nli_draft *draft)
 	learn_from_ports(builder, &aliases);
 	/* One port's GUID may stand for another's, and that for their node's. */
 	for (size_t i = 0; i < aliases.count; i++)
-		resolve(&aliases, &aliases.items[i].node_guid);
+		if (!aliases.items[i].is_certain)
+			resolve(&aliases, &aliases.items[i].node_guid);
 	join_siblings(&aliases);
 	NLI_EACH(input, &builder->nodes)
-		resolve(&aliases, &input->fact.guid);
+		if (is_by_port(&aliases, &input->where))
+			resolve(&aliases, &input->fact.guid);
 	NLI_EACH(input, &builder->ports) {
+		if (!is_by_port(&aliases, &input->where))
+			continue;
 		resolve(&aliases, &input->fact.node_guid);
 		resolve(&aliases, &input->fact.peer_guid);
 	}
@@ -157,6 +178,25 @@ void nli_draft_aliases(struct nli_draft *draft)
 	NLI_EACH(gap, &builder->gaps)
 		resolve(&aliases, &gap->guid);
 	find_routers(builder);
+}
+
+void nli_builder_resolve_ports(struct nli_builder *builder, const struct nli_builder *topology)
+{
+	struct aliases aliases = { .items = NLI_NEW(struct alias, topology->ports.count) };
+
+	if (!nli_builder_check_alloc(builder, aliases.items))
+		return;
+	NLI_EACH(input, &topology->ports)
+		if (input->fact.guid && input->fact.guid != input->fact.node_guid)
+			aliases.items[aliases.count++] =
+				(struct alias){ .port_guid = input->fact.guid,
+						.node_guid = input->fact.node_guid };
+	qsort(aliases.items, aliases.count, sizeof(struct alias), compare_port_guids);
+	NLI_EACH(input, &builder->counters)
+		resolve(&aliases, &input->node_guid);
+	NLI_EACH(value, &builder->values)
+		resolve(&aliases, &value->node_guid);
+	free(aliases.items);
 }
 
 void nli_builder_each_node_guid(const struct nli_builder *builder, nli_guid_fn *visit, void *arg)

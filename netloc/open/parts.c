@@ -269,6 +269,7 @@ static int add_to_fabric(struct nli_parts *parts, const struct guid_list *known,
 	rc = search.failed ? nli_fail_memory(err) : nli_builder_status(addition->builder, err);
 	if (!rc && search.parts.count) {
 		target = nli_commonest(search.parts.items, search.parts.count);
+		nli_builder_resolve_ports(addition->builder, parts->all.items[target].builder);
 		rc = join(&parts->all.items[target], addition, err);
 	} else if (!rc) {
 		/* It names no port. Of several fabrics, only a gap is worth giving to any. */

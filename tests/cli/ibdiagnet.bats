@@ -172,8 +172,8 @@ finds_gap() {
 	{
 		echo "Switch: 0xb1 ndr:" && row 1 1/2/1/2 2 7/2 && row 1 1/3/2 2 9
 		echo "Switch: 0xb2 hdr:" && row 2 7/2 1 1/2/1/2 && row 2 9 1 1/3/2
-	} >split
-	equal "$(ask 'map([.a.port, .b.port])' list links -i split)" "[[6,14],[11,17]]"
+	} >halves
+	equal "$(ask 'map([.a.port, .b.port])' list links -i halves)" "[[6,14],[11,17]]"
 }
 
 @test "files as people really save them give the same fabric" {
@@ -209,8 +209,8 @@ finds_gap() {
 		file=$NDR/ibdiagnet2.$suffix beside=()
 		[[ $suffix != far ]] || beside=(-i "$NDR.topology")
 		whole=$(cables -i "$file" "${beside[@]}" && tables -i "$file" "${beside[@]}")
-		bytes=$(wc -c <"$file") lines=$(wc -l <"$file")
-		for cut in "-n "$((lines - 1)) "-c "$((bytes - 9)) $(seq -f -n%g 12 $((lines / 12)) "$lines") \
+		bytes=$(wc -c <"$file") rows=$(wc -l <"$file")
+		for cut in "-n "$((rows - 1)) "-c "$((bytes - 9)) $(seq -f -n%g 12 $((rows / 12)) "$rows") \
 			$(seq -f -c%g 700 $((bytes / 8)) "$bytes"); do
 			# shellcheck disable=SC2086 # A flag and its value.
 			head $cut "$file" >stump

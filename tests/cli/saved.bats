@@ -126,6 +126,17 @@ same_fabric() {
 	netloc info -i "$POD/topology" -i "$POD/clean"
 }
 
+@test "a port that has the next adapter's node GUID, as in ibsim, stays with its own adapter" {
+	cp "$DATA/cases/storage-leaf.ibnd" next.net
+	save next
+	netloc import next/{plain,topology,lines} -o all
+	same_fabric next/topology all
+	guid=$(ask 'map(select(.name == "n01:mlx5_0"))[0].port_guid' list ports -i all)
+	grep "^caguid=0x0*${guid#0x0}" next/topology
+	printf 'GUID %s port 1: [VL15Dropped == 3]\n## Summary: 1 nodes checked\n' "$guid" >errors
+	equal "$(ask 'map(.name)' counters -i next/topology -i errors)" '["n01:mlx5_0"]'
+}
+
 @test "ibqueryerrors alone, cut short or of another fabric says so" {
 	for file in "$POD"/{errors,clean} "$DATA/cases/report-port.ibqueryerrors"; do
 		run -2 netloc info -i "$file"
