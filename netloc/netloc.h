@@ -20,6 +20,11 @@
 extern "C" {
 #endif
 
+/** The interface that this header has: major << 16 | minor << 8. Release 1.0 lacks the macro. */
+#define NETLOC_API_VERSION 0x00010100
+/** The same of the library that is running. @since 1.1 */
+unsigned netloc_api_version(void);
+
 struct netloc_ctx; /**< Options for opening a snapshot */
 struct netloc_snapshot; /**< The fabrics of one source */
 struct netloc_fabric; /**< One subnet */
@@ -222,8 +227,8 @@ bool netloc_port_is_active(const struct netloc_fabric *fabric, const struct netl
 uint32_t netloc_port_rate_mbps(const struct netloc_fabric *fabric, const struct netloc_port *port);
 
 /*
- * Attributes: the plain values that a source gives, such as a port's "width", "speed" or "state".
- * Their names and texts are those of JSON and of `netloc list`.
+ * Attributes: the plain values that a source gives, such as a port's "width", "speed" or "mtu", and
+ * a node's "firmware". Their names and texts are those of JSON and of `netloc list`.
  */
 
 /**
@@ -237,6 +242,16 @@ int netloc_node_attribute(const struct netloc_fabric *fabric, const struct netlo
 			  const char *name, char *text, size_t size);
 int netloc_port_attribute(const struct netloc_fabric *fabric, const struct netloc_port *port,
 			  const char *name, char *text, size_t size);
+
+/**
+ * A port's counter, such as "symbol_errors", as the source gave it. Data is in 4-byte words.
+ * @param[out] value Set on success only.
+ * @return 0; 1 if the counter has stopped at its highest value; -ENODATA if the source does not
+ *         give it, or -ENOENT for no such name.
+ * @since 1.1
+ */
+int netloc_port_counter(const struct netloc_fabric *fabric, const struct netloc_port *port,
+			const char *name, uint64_t *value);
 
 /* Routes. They follow the forwarding tables; adaptive routing may take other paths. */
 

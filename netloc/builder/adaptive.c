@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Adaptive routing: each switch's groups, the group of each table entry, and whether it is on. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/builder/draft.h"
 
@@ -10,11 +9,6 @@ static int compare_groups(const void *a, const void *b)
 	const struct nli_ar_group *x = a, *y = b;
 
 	return NLI_ORDER_2(x->node, y->node, x->number, y->number);
-}
-
-static bool is_empty(const struct nli_port_set *set)
-{
-	return !memcmp(set, &(struct nli_port_set){ { 0 } }, sizeof(*set));
 }
 
 /* Every group that was given, each once. Returns how many there are. */
@@ -34,8 +28,7 @@ static size_t merge_groups(const struct nli_draft *draft, struct nli_ar_group *g
 	for (size_t i = 0; i < count; i++) {
 		if (!merged || compare_groups(&groups[i], &groups[merged - 1]))
 			groups[merged++] = groups[i];
-		for (size_t word = 0; word < NLI_COUNT(groups->ports.words); word++)
-			groups[merged - 1].ports.words[word] |= groups[i].ports.words[word];
+		nli_port_set_join(&groups[merged - 1].ports, &groups[i].ports);
 	}
 	return merged;
 }
@@ -88,7 +81,7 @@ void nli_draft_groups(struct nli_draft *draft)
 		return;
 	count = merge_groups(draft, given);
 	for (size_t i = 0; i < count; i++)
-		if (!is_empty(&given[i].ports))
+		if (nli_port_set_next(&given[i].ports, 0) <= NLI_PORT_MAX)
 			draft->groups[draft->group_count++] = given[i];
 	for (uint32_t i = draft->group_count; i--;)
 		draft->nodes[draft->groups[i].node].first_group = i;

@@ -3,8 +3,6 @@
  * One table for a switch whose chips each have their own. For each LID it has the entry of the
  * first plane in which that LID is up. The management ring is no route: such an entry is unknown.
  */
-#include <string.h>
-
 #include "netloc/builder/planes.h"
 #include "netloc/model/route.h"
 
@@ -62,8 +60,7 @@ static uint32_t choose_chip(const struct merging *merging, uint32_t first, unsig
 	const struct nli_planes *planes = merging->planes;
 	uint8_t up = merging->lid_planes[lid];
 
-	NLI_EACH_CHIP(planes, first, chip)
-	{
+	NLI_EACH_CHIP(planes, first, chip) {
 		uint8_t plane = planes->chip_planes[chip];
 
 		if (is_wanted(merging, chip) && (!plane || !up || plane & up) &&
@@ -84,8 +81,7 @@ static bool add_groups(struct merging *merging, uint32_t first)
 	const struct nli_planes *planes = merging->planes;
 	uint32_t next = 0;
 
-	NLI_EACH_CHIP(planes, first, chip)
-	{
+	NLI_EACH_CHIP(planes, first, chip) {
 		const struct nli_ar_group *group = NULL;
 		uint32_t base = merging->first_groups[plane_number(planes, chip)] = next;
 
@@ -93,9 +89,8 @@ static bool add_groups(struct merging *merging, uint32_t first)
 		       (group = nli_next_ar_group(planes->fabric, chip, group))) {
 			struct nli_port_set ports = { { 0 } };
 
-			for (unsigned number = 0; number <= NLI_PORT_MAX; number++)
-				if (nli_port_set_has(&group->ports, (uint8_t)number) &&
-				    merged_number(planes, chip, number) <= NLI_PORT_MAX)
+			NLI_EACH_NUMBER(&group->ports, number)
+				if (merged_number(planes, chip, number) <= NLI_PORT_MAX)
 					nli_port_set_add(&ports, (uint8_t)merged_number(
 									 planes, chip, number));
 			next = base + group->number + 1;
@@ -127,8 +122,8 @@ static void add_table(struct merging *merging, uint32_t first)
 	bool has_groups;
 
 	NLI_EACH_CHIP(planes, first, chip)
-	if (is_wanted(merging, chip))
-		size = NLI_MAX(size, nli_node(planes->fabric, chip)->table_size);
+		if (is_wanted(merging, chip))
+			size = NLI_MAX(size, nli_node(planes->fabric, chip)->table_size);
 	if (!size)
 		return;
 	nli_builder_add_table(planes->builder, guid, size);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "netloc/builder/facts.h"
+#include "netloc/model/planes.h"
 
 #define NLI_NO_NUMBER UINT8_MAX
 
@@ -30,9 +31,6 @@ void nli_planes_find_cables(struct nli_planes *planes);
 /* Give the builder the merged fabric; or with a plane's bit, that plane's share of it. */
 void nli_planes_add_facts(const struct nli_planes *planes, uint8_t only);
 void nli_planes_add_tables(const struct nli_planes *planes, uint8_t only);
-
-/* A Q3400's ports from this one on are for management, and have no planes. */
-#define NLI_FIRST_FNM_PORT 145
 
 /* Is this port's link one of the management ring, which joins the chips of a switch? */
 static inline bool nli_is_ring_port(const struct nli_planes *planes, uint32_t port)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/checks/ar-groups.h"
+
 enum outcome { ARRIVES, UNKNOWN, BREAKS };
 
 struct pass {
@@ -13,6 +15,7 @@ struct pass {
 	uint32_t *arriving; /* per switch: routes to the present LID that others send it */
 	uint32_t detached; /* sources that reach no switch */
 	uint64_t lids;
+	struct nli_group_search *groups; /* NULL if the source has none */
 };
 
 /* On a loop, it is the switch nearest to the destination, since that one sends it away again. */
@@ -73,11 +76,32 @@ static void note_lid(struct pass *pass, uint32_t to)
 		/* Only a cable between two switches can be part of a credit loop. */
 		if (hop->length > 2) {
 			const struct nli_lid_hop *next = &to_lid->hops[hop->next];
-			unsigned number = next->out - next->record->first_port;
 
-			usage->next_ports[number / 64] |= UINT64_C(1) << number % 64;
+			nli_port_set_add(&usage->next_ports,
+					 (uint8_t)(next->out - next->record->first_port));
 		}
 	}
+}
+
+/* Where the static route is broken, its own finding tells. */
+static void note_groups(struct pass *pass)
+{
+	const struct nli_lid_routes *to_lid = &pass->check->routes->to_lid;
+
+	nli_group_search_aim(pass->groups, to_lid->routing.to, to_lid->routing.lid);
+	for (uint32_t i = 0; i < to_lid->order_count; i++) {
+		uint32_t at = to_lid->order[i];
+		enum netloc_route_status status;
+
+		if (!to_lid->hops[at].starting || nli_is_broken(&to_lid->hops[at]))
+			continue;
+		status = nli_group_search_follow(pass->groups, &to_lid->hops[at]);
+		if (status != NETLOC_ROUTE_OK)
+			pass->outcomes[at] =
+				NLI_MAX(pass->outcomes[at],
+					status == NETLOC_ROUTE_NO_TABLE ? UNKNOWN : BREAKS);
+	}
+	nli_group_search_end_lid(pass->groups);
 }
 
 /* Share what each switch sent up for the leaf of `to` among its uplinks that lead nearest. */
@@ -139,6 +163,8 @@ static void follow_to(struct pass *pass, uint32_t to)
 	for (unsigned i = 0; port->lid && i < nli_port_lid_count(port); i++, pass->lids++) {
 		nli_lid_routes_follow(to_lid, to, port->lid + i);
 		note_lid(pass, to);
+		if (pass->groups)
+			note_groups(pass);
 	}
 	count_pairs(pass, to);
 }
@@ -167,6 +193,8 @@ static void follow_all(struct nli_check *check)
 	routes->usage = NLI_CHECK_NEW(check, struct nli_port_usage, nli_port_count(fabric));
 	routes->bad_entries = NLI_CHECK_NEW(check, uint32_t, switches);
 	check->failed |= nli_routing_init(&routes->upward, fabric, NLI_ROUTING_SHORTEST_UP) < 0;
+	if (!check->failed && nli_has_ar_groups(fabric))
+		pass.groups = nli_check_memory(check, nli_group_search_new(check, routes->usage));
 	if (check->failed)
 		return;
 	NLI_EACH_FABRIC_PORT(fabric, port)
@@ -182,6 +210,7 @@ static void follow_all(struct nli_check *check)
 	}
 	for (uint32_t i = 0; i < count; i++)
 		count_sending(&pass, ports[i]);
+	nli_group_search_finish(pass.groups);
 }
 
 void nli_all_routes_follow(struct nli_check *check)

@@ -8,7 +8,6 @@
 #include "netloc/checks/all-routes.h"
 
 #define ENTRIES_APART_MAX 8
-#define STATUSES (NETLOC_ROUTE_WRONG_DESTINATION + 1)
 
 /* The table entries that one finding covers. All zero is empty. */
 struct entries {
@@ -17,7 +16,7 @@ struct entries {
 };
 
 struct switch_faults {
-	struct entries of_status[STATUSES]; /* if it has many bad entries */
+	struct entries of_status[NLI_ROUTE_STATUSES]; /* if it has many bad entries */
 	struct entries of_dead_port[NLI_PORT_MAX + 1];
 	struct nli_finding *present; /* for the present LID, if its routes end here */
 };
@@ -26,15 +25,9 @@ struct search {
 	struct nli_check *check;
 	struct nli_lid_routes *to_lid;
 	struct switch_faults *switches;
-	struct entries of_destination[STATUSES]; /* the present one, if many switches fail it */
+	struct entries
+		of_destination[NLI_ROUTE_STATUSES]; /* the present one, if many switches fail it */
 	uint32_t lid_faults; /* the switches at which the present LID's routes break */
-};
-
-static const enum nli_finding_kind kinds[STATUSES] = {
-	[NETLOC_ROUTE_UNREACHABLE] = NLI_UNREACHABLE,
-	[NETLOC_ROUTE_LINK_DOWN] = NLI_UNREACHABLE,
-	[NETLOC_ROUTE_LOOP] = NLI_ROUTING_LOOP,
-	[NETLOC_ROUTE_WRONG_DESTINATION] = NLI_WRONG_DESTINATION,
 };
 
 static void describe_entry(const struct nli_lid_routes *to_lid, const struct nli_lid_hop *hop,
@@ -74,8 +67,8 @@ static struct nli_finding *add_entry(const struct search *search, struct entries
 	uint32_t port = hop->out == NLI_NONE ? hop->record->first_port : hop->out;
 
 	if (!entries->count++) {
-		entries->finding =
-			nli_finding_add(search->check, kinds[hop->status], port, subject);
+		entries->finding = nli_finding_add(
+			search->check, nli_broken_route_kind(hop->status), port, subject);
 		describe_entry(search->to_lid, hop, entries->finding, subject);
 	}
 	return entries->finding;
@@ -175,10 +168,10 @@ void nli_check_broken_routes(struct nli_check *check)
 
 		for (unsigned i = 0; i < nli_port_lid_count(port); i++)
 			check_lid(&search, *to, port->lid + i);
-		finish(search.of_destination, STATUSES, "in", "more table");
+		finish(search.of_destination, NLI_ROUTE_STATUSES, "in", "more table");
 	}
 	for (uint32_t at = 0; at < search.to_lid->switch_count; at++) {
-		finish(search.switches[at].of_status, STATUSES, "for", "more LID");
+		finish(search.switches[at].of_status, NLI_ROUTE_STATUSES, "for", "more LID");
 		finish(search.switches[at].of_dead_port, NLI_PORT_MAX + 1, "for", "more LID");
 	}
 }

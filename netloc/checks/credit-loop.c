@@ -17,7 +17,7 @@ static uint32_t next_dependency(const struct nli_check *check, uint32_t port, ui
 	while (*cursor <= next->last_port) {
 		unsigned number = (*cursor)++;
 
-		if (check->routes->usage[port].next_ports[number / 64] >> number % 64 & 1)
+		if (nli_port_set_has(&check->routes->usage[port].next_ports, (uint8_t)number))
 			return nli_node_port(next, number);
 	}
 	return NLI_NONE;

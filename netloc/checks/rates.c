@@ -71,7 +71,10 @@ static void collect(struct search *search, uint32_t port)
 	/* A plane that is down has a finding of its own. */
 	uint32_t rate = pack_rate(NLI_MIN(nli_full_lanes(rated), WIDTHS - 1), rated->speed);
 
-	if (!rated->lanes || ends[0]->kind == NLI_KIND_AGGREGATION)
+	/* A switch's management port is as fast as it is. */
+	if (!rated->lanes || ends[0]->kind == NLI_KIND_AGGREGATION ||
+	    (ends[1]->planes_up &&
+	     nli_port(fabric, nli_port(fabric, port)->peer)->number >= NLI_FIRST_FNM_PORT))
 		return;
 	search->cables[search->count++] = (struct cable){
 		.class = NLI_MIN(role(ends[0]), role(ends[1])) << 32 |

@@ -110,6 +110,9 @@ void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, co
 	nli_error_set(summary, "%s of %s on %s: %.0f%% of full bandwidth, by a static model.",
 		      pattern, nli_counted(job->ranks, "rank").text,
 		      nli_counted(score->hosts, "host").text, 100 * score->share);
+	if (job->is_adaptive)
+		nli_error_set(summary, "%s Adaptive routing spreads flows over %s.", summary->text,
+			      nli_adaptive_basis(fabric));
 	if (score->totals.broken.flows > 0)
 		nli_error_set(summary, "%s %.0f flows do not arrive.", summary->text,
 			      score->totals.broken.flows);

@@ -9,6 +9,7 @@
 #include "netloc/draw/picture.h"
 #include "netloc/formats/json/records.h"
 #include "netloc/hwloc/affinity.h"
+#include "netloc/model/adaptive.h"
 #include "netloc/query/shape.h"
 #include "netloc/util/context.h"
 
@@ -66,6 +67,54 @@ static json_t *describe_table(const struct netloc_fabric *fabric, const struct n
 	table = json_stringn(text, (size_t)(end - text));
 	free(text);
 	return table;
+}
+
+/* A switch's groups as lists of ports, and runs of LIDs: where each ends, and its group or -1. */
+static json_t *describe_groups(const struct netloc_fabric *fabric, uint32_t index)
+{
+	const struct nli_ar_group *first = nli_next_ar_group(fabric, index, NULL);
+	const struct nli_node *node = nli_node(fabric, index);
+	json_t *groups = json_array(), *of_lids = json_array();
+
+	for (const struct nli_ar_group *group = first; group;
+	     group = nli_next_ar_group(fabric, index, group)) {
+		json_t *ports = json_array();
+
+		NLI_EACH_NUMBER(&group->ports, number)
+			nli_json_push(&ports, json_integer(number));
+		nli_json_push(&groups, ports);
+	}
+	for (unsigned lid = 0, end; first && lid < node->table_size; lid = end) {
+		const struct nli_ar_group *group = nli_table_ar_group(fabric, node, lid);
+
+		for (end = lid + 1;
+		     end < node->table_size && nli_table_ar_group(fabric, node, end) == group;)
+			end++;
+		nli_json_push(&of_lids, json_integer(end));
+		nli_json_push(&of_lids, json_integer(group ? group - first : -1));
+	}
+	return json_pack("{so so}", "ports", groups, "runs", of_lids);
+}
+
+/* Per node: its tier, or -1; and for a switch that is not left to the model, its groups. */
+static json_t *describe_adaptive(const struct netloc_fabric *fabric, bool has_tables)
+{
+	json_t *tiers, *groups;
+
+	if (nli_has_ar_groups(fabric) && !has_tables)
+		return json_null();
+	tiers = json_array();
+	groups = json_array();
+	NLI_EACH_NODE(fabric, node) {
+		unsigned tier = nli_node(fabric, node)->tier;
+		bool is_given = has_tables && nli_is_switch(fabric, node) &&
+				!nli_adaptive_is_modelled(fabric, node);
+
+		nli_json_push(&tiers, json_integer(tier == NLI_NO_TIER ? -1 : (int)tier));
+		nli_json_push(&groups, is_given ? describe_groups(fabric, node) : json_null());
+	}
+	return json_pack("{ss sb so so}", "basis", nli_adaptive_basis(fabric), "isModel",
+			 !nli_has_ar_groups(fabric), "tiers", tiers, "groups", groups);
 }
 
 static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables)
@@ -272,6 +321,7 @@ static json_t *describe_fabric(const struct nli_picture *picture,
 	const struct nli_scene *scene = &part->scene;
 	const struct netloc_fabric *fabric = scene->fabric;
 	const struct nli_summary *summary = nli_summary(fabric);
+	bool is_adaptive = nli_routes_adaptively(fabric, picture->routing);
 	const char *tables = has_tables ? "included" : "left out";
 	json_t *rates = json_array(), *ports = describe_ports(fabric, part, &rates);
 	json_t *kinds = json_array(), *of_hosts = describe_topologies(picture, fabric, &kinds);
@@ -285,6 +335,7 @@ static json_t *describe_fabric(const struct nli_picture *picture,
 		{ "name", json_string(nli_fabric_name(fabric)) },
 		{ "time", json_string(summary->time ? nli_time_utc(summary->time).text : "") },
 		{ "tables", json_string(summary->tables ? tables : "unknown") },
+		{ "adaptive", is_adaptive ? describe_adaptive(fabric, has_tables) : json_null() },
 		{ "hasRoutes", json_boolean(part->port_routes) },
 		{ "hasLoads", json_boolean(part->loads) },
 		{ "nodes", describe_nodes(scene, has_tables) },

@@ -25,6 +25,7 @@ struct nli_picture {
 	const struct nli_host_xml_set *topologies;
 	struct nli_fabric_picture *fabrics;
 	size_t count;
+	enum nli_routing_choice routing;
 };
 
 int nli_page_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err);

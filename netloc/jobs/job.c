@@ -286,6 +286,7 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 
 	job->finder.topologies = request->topologies;
 	job->ranks = request->ranks;
+	job->is_adaptive = !rc && nli_routes_adaptively(job->fabric, request->routing);
 	if (!rc)
 		rc = slots ? find_slots(job, request, slots, err) : nli_fail_memory(err);
 	if (!rc)

@@ -4,6 +4,7 @@
 
 #include "netloc/jobs/cores.h"
 #include "netloc/jobs/hostfile.h"
+#include "netloc/model/route.h"
 #include "netloc/query/host-tree.h"
 
 struct nli_job_request {
@@ -13,6 +14,7 @@ struct nli_job_request {
 	uint32_t ranks; /* 0 for one on each slot, or on each host */
 	uint32_t slots; /* of each host for which the list gives none; 0 if unknown */
 	uint32_t chosen; /* how many of the hosts the job is to use; 0 for all */
+	enum nli_routing_choice routing;
 };
 
 /* It numbers its hosts as its tree does, and borrows from what it is built of. Zero is empty. */
@@ -26,6 +28,7 @@ struct nli_job {
 	uint32_t *slots; /* per host */
 	uint32_t ranks;
 	uint32_t *host_of; /* per rank */
+	bool is_adaptive;
 };
 
 /*

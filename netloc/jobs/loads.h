@@ -2,7 +2,7 @@
 /* Traffic on a fabric's cables. Add it destination by destination, and best leaf by leaf. */
 #pragma once
 
-#include "netloc/model/route.h"
+#include "netloc/query/adaptive-paths.h"
 
 /* A flow is one rank's traffic to another on one rail. */
 struct nli_load {
@@ -33,10 +33,13 @@ struct nli_loads {
 	struct nli_sparse_loads unrouted; /* per switch: the same for its leaf, without a table */
 	struct nli_routing routing; /* to the present destination */
 	struct nli_routing shortest; /* for where that lacks a table */
+	bool is_adaptive;
+	struct nli_adaptive_paths paths;
+	struct nli_sparse_loads adaptive; /* per switch: what it is yet to share among its ports */
 };
 
 /* Returns 0 or -ENOMEM. Release it in either case. */
-int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric);
+int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric, bool is_adaptive);
 void nli_loads_release(struct nli_loads *loads);
 void nli_loads_clear(struct nli_loads *loads);
 

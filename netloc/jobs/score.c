@@ -86,8 +86,8 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
 		.rates = nli_indices_new(job->host_count),
 	};
-	if (!nli_loads_init(&scorer->loads, job->fabric) && scorer->hosts && scorer->inflows &&
-	    scorer->usual_mbps && scorer->rates && !find_ports(scorer))
+	if (!nli_loads_init(&scorer->loads, job->fabric, job->is_adaptive) && scorer->hosts &&
+	    scorer->inflows && scorer->usual_mbps && scorer->rates && !find_ports(scorer))
 		return scorer;
 	nli_scorer_free(scorer);
 	return NULL;

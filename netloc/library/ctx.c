@@ -56,3 +56,8 @@ void netloc_ctx_set_log(struct netloc_ctx *ctx, netloc_log_fn *log, void *arg)
 	ctx->user_log = log;
 	ctx->user_log_arg = arg;
 }
+
+unsigned netloc_api_version(void)
+{
+	return NETLOC_API_VERSION;
+}

@@ -165,3 +165,20 @@ int netloc_port_attribute(const struct netloc_fabric *fabric, const struct netlo
 {
 	return get_attribute(fabric, NLI_OF_PORT, nli_port_index(fabric, port), name, text, size);
 }
+
+int netloc_port_counter(const struct netloc_fabric *fabric, const struct netloc_port *port,
+			const char *name, uint64_t *value)
+{
+	const struct nli_counters *counters =
+		nli_find_counters(nli_or_blank(fabric), nli_port_index(fabric, port));
+
+	for (enum nli_counter i = 0; name && i < NLI_COUNTERS; i++) {
+		if (strcmp(name, nli_counter_names[i]) != 0)
+			continue;
+		if (!counters || !nli_has_counter(counters->known, i))
+			return -ENODATA;
+		*value = counters->values[i];
+		return nli_has_counter(counters->saturated, i);
+	}
+	return -ENOENT;
+}

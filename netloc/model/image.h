@@ -114,6 +114,28 @@ static inline bool nli_port_set_has(const struct nli_port_set *set, uint8_t numb
 	return set->words[number / 64] >> number % 64 & 1;
 }
 
+/* The lowest member from `number` on; above NLI_PORT_MAX if there is none. */
+static inline unsigned nli_port_set_next(const struct nli_port_set *set, unsigned number)
+{
+	for (; number <= NLI_PORT_MAX; number = (number | 63) + 1)
+		if (set->words[number / 64] >> number % 64)
+			return number +
+			       (unsigned)__builtin_ctzll(set->words[number / 64] >> number % 64);
+	return number;
+}
+
+static inline void nli_port_set_join(struct nli_port_set *set, const struct nli_port_set *more)
+{
+	for (size_t i = 0; i < NLI_COUNT(set->words); i++)
+		set->words[i] |= more->words[i];
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `number` is declared here. */
+#define NLI_EACH_NUMBER(set, number)                                              \
+	for (unsigned number = nli_port_set_next(set, 0); number <= NLI_PORT_MAX; \
+	     number = nli_port_set_next(set, number + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 #define NLI_NO_GROUP UINT16_MAX
 
 /* An adaptive-routing group: the ports among which a switch chooses. It is never empty. */

@@ -8,6 +8,9 @@
 
 #include "netloc/model/fabric.h"
 
+/* A Q3400's ports from this one on are for management, and have no planes. */
+#define NLI_FIRST_FNM_PORT 145
+
 static inline bool nli_has_planes(const struct netloc_fabric *fabric)
 {
 	return nli_count(fabric, NLI_SECTION_BY_CHIP);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "netloc/model/adaptive.h"
+
 const char *const nli_route_status_names[] = {
 	"ok",	     "no-lid",	     "no-table",	  "unreachable",
 	"link-down", "routing-loop", "wrong-destination", NULL,
@@ -82,16 +84,31 @@ void nli_distances_from_host(struct nli_distances *distances, uint32_t host)
 	search(distances);
 }
 
+int nli_routing_choice_parse(const char *text, enum nli_routing_choice *choice,
+			     struct netloc_error *err)
+{
+	static const char *const names[] = { "tables", "adaptive", NULL };
+	int position = text ? nli_choice_find(names, text) : -1;
+
+	if (text && position < 0)
+		return nli_fail(err, -EINVAL, "--routing takes tables or adaptive, not '%s'", text);
+	*choice = NLI_BY_TABLES + position;
+	return 0;
+}
+
 int nli_routing_init(struct nli_routing *routing, const struct netloc_fabric *fabric,
 		     enum nli_routing_kind kind)
 {
 	*routing = (struct nli_routing){ fabric, kind, .to = NLI_NONE, .last_switch = NLI_NONE };
+	if (kind == NLI_ROUTING_ADAPTIVE && nli_adaptive_init(routing) < 0)
+		return -ENOMEM;
 	return kind == NLI_ROUTING_TABLES ? 0 : nli_distances_init(&routing->distances, fabric);
 }
 
 void nli_routing_release(struct nli_routing *routing)
 {
 	nli_distances_release(&routing->distances);
+	free(routing->directions);
 }
 
 void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsigned lid)
@@ -102,7 +119,12 @@ void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsig
 	    routing->last_switch == switch_of(routing->fabric, to))
 		return;
 	routing->last_switch = switch_of(routing->fabric, to);
-	nli_distances_from_port(&routing->distances, to);
+	if (routing->kind == NLI_ROUTING_ADAPTIVE) {
+		clear(&routing->distances);
+		nli_adaptive_search(routing);
+	} else {
+		nli_distances_from_port(&routing->distances, to);
+	}
 }
 
 /* The switch that a packet reaches by a port, or NLI_NONE. */
@@ -116,8 +138,8 @@ static inline uint32_t switch_behind(const struct nli_routing *routing, uint32_t
 	return nli_is_switch(routing->fabric, peer) ? peer : NLI_NONE;
 }
 
-void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_node *node,
-			    struct nli_next_hops *hops)
+static void shortest_next_hops(const struct nli_routing *routing, const struct nli_node *node,
+			       struct nli_next_hops *hops)
 {
 	const struct netloc_fabric *fabric = routing->fabric;
 	const struct nli_node *records = nli_items(fabric, NLI_SECTION_NODES);
@@ -125,12 +147,6 @@ void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_
 	unsigned count = 0, last = NLI_MIN(node->last_port, NLI_PORT_MAX);
 	uint32_t nodes = nli_node_count(fabric), nearest = NLI_NONE - 1;
 
-	/* The last switch sends by the destination's cable, or by its port 0 to itself. */
-	if (node == nli_node(fabric, routing->last_switch)) {
-		hops->numbers[0] = nli_port(fabric, nli_port(fabric, routing->to)->peer)->number;
-		hops->count = 1;
-		return;
-	}
 	hops->numbers[0] = NLI_ENTRY_NO_ROUTE;
 	for (unsigned number = 1; number <= last; number++) {
 		uint32_t next = switch_behind(routing, node->first_port + number);
@@ -139,12 +155,55 @@ void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_
 			continue;
 		if (routing->kind == NLI_ROUTING_SHORTEST_UP && !nli_is_above(&records[next], node))
 			continue;
+		if (routing->kind == NLI_ROUTING_ADAPTIVE &&
+		    !nli_adaptive_allows(routing, (uint32_t)(node - records), next))
+			continue;
 		if (depth[next] < nearest)
 			count = 0;
 		nearest = depth[next];
 		hops->numbers[count++] = (uint16_t)number;
 	}
 	hops->count = count;
+}
+
+static enum netloc_route_status one_hop(unsigned number, struct nli_next_hops *hops)
+{
+	hops->numbers[0] = (uint16_t)number;
+	hops->count = 1;
+	return NETLOC_ROUTE_OK;
+}
+
+static enum netloc_route_status group_next_hops(const struct nli_routing *routing,
+						const struct nli_node *node,
+						struct nli_next_hops *hops)
+{
+	const struct nli_ar_group *group = nli_table_ar_group(routing->fabric, node, routing->lid);
+
+	if (!group || !routing->lid)
+		return nli_table_next_hops(routing, node, hops);
+	hops->count = 0;
+	hops->numbers[0] = NLI_ENTRY_NO_ROUTE;
+	NLI_EACH_NUMBER(&group->ports, number)
+		hops->numbers[hops->count++] = (uint16_t)number;
+	return NETLOC_ROUTE_OK;
+}
+
+enum netloc_route_status nli_other_next_hops(const struct nli_routing *routing,
+					     const struct nli_node *node,
+					     struct nli_next_hops *hops)
+{
+	const struct netloc_fabric *fabric = routing->fabric;
+	uint32_t index = (uint32_t)(node - nli_node(fabric, 0));
+
+	if (routing->choices && routing->choices[index] <= NLI_PORT_MAX)
+		return one_hop(routing->choices[index], hops);
+	if (routing->is_by_lid && !nli_adaptive_is_modelled(fabric, index))
+		return group_next_hops(routing, node, hops);
+	/* The last switch sends by the destination's cable, or by its port 0 to itself. */
+	if (index == routing->last_switch)
+		return one_hop(nli_port(fabric, nli_port(fabric, routing->to)->peer)->number, hops);
+	shortest_next_hops(routing, node, hops);
+	return hops->count ? NETLOC_ROUTE_OK : NETLOC_ROUTE_UNREACHABLE;
 }
 
 static bool has_crossed(const struct nli_route *route, uint32_t node)

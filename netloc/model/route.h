@@ -62,7 +62,45 @@ enum nli_routing_kind {
 	NLI_ROUTING_TABLES, /* the forwarding tables */
 	NLI_ROUTING_SHORTEST, /* all shortest paths, whatever tables and port states say */
 	NLI_ROUTING_SHORTEST_UP, /* the shortest of the paths that begin with a working uplink */
+	NLI_ROUTING_ADAPTIVE, /* the switches' groups; without any, all shortest up-down paths */
 };
+
+/* What a user asks for. */
+enum nli_routing_choice { NLI_AS_THE_FABRIC, NLI_BY_TABLES, NLI_ADAPTIVELY };
+
+/* "tables", "adaptive", or NULL. */
+int nli_routing_choice_parse(const char *text, enum nli_routing_choice *choice,
+			     struct netloc_error *err);
+
+static inline bool nli_routes_adaptively(const struct netloc_fabric *fabric,
+					 enum nli_routing_choice choice)
+{
+	return choice == NLI_AS_THE_FABRIC ? nli_is_adaptive(fabric) : choice == NLI_ADAPTIVELY;
+}
+
+/* Does the source give the groups? Otherwise adaptive routing is a model. */
+static inline bool nli_has_ar_groups(const struct netloc_fabric *fabric)
+{
+	return nli_count(fabric, NLI_SECTION_GROUPS);
+}
+
+/* For JSON. */
+static inline const char *nli_routing_name(const struct netloc_fabric *fabric, bool is_adaptive)
+{
+	if (!is_adaptive)
+		return "tables";
+	return nli_has_ar_groups(fabric) ? "adaptive" : "adaptive-model";
+}
+
+/* For people: the paths that adaptive routing is taken to use. */
+static inline const char *nli_adaptive_basis(const struct netloc_fabric *fabric)
+{
+	if (nli_has_ar_groups(fabric))
+		return "the switches' groups";
+	if (nli_summary(fabric)->tiers)
+		return "all shortest up-down paths, as a model";
+	return "all shortest paths, as a model that fits only trees";
+}
 
 /* A way to choose ports, and the destination that it is asked about. */
 struct nli_routing {
@@ -73,6 +111,10 @@ struct nli_routing {
 	/* For shortest paths: the destination's switch, and the distances from it. */
 	uint32_t last_switch;
 	struct nli_distances distances;
+	/* For adaptive routing. */
+	uint8_t *directions; /* per node: which way it sends in the model */
+	bool is_by_lid; /* two LIDs of one leaf may take different paths to it */
+	const uint16_t *choices; /* per node: the one port to take; or NULL for them all */
 };
 
 /* Returns 0 or -ENOMEM. Release it in either case. */
@@ -85,25 +127,21 @@ void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsig
 /* Ports of a switch by number, ascending. 0 is the switch itself; a table may name one it lacks. */
 struct nli_next_hops {
 	unsigned count;
-	uint16_t numbers[NLI_PORT_MAX]; /* of an empty set, the first is still the table's entry */
+	uint16_t numbers[NLI_PORT_MAX +
+			 1]; /* of an empty set, the first is still the table's entry */
 };
 
-/* Only for nli_next_hops(). */
-void nli_shortest_next_hops(const struct nli_routing *routing, const struct nli_node *node,
-			    struct nli_next_hops *hops);
+/* These two are only for nli_next_hops(). */
+enum netloc_route_status nli_other_next_hops(const struct nli_routing *routing,
+					     const struct nli_node *node,
+					     struct nli_next_hops *hops);
 
-/* The ports by which a switch sends to the destination. Returns why, if there are none. */
-static inline enum netloc_route_status nli_next_hops(const struct nli_routing *routing,
-						     const struct nli_node *node,
-						     struct nli_next_hops *hops)
+static inline enum netloc_route_status nli_table_next_hops(const struct nli_routing *routing,
+							   const struct nli_node *node,
+							   struct nli_next_hops *hops)
 {
-	unsigned entry;
+	unsigned entry = nli_table_entry(routing->fabric, node, routing->lid);
 
-	if (routing->kind != NLI_ROUTING_TABLES) {
-		nli_shortest_next_hops(routing, node, hops);
-		return hops->count ? NETLOC_ROUTE_OK : NETLOC_ROUTE_UNREACHABLE;
-	}
-	entry = nli_table_entry(routing->fabric, node, routing->lid);
 	hops->numbers[0] = (uint16_t)entry;
 	hops->count = 0;
 	if (!routing->lid)
@@ -114,6 +152,16 @@ static inline enum netloc_route_status nli_next_hops(const struct nli_routing *r
 		return NETLOC_ROUTE_UNREACHABLE;
 	hops->count = 1;
 	return NETLOC_ROUTE_OK;
+}
+
+/* The ports by which a switch sends to the destination. Returns why, if there are none. */
+static inline enum netloc_route_status nli_next_hops(const struct nli_routing *routing,
+						     const struct nli_node *node,
+						     struct nli_next_hops *hops)
+{
+	if (routing->kind != NLI_ROUTING_TABLES)
+		return nli_other_next_hops(routing, node, hops);
+	return nli_table_next_hops(routing, node, hops);
 }
 
 /* The next hop that a single route takes: the fastest, and the first of equals. */

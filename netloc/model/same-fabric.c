@@ -2,6 +2,25 @@
 #include "netloc/model/same-fabric.h"
 
 #include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
+
+/* A switch with planes has its first chip's GUID, and that chip may be missing in one record. */
+uint32_t nli_find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
+			    uint32_t node)
+{
+	uint32_t found = nli_find_node(in, nli_node(from, node)->guid);
+	struct netloc_fabric chips;
+
+	if (found != NLI_NONE || !nli_node(from, node)->planes_up)
+		return found;
+	chips = nli_by_chip(from);
+	NLI_EACH_NODE(&chips, chip)
+		if (found == NLI_NONE &&
+		    nli_merged_port(from, nli_node(&chips, chip)->first_port) ==
+			    nli_node(from, node)->first_port)
+			found = nli_find_node(in, nli_node(&chips, chip)->guid);
+	return found;
+}
 
 /* Some sources know adapters by their port GUIDs alone, and some by their node GUIDs alone. */
 uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,
@@ -9,7 +28,8 @@ uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netlo
 {
 	const struct nli_port *record = nli_port(from, port);
 	const struct nli_node *node = nli_node(from, record->node);
-	uint32_t found = nli_node_port(nli_node(in, nli_find_node(in, node->guid)), record->number);
+	uint32_t found = nli_node_port(nli_node(in, nli_find_same_node(from, in, record->node)),
+				       record->number);
 	uint32_t by_guid =
 		record->guid && record->number ? nli_find_port(in, record->guid) : NLI_NONE;
 
@@ -29,7 +49,7 @@ uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fab
 		const struct nli_node *node = nli_node(a, i);
 
 		if (kind == NLI_KIND_UNKNOWN || node->kind == kind)
-			shared += nli_find_node(b, node->guid) != NLI_NONE;
+			shared += nli_find_same_node(a, b, i) != NLI_NONE;
 	}
 	return shared;
 }

@@ -8,6 +8,8 @@
 #include "netloc/model/snapshot.h"
 
 /* The port of `in` that is this one of `from`, or NLI_NONE. */
+uint32_t nli_find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
+			    uint32_t node);
 uint32_t nli_find_same_port(const struct netloc_fabric *from, const struct netloc_fabric *in,
 			    uint32_t port);
 /* How many node GUIDs of a kind, or of any with NLI_KIND_UNKNOWN, both fabrics hold. */

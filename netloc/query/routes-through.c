@@ -3,11 +3,14 @@
 
 #include <stdlib.h>
 
+#include "netloc/query/adaptive-paths.h"
 #include "netloc/query/lid-routes.h"
 
 struct search {
 	struct nli_routes_through *through;
 	struct nli_lid_routes routes;
+	struct nli_adaptive_paths paths;
+	bool *may_cross; /* per node: one of its adaptive paths to the present LID does */
 	uint32_t node, port;
 	uint32_t far; /* the other end of that port's cable */
 	bool *crosses; /* per switch: its route to the present LID does */
@@ -55,6 +58,50 @@ static uint64_t count_crossing(struct search *search)
 	return routes;
 }
 
+static bool may_cross(const struct search *search, uint32_t node)
+{
+	const struct netloc_fabric *fabric = search->paths.routing.fabric;
+
+	if (search->port == NLI_NONE && node == search->node)
+		return true;
+	NLI_EACH_NUMBER(&search->paths.steps[node].ports, number) {
+		uint32_t out = nli_node_port(nli_node(fabric, node), number);
+		uint32_t next = nli_next_switch(fabric, out);
+
+		if (out == search->port || out == search->far ||
+		    (next != NLI_NONE && search->may_cross[next]))
+			return true;
+	}
+	return false;
+}
+
+static uint64_t count_adaptive(struct search *search, uint32_t to, unsigned lid)
+{
+	const struct nli_lid_hop *hops = search->routes.hops;
+	struct nli_adaptive_paths *paths = &search->paths;
+	uint64_t routes = 0;
+
+	nli_adaptive_paths_aim(paths, to, lid);
+	for (uint32_t at = 0; at < search->routes.switch_count; at++) {
+		search->may_cross[hops[at].node] = false;
+		if (hops[at].sources)
+			nli_adaptive_paths_follow(paths, hops[at].node);
+	}
+	for (uint32_t i = 0; i < paths->count; i++)
+		search->may_cross[paths->order[i]] = may_cross(search, paths->order[i]);
+	for (uint32_t at = 0; at < search->routes.switch_count; at++) {
+		uint32_t starting = hops[at].sources - (at == search->routes.leads_to[to]);
+
+		search->crosses[at] = search->may_cross[hops[at].node];
+		search->sends[at] |= search->crosses[at] && starting;
+		if (search->crosses[at])
+			routes += starting;
+		else if (starting && paths->steps[hops[at].node].status == NETLOC_ROUTE_NO_TABLE)
+			search->through->unknown += starting;
+	}
+	return routes;
+}
+
 /* Everything that a host sends crosses its own cable. */
 static bool own_cable_counts(const struct search *search, uint32_t to)
 {
@@ -70,11 +117,16 @@ static void search_to(struct search *search, uint32_t to)
 	const struct nli_port *record = nli_port(search->routes.routing.fabric, to);
 	struct nli_routes_through *through = search->through;
 
-	for (unsigned i = 0; record->lid && i < nli_port_lid_count(record); i++) {
+	for (unsigned i = 0;
+	     (record->lid || through->is_adaptive) && i < nli_port_lid_count(record); i++) {
 		uint64_t routes;
 
-		nli_lid_routes_follow(&search->routes, to, record->lid + i);
-		routes = count_crossing(search);
+		if (through->is_adaptive) {
+			routes = count_adaptive(search, to, record->lid + i);
+		} else {
+			nli_lid_routes_follow(&search->routes, to, record->lid + i);
+			routes = count_crossing(search);
+		}
 		if (own_cable_counts(search, to)) {
 			nli_hostset_add_port(&through->senders, search->far);
 			routes++;
@@ -93,13 +145,14 @@ int nli_routes_through_find(struct nli_routes_through *through, const struct net
 				 .node = node,
 				 .port = port,
 				 .far = nli_port(fabric, port)->peer,
+				 .may_cross = NLI_NEW(bool, nli_node_count(fabric)),
 				 .crosses = NLI_NEW(bool, switches),
 				 .sends = NLI_NEW(bool, switches) };
 	bool ok;
 
-	*through = (struct nli_routes_through){ 0 };
 	ok = !nli_lid_routes_init(&search.routes, fabric, NLI_ROUTING_TABLES) && search.crosses &&
-	     search.sends && !nli_hostset_init(&through->senders, fabric) &&
+	     !nli_adaptive_paths_init(&search.paths, fabric) && search.may_cross && search.sends &&
+	     !nli_hostset_init(&through->senders, fabric) &&
 	     !nli_hostset_init(&through->receivers, fabric);
 	for (uint32_t i = 0; ok && i < search.routes.port_count; i++)
 		search_to(&search, search.routes.ports[i]);
@@ -107,6 +160,8 @@ int nli_routes_through_find(struct nli_routes_through *through, const struct net
 		if (search.sends[at])
 			nli_hostset_add_attached(&through->senders, search.routes.hops[at].node);
 	nli_lid_routes_release(&search.routes);
+	nli_adaptive_paths_release(&search.paths);
+	free(search.may_cross);
 	free(search.crosses);
 	free(search.sends);
 	return ok ? 0 : -ENOMEM;

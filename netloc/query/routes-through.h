@@ -5,6 +5,8 @@
 #include "netloc/query/hostset.h"
 
 struct nli_routes_through {
+	bool is_adaptive; /* the caller sets this, and zeroes the rest. A route then counts if it
+			     may */
 	uint64_t routes; /* between two hosts' ports, one for each LID */
 	uint64_t unknown; /* routes that might, past a table that the source lacks */
 	struct nli_hostset senders, receivers;

@@ -51,9 +51,11 @@ static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fab
 	       !has_gap(stored, gap);
 }
 
-/* Could a gap in `fresh` hide a switch or a table that `stored` has? */
-static bool gaps_hide(const struct netloc_fabric *fresh, const struct netloc_fabric *stored)
+/* Could a gap in `new` hide a switch, a chip of one or a table that `old` has? */
+static bool gaps_hide(const struct netloc_fabric *new, const struct netloc_fabric *old)
 {
+	const struct netloc_fabric chips[] = { nli_by_chip(new), nli_by_chip(old) };
+	const struct netloc_fabric *fresh = &chips[0], *stored = &chips[1];
 	bool lacks_switches = nli_shared_nodes(stored, fresh, NLI_KIND_SWITCH) <
 			      nli_summary(stored)->nodes_of_kind[NLI_KIND_SWITCH];
 

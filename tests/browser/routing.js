@@ -38,3 +38,28 @@ export async function large(visit) {
 	await visit.enter("query", "node09999");
 	assert((await visit.labels()).includes("node09998"));
 }
+
+/** Between each two of ENDS in turn, the page has as many paths as the command, or none. */
+export async function adaptive(visit) {
+	const ends = process.env.ENDS.split(" ");
+	for (let i = 0; i < ends.length; i += 2) {
+		const [from, to] = ends.slice(i, i + 2);
+		const flags = ["--json", "--routing", "adaptive", "-i", process.env.SOURCE];
+		const told = JSON.parse(spawnSync("netloc", ["route", ...flags, from, to]).stdout);
+		await visit.enter("from", from);
+		await visit.enter("to", to);
+		const shown = await visit.page.locator("#routes .route").allInnerTexts();
+		const count = (text) =>
+			/does not reach/.test(text) ? null : +(/(\d+) paths/.exec(text)?.[1] ?? 1);
+		assert.deepEqual(
+			shown.map(count),
+			[...told.routes, ...told.return_routes].map((route) => route.path_count),
+		);
+		assert.match(await visit.text("routes"), new RegExp(process.env.BASIS));
+	}
+}
+
+export async function planes(visit) {
+	const switches = (await visit.labels()).filter((label) => /^(leaf|spine)/.test(label));
+	assert.deepEqual(switches.sort(), ["leaf1", "leaf2", "spine1"]);
+}

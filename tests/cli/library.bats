@@ -20,6 +20,14 @@ calls() {
 	calls model_
 }
 
+@test "a program reads firmware and counters" {
+	netloc export xml -i "$SNAPSHOT" | sed -e '/name="gpu01" adapter="mlx5_0"/,/<port/ {
+		s/ name=/ firmware="20.39.102"&/
+		/<port/ s|/>|><counters xmit_data="5000000000" link_downs="255+"/></port>|
+	}' >inventory.xml
+	calls inventory_
+}
+
 @test "a program walks routes and measures distances, also from many threads" {
 	tamper.py "$SNAPSHOT" leaf5,gpu07:mlx5_0,255 >broken.xml
 	calls routes_

@@ -60,6 +60,18 @@ browse() {
 	SOURCE=avakas ENDS="node008 node200 visu01 bigmem02 node101 node102" browse routes -i avakas
 }
 
+@test "adaptive paths equal netloc route's, by the model and by the groups" {
+	generate.py fat-tree 6 | recable.py cut,leaf1:4 cut,spine2:5 >net
+	SOURCE=net BASIS="up-down paths, as a model" ENDS="node01 node54 node01 node04 leaf2 core3 core2 core9 node01 node02" \
+		browse adaptive -i net --routing adaptive
+	adaptive.py groups "$SNAPSHOT" leaf1,gpu07:mlx5_0,5 spine2,gpu07:mlx5_1,2+6 >groups.xml
+	SOURCE=groups.xml BASIS="the switches' groups" ENDS="gpu01 gpu07 gpu01 gpu02" browse adaptive -i groups.xml
+}
+
+@test "the chips of an XDR switch are one box" {
+	browse planes -i "$DATA/cases/xdr-two-tiers.ibnd"
+}
+
 @test "without tables, a route is a shortest path and says so" {
 	browse shortest -i "$POD.net"
 }

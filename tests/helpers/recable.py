@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """recable.py CHANGE... <NET: a net file of generate.py's, changed. A PORT is like leaf1:5.
 
+One chip of a switch with planes is like leaf1/U3.
+
 cut,PORT   rate,PORT,1xHDR   swap,PORT,PORT   join,PORT,PORT   remove,NODE   replace,NODE
 """
 
@@ -14,6 +16,7 @@ for record in text.split("\n\n")[:-1]:
     head = HEAD.search(record)
     heads[head[2]] = record[: head.end()]
     ids[head[3].replace(" ", ":")] = head[2]
+    ids[head[3] + head[1].rstrip('"')[-3:]] = head[2]
     for number, peer, far, rate in re.findall(r'(?m)^\[(\d+)\]\t"(\S+)"\[(\d+)\].* (\S+)$', record):
         cables[head[2], int(number)] = (peer, int(far)), rate
 

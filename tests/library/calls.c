@@ -91,6 +91,31 @@ TEST(model_gives_attributes_by_name)
 	assert_int_equal(netloc_fabric_attribute(NULL, "time", NULL, 0), -ENODATA);
 }
 
+TEST(inventory_has_firmware_and_counters)
+{
+	struct netloc_snapshot *snapshot = open_source("inventory.xml");
+	const struct netloc_fabric *whole = netloc_snapshot_next_fabric(snapshot, NULL);
+	const struct netloc_port *port = port_in(whole, "gpu01:mlx5_0");
+	const struct netloc_node *node = netloc_port_node(whole, port);
+	uint64_t value = 0;
+	char text[32];
+
+	assert_int_equal(netloc_api_version(), NETLOC_API_VERSION);
+	assert_true(netloc_node_attribute(whole, node, "firmware", text, sizeof(text)) > 0);
+	assert_string_equal(text, "20.39.0102");
+	assert_true(netloc_node_attribute(whole, node, "chip", text, sizeof(text)) > 0);
+	assert_string_equal(text, "ConnectX-6");
+	assert_int_equal(netloc_node_attribute(whole, node, "psid", text, sizeof(text)), -ENODATA);
+	assert_int_equal(netloc_port_counter(whole, port, "xmit_data", &value), 0);
+	assert_int_equal(value, 5000000000);
+	assert_int_equal(netloc_port_counter(whole, port, "link_downs", &value), 1);
+	assert_int_equal(value, 255);
+	assert_int_equal(netloc_port_counter(whole, port, "rcv_data", &value), -ENODATA);
+	assert_int_equal(netloc_port_counter(NULL, NULL, "rcv_data", &value), -ENODATA);
+	assert_int_equal(netloc_port_counter(whole, port, "mtu", &value), -ENOENT);
+	netloc_snapshot_close(snapshot);
+}
+
 TEST(model_finds_by_name_guid_and_lid)
 {
 	const struct netloc_node *node = netloc_fabric_find_node(fabric, "gpu02:mlx5_1");
@@ -385,6 +410,7 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(model_iterates),
 		cmocka_unit_test(model_gives_attributes_by_name),
+		cmocka_unit_test(inventory_has_firmware_and_counters),
 		cmocka_unit_test(model_finds_by_name_guid_and_lid),
 		cmocka_unit_test(model_answers_null_as_unknown),
 		cmocka_unit_test(model_visits_tiers_until_told_to_stop),

@@ -169,7 +169,7 @@ static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *sink)
 	struct nli_fabric_picture drawn = { .overlay_count = 1 };
 	struct netloc_ctx ctx = { 0 };
 	struct nli_host_xml_set topologies = { 0 };
-	struct nli_picture picture = { &ctx, &topologies, &drawn, 1 };
+	struct nli_picture picture = { &ctx, &topologies, &drawn, .count = 1 };
 	bool ok = HOLDS(!nli_scene_build(&drawn.scene, fabric, NULL)) &&
 		  boxes_nest_and_never_overlap(&drawn.scene) &&
 		  !nli_overlay_init(drawn.overlays, &drawn.scene);

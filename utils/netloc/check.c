@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/json/records.h"
+#include "netloc/model/attributes.h"
 #include "utils/netloc/check-results.h"
 #include "utils/netloc/output.h"
 
@@ -94,6 +95,25 @@ static size_t choose_limit(const struct check_results *results)
 	}
 }
 
+/* What the routes that were followed leave out. */
+static void print_limits(const struct check_results *results, const struct nli_check *check)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	const char *name = results->checks.count > 1 ? nli_fabric_name(fabric) : "";
+	uint32_t switches = 0;
+
+	if (!check->has_routes)
+		return;
+	if (nli_is_adaptive(fabric) && !nli_has_ar_groups(fabric))
+		printf("%s%sAdaptive routing is on, but the source lacks its groups: only the static routes were checked.\n",
+		       name, *name ? ": " : "");
+	NLI_EACH_NODE(fabric, node)
+		switches += nli_attribute_value(fabric, NLI_ATTRIBUTE(PRIVATE_LFTS), node) > 1;
+	if (switches)
+		printf("%s%sOf the private tables of %s, only table 0 was checked.\n", name,
+		       *name ? ": " : "", nli_counted(switches, "switch").text);
+}
+
 static void print_summary(const struct check_results *results)
 {
 	struct nli_check totals = sum_checks(results);
@@ -119,6 +139,8 @@ static void print_summary(const struct check_results *results)
 		}
 	if (*separator == ',')
 		puts(".");
+	NLI_EACH(check, &results->checks)
+		print_limits(results, check);
 }
 
 static void print_heading(const struct nli_finding *finding)

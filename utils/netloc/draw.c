@@ -39,6 +39,10 @@ static enum status choose_format(const struct cli *cli, bool *is_svg)
 
 static enum status open_sources(struct drawing *drawing, struct cli *cli)
 {
+	struct netloc_error err;
+
+	if (nli_routing_choice_parse(cli->routing, &drawing->picture.routing, &err) < 0)
+		return cli_fail("%s", err.text);
 	if (!cli->hosts.count && !cli->hostfile && !cli->pattern && !cli->matrix && !cli->grid &&
 	    !cli->ranks && !cli->slots)
 		return cli_open(cli);
@@ -119,7 +123,7 @@ static void release(struct drawing *drawing)
 
 static enum status run(struct cli *cli)
 {
-	struct drawing drawing = { .picture = { &cli->ctx, &cli->source.hosts, NULL, 0 } };
+	struct drawing drawing = { .picture = { &cli->ctx, &cli->source.hosts, .count = 0 } };
 	bool failed = choose_format(cli, &drawing.is_svg) ||
 		      check_results_prepare(&drawing.results, cli) || open_sources(&drawing, cli) ||
 		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||
@@ -134,8 +138,8 @@ const struct command command_draw = {
 	.name = "draw",
 	.operands = "",
 	.summary = "Draw the fabric, as one HTML file to explore or as SVG",
-	.flag_groups =
-		FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS | FLAGS_JOB,
+	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS |
+		       FLAGS_JOB | FLAGS_ROUTING,
 	.run = run,
 	.details =
 		"The page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"

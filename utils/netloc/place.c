@@ -181,8 +181,8 @@ const struct command command_place = {
 	.name = "place",
 	.operands = "",
 	.summary = "Find a better order of hosts, or map ranks to hosts and cores",
-	.flag_groups =
-		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_PLACE | FLAGS_OUTPUT | FLAGS_JSON,
+	.flag_groups = FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_ROUTING | FLAGS_PLACE |
+		       FLAGS_OUTPUT | FLAGS_JSON,
 	.run = run,
 	.print_details = print_details,
 	.examples = "  netloc place --pattern halo --slots 4 --format rankfile -o ranks\n"

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "netloc/formats/json/records.h"
+#include "netloc/model/route.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/query/routes-through.h"
 
@@ -71,6 +72,7 @@ static enum status print_json(const struct nli_endpoint *place,
 		{ "fabric", json_string(nli_fabric_name(place->fabric)) },
 		{ "at", nli_json_node_end(place->fabric, place->node,
 					  nli_port(place->fabric, place->port)->number) },
+		{ "routing", json_string(nli_routing_name(place->fabric, through->is_adaptive)) },
 		{ "route_count", json_integer((json_int_t)through->routes) },
 		{ "unknown_route_count", json_integer((json_int_t)through->unknown) },
 		{ "hosts", list_hosts(&through->senders, &through->receivers) },
@@ -107,7 +109,11 @@ static enum status print_text(const struct nli_endpoint *place,
 		fputs(nli_port_label(fabric, place->port).text, stdout);
 	else
 		fputs(nli_node_name(fabric, place->node), stdout);
-	printf(" is on %s\n", nli_counted(through->routes, "route").text);
+	if (through->is_adaptive)
+		printf(" may be on %s, by adaptive routing over %s\n",
+		       nli_counted(through->routes, "route").text, nli_adaptive_basis(fabric));
+	else
+		printf(" is on %s\n", nli_counted(through->routes, "route").text);
 	if (print_hosts("from", &through->senders) < 0 ||
 	    print_hosts("to", &through->receivers) < 0)
 		return cli_fail("out of memory");
@@ -121,12 +127,16 @@ enum status route_through(struct cli *cli)
 {
 	struct nli_routes_through through;
 	struct nli_endpoint place;
+	enum nli_routing_choice choice;
 	struct netloc_error err;
 	enum status status;
 
-	if (find_place(&cli->source.snapshot, cli->through, &place, &err) < 0 || !place.fabric)
+	if (nli_routing_choice_parse(cli->routing, &choice, &err) < 0 ||
+	    find_place(&cli->source.snapshot, cli->through, &place, &err) < 0 || !place.fabric)
 		return cli_fail("%s", err.text);
-	if (!nli_summary(place.fabric)->tables)
+	through = (struct nli_routes_through){ .is_adaptive = nli_routes_adaptively(place.fabric,
+										    choice) };
+	if (!nli_summary(place.fabric)->tables && !through.is_adaptive)
 		return cli_fail(
 			"the source has no forwarding tables, so it has no routes to count");
 	if (nli_routes_through_find(&through, place.fabric, place.node, place.port) < 0)

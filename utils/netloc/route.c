@@ -2,11 +2,13 @@
 /* netloc route */
 #include "netloc/model/route.h"
 #include "netloc/formats/json/records.h"
+#include "netloc/model/attributes.h"
 #include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
 #include "utils/netloc/cli.h"
 #include "utils/netloc/output.h"
+#include "utils/netloc/route-paths.h"
 
 /* 0 if no rate is known. */
 static uint32_t slowest_mbps(const struct nli_route *route)
@@ -80,7 +82,7 @@ static void print_cable(const struct nli_route *route, unsigned nth)
 		fputs(nli_port_label(fabric, near->peer).text, stdout);
 }
 
-static void print_route(const struct nli_route *route)
+static void print_start(const struct nli_route *route)
 {
 	unsigned rail = nli_port(route->fabric, route->from)->rail;
 
@@ -88,6 +90,11 @@ static void print_route(const struct nli_route *route)
 	if (rail != NLI_NO_RAIL)
 		printf("rail %u: ", rail);
 	fputs(nli_port_label(route->fabric, route->from).text, stdout);
+}
+
+static void print_route(const struct nli_route *route)
+{
+	print_start(route);
 	for (unsigned i = 0; i < route->cable_count; i++)
 		print_cable(route, i);
 	if (route->status == NETLOC_ROUTE_OK && slowest_mbps(route))
@@ -169,8 +176,60 @@ struct request {
 	const struct cli *cli;
 	json_t *routes;
 	enum status status;
+	bool is_adaptive;
+	uint32_t private_lfts; /* a switch that was crossed and has several, or NLI_NONE */
 };
 
+static const char *routing_name(const struct nli_route *route)
+{
+	if (route->kind == NLI_ROUTING_SHORTEST)
+		return "shortest";
+	return nli_routing_name(route->fabric, route->kind == NLI_ROUTING_ADAPTIVE);
+}
+
+/* `paths` is NULL where the route is all that there is to show. Returns 0 or -ENOMEM. */
+static int show(struct request *request, const struct nli_route *route,
+		const struct nli_adaptive_paths *paths)
+{
+	if (route->status != NETLOC_ROUTE_OK && !request->status)
+		request->status = STATUS_FINDINGS;
+	for (unsigned i = 0; i < route->hop_count && route->kind != NLI_ROUTING_SHORTEST; i++)
+		if (nli_attribute_value(route->fabric, NLI_ATTRIBUTE(PRIVATE_LFTS),
+					route->hops[i].node) > 1)
+			request->private_lfts = NLI_MIN(request->private_lfts, route->hops[i].node);
+	if (request->cli->json) {
+		json_t *object =
+			nli_json_join(describe_route(route), route_paths_describe(route, paths));
+
+		nli_json_set(&object, "routing", json_string(routing_name(route)));
+		nli_json_push(&request->routes, object);
+		return 0;
+	}
+	if (!paths) {
+		print_route(route);
+		return 0;
+	}
+	print_start(route);
+	return route_paths_print(route, paths);
+}
+
+static int show_adaptive(struct request *request, uint32_t from, uint32_t to, unsigned lid)
+{
+	struct nli_adaptive_paths paths;
+	struct nli_route route;
+	int rc = nli_adaptive_paths_init(&paths, request->from.fabric);
+
+	if (!rc) {
+		nli_adaptive_paths_aim(&paths, to, lid);
+		nli_adaptive_paths_route(&paths, from, &route);
+		rc = show(request, &route,
+			  route.status == NETLOC_ROUTE_OK && route.hop_count ? &paths : NULL);
+	}
+	nli_adaptive_paths_release(&paths);
+	return rc;
+}
+
+/* Some packets take the static route under adaptive routing too, so a broken one is shown. */
 static void report(struct request *request, uint32_t from, uint32_t to)
 {
 	const struct netloc_fabric *fabric = request->from.fabric;
@@ -178,17 +237,16 @@ static void report(struct request *request, uint32_t from, uint32_t to)
 		request->cli->shortest ? NLI_ROUTING_SHORTEST : NLI_ROUTING_TABLES;
 	unsigned lid = request->to.lid ? request->to.lid : nli_port(fabric, to)->lid;
 	struct nli_route route;
+	int rc = nli_route_find(fabric, kind, from, to, lid, &route);
 
-	if (nli_route_find(fabric, kind, from, to, lid, &route) < 0) {
+	if (!rc && request->is_adaptive &&
+	    (route.status == NETLOC_ROUTE_OK || route.status == NETLOC_ROUTE_NO_TABLE ||
+	     !nli_summary(fabric)->tables))
+		rc = show_adaptive(request, from, to, lid);
+	else if (!rc)
+		rc = show(request, &route, NULL);
+	if (rc < 0)
 		request->status = cli_fail("out of memory");
-		return;
-	}
-	if (route.status != NETLOC_ROUTE_OK && !request->status)
-		request->status = STATUS_FINDINGS;
-	if (request->cli->json)
-		nli_json_push(&request->routes, describe_route(&route));
-	else
-		print_route(&route);
 }
 
 /* One route per rail that both have. A switch is on every rail. */
@@ -262,6 +320,17 @@ static int choose_fabric(const struct netloc_snapshot *snapshot, char *const nam
 	return 0;
 }
 
+static struct nli_label name_way(const struct request *request)
+{
+	if (request->cli->shortest)
+		return nli_label(", by a shortest path and not by the tables");
+	if (request->is_adaptive)
+		return nli_label(", by adaptive routing over %s",
+				 nli_adaptive_basis(request->from.fabric));
+	return nli_label(
+		"%s", nli_is_adaptive(request->from.fabric) ? ", by the static tables alone" : "");
+}
+
 /* Report one direction, and swap the two ends. Returns its routes, if they are for JSON. */
 static json_t *report_direction(const struct cli *cli, struct request *request, int start)
 {
@@ -273,14 +342,14 @@ static json_t *report_direction(const struct cli *cli, struct request *request, 
 		printf("%s to %s%s%s%s:\n", cli->operands[start], cli->operands[!start],
 		       cli->source.snapshot.fabrics.count > 1 ? " on " : "",
 		       cli->source.snapshot.fabrics.count > 1 ? nli_fabric_name(from.fabric) : "",
-		       cli->shortest ? ", by a shortest path and not by the tables" : "");
+		       name_way(request).text);
 	report_rails(request);
 	request->from = request->to;
 	request->to = from;
 	return request->routes;
 }
 
-static enum status route_between(const struct cli *cli)
+static enum status route_between(const struct cli *cli, enum nli_routing_choice choice)
 {
 	struct request request = { 0 };
 	struct netloc_error err;
@@ -292,7 +361,9 @@ static enum status route_between(const struct cli *cli)
 	for (int end = 0; end < 2; end++)
 		if (nli_endpoint_port(end ? &request.to : &request.from, 0) == NLI_NONE)
 			return cli_fail("%s has no cabled port", cli->operands[end]);
-	if (!cli->shortest && !nli_summary(request.from.fabric)->tables &&
+	request.is_adaptive = !cli->shortest && nli_routes_adaptively(request.from.fabric, choice);
+	request.private_lfts = NLI_NONE;
+	if (!cli->shortest && !request.is_adaptive && !nli_summary(request.from.fabric)->tables &&
 	    nli_summary(request.from.fabric)->nodes_of_kind[NLI_KIND_SWITCH]) {
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"the source has no forwarding tables; --shortest gives a shortest path instead");
@@ -301,6 +372,15 @@ static enum status route_between(const struct cli *cli)
 	}
 	out = report_direction(cli, &request, 0);
 	back = report_direction(cli, &request, 1);
+	if (request.private_lfts != NLI_NONE)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has %s; this follows table 0, and other ports and SLs may use another",
+			nli_node_name(request.from.fabric, request.private_lfts),
+			nli_counted(nli_attribute_value(request.from.fabric,
+							NLI_ATTRIBUTE(PRIVATE_LFTS),
+							request.private_lfts),
+				    "private table")
+				.text);
 	if (cli->json && cli_print_json(json_pack("{so so}", "routes", out, "return_routes", back)))
 		return STATUS_FAILED;
 	return request.status;
@@ -308,25 +388,32 @@ static enum status route_between(const struct cli *cli)
 
 static enum status run(struct cli *cli)
 {
+	enum nli_routing_choice choice;
+	struct netloc_error err;
+
+	if (nli_routing_choice_parse(cli->routing, &choice, &err) < 0)
+		return cli_fail("%s", err.text);
+	if (cli->shortest && cli->routing)
+		return cli_fail("give --shortest or --routing, not both");
 	if (cli->operand_count != (cli->through ? 0 : 2) || (cli->through && cli->shortest))
 		return cli_fail(
 			"usage: netloc route [--shortest] FROM TO, or netloc route --through SWITCH[:PORT]");
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	return cli->through ? route_through(cli) : route_between(cli);
+	return cli->through ? route_through(cli) : route_between(cli, choice);
 }
 
 const struct command command_route = {
 	.name = "route",
 	.operands = "FROM TO",
 	.summary = "Show the path that packets take, both ways and on each rail",
-	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_JSON,
+	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_ROUTING | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
 	.details =
 		"FROM and TO are each a host, HOST:DEVICE, HOST:DEVICE:PORT, a switch, a GUID or lid:N.\n"
-		"Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables;\n"
-		"with adaptive routing, packets may take other paths.",
+		"Each switch is shown as [port in]name[port out]. Routes follow the forwarding tables.\n"
+		"Where adaptive routing is known to be on, all its paths are shown, tier by tier.",
 	.examples = "  netloc route gpu01 gpu07\n"
 		    "  netloc route gpu01:mlx5_0 lid:9 --json\n"
 		    "  netloc route --through spine1\n",

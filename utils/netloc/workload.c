@@ -97,7 +97,8 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 	struct nli_grid grid = { 0 };
 	struct netloc_error err;
 
-	if (read_traffic(workload, cli, pattern, &grid, &request.ranks) ||
+	if (cli_check(nli_routing_choice_parse(cli->routing, &request.routing, &err), &err) ||
+	    read_traffic(workload, cli, pattern, &grid, &request.ranks) ||
 	    read_hosts(workload, cli) || cli_open(cli) ||
 	    (cli->chosen && drop_unreachable(workload, cli)) ||
 	    cli_check(nli_job_build(&workload->job, &request, &err), &err))
@@ -191,6 +192,11 @@ void workload_print(const struct workload *workload, const struct nli_score *sco
 			"The most loaded cable drains in %.0f%% of the time that it took before.\n",
 			100 * scores[1].time / scores[0].time);
 	print_details(workload->job.fabric, &scores[count - 1], stream);
+	if (workload->job.is_adaptive)
+		fprintf(stream, "Adaptive routing: flows are spread evenly over %s\n",
+			nli_adaptive_basis(workload->job.fabric));
+	else if (nli_is_adaptive(workload->job.fabric))
+		fputs("Static routes only: this fabric has adaptive routing on\n", stream);
 }
 
 json_t *workload_describe(const struct workload *workload)
@@ -202,6 +208,8 @@ json_t *workload_describe(const struct workload *workload)
 		{ "pattern", json_stringn(title, (size_t)(grid - title)) },
 		{ "grid", nli_json_text(*grid ? grid + 1 : "") },
 		{ "rank_count", json_integer(workload->job.ranks) },
+		{ "routing",
+		  json_string(nli_routing_name(workload->job.fabric, workload->job.is_adaptive)) },
 	};
 
 	return NLI_JSON_OBJECT(members);

@@ -4,7 +4,7 @@
 import { data, overlap } from "./model.js";
 
 const FAMILY = '"DejaVu Sans Mono", Menlo, Consolas, monospace';
-/** As a part of the font's size; no wider than netloc/layout/scene.h allows. */
+/** As a part of the font's size; no wider than netloc/draw/layout/scene.h allows. */
 export const LETTER_WIDTH = 0.61;
 
 export class Brush {

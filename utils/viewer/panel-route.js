@@ -5,11 +5,16 @@ import { button, element } from "./dom.js";
 import { data, endsOf, portLabel } from "./model.js";
 
 /** As `netloc route` prints it. @param {Route} route */
-function wordRoute({ from, cables }) {
+function wordRoute({ from, to, cables, steps, paths }) {
 	const rates = cables.map((port) => port.gbps).filter(Boolean);
 	const slowest = rates.some((gbps) => gbps !== rates[0]) ? Math.min(...rates) : -1;
 	const places = [`${from.rail >= 0 ? `rail ${from.rail}: ` : ""}${portLabel(from)}`];
-	for (const { node, number, rate, gbps, peer } of cables) {
+	for (const nodes of steps?.slice(from.number ? 0 : 1) ?? [])
+		places.push(
+			`-> ${nodes.length > 2 ? `${nodes.length} switches` : nodes.map(({ label }) => label).join(" or ")}`,
+		);
+	if (steps) places.push(`${to.number ? `-> ${portLabel(to)} ` : ""}(${paths} paths)`);
+	for (const { node, number, rate, gbps, peer } of steps ? [] : cables) {
 		const arrow = gbps === slowest ? `=${rate}, slowest=>` : rate ? `-${rate}->` : "->";
 		const far =
 			peer?.node.kind === "switch" ? `[${peer.number}]${peer.node.label}` : peer && portLabel(peer);
@@ -31,6 +36,21 @@ export function boxesOnRoutes(routes) {
 	return routes.flatMap(({ from, cables }) => [...endsOf(from), ...cables.flatMap(endsOf)]);
 }
 
+/** @param {boolean} isShortest @param {View} view */
+function describeRouting(isShortest, { fabric }) {
+	const { adaptive } = fabric.data;
+	if (isShortest)
+		return element(
+			"p",
+			"notice",
+			"This is a shortest path, not the real route: the page has no forwarding tables.",
+		);
+	const way = adaptive
+		? `By adaptive routing over ${adaptive.basis}`
+		: "By the forwarding tables; adaptive routing may take other paths";
+	return element("p", adaptive?.isModel ? "notice" : "faint", `${way}. Click one to see it alone.`);
+}
+
 /** @param {ReturnType<typeof import("./route.js").trace>} journey @param {View} view @param {Actions} actions */
 export function describeRoutes({ out, back, isShortest, problem }, view, actions) {
 	if (!out.length) return [element("p", "problem", problem)];
@@ -43,13 +63,7 @@ export function describeRoutes({ out, back, isShortest, problem }, view, actions
 		return made;
 	};
 	return [
-		element(
-			"p",
-			isShortest ? "notice" : "faint",
-			isShortest
-				? "This is a shortest path, not the real route: the page has no forwarding tables."
-				: "By the forwarding tables; adaptive routing may take other paths. Click one to see it alone.",
-		),
+		describeRouting(isShortest, view),
 		element("h3", "out", `${view.from} to ${view.to}`),
 		...out.map(entry),
 		element("h3", "back", `${view.to} to ${view.from}`),

@@ -18,6 +18,9 @@
  * @property {string} caption
  * @property {string} time
  * @property {"included" | "left out" | "unknown"} tables
+ * @property {{basis: string, isModel: boolean, tiers: number[],
+ *   groups: ({ports: number[][], runs: number[]} | null)[]} | null} adaptive by node; a switch
+ *   without groups follows the model. A run of LIDs is where it ends, and its group or -1
  * @property {boolean} hasRoutes
  * @property {boolean} hasLoads
  * @property {Rect} bounds
@@ -119,7 +122,8 @@
 
 /**
  * @typedef {{port: Port, a: Box, b: Box}} Cable
- * @typedef {{from: Port, to: Port, status: string, cables: Port[], last: Port}} Route
+ * @typedef {{from: Port, to: Port, status: string, cables: Port[], last: Port,
+ *   paths?: number, steps?: Node[][]}} Route with many paths, `cables` has those of them all
  * @typedef {{x: number, y: number, zoom: number}} Camera its centre, and its scale over the fit's
  * @typedef {{x: number, y: number, scale: number, width: number, height: number}} Viewport
  */

@@ -105,9 +105,8 @@ static void write_group(struct nli_xml_writer *out, const struct nli_ar_group *g
 {
 	char list[sizeof(",254") * (NLI_PORT_MAX + 1)] = "", *end = list;
 
-	for (unsigned number = 0; number <= NLI_PORT_MAX; number++)
-		if (nli_port_set_has(&group->ports, (uint8_t)number))
-			end = stpcpy(stpcpy(end, end == list ? "" : ","), nli_decimal(number).text);
+	NLI_EACH_NUMBER(&group->ports, number)
+		end = stpcpy(stpcpy(end, end == list ? "" : ","), nli_decimal(number).text);
 	nli_xml_open(out, "group");
 	nli_xml_set_number(out, "num", group->number);
 	nli_xml_set(out, "ports", list);
