@@ -52,6 +52,16 @@ const struct netloc_port *netloc_hwloc_port_near_cpuset(const struct netloc_fabr
 const struct netloc_port *netloc_hwloc_port_near_object(const struct netloc_fabric *fabric,
 							hwloc_topology_t topology,
 							hwloc_obj_t object);
+/**
+ * The OS device by which to use the port that those two choose. Where several share its cable, as
+ * with Socket Direct, it is the nearest of them.
+ * @since 1.1
+ */
+hwloc_obj_t netloc_hwloc_device_near_cpuset(const struct netloc_fabric *fabric,
+					    hwloc_topology_t topology, hwloc_const_cpuset_t cpuset);
+/** @since 1.1 */
+hwloc_obj_t netloc_hwloc_device_near_object(const struct netloc_fabric *fabric,
+					    hwloc_topology_t topology, hwloc_obj_t object);
 
 /**
  * Find the way from an object in one host to an object in another: through the first topology to

@@ -11,7 +11,7 @@
 static uint32_t find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
 			       uint32_t node)
 {
-	uint32_t found = nli_find_node(in, nli_node(from, node)->guid);
+	uint32_t found = nli_find_same_node(from, in, node);
 
 	if (!nli_is_switch(from, node))
 		NLI_EACH_PORT(from, node, port)

@@ -146,11 +146,12 @@ static int add_removed_node(struct nli_overlay *overlay, struct nli_annotation *
 static int add_change(struct nli_overlay *overlay, const struct nli_change *change)
 {
 	static const enum change_key keys[NLI_CHANGE_KINDS] = {
-		[NLI_NODE_REMOVED] = REMOVED,  [NLI_NODE_ADDED] = ADDED,
-		[NLI_NODE_REPLACED] = CHANGED, [NLI_NODE_RENAMED] = CHANGED,
-		[NLI_LINK_REMOVED] = REMOVED,  [NLI_LINK_ADDED] = ADDED,
-		[NLI_LINK_MOVED] = CHANGED,    [NLI_LINK_RATE] = CHANGED,
-		[NLI_REROUTED] = REROUTED,
+		[NLI_NODE_REMOVED] = REMOVED,	 [NLI_NODE_ADDED] = ADDED,
+		[NLI_NODE_REPLACED] = CHANGED,	 [NLI_NODE_RENAMED] = CHANGED,
+		[NLI_LINK_REMOVED] = REMOVED,	 [NLI_LINK_ADDED] = ADDED,
+		[NLI_LINK_MOVED] = CHANGED,	 [NLI_LINK_RATE] = CHANGED,
+		[NLI_NODE_CHANGED] = CHANGED,	 [NLI_PKEYS_CHANGED] = CHANGED,
+		[NLI_MANAGER_CHANGED] = CHANGED, [NLI_REROUTED] = REROUTED,
 	};
 	const struct nli_scene *scene = overlay->scene;
 	const struct netloc_fabric *old = change->old.fabric;
@@ -160,6 +161,8 @@ static int add_change(struct nli_overlay *overlay, const struct nli_change *chan
 
 	if (!annotation)
 		return -ENOMEM;
+	NLI_EACH(port, &change->ports)
+		nli_overlay_mark_box(overlay, nli_port_box(scene, *port), CHANGED);
 	if (change->kind == NLI_LINK_REMOVED || change->kind == NLI_LINK_MOVED)
 		return add_removed_link(overlay, annotation, old, change->old.port);
 	if (change->kind == NLI_NODE_REMOVED && old)

@@ -87,3 +87,15 @@ const struct netloc_port *netloc_hwloc_port_near_object(const struct netloc_fabr
 		return NULL;
 	return nli_port_handle(fabric, nli_port_near_object(topology, fabric, object).port);
 }
+
+hwloc_obj_t netloc_hwloc_device_near_cpuset(const struct netloc_fabric *fabric,
+					    hwloc_topology_t topology, hwloc_const_cpuset_t cpuset)
+{
+	return fabric && cpuset ? nli_port_near_cpuset(topology, fabric, cpuset).device : NULL;
+}
+
+hwloc_obj_t netloc_hwloc_device_near_object(const struct netloc_fabric *fabric,
+					    hwloc_topology_t topology, hwloc_obj_t object)
+{
+	return fabric && object ? nli_port_near_object(topology, fabric, object).device : NULL;
+}

@@ -222,6 +222,7 @@ static bool is_out_of_reach(const struct nli_host_xml_port *known,
 		return false;
 	NLI_EACH_FABRIC(snapshot, fabric)
 		if (nli_find_port(fabric, known->port.guid) != NLI_NONE ||
+		    nli_card_is_on(fabric, &known->card) ||
 		    (!known->port.guid && nli_find_node(fabric, known->node_guid) != NLI_NONE))
 			return false;
 	return true;

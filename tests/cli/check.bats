@@ -7,9 +7,9 @@ setup_file() {
 	lab down "$POD"
 }
 
-# findings FILTER ARGUMENT...: of each finding, a line.
+# findings FILTER ARGUMENT...: of each finding but the lab's lack of a subnet manager, a line.
 findings() {
-	ask ".findings[] | $1" check "${@:2}"
+	ask ".findings[] | select(.id != \"subnet-manager none\") | $1" check "${@:2}"
 }
 
 # gathered NET OPENSM_OPTION...: route it, and gather it into ./snapshot.

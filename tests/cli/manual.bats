@@ -9,6 +9,7 @@ setup_file() {
 	generate.py gpu-pod --hosts 8 --rails 2 | recable.py rate,gpu02:mlx5_0,1xHDR >pod.net
 	lab up "$POD" pod.net
 	lab route "$POD"
+	lab start-sm "$POD" gpu16
 	lab hosts "$POD"
 	on "$POD" ibnetdiscover >fabric.txt
 	on "$POD" dump_fts >tables.txt

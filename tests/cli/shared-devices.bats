@@ -157,3 +157,23 @@ near() {
 	sed s/ec0d9a0300cc9f1a/946dae03008de7a6/g one >azure
 	cables azure vm1 mlx5_ib0=1
 }
+
+@test "a rank on the second socket gets that socket's device" {
+	host h17n08 "$PORT1" "$TWIN1"
+	equal "$(ask '.ranks[] | "\(.core)=\(.device)"' place -i one --hwloc-dir hosts --hosts h17n08 --slots 2 --pattern ring | sort | xargs)" \
+		"0=mlx5_0 1=mlx5_2"
+}
+
+@test "a subnet is out of reach for a card's other port, but not for devices that share a cable" {
+	lab up sim one
+	lab route sim
+	host h17n08 "$PORT1" "$TWIN1" "vf,0,01:00.2,0207,101a,$VF,4,99"
+	host vm1 "mlx5_ib0,1,01:00.0,0207,101e,$((VF + 1)),4,380"
+	# The simulator gives the port another GUID than its node's.
+	sed -i "s/\(fe80:[0:]*ec0d:9a03:00cc:9f1\)a/\1b/" hosts/h17n08.xml
+	run -0 on sim netloc gather -o snapshot --hwloc-dir hosts
+	lacks reach
+	host other "mlx5_1,0,01:00.1,0207,1019,$(guid 5),4,7"
+	run on sim netloc gather -o snapshot --hwloc-dir hosts
+	has "out of this host's reach" "one of other:mlx5_1"
+}

@@ -29,6 +29,11 @@ static void print_path(const struct netloc_fabric *fabric, hwloc_topology_t topo
 		return;
 	while (netloc_path_object(path, step)->type != HWLOC_OBJ_OS_DEVICE)
 		step++;
+	if (netloc_path_object(path, step) !=
+		    netloc_hwloc_device_near_object(fabric, topologies[0], thread) ||
+	    netloc_path_object(path, step) !=
+		    netloc_hwloc_device_near_cpuset(fabric, topologies[0], thread->cpuset))
+		printf("path and nearest device differ\n");
 	printf("path %u %s\n", thread->logical_index, netloc_path_object(path, step)->name);
 	netloc_path_free(path);
 }

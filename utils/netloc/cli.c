@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/model/planes.h"
 #include "netloc/util/context.h"
 
 #define GAPS_SHOWN 10
@@ -124,7 +125,8 @@ enum status cli_open(struct cli *cli)
 
 void cli_print_counts(const struct netloc_fabric *fabric)
 {
-	const struct nli_summary *summary = nli_summary(fabric);
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+	const struct nli_summary *summary = nli_summary(&chips);
 	const uint32_t *nodes = summary->nodes_of_kind;
 
 	printf("%s, %s in %s", nli_counted(nodes[NLI_KIND_SWITCH], "switch").text,
@@ -134,7 +136,7 @@ void cli_print_counts(const struct netloc_fabric *fabric)
 		printf(", %s", nli_counted(nodes[NLI_KIND_AGGREGATION], "aggregation node").text);
 	if (nodes[NLI_KIND_ROUTER])
 		printf(", %s", nli_counted(nodes[NLI_KIND_ROUTER], "router").text);
-	printf(", %s, %s\n", nli_counted(summary->cables, "cable").text,
+	printf(", %s, %s\n", nli_counted(nli_summary(fabric)->cables, "cable").text,
 	       nli_counted(summary->tables, "table").text);
 }
 

@@ -39,7 +39,7 @@ static enum status run(struct cli *cli)
 	for (enum nli_option option = 0; option < NLI_OPTIONS; option++)
 		nli_json_push(&rows, describe_option(&cli->ctx, option));
 	status = table_print(cli, rows, KNOWN, "name,variable,value,origin,help");
-	if (!status && !cli->json && !cli->columns)
+	if (!status && !cli->json && !cli->columns && !cli->csv && !cli->no_header)
 		printf("\nConfiguration file: %s\nSystem snapshot:    %s\n",
 		       nli_ctx_path(&cli->ctx, NLI_INSTALLED_CONFIG).text,
 		       nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT).text);

@@ -23,10 +23,12 @@ const struct command command_import = {
 	.run = run,
 	.details =
 		"FILE is recognised by its content; '-' is standard input:\n"
-		"  cables   ibnetdiscover (also with -p), an ibsim net file, opensm's or ibdiagnet's .lst\n"
-		"  tables   ibroute, dump_fts, opensm-lfts.dump, opensm's or ibdiagnet's .fdbs\n"
-		"  both     netloc XML, hwloc XML from lstopo-netloc, a directory of any of these,\n"
-		"           and the directory that netloc_ib_gather_raw made\n"
+		"  cables   ibnetdiscover (also with -p), iblinkinfo, an ibsim net file, opensm's .lst,\n"
+		"           ibdiagnet's .db_csv, .lst or .net_dump\n"
+		"  tables   ibroute, dump_fts, opensm-lfts.dump, ibdiagnet's .far\n"
+		"  counters ibqueryerrors, ibdiagnet's .pm\n"
+		"  all      netloc XML, hwloc XML from lstopo-netloc, the directory that ibdiagnet or\n"
+		"           netloc_ib_gather_raw made, and a directory or an archive of any of these\n"
 		"Files that share a switch are parts of one fabric.",
 	.examples = "  netloc import fabric.txt tables.txt -o snapshot\n",
 };

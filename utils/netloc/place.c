@@ -75,12 +75,15 @@ static json_t *describe_rank(const struct result *result, uint32_t rank)
 {
 	const struct netloc_fabric *fabric = result->workload.job.fabric;
 	const struct nli_port *port = nli_port(fabric, nearest_port(result, rank));
+	const char *device = result->placement.cores[rank].device;
+
+	if (!*device)
+		device = nli_string(fabric, nli_node(fabric, port->node)->device);
 	const struct nli_member members[] = {
 		{ "rank", json_integer(rank) },
 		{ "host", json_string(host_name(result, rank)) },
 		{ "core", json_integer(result->placement.cores[rank].number) },
-		{ "device",
-		  nli_json_text(nli_string(fabric, nli_node(fabric, port->node)->device)) },
+		{ "device", nli_json_text(device) },
 		{ "port", nli_json_number(port->number, 0) },
 		{ "rail", nli_json_number(port->rail, NLI_NO_RAIL) },
 	};
