@@ -78,7 +78,7 @@ against_oracles() {
 		grep -q "ftree tables configured" sim/opensm/log
 		run -0 netloc check -i snapshot
 		equal "$output" ""
-		equal "$(ask '[.unreachable, .credit_loop, .findings]' check -i snapshot)" "[0,false,[]]"
+		equal "$(ask '[.unreachable, .credit_loop, .findings[].id]' check -i snapshot)" '[0,false,"subnet-manager none"]'
 	done
 	run -0 netloc check -i snapshot --all
 	has "0 errors, 0 warnings" "0 of 1260 pairs"
@@ -269,7 +269,7 @@ against_oracles() {
 	sed 's/symbol_errors="2"/symbol_errors="9"/' snapshot/*.xml >same.xml
 	sed 's/symbol_errors="2"/symbol_errors="600"/' snapshot/*.xml >worse.xml
 	equal "$(findings .id -i same.xml --accept accepted)" ""
-	equal "$(ask .accepted_count check -i same.xml --accept accepted)" 1
+	equal "$(ask .accepted_count check -i same.xml --accept accepted)" 2 # With the note that the lab has no manager.
 	equal "$(findings .id -i worse.xml --accept accepted)" "port-errors leaf1:5 under-1000"
 	recable.py swap,gpu01:mlx5_0,gpu01:mlx5_1 <"$POD.net" | findings .id -i - >accepted
 	equal "$(recable.py swap,gpu01:mlx5_0,gpu01:mlx5_2 <"$POD.net" | findings .id -i - --accept accepted)" \
