@@ -205,11 +205,13 @@ int nli_read_any(struct nli_input *input, struct nli_readings *readings, struct 
 	struct nli_builders builders = { 0 };
 	struct reader reader = { .input = input, .builders = &builders };
 	size_t before = readings->all.count;
+	bool is_damaged = false;
 	int rc = read_by_content(&reader, err);
 
 	for (size_t i = 0; i < builders.all.count && !rc; i++) {
 		struct nli_reading reading = describe(&reader, builders.all.items[i]);
 
+		is_damaged |= nli_builder_found_gaps(reading.builder);
 		rc = nli_builder_status(reading.builder, err);
 		if (rc < 0 || (nli_builder_is_empty(reading.builder) && !reading.adds))
 			continue;
@@ -220,8 +222,9 @@ int nli_read_any(struct nli_input *input, struct nli_readings *readings, struct 
 	}
 	nli_builders_release(&builders);
 	if (!rc && readings->all.count == before)
-		return nli_fail(err, -ENODATA, "%s describes no switch and no adapter",
-				input->name);
+		return nli_fail(
+			err, -ENODATA, "%s describes no switch and no adapter%s", input->name,
+			is_damaged ? ": it is cut short, or its lines or GUIDs are damaged" : "");
 	return rc;
 }
 

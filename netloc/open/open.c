@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/name-map/name-map.h"
+#include "netloc/open/additions.h"
 #include "netloc/open/files.h"
 #include "netloc/open/live.h"
 #include "netloc/util/context.h"
@@ -174,7 +175,9 @@ static int read_sources(struct open_state *state, struct netloc_error *err)
 			rc = nli_path_read(state->ctx, state->sources.items[i], &state->parts, err);
 	if (!rc && state->result->is_live)
 		rc = read_live(state, err);
-	return rc < 0 ? rc : nli_parts_join(&state->parts, err);
+	if (!rc)
+		rc = nli_parts_join(&state->parts, err);
+	return rc < 0 ? rc : nli_additions_join(&state->parts, err);
 }
 
 /* Hosts' topologies can name the adapters of any fabric, so none stays as it was built. */

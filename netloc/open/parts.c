@@ -6,18 +6,6 @@
 #include "netloc/builder/aliases.h"
 #include "netloc/util/array.h"
 
-struct part_guid {
-	uint64_t guid;
-	uint32_t part;
-};
-
-struct guid_list {
-	NLI_ARRAY(struct part_guid) all;
-	uint32_t part; /* whose GUIDs are being added */
-	uint32_t part_count; /* of those that have nodes */
-	bool failed;
-};
-
 static void release_part(struct nli_part *part)
 {
 	nli_builder_free(part->builder);
@@ -45,43 +33,44 @@ void nli_parts_release(struct nli_parts *parts)
 	free(parts->all.items);
 }
 
-static void add_guid(uint64_t guid, void *arg)
+void nli_part_guids_add(uint64_t guid, void *arg)
 {
-	struct guid_list *guids = arg;
+	struct nli_part_guids *guids = arg;
 
-	guids->failed |= NLI_PUSH(&guids->all, (struct part_guid){ guid, guids->part }) < 0;
+	guids->failed |= NLI_PUSH(&guids->all, (struct nli_part_guid){ guid, guids->part }) < 0;
 }
 
 /* Two adapters that are cabled to each other are a fabric too, known by their ports. */
-static void add_marks(const struct nli_part *part, struct guid_list *guids)
+static void add_marks(const struct nli_part *part, struct nli_part_guids *guids)
 {
 	size_t before = guids->all.count;
 
 	if (part->builder)
-		nli_builder_each_switch(part->builder, add_guid, guids);
+		nli_builder_each_switch(part->builder, nli_part_guids_add, guids);
 	for (uint32_t i = 0; part->fabric && i < nli_node_count(part->fabric); i++)
 		if (nli_is_switch(part->fabric, i))
-			add_guid(nli_node(part->fabric, i)->guid, guids);
+			nli_part_guids_add(nli_node(part->fabric, i)->guid, guids);
 	if (guids->all.count > before)
 		return;
 	if (part->builder)
-		nli_builder_each_port_guid(part->builder, add_guid, guids);
+		nli_builder_each_port_guid(part->builder, nli_part_guids_add, guids);
 	for (uint32_t i = 0; part->fabric && i < nli_port_count(part->fabric); i++)
 		if (nli_port(part->fabric, i)->guid)
-			add_guid(nli_port(part->fabric, i)->guid, guids);
+			nli_part_guids_add(nli_port(part->fabric, i)->guid, guids);
 }
 
-static int compare_guids(const void *a, const void *b)
+int nli_part_guid_order(const void *a, const void *b)
 {
-	return NLI_ORDER(((const struct part_guid *)a)->guid, ((const struct part_guid *)b)->guid);
+	return NLI_ORDER(((const struct nli_part_guid *)a)->guid,
+			 ((const struct nli_part_guid *)b)->guid);
 }
 
 /* For each part the first of its fabric, as disjoint sets; NULL without memory. */
 static uint32_t *group_new(const struct nli_parts *parts)
 {
 	uint32_t *sets = NLI_NEW(uint32_t, parts->all.count);
-	struct guid_list guids = { .failed = !sets };
-	const struct part_guid *all;
+	struct nli_part_guids guids = { .failed = !sets };
+	const struct nli_part_guid *all;
 
 	for (; sets && guids.part < parts->all.count; guids.part++) {
 		sets[guids.part] = guids.part;
@@ -89,7 +78,7 @@ static uint32_t *group_new(const struct nli_parts *parts)
 			add_marks(&parts->all.items[guids.part], &guids);
 	}
 	all = guids.all.items;
-	NLI_SORT(&guids.all, compare_guids);
+	NLI_SORT(&guids.all, nli_part_guid_order);
 	for (size_t i = 1; sets && i < guids.all.count; i++)
 		if (all[i].guid == all[i - 1].guid)
 			nli_set_join(sets, all[i].part, all[i - 1].part);
@@ -100,7 +89,7 @@ static uint32_t *group_new(const struct nli_parts *parts)
 	return NULL;
 }
 
-static void drop_released(struct nli_parts *parts)
+void nli_parts_drop_released(struct nli_parts *parts)
 {
 	size_t kept = 0;
 
@@ -139,7 +128,7 @@ static int merge_parts(struct nli_parts *parts, merge_fn *merge, struct netloc_e
 		rc = merge(&parts->all.items[first], &parts->all.items[i], err);
 		release_part(&parts->all.items[i]);
 	}
-	drop_released(parts);
+	nli_parts_drop_released(parts);
 	free(sets);
 	return rc;
 }
@@ -193,121 +182,16 @@ static int drop_inferred(struct nli_parts *parts, struct netloc_error *err)
 		if (gives_way(parts, sets, i))
 			release_part(&parts->all.items[i]);
 	}
-	drop_released(parts);
+	nli_parts_drop_released(parts);
 	free(sets);
 	return 0;
-}
-
-/* The GUIDs of all nodes and ports, sorted. */
-static int list_guids(struct nli_parts *parts, struct guid_list *known, struct netloc_error *err)
-{
-	for (; known->part < parts->all.count; known->part++) {
-		struct nli_part *part = &parts->all.items[known->part];
-		int rc = part->adds ? 0 : nli_part_unbuild(part, err);
-
-		if (rc < 0)
-			return rc;
-		nli_builder_each_node_guid(part->builder, add_guid, known);
-		nli_builder_each_port_guid(part->builder, add_guid, known);
-	}
-	NLI_SORT(&known->all, compare_guids);
-	return known->failed ? nli_fail_memory(err) : 0;
-}
-
-/* Where the GUIDs that an addition names are. */
-struct search {
-	const struct guid_list *known;
-	NLI_ARRAY(uint32_t) parts; /* one for each GUID and part that has it */
-	uint64_t stranger; /* one that is in none */
-	bool failed;
-};
-
-/* An adapter with two ports may be in two fabrics, so every part that has the GUID gets a vote. */
-static void search_guid(uint64_t guid, void *arg)
-{
-	struct search *search = arg;
-	const struct part_guid key = { .guid = guid }, *first = search->known->all.items;
-	const struct part_guid *end = first + search->known->all.count;
-	const struct part_guid *found =
-		bsearch(&key, first, search->known->all.count, sizeof(key), compare_guids);
-	uint32_t voted = NLI_NONE;
-
-	if (!found)
-		search->stranger = guid;
-	while (found && found > first && found[-1].guid == guid)
-		found--;
-	for (; found && found < end && found->guid == guid; found++) {
-		if (found->part != voted)
-			search->failed |= NLI_PUSH(&search->parts, found->part) < 0;
-		voted = found->part;
-	}
-}
-
-static int add_to_fabric(struct nli_parts *parts, const struct guid_list *known,
-			 struct nli_part *addition, struct netloc_error *err)
-{
-	struct search search = { .known = known };
-	uint32_t target;
-	int rc = 0;
-
-	if (known->all.count)
-		nli_builder_each_owner_guid(addition->builder, search_guid, &search);
-	nli_builder_set_line(addition->builder, 0);
-	if (!known->all.count)
-		nli_builder_fail(
-			addition->builder, -ENODATA,
-			"this is %s; give a topology with it, such as ibnetdiscover's output",
-			addition->adds);
-	else if (search.stranger && !search.parts.count)
-		nli_builder_fail(addition->builder, -ENODATA,
-				 "none of its ports is in the topology; is it of another fabric?");
-	else if (search.stranger)
-		nli_builder_add_gap(
-			addition->builder, 0, NLI_NONE,
-			"%s is here, but not in the topology; are they from the same day?",
-			nli_guid_hex(search.stranger).text);
-	rc = search.failed ? nli_fail_memory(err) : nli_builder_status(addition->builder, err);
-	if (!rc && search.parts.count) {
-		target = nli_commonest(search.parts.items, search.parts.count);
-		nli_builder_resolve_ports(addition->builder, parts->all.items[target].builder);
-		rc = join(&parts->all.items[target], addition, err);
-	} else if (!rc) {
-		/* It names no port. Of several fabrics, only a gap is worth giving to any. */
-		target = known->all.items->part;
-		if (known->part_count == 1 || nli_builder_found_gaps(addition->builder))
-			rc = join(&parts->all.items[target], addition, err);
-	}
-	free(search.parts.items);
-	return rc;
-}
-
-static int join_additions(struct nli_parts *parts, struct netloc_error *err)
-{
-	struct guid_list known = { 0 };
-	int rc = 0;
-
-	NLI_EACH(part, &parts->all)
-		known.part_count += !part->adds;
-	if (known.part_count < parts->all.count)
-		rc = list_guids(parts, &known, err);
-	for (size_t i = 0; i < parts->all.count && !rc; i++) {
-		if (!parts->all.items[i].adds)
-			continue;
-		rc = add_to_fabric(parts, &known, &parts->all.items[i], err);
-		release_part(&parts->all.items[i]);
-	}
-	drop_released(parts);
-	free(known.all.items);
-	return rc;
 }
 
 int nli_parts_join(struct nli_parts *parts, struct netloc_error *err)
 {
 	int rc = drop_inferred(parts, err);
 
-	if (!rc)
-		rc = merge_parts(parts, join, err);
-	return rc < 0 ? rc : join_additions(parts, err);
+	return rc < 0 ? rc : merge_parts(parts, join, err);
 }
 
 static int keep_larger(struct nli_part *first, struct nli_part *part, struct netloc_error *err)

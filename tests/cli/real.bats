@@ -119,6 +119,7 @@ setup() {
 
 @test "a real db_csv's columns and codes are understood" {
 	run -2 netloc info -i "$REAL_FABRICS/ibdiagnet/ndr-anonymised.db_csv"
+	has "GUIDs are damaged"
 	sed 's/0xhost/0xa0/g; s/0xswitch/0xb0/g' "$REAL_FABRICS/ibdiagnet/ndr-anonymised.db_csv" >db_csv
 	run -1 netloc info -i db_csv
 	has "LINKS is missing"

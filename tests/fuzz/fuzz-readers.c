@@ -16,6 +16,7 @@
 #include "netloc/formats/xml/xml.h"
 #include "netloc/jobs/hostfile.h"
 #include "netloc/jobs/traffic.h"
+#include "netloc/open/additions.h"
 #include "netloc/open/dumps.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/util/context.h"
@@ -79,7 +80,8 @@ static void read_fabrics(const char *path, bool exports)
 	struct netloc_error err;
 
 	require(!topology || !*topology || !nli_dumps_read(&reader, topology, &err));
-	if (!nli_dumps_read(&reader, path, &err) && !nli_parts_join(&parts, &err)) {
+	if (!nli_dumps_read(&reader, path, &err) && !nli_parts_join(&parts, &err) &&
+	    !nli_additions_join(&parts, &err)) {
 		while (parts.all.count > 1)
 			nli_builder_take_facts(parts.all.items[0].builder,
 					       parts.all.items[--parts.all.count].builder);
