@@ -11,12 +11,14 @@
 static uint32_t find_same_node(const struct netloc_fabric *from, const struct netloc_fabric *in,
 			       uint32_t node)
 {
-	uint32_t found = nli_find_same_node(from, in, node);
+	uint32_t found = NLI_NONE;
 
 	if (!nli_is_switch(from, node))
 		NLI_EACH_PORT(from, node, port)
 			if (found == NLI_NONE)
 				found = nli_port(in, nli_find_same_port(from, in, port))->node;
+	if (found == NLI_NONE)
+		found = nli_find_same_node(from, in, node);
 	return nli_is_switch(in, found) == nli_is_switch(from, node) ? found : NLI_NONE;
 }
 

@@ -131,6 +131,7 @@ same_fabric() {
 	save next
 	netloc import next/{plain,topology,lines} -o all
 	same_fabric next/topology all
+	netloc diff next/topology next/plain
 	guid=$(ask 'map(select(.name == "n01:mlx5_0"))[0].port_guid' list ports -i all)
 	grep "^caguid=0x0*${guid#0x0}" next/topology
 	printf 'GUID %s port 1: [VL15Dropped == 3]\n## Summary: 1 nodes checked\n' "$guid" >errors
