@@ -43,11 +43,11 @@ static uint8_t count_ports(const struct nli_planes *planes, uint32_t first)
 	bool has_planes = false;
 
 	NLI_EACH_CHIP(planes, first, chip)
-	NLI_EACH_PORT(fabric, chip, port) {
-		if (planes->numbers[port] != NLI_NO_NUMBER)
-			last = NLI_MAX(last, planes->numbers[port]);
-		has_planes |= planes->link_planes[port];
-	}
+		NLI_EACH_PORT(fabric, chip, port) {
+			if (planes->numbers[port] != NLI_NO_NUMBER)
+				last = NLI_MAX(last, planes->numbers[port]);
+			has_planes |= planes->link_planes[port];
+		}
 	if (has_planes && !nli_is_switch(fabric, first))
 		return (uint8_t)last;
 	return (uint8_t)(last <= declared ? declared : 0);
@@ -67,8 +67,7 @@ static void add_node(const struct nli_planes *planes, uint32_t first)
 	};
 	uint8_t ports = count_ports(planes, first);
 
-	NLI_EACH_CHIP(planes, first, chip)
-	{
+	NLI_EACH_CHIP(planes, first, chip) {
 		struct nli_node_fact fact = {
 			.guid = node->guid,
 			.description = nli_string(fabric, node->description),

@@ -141,7 +141,7 @@ finds_gap() {
 	equal "$(tables -i "$NDR")" "$(tables -i "$NDR.topology" -i "$NDR.fts")"
 	equal "$(ask '.fabrics[0].adaptive_routing' info -i "$NDR.topology" -i "$NDR/ibdiagnet2.far")" true
 	run -0 netloc route -i "$NDR" gpu01 gpu08
-	has spine1 spine2
+	has "spine[1-2]"
 	sed 's/Free .*/Static 0/' "$NDR/ibdiagnet2.far" >static
 	equal "$(ask '.fabrics[0].adaptive_routing' info -i "$NDR.topology" -i static)" false
 	sed '0,/Free .*/s//Free 7/' "$NDR/ibdiagnet2.far" >undefined

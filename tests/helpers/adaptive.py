@@ -58,7 +58,9 @@ def told_paths(next_hops, at, goal):
 
 def compare(pairs):
     for start, goal in pairs:
-        (route,) = json.loads(netloc("route", "--json", "--routing", "adaptive", start, goal))["routes"]
+        (route,) = json.loads(netloc("route", "--json", "--routing", "adaptive", start, goal))[
+            "routes"
+        ]
         next_hops = {hop["name"]: hop["out_ports"] for hop in route["next_hops"]}
         expected = shortest(cables[start][1], goal)
         assert told_paths(next_hops, cables[start][1], goal) == expected, (start, goal)
