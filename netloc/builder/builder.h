@@ -121,6 +121,12 @@ void nli_builder_add_old_gap(struct nli_builder *builder, uint64_t guid, uint32_
 
 /* Add everything that a fabric holds. */
 void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric);
+/*
+ * The same without its tables, and without the cable of each port for which `is_pulled` is set.
+ * For a switch's port 0, that is the switch with all its cables.
+ */
+void nli_builder_add_fabric_without(struct nli_builder *builder, const struct netloc_fabric *fabric,
+				    const bool *is_pulled);
 /* Take over another builder's facts, and free it. */
 void nli_builder_take_facts(struct nli_builder *builder, struct nli_builder *other);
 

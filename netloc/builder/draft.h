@@ -50,7 +50,7 @@ typedef void nli_step_fn(struct nli_draft *draft);
 nli_step_fn nli_draft_aliases, nli_draft_nodes, nli_draft_ports, nli_draft_cables,
 	nli_draft_addresses, nli_draft_tables, nli_draft_sparse_values, nli_draft_counters,
 	nli_draft_groups, nli_draft_adaptive, nli_draft_chassis, nli_draft_names, nli_draft_rename,
-	nli_draft_hosts, nli_draft_rails, nli_draft_tiers, nli_draft_coords;
+	nli_draft_hosts, nli_draft_rails, nli_draft_likes, nli_draft_tiers, nli_draft_coords;
 
 /* The image, which the caller frees; NULL after a failure. */
 struct nli_image *nli_draft_pack(struct nli_draft *draft);

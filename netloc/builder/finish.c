@@ -22,7 +22,7 @@ static nli_step_fn *const merging[] = {
 	nli_draft_groups,    nli_draft_adaptive, nli_draft_chassis,	  nli_draft_names,
 };
 static nli_step_fn *const deriving[] = {
-	nli_draft_rename, nli_draft_hosts,  nli_draft_rails,
+	nli_draft_rename, nli_draft_hosts,  nli_draft_rails,	nli_draft_likes,
 	nli_draft_tiers,  nli_draft_coords, note_next_switches,
 };
 

@@ -62,9 +62,9 @@ void nli_draft_hosts(struct nli_draft *draft)
 		if (draft->nodes[node].kind != NLI_KIND_ADAPTER || !is_wanted(draft, node))
 			continue;
 		if (!name || strcmp(name, draft->texts[node].name) != 0)
-			draft->hosts[draft->host_count++] =
-				(struct nli_host){ .name = node,
-						   .first_port = draft->host_port_count };
+			draft->hosts[draft->host_count++] = (struct nli_host){
+				.name = node, .like = NLI_NONE, .first_port = draft->host_port_count
+			};
 		name = draft->texts[node].name;
 		add_adapter(draft, node);
 	}

@@ -23,7 +23,7 @@ void nli_load_attributes(struct nli_builder *builder, const struct netloc_fabric
 }
 
 static void load_port(struct nli_builder *builder, const struct netloc_fabric *fabric,
-		      uint32_t index)
+		      uint32_t index, bool is_pulled)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 	struct nli_port_fact fact = {
@@ -34,6 +34,11 @@ static void load_port(struct nli_builder *builder, const struct netloc_fabric *f
 	};
 
 	nli_load_attributes(builder, fabric, NLI_OF_PORT, index, &fact);
+	if (is_pulled) {
+		fact.peer_guid = fact.peer_number = fact.lanes = fact.speed = 0;
+		fact.state = NLI_STATE_DOWN;
+		fact.physical = NLI_PHYSICAL_POLLING;
+	}
 	nli_builder_add_port(builder, &fact);
 }
 
@@ -96,9 +101,6 @@ static void load_node(struct nli_builder *builder, const struct netloc_fabric *f
 	nli_load_attributes(builder, fabric, NLI_OF_NODE, index, &node_fact);
 	nli_builder_add_node(builder, &node_fact);
 	nli_builder_add_name(builder, &name_fact);
-	if (node->table_size)
-		load_table(builder, fabric, node);
-	load_groups(builder, fabric, index);
 }
 
 void nli_load_origin(struct nli_builder *builder, const struct netloc_fabric *fabric)
@@ -110,34 +112,79 @@ void nli_load_origin(struct nli_builder *builder, const struct netloc_fabric *fa
 				     nli_string(fabric, note->value), note->from_admin);
 }
 
-static void load_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
+struct loading {
+	const struct netloc_fabric *merged;
+	struct netloc_fabric chips;
+	const bool *is_pulled; /* per merged port; or NULL */
+};
+
+static bool is_marked(const struct loading *loading, uint32_t chip_port)
 {
-	const struct nli_counters *counters = nli_items(fabric, NLI_SECTION_COUNTERS);
+	uint32_t port = nli_merged_port(loading->merged, chip_port);
+
+	return loading->is_pulled && port != NLI_NONE && loading->is_pulled[port];
+}
+
+/* An aggregation node goes with its switch. */
+static bool is_gone(const struct loading *loading, uint32_t node)
+{
+	const struct netloc_fabric *chips = &loading->chips;
+
+	if (nli_node(chips, node)->kind == NLI_KIND_AGGREGATION)
+		node = nli_peer_node(chips, nli_node(chips, node)->first_port);
+	return nli_is_switch(chips, node) && is_marked(loading, nli_node(chips, node)->first_port);
+}
+
+static bool is_unplugged(const struct loading *loading, uint32_t port)
+{
+	uint32_t peer = nli_port(&loading->chips, port)->peer;
+
+	return loading->is_pulled && peer != NLI_NONE &&
+	       (is_marked(loading, port) || is_marked(loading, peer) ||
+		is_gone(loading, nli_peer_node(&loading->chips, port)));
+}
+
+static void load_fabric(struct nli_builder *builder, const struct loading *loading)
+{
+	const struct netloc_fabric *fabric = &loading->chips;
 
 	nli_load_origin(builder, fabric);
-	NLI_EACH_NODE(fabric, i)
+	NLI_EACH_NODE(fabric, i) {
+		if (is_gone(loading, i))
+			continue;
 		load_node(builder, fabric, i);
+		if (nli_node(fabric, i)->table_size && !loading->is_pulled) {
+			load_table(builder, fabric, nli_node(fabric, i));
+			load_groups(builder, fabric, i);
+		}
+	}
 	NLI_EACH_FABRIC_PORT(fabric, i)
-		if (nli_port(fabric, i)->known)
-			load_port(builder, fabric, i);
-	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_COUNTERS); i++) {
-		const struct nli_port *port = nli_port(fabric, counters[i].port);
+		if (nli_port(fabric, i)->known && !is_gone(loading, nli_port(fabric, i)->node))
+			load_port(builder, fabric, i, is_unplugged(loading, i));
+	NLI_EACH_RECORD(fabric, NLI_SECTION_COUNTERS, struct nli_counters, counters)
+	{
+		const struct nli_port *port = nli_port(fabric, counters->port);
 
-		nli_builder_add_counters(builder, nli_node(fabric, port->node)->guid, port->number,
-					 &counters[i]);
+		if (!is_unplugged(loading, counters->port))
+			nli_builder_add_counters(builder, nli_node(fabric, port->node)->guid,
+						 port->number, counters);
 	}
 	NLI_EACH_GAP(fabric, gap)
 		nli_builder_add_old_gap(builder, gap->guid, gap->port,
 					nli_string(fabric, gap->message));
 }
 
-void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
+void nli_builder_add_fabric_without(struct nli_builder *builder, const struct netloc_fabric *fabric,
+				    const bool *is_pulled)
 {
-	const struct netloc_fabric chips = nli_by_chip(fabric);
-
 	/* The library checks only the header, and damage must not be sealed into a new one. */
 	if (nli_image_verify(fabric->image, NULL) < 0)
 		nli_builder_fail(builder, -EBADMSG, NLI_INDEX_DAMAGED);
 	else
-		load_fabric(builder, &chips);
+		load_fabric(builder, &(struct loading){ fabric, nli_by_chip(fabric), is_pulled });
+}
+
+void nli_builder_add_fabric(struct nli_builder *builder, const struct netloc_fabric *fabric)
+{
+	nli_builder_add_fabric_without(builder, fabric, NULL);
 }

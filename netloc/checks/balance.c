@@ -51,6 +51,11 @@ void nli_check_balance(struct nli_check *check)
 	/* The static ports then carry little. With planes, each is judged by itself. */
 	if (nli_is_adaptive(check->fabric) || nli_has_planes(check->fabric))
 		return;
+	/* Routes around what is missing are uneven, and that is the thing to mend. */
+	NLI_EACH(finding, &check->findings)
+		if ((*finding)->kind == NLI_MISSING_SWITCH ||
+		    (*finding)->kind == NLI_MISSING_CABLE || (*finding)->kind == NLI_MISCABLED)
+			return;
 	NLI_EACH_NODE(check->fabric, node)
 		check_switch(check, node);
 }

@@ -2,6 +2,7 @@
 #include "netloc/checks/check.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/builder/builder.h"
 #include "netloc/checks/all-routes.h"
@@ -17,9 +18,33 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 	[NLI_PORT_NOT_ACTIVE] = { "port-not-active", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
 				  NLI_NEEDS_NOTHING, nli_check_ports,
 				  "Make sure that a subnet manager runs, and see why it skips the port in its log" },
+	[NLI_SCAN_FAILED] = { "scan-failed", NLI_SEVERITY_ERROR, NLI_CAUSE_SOURCE,
+			      NLI_NEEDS_NOTHING, nli_check_scan,
+			      "Look at the console of a switch that does not answer, and then gather again" },
+	[NLI_STALE_SNAPSHOT] = { "stale-snapshot", NLI_SEVERITY_WARNING, NLI_CAUSE_SOURCE,
+				 NLI_NEEDS_NOTHING, nli_check_age,
+				 "See why 'netloc gather' has not run, or why its snapshot does not get here" },
 	[NLI_SUBNET_MANAGER] = { "subnet-manager", NLI_SEVERITY_WARNING, NLI_CAUSE_SUBNET_MANAGER,
 				 NLI_NEEDS_MANAGERS, nli_check_managers,
 				 "Ask again with sminfo, since a handover takes a while, and read the managers' logs" },
+	[NLI_MISSING_SWITCH] = { "missing-switch", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_NODE,
+				 NLI_NEEDS_NOTHING, nli_check_cabling,
+				 "Look at its power and its cables. If it was retired, run 'netloc forget' on it" },
+	[NLI_MISSING_RAIL] = { "missing-rail", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
+			       NLI_NEEDS_NOTHING, NULL,
+			       "Run ibstat on the host, then reseat or replace the cable or the HCA" },
+	[NLI_MISSING_CABLE] = { "missing-cable", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
+				NLI_NEEDS_NOTHING, NULL,
+				"Reseat or replace the cable, or enable its ports. If it was retired, run 'netloc forget' on a port" },
+	[NLI_MISCABLED] = { "miscabled", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
+			    NLI_NEEDS_NOTHING, NULL,
+			    "Recable as told; 'netloc check --without' tells what pulling a cable costs" },
+	[NLI_UNPLANNED_CABLE] = { "unplanned-cable", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
+				  NLI_NEEDS_NOTHING, NULL,
+				  "Add it to the plan, or find out who uses it before you pull it" },
+	[NLI_MISSING_HOST] = { "missing-host", NLI_SEVERITY_INFO, NLI_CAUSE_MISSING_NODE,
+			       NLI_NEEDS_NOTHING, NULL,
+			       "If it was retired, run 'netloc forget' on it" },
 	[NLI_ROUTING_LOOP] = { "routing-loop", NLI_SEVERITY_ERROR, NLI_CAUSE_TABLE_ENTRY,
 			       NLI_NEEDS_TABLES, nli_check_broken_routes,
 			       "Have the subnet manager route again (SIGHUP for opensm), and read its log" },
@@ -60,6 +85,14 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 				    "Bring the devices of one PSID to the version that your site has chosen" },
 };
 
+static bool knows_errors(const struct netloc_fabric *fabric)
+{
+	NLI_EACH_RECORD(fabric, NLI_SECTION_COUNTERS, struct nli_counters, counters)
+	if (counters->known >> NLI_SYMBOL_ERRORS)
+		return true;
+	return false;
+}
+
 static bool knows_firmware(const struct netloc_fabric *fabric)
 {
 	NLI_EACH_NODE(fabric, node)
@@ -77,7 +110,7 @@ bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind)
 	case NLI_NEEDS_TABLES:
 		return !check->has_routes;
 	case NLI_NEEDS_COUNTERS:
-		return !nli_count(check->fabric, NLI_SECTION_COUNTERS);
+		return !knows_errors(check->fabric);
 	case NLI_NEEDS_MANAGERS:
 		return !nli_attribute_get(check->fabric, NLI_ATTRIBUTE(MANAGERS), 0, &managers);
 	case NLI_NEEDS_FIRMWARE:
@@ -101,6 +134,7 @@ static void run_rows(struct nli_check *check)
 	check->defs = nli_check_defs;
 	check->port_routes = NLI_CHECK_NEW(check, uint64_t, ports);
 	check->port_findings = NLI_CHECK_NEW(check, struct nli_finding *, ports);
+	check->port_cabling = NLI_CHECK_NEW(check, struct nli_port_cabling, ports);
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS && !check->failed; kind++) {
 		const struct nli_check_def *def = &nli_check_defs[kind];
 
@@ -142,8 +176,11 @@ int nli_check_run(struct nli_check *check, struct netloc_error *err)
 	for (unsigned plane = 0;
 	     planes > 1 && check->has_routes && plane < planes && !check->failed; plane++)
 		check_plane(check, plane);
-	if (!check->has_routes)
-		NLI_EACH(finding, &check->findings)
+	/* What is missing has no routes, unless the tables still lead there. */
+	NLI_EACH(finding, &check->findings)
+		if (!check->has_routes ||
+		    (!(*finding)->routes && (*finding)->kind >= NLI_SCAN_FAILED &&
+		     (*finding)->kind <= NLI_MISSING_HOST))
 			(*finding)->routes = NLI_ROUTES_UNKNOWN;
 	return check->failed ? nli_fail_memory(err) : 0;
 }
@@ -154,6 +191,7 @@ void nli_check_release(struct nli_check *check)
 		free((*finding)->ends.items);
 		free((*finding)->message);
 		free((*finding)->hosts.bits);
+		free((*finding)->own_hosts.items);
 	}
 	NLI_EACH(memory, &check->owned)
 		free(*memory);
@@ -170,6 +208,8 @@ int nli_finding_compare(const void *first, const void *second)
 		return NLI_ORDER(b->severity, a->severity);
 	if (a->kind != b->kind)
 		return NLI_ORDER(a->kind, b->kind);
+	if (a->advice != b->advice)
+		return strcmp(a->advice ? a->advice : "", b->advice ? b->advice : "");
 	if (a->shortfall != b->shortfall)
 		return NLI_ORDER(b->shortfall, a->shortfall);
 	if (a->routes != b->routes)
@@ -179,5 +219,7 @@ int nli_finding_compare(const void *first, const void *second)
 
 const char *nli_finding_advice(const struct nli_finding *finding)
 {
-	return finding->severity == NLI_SEVERITY_INFO ? "" : nli_check_defs[finding->kind].advice;
+	if (finding->severity == NLI_SEVERITY_INFO)
+		return "";
+	return finding->advice ? finding->advice : nli_check_defs[finding->kind].advice;
 }

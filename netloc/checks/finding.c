@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/model/lookup.h"
+#include "netloc/util/hostlist.h"
+
 void *nli_check_memory(struct nli_check *check, void *pointer)
 {
 	check->failed |= !pointer;
@@ -70,7 +73,7 @@ void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t e
 	if (check->failed || (!is_last && !nli_check_memory(check, NLI_APPEND(&finding->ends))))
 		return;
 	finding->ends.items[finding->ends.count - 1] =
-		(struct nli_ends){ port, nli_port(check->fabric, port)->peer, expected_node };
+		(struct nli_ends){ port, nli_port(check->fabric, port)->peer, expected_node, NULL };
 }
 
 void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node)
@@ -99,6 +102,48 @@ void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node)
 	free(seen);
 }
 
+void nli_finding_add_own_host(struct nli_finding *finding, const char *name)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+
+	if (finding->check->failed || !nli_is_name(name))
+		return;
+	nli_hostset_add_port(&finding->hosts,
+			     nli_host_port(fabric, nli_find_host(fabric, name), 0));
+	finding->check->failed |= NLI_PUSH(&finding->own_hosts, name) < 0;
+}
+
+int nli_finding_hosts(const struct nli_finding *finding, struct nli_texts *names)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+	size_t present;
+	int rc = 0;
+
+	*names = (struct nli_texts){ 0 };
+	NLI_EACH_HOST(fabric, host)
+		if (!rc && nli_hostset_has(&finding->hosts, host))
+			rc = NLI_PUSH(names, nli_host_name(fabric, host));
+	present = names->count;
+	NLI_EACH(name, &finding->own_hosts)
+		if (!rc && nli_find_host(fabric, *name) == NLI_NONE)
+			rc = NLI_PUSH(names, *name);
+	if (names->count > present)
+		nli_names_sort_unique(names);
+	return rc;
+}
+
+char *nli_finding_hostlist(const struct nli_finding *finding, uint32_t *count)
+{
+	struct nli_texts names;
+	char *text = NULL;
+
+	if (!nli_finding_hosts(finding, &names))
+		text = nli_hostlist_compress(names.items, names.count);
+	*count = (uint32_t)names.count;
+	free(names.items);
+	return text;
+}
+
 void nli_finding_add_cable(struct nli_finding *finding, uint32_t port)
 {
 	const struct netloc_fabric *fabric = finding->check->fabric;
@@ -109,7 +154,9 @@ void nli_finding_add_cable(struct nli_finding *finding, uint32_t port)
 	nli_finding_add_ends(finding, port, NLI_NONE);
 	for (int i = 0; i < 2 && ends[i] != NLI_NONE; i++) {
 		finding->routes += finding->check->port_routes[ends[i]];
-		nli_hostset_add_port(&finding->hosts, ends[i]);
+		if (nli_node(fabric, nli_port(fabric, ends[i])->node)->host != NLI_NONE)
+			nli_finding_add_own_host(
+				finding, nli_node_name(fabric, nli_port(fabric, ends[i])->node));
 		if (joins_switches && !nli_is_uplink(fabric, ends[!i]))
 			nli_finding_add_hosts_below(finding, nli_port(fabric, ends[i])->node);
 	}

@@ -2,6 +2,8 @@
 /* Findings, and the state of one fabric's checks, to which each check adds its own. */
 #pragma once
 
+#include "netloc/cabling/expected.h"
+#include "netloc/model/snapshot.h"
 #include "netloc/query/hostset.h"
 #include "netloc/query/lid-routes.h"
 #include "netloc/util/paths.h"
@@ -12,7 +14,15 @@ enum nli_severity { NLI_SEVERITY_INFO, NLI_SEVERITY_WARNING, NLI_SEVERITY_ERROR 
 enum nli_finding_kind {
 	NLI_DUPLICATE_LID,
 	NLI_PORT_NOT_ACTIVE,
+	NLI_SCAN_FAILED,
+	NLI_STALE_SNAPSHOT,
 	NLI_SUBNET_MANAGER,
+	NLI_MISSING_SWITCH,
+	NLI_MISSING_RAIL,
+	NLI_MISSING_CABLE,
+	NLI_MISCABLED,
+	NLI_UNPLANNED_CABLE,
+	NLI_MISSING_HOST,
 	NLI_ROUTING_LOOP,
 	NLI_WRONG_DESTINATION,
 	NLI_UNREACHABLE,
@@ -31,7 +41,7 @@ enum nli_finding_kind {
 enum nli_cause {
 	NLI_CAUSE_BAD_LINK, /* a cable, or a port at its end */
 	NLI_CAUSE_MISSING_CABLE,
-	NLI_CAUSE_MISSING_CHIP,
+	NLI_CAUSE_MISSING_NODE, /* a switch, a chip of one, or a host */
 	NLI_CAUSE_MISCABLED,
 	NLI_CAUSE_INTENDED, /* it looks built that way */
 	NLI_CAUSE_SUBNET_MANAGER, /* it has not configured a port, or has done so wrongly */
@@ -67,6 +77,8 @@ struct nli_ends {
 	uint32_t port;
 	uint32_t peer; /* or NLI_NONE */
 	uint32_t expected_node; /* that the port should be cabled to; NLI_NONE if unknown */
+	const struct nli_expected_cable
+		*expected; /* that has the port, or that it stands for; or NULL */
 };
 
 #define NLI_ROUTES_UNKNOWN UINT64_MAX
@@ -79,9 +91,12 @@ struct nli_finding {
 	NLI_ARRAY(struct nli_ends) ends; /* the main one first; none if it is the whole fabric */
 	char *subject; /* with the kind, what it is known by from run to run */
 	char *message; /* only for people to read */
+	const char *advice; /* in place of its kind's; or NULL */
+	int64_t last_seen; /* of what is missing; 0 if unknown */
 	double shortfall; /* how bad it is among its kind, where the routes do not show it; or 0 */
 	uint64_t routes; /* one for each source port and destination LID */
 	struct nli_hostset hosts;
+	struct nli_texts own_hosts; /* whose own cables are at fault; the fabric may lack them */
 	uint8_t planes; /* of a fault in the routes: a bit for each plane that has it */
 };
 
@@ -91,10 +106,42 @@ enum nli_credit_loop_result {
 	NLI_CREDIT_LOOP_FOUND
 };
 
-/* The caller fills the first three, and leaves the rest zero. Its findings point back to it. */
+/* A switch above that the fabric lacks, or that is not known. */
+#define NLI_SOME_SWITCH (NLI_NONE - 1)
+
+/* What the comparison with the expected cabling leaves for the later checks. */
+struct nli_port_cabling {
+	bool is_accounted; /* it lacks its cable or has a wrong one, and that is reported or meant
+			    */
+	uint8_t best_lanes, best_speed; /* that its cable was seen to have */
+	uint32_t parent; /* if it is accounted for: where its uplink should lead, or NLI_NONE */
+};
+
+/* The least rate that the admin expects of some cables; either part may be 0. */
+struct nli_expectation {
+	char class[NLI_NAME_MAX +
+		   1]; /* "hosts", "switches", "tier1", a pattern for names, or empty for all */
+	uint8_t lanes, speed;
+};
+
+/* Has a fabric any cable of its class? */
+bool nli_expectation_applies(const struct nli_expectation *expectation,
+			     const struct netloc_fabric *fabric);
+
+/* The caller fills the first part, and leaves the rest zero. Its findings point back to it. */
 struct nli_check {
 	const struct netloc_fabric *fabric;
-	uint8_t expected_lanes, expected_speed; /* of every cable; either may be 0 */
+	/* Any of these may be NULL or 0. */
+	const struct netloc_snapshot
+		*snapshot; /* that has it, and the other fabrics of its hosts */
+	const struct nli_cabling *cabling;
+	const struct netloc_fabric *previous; /* the record before it */
+	const struct netloc_fabric *set_aside; /* a later scan, which failed */
+	bool is_set_aside; /* the fabric is itself such a scan, and `previous` the stored record */
+	const struct netloc_fabric *whole; /* as it is, where --without has taken something out */
+	const struct nli_expectation *expectations; /* a later one counts before an earlier */
+	size_t expectation_count;
+	int64_t now, max_age_s;
 
 	NLI_ARRAY(struct nli_finding *) findings;
 	uint64_t pairs; /* ordered pairs of the hosts' cabled ports */
@@ -108,6 +155,7 @@ struct nli_check {
 	bool is_of_plane; /* the fabric is one plane, of which only the routes are checked */
 	struct nli_all_routes *routes; /* while the checks that need tables run */
 	struct nli_finding **port_findings; /* per port: the one that explains its broken routes */
+	struct nli_port_cabling *port_cabling; /* per port */
 	NLI_ARRAY(void *) owned;
 	bool failed; /* for lack of memory */
 	struct nli_finding discarded; /* what nli_finding_add() returns from then on */
@@ -118,6 +166,11 @@ static inline uint32_t nli_finding_port(const struct nli_finding *finding)
 {
 	return finding->ends.count ? finding->ends.items[0].port : NLI_NONE;
 }
+
+/* Its hosts' names in natural order, with those that the fabric lacks. Free the array alone. */
+int nli_finding_hosts(const struct nli_finding *finding, struct nli_texts *names);
+/* The same as a host list that the caller frees, and their number. NULL without memory. */
+char *nli_finding_hostlist(const struct nli_finding *finding, uint32_t *count);
 
 /* The rest is for the checks. Each function remembers a failure in the check. */
 
@@ -137,8 +190,11 @@ void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t e
 /* Add a cable's ends, the routes over it, and the host on it or the hosts below it. */
 void nli_finding_add_cable(struct nli_finding *finding, uint32_t port);
 void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node);
+/* A host whose own cable is at fault. The name must outlive the check. */
+void nli_finding_add_own_host(struct nli_finding *finding, const char *name);
 
 /* The rows' functions. */
 nli_check_fn nli_check_lids, nli_check_ports, nli_check_broken_routes, nli_check_credit_loop,
 	nli_check_gaps, nli_check_rates, nli_check_rails, nli_check_counters, nli_check_uplinks,
-	nli_check_balance, nli_check_managers, nli_check_planes, nli_check_firmware;
+	nli_check_balance, nli_check_managers, nli_check_planes, nli_check_firmware, nli_check_scan,
+	nli_check_age, nli_check_cabling;

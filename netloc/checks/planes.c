@@ -50,7 +50,7 @@ static void check_switch(struct nli_check *check, uint32_t node)
 		return;
 	finding = nli_finding_add(check, NLI_MISSING_PLANE, nli_node(fabric, node)->first_port,
 				  nli_path("%s %s", name, name_planes(missing, "-").text).text);
-	finding->cause = NLI_CAUSE_MISSING_CHIP;
+	finding->cause = NLI_CAUSE_MISSING_NODE;
 	finding->routes = NLI_ROUTES_UNKNOWN;
 	finding->shortfall = 1;
 	nli_finding_append(finding, "%s has no chip in %s, which all its cables lack", name,
@@ -138,9 +138,13 @@ void nli_check_add_plane(struct nli_check *check, const struct nli_check *part, 
 {
 	size_t known = check->findings.count;
 
-	NLI_EACH(found, &part->findings)
-		if (check->defs[(*found)->kind].needs == NLI_NEEDS_TABLES && !check->failed)
+	NLI_EACH(found, &part->findings) {
+		uint32_t port = nli_finding_port(*found);
+
+		if (check->defs[(*found)->kind].needs == NLI_NEEDS_TABLES && !check->failed &&
+		    (port == NLI_NONE || !check->port_cabling[port].is_accounted))
 			add_finding(check, known, *found, plane);
+	}
 	check->unreachable = NLI_MAX(check->unreachable, part->unreachable);
 	check->unknown =
 		NLI_MIN(NLI_MAX(check->unknown, part->unknown), check->pairs - check->unreachable);

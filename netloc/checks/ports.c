@@ -7,6 +7,8 @@
 #include "netloc/model/planes.h"
 
 #define NAMES_LENGTH_MAX 200
+#define PORTS_APART_MAX 8
+#define PORTS_NAMED 3
 
 static bool is_inactive(const struct nli_port *port)
 {
@@ -105,27 +107,82 @@ static bool addresses_are_known(const struct netloc_fabric *fabric)
 	return false;
 }
 
+/* The end of a cable that the subnet manager has left as it came up; NLI_NONE for the other end. */
+static uint32_t unconfigured_end(const struct netloc_fabric *fabric, uint32_t port,
+				 bool has_addresses)
+{
+	const struct nli_port *record = nli_port(fabric, port);
+	uint32_t inactive = inactive_end(fabric, port);
+
+	if (record->peer == NLI_NONE)
+		return NLI_NONE;
+	if (inactive != NLI_NONE)
+		return nli_is_first_end(fabric, port) &&
+				       nli_port(fabric, inactive)->state != NLI_STATE_DOWN
+			       ? inactive
+			       : NLI_NONE;
+	if (has_addresses && !record->lid && is_adapter_port(fabric, port) &&
+	    (nli_port_lmc(record) >= 0 || nli_fabric_complete(fabric)))
+		return port;
+	return NLI_NONE;
+}
+
+/* So many have one cause, and it is not in their cables. */
+static struct nli_finding *begin_many(struct nli_check *check, uint32_t count)
+{
+	struct nli_finding *finding = nli_finding_add(check, NLI_PORT_NOT_ACTIVE, NLI_NONE,
+						      nli_fabric_name(check->fabric));
+
+	finding->severity = NLI_SEVERITY_WARNING;
+	nli_finding_append(
+		finding,
+		"the subnet manager has not configured %u cabled ports, which have no LID or are not active:",
+		count);
+	return finding;
+}
+
+static void add_to_many(struct nli_finding *finding, uint32_t port)
+{
+	const struct netloc_fabric *fabric = finding->check->fabric;
+	uint32_t peer = nli_port(fabric, port)->peer;
+
+	if (finding->ends.count < PORTS_NAMED)
+		nli_finding_append(finding, " %s,%s", nli_port_label(fabric, port).text,
+				   finding->ends.count + 1 == PORTS_NAMED ? " ..." : "");
+	if (is_adapter_port(fabric, port) || is_adapter_port(fabric, peer))
+		finding->severity = NLI_SEVERITY_ERROR;
+	nli_finding_add_cable(finding, port);
+	explain_port(finding, port);
+	explain_port(finding, peer);
+}
+
 void nli_check_ports(struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
 	bool has_addresses = addresses_are_known(fabric);
+	struct nli_finding *many = NULL;
+	uint32_t count = 0;
 
 	if (report_unmanaged(check))
 		return;
+	NLI_EACH_FABRIC_PORT(fabric, port)
+		count += unconfigured_end(fabric, port, has_addresses) != NLI_NONE;
+	if (count > PORTS_APART_MAX)
+		many = begin_many(check, count);
 	NLI_EACH_FABRIC_PORT(fabric, port) {
-		const struct nli_port *record = nli_port(fabric, port);
 		uint32_t inactive = inactive_end(fabric, port);
+		uint32_t unconfigured = unconfigured_end(fabric, port, has_addresses);
 
-		if (record->peer == NLI_NONE)
+		if (nli_port(fabric, port)->peer == NLI_NONE)
 			check_uncabled(check, port);
+		else if (many && unconfigured != NLI_NONE)
+			add_to_many(many, unconfigured);
 		else if (inactive != NLI_NONE && nli_is_first_end(fabric, port))
 			report_cable(check, inactive,
 				     nli_path("is in state %s",
 					      nli_state_names[nli_port(fabric, inactive)->state])
 					     .text);
-		else if (inactive == NLI_NONE && has_addresses && !record->lid &&
-			 is_adapter_port(fabric, port) &&
-			 (nli_port_lmc(record) >= 0 || nli_fabric_complete(fabric)))
+		else if (unconfigured != NLI_NONE)
 			report_cable(check, port, "has no LID");
 	}
 }
@@ -149,7 +206,10 @@ static void report_duplicate(struct nli_check *check, const uint32_t ports[2], u
 		if (port == NLI_NONE)
 			continue;
 		nli_finding_add_ends(*of_lid, port, NLI_NONE);
-		nli_hostset_add_port(&(*of_lid)->hosts, port);
+		if (nli_node(check->fabric, nli_port(check->fabric, port)->node)->host != NLI_NONE)
+			nli_finding_add_own_host(
+				*of_lid,
+				nli_node_name(check->fabric, nli_port(check->fabric, port)->node));
 		check->port_findings[port] = *of_lid;
 	}
 }

@@ -113,7 +113,8 @@ static void find_miscabled(struct search *search, const struct usual_cabling *us
 			search->miscabled.count = before;
 			return;
 		}
-		if (usual->leaves[rail] == NLI_NONE || usual->leaves[rail] == leaf)
+		if (usual->leaves[rail] == NLI_NONE || usual->leaves[rail] == leaf ||
+		    search->check->port_cabling[port].is_accounted)
 			continue;
 		cable = nli_check_memory(search->check, NLI_APPEND(&search->miscabled));
 		if (cable)

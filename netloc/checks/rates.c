@@ -3,10 +3,12 @@
  * slow-link. A cable's siblings join the same two models of hardware at the same tiers, so an old
  * adapter on a new switch is compared with its like. Those on the same switch count first.
  */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "netloc/checks/finding.h"
+#include "netloc/model/attributes.h"
 #include "netloc/model/planes.h"
 
 /* So many slower cables side by side are taken for a choice, and not for as many faults. */
@@ -21,13 +23,21 @@ struct cable {
 	uint32_t rate; /* from pack_rate() */
 };
 
+/* Slower cables that are reported together. */
+enum group {
+	MANY, /* and the source does not tell what their ports support */
+	AT_LIMIT,
+	BELOW_LIMIT,
+	GROUPS,
+};
+
 struct search {
 	struct nli_check *check;
 	struct cable *cables;
 	size_t count;
 	uint32_t *rates; /* scratch, per cable */
 	uint32_t *best_of_model; /* per device id */
-	struct nli_finding *intended[RATES]; /* the class's, for each rate that looks intended */
+	struct nli_finding *groups[GROUPS][RATES]; /* of the present class */
 };
 
 /* Higher is faster. The low bits tell rates apart. */
@@ -131,17 +141,24 @@ static void report(struct search *search, const struct cable *cable, uint32_t ex
 }
 
 /* Such cables of one class and rate make one finding. */
-static void note_intended(struct search *search, const struct cable *cable)
+static void add_to_group(struct search *search, const struct cable *cable, enum group group)
 {
-	struct nli_finding **finding = &search->intended[cable->rate % RATES];
+	struct nli_finding **finding = &search->groups[group][cable->rate % RATES];
 
 	if (!*finding) {
 		*finding = nli_finding_add(search->check, NLI_SLOW_LINK, cable->port,
 					   rate_name(cable->rate).text);
-		(*finding)->severity = NLI_SEVERITY_INFO;
-		(*finding)->cause = NLI_CAUSE_INTENDED;
+		if (group == BELOW_LIMIT) {
+			(*finding)->advice =
+				"Look at the kind of cable, and at what the ports have enabled. If it is meant, give it with --expect";
+		} else {
+			(*finding)->severity = NLI_SEVERITY_INFO;
+			(*finding)->cause = NLI_CAUSE_INTENDED;
+		}
 	}
 	nli_finding_add_cable(*finding, cable->port);
+	/* So many are a design or a setting, which draining would not mend. */
+	(*finding)->own_hosts.count = 0;
 }
 
 /* A fault is unlikely to hit every cable of a host alike. */
@@ -210,49 +227,129 @@ static uint32_t reachable_rate(const struct search *search, const struct cable *
 	return NLI_MIN(search->best_of_model[near], search->best_of_model[far]);
 }
 
+/* The best that both its ports support; 0 if the source does not tell. */
+static uint32_t supported_rate(const struct netloc_fabric *fabric, uint32_t port)
+{
+	uint64_t lanes = WIDTHS - 1, speed = NLI_SPEED_XDR;
+	unsigned planes = NLI_MAX(nli_port(fabric, port)->planes, 1);
+
+	for (int end = 0; end < 2; end++, port = nli_port(fabric, port)->peer) {
+		lanes = NLI_MIN(lanes, planes * nli_attribute_value(
+							fabric, NLI_ATTRIBUTE(MAX_WIDTH), port));
+		speed = NLI_MIN(speed, nli_attribute_value(fabric, NLI_ATTRIBUTE(MAX_SPEED), port));
+	}
+	return lanes && speed ? pack_rate((unsigned)lanes, (unsigned)speed) : 0;
+}
+
+static bool is_of_class(const struct netloc_fabric *fabric, uint32_t port, const char *class)
+{
+	uint32_t near = nli_port(fabric, port)->node, far = nli_peer_node(fabric, port);
+	uint64_t tier;
+
+	if (!*class)
+		return true;
+	if (!strcmp(class, "hosts"))
+		return nli_node(fabric, near)->kind == NLI_KIND_ADAPTER;
+	if (!strcmp(class, "switches"))
+		return nli_is_switch(fabric, near);
+	if (nli_starts_with(class, "tier") &&
+	    nli_uint_parse(class + strlen("tier"), NLI_NO_TIER - 1, &tier))
+		return nli_node(fabric, near)->tier == tier;
+	return !fnmatch(class, nli_node_name(fabric, near), FNM_CASEFOLD) ||
+	       !fnmatch(class, nli_node_label(fabric, near).text, FNM_CASEFOLD) ||
+	       !fnmatch(class, nli_node_name(fabric, far), FNM_CASEFOLD);
+}
+
+bool nli_expectation_applies(const struct nli_expectation *expectation,
+			     const struct netloc_fabric *fabric)
+{
+	NLI_EACH_FABRIC_PORT(fabric, port)
+		if (nli_is_first_end(fabric, port) && is_of_class(fabric, port, expectation->class))
+			return true;
+	return false;
+}
+
+/* The last that is for its class; or failing that, the last that is for all. */
+static const struct nli_expectation *find_expectation(const struct nli_check *check, uint32_t port)
+{
+	static const struct nli_expectation none;
+	const struct nli_expectation *found = &none;
+
+	for (size_t i = 0; i < check->expectation_count; i++)
+		if (*check->expectations[i].class ? is_of_class(check->fabric, port,
+								check->expectations[i].class)
+						  : !*found->class)
+			found = &check->expectations[i];
+	return found;
+}
+
+/* It is slower than its siblings. */
+static void check_slower(struct search *search, const struct cable *cable, uint32_t usual,
+			 bool is_common)
+{
+	uint32_t supported = supported_rate(search->check->fabric, cable->port);
+
+	if (supported && capacity(cable->rate) >= capacity(supported) && lanes_of(cable->rate) > 1)
+		add_to_group(search, cable, AT_LIMIT);
+	else if (!is_common)
+		report(search, cable, usual, "others run at");
+	else
+		add_to_group(search, cable, supported ? BELOW_LIMIT : MANY);
+}
+
 static void check_cable(struct search *search, const struct cable *cable,
 			const struct siblings *class, const struct siblings *at_switch)
 {
 	const struct nli_check *check = search->check;
+	const struct nli_expectation *expected = find_expectation(check, cable->port);
+	const struct nli_port_cabling *past = &check->port_cabling[cable->port];
 	unsigned lanes = lanes_of(cable->rate), speed = speed_of(cable->rate);
 	uint32_t usual = NLI_MAX(class->usual, at_switch->usual);
+	uint32_t best = pack_rate(NLI_MIN(past->best_lanes, WIDTHS - 1), past->best_speed);
 
 	if (class->count == 1)
 		usual = reachable_rate(search, cable);
-	if (lanes < check->expected_lanes || (speed && speed < check->expected_speed))
-		report(search, cable, pack_rate(check->expected_lanes, check->expected_speed),
-		       "you expect");
-	else if (capacity(cable->rate) >= capacity(usual))
+	if (lanes < expected->lanes || (speed && speed < expected->speed))
+		report(search, cable, pack_rate(expected->lanes, expected->speed), "you expect");
+	else if (*expected->class)
 		return;
-	else if (looks_intended(check->fabric, cable, class, at_switch))
-		note_intended(search, cable);
-	else
-		report(search, cable, usual, "others run at");
+	else if (speed && capacity(cable->rate) < capacity(best))
+		report(search, cable, best, best == usual ? "others run at" : "it has run at");
+	else if (capacity(cable->rate) < capacity(usual))
+		check_slower(search, cable, usual,
+			     looks_intended(check->fabric, cable, class, at_switch));
+}
+
+static void describe_group(struct nli_finding *finding, enum group group, uint32_t rate)
+{
+	static const char *const reasons[] = {
+		[MANY] = "so many look intended",
+		[AT_LIMIT] = "their ports support no more",
+		[BELOW_LIMIT] = "their ports support more",
+	};
+
+	nli_finding_append(finding, "%s like that of %s run%s at %s beside faster ones; %s",
+			   nli_counted(finding->ends.count, "cable").text,
+			   nli_port_label(finding->check->fabric, nli_finding_port(finding)).text,
+			   finding->ends.count == 1 ? "s" : "", rate_name(rate).text,
+			   reasons[group]);
 }
 
 static void check_class(struct search *search, const struct siblings *class)
 {
 	const struct cable *end = class->first + class->count;
 
-	memset(search->intended, 0, sizeof(search->intended));
+	memset(search->groups, 0, sizeof(search->groups));
 	for (const struct cable *cable = class->first; cable < end;) {
 		const struct siblings at_switch = find_siblings(search, cable, end, true);
 
 		for (; cable < at_switch.first + at_switch.count; cable++)
 			check_cable(search, cable, class, &at_switch);
 	}
-	for (size_t rate = 0; rate < NLI_COUNT(search->intended); rate++) {
-		struct nli_finding *finding = search->intended[rate];
-
-		if (finding)
-			nli_finding_append(
-				finding,
-				"%zu cables like that of %s run at %s beside faster ones; so many look intended",
-				finding->ends.count,
-				nli_port_label(search->check->fabric, nli_finding_port(finding))
-					.text,
-				rate_name((uint32_t)rate).text);
-	}
+	for (enum group group = 0; group < GROUPS; group++)
+		for (uint32_t rate = 0; rate < RATES; rate++)
+			if (search->groups[group][rate])
+				describe_group(search->groups[group][rate], group, rate);
 }
 
 void nli_check_rates(struct nli_check *check)

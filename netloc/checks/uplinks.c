@@ -32,14 +32,22 @@ struct search {
 	NLI_ARRAY(struct parent) parents;
 };
 
+/* The switch above a port, or NLI_NONE. An uplink that is accounted for counts as it should be. */
+static uint32_t parent_of(const struct nli_check *check, uint32_t port)
+{
+	if (port != NLI_NONE && check->port_cabling[port].parent != NLI_NONE)
+		return check->port_cabling[port].parent;
+	return nli_is_uplink(check->fabric, port) ? nli_peer_node(check->fabric, port) : NLI_NONE;
+}
+
 /* To any higher switch for NLI_NONE. */
-static uint32_t count_uplinks(const struct netloc_fabric *fabric, uint32_t node, uint32_t parent)
+static uint32_t count_uplinks(const struct nli_check *check, uint32_t node, uint32_t parent)
 {
 	uint32_t count = 0;
 
-	NLI_EACH_PORT(fabric, node, port)
-		count += (parent == NLI_NONE || nli_peer_node(fabric, port) == parent) &&
-			 nli_is_uplink(fabric, port);
+	NLI_EACH_PORT(check->fabric, node, port)
+		count += parent == NLI_NONE ? parent_of(check, port) != NLI_NONE
+					    : parent_of(check, port) == parent;
 	return count;
 }
 
@@ -56,8 +64,7 @@ static uint32_t count_downlinks(const struct netloc_fabric *fabric, uint32_t nod
 static uint32_t usual_uplinks(const struct search *search, uint32_t parent)
 {
 	for (uint32_t i = 0; i < search->count; i++)
-		search->values[i] =
-			count_uplinks(search->check->fabric, search->members[i], parent);
+		search->values[i] = count_uplinks(search->check, search->members[i], parent);
 	return nli_commonest(search->values, search->count);
 }
 
@@ -110,7 +117,9 @@ static uint32_t name_ports(const struct search *search, uint32_t node, struct ne
 	for (unsigned number = 1; number <= NLI_PORT_MAX && named <= PORTS_NAMED; number++) {
 		uint32_t port = nli_node_port(record, number), users = 0;
 
-		for (uint32_t i = 0; i < search->count && nli_port(fabric, port)->peer == NLI_NONE;
+		for (uint32_t i = 0;
+		     i < search->count && nli_port(fabric, port)->peer == NLI_NONE &&
+		     parent_of(search->check, port) == NLI_NONE;
 		     i++)
 			users += nli_is_uplink(
 				fabric,
@@ -134,7 +143,7 @@ static uint32_t name_parents(const struct search *search, uint32_t node,
 	uint32_t named = 0, last = NLI_NONE;
 
 	NLI_EACH(parent, &search->parents) {
-		if (count_uplinks(fabric, node, parent->node) >= parent->cables)
+		if (count_uplinks(search->check, node, parent->node) >= parent->cables)
 			continue;
 		if (named == PEERS_NAMED) {
 			nli_finding_append(finding, " and more");
@@ -172,14 +181,15 @@ static struct nli_finding *report_uplinks(const struct search *search, uint32_t 
 }
 
 /* How many parents of `node`, apart from one, are not parents of `other`. */
-static uint32_t parents_not_shared(const struct netloc_fabric *fabric, uint32_t node,
-				   uint32_t other, uint32_t apart_from)
+static uint32_t parents_not_shared(const struct nli_check *check, uint32_t node, uint32_t other,
+				   uint32_t apart_from)
 {
+	const struct netloc_fabric *fabric = check->fabric;
 	uint32_t count = 0;
 
 	NLI_EACH_PORT(fabric, node, port)
 		count += nli_is_uplink(fabric, port) && nli_peer_node(fabric, port) != apart_from &&
-			 !count_uplinks(fabric, other, nli_peer_node(fabric, port));
+			 !count_uplinks(check, other, nli_peer_node(fabric, port));
 	return count;
 }
 
@@ -218,7 +228,7 @@ static bool differs_by_design(const struct search *search, uint32_t node)
 			count++;
 		}
 	if (count == 1 && is_edge_switch(search, example) &&
-	    parents_not_shared(search->check->fabric, node, example, NLI_NONE))
+	    parents_not_shared(search->check, node, example, NLI_NONE))
 		return true;
 	directors = count_directors(search, example);
 	return is_edge_switch(search, node) && directors <= search->uplinks[node] &&
@@ -303,8 +313,8 @@ static bool has_lost_child(const struct search *search, uint32_t node, uint32_t 
 
 		if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) &&
 		    search->uplinks[other] < search->uplinks[child] &&
-		    !count_uplinks(fabric, other, node) &&
-		    !parents_not_shared(fabric, child, other, node))
+		    !count_uplinks(search->check, other, node) &&
+		    !parents_not_shared(search->check, child, other, node))
 			return true;
 	}
 	return false;
@@ -351,11 +361,11 @@ static void count_cables(const struct search *search, uint32_t node)
 
 	search->sets[node] = node;
 	NLI_EACH_PORT(fabric, node, port) {
-		uint32_t parent = nli_peer_node(fabric, port);
+		uint32_t parent = parent_of(search->check, port);
 
-		if (!nli_is_uplink(fabric, port))
+		search->uplinks[node] += parent != NLI_NONE;
+		if (parent >= NLI_SOME_SWITCH)
 			continue;
-		search->uplinks[node]++;
 		search->children[parent] += search->last_child[parent] != node;
 		search->last_child[parent] = node;
 		if (nli_node(fabric, parent)->tier != nli_node(fabric, node)->tier + 1)

@@ -71,10 +71,9 @@ int nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *ch
 				 finding->message, nli_finding_port(finding), true);
 		if (!annotation)
 			return -ENOMEM;
-		annotation->hosts = nli_hostset_text(&finding->hosts);
+		annotation->hosts = nli_finding_hostlist(finding, &annotation->host_count);
 		if (!annotation->hosts)
 			return -ENOMEM;
-		annotation->host_count = nli_hostset_count(&finding->hosts);
 		annotation->advice = nli_finding_advice(finding);
 	}
 	summarise_findings(overlay, check);

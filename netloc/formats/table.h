@@ -25,6 +25,7 @@
 { .name = "sm", LINES(nli_sm_format) },
 { .name = "netloc-txt", READ(nli_is_nodes_text, nli_nodes_text_read)
   WRITE(nli_nodes_text_write, NLI_HOLDS_FABRIC, "old netloc's -nodes.txt, with every pair's path") },
+{ .name = "plan", WRITE(nli_plan_write, NLI_HOLDS_SNAPSHOT, "the cables as CSV, for 'netloc check --plan'") },
 { .name = "draw-json", WRITE(nli_draw_json_write, NLI_HOLDS_FABRIC, "what old netloc's viewer opens") },
 { .name = "hwloc", READ(nli_is_hwloc_xml, nli_hwloc_xml_read)
   WRITE(nli_cluster_write, NLI_HOLDS_HOSTS, "hosts under their switches, as one hwloc XML") },

@@ -44,7 +44,7 @@ static const char *find_port_gap(const struct nli_scan *scan, const struct nli_s
 		return NULL;
 	if (port->node->hops == NLI_DR_HOPS_MAX)
 		return "leads more than 63 hops away, where no scan can reach";
-	return "has a link, but nothing answers behind it";
+	return NLI_GAP_SILENCE;
 }
 
 static void add_port(struct nli_scan *scan, const struct nli_seen_port *port)

@@ -122,6 +122,13 @@ const struct nli_attribute_def nli_attributes[NLI_ATTRIBUTES] = {
 		.owner = NLI_OF_PORT, .name = "speed", .xml = "speed",
 		.type = NLI_TYPE_CHOICE, .choices = nli_speed_names, FIELD(nli_port, speed),
 	},
+	[NLI_ATTR_MAX_WIDTH] = {
+		.owner = NLI_OF_PORT, .name = "max_width", .xml = "max_width", .type = NLI_TYPE_WIDTH,
+	},
+	[NLI_ATTR_MAX_SPEED] = {
+		.owner = NLI_OF_PORT, .name = "max_speed", .xml = "max_speed",
+		.type = NLI_TYPE_CHOICE, .choices = nli_speed_names,
+	},
 	[NLI_ATTR_LABEL] = {
 		.owner = NLI_OF_PORT, .name = "label", .xml = "label", .type = NLI_TYPE_TEXT,
 	},

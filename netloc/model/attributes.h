@@ -33,6 +33,8 @@ enum nli_attribute {
 	NLI_ATTR_MTU, /* in bytes */
 	NLI_ATTR_WIDTH,
 	NLI_ATTR_SPEED,
+	NLI_ATTR_MAX_WIDTH, /* the most that the port supports */
+	NLI_ATTR_MAX_SPEED,
 	NLI_ATTR_LABEL, /* what the front panel calls the port */
 	NLI_ATTR_SM_STATE, /* only on a port that runs a subnet manager */
 	NLI_ATTR_SM_PRIORITY,

@@ -195,7 +195,7 @@ bool nli_is_first_end(const struct netloc_fabric *fabric, uint32_t port)
 
 const struct nli_host *nli_host(const struct netloc_fabric *fabric, uint32_t host)
 {
-	static const struct nli_host blank;
+	static const struct nli_host blank = { .like = NLI_NONE };
 	const struct nli_host *hosts = nli_items(fabric, NLI_SECTION_HOSTS);
 
 	return host < nli_host_count(fabric) ? &hosts[host] : &blank;

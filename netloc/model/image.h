@@ -11,7 +11,7 @@
 #include "netloc/util/error.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 5
+#define NLI_IMAGE_VERSION 6
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
@@ -164,6 +164,7 @@ struct nli_host {
 	uint32_t first_port; /* into the host ports */
 	uint16_t port_count;
 	uint16_t named; /* 0 for a lone adapter that nothing names */
+	uint32_t like; /* a host like it, with rails that it lacks; or NLI_NONE */
 };
 
 /* A key and a value about how the fabric was gathered. */
@@ -174,6 +175,9 @@ struct nli_note {
 };
 
 /* Something that the source should have said and did not. */
+/* How the message of a gap ends where a node is silent. Stored snapshots have these words. */
+#define NLI_GAP_SILENCE "has a link, but nothing answers behind it"
+
 struct nli_gap {
 	uint64_t guid; /* the node concerned, or 0 */
 	uint32_t port; /* its port, or NLI_NONE */

@@ -43,6 +43,17 @@ bool nli_lanes_valid(unsigned lanes)
 	return false;
 }
 
+uint8_t nli_widest(unsigned mask)
+{
+	static const uint8_t of_bits[] = { 1, 4, 8, 12, 2 };
+	uint8_t lanes = 0;
+
+	for (size_t bit = 0; bit < NLI_COUNT(of_bits); bit++)
+		if (mask >> bit & 1)
+			lanes = NLI_MAX(lanes, of_bits[bit]);
+	return lanes;
+}
+
 struct nli_word nli_width_name(unsigned lanes)
 {
 	return nli_rate_name(lanes, NLI_SPEED_UNKNOWN);

@@ -47,6 +47,8 @@ extern const char *const nli_physical_names[];
 const char *nli_enum_name(const char *const *names, unsigned value);
 
 bool nli_lanes_valid(unsigned lanes);
+/* The widest in one of PortInfo's masks of link widths; 0 if it is empty. */
+uint8_t nli_widest(unsigned mask);
 /* "4x", or empty. */
 struct nli_word nli_width_name(unsigned lanes);
 bool nli_width_parse(const char *text, uint8_t *lanes);

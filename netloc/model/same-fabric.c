@@ -112,3 +112,24 @@ uint32_t *nli_earlier_records_new(const struct netloc_snapshot *new,
 		continue;
 	return earlier;
 }
+
+bool nli_gap_is_silence(const struct netloc_fabric *fabric, const struct nli_gap *gap)
+{
+	return nli_ends_with(nli_string(fabric, gap->message), NLI_GAP_SILENCE);
+}
+
+uint32_t nli_silent_switch(const struct netloc_fabric *new, const struct netloc_fabric *old,
+			   const struct nli_gap *gap)
+{
+	const struct netloc_fabric chips[] = { nli_by_chip(new), nli_by_chip(old) };
+	uint32_t node = nli_find_node(&chips[1], gap->guid);
+
+	if (gap->port && gap->port != NLI_NONE) {
+		node = nli_peer_node(&chips[1],
+				     nli_node_port(nli_node(&chips[1], node), gap->port));
+		if (!nli_gap_is_silence(&chips[0], gap) ||
+		    nli_find_node(&chips[0], nli_node(&chips[1], node)->guid) != NLI_NONE)
+			return NLI_NONE;
+	}
+	return nli_is_switch(&chips[1], node) ? node : NLI_NONE;
+}

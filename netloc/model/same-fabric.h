@@ -21,3 +21,12 @@ uint32_t nli_shared_nodes(const struct netloc_fabric *a, const struct netloc_fab
  */
 uint32_t *nli_earlier_records_new(const struct netloc_snapshot *new,
 				  const struct netloc_snapshot *old);
+
+/* Did nothing answer behind its port? A duplicate GUID, say, hides a node as well. */
+bool nli_gap_is_silence(const struct netloc_fabric *fabric, const struct nli_gap *gap);
+/*
+ * The switch of nli_by_chip(old) that a gap of nli_by_chip(new) is about: one that did not answer
+ * behind a port, or did not give its table. NLI_NONE for any other gap.
+ */
+uint32_t nli_silent_switch(const struct netloc_fabric *new, const struct netloc_fabric *old,
+			   const struct nli_gap *gap);

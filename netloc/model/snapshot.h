@@ -9,6 +9,7 @@
 #define NLI_TEXT_SUFFIX "-nodes.txt"
 #define NLI_HWLOC_DIRECTORY "hwloc"
 #define NLI_PARTIAL_DIRECTORY "partial"
+#define NLI_BASELINE_DIRECTORY "baseline"
 #define NLI_SOURCE_LIVE "live"
 
 /* All zero is empty. */

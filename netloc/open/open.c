@@ -68,12 +68,16 @@ struct naming {
 	bool has_pattern;
 };
 
+static bool is_site_snapshot(const struct netloc_ctx *ctx, const struct nli_open_options *options)
+{
+	return !options->sources.count && ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE;
+}
+
 const char *nli_naming_option(const struct netloc_ctx *ctx, const struct nli_open_options *options,
 			      enum nli_option option)
 {
 	/* A stored snapshot has its names: queries must see what the plugin sees, and stay fast. */
-	if (!options->sources.count && ctx->settings[NLI_OPTION_SOURCE].origin <= NLI_FROM_FILE &&
-	    ctx->settings[option].origin == NLI_FROM_FILE)
+	if (is_site_snapshot(ctx, options) && ctx->settings[option].origin == NLI_FROM_FILE)
 		return "";
 	return nli_ctx_text(ctx, option);
 }
@@ -353,6 +357,18 @@ static int check_options(const struct nli_open_options *options, struct netloc_e
 	return 0;
 }
 
+static void find_directory(const struct open_state *state)
+{
+	struct nli_open_result *result = state->result;
+
+	result->is_system = !result->is_live && is_site_snapshot(state->ctx, state->options);
+	if (state->sources.count == result->is_live)
+		result->directory = nli_ctx_path(state->ctx, NLI_INSTALLED_SNAPSHOT);
+	else if (state->sources.count == 1 &&
+		 !access(nli_path("%s/.", state->sources.items[0]).text, F_OK))
+		result->directory = nli_path("%s", state->sources.items[0]);
+}
+
 int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options *options,
 		     struct nli_open_result *result, struct netloc_error *err)
 {
@@ -366,6 +382,7 @@ int nli_sources_open(const struct netloc_ctx *ctx, const struct nli_open_options
 		state.sources = (struct nli_texts){ &configured, 1, 1 };
 	for (size_t i = 0; i < state.sources.count; i++)
 		result->is_live |= !strcmp(state.sources.items[i], NLI_SOURCE_LIVE);
+	find_directory(&state);
 	if (!rc)
 		rc = read_naming(&state.naming, ctx, options, result->is_live, err);
 	if (!rc)

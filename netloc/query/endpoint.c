@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/query/endpoint.h"
 
+#include <arpa/inet.h>
 #include <string.h>
 #include <strings.h>
 
@@ -89,28 +90,129 @@ static int find_named(const char *name, struct nli_endpoint *endpoint, struct ne
 	return *colon ? narrow_to_device(endpoint, colon + 1) : 0;
 }
 
-static bool parse_lid(const char *name, uint64_t *lid)
+/* What an address may be; each is 0 if it cannot be that. */
+struct address {
+	uint64_t lid, other_lid, guid;
+};
+
+static bool parse_hex(const char *text, uint64_t max, uint64_t *value)
 {
-	return nli_starts_with(name, "lid:") && nli_number_parse(name + 4, NLI_LID_MAX, lid);
+	return nli_number_parse(nli_label("0x%s", text).text, max, value);
 }
 
-int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
-		      struct nli_endpoint *endpoint, struct netloc_error *err)
+/* "lid:918", "lid=0x396" or "LID 918". A .lst has "LID:0396", in hex. */
+static void parse_lid(const char *text, struct address *address)
 {
-	uint64_t number;
+	const char *number = text + strlen("lid") + strspn(text + strlen("lid"), ":= ");
 
-	*endpoint = (struct nli_endpoint){ fabric, NLI_NONE, NLI_NONE, NLI_NONE, 0 };
-	if (parse_lid(name, &number)) {
-		endpoint->lid = (unsigned)number;
-		endpoint->port = nli_find_lid(fabric, endpoint->lid);
-	} else if (nli_guid_parse(name, &number)) {
-		endpoint->port = nli_find_port(fabric, number);
-		endpoint->node = nli_find_node(fabric, number);
+	if (number == text + strlen("lid"))
+		return;
+	nli_number_parse(number, NLI_LID_MAX, &address->lid);
+	if (!nli_starts_with(text, "LID:") || strlen(number) != 4 || nli_starts_with(number, "0x"))
+		return;
+	address->other_lid = *number == '0' ? 0 : address->lid;
+	address->lid = 0;
+	parse_hex(number, NLI_LID_MAX, &address->lid);
+}
+
+static struct address parse_address(const char *text)
+{
+	struct address address = { 0 };
+	struct in6_addr gid;
+
+	if (!strncasecmp(text, "lid", strlen("lid"))) {
+		parse_lid(text, &address);
+	} else if (*text && strchr("HSR", *text) && text[1] == '-') {
+		parse_hex(text + 2, UINT64_MAX, &address.guid);
+	} else if (nli_guid_parse(text, &address.guid)) {
+		address.lid = address.guid <= NLI_LID_MAX ? address.guid : 0;
+	} else if (inet_pton(AF_INET6, text, &gid) == 1) {
+		for (int i = 8; i < 16; i++)
+			address.guid = address.guid << 8 | gid.s6_addr[i];
+	} else if (!nli_number_parse(text, NLI_LID_MAX, &address.lid) && strlen(text) > 8) {
+		parse_hex(text, UINT64_MAX, &address.guid);
+	}
+	return address;
+}
+
+/* A switch's system image GUID may be no node's. Of a director's chips, none is meant. */
+static uint32_t find_system(const struct netloc_fabric *fabric, uint64_t guid)
+{
+	uint32_t found = NLI_NONE;
+
+	NLI_EACH_NODE(fabric, node) {
+		if (nli_node(fabric, node)->system_guid != guid ||
+		    nli_node(fabric, node)->kind >= NLI_KIND_ROUTER)
+			continue;
+		if (found != NLI_NONE)
+			return NLI_NONE;
+		found = node;
+	}
+	return found;
+}
+
+static int find_address(const char *name, struct nli_endpoint *endpoint, struct netloc_error *err)
+{
+	const struct netloc_fabric *fabric = endpoint->fabric;
+	struct address address = parse_address(name);
+	uint32_t other = nli_find_lid(fabric, (unsigned)address.other_lid);
+
+	if (address.guid) {
+		endpoint->port = nli_find_port(fabric, address.guid);
+		endpoint->node = nli_find_node(fabric, address.guid);
+	}
+	if (address.guid && endpoint->port == NLI_NONE && endpoint->node == NLI_NONE)
+		endpoint->node = find_system(fabric, address.guid);
+	if (endpoint->port == NLI_NONE && endpoint->node == NLI_NONE) {
+		endpoint->port = nli_find_lid(fabric, (unsigned)address.lid);
+		endpoint->lid =
+			(unsigned)(endpoint->port == NLI_NONE ? address.other_lid : address.lid);
+		if (other != NLI_NONE && endpoint->port != NLI_NONE)
+			return nli_fail(err, -EINVAL,
+					"'%s' may be hex or decimal; write lid:0x%x or lid:%u",
+					name, (unsigned)address.lid, (unsigned)address.other_lid);
+		endpoint->port = NLI_MIN(endpoint->port, other);
 	}
 	if (endpoint->port != NLI_NONE)
 		endpoint->node = nli_port(fabric, endpoint->port)->node;
 	endpoint->host = nli_node(fabric, endpoint->node)->host;
-	return endpoint->node == NLI_NONE ? find_named(name, endpoint, err) : 0;
+	return endpoint->node == NLI_NONE ? -ENOENT : 0;
+}
+
+/* Where a name can be an address too, the name counts. */
+int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
+		      struct nli_endpoint *endpoint, struct netloc_error *err)
+{
+	const struct nli_endpoint nothing = { fabric, NLI_NONE, NLI_NONE, NLI_NONE, 0 };
+	int rc;
+
+	*endpoint = nothing;
+	rc = find_named(name, endpoint, err);
+	if (rc != -ENOENT)
+		return rc;
+	*endpoint = nothing;
+	return find_address(name, endpoint, err);
+}
+
+/* A GUID and "lid:9" have colons of their own, so the whole text is tried first. */
+int nli_place_find(const struct netloc_fabric *fabric, const char *name, struct nli_endpoint *place,
+		   struct netloc_error *err)
+{
+	const char *colon = strrchr(name, ':');
+	int rc = nli_endpoint_find(fabric, name, place, err);
+	uint64_t number;
+
+	if (rc != -ENOENT || !colon || !nli_uint_parse(colon + 1, UINT16_MAX, &number))
+		return rc;
+	rc = nli_endpoint_find(fabric, nli_path("%.*s", (int)(colon - name), name).text, place,
+			       err);
+	if (rc < 0 || !nli_is_switch(fabric, place->node))
+		return rc < 0 ? rc : -ENOENT;
+	place->port = nli_node_port(nli_node(fabric, place->node), (unsigned)number);
+	if (!number || place->port == NLI_NONE)
+		return nli_fail(err, -EINVAL, "%s has no port %u",
+				nli_node_name(fabric, place->node), (unsigned)number);
+	return 0;
 }
 
 static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name, bool wants_host,
@@ -147,14 +249,18 @@ static int fail_unknown(const struct netloc_snapshot *snapshot, const char *name
 int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,
 			      struct netloc_error *err)
 {
-	uint64_t number;
+	struct address address = parse_address(name);
 
-	if (parse_lid(name, &number))
+	if (address.lid && address.guid)
+		return nli_fail(err, -ENOENT,
+				"nothing has GUID %s or LID %u; see 'netloc list ports'",
+				nli_guid_hex(address.guid).text, (unsigned)address.lid);
+	if (address.lid)
 		return nli_fail(err, -ENOENT, "no port has LID %u; see 'netloc list ports'",
-				(unsigned)number);
-	if (nli_guid_parse(name, &number))
+				(unsigned)address.lid);
+	if (address.guid)
 		return nli_fail(err, -ENOENT, "nothing has GUID %s; see 'netloc list ports'",
-				nli_guid_hex(number).text);
+				nli_guid_hex(address.guid).text);
 	return fail_unknown(snapshot, name, false, err);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What a user means by a name: a host, host:device, a switch, a GUID or lid:N. */
+/* What a user means by a name: a host, host:device, a switch, or an address as a log spells it. */
 #pragma once
 
 #include "netloc/model/lookup.h"
@@ -17,6 +17,10 @@ struct nli_endpoint {
 /* Returns -ENOENT if the fabric has no such thing, and -EINVAL if it has several. */
 int nli_endpoint_find(const struct netloc_fabric *fabric, const char *name,
 		      struct nli_endpoint *endpoint, struct netloc_error *err);
+
+/* The same, and also SWITCH:PORT. */
+int nli_place_find(const struct netloc_fabric *fabric, const char *name, struct nli_endpoint *place,
+		   struct netloc_error *err);
 
 /* Word the failure for a name that no fabric has, with the names that begin like it. */
 int nli_endpoint_fail_unknown(const struct netloc_snapshot *snapshot, const char *name,

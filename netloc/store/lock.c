@@ -11,8 +11,12 @@
 #include "netloc/model/snapshot.h"
 #include "netloc/util/file.h"
 
-const char *const nli_snapshot_parts[] = { NLI_HWLOC_DIRECTORY, NLI_PREVIOUS_DIRECTORY,
-					   NLI_PARTIAL_DIRECTORY, ".", NULL };
+const char *const nli_snapshot_parts[] = { NLI_HWLOC_DIRECTORY,
+					   NLI_PREVIOUS_DIRECTORY,
+					   NLI_PARTIAL_DIRECTORY,
+					   NLI_BASELINE_DIRECTORY,
+					   ".",
+					   NULL };
 
 /* A file, since NFS cannot lock a directory; private, so that no reader can hold writers up. */
 static struct nli_path lock_path(const char *directory)

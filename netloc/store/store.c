@@ -3,15 +3,21 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "netloc/cabling/baseline.h"
 #include "netloc/hwloc/host-xml.h"
+#include "netloc/model/index.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
 #include "netloc/store/lock.h"
+#include "netloc/store/past.h"
 #include "netloc/util/context.h"
+
+#define GAPS_SHOWN 10
 
 static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
 			   uint32_t node)
@@ -71,6 +77,7 @@ struct update {
 	const char *old_path;
 	struct nli_store_result result;
 	struct nli_fabric_files files;
+	struct nli_file baseline; /* not begun where the stored one stays */
 };
 
 struct store {
@@ -241,6 +248,85 @@ static int mark_host_xml(const struct store *store, struct netloc_fabric **fabri
 	return 0;
 }
 
+static bool was_named(const struct netloc_fabric *fabric, const struct netloc_fabric *old,
+		      const struct nli_gap *gap, uint32_t node)
+{
+	const struct netloc_fabric chips = nli_by_chip(fabric);
+
+	NLI_EACH_GAP(&chips, earlier)
+		if (earlier == gap || nli_silent_switch(fabric, old, earlier) == node)
+			return earlier != gap;
+	return false;
+}
+
+static void log_gaps(const struct store *store, const struct netloc_fabric *fabric,
+		     const struct netloc_fabric *old)
+{
+	const struct netloc_fabric chips = nli_by_chip(fabric),
+				   known = nli_by_chip(old ? old : fabric);
+	unsigned shown = 0;
+
+	NLI_EACH_GAP(&chips, gap) {
+		bool is_behind = old && gap->port && gap->port != NLI_NONE;
+		uint32_t node = is_behind ? nli_silent_switch(fabric, old, gap) : NLI_NONE;
+
+		if (shown == GAPS_SHOWN || (node != NLI_NONE && was_named(fabric, old, gap, node)))
+			continue;
+		shown++;
+		if (node == NLI_NONE)
+			nli_log(store->ctx, NLI_LOG_WARNING, "%s",
+				nli_string(&chips, gap->message));
+		else
+			nli_log(store->ctx, NLI_LOG_WARNING, "%s has links, but does not answer",
+				nli_node_name(&known, node));
+	}
+}
+
+/* A damaged baseline is left as it is, for `check` to refuse: a new one would hide what is missing.
+ */
+static int prepare_baseline(const struct store *store, size_t index, struct netloc_error *err)
+{
+	const char *directory = store->options->directory;
+	struct update *update = &store->updates[index];
+	struct nli_cabling cabling;
+	int rc = nli_cabling_init(&cabling, store->snapshot->fabrics.items[index]);
+
+	cabling.now = time(NULL);
+	rc = rc < 0 ? nli_fail_memory(err)
+		    : nli_baseline_load(&cabling, directory, update->old, err);
+	if (!rc) {
+		rc = nli_baseline_prepare(&update->baseline, &cabling, directory, err);
+	} else if (rc == -EBADMSG) {
+		nli_log(store->ctx, NLI_LOG_WARNING, "%s",
+			err ? err->text : "the baseline is damaged");
+		rc = 0;
+	}
+	nli_cabling_release(&cabling);
+	return rc;
+}
+
+/* The baseline goes first. It keeps what the record before it had, so either pair is sound. */
+static int commit(const struct store *store, size_t index, struct netloc_error *err)
+{
+	const char *directory = store->options->directory;
+	const char *name = nli_fabric_name(store->snapshot->fabrics.items[index]);
+	struct update *update = &store->updates[index];
+	struct nli_path partial = nli_path("%s/" NLI_PARTIAL_DIRECTORY "/%s", directory,
+					   basename(update->result.path.text));
+	bool has_baseline = update->baseline.path;
+	int rc = has_baseline ? nli_file_commit(&update->baseline, err) : 0;
+
+	if (!rc)
+		rc = nli_fabric_files_commit(&update->files, err);
+	if (rc < 0 || update->result.set_aside)
+		return rc;
+	unlink(partial.text);
+	unlink(nli_index_path(partial.text).text);
+	if (has_baseline && update->old && strcmp(name, nli_fabric_name(update->old)) != 0)
+		unlink(nli_baseline_path(directory, nli_fabric_name(update->old)).text);
+	return 0;
+}
+
 static int prepare(struct store *store, size_t index, struct netloc_error *err)
 {
 	struct netloc_fabric **fabricp = &store->snapshot->fabrics.items[index];
@@ -256,6 +342,10 @@ static int prepare(struct store *store, size_t index, struct netloc_error *err)
 		rc = mark_host_xml(store, fabricp, true, err);
 	if (!rc)
 		rc = choose_place(store, index, err);
+	if (!rc && store->options->logs_gaps)
+		log_gaps(store, *fabricp, update->old);
+	if (!rc && !update->result.set_aside)
+		rc = prepare_baseline(store, index, err);
 	if (!rc)
 		rc = nli_fabric_files_prepare(&update->files, update->result.path.text, *fabricp,
 					      err);
@@ -295,11 +385,12 @@ static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
 			rc = nli_fabric_files_link_previous(store->updates[i].result.path.text,
 							    err);
 	for (size_t i = 0; i < count && !rc; i++)
-		rc = nli_fabric_files_commit(&store->updates[i].files, err);
+		rc = commit(store, i, err);
 	if (!rc)
 		rc = sync_directories(store->options->directory, err);
 	for (size_t i = 0; i < count; i++) {
 		nli_fabric_files_release(&store->updates[i].files);
+		nli_file_release(&store->updates[i].baseline);
 		if (store->options->results)
 			store->options->results[i] = store->updates[i].result;
 	}

@@ -14,6 +14,8 @@ struct nli_store_options {
 	const char *directory;
 	bool renames; /* the fabrics' names are the admin's, and outrank the stored ones */
 	bool ignores_gaps; /* replace a stored fabric, whatever the gaps may hide */
+	bool logs_gaps; /* each, but for those of a switch that does not answer, which is named once
+			 */
 	struct nli_store_result *results; /* one per fabric; may be NULL */
 };
 

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #define NLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define NLI_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -166,6 +166,22 @@ int nli_natural_compare(const char *a, const char *b)
 	return strcmp(a, b);
 }
 
+static int compare_names(const void *a, const void *b)
+{
+	return nli_natural_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+void nli_names_sort_unique(struct nli_texts *names)
+{
+	size_t count = 0;
+
+	NLI_SORT(names, compare_names);
+	for (size_t i = 0; i < names->count; i++)
+		if (!count || strcmp(names->items[count - 1], names->items[i]) != 0)
+			names->items[count++] = names->items[i];
+	names->count = count;
+}
+
 bool nli_is_name_char(char c)
 {
 	return is_alnum(c) || c == '.' || c == '_' || c == '-';
@@ -187,6 +203,62 @@ static int compare_without_case(const char *a, const char *b, size_t length)
 		if (!a[i] || nli_to_lower(a[i]) != nli_to_lower(b[i]))
 			return nli_to_lower(a[i]) - nli_to_lower(b[i]);
 	return 0;
+}
+
+/* A single letter is usually a rack's or a row's, unless the name has no longer word. */
+struct nli_label nli_name_stem(const char *name)
+{
+	struct nli_label words = { "" }, letters = { "" };
+	size_t length = 0, all = 0, run = 0;
+
+	for (size_t i = 0; i <= NLI_NAME_MAX; i++) {
+		int c = nli_to_lower(name[i]);
+
+		if (c >= 'a' && c <= 'z') {
+			words.text[length + run++] = letters.text[all++] = (char)c;
+			continue;
+		}
+		length += run > 1 ? run : 0;
+		run = 0;
+		if (!c || c == '.')
+			break;
+	}
+	words.text[length] = '\0';
+	return length ? words : letters;
+}
+
+static const struct {
+	const char *name;
+	int64_t seconds;
+} units[] = {
+	{ "week", 604800 }, { "day", 86400 }, { "hour", 3600 }, { "minute", 60 }, { "second", 1 }
+};
+
+struct nli_label nli_duration_name(int64_t seconds)
+{
+	size_t unit = 1;
+
+	while (unit + 1 < NLI_COUNT(units) && seconds < 2 * units[unit].seconds)
+		unit++;
+	return nli_counted((uint64_t)(seconds / units[unit].seconds), units[unit].name);
+}
+
+bool nli_duration_parse(const char *text, int64_t *seconds)
+{
+	size_t digits = strspn(text, "0123456789");
+	const char *word = text + digits + strspn(text + digits, " ");
+	size_t length = strlen(word) -
+			(strlen(word) > 1 && nli_ends_with(word, "s") && strcmp(word, "ms") != 0);
+	uint64_t count;
+
+	if (!nli_uint_parse(nli_label("%.*s", (int)digits, text).text, INT32_MAX, &count))
+		return false;
+	for (size_t unit = NLI_COUNT(units); unit--;)
+		if (!strncmp(word, units[unit].name, length)) {
+			*seconds = (int64_t)count * units[unit].seconds;
+			return true;
+		}
+	return false;
 }
 
 bool nli_is_short_for(const char *name, const char *full)

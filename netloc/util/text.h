@@ -38,6 +38,11 @@ bool nli_number_parse(const char *text, uint64_t max, uint64_t *value);
 /* As nli_time_utc() writes it. */
 bool nli_time_parse(const char *text, int64_t *seconds);
 
+/* "90 minutes", "3 days" */
+struct nli_label nli_duration_name(int64_t seconds);
+/* A whole number of seconds, or one with a unit: "90m", "25h", "2 days". */
+bool nli_duration_parse(const char *text, int64_t *seconds);
+
 static inline int nli_to_lower(char c)
 {
 	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
@@ -56,10 +61,16 @@ static inline int nli_hex_digit(char c)
 /* The order that people expect: node2 before node10. Equal only for equal strings. */
 int nli_natural_compare(const char *a, const char *b);
 
+/* Put names in that order, each once. */
+void nli_names_sort_unique(struct nli_texts *names);
+
 /* Letters, digits and "._-": harmless in a file name, a host list and every format. */
 bool nli_is_name_char(char c);
 /* 1 to NLI_NAME_MAX such characters, beginning with a letter or a digit. */
 bool nli_is_name(const char *text);
+
+/* What the names of one kind of machine share: "dgx" of "a05-p1-DGX-01.lab", and "n" of "n17". */
+struct nli_label nli_name_stem(const char *name);
 
 /* "cn03" is short for "CN03.lab". */
 bool nli_is_short_for(const char *name, const char *full);

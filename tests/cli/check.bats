@@ -108,8 +108,30 @@ against_oracles() {
 	equal "$(message swap,gpu01:mlx5_0,gpu02:mlx5_1)" "swap the cables of gpu01:mlx5_0 at leaf2:2 and gpu02:mlx5_1 at leaf1:1"
 	equal "$(message swap,gpu01:mlx5_3,gpu05:mlx5_3)" "swap the cables of gpu01:mlx5_3 at leaf8:1 and gpu05:mlx5_3 at leaf4:1"
 	equal "$(message cut,gpu01:mlx5_3 join,gpu01:mlx5_3,leaf1:7)" "move the cable of gpu01:mlx5_3 at leaf1:7 to leaf4"
-	[[ $(message cut,gpu04:mlx5_0 swap,gpu04:mlx5_1,gpu04:mlx5_2) == "swap the cables of gpu04:mlx5_"[12]* ]]
-	equal "$(message cut,gpu04:mlx5_0)" ""
+	lost="gpu04:mlx5_0 has no link to leaf1:4, though hosts like it have one"
+	[[ $(message cut,gpu04:mlx5_0 swap,gpu04:mlx5_1,gpu04:mlx5_2) == "$lost"$'\nswap the cables of gpu04:mlx5_'[12]* ]]
+	equal "$(message cut,gpu04:mlx5_0)" "$lost"
+}
+
+@test "every shape is healthy when an engine that fits it has routed it" {
+	echo 0x0200000002000000 >roots
+	while read -r engine shape; do
+		roots=()
+		[[ $engine != updn ]] || roots=(-a "$PWD/roots")
+		# shellcheck disable=SC2086 # The shape is several arguments.
+		generate.py $shape >net
+		gathered net -R "$engine" "${roots[@]}"
+		run -0 netloc check -i snapshot
+	done <<-'END'
+		ftree fat-tree 6
+		minhop fat-tree 8 --tiers 2
+		minhop gpu-pod
+		minhop directors
+		minhop xdr
+		updn torus 4 4
+		updn dragonfly
+		updn random 3 --hosts 30
+	END
 }
 
 @test "a missing uplink names its port and its spine" {
@@ -188,7 +210,7 @@ against_oracles() {
 	lab console sim "PerformanceSet \"$(lab id sim leaf1)\"[5] PortCounters.SymbolErrorCounter=500"
 	lab console sim "PerformanceSet \"$(lab id sim leaf2)\"[1] PortCounters.LinkDownedCounter=2"
 	on sim netloc gather -o snapshot --counters
-	equal "$(findings '"\(.severity): \(.message)"' -i snapshot)" \
+	equal "$(findings '"\(.severity): \(.message)"' -i snapshot | sed 's/ in all, with no earlier.*//')" \
 		$'warning: leaf1:5 to spine1:1 has 500 symbol_errors\ninfo: leaf2:1 to gpu01:mlx5_1 has 2 link_downs'
 }
 
@@ -238,11 +260,21 @@ against_oracles() {
 	need_real_fabrics
 	for expected in "selene-compute-2021:2 info missing-uplink 28 warning missing-uplink" \
 		"selene-storage-2021:1 info slow-link 7 warning missing-uplink" \
-		"ndr-dgx-2025:12 warning missing-uplink 1 warning miswired-rail"; do
+		"ndr-dgx-2025:1 warning missing-rail 12 warning missing-uplink 1 warning miswired-rail"; do
 		file=$REAL_FABRICS/fabrics/${expected%:*}.ibnd
 		equal "$(findings '"\(.severity) \(.kind)"' -i "$file" | sort | uniq -c | xargs)" "${expected#*:}"
 		(($(netloc check -i "$file" | fold -w 120 | wc -l) <= 24))
 	done
+}
+
+@test "a line card with fewer leaves than its neighbours lacks nothing" {
+	changes=()
+	for edge in 13 14 15; do
+		changes+=("cut,edge$edge:"{5,6} "join,edge$edge:5,dir1/L01:$((edge * 2))" "join,edge$edge:6,dir1/L01:$((edge * 2 + 1))")
+	done
+	generate.py directors --edges 16 | sed 's/dir1:MCS8500\/L01/dir1\/L01:&/' | recable.py "${changes[@]}" | sed '/^Switch.*dir1.L01:/s/\t[0-9]* /\t40 /; s/dir1.L01://' >net
+	equal "$(ask 'map(select(.name | test("dir1-L0[14]")).cabled)' list switches -i net)" "[16,4]"
+	equal "$(findings .id -i net)" ""
 }
 
 @test "a switch without any uplink, and a spine without most of its leaves, are each one finding" {

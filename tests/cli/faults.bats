@@ -89,6 +89,8 @@ IN_TABLES=2020
 	run -1 gather
 	was_set_aside
 	equal "$(ask '.fabrics[0] | [.switches, (.gaps | map(.port) | unique), (.gaps | length)]' info -i out/partial)" "[79,[1],4]"
+	has "leaf9 has links, but does not answer"
+	run -0 netloc info -i out/partial
 	has "port 1 of 'MF0;spine9:MQM8700/U1'" "nothing answers behind it"
 	run -1 gather --ignore-errors
 	equal "$(counts -i out)" "79 124 0 376 79"
@@ -229,6 +231,9 @@ IN_TABLES=2020
 	fault Guid core16 " $(guid_of node002)"
 	run -1 gather
 	has "duplicate GUID" "$(guid_of node002)"
+	run -1 netloc check -i out
+	has "duplicate GUID"
+	lacks "but does not answer"
 	no_process_left
 	# The library's own overrun is what this provokes.
 	rm -f "$BATS_FILE_TMPDIR"/sanitizer.*

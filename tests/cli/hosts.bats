@@ -37,7 +37,7 @@ cable_up() {
 
 @test "a host that is not in the snapshot gets no position" {
 	run -2 netloc where -i "$SNAPSHOT" gpu1
-	has "no host is called 'gpu1'"
+	has "nothing is called 'gpu1'"
 	run -2 netloc where -i "$SNAPSHOT"
 	has "this machine is not on"
 }

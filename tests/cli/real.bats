@@ -137,3 +137,23 @@ setup() {
 	done
 	equal "$(counts -i "$REAL_FABRICS/netloc/avakas.txz" | cut -d' ' -f1,4,5)" "25 569 25"
 }
+
+@test "the report on each fabric fits 40 lines" {
+	for source in "$FABRICS"/*.{ibnd,ports,lst} "$BATS_FILE_TMPDIR"/{avakas,plafrim2}; do
+		run netloc check -i "$source"
+		((status < 2 && ${#lines[@]} <= 40))
+	done
+}
+
+@test "the hosts of rack a05 lack their third rail, and the fourth keeps its number" {
+	source=$FABRICS/ndr-dgx-2025.ibnd
+	equal "$(ask '.findings[] | select(.kind == "missing-rail") | [.host_count, .hostlist[:4]]' check -i "$source")" '[10,"a05-"]'
+	equal "$(ask '.[] | select(.device == "HCA-6").rail' where -i "$source" a05-p1-dgx-01-c01)" 3
+}
+
+@test "real NDT sheets are read, and told by line that they are of another fabric" {
+	for plan in "$REAL_FABRICS"/plans/*.csv; do
+		run -2 netloc check -i "$FABRICS/ndr-dgx-2025.ibnd" --plan "$plan"
+		has "${plan##*/}:2: " "matches no switch port"
+	done
+}

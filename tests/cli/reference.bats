@@ -77,8 +77,9 @@ offers() {
 	equal "$(offers list '')" "adapters hosts links managers partitions ports switches"
 	equal "$(offers list links --columns a.name,b.p)" "a.name,b.port"
 	equal "$(offers score --pattern '')" "all-to-all bisection halo ring"
-	equal "$(offers check --ignore un)" "unbalanced unreachable"
+	equal "$(offers check --ignore un)" "unbalanced unplanned-cable unreachable"
 	equal "$(offers route -i "$SNAPSHOT" gpu01 sp)" "spine1 spine2"
+	equal "$(offers check -i "$SNAPSHOT" --without sp) $(offers forget -i "$SNAPSHOT" leaf1 sp)" "spine1 spine2 spine1 spine2"
 	equal "$(NETLOC_SOURCE=$SNAPSHOT offers place --hosts gpu01,gpu08)" "gpu01,gpu08"
 }
 

@@ -36,7 +36,7 @@ setup_file() {
 	run -2 netloc route -i "$SNAPSHOT" gpu01 lid:0x3e7
 	equal "$output" "netloc: no port has LID 999; see 'netloc list ports'"
 	run -2 netloc route -i "$SNAPSHOT" --through 0x77
-	equal "$output" "netloc: nothing has GUID 0x0000000000000077; see 'netloc list ports'"
+	equal "$output" "netloc: nothing has GUID 0x0000000000000077 or LID 119; see 'netloc list ports'"
 }
 
 @test "a broken route is a finding that says where it ends" {

@@ -64,3 +64,20 @@ setup() {
 	run -0 netloc diff "$REAL_FABRICS/fabrics/selene-compute-2021.ibnd" "$SNAPSHOT"
 	equal "$output" ""
 }
+
+@test "against its own plan, with two cables swapped and a row removed, Selene gains two findings" {
+	netloc export plan -i "$SNAPSHOT" -o own.csv
+	netloc check -i "$SNAPSHOT" --ids | sort >before
+	equal "$(netloc check -i "$SNAPSHOT" --ids --plan own.csv | sort)" "$(<before)"
+	{
+		head -1 own.csv
+		awk -F, -v OFS=, 'NR == 100 { held = $0; b = $3; p = $4; next }
+			NR == 900 { split(held, a, ","); print a[1], a[2], $3, $4; $3 = b; $4 = p }
+			NR > 1 && NR != 5000' own.csv | shuf --random-source=own.csv
+	} | tr , ';' >plan.csv
+	netloc check -i "$SNAPSHOT" --ids --plan plan.csv | sort >after
+	equal "$(comm -3 before after | cut -d' ' -f1)" $'\tmiscabled\n\tunplanned-cable'
+	run -1 netloc check -i "$SNAPSHOT" --plan plan.csv
+	has "$(sed -n 100p own.csv | cut -d, -f1,2 | tr , :) should go to $(sed -n 900p own.csv | cut -d, -f3,4 | tr , :)" \
+		"$(sed -n 5000p own.csv | cut -d, -f3,4 | tr , :)"
+}

@@ -41,6 +41,24 @@ is_old_or_new() {
 	equal "$(find expanded -type f | wc -l)" 8
 }
 
+@test "SIGKILL at any step leaves the baseline whole, also while it is first written" {
+	recable.py remove,leaf6 <"$POD.net" >less.net
+	for first in true false; do
+		for ((step = 1; ; step++)); do
+			rm -r out
+			cp -r "$SNAPSHOT" out
+			! $first || rm -r out/baseline
+			KILL_AT=$step LD_PRELOAD=$BUILD/tests/helpers/.libs/kill-at.so run netloc import less.net -o out
+			killed=$((status == 137))
+			[[ $(netloc check -i out --ids 2>&1 | grep -v manager) =~ ^(missing-switch leaf6)?$ ]]
+			netloc import less.net -o out
+			equal "$(netloc check -i out --ids)" "missing-switch leaf6"
+			((killed)) || break
+		done
+		((step > 8))
+	done
+}
+
 @test "a reader during updates sees the old fabric or the new" {
 	for _ in {1..60}; do
 		netloc import new.xml -o out && netloc import old.xml -o out

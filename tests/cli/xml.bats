@@ -15,7 +15,7 @@ setup_file() {
 }
 
 @test "the schema and the rules can fail" {
-	sed 's/ speed="HDR" peer/ speed="fast" peer/' "$XML" >schema.xml
+	sed 's/ speed="HDR"/ speed="fast"/' "$XML" >schema.xml
 	run ! xmllint --noout --schema "$INSTALLED/share/hwloc-netloc/netloc.xsd" schema.xml
 	sed 's/ logical_id="3"/ logical_id="4"/' "$XML" >rules.xml
 	run -1 netloc_rules.py rules.xml

@@ -10,7 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "netloc/cabling/baseline.h"
+#include "netloc/cabling/plan.h"
 #include "netloc/checks/accepted.h"
+#include "netloc/checks/check.h"
 #include "netloc/formats/name-map/name-map.h"
 #include "netloc/formats/write.h"
 #include "netloc/formats/xml/xml.h"
@@ -187,12 +190,63 @@ static void read_resources(const char *path)
 	nli_resources_release(&resources);
 }
 
+/* The fabric that FUZZ_TOPOLOGY names, for the expected cabling to be compared with. */
+static const struct netloc_fabric *known_fabric(void)
+{
+	static struct netloc_fabric *fabric;
+
+	require(fabric || !nli_fabric_files_read(getenv("FUZZ_TOPOLOGY"), &fabric, NULL));
+	return fabric;
+}
+
+static void compare(const struct nli_cabling *cabling)
+{
+	struct nli_check check = { .fabric = cabling->fabric, .cabling = cabling };
+
+	require(!nli_check_run(&check, NULL));
+	nli_check_release(&check);
+}
+
+static void read_plan(const char *path)
+{
+	struct nli_plan plan = { 0 };
+	struct nli_cabling cabling;
+	struct netloc_error err;
+
+	require(!nli_cabling_init(&cabling, known_fabric()));
+	if (nli_plan_read(&plan, path, &err) > 0 && !nli_plan_apply(&plan, &cabling, 1, &err))
+		compare(&cabling);
+	nli_cabling_release(&cabling);
+	nli_plan_release(&plan);
+}
+
+/* What is written must be read again. */
+static void read_baseline(const char *path)
+{
+	FILE *stream = fdopen(memfd_create("baseline", 0), "w");
+	struct nli_cabling cabling, again;
+	struct netloc_error err;
+
+	require(stream && !nli_cabling_init(&cabling, known_fabric()) &&
+		!nli_cabling_init(&again, known_fabric()));
+	if (!nli_baseline_read(&cabling, path, &err)) {
+		nli_baseline_update(&cabling);
+		compare(&cabling);
+		require(!nli_baseline_write(&cabling, stream) && !fflush(stream) &&
+			!nli_baseline_read(&again, path_of(fileno(stream)).text, &err));
+	}
+	nli_cabling_release(&again);
+	nli_cabling_release(&cabling);
+	fclose(stream);
+}
+
 static const struct {
 	const char *name;
 	void (*read)(const char *path);
 } lesser_readers[] = {
 	{ "names", read_names },   { "config", read_config },	  { "hostfile", read_hostfile },
 	{ "matrix", read_matrix }, { "accepted", read_accepted }, { "resources", read_resources },
+	{ "plan", read_plan },	   { "baseline", read_baseline },
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

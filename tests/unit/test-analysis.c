@@ -76,7 +76,10 @@ static void assert_ends(const struct nli_check *check, enum nli_finding_kind kin
 		if ((*finding)->kind == kind) {
 			assert_int_equal((*finding)->cause, cause);
 			assert_true(nth < (*finding)->ends.count);
-			assert_memory_equal(&(*finding)->ends.items[nth], &ends, sizeof(ends));
+			assert_int_equal((*finding)->ends.items[nth].port, ends.port);
+			assert_int_equal((*finding)->ends.items[nth].peer, ends.peer);
+			assert_int_equal((*finding)->ends.items[nth].expected_node,
+					 ends.expected_node);
 			return;
 		}
 	fail_msg("no %s", nli_check_defs[kind].name);
@@ -86,7 +89,9 @@ TEST(a_finding_names_what_to_touch)
 {
 	struct sketch sketch = sketch_begin();
 	uint64_t spine = sketch_switch(&sketch, "spine"), leaves[3], adapters[6][3];
-	struct nli_check check = { .expected_speed = NLI_SPEED_NDR };
+	struct nli_check check = { .expectations =
+					   &(struct nli_expectation){ .speed = NLI_SPEED_NDR },
+				   .expectation_count = 1 };
 	struct netloc_fabric *fabric;
 
 	/* Rails 0 and 1 of the last host are swapped, and leaf2 lacks its uplink on port 8. */
@@ -108,15 +113,15 @@ TEST(a_finding_names_what_to_touch)
 		assert_ends(&check, NLI_MISWIRED_RAIL, NLI_CAUSE_MISCABLED, rail,
 			    (struct nli_ends){ port_of(fabric, adapters[5][rail], 1),
 					       port_of(fabric, leaves[!rail], 6),
-					       nli_find_node(fabric, leaves[rail]) });
+					       nli_find_node(fabric, leaves[rail]), NULL });
 	assert_ends(&check, NLI_MISSING_UPLINK, NLI_CAUSE_MISSING_CABLE, 0,
 		    (struct nli_ends){ port_of(fabric, leaves[2], 0), NLI_NONE,
-				       nli_find_node(fabric, spine) });
+				       nli_find_node(fabric, spine), NULL });
 	assert_ends(&check, NLI_SLOW_LINK, NLI_CAUSE_BAD_LINK, 0,
 		    (struct nli_ends){ port_of(fabric, adapters[0][0], 1),
-				       port_of(fabric, leaves[0], 1), NLI_NONE });
+				       port_of(fabric, leaves[0], 1), NLI_NONE, NULL });
 	assert_ends(&check, NLI_UNREACHABLE, NLI_CAUSE_TABLE_ENTRY, 0,
-		    (struct nli_ends){ port_of(fabric, leaves[0], 0), NLI_NONE, NLI_NONE });
+		    (struct nli_ends){ port_of(fabric, leaves[0], 0), NLI_NONE, NLI_NONE, NULL });
 	nli_check_release(&check);
 	nli_fabric_close(fabric);
 }

@@ -8,6 +8,7 @@
 
 #include "netloc/formats/json/records.h"
 #include "netloc/model/attributes.h"
+#include "netloc/util/context.h"
 #include "utils/netloc/check-results.h"
 #include "utils/netloc/output.h"
 
@@ -49,7 +50,8 @@ static struct nli_check sum_checks(const struct check_results *results)
 static int print_finding(const struct check_results *results, const struct nli_finding *finding,
 			 bool shows_all)
 {
-	char *hosts = nli_hostset_text(&finding->hosts);
+	uint32_t count;
+	char *hosts = nli_finding_hostlist(finding, &count);
 	bool has_routes = finding->routes != NLI_ROUTES_UNKNOWN;
 
 	if (!hosts)
@@ -62,21 +64,21 @@ static int print_finding(const struct check_results *results, const struct nli_f
 	if (has_routes || *hosts)
 		printf("    affects %s%s%s%s%s\n",
 		       has_routes ? nli_counted(finding->routes, "route").text : "",
-		       has_routes ? " and " : "",
-		       nli_counted(nli_hostset_count(&finding->hosts), "host").text,
+		       has_routes ? " and " : "", nli_counted(count, "host").text,
 		       *hosts ? ": " : "", hosts);
 	free(hosts);
 	return 0;
 }
 
-/* How many findings from `first` on share its kind and severity. */
+/* How many findings from `first` on share its kind, severity and advice. */
 static size_t count_alike(const struct check_results *results, size_t first)
 {
 	const struct nli_finding *const *findings = results->findings.items;
 	size_t end = first;
 
 	while (end < results->findings.count && findings[end]->kind == findings[first]->kind &&
-	       findings[end]->severity == findings[first]->severity)
+	       findings[end]->severity == findings[first]->severity &&
+	       findings[end]->advice == findings[first]->advice)
 		end++;
 	return end - first;
 }
@@ -114,6 +116,23 @@ static void print_limits(const struct check_results *results, const struct nli_c
 		       *name ? ": " : "", nli_counted(switches, "switch").text);
 }
 
+/* Under --without, what is not said to be cut off is not, and tables are missing on purpose. */
+static bool print_without(const struct check_results *results)
+{
+	bool is_without = false, cuts_off = false;
+
+	NLI_EACH(check, &results->checks) {
+		is_without |= check->whole != NULL;
+		NLI_EACH(finding, &check->findings)
+			cuts_off |= (*finding)->kind == NLI_MISSING_HOST &&
+				    (*finding)->severity == NLI_SEVERITY_ERROR;
+	}
+	if (is_without)
+		printf("%sThis is judged by the cables, and not by the tables, which would be computed anew.\n",
+		       cuts_off ? "" : "No host would be cut off. ");
+	return is_without;
+}
+
 static void print_summary(const struct check_results *results)
 {
 	struct nli_check totals = sum_checks(results);
@@ -132,6 +151,8 @@ static void print_summary(const struct check_results *results)
 	if (totals.credit_loop == NLI_CREDIT_LOOP_NONE)
 		printf("; no credit loop, assuming one lane");
 	puts(".");
+	if (print_without(results))
+		return;
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		if (lacks_tables(results, kind)) {
 			printf("%s%s", separator, nli_check_defs[kind].name);
@@ -139,6 +160,8 @@ static void print_summary(const struct check_results *results)
 		}
 	if (*separator == ',')
 		puts(".");
+	if (is_skipped(results, NLI_PORT_ERRORS))
+		puts("The source has no error counters, so they were not checked; 'gather --counters' reads them.");
 	NLI_EACH(check, &results->checks)
 		print_limits(results, check);
 }
@@ -176,13 +199,49 @@ static enum status print_text(const struct check_results *results, bool shows_al
 	return STATUS_OK;
 }
 
+static json_t *describe_expected(const struct nli_cabling *cabling, struct nli_expected_end end)
+{
+	const struct nli_expected_node *node = nli_end_node(cabling, end);
+
+	if (end.node == NLI_NONE)
+		return json_null();
+	return json_pack("{so ss so}", "guid", nli_json_guid(node->guid), "name",
+			 nli_expected_label(node).text, "port", nli_json_number(end.number, 0));
+}
+
+/* Each port to touch, with what it is cabled to, and what it should be. */
+static json_t *describe_ends(const struct nli_finding *finding)
+{
+	const struct nli_check *check = finding->check;
+	json_t *list = json_array();
+
+	NLI_EACH(ends, &finding->ends) {
+		const struct nli_expected_end *both = ends->expected ? ends->expected->ends : NULL;
+		const struct nli_member members[] = {
+			{ "at", nli_json_end(check->fabric, ends->port) },
+			{ "peer", ends->peer == NLI_NONE
+					  ? json_null()
+					  : nli_json_end(check->fabric, ends->peer) },
+			{ "expected",
+			  both ? describe_expected(
+					 check->cabling,
+					 both[nli_end_port(check->cabling, both[0]) == ends->port])
+			       : json_null() },
+		};
+
+		nli_json_push(&list, NLI_JSON_OBJECT(members));
+	}
+	return list;
+}
+
 static json_t *describe_finding(const struct nli_finding *finding)
 {
 	const struct netloc_fabric *fabric = finding->check->fabric;
 	const struct nli_check_def *def = &nli_check_defs[finding->kind];
 	uint32_t port = nli_finding_port(finding);
 	bool has_routes = finding->routes != NLI_ROUTES_UNKNOWN;
-	char *hosts = nli_hostset_text(&finding->hosts);
+	uint32_t count;
+	char *hosts = nli_finding_hostlist(finding, &count);
 	const struct nli_member members[] = {
 		{ "kind", json_string(def->name) },
 		{ "severity", json_string(nli_severity_names[finding->severity]) },
@@ -191,9 +250,12 @@ static json_t *describe_finding(const struct nli_finding *finding)
 		{ "id", json_sprintf("%s %s", def->name, finding->subject) },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 		{ "at", port == NLI_NONE ? json_null() : nli_json_end(fabric, port) },
+		{ "ends", describe_ends(finding) },
+		{ "last_seen",
+		  nli_json_text(finding->last_seen ? nli_time_utc(finding->last_seen).text : "") },
 		{ "route_count",
 		  has_routes ? json_integer((json_int_t)finding->routes) : json_null() },
-		{ "host_count", json_integer(nli_hostset_count(&finding->hosts)) },
+		{ "host_count", json_integer(count) },
 		{ "hostlist", hosts ? json_string(hosts) : NULL },
 	};
 
@@ -227,20 +289,75 @@ static enum status print_json(const struct check_results *results)
 	return cli_print_json(NLI_JSON_OBJECT(members));
 }
 
+/* A plan's names can be any text, and a shell is to read this. */
+static struct nli_label as_reason(const char *subject)
+{
+	struct nli_label reason = nli_label("%.120s", subject);
+
+	for (char *c = reason.text; *c; c++)
+		if (!nli_is_name_char(*c) && !strchr(" :/,", *c))
+			*c = '_';
+	return reason;
+}
+
+/* Only a host whose own cable is at fault is better off drained. An adapter without a name is no
+ * node. */
+static int print_drain(const struct check_results *results, const struct nli_finding *finding)
+{
+	struct nli_texts hosts = { 0 };
+	char *list = NULL;
+	int rc = 0;
+
+	NLI_EACH(name, &finding->own_hosts)
+		if (!rc && check_results_has_host(results, *name) &&
+		    !nli_starts_with(*name, "adapter-"))
+			rc = NLI_PUSH(&hosts, *name);
+	nli_names_sort_unique(&hosts);
+	if (!rc && hosts.count) {
+		list = nli_hostlist_compress(hosts.items, hosts.count);
+		rc = list ? 0 : -ENOMEM;
+	}
+	if (list)
+		printf("scontrol update 'NodeName=%s' State=DRAIN 'Reason=netloc: %s %s'\n", list,
+		       nli_check_defs[finding->kind].name, as_reason(finding->subject).text);
+	free(list);
+	free(hosts.items);
+	return rc;
+}
+
+/* Where the record is old or in doubt, so is the list. */
+static enum status print_drains(const struct cli *cli, const struct check_results *results)
+{
+	NLI_EACH(item, &results->findings) {
+		const struct nli_finding *finding = *item;
+
+		if (finding->kind == NLI_SCAN_FAILED || finding->kind == NLI_STALE_SNAPSHOT)
+			nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", finding->message);
+		else if (finding->severity != NLI_SEVERITY_INFO &&
+			 finding->kind != NLI_UNPLANNED_CABLE && print_drain(results, finding) < 0)
+			return cli_fail("out of memory");
+	}
+	return STATUS_OK;
+}
+
 static enum status report(const struct cli *cli, const struct check_results *results)
 {
 	bool is_faulty = results->findings.count > results->of_severity[NLI_SEVERITY_INFO];
 	/* cron mails whatever is printed. */
-	bool has_news = is_faulty || cli->all || isatty(STDOUT_FILENO);
+	bool has_news = is_faulty || cli->all || cli->without.count || isatty(STDOUT_FILENO);
 	enum status status = STATUS_OK;
 
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		has_news |= lacks_tables(results, kind);
+	NLI_EACH(finding, &results->findings)
+		has_news |= cli->hosts.count && (*finding)->kind == NLI_MISSING_HOST;
 	for (size_t i = 0; i < results->findings.count && cli->ids; i++)
 		printf("%s %s\n", nli_check_defs[results->findings.items[i]->kind].name,
 		       results->findings.items[i]->subject);
 	if (cli->json)
 		status = print_json(results);
+	else if (cli->drain)
+		status = print_drains(cli, results);
 	else if (has_news && !cli->ids)
 		status = print_text(results, cli->all);
 	return !status && is_faulty ? STATUS_FINDINGS : status;
@@ -249,14 +366,20 @@ static enum status report(const struct cli *cli, const struct check_results *res
 static enum status run(struct cli *cli)
 {
 	struct check_results results = { 0 };
+	struct nli_slot_list hosts = { 0 };
 	enum status status = STATUS_FAILED;
 
 	if (cli->ids && cli->json)
 		return cli_fail("--ids and --json exclude each other; JSON has each finding's id");
+	if (cli->drain && (cli->ids || cli->json))
+		return cli_fail("--drain prints commands, and goes with neither --ids nor --json");
 	cli->reports_gaps = true;
-	if (!check_results_prepare(&results, cli) && !cli_open(cli) &&
-	    !check_results_run(&results, &cli->source.snapshot))
+	results.sources.prefers_latest = !cli->without.count;
+	if (!cli_read_hosts(cli, &hosts) && !check_results_prepare(&results, cli) &&
+	    !cli_open(cli) && !check_results_run(&results, cli) &&
+	    !check_results_keep_hosts(&results, &hosts.list))
 		status = report(cli, &results);
+	nli_slot_list_release(&hosts);
 	check_results_release(&results);
 	return status;
 }
@@ -267,7 +390,7 @@ static void print_details(void)
 	     "the status 1. Without any, it prints only to a terminal, so it suits cron.\n");
 	fputs("Kinds:", stdout);
 	for (int kind = 0; kind < NLI_FINDING_KINDS; kind++)
-		printf("%s%s", kind % 6 ? " " : "\n  ", nli_check_defs[kind].name);
+		printf("%s%s", kind % 5 ? " " : "\n  ", nli_check_defs[kind].name);
 	putchar('\n');
 }
 
@@ -275,10 +398,13 @@ const struct command command_check = {
 	.name = "check",
 	.operands = "",
 	.summary = "Find what is wrong with a fabric and its routing",
-	.flag_groups = FLAGS_INPUT | FLAGS_CHECK | FLAGS_IDS | FLAGS_ALL | FLAGS_JSON,
+	.flag_groups =
+		FLAGS_INPUT | FLAGS_CHECK | FLAGS_FINDINGS | FLAGS_WITHOUT | FLAGS_ALL | FLAGS_JSON,
 	.run = run,
 	.print_details = print_details,
 	.examples = "  netloc check --expect 4xHDR\n"
+		    "  netloc check --without spine2    # may I pull it?\n"
+		    "  netloc check --hosts 'gpu[01-08]' --drain\n"
 		    "  netloc check --ids > accepted    # accept today's findings,\n"
 		    "  netloc check --accept accepted   # and hear only of new ones\n",
 };

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/cabling/without.h"
 #include "netloc/model/planes.h"
 #include "netloc/util/context.h"
 
@@ -116,6 +117,16 @@ enum status cli_open(struct cli *cli)
 		return cli_fail("%s", err.text);
 	if (chooses_fabric(cli) && keep_chosen_fabric(cli))
 		return STATUS_FAILED;
+	if (cli->without.count) {
+		rc = nli_snapshot_without(&cli->source.snapshot, &cli->without,
+					  &cli->open_options.devices, &cli->whole, &err);
+		if (rc < 0)
+			return cli_fail("%s", err.text);
+		/* The report of `check` says so itself. */
+		if (!cli->reports_gaps || cli->json || cli->ids || cli->drain)
+			nli_log(&cli->ctx, NLI_LOG_WARNING,
+				"--without goes by the cables alone, since the subnet manager would compute new tables");
+	}
 	for (size_t i = 0; i < cli->source.snapshot.fabrics.count && !cli->reports_gaps; i++)
 		cli_log_gaps(cli, cli->source.snapshot.fabrics.items[i], cli->source.found_gaps);
 	if (cli->open_options.scan.inventory)

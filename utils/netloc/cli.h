@@ -36,12 +36,14 @@ enum flag_group {
 	FLAGS_JOB = 1 << 15,
 	FLAGS_PLACE = 1 << 16,
 	FLAGS_EXPORT = 1 << 17,
-	FLAGS_IDS = 1 << 18,
+	FLAGS_FINDINGS = 1 << 18,
 	FLAGS_DRAW = 1 << 19,
 	FLAGS_GATHER_RAW = 1 << 20,
 	FLAGS_EXTRACT = 1 << 21,
 	FLAGS_ROUTING = 1 << 22,
 	FLAGS_INVENTORY = 1 << 23,
+	FLAGS_WITHOUT = 1 << 24,
+	FLAGS_FORGET = 1 << 25,
 };
 
 struct cli {
@@ -57,7 +59,10 @@ struct cli {
 	const char *grouping;
 	const char *through;
 	const char *routing;
-	const char *expected;
+	const char *max_age;
+	struct nli_texts expected, plans, without;
+	struct netloc_snapshot
+		whole; /* for each fabric that --without has changed, the one as it is */
 	const char *old;
 	const char *hostfile, *pattern, *matrix, *grid, *format;
 	unsigned ranks, slots, chosen;
@@ -70,7 +75,7 @@ struct cli {
 	bool keeps_all_fabrics; /* whatever --fabric says */
 	bool reports_gaps; /* itself, so that they need no warning and set no status */
 	bool all;
-	bool ids;
+	bool ids, drain;
 	bool shortest;
 	bool ignore_errors;
 	bool json, csv, no_header;
@@ -94,7 +99,7 @@ struct command {
 extern const struct command command_gather, command_import, command_collect, command_index,
 	command_info, command_list, command_where, command_score, command_place, command_check,
 	command_diff, command_annotate, command_route, command_counters, command_export,
-	command_draw, command_config, command_feed;
+	command_draw, command_config, command_feed, command_forget;
 /* Old netloc's commands, which are other names of this program. */
 extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
 	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;

@@ -127,8 +127,8 @@ static enum status run(struct cli *cli)
 	bool failed = choose_format(cli, &drawing.is_svg) ||
 		      check_results_prepare(&drawing.results, cli) || open_sources(&drawing, cli) ||
 		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||
-		      check_results_run(&drawing.results, &cli->source.snapshot) ||
-		      add_fabrics(&drawing, cli) || output_write(cli, write_picture, &drawing);
+		      check_results_run(&drawing.results, cli) || add_fabrics(&drawing, cli) ||
+		      output_write(cli, write_picture, &drawing);
 
 	release(&drawing);
 	return failed ? STATUS_FAILED : STATUS_OK;
@@ -139,7 +139,7 @@ const struct command command_draw = {
 	.operands = "",
 	.summary = "Draw the fabric, as one HTML file to explore or as SVG",
 	.flag_groups = FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_DRAW | FLAGS_CHECK | FLAGS_HOSTS |
-		       FLAGS_JOB | FLAGS_ROUTING,
+		       FLAGS_JOB | FLAGS_ROUTING | FLAGS_WITHOUT,
 	.run = run,
 	.details =
 		"The page opens from disk, with no network. It shows what 'netloc check' finds, and with\n"

@@ -75,13 +75,26 @@ static const struct flag flags[] = {
 	  "In place of FROM and TO: count and list the hosts whose routes cross it" },
 	{ "routing", 0, "tables|adaptive", FLAGS_ROUTING, FLAG_TEXT, AT(routing),
 	  "Follow the static tables, or adaptive routing (default: as the fabric is set)" },
-	{ "expect", 0, "RATE", FLAGS_CHECK, FLAG_TEXT, AT(expected),
-	  "Report every cable that is narrower or slower, as in 4xHDR" },
+	{ "without", 0, "NODE[:PORT]", FLAGS_WITHOUT, FLAG_LIST, AT(without),
+	  "As the fabric would be without this switch or cable; may be repeated" },
+	{ "plan", 0, "FILE", FLAGS_CHECK, FLAG_LIST, AT(plans),
+	  "Compare with a cabling plan (CSV or NDT) or a source; may be repeated" },
+	{ "expect", 0, "[CLASS=]RATE", FLAGS_CHECK, FLAG_LIST, AT(expected),
+	  "Report every slower cable, as in 4xHDR or hosts=4xEDR; may be repeated" },
+	{ "max-age", 0, "TIME", FLAGS_CHECK, FLAG_TEXT, AT(max_age),
+	  "Report an older record, as in 2h or 7d (25h for the system's; 0 for never)" },
 	{ "ignore", 0, "KIND", FLAGS_CHECK, FLAG_LIST, AT(ignored),
 	  "Leave out a kind of finding; may be repeated" },
 	{ "accept", 0, "FILE", FLAGS_CHECK, FLAG_LIST, AT(accepted),
 	  "Leave out the findings whose ids are in this file" },
-	{ "ids", 0, NULL, FLAGS_IDS, FLAG_SWITCH, AT(ids), "Print each finding's id, for --accept" },
+	{ "hosts", 0, "LIST", FLAGS_FINDINGS, FLAG_LIST, AT(hosts), "Only what touches these hosts, as in 'gpu[01-16]'" },
+	{ "drain", 0, NULL, FLAGS_FINDINGS, FLAG_SWITCH, AT(drain),
+	  "Print scontrol commands that drain the hosts whose own cables are at fault" },
+	{ "input", 'i', "DIR", FLAGS_FORGET, FLAG_TEXT, AT(output), "The snapshot, in place of the system's" },
+	{ "output", 'o', "DIR", FLAGS_FORGET, FLAG_TEXT, AT(output), "The same, as 'netloc gather' has it" },
+	{ "fabric", 0, "NAME", FLAGS_FORGET, FLAG_OPTION, NLI_OPTION_FABRIC, NULL },
+	{ "all", 0, NULL, FLAGS_FORGET, FLAG_SWITCH, AT(all), "Expect only what the snapshot has now" },
+	{ "ids", 0, NULL, FLAGS_FINDINGS, FLAG_SWITCH, AT(ids), "Print each finding's id, for --accept" },
 	{ "all", 0, NULL, FLAGS_ALL, FLAG_SWITCH, AT(all), "List everything, not only what fits a screen" },
 	{ "hosts", 0, "LIST", FLAGS_HOSTS, FLAG_LIST, AT(hosts), "The hosts, as in 'node[01-16],login1'" },
 	{ "hostfile", 0, "FILE", FLAGS_HOSTS, FLAG_TEXT, AT(hostfile),
@@ -280,6 +293,11 @@ void flags_print_help(const struct command *command)
 void flags_release(struct cli *cli)
 {
 	for (size_t i = 0; i < NLI_COUNT(flags); i++)
-		if (flags[i].type == FLAG_LIST)
-			free(((struct nli_texts *)((char *)cli + flags[i].target))->items);
+		if (flags[i].type == FLAG_LIST) {
+			struct nli_texts *list = (void *)((char *)cli + flags[i].target);
+
+			/* Several flags may fill one list. */
+			free(list->items);
+			list->items = NULL;
+		}
 }

@@ -9,6 +9,7 @@
 #include "utils/netloc/cli.h"
 
 #define GAPS_SHOWN 20
+#define ROUNDS_TO_1 0.995
 #define ROW "  %-11s "
 
 static void print_tiers(const struct netloc_fabric *fabric)
@@ -36,7 +37,7 @@ struct analysis {
 
 static void print_analysis(const struct netloc_fabric *fabric, const struct analysis *analysis)
 {
-	const char *heading = "routes";
+	const char *heading = "bandwidth";
 
 	printf(ROW "%s%s%s\n", "shape", analysis->shape.kind,
 	       *analysis->shape.detail.text ? ", " : "", analysis->shape.detail.text);
@@ -44,11 +45,20 @@ static void print_analysis(const struct netloc_fabric *fabric, const struct anal
 	for (unsigned tier = 0; tier + 1 < nli_summary(fabric)->tiers; tier++) {
 		struct nli_oversubscription ratio = nli_tier_oversubscription(fabric, tier);
 
-		if (ratio.whole > 0)
-			printf(ROW
-			       "tier %u is oversubscribed %.2f:1, and its worst switch %.2f:1\n",
-			       tier ? "" : "bandwidth", tier, ratio.whole, ratio.worst);
+		if (!(ratio.whole > 0))
+			continue;
+		printf(ROW "tier %u is ", heading, tier);
+		heading = "";
+		if (ratio.whole >= ROUNDS_TO_1)
+			printf("oversubscribed %.2f:1, and its worst switch %.2f:1\n", ratio.whole,
+			       ratio.worst);
+		else if (ratio.worst > 1 / ROUNDS_TO_1)
+			printf("not oversubscribed as a whole, but its worst switch is, %.2f:1\n",
+			       ratio.worst);
+		else
+			puts("not oversubscribed");
 	}
+	heading = "routes";
 	for (unsigned length = 0; length <= NLI_HOPS_MAX; length++)
 		if (analysis->lengths[length]) {
 			printf(ROW "%" PRIu64 " cross %s\n", heading, analysis->lengths[length],
@@ -179,7 +189,7 @@ const struct command command_info = {
 	.name = "info",
 	.operands = "",
 	.summary = "Tell what a source holds, and where it came from",
-	.flag_groups = FLAGS_INPUT | FLAGS_JSON,
+	.flag_groups = FLAGS_INPUT | FLAGS_WITHOUT | FLAGS_JSON,
 	.run = run,
 	.details =
 		"For each fabric it gives the counts, the shape, each tier's oversubscription, the lengths of\n"

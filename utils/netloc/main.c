@@ -11,10 +11,10 @@
 #include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {
-	&command_gather,   &command_import, &command_collect, &command_index, &command_info,
-	&command_list,	   &command_where,  &command_route,   &command_check, &command_diff,
-	&command_counters, &command_score,  &command_place,   &command_draw,  &command_export,
-	&command_annotate, &command_config, &command_feed,
+	&command_gather, &command_import,   &command_collect, &command_index, &command_info,
+	&command_list,	 &command_where,    &command_route,   &command_check, &command_forget,
+	&command_diff,	 &command_counters, &command_score,   &command_place, &command_draw,
+	&command_export, &command_annotate, &command_config,  &command_feed,
 };
 
 /* One of old netloc's commands; NULL for any other name. */
@@ -170,6 +170,7 @@ static enum status run_command(const struct command *command, int argc, char **a
 	else
 		status = run(&cli, argc - 1, argv + 1);
 	nli_open_result_release(&cli.source);
+	nli_snapshot_clear(&cli.whole);
 	nli_ctx_release(&cli.ctx);
 	flags_release(&cli);
 	free(line);

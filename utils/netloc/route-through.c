@@ -10,13 +10,13 @@
 #include "netloc/query/endpoint.h"
 #include "netloc/query/routes-through.h"
 
-static int find_switch(const struct netloc_snapshot *snapshot, const char *name,
-		       struct nli_endpoint *found, struct netloc_error *err)
+static int find_place(const struct netloc_snapshot *snapshot, const char *name,
+		      struct nli_endpoint *found, struct netloc_error *err)
 {
 	*found = (struct nli_endpoint){ 0 };
 	NLI_EACH(fabric, &snapshot->fabrics) {
 		struct nli_endpoint here;
-		int rc = nli_endpoint_find(*fabric, name, &here, err);
+		int rc = nli_place_find(*fabric, name, &here, err);
 
 		if (rc == -ENOENT)
 			continue;
@@ -30,29 +30,10 @@ static int find_switch(const struct netloc_snapshot *snapshot, const char *name,
 				err, -EINVAL, "both %s and %s have %s; choose with --fabric",
 				nli_fabric_name(found->fabric), nli_fabric_name(here.fabric), name);
 		*found = here;
+		if (!nli_port(here.fabric, here.port)->number)
+			found->port = NLI_NONE;
 	}
 	return found->fabric ? 0 : nli_endpoint_fail_unknown(snapshot, name, err);
-}
-
-/* A GUID and "lid:9" have colons of their own, so the whole text is tried first. */
-static int find_place(const struct netloc_snapshot *snapshot, const char *text,
-		      struct nli_endpoint *place, struct netloc_error *err)
-{
-	const char *colon = strrchr(text, ':');
-	int rc = find_switch(snapshot, text, place, err);
-	uint64_t number;
-
-	place->port = NLI_NONE;
-	if (rc != -ENOENT || !colon || !nli_uint_parse(colon + 1, UINT16_MAX, &number))
-		return rc;
-	rc = find_switch(snapshot, nli_path("%.*s", (int)(colon - text), text).text, place, err);
-	if (rc < 0 || !place->fabric)
-		return rc;
-	place->port = nli_node_port(nli_node(place->fabric, place->node), (unsigned)number);
-	if (!number || place->port == NLI_NONE)
-		return nli_fail(err, -ENOENT, "%s has no port %" PRIu64,
-				nli_node_name(place->fabric, place->node), number);
-	return 0;
 }
 
 static json_t *list_hosts(const struct nli_hostset *set, const struct nli_hostset *more)

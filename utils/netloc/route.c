@@ -398,8 +398,16 @@ static enum status run(struct cli *cli)
 	if (cli->operand_count != (cli->through ? 0 : 2) || (cli->through && cli->shortest))
 		return cli_fail(
 			"usage: netloc route [--shortest] FROM TO, or netloc route --through SWITCH[:PORT]");
+	if (cli->without.count && choice == NLI_BY_TABLES)
+		return cli_fail(
+			"--without has no tables, since the subnet manager would compute new ones");
 	if (cli_open(cli))
 		return STATUS_FAILED;
+	/* Without tables, all shortest paths tell most of what would be left. */
+	if (cli->without.count && !cli->shortest) {
+		cli->routing = "adaptive";
+		choice = NLI_ADAPTIVELY;
+	}
 	return cli->through ? route_through(cli) : route_between(cli, choice);
 }
 
@@ -407,7 +415,7 @@ const struct command command_route = {
 	.name = "route",
 	.operands = "FROM TO",
 	.summary = "Show the path that packets take, both ways and on each rail",
-	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_ROUTING | FLAGS_JSON,
+	.flag_groups = FLAGS_INPUT | FLAGS_ROUTE | FLAGS_ROUTING | FLAGS_WITHOUT | FLAGS_JSON,
 	.max_operands = 2,
 	.run = run,
 	.details =

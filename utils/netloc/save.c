@@ -65,17 +65,20 @@ enum status save_sources(struct cli *cli)
 	struct netloc_error err;
 	enum status status;
 
-	cli->open_options.for_storing = true;
+	cli->open_options.for_storing = cli->reports_gaps = true;
 	if (check_writable(cli, options.directory) || cli_open(cli))
 		return STATUS_FAILED;
+	options.logs_gaps = cli->source.found_gaps;
 	options.results = NLI_NEW(struct nli_store_result, snapshot->fabrics.count);
 	if (!options.results)
 		return cli_fail("out of memory");
 	status = cli_check(nli_store(&cli->ctx, &cli->source, &options, &err), &err);
+	for (size_t i = 0; i < snapshot->fabrics.count; i++)
+		cli_log_gaps(cli, snapshot->fabrics.items[i], false);
 	if (!status && cli->json)
 		status = print_json(snapshot, options.results);
 	for (size_t i = 0; i < snapshot->fabrics.count && !status && !cli->json; i++)
 		print_summary(snapshot->fabrics.items[i], &options.results[i]);
 	free(options.results);
-	return status;
+	return !status && cli->source.found_gaps ? STATUS_FINDINGS : status;
 }

@@ -35,7 +35,8 @@ const struct command command_score = {
 	.name = "score",
 	.operands = "",
 	.summary = "Tell how well a set of hosts can talk",
-	.flag_groups = FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_ROUTING | FLAGS_JSON,
+	.flag_groups =
+		FLAGS_INPUT | FLAGS_HOSTS | FLAGS_JOB | FLAGS_ROUTING | FLAGS_WITHOUT | FLAGS_JSON,
 	.run = run,
 	.details = "The hosts default to the current Slurm job's, and the pattern to all-to-all.\n"
 		   "It is a static model of the tables and the rates, not a measurement.",

@@ -10,7 +10,7 @@
 #include "utils/netloc/cli.h"
 
 #define KNOWN \
-	"host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
+	"name,host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
 
 /* `port` may be NLI_NONE, for a device that is on no fabric. */
 static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t port)
@@ -60,7 +60,8 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, u
 	if (index == NLI_NONE)
 		nli_osdev_port(device, 1, &own);
 	const struct nli_member members[] = {
-		{ "host", json_string(report->host) },
+		{ "name", nli_json_text(nli_node_label(fabric, port->node).text) },
+		{ "host", nli_json_text(report->host) },
 		{ "device", nli_json_text(name) },
 		{ "port", nli_json_number(number, 0) },
 		{ "guid", nli_json_guid(has_own_guid ? nli_osdev_node_guid(device) : node->guid) },
@@ -203,6 +204,66 @@ static int resolve(const struct cli *cli, struct nli_attach_context *attach, con
 	return rc;
 }
 
+/* The row of what a port of a switch is cabled to, or of any other node's own port. */
+static void add_place(struct report *report, const struct cli *cli,
+		      const struct netloc_fabric *fabric, uint32_t port,
+		      struct nli_topology_cache *cache)
+{
+	uint32_t host;
+	struct netloc_error ignored;
+
+	if (nli_is_switch(fabric, nli_port(fabric, port)->node))
+		port = nli_port(fabric, port)->peer;
+	if (port == NLI_NONE)
+		return;
+	host = nli_node(fabric, nli_port(fabric, port)->node)->host;
+	report->host = nli_host_name(fabric, host);
+	if (host == NLI_NONE || nli_host_xml_load(&cli->source.hosts, report->host, cache,
+						  &report->topology, &ignored) < 0)
+		report->topology = NULL;
+	add_row(report, fabric, port, device_of(report, fabric, port),
+		nli_port(fabric, port)->number);
+	if (report->topology)
+		hwloc_topology_destroy(report->topology);
+}
+
+/* A LID may be on several fabrics, and each then has its rows. */
+static enum status report_place(const struct cli *cli, const char *name)
+{
+	struct report report = { .rows = json_array() };
+	struct nli_topology_cache cache = { 0 };
+	struct netloc_error err;
+	unsigned fabrics = 0;
+	int rc = 0;
+
+	NLI_EACH_FABRIC(&cli->source.snapshot, fabric) {
+		struct nli_endpoint place;
+
+		rc = nli_place_find(fabric, name, &place, &err);
+		if (rc == -EINVAL)
+			break;
+		fabrics += !rc;
+		if (!rc && nli_port(fabric, place.port)->number)
+			add_place(&report, cli, fabric, place.port, &cache);
+		else if (!rc)
+			NLI_EACH_PORT(fabric, place.node, port)
+				add_place(&report, cli, fabric, port, &cache);
+	}
+	nli_topology_cache_release(&cache);
+	if (!fabrics && rc != -EINVAL)
+		nli_endpoint_fail_unknown(&cli->source.snapshot, name, &err);
+	if (!fabrics || rc == -EINVAL) {
+		json_decref(report.rows);
+		return cli_fail("%s", err.text);
+	}
+	if (report.rows && !json_array_size(report.rows))
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "nothing is plugged in at %s", name);
+	return table_print(
+		cli, report.rows, KNOWN,
+		nli_path("switch,switch_port,name,port,rate,rail%s", fabrics > 1 ? ",fabric" : "")
+			.text);
+}
+
 static enum status run(struct cli *cli)
 {
 	struct nli_attach_context attach = { .ctx = &cli->ctx, .snapshot = &cli->source.snapshot };
@@ -220,6 +281,8 @@ static enum status run(struct cli *cli)
 		rc = resolve(cli, &attach, &guest, &err);
 	else
 		rc = nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err);
+	if (rc < 0 && cli->operand_count)
+		return report_place(cli, cli->operands[0]);
 	if (rc < 0)
 		return cli_fail("%s", err.text);
 	attach.scanned_here = cli->source.is_live;
@@ -237,9 +300,9 @@ static enum status run(struct cli *cli)
 
 const struct command command_where = {
 	.name = "where",
-	.operands = "[HOST]",
+	.operands = "[HOST|SWITCH[:PORT]|LID|GUID]",
 	.summary =
-		"Show each adapter of a host with its NUMA node, GPUs, switch port, rate and rail",
+		"Show a host's adapters with their GPUs and switch ports, or what is plugged in at an address",
 	.flag_groups = FLAGS_INPUT | FLAGS_JSON | FLAGS_COLUMNS,
 	.max_operands = 1,
 	.run = run,
@@ -247,7 +310,10 @@ const struct command command_where = {
 		"Without HOST it shows this machine. Another host's NUMA nodes and GPUs need its hwloc XML.\n"
 		"AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
 		"or machine. Virtual functions and Socket Direct devices show the cable that they share.\n"
+		"For a switch, or an address as a log spells it, it shows what is plugged in there.\n"
 		"\nColumns: " KNOWN,
 	.examples = "  netloc where\n"
-		    "  netloc where gpu07 --columns device,gpus,switch\n",
+		    "  netloc where gpu07 --columns device,gpus,switch\n"
+		    "  netloc where leaf1:3\n"
+		    "  netloc where lid=9\n",
 };

@@ -26,6 +26,8 @@ const char *const nli_db_titles[COLUMNS] = {
 	[CAPABILITIES] = "CapMsk",
 	[WIDTH] = "LinkWidthActv",
 	[SPEED] = "LinkSpeedActv",
+	[WIDTHS] = "LinkWidthSup",
+	[SPEEDS] = "LinkSpeedSup",
 	[STATE] = "PortState",
 	[PHYSICAL] = "PortPhyState",
 	[MTU] = "NMTU",
@@ -117,26 +119,35 @@ static bool read_node(struct nli_dump *dump, struct nli_db_row *row)
 }
 
 /* An extended speed may come with the bit of its base speed, so the fastest counts. */
-static void read_link(struct nli_dump *dump, struct nli_db_row *row)
+static uint8_t fastest(uint64_t bits)
 {
-	static const uint8_t lanes[] = { [1] = 1, [2] = 4, [4] = 8, [8] = 12, [16] = 2 };
 	static const uint32_t speed_bits[] = {
 		[NLI_SPEED_SDR] = 0x1,	     [NLI_SPEED_DDR] = 0x2,   [NLI_SPEED_QDR] = 0x4,
 		[NLI_SPEED_FDR10] = 0x10000, [NLI_SPEED_FDR] = 0x100, [NLI_SPEED_EDR] = 0x200,
 		[NLI_SPEED_HDR] = 0x400,     [NLI_SPEED_NDR] = 0x800, [NLI_SPEED_XDR] = 0x1000000,
 	};
-	uint64_t bits = value_of(row, SPEED, UINT32_MAX),
-		 mtu = value_of(row, MTU, NLI_MTU_CODE_MAX);
+	uint8_t found = NLI_SPEED_UNKNOWN;
 
-	row->port.lanes = lanes[value_of(row, WIDTH, NLI_COUNT(lanes) - 1)];
 	for (size_t speed = 1; speed < NLI_COUNT(speed_bits); speed++) {
 		if (bits & speed_bits[speed])
-			row->port.speed = (uint8_t)speed;
+			found = (uint8_t)speed;
 		bits &= ~(uint64_t)speed_bits[speed];
 	}
 	/* One that we do not know is not its base speed. */
-	if (bits)
-		row->port.speed = NLI_SPEED_UNKNOWN;
+	return bits ? NLI_SPEED_UNKNOWN : found;
+}
+
+static void read_link(struct nli_dump *dump, struct nli_db_row *row)
+{
+	unsigned width = (unsigned)value_of(row, WIDTH, UINT8_MAX);
+	uint64_t mtu = value_of(row, MTU, NLI_MTU_CODE_MAX);
+
+	row->port.lanes = width & (width - 1) ? 0 : nli_widest(width);
+	row->port.speed = fastest(value_of(row, SPEED, UINT32_MAX));
+	nli_builder_set(dump->builder, &row->port, NLI_ATTRIBUTE(MAX_WIDTH),
+			nli_widest((unsigned)value_of(row, WIDTHS, UINT8_MAX)));
+	nli_builder_set(dump->builder, &row->port, NLI_ATTRIBUTE(MAX_SPEED),
+			fastest(value_of(row, SPEEDS, UINT32_MAX)));
 	if (mtu)
 		nli_builder_set(dump->builder, &row->port, NLI_ATTRIBUTE(MTU), 128U << mtu);
 }

@@ -23,6 +23,8 @@ enum nli_db_column {
 	CAPABILITIES,
 	WIDTH,
 	SPEED,
+	WIDTHS,
+	SPEEDS,
 	STATE,
 	PHYSICAL,
 	MTU,
