@@ -131,8 +131,8 @@ finds_gap() {
 	sed -E '/^START_(PORTS|SM_INFO)/{n;d}' "$NDR/ibdiagnet2.db_csv" >untitled
 	for source in "$NDR" shifted untitled; do
 		NETLOC_LOG=debug run netloc import "$source" -o out
-		lacks 5ec2
-		run -1 grep -rIi -e 5ec2 -e "$((0x5ec2e75ec2e75ec2))" out
+		lacks 5ec2e7
+		run -1 grep -rIi -e 5ec2e7 -e "$((0x5ec2e75ec2e75ec2))" out
 		rm -r out
 	done
 }

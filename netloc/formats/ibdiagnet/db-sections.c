@@ -288,7 +288,7 @@ const struct nli_db_section nli_db_sections[] = {
 	{ "SYSTEM_GENERAL_INFORMATION", read_product, { NO_COLUMN } },
 	{ "PKEY", read_pkey, { PKEY, MEMBERSHIP } },
 	{ "AR_INFO", read_adaptive, { IS_ADAPTIVE } },
-	{ NULL },
+	{ 0 },
 };
 
 static int compare_marks(const void *a, const void *b)
