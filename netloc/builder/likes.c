@@ -130,11 +130,25 @@ static int compare_rails(const void *a, const void *b, void *draft)
 	return NLI_ORDER(ports[*(const uint32_t *)a].rail, ports[*(const uint32_t *)b].rail);
 }
 
+/* Are its devices, in the order of their rails, the first of the other's? */
+static bool has_first_names(const struct nli_draft *draft, const struct host *host,
+			    const struct host *like)
+{
+	for (unsigned i = 0; i < host->cabled; i++)
+		if (find_port(draft, like, port_of(draft, host->index, i)) != (int)i)
+			return false;
+	return true;
+}
+
 static void follow_like(struct nli_draft *draft, const struct host *host, const struct host *like)
 {
 	uint32_t *ports = draft->host_ports + draft->hosts[host->index].first_port;
 
 	draft->hosts[host->index].like = like->index;
+	/* Linux numbers the devices that it finds, so when one dies the last name goes. The leaves
+	 * tell. */
+	if (has_first_names(draft, host, like))
+		return;
 	for (unsigned i = 0; i < host->cabled; i++) {
 		unsigned nth = (unsigned)find_port(draft, like, ports[i]);
 

@@ -8,12 +8,14 @@
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
 
-/* A name is worth keeping while its adapter boots with a factory description. */
+/* A name is worth keeping while its adapter, or a new one, boots with a factory description. */
 static void bind(struct nli_cabling *cabling, struct nli_expected_node *node, uint32_t index)
 {
 	struct nli_expected_node now = nli_expected_node_of(cabling->fabric, index);
 
-	if (nli_node(cabling->fabric, index)->naming == NLI_NAMING_GUID && now.guid == node->guid) {
+	if (nli_node(cabling->fabric, index)->naming == NLI_NAMING_GUID &&
+	    (now.guid == node->guid ||
+	     (now.kind == NLI_KIND_ADAPTER && !nli_is_unnamed_host(node->name)))) {
 		now.name = node->name;
 		now.device = node->device;
 	}
@@ -72,7 +74,7 @@ void nli_baseline_begin(struct nli_cabling *cabling, const struct netloc_fabric 
 	NLI_EACH_NODE(old, node)
 		nli_baseline_add_node(cabling, nli_expected_node_of(old, node));
 	NLI_EACH_FABRIC_PORT(old, port)
-		if (nli_is_expectable(old, port))
+		if (nli_is_expectable(old, port) && !nli_is_stray(old, port))
 			add_seen(cabling, old, port, nli_port(old, port)->node,
 				 nli_peer_node(old, port));
 }
@@ -81,7 +83,6 @@ struct update {
 	struct nli_cabling *cabling;
 	bool *is_replaced; /* per expected node */
 	bool *is_known; /* per port: its cable is in the baseline, or has taken the place of one */
-	bool *was_used; /* per port: a cable that is missing had it */
 };
 
 static void replace(struct update *update, uint32_t old, uint32_t node)
@@ -182,7 +183,7 @@ static uint32_t find_moved(const struct update *update, const struct nli_expecte
 			uint32_t peer = nli_peer_node(fabric, port);
 
 			if (peer == NLI_NONE || update->is_known[port] ||
-			    nli_joins_leaves(fabric, port) ||
+			    nli_is_stray(fabric, port) ||
 			    (!is_of_host && !nli_is_switch(fabric, peer)))
 				continue;
 			if ((likeness == SAME_NODES ||
@@ -223,23 +224,17 @@ static void follow_moves(const struct update *update, enum likeness likeness)
 	}
 }
 
-/* A cable between two leaves, where uplinks were, is a mistake that must not become expected. */
+/* A stray cable must not be missed once it is pulled. */
 static void add_new(const struct update *update)
 {
 	struct nli_cabling *cabling = update->cabling;
 	const struct netloc_fabric *fabric = cabling->fabric;
 
-	NLI_EACH(cable, &cabling->cables)
-		for (int end = 0; end < 2; end++)
-			if (cable->origin == NLI_SEEN &&
-			    nli_end_port(cabling, cable->ends[end]) != NLI_NONE)
-				update->was_used[nli_end_port(cabling, cable->ends[end])] = true;
 	NLI_EACH_FABRIC_PORT(fabric, port) {
-		uint32_t peer = nli_port(fabric, port)->peer, near;
+		uint32_t near;
 
 		if (update->is_known[port] || !nli_is_expectable(fabric, port) ||
-		    (nli_joins_leaves(fabric, port) &&
-		     (update->was_used[port] || update->was_used[peer])))
+		    nli_is_stray(fabric, port))
 			continue;
 		near = nli_cabling_present(cabling, nli_port(fabric, port)->node);
 		add_seen(cabling, fabric, port, near,
@@ -253,10 +248,9 @@ void nli_baseline_update(struct nli_cabling *cabling)
 		.cabling = cabling,
 		.is_replaced = NLI_NEW(bool, cabling->nodes.count),
 		.is_known = NLI_NEW(bool, nli_port_count(cabling->fabric)),
-		.was_used = NLI_NEW(bool, nli_port_count(cabling->fabric)),
 	};
 
-	cabling->failed |= !update.is_replaced || !update.is_known || !update.was_used;
+	cabling->failed |= !update.is_replaced || !update.is_known;
 	if (!cabling->failed) {
 		replace_by_name(&update);
 		replace_by_place(&update);
@@ -267,7 +261,6 @@ void nli_baseline_update(struct nli_cabling *cabling)
 	}
 	free(update.is_replaced);
 	free(update.is_known);
-	free(update.was_used);
 }
 
 /* A whole director goes by the system GUID of its chips. */

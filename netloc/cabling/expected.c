@@ -178,6 +178,14 @@ bool nli_joins_leaves(const struct netloc_fabric *fabric, uint32_t port)
 	       is_leaf_with_uplink(fabric, far);
 }
 
+bool nli_is_stray(const struct netloc_fabric *fabric, uint32_t port)
+{
+	uint32_t near = nli_port(fabric, port)->node;
+
+	return nli_joins_leaves(fabric, port) ||
+	       (nli_is_switch(fabric, near) && nli_peer_node(fabric, port) == near);
+}
+
 const struct nli_expected_node *nli_end_node(const struct nli_cabling *cabling,
 					     struct nli_expected_end end)
 {

@@ -76,6 +76,14 @@ bool nli_is_expectable(const struct netloc_fabric *fabric, uint32_t port);
 bool nli_is_plannable(const struct netloc_fabric *fabric, uint32_t port);
 /* Does this port's cable join two leaves of a tree? */
 bool nli_joins_leaves(const struct netloc_fabric *fabric, uint32_t port);
+/* Does it do that, or lead back to its own switch? */
+bool nli_is_stray(const struct netloc_fabric *fabric, uint32_t port);
+
+/* Is this the name that an adapter gets for lack of a host's? */
+static inline bool nli_is_unnamed_host(const char *name)
+{
+	return nli_starts_with(name, "adapter-");
+}
 
 /* For an end that is unknown, a blank one. */
 const struct nli_expected_node *nli_end_node(const struct nli_cabling *cabling,

@@ -217,17 +217,26 @@ static bool is_subheading(const struct nli_label *cells)
 	       !strpbrk(cells[A_DEVICE].text, SEPARATORS ":");
 }
 
+/* Sheets spell InfiniBand in too many ways to list, and its rows must not be lost. */
+static bool is_other_protocol(const char *protocol)
+{
+	static const char *const words[] = { "eth", "roce", "gbe", "nvl" };
+
+	for (size_t i = 0; i < NLI_COUNT(words); i++)
+		if (strcasestr(protocol, words[i]))
+			return !strcasestr(protocol, "ib");
+	return false;
+}
+
 /* Blank rows, comments, a header on each page, and cables that are not to be InfiniBand's. */
 static bool is_no_cable(const struct table *table, const struct nli_label *cells)
 {
-	static const char *const protocols[] = { "", "ib", "infiniband", NULL };
-
 	return (!*cells[A_DEVICE].text && !*cells[B_DEVICE].text) || is_subheading(cells) ||
 	       (*table->text.items == '#' && !*cells[B_PORT].text) ||
 	       *cells[A_DEVICE].text == '#' ||
 	       !strcmp(cells[A_DEVICE].text, table->first_heading.text) ||
 	       !strcmp(squeeze(cell(table, STATE).text).text, "disabled") ||
-	       nli_choice_find(protocols, cell(table, PROTOCOL).text) < 0;
+	       is_other_protocol(cell(table, PROTOCOL).text);
 }
 
 static int read_rows(struct nli_plan *plan, struct table *table, const char *path,

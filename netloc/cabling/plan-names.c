@@ -71,6 +71,9 @@ int nli_plan_names_init(struct nli_plan_names *names, const struct netloc_fabric
 		const char *description = nli_string(fabric, record->description);
 		bool is_adapter = record->kind == NLI_KIND_ADAPTER;
 
+		/* The plan has the names from before, so its cables must tell which is which. */
+		if (nli_host_is_renumbered(fabric, record->host))
+			continue;
 		/* Without a device, its label is its host's. */
 		if (!is_adapter || record->device)
 			rc = add_key(names, nli_node_label(fabric, node).text, BY_LABEL, node);

@@ -11,6 +11,19 @@ static bool is_cabled(const struct nli_cabling *cabling, struct nli_expected_end
 	return nli_port(cabling->fabric, nli_end_port(cabling, end))->peer != NLI_NONE;
 }
 
+/* The fabric lacks its HCA, and has one without a host name in that place. */
+static bool leads_to_unnamed(const struct nli_cabling *cabling,
+			     const struct nli_expected_cable *cable)
+{
+	const struct nli_expected_node *expected = nli_end_node(cabling, cable->ends[0]);
+	const struct nli_node *found =
+		nli_node(cabling->fabric,
+			 nli_peer_node(cabling->fabric, nli_end_port(cabling, cable->ends[1])));
+
+	return expected->kind == NLI_KIND_ADAPTER && expected->node == NLI_NONE &&
+	       found->kind == NLI_KIND_ADAPTER && found->naming == NLI_NAMING_GUID;
+}
+
 /* The baseline follows a cable that was moved, so another in its port is rarely a mistake. */
 static enum nli_cable_state classify(const struct nli_comparison *comparison,
 				     const struct nli_expected_cable *cable)
@@ -19,12 +32,14 @@ static enum nli_cable_state classify(const struct nli_comparison *comparison,
 
 	if (nli_cable_is_present(cabling, cable))
 		return NLI_CABLE_PRESENT;
+	if (cable->origin == NLI_PLANNED && leads_to_unnamed(cabling, cable))
+		return NLI_CABLE_UNNAMED;
 	for (int end = 0; end < 2; end++) {
 		uint32_t port = nli_end_port(cabling, cable->ends[end]);
 
 		if (cable->origin == NLI_PLANNED && is_cabled(cabling, cable->ends[end]))
 			return NLI_CABLE_ELSEWHERE;
-		if (cable->origin == NLI_SEEN && nli_joins_leaves(cabling->fabric, port))
+		if (cable->origin == NLI_SEEN && nli_is_stray(cabling->fabric, port))
 			return NLI_CABLE_ELSEWHERE;
 	}
 	return NLI_CABLE_ABSENT;
@@ -68,7 +83,7 @@ static void account(const struct nli_comparison *comparison, const struct nli_ex
 
 		if (port == NLI_NONE ||
 		    (cable->origin != NLI_PLANNED && is_cabled(cabling, cable->ends[end]) &&
-		     !nli_joins_leaves(cabling->fabric, port)))
+		     !nli_is_stray(cabling->fabric, port)))
 			continue;
 		comparison->check->port_cabling[port].is_accounted = true;
 		comparison->check->port_cabling[port].parent =
@@ -153,9 +168,9 @@ static void report_plan_faults(const struct nli_comparison *comparison)
 void nli_check_cabling(struct nli_check *check)
 {
 	static nli_comparison_fn *const steps[] = {
-		classify_all,	      note_best_rates,	   nli_report_miscabled,
-		nli_report_unplanned, nli_report_switches, nli_report_hosts,
-		nli_report_cables,    nli_report_pulled,   report_plan_faults,
+		classify_all,	      note_best_rates,	   nli_report_miscabled, nli_report_unnamed,
+		nli_report_unplanned, nli_report_switches, nli_report_hosts,	 nli_report_cables,
+		nli_report_pulled,    report_plan_faults,
 	};
 	const struct netloc_fabric *fabric = check->fabric;
 	const struct nli_cabling none = { .fabric = fabric };

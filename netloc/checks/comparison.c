@@ -36,7 +36,7 @@ void nli_comparison_add(const struct nli_comparison *comparison, struct nli_find
 void nli_comparison_append_origin(struct nli_finding *finding,
 				  const struct nli_expected_cable *cable)
 {
-	if (cable->origin == NLI_PLANNED && finding->kind != NLI_MISSING_RAIL)
+	if (cable->origin == NLI_PLANNED && !finding->advice && finding->kind != NLI_MISSING_RAIL)
 		finding->advice = "Install or repair what is missing, or take it out of the plan";
 	if (finding->last_seen)
 		nli_finding_append(finding, "; last seen %s",

@@ -8,6 +8,7 @@ enum nli_cable_state {
 	NLI_CABLE_PRESENT,
 	NLI_CABLE_ABSENT,
 	NLI_CABLE_ELSEWHERE, /* one of its ports has another cable, which is a mistake */
+	NLI_CABLE_UNNAMED, /* it may be there, to an HCA that does not tell its host */
 	NLI_CABLE_SETTLED, /* it is reported already, or is not to be */
 };
 
@@ -19,8 +20,8 @@ struct nli_comparison {
 };
 
 typedef void nli_comparison_fn(const struct nli_comparison *comparison);
-nli_comparison_fn nli_report_miscabled, nli_report_unplanned, nli_report_switches, nli_report_hosts,
-	nli_report_cables, nli_report_pulled;
+nli_comparison_fn nli_report_miscabled, nli_report_unnamed, nli_report_unplanned,
+	nli_report_switches, nli_report_hosts, nli_report_cables, nli_report_pulled;
 
 static inline const struct nli_expected_cable *nli_cable_at(const struct nli_comparison *comparison,
 							    size_t index)

@@ -97,6 +97,8 @@ struct nli_finding {
 	uint64_t routes; /* one for each source port and destination LID */
 	struct nli_hostset hosts;
 	struct nli_texts own_hosts; /* whose own cables are at fault; the fabric may lack them */
+	size_t doubtful_hosts; /* so many at the end of those may be well, and are not to be drained
+				*/
 	uint8_t planes; /* of a fault in the routes: a bit for each plane that has it */
 };
 

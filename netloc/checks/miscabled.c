@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* miscabled and unplanned-cable. Cables that have taken each other's ports are one finding. */
+#include <string.h>
+
 #include "netloc/checks/comparison.h"
 #include "netloc/query/siblings.h"
 
@@ -31,13 +33,43 @@ static uint32_t near_port(const struct nli_cabling *cabling, const struct nli_ex
 	return nli_end_port(cabling, cable->ends[near_end(cabling, cable)]);
 }
 
+static int compare_names(const void *a, const void *b, void *cabling)
+{
+	const struct nli_expected_node *nodes = ((const struct nli_cabling *)cabling)->nodes.items;
+
+	return strcmp(nodes[*(const uint32_t *)a].name, nodes[*(const uint32_t *)b].name);
+}
+
+/* Per node that the fabric lacks: one that stands for all of its name. NULL after a failure. */
+static uint32_t *find_namesakes(const struct nli_comparison *comparison)
+{
+	const struct nli_cabling *cabling = comparison->cabling;
+	uint32_t *absent = NLI_CHECK_NEW(comparison->check, uint32_t, cabling->nodes.count);
+	uint32_t *first = NLI_CHECK_NEW(comparison->check, uint32_t, cabling->nodes.count);
+	size_t count = 0;
+
+	if (comparison->check->failed)
+		return NULL;
+	for (uint32_t node = 0; node < cabling->nodes.count; node++)
+		if (cabling->nodes.items[node].node == NLI_NONE)
+			absent[count++] = node;
+	nli_sort_with(absent, count, sizeof(*absent), compare_names, (void *)cabling);
+	for (size_t i = 0; i < count; i++) {
+		bool is_same = i && !compare_names(&absent[i - 1], &absent[i], (void *)cabling);
+
+		first[absent[i]] = is_same ? first[absent[i - 1]] : absent[i];
+	}
+	return first;
+}
+
 static void join_cables(const struct search *search, const uint32_t *cables, uint32_t count)
 {
 	const struct nli_cabling *cabling = search->comparison->cabling;
 	uint32_t *of_node =
 		nli_check_own(search->comparison->check, nli_indices_new(cabling->nodes.count));
+	const uint32_t *namesakes = find_namesakes(search->comparison);
 
-	for (uint32_t i = 0; of_node && i < count; i++)
+	for (uint32_t i = 0; namesakes && i < count; i++)
 		for (int end = 0; end < 2; end++) {
 			struct nli_expected_end at =
 				nli_cable_at(search->comparison, cables[i])->ends[end];
@@ -45,10 +77,10 @@ static void join_cables(const struct search *search, const uint32_t *cables, uin
 
 			if (peer != NLI_NONE && search->cable_of[peer] != NLI_NONE)
 				nli_set_join(search->sets, cables[i], search->cable_of[peer]);
-			/* A switch whose name the plan has wrong is one mistake. */
-			if (nli_end_node(cabling, at)->node != NLI_NONE ||
-			    nli_end_node(cabling, at)->kind != NLI_KIND_SWITCH)
+			/* A switch or a host whose name the plan has wrong is one mistake. */
+			if (nli_end_node(cabling, at)->node != NLI_NONE)
 				continue;
+			at.node = namesakes[at.node];
 			of_node[at.node] = NLI_MIN(of_node[at.node], cables[i]);
 			nli_set_join(search->sets, cables[i], of_node[at.node]);
 		}
@@ -104,6 +136,7 @@ static void report(const struct search *search, const uint32_t *cables, uint32_t
 				nli_path("%s %s", nli_port_label(fabric, port).text,
 					 nli_port_label(fabric, nli_port(fabric, port)->peer).text)
 					.text);
+	bool lacks_name = false;
 
 	for (uint32_t i = 0; i < count; i++) {
 		const struct nli_expected_cable *cable = nli_cable_at(comparison, cables[i]);
@@ -115,9 +148,18 @@ static void report(const struct search *search, const uint32_t *cables, uint32_t
 			uint32_t peer =
 				nli_port(fabric, nli_end_port(cabling, cable->ends[end]))->peer;
 
-			if (peer != NLI_NONE)
-				comparison->check->port_cabling[peer].is_accounted = true;
+			lacks_name |= cable->line &&
+				      nli_end_node(cabling, cable->ends[end])->node == NLI_NONE;
+			if (peer == NLI_NONE)
+				continue;
+			comparison->check->port_cabling[peer].is_accounted = true;
+			nli_hostset_add_port(&finding->hosts, peer);
 		}
+	}
+	if (lacks_name) {
+		finding->advice =
+			"See first whether the plan spells these names as 'netloc export plan' does";
+		finding->doubtful_hosts = finding->own_hosts.count;
 	}
 	if (count > CABLES_NAMED)
 		nli_finding_append(finding, "; likewise %s",
@@ -196,6 +238,35 @@ void nli_report_miscabled(const struct nli_comparison *comparison)
 		size = nli_siblings_count(cables + first, count - first, keys);
 		report(&search, cables + first, size);
 	}
+}
+
+/* A host has its factory description while it boots, and some have it for ever. */
+void nli_report_unnamed(const struct nli_comparison *comparison)
+{
+	struct nli_check *check = comparison->check;
+	struct nli_finding *finding = NULL;
+
+	for (size_t i = 0; i < comparison->cabling->cables.count; i++) {
+		uint32_t port =
+			nli_end_port(comparison->cabling, nli_cable_at(comparison, i)->ends[1]);
+
+		if (comparison->states[i] != NLI_CABLE_UNNAMED)
+			continue;
+		if (!finding)
+			finding = nli_finding_add(check, NLI_MISCABLED, NLI_NONE,
+						  nli_fabric_name(check->fabric));
+		nli_comparison_add(comparison, finding, i);
+		check->port_cabling[nli_port(check->fabric, port)->peer].is_accounted = true;
+	}
+	if (!finding)
+		return;
+	finding->severity = NLI_SEVERITY_INFO;
+	finding->cause = NLI_CAUSE_SOURCE;
+	nli_finding_append(
+		finding,
+		"%s of the plan cannot be checked, like that at %s: the HCA there has no host name; --hwloc-dir or --name-map gives one",
+		nli_counted(finding->ends.count, "cable").text,
+		nli_port_label(check->fabric, nli_finding_port(finding)).text);
 }
 
 /* A plan may be of part of a fabric: of some switches, and of their hosts' cables or their others.

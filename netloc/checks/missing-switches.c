@@ -65,6 +65,28 @@ static void find_causes(const struct nli_comparison *comparison, const uint32_t 
 	}
 }
 
+/*
+ * Where most switches are gone behind several, it is likelier that the few which the scan saw are
+ * cut off. Then all are one finding, and this returns true.
+ */
+static bool join_causes(const struct nli_cabling *cabling, uint32_t *causes)
+{
+	uint32_t first = NLI_NONE, missing = 0, direct = 0;
+
+	for (uint32_t node = 0; node < cabling->nodes.count; node++) {
+		first = NLI_MIN(first, causes[node]);
+		missing += causes[node] != NLI_NONE;
+		direct += causes[node] == node;
+	}
+	if (direct < 2 ||
+	    missing - direct < nli_summary(cabling->fabric)->nodes_of_kind[NLI_KIND_SWITCH])
+		return false;
+	for (uint32_t node = 0; node < cabling->nodes.count; node++)
+		if (causes[node] != NLI_NONE)
+			causes[node] = first;
+	return true;
+}
+
 /* Of a cable between two that are causes, the first has it. */
 static uint32_t cause_of(const struct nli_expected_cable *cable, const uint32_t *causes)
 {
@@ -118,8 +140,59 @@ static bool has_link(const struct nli_comparison *comparison, const uint32_t *ca
 	return false;
 }
 
+/* Hosts on other switches than the cause, which may be NULL, are only out of the scan's sight. */
+static void add_cables(const struct nli_comparison *comparison, struct nli_finding *finding,
+		       const struct nli_expected_node *cause, const uint32_t *cables,
+		       uint32_t count)
+{
+	size_t certain;
+
+	for (uint32_t i = 0; cause && i < count; i++) {
+		const struct nli_expected_node *far = nli_end_node(
+			comparison->cabling, nli_cable_at(comparison, cables[i])->ends[1]);
+
+		if (far == cause || (cause->system_guid && far->system_guid == cause->system_guid))
+			nli_comparison_add(comparison, finding, cables[i]);
+	}
+	certain = finding->own_hosts.count;
+	for (uint32_t i = 0; i < count; i++)
+		if (comparison->states[cables[i]] != NLI_CABLE_SETTLED)
+			nli_comparison_add(comparison, finding, cables[i]);
+	finding->doubtful_hosts = finding->own_hosts.count - certain;
+}
+
+static void describe_cut(struct nli_finding *finding, const struct nli_cabling *cabling,
+			 const uint32_t *causes)
+{
+	const struct netloc_fabric *fabric = cabling->fabric;
+	uint32_t seen = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], all = seen, count = 0;
+
+	for (uint32_t node = 0; node < cabling->nodes.count; node++)
+		all += causes[node] != NLI_NONE;
+	nli_finding_append(finding,
+			   "the scan reaches only %u of %u switches, since nothing comes over",
+			   seen, all);
+	NLI_EACH(ends, &finding->ends) {
+		const struct nli_expected_end *both = ends->expected->ends;
+
+		if (nli_is_switch(fabric, nli_port(fabric, ends->port)->node) &&
+		    count++ < PORTS_NAMED)
+			nli_finding_append(
+				finding, "%s %s to %s", count > 1 ? "," : "",
+				nli_port_label(fabric, ends->port).text,
+				nli_end_label(cabling,
+					      both[nli_end_port(cabling, both[0]) == ends->port])
+					.text);
+	}
+	if (count > PORTS_NAMED)
+		nli_finding_append(finding, " and %s",
+				   nli_counted(count - PORTS_NAMED, "more cable").text);
+	finding->advice =
+		"Look first at these cables, and gather on a host under another leaf: the rest may be well";
+}
+
 static void report_switch(const struct nli_comparison *comparison, const uint32_t *causes,
-			  const uint32_t *cables, uint32_t count)
+			  const uint32_t *cables, uint32_t count, bool is_cut_off)
 {
 	const struct nli_expected_cable *first = nli_cable_at(comparison, cables[0]);
 	uint32_t cause = cause_of(first, causes);
@@ -129,14 +202,17 @@ static void report_switch(const struct nli_comparison *comparison, const uint32_
 		nli_finding_add(comparison->check, is_silent ? NLI_SCAN_FAILED : NLI_MISSING_SWITCH,
 				NLI_NONE, node->name);
 
-	for (uint32_t i = 0; i < count; i++)
-		nli_comparison_add(comparison, finding, cables[i]);
+	add_cables(comparison, finding, is_cut_off ? NULL : node, cables, count);
 	if (finding->own_hosts.count)
 		finding->severity = NLI_SEVERITY_ERROR;
-	nli_finding_append(finding, "%s %s", node->name,
-			   is_silent ? "has links, but does not answer" : "is missing");
-	append_others(finding, comparison->cabling, causes, cause);
-	append_neighbours(finding);
+	if (is_cut_off) {
+		describe_cut(finding, comparison->cabling, causes);
+	} else {
+		nli_finding_append(finding, "%s %s", node->name,
+				   is_silent ? "has links, but does not answer" : "is missing");
+		append_others(finding, comparison->cabling, causes, cause);
+		append_neighbours(finding);
+	}
 	nli_comparison_append_origin(finding, first);
 	if (is_silent && comparison->check->is_set_aside)
 		nli_finding_append(
@@ -151,6 +227,7 @@ void nli_report_switches(const struct nli_comparison *comparison)
 	uint32_t *cables = NLI_CHECK_NEW(check, uint32_t, cabling->cables.count), count = 0;
 	uint32_t *causes = nli_check_own(check, nli_indices_new(cabling->nodes.count));
 	uint64_t *keys = NLI_CHECK_NEW(check, uint64_t, cabling->cables.count);
+	bool is_cut_off;
 
 	if (check->failed)
 		return;
@@ -162,12 +239,13 @@ void nli_report_switches(const struct nli_comparison *comparison)
 			cables[count++] = i;
 	}
 	find_causes(comparison, cables, count, causes);
+	is_cut_off = join_causes(cabling, causes);
 	for (uint32_t i = 0; i < count; i++)
 		keys[cables[i]] = cause_of(nli_cable_at(comparison, cables[i]), causes);
 	nli_siblings_sort(cables, count, keys);
 	for (uint32_t first = 0, size; first < count; first += size) {
 		size = nli_siblings_count(cables + first, count - first, keys);
-		report_switch(comparison, causes, cables + first, size);
+		report_switch(comparison, causes, cables + first, size, is_cut_off);
 	}
 }
 
@@ -183,10 +261,9 @@ void nli_report_cables(const struct nli_comparison *comparison)
 
 		if (comparison->states[i] != NLI_CABLE_ABSENT)
 			continue;
-		first = NLI_ORDER_2(nli_end_node(cabling, cable->ends[0])->tier,
-				    nli_end_node(cabling, cable->ends[1])->tier,
-				    nli_end_port(cabling, cable->ends[0]),
-				    nli_end_port(cabling, cable->ends[1])) > 0;
+		/* By name, since a tier can change with the cables, and the id must not. */
+		first = nli_natural_compare(nli_end_label(cabling, cable->ends[0]).text,
+					    nli_end_label(cabling, cable->ends[1]).text) > 0;
 		near = nli_end_label(cabling, cable->ends[first]);
 		far = nli_end_label(cabling, cable->ends[!first]);
 		finding = nli_finding_add(comparison->check, NLI_MISSING_CABLE, NLI_NONE,

@@ -83,7 +83,8 @@ static uint32_t intended_rail(const struct netloc_fabric *fabric, const struct u
 	const struct nli_port *own = nli_port(fabric, port);
 	const char *device = nli_string(fabric, nli_node(fabric, own->node)->device);
 
-	if (cabled == usual->rails)
+	if (cabled == usual->rails ||
+	    nli_host_is_renumbered(fabric, nli_node(fabric, own->node)->host))
 		return own->rail;
 	for (unsigned rail = 0; rail < usual->rails && *device; rail++) {
 		const struct nli_port *example =

@@ -226,6 +226,23 @@ uint32_t nli_host_leaf(const struct netloc_fabric *fabric, uint32_t host)
 	return NLI_NONE;
 }
 
+bool nli_host_is_renumbered(const struct netloc_fabric *fabric, uint32_t host)
+{
+	uint32_t like = nli_host(fabric, host)->like;
+
+	for (unsigned i = 0; like != NLI_NONE && i < nli_host(fabric, host)->port_count; i++) {
+		const struct nli_port *own = nli_port(fabric, nli_host_port(fabric, host, i));
+		const struct nli_port *usual =
+			nli_port(fabric, nli_host_port(fabric, like, own->rail));
+
+		if (usual->peer != NLI_NONE && usual->rail == own->rail &&
+		    strcmp(nli_string(fabric, nli_node(fabric, own->node)->device),
+			   nli_string(fabric, nli_node(fabric, usual->node)->device)) != 0)
+			return true;
+	}
+	return false;
+}
+
 uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host)
 {
 	uint64_t mbps = 0;

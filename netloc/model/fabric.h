@@ -242,6 +242,8 @@ const char *nli_host_name(const struct netloc_fabric *fabric, uint32_t host);
 uint32_t nli_host_port(const struct netloc_fabric *fabric, uint32_t host, unsigned nth);
 /* The switch of its first rail, or NLI_NONE. */
 uint32_t nli_host_leaf(const struct netloc_fabric *fabric, uint32_t host);
+/* Has it lost an HCA, and have those after that taken other names than on hosts like it? */
+bool nli_host_is_renumbered(const struct netloc_fabric *fabric, uint32_t host);
 /* The sum over its cables. */
 uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host);
 

@@ -48,6 +48,7 @@ findings() {
 	equal "$(findings | cut -d: -f1)" $'error missing-switch spine3\nwarning missing-switch spine4'
 	run -1 netloc check -i snapshot
 	has "2 switches behind it cannot be seen" "node[05-08]"
+	equal "$(netloc check -i snapshot --drain)" ""
 	rm -r snapshot
 	generate.py directors >whole
 	netloc import whole -o snapshot
@@ -110,6 +111,51 @@ findings() {
 	equal "$(findings net)" "warning miscabled leaf1:5 leaf2:5: gpu[01-04]"
 	seen
 	equal "$(findings)" ""
+}
+
+@test "a stray cable is not missed once it is pulled, and an id outlasts a change of tiers" {
+	seen
+	seen join,leaf1:7,leaf2:7
+	seen cut,leaf1:5 join,leaf1:5,leaf1:7
+	equal "$(findings)" "warning miscabled leaf1:5 leaf1:7: gpu[01-04]"
+	seen cut,leaf1:5
+	equal "$(findings | cut -d: -f1-3)" "warning missing-cable leaf1:5 spine1:1"
+	seen cut,leaf1:{5,6}
+	findings | grep "^warning missing-cable leaf1:5 spine1:1:"
+}
+
+@test "a new HCA that was seen only with its factory description is still its host's rail" {
+	seen
+	recable.py replace,gpu02:mlx5_1 <net | sed 's/"gpu02 mlx5_1"/"MT4123 ConnectX6 Mellanox Technologies"/' |
+		netloc import - -o snapshot
+	equal "$(findings)" ""
+	seen cut,gpu02:mlx5_1
+	equal "$(findings)" "warning missing-rail gpu02:mlx5_1: gpu02"
+}
+
+@test "where Linux renumbers the HCAs after a dead one, the rails stay, and no cable is to be moved" {
+	seen
+	netloc export plan -i net -o plan.csv
+	recable.py remove,gpu02:mlx5_1 <net | sed 's/gpu02 mlx5_2/gpu02 mlx5_1/; s/gpu02 mlx5_3/gpu02 mlx5_2/' >renumbered
+	netloc import renumbered -o snapshot
+	equal "$(ask 'map(.rail)' where gpu02 -i renumbered)" "[0,2,3]"
+	for source in snapshot renumbered; do
+		equal "$(findings $source)" "warning missing-rail gpu02:mlx5_1: gpu02"
+		equal "$(findings $source --plan plan.csv)" "warning missing-rail gpu02:mlx5_1: gpu02"
+	done
+}
+
+@test "when the gathering host's leaf is cut off, that is one finding, and drains nobody" {
+	start_lab sim gpu-pod
+	on sim netloc gather -o snapshot
+	for port in 5 6; do lab console sim "Unlink \"$(lab id sim leaf1)\"[$port]"; done
+	lab route sim
+	on sim netloc gather -o snapshot
+	equal "$(findings | grep -v ^info)" "error missing-switch spine1: gpu[01-08]"
+	run -1 netloc check -i snapshot
+	has "only 1 of 10 switches, since nothing comes over leaf1:5 to spine1:1, leaf1:6 to spine2:1"
+	run -1 netloc check -i snapshot --drain
+	equal "$output" ""
 }
 
 @test "forget takes out a switch, a port, a device, a host or all, for good" {
@@ -272,7 +318,8 @@ counted() {
 	equal "$(ask '.findings[] | select(.severity != "info").id' check)" "scan-failed spine2"
 	equal "$(on sim env NETLOC_TIMEOUT=20 netloc check -i live --ids | grep -v manager)" "scan-failed spine2"
 	run -1 netloc check --without leaf1:5
-	has "spine2 does not answer" "this report is of an earlier one"
+	has "spine2 does not answer" "this report is of an earlier one" "do not pull anything"
+	lacks "No host would be cut off"
 	lab console sim "Error \"$(lab id sim spine2)\" 0"
 	on sim netloc gather
 	run -0 netloc check

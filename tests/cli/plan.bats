@@ -129,6 +129,23 @@ findings() {
 	has "No such file"
 }
 
+@test "a name that the plan misspells is one finding and drains nobody; an HCA without one is a note" {
+	for change in s/leaf3/leaf03/ s/^gpu02:/gpu2:/; do
+		sed "$change" plan.csv >typo.csv
+		equal "$(ask '.findings | map(.advice[:9])' check -i whole --plan typo.csv --hosts gpu02)" '["See first"]'
+		equal "$(netloc check -i whole --plan typo.csv --drain)" ""
+	done
+	sed -i 's/"gpu02 mlx5_."/"MT4123 ConnectX6 Mellanox Technologies"/' whole
+	run -0 netloc check -i whole --plan plan.csv
+	has "0 warnings, 1 note" "4 cables of the plan cannot be checked"
+}
+
+@test "rows of another protocol are skipped, however the plan spells InfiniBand" {
+	sed '1s/$/,Protocol/; 2,33s/$/,HDR/; 34,$s/$/,InfiniBand NDR/; $a leaf1,5,tor1,1,Ethernet' plan.csv >mixed.csv
+	equal "$(PLAN=mixed.csv findings)" ""
+	equal "$(PLAN=mixed.csv findings remove,spine2 | cut -d';' -f1)" "missing-switch: spine2 is missing"
+}
+
 @test "--without tells who is cut off, and how much bandwidth is left" {
 	run -0 netloc check -i whole --without spine1
 	has "would keep 50% of its bandwidth upward, 200 of 400 Gb/s; 7 other switches" "No host would be cut off" "by the cables"

@@ -117,23 +117,29 @@ static void print_limits(const struct check_results *results, const struct nli_c
 }
 
 /* Under --without, what is not said to be cut off is not, and tables are missing on purpose. */
-static bool print_without(const struct check_results *results)
+static bool print_without(const struct check_results *results, bool is_live)
 {
-	bool is_without = false, cuts_off = false;
+	bool is_without = false, cuts_off = false, is_outdated = false;
 
 	NLI_EACH(check, &results->checks) {
 		is_without |= check->whole != NULL;
-		NLI_EACH(finding, &check->findings)
-			cuts_off |= (*finding)->kind == NLI_MISSING_HOST &&
+		NLI_EACH(finding, &check->findings) {
+			enum nli_finding_kind kind = (*finding)->kind;
+
+			cuts_off |= kind == NLI_MISSING_HOST &&
 				    (*finding)->severity == NLI_SEVERITY_ERROR;
+			is_outdated |= kind == NLI_SCAN_FAILED || kind == NLI_STALE_SNAPSHOT;
+		}
 	}
-	if (is_without)
+	if (is_without && is_outdated && !is_live)
+		puts("The snapshot is out of date, so do not pull anything on this report: ask again with -i live.");
+	else if (is_without)
 		printf("%sThis is judged by the cables, and not by the tables, which would be computed anew.\n",
 		       cuts_off ? "" : "No host would be cut off. ");
 	return is_without;
 }
 
-static void print_summary(const struct check_results *results)
+static void print_summary(const struct check_results *results, bool is_live)
 {
 	struct nli_check totals = sum_checks(results);
 	const char *separator = "Skipped for lack of forwarding tables: ";
@@ -151,7 +157,7 @@ static void print_summary(const struct check_results *results)
 	if (totals.credit_loop == NLI_CREDIT_LOOP_NONE)
 		printf("; no credit loop, assuming one lane");
 	puts(".");
-	if (print_without(results))
+	if (print_without(results, is_live))
 		return;
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		if (lacks_tables(results, kind)) {
@@ -180,8 +186,9 @@ static void print_heading(const struct nli_finding *finding)
 	       colour_code(COLOUR_NONE), *advice ? ". " : "", advice);
 }
 
-static enum status print_text(const struct check_results *results, bool shows_all)
+static enum status print_text(const struct cli *cli, const struct check_results *results)
 {
+	bool shows_all = cli->all;
 	size_t limit = shows_all ? SIZE_MAX : choose_limit(results);
 
 	for (size_t first = 0, count; first < results->findings.count; first += count) {
@@ -195,7 +202,7 @@ static enum status print_text(const struct check_results *results, bool shows_al
 		if (count > limit)
 			printf("  and %zu more, which --all lists\n", count - limit);
 	}
-	print_summary(results);
+	print_summary(results, cli->source.is_live);
 	return STATUS_OK;
 }
 
@@ -308,10 +315,12 @@ static int print_drain(const struct check_results *results, const struct nli_fin
 	char *list = NULL;
 	int rc = 0;
 
-	NLI_EACH(name, &finding->own_hosts)
-		if (!rc && check_results_has_host(results, *name) &&
-		    !nli_starts_with(*name, "adapter-"))
-			rc = NLI_PUSH(&hosts, *name);
+	for (size_t i = 0; i < finding->own_hosts.count - finding->doubtful_hosts && !rc; i++) {
+		const char *name = finding->own_hosts.items[i];
+
+		if (check_results_has_host(results, name) && !nli_is_unnamed_host(name))
+			rc = NLI_PUSH(&hosts, name);
+	}
 	nli_names_sort_unique(&hosts);
 	if (!rc && hosts.count) {
 		list = nli_hostlist_compress(hosts.items, hosts.count);
@@ -359,7 +368,7 @@ static enum status report(const struct cli *cli, const struct check_results *res
 	else if (cli->drain)
 		status = print_drains(cli, results);
 	else if (has_news && !cli->ids)
-		status = print_text(results, cli->all);
+		status = print_text(cli, results);
 	return !status && is_faulty ? STATUS_FINDINGS : status;
 }
 
