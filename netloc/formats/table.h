@@ -38,3 +38,5 @@
 { .name = "dot", WRITE(nli_dot_write, NLI_HOLDS_FABRIC, "a graph that Graphviz lays out in tiers") },
 { .name = "graphml", WRITE(nli_graphml_write, NLI_HOLDS_FABRIC,
 		   "every switch, host and cable, for graph tools") },
+{ .name = "graphml-ports", WRITE(nli_graphml_write_ports, NLI_HOLDS_FABRIC,
+		   "the same with a node for each HCA port, so that no path crosses a host") },

@@ -164,6 +164,23 @@ count_cables() {
 	equal "$(xmllint --xpath '//*[*[@key="rate"]="1xHDR"]/*/text()' graph.xml | xargs)" "leaf2:5 spine1:2 1xHDR 50"
 }
 
+@test "in GraphML by ports no path crosses a host, and ids outlast a change" {
+	generate.py gpu-pod | recable.py remove,spine{1,2} >apart
+	for format in graphml graphml-ports; do
+		netloc export "$format" -i apart | graphml2gv 2>/dev/null | gc -c | awk '{ print $1 }'
+	done >parts
+	equal "$(xargs <parts)" "2 8"
+	ids() {
+		netloc export graphml-ports -i - | grep -o '<\(node\|edge\) id="[^"]*"' | sort
+	}
+	generate.py gpu-pod | ids >before
+	equal "$(uniq before | wc -l)" $((10 + 32 + 48))
+	generate.py gpu-pod | recable.py remove,gpu01:mlx5_0 cut,leaf2:{5,6} | ids >after
+	equal "$(comm -13 before after)/$(comm -23 before after | wc -l)" /4
+	generate.py gpu-pod | netloc export graphml-ports -i - >graph.xml
+	equal "$(xmllint --xpath 'concat(//*[@id="0x0200000001000010:1"]/*[@key="name"], " ", //*[@id="0x0200000001000010:1"]/*[@key="host"])' graph.xml)" "gpu01:mlx5_1 gpu01"
+}
+
 @test "a node's description stays text in SVG, DOT and GraphML" {
 	hostile_pod >net
 	lay_out net

@@ -36,7 +36,7 @@ nli_read_fn nli_netloc_xml_read, nli_hwloc_xml_read, nli_nodes_text_read;
 nli_write_fn nli_netloc_xml_write, nli_json_write_model, nli_ibnetdiscover_write,
 	nli_nodes_text_write, nli_draw_json_write, nli_cluster_write, nli_slurm_write_tree,
 	nli_slurm_write_blocks, nli_slurm_write_yaml, nli_scotch_write, nli_dot_write,
-	nli_graphml_write, nli_plan_write;
+	nli_graphml_write, nli_graphml_write_ports, nli_plan_write;
 
 /* Add a builder for facts from this input; NULL without memory. */
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input);
