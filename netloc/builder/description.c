@@ -246,9 +246,13 @@ struct nli_parsed_name nli_description_switch(const char *description)
  */
 static char board_kind(const char *description, size_t *box)
 {
-	const char *board = strchr(description + strcspn(description, ":"), '/');
+	/* "MF0;core1:MCS8500/L01/U1", or QLogic's "12800-180 GUID=0x00066a00e8001310 L107". */
+	const char *guid = strstr(description, " GUID=0x");
+	const char *board =
+		guid ? strchr(guid + 1, ' ') : strchr(description + strcspn(description, ":"), '/');
 
-	if (!board || (board[1] != 'L' && board[1] != 'S') || !strspn(board + 2, "0123456789"))
+	if (!board || (board[1] != 'L' && board[1] != 'S') ||
+	    (!guid && !strspn(board + 2, "0123456789")))
 		return 0;
 	*box = (size_t)(board - description);
 	return board[1];

@@ -5,7 +5,6 @@
  */
 #include "netloc/builder/directors.h"
 
-#include "netloc/builder/description.h"
 #include "netloc/util/array.h"
 
 /* Distances from the spine chips. */
@@ -27,10 +26,8 @@ struct descent {
 
 static bool in_one_box(const struct nli_draft *draft, uint32_t a, uint32_t b)
 {
-	if (draft->nodes[a].chassis != NLI_NONE &&
-	    draft->nodes[a].chassis == draft->nodes[b].chassis)
-		return true;
-	return nli_are_line_and_spine(draft->texts[a].description, draft->texts[b].description);
+	return draft->nodes[a].chassis != NLI_NONE &&
+	       draft->nodes[a].chassis == draft->nodes[b].chassis;
 }
 
 /* A box's chips fall into two sides, and so do the counts. */

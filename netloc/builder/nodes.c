@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/builder/description.h"
 #include "netloc/builder/draft.h"
 
 /* NodeInfo:DeviceID of the SHARP aggregation node in Quantum switches. */
@@ -126,26 +127,47 @@ static int compare_systems(const void *a, const void *b, void *draft)
 	return NLI_ORDER_2(nodes[i].system_guid, nodes[j].system_guid, i, j);
 }
 
-/* The chips of a director share its system image GUID. */
-void nli_draft_chassis(struct nli_draft *draft)
+static void join_by_system(const struct nli_draft *draft, uint32_t *switches, uint32_t *sets)
 {
-	uint32_t *switches = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->node_count),
-		 count = 0;
+	uint32_t count = 0;
 
-	if (!switches)
-		return;
 	for (uint32_t i = 0; i < draft->node_count; i++)
 		if (draft->nodes[i].kind == NLI_KIND_SWITCH && draft->nodes[i].system_guid)
 			switches[count++] = i;
-	nli_sort_with(switches, count, sizeof(*switches), compare_systems, draft);
-	for (uint32_t i = 1; i < count; i++) {
-		struct nli_node *before = &draft->nodes[switches[i - 1]];
-		struct nli_node *node = &draft->nodes[switches[i]];
+	nli_sort_with(switches, count, sizeof(*switches), compare_systems, (void *)draft);
+	for (uint32_t i = 1; i < count; i++)
+		if (draft->nodes[switches[i]].system_guid ==
+		    draft->nodes[switches[i - 1]].system_guid)
+			nli_set_join(sets, switches[i], switches[i - 1]);
+}
 
-		if (node->system_guid != before->system_guid)
-			continue;
-		if (before->chassis == NLI_NONE)
-			before->chassis = switches[i - 1];
-		node->chassis = before->chassis;
+static void join_by_boards(const struct nli_draft *draft, uint32_t *sets)
+{
+	for (uint32_t port = 0; port < draft->port_count; port++) {
+		uint32_t near = draft->ports[port].node, far = nli_draft_peer_switch(draft, port);
+
+		if (far != NLI_NONE && near < far && draft->nodes[near].kind == NLI_KIND_SWITCH &&
+		    nli_are_line_and_spine(draft->texts[near].description,
+					   draft->texts[far].description))
+			nli_set_join(sets, near, far);
+	}
+}
+
+/* The chips of a director share its system image GUID. Where a source lacks that, their names tell.
+ */
+void nli_draft_chassis(struct nli_draft *draft)
+{
+	uint32_t *switches = NLI_BUILDER_NEW(draft->builder, uint32_t, draft->node_count);
+	uint32_t *sets = nli_builder_sequence(draft->builder, draft->node_count);
+
+	if (!switches || !sets)
+		return;
+	join_by_system(draft, switches, sets);
+	join_by_boards(draft, sets);
+	for (uint32_t node = 0; node < draft->node_count; node++) {
+		uint32_t first = nli_set_find(sets, node);
+
+		if (first != node)
+			draft->nodes[node].chassis = draft->nodes[first].chassis = first;
 	}
 }
