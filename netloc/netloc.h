@@ -155,9 +155,25 @@ const char *netloc_fabric_gap(const struct netloc_fabric *fabric, size_t nth);
 /* Hosts */
 
 const char *netloc_host_name(const struct netloc_fabric *fabric, const struct netloc_host *host);
-/** The switch of its first rail. */
+/** The switch of its first rail. It changes when that cable is lost; its group does not. */
 const struct netloc_node *netloc_host_leaf(const struct netloc_fabric *fabric,
 					   const struct netloc_host *host);
+/**
+ * Its group in the tree that `netloc export slurm` writes. The leaves of a host's rails are one
+ * group, so this holds while any rail is up.
+ * @param level 0 for the group that holds it, 1 for the one above that, and so on.
+ * @return A number that the hosts of that group share, and no other group of the snapshot has: fit
+ * for MPI_Comm_split(). -ENOENT above the top.
+ * @since 1.1
+ */
+int netloc_host_group(const struct netloc_fabric *fabric, const struct netloc_host *host,
+		      unsigned level);
+/**
+ * That group's SwitchName; NULL above the top.
+ * @since 1.1
+ */
+const char *netloc_host_group_name(const struct netloc_fabric *fabric,
+				   const struct netloc_host *host, unsigned level);
 /**
  * Its place in the tree, top first: a longer common prefix means nearer.
  * @return How many numbers it has, of which at most `capacity` are stored; 0 without tiers.

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from timing import FAT_TREES, Cost, output_of, routed_snapshot, target
+from timing import FAT_TREES, Cost, output_of, race, routed_snapshot, target
 
 LOADS_PER_ROUND = 100
 ROUTES = 2_000_000
@@ -65,6 +65,18 @@ def bench_plugin(rounds: int) -> list[bool]:
             target(f"ms added at {adapters:,} adapters", cost.seconds * 1e3, at_most=0.5)
         )
         results.append(target(f"MB added at {adapters:,} adapters", cost.megabytes, at_most=1))
+    largest = routed_snapshot(max(FAT_TREES))
+    cost = added_cost(loads // 10, "leaf1", NETLOC_SOURCE=largest, NETLOC_SCOPE="summary")
+    results.append(target("ms added by scope summary there", cost.seconds * 1e3, at_most=20))
+    arguments = ["-i", write_sysroot(), "--force", "picture.png"]
+    plain, ours = race(
+        {
+            "lstopo": ["lstopo", *arguments],
+            "lstopo-netloc": ["lstopo-netloc", f"--netloc={largest}", *arguments],
+        },
+        rounds,
+    )
+    results.append(target("s more for its picture", ours.seconds - plain.seconds, at_most=1))
     cost = added_cost(rounds, "leaf1", NETLOC_SOURCE="fat-tree-11664", NETLOC_SCOPE="fabric")
     return [*results, target("s added by scope fabric at 11,664 hosts", cost.seconds, at_most=0.3)]
 

@@ -6,15 +6,17 @@ lstopo-netloc - show a machine's topology with its InfiniBand fabric
 
 # SYNOPSIS
 
-*lstopo-netloc* [*--netloc*[=_SOURCE_]] [_LSTOPO ARGUMENT_]...
+*lstopo-netloc* [*--netloc*[=_SOURCE_]] [*--host* _NAME_] [_LSTOPO ARGUMENT_]...
 
 # DESCRIPTION
 
 *lstopo-netloc* runs the real *lstopo*(1), and adds the fabric's switches and adapters (HCAs) to
-what it shows. It also works with an hwloc that cannot load plugins.
+what it shows. A picture or a window has a summary: this host's rails, its leaves with their hosts and
+uplinks, the switches above them, and the cables that are down, slow or miscabled. Text and XML have
+the whole fabric. It also works with an hwloc that cannot load plugins.
 
-With _@pkglibexecdir@/bin_ first on *PATH*, *lstopo --netloc* does the same, and plain *lstopo* is
-unchanged.
+With _@pkglibexecdir@/bin_ first on *PATH*, *lstopo --netloc* does the same, and so do
+*lstopo-no-graphics* and *hwloc-ls*. Without the flag they are unchanged.
 
 # OPTIONS
 
@@ -22,12 +24,16 @@ unchanged.
 	Where to get the fabric from: a snapshot, a dump, or *live* for a scan. The default is
 	*NETLOC_SOURCE*, or else the system snapshot. If there is neither, the fabric is scanned.
 
+*--host* _NAME_
+	Show this host of the fabric: from its stored hwloc XML, or else only its HCAs.
+
 Every other argument goes to lstopo.
 
 # ENVIRONMENT
 
 *NETLOC_SCOPE*
-	How much to show. *fabric*, the default of this command, shows every node. *near* shows this
+	How much to show. *summary* is the default for pictures, and *fabric*, which shows every node, for
+	text and XML. *near* shows this
 	host's leaf switches, the HCAs on them, and the switches directly above them. *local* shows only
 	the switch port of each of this host's HCAs.
 
@@ -42,6 +48,7 @@ That of lstopo, or 2 if the source cannot be used.
 
 ```
     lstopo-netloc picture.png
+    lstopo-netloc --host gpu07 --of ascii
     NETLOC_SCOPE=near lstopo-netloc --of console
     lstopo-netloc --netloc=fabric.txt -i gpu07.xml --of console
 ```

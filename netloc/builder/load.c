@@ -161,8 +161,7 @@ static void load_fabric(struct nli_builder *builder, const struct loading *loadi
 	NLI_EACH_FABRIC_PORT(fabric, i)
 		if (nli_port(fabric, i)->known && !is_gone(loading, nli_port(fabric, i)->node))
 			load_port(builder, fabric, i, is_unplugged(loading, i));
-	NLI_EACH_RECORD(fabric, NLI_SECTION_COUNTERS, struct nli_counters, counters)
-	{
+	NLI_EACH_RECORD(fabric, NLI_SECTION_COUNTERS, struct nli_counters, counters) {
 		const struct nli_port *port = nli_port(fabric, counters->port);
 
 		if (!is_unplugged(loading, counters->port))

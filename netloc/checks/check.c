@@ -14,31 +14,39 @@ const char *const nli_severity_names[] = { "info", "warning", "error", NULL };
 const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 	[NLI_DUPLICATE_LID] = { "duplicate-lid", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
 				NLI_NEEDS_NOTHING, nli_check_lids,
-				"Make sure that one subnet manager is master, and have it reassign LIDs (opensm -r)" },
+				"Make sure that one subnet manager is master, and have it reassign LIDs (opensm -r)",
+				"DUPLICATE LID" },
 	[NLI_PORT_NOT_ACTIVE] = { "port-not-active", NLI_SEVERITY_ERROR, NLI_CAUSE_SUBNET_MANAGER,
 				  NLI_NEEDS_NOTHING, nli_check_ports,
-				  "Make sure that a subnet manager runs, and see why it skips the port in its log" },
+				  "Make sure that a subnet manager runs, and see why it skips the port in its log",
+				  "NOT ACTIVE" },
 	[NLI_SCAN_FAILED] = { "scan-failed", NLI_SEVERITY_ERROR, NLI_CAUSE_SOURCE,
 			      NLI_NEEDS_NOTHING, nli_check_scan,
-			      "Look at the console of a switch that does not answer, and then gather again" },
+			      "Look at the console of a switch that does not answer, and then gather again",
+			      "NO ANSWER" },
 	[NLI_STALE_SNAPSHOT] = { "stale-snapshot", NLI_SEVERITY_WARNING, NLI_CAUSE_SOURCE,
 				 NLI_NEEDS_NOTHING, nli_check_age,
 				 "See why 'netloc gather' has not run, or why its snapshot does not get here" },
 	[NLI_SUBNET_MANAGER] = { "subnet-manager", NLI_SEVERITY_WARNING, NLI_CAUSE_SUBNET_MANAGER,
 				 NLI_NEEDS_MANAGERS, nli_check_managers,
-				 "Ask again with sminfo, since a handover takes a while, and read the managers' logs" },
+				 "Ask again with sminfo, since a handover takes a while, and read the managers' logs",
+				 "SUBNET MANAGER" },
 	[NLI_MISSING_SWITCH] = { "missing-switch", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_NODE,
 				 NLI_NEEDS_NOTHING, nli_check_cabling,
-				 "Look at its power and its cables. If it was retired, run 'netloc forget' on it" },
+				 "Look at its power and its cables. If it was retired, run 'netloc forget' on it",
+				 "DOWN" },
 	[NLI_MISSING_RAIL] = { "missing-rail", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
 			       NLI_NEEDS_NOTHING, NULL,
-			       "Run ibstat on the host, then reseat or replace the cable or the HCA" },
+			       "Run ibstat on the host, then reseat or replace the cable or the HCA",
+			       "DOWN" },
 	[NLI_MISSING_CABLE] = { "missing-cable", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
 				NLI_NEEDS_NOTHING, NULL,
-				"Reseat or replace the cable, or enable its ports. If it was retired, run 'netloc forget' on a port" },
+				"Reseat or replace the cable, or enable its ports. If it was retired, run 'netloc forget' on a port",
+				"DOWN" },
 	[NLI_MISCABLED] = { "miscabled", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
 			    NLI_NEEDS_NOTHING, NULL,
-			    "Recable as told; 'netloc check --without' tells what pulling a cable costs" },
+			    "Recable as told; 'netloc check --without' tells what pulling a cable costs",
+			    "MISCABLED" },
 	[NLI_UNPLANNED_CABLE] = { "unplanned-cable", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
 				  NLI_NEEDS_NOTHING, NULL,
 				  "Add it to the plan, or find out who uses it before you pull it" },
@@ -60,23 +68,28 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 			      "false alarm under lash, dfsssp, torus-2QoS, nue with several lanes, and dragonfly engines" },
 	[NLI_INCOMPLETE] = { "incomplete", NLI_SEVERITY_WARNING, NLI_CAUSE_SOURCE,
 			     NLI_NEEDS_NOTHING, nli_check_gaps,
-			     "Gather again, or import a whole dump; what lies behind a gap was not checked" },
+			     "Gather again, or import a whole dump; what lies behind a gap was not checked",
+			     "UNKNOWN" },
 	[NLI_MISSING_PLANE] = { "missing-plane", NLI_SEVERITY_WARNING, NLI_CAUSE_BAD_LINK,
 				NLI_NEEDS_NOTHING, nli_check_planes,
 				"Look at a switch that lacks a chip. Reseat or replace a cable, but drain its hosts first: "
-				"that takes down its other planes too" },
+				"that takes down its other planes too",
+				"PLANE DOWN" },
 	[NLI_SLOW_LINK] = { "slow-link", NLI_SEVERITY_WARNING, NLI_CAUSE_BAD_LINK,
 			    NLI_NEEDS_NOTHING, nli_check_rates,
-			    "Reset the port (ibportstate), then reseat or replace the cable" },
+			    "Reset the port (ibportstate), then reseat or replace the cable",
+			    "SLOW" },
 	[NLI_MISWIRED_RAIL] = { "miswired-rail", NLI_SEVERITY_WARNING, NLI_CAUSE_MISCABLED,
 				NLI_NEEDS_NOTHING, nli_check_rails,
-				"Recable as told; until then these rails meet only above the leaves" },
+				"Recable as told; until then these rails meet only above the leaves",
+				"MISCABLED" },
 	[NLI_PORT_ERRORS] = { "port-errors", NLI_SEVERITY_INFO, NLI_CAUSE_BAD_LINK,
 			      NLI_NEEDS_COUNTERS, nli_check_counters,
 			      "See if they still rise (netloc counters --interval), then clean or replace the cable" },
 	[NLI_MISSING_UPLINK] = { "missing-uplink", NLI_SEVERITY_WARNING, NLI_CAUSE_MISSING_CABLE,
 				 NLI_NEEDS_NOTHING, nli_check_uplinks,
-				 "Reseat or replace the cables, or enable their ports" },
+				 "Reseat or replace the cables, or enable their ports",
+				 "UPLINK DOWN" },
 	[NLI_UNBALANCED] = { "unbalanced", NLI_SEVERITY_WARNING, NLI_CAUSE_ROUTING_ENGINE,
 			     NLI_NEEDS_TABLES, nli_check_balance,
 			     "Have the subnet manager route afresh, with ftree if it fits; adaptive routing hides this" },
@@ -88,8 +101,8 @@ const struct nli_check_def nli_check_defs[NLI_FINDING_KINDS] = {
 static bool knows_errors(const struct netloc_fabric *fabric)
 {
 	NLI_EACH_RECORD(fabric, NLI_SECTION_COUNTERS, struct nli_counters, counters)
-	if (counters->known >> NLI_SYMBOL_ERRORS)
-		return true;
+		if (counters->known >> NLI_SYMBOL_ERRORS)
+			return true;
 	return false;
 }
 
@@ -139,7 +152,7 @@ static void run_rows(struct nli_check *check)
 		const struct nli_check_def *def = &nli_check_defs[kind];
 
 		/* No sooner, since the earlier checks explain why some routes break. */
-		if (def->needs == NLI_NEEDS_TABLES && !check->routes) {
+		if (def->needs == NLI_NEEDS_TABLES && !check->routes && !check->skips_routes) {
 			check->routes = &routes;
 			nli_all_routes_follow(check);
 		}
@@ -189,6 +202,7 @@ void nli_check_release(struct nli_check *check)
 {
 	NLI_EACH(finding, &check->findings) {
 		free((*finding)->ends.items);
+		free((*finding)->expected.items);
 		free((*finding)->message);
 		free((*finding)->hosts.bits);
 		free((*finding)->own_hosts.items);

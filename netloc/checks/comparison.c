@@ -10,6 +10,7 @@ void nli_comparison_add(const struct nli_comparison *comparison, struct nli_find
 	bool is_listed = false;
 
 	comparison->states[index] = NLI_CABLE_SETTLED;
+	check->failed = check->failed || NLI_PUSH(&finding->expected, cable) < 0;
 	finding->last_seen = NLI_MAX(finding->last_seen, cable->last_seen);
 	for (int end = 0; end < 2; end++) {
 		const struct nli_expected_node *node = nli_end_node(cabling, cable->ends[end]);

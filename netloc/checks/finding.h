@@ -70,6 +70,7 @@ struct nli_check_def {
 	enum nli_check_need needs;
 	nli_check_fn *run; /* NULL if the function of the row above finds it */
 	const char *advice;
+	const char *mark; /* in lstopo's picture; NULL if that does not show it */
 };
 
 /* Something to touch: a cable by its two ports, a port without one, or a switch by its port 0. */
@@ -89,6 +90,8 @@ struct nli_finding {
 	enum nli_severity severity;
 	enum nli_cause cause;
 	NLI_ARRAY(struct nli_ends) ends; /* the main one first; none if it is the whole fabric */
+	NLI_ARRAY(const struct nli_expected_cable *)
+	expected; /* all that it finds not to be there */
 	char *subject; /* with the kind, what it is known by from run to run */
 	char *message; /* only for people to read */
 	const char *advice; /* in place of its kind's; or NULL */
@@ -144,6 +147,7 @@ struct nli_check {
 	const struct nli_expectation *expectations; /* a later one counts before an earlier */
 	size_t expectation_count;
 	int64_t now, max_age_s;
+	bool skips_routes; /* as if the source had no tables */
 
 	NLI_ARRAY(struct nli_finding *) findings;
 	uint64_t pairs; /* ordered pairs of the hosts' cabled ports */

@@ -8,7 +8,7 @@ static uint32_t count_in_state(const struct netloc_fabric *fabric, enum nli_sm_s
 	uint32_t count = 0;
 
 	NLI_EACH_RECORD(fabric, NLI_SECTION_SPARSE_VALUES, struct nli_sparse_value, value)
-	count += value->attribute == NLI_ATTR_SM_STATE && value->value == state;
+		count += value->attribute == NLI_ATTR_SM_STATE && value->value == state;
 	return count;
 }
 
@@ -28,8 +28,7 @@ static void report_masters(struct nli_check *check, uint32_t count)
 
 	finding->severity = NLI_SEVERITY_ERROR;
 	nli_finding_append(finding, "%u subnet managers are master at once:", count);
-	NLI_EACH_RECORD(fabric, NLI_SECTION_SPARSE_VALUES, struct nli_sparse_value, value)
-	{
+	NLI_EACH_RECORD(fabric, NLI_SECTION_SPARSE_VALUES, struct nli_sparse_value, value) {
 		if (value->attribute != NLI_ATTR_SM_STATE || value->value != NLI_SM_MASTER)
 			continue;
 		nli_finding_append(finding, "%s %s", finding->ends.count ? "," : "",
@@ -60,8 +59,8 @@ void nli_check_managers(struct nli_check *check)
 	if (masters > 1)
 		report_masters(check, masters);
 	NLI_EACH_RECORD(fabric, NLI_SECTION_SPARSE_VALUES, struct nli_sparse_value, value)
-	if (value->attribute == NLI_ATTR_SM_STATE && value->value == NLI_SM_NO_ANSWER)
-		report_silent(check, value->index);
+		if (value->attribute == NLI_ATTR_SM_STATE && value->value == NLI_SM_NO_ANSWER)
+			report_silent(check, value->index);
 	/* One that does not answer may be the master. */
 	if (masters || count_in_state(fabric, NLI_SM_NO_ANSWER))
 		return;

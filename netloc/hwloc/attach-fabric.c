@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/objects.h"
 #include "netloc/model/attributes.h"
@@ -74,6 +75,25 @@ static unsigned own_rail(const struct nli_position *position, uint32_t node)
 	return NLI_NO_RAIL;
 }
 
+/* Which OS device one of this machine's adapters is, and what is near that. */
+static void add_locality(const struct tree *tree, hwloc_obj_t object, uint32_t node)
+{
+	hwloc_topology_t topology = tree->attach->topology;
+	hwloc_obj_t device = nli_adapter_device(topology, tree->fabric, node), place;
+	char list[1024];
+
+	if (!device)
+		return;
+	place = hwloc_get_non_io_ancestor_obj(topology, device);
+	nli_info_add(object, "OSDevice", device->name ? device->name : "");
+	if (device->parent->type == HWLOC_OBJ_PCI_DEVICE)
+		nli_info_add(object, "PCIBusID", nli_pci_address(device->parent).text);
+	if (hwloc_bitmap_list_snprintf(list, sizeof(list), place->cpuset) < (int)sizeof(list))
+		nli_info_add(object, "CPUs", list);
+	if (hwloc_bitmap_list_snprintf(list, sizeof(list), place->nodeset) < (int)sizeof(list))
+		nli_info_add(object, "NUMANodes", list);
+}
+
 static void highlight(const struct tree *tree, hwloc_obj_t object, uint32_t node)
 {
 	unsigned rail = own_rail(tree->position, node);
@@ -85,6 +105,7 @@ static void highlight(const struct tree *tree, hwloc_obj_t object, uint32_t node
 		return;
 	}
 	nli_info_add(object, "Local", "1");
+	add_locality(tree, object, node);
 	nli_info_add(object, "lstopoStyle", "Background=#1f3a68;Text=#ffffff");
 }
 

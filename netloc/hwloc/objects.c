@@ -12,6 +12,7 @@
 static const char *const rail_styles[] = {
 	"Background=#9ecae1", "Background=#fdae6b", "Background=#c5b0d5", "Background=#ffed6f",
 	"Background=#fb9a99", "Background=#8dd3c7", "Background=#f4b6e0", "Background=#d9b38c",
+	"Background=#80deea", "Background=#b0bec5", "Background=#e6ee9c", "Background=#b39ddb",
 };
 
 bool nli_keeps_misc(hwloc_topology_t topology)
@@ -112,6 +113,39 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 void nli_object_colour(hwloc_obj_t object, unsigned rail)
 {
 	nli_info_add(object, "lstopoStyle", rail_styles[rail % NLI_COUNT(rail_styles)]);
+}
+
+hwloc_obj_t nli_link_find(hwloc_obj_t device, unsigned number)
+{
+	for (hwloc_obj_t child = device->misc_first_child; child; child = child->next_sibling) {
+		const char *port = hwloc_obj_get_info_by_name(child, "Port");
+
+		if (child->subtype && !strcmp(child->subtype, NLI_SUBTYPE_LINK) && port &&
+		    !strcmp(port, nli_decimal(number).text))
+			return child;
+	}
+	return NULL;
+}
+
+/* lstopo draws an object's name and none of its infos, so the name says it all. */
+hwloc_obj_t nli_link_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
+			 unsigned number, const struct netloc_fabric *fabric, uint32_t index,
+			 const char *prefix, unsigned first_colour)
+{
+	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
+	struct nli_word rate = nli_cable_rate_name(fabric, index);
+	hwloc_obj_t link = nli_object_add(attach, parent, NLI_SUBTYPE_LINK,
+					  nli_path("%s%s:%u%s%s", prefix,
+						   nli_node_label(fabric, peer->node).text,
+						   peer->number, *rate.text ? " " : "", rate.text)
+						  .text);
+
+	nli_info_add(link, "Port", nli_decimal(number).text);
+	nli_info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
+	nli_object_colour(link, first_colour + port->rail);
+	if (nli_ctx_number(attach->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
+		nli_info_add_table(attach, link, fabric, peer->node);
+	return link;
 }
 
 const char *const nli_node_subtypes[] = {

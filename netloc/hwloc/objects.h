@@ -27,10 +27,20 @@ void nli_info_add_table(const struct nli_attach_context *attach, hwloc_obj_t obj
 /* One colour per rail, so that a picture ties an adapter to its switch. */
 void nli_object_colour(hwloc_obj_t object, unsigned rail);
 
+/* The IBLink for port `number` of a device. Its name is `prefix` and where the fabric's port leads.
+ */
+hwloc_obj_t nli_link_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
+			 unsigned number, const struct netloc_fabric *fabric, uint32_t index,
+			 const char *prefix, unsigned first_colour);
+hwloc_obj_t nli_link_find(hwloc_obj_t device, unsigned number);
+
 /* The subtypes of our Misc objects. docs/plugin.md lists their infos. */
 #define NLI_SUBTYPE_FABRIC "IBFabric"
 #define NLI_SUBTYPE_TIER "IBTier"
 #define NLI_SUBTYPE_LINK "IBLink"
+#define NLI_SUBTYPE_SUMMARY "IBSummary"
+#define NLI_SUBTYPE_FAULT "IBFault"
+#define NLI_SUBTYPE_TEXT "IBText"
 
 /* By enum nli_kind. */
 extern const char *const nli_node_subtypes[];

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "netloc/library/handles.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/query/distance.h"
 
 const char *netloc_host_name(const struct netloc_fabric *fabric, const struct netloc_host *host)
@@ -29,6 +30,22 @@ const struct netloc_node *netloc_host_leaf(const struct netloc_fabric *fabric,
 {
 	return nli_node_handle(fabric,
 			       nli_host_leaf(nli_or_blank(fabric), nli_host_index(fabric, host)));
+}
+
+int netloc_host_group(const struct netloc_fabric *fabric, const struct netloc_host *host,
+		      unsigned level)
+{
+	uint32_t group = nli_host_group(nli_or_blank(fabric), nli_host_index(fabric, host), level);
+
+	return group <= INT32_MAX ? (int)group : -ENOENT;
+}
+
+const char *netloc_host_group_name(const struct netloc_fabric *fabric,
+				   const struct netloc_host *host, unsigned level)
+{
+	int group = netloc_host_group(fabric, host, level);
+
+	return group < 0 ? NULL : NLI_FIELD_TEXT(nli_tree_group(fabric, (uint32_t)group)->name);
 }
 
 size_t netloc_host_coords(const struct netloc_fabric *fabric, const struct netloc_host *host,

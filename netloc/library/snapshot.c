@@ -7,6 +7,7 @@
 #include "netloc/open/files.h"
 #include "netloc/open/open.h"
 #include "netloc/query/endpoint.h"
+#include "netloc/store/guest-data.h"
 #include "netloc/store/store.h"
 
 _Static_assert(offsetof(struct nli_handle, source.snapshot) == 0, "a snapshot is its handle");
@@ -47,7 +48,8 @@ static int fill(struct nli_handle *handle, const char *named, struct netloc_erro
 			return nli_host_xml_add_source(&handle->source.hosts, source, err);
 		nli_snapshot_clear(&handle->source.snapshot);
 	}
-	return nli_sources_open(ctx, &options, &handle->source, err);
+	rc = nli_sources_open(ctx, &options, &handle->source, err);
+	return rc < 0 ? rc : nli_guest_data_complete(ctx, &handle->source, false, err);
 }
 
 int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,

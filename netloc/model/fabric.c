@@ -44,6 +44,12 @@ int nli_fabric_adopt(struct nli_image *image, size_t size, struct netloc_fabric 
 	return 0;
 }
 
+void nli_fabric_drop_pages(const struct netloc_fabric *fabric)
+{
+	if (fabric->mapped_size)
+		madvise(fabric->storage, fabric->mapped_size, MADV_DONTNEED);
+}
+
 void nli_fabric_close(struct netloc_fabric *fabric)
 {
 	if (!fabric)
@@ -309,4 +315,19 @@ const char *nli_note(const struct netloc_fabric *fabric, const char *key, bool f
 		if (note->from_admin == from_admin && !strcmp(nli_string(fabric, note->key), key))
 			return nli_string(fabric, note->value);
 	return NULL;
+}
+
+struct nli_label nli_chassis_name(const struct netloc_fabric *fabric, uint32_t first_chip,
+				  size_t *shared)
+{
+	const char *first = nli_node_name(fabric, first_chip);
+
+	*shared = strlen(first);
+	NLI_EACH_NODE(fabric, node)
+		if (nli_node(fabric, node)->chassis == first_chip)
+			*shared = nli_shared_words(first, nli_node_name(fabric, node), *shared);
+	if (*shared > 1 && strncmp(first, "switch-", *shared) != 0)
+		return nli_label("%.*s", (int)*shared - 1, first);
+	return nli_label("chassis %s",
+			 nli_guid_hex(nli_node(fabric, first_chip)->system_guid).text);
 }

@@ -30,6 +30,8 @@ int nli_fabric_edit(struct netloc_fabric **fabricp, struct nli_image **imagep,
 int nli_fabric_rename(struct netloc_fabric **fabricp, const char *name, struct netloc_error *err);
 /* For a fabric whose name is taken: the name, and its lowest switch GUID. */
 struct nli_label nli_fabric_distinct_name(const struct netloc_fabric *fabric);
+/* Take the pages of a mapped image out of this process's memory; they come back when used. */
+void nli_fabric_drop_pages(const struct netloc_fabric *fabric);
 void nli_fabric_close(struct netloc_fabric *fabric);
 
 extern const char *const nli_kind_names[];
@@ -251,6 +253,9 @@ uint64_t nli_host_mbps(const struct netloc_fabric *fabric, uint32_t host);
 struct nli_label nli_node_label(const struct netloc_fabric *fabric, uint32_t node);
 /* "leaf3:17", or "gpu07:mlx5_0" for the only port of an adapter. */
 struct nli_label nli_port_label(const struct netloc_fabric *fabric, uint32_t port);
+/* A director's name: what the names of its chips begin with, which is `shared` bytes of each. */
+struct nli_label nli_chassis_name(const struct netloc_fabric *fabric, uint32_t first_chip,
+				  size_t *shared);
 /* One of its coordinates, from the top; or NLI_NONE. */
 uint32_t nli_host_coord(const struct netloc_fabric *fabric, uint32_t host, unsigned nth);
 /* "1.0.6", or empty if the host has no place in a tree. */

@@ -13,6 +13,8 @@
 _Static_assert(sizeof(struct nli_node) == 64, "a node has hidden padding");
 _Static_assert(sizeof(struct nli_port) == 32, "a port has hidden padding");
 _Static_assert(sizeof(struct nli_summary) == 184, "the summary has hidden padding");
+_Static_assert(sizeof(struct nli_tree_group) == 232, "a group has hidden padding");
+_Static_assert(sizeof(struct nli_fault) == 384, "a fault has hidden padding");
 
 static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES] = sizeof(struct nli_node),
@@ -36,6 +38,10 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_STRINGS] = 1,
 	[NLI_SECTION_BY_CHIP] = 1,
 	[NLI_SECTION_MERGED_PORTS] = sizeof(uint32_t),
+	[NLI_SECTION_TREE] = sizeof(struct nli_tree_group),
+	[NLI_SECTION_TREE_PLACES] = sizeof(struct nli_tree_place),
+	[NLI_SECTION_HOPS] = 1,
+	[NLI_SECTION_FAULTS] = sizeof(struct nli_fault),
 };
 
 static uint64_t header_checksum(const struct nli_image *image)
@@ -56,49 +62,6 @@ static void set_checksums(struct nli_image *image)
 	image->header_checksum = header_checksum(image);
 }
 
-void nli_image_seal(struct nli_image *image)
-{
-	struct nli_image *inner =
-		(void *)((char *)image + image->sections[NLI_SECTION_BY_CHIP].offset);
-	uint64_t size = image->sections[NLI_SECTION_BY_CHIP].count;
-
-	if (size && !nli_image_check(inner, size, NULL)) {
-		memcpy(inner->summary.name, image->summary.name, sizeof(inner->summary.name));
-		set_checksums(inner);
-	}
-	set_checksums(image);
-}
-
-struct nli_image *nli_image_assemble(const struct nli_summary *summary,
-				     const struct nli_span sections[NLI_SECTIONS])
-{
-	struct nli_image header = {
-		.magic = MAGIC,
-		.version = NLI_IMAGE_VERSION,
-		.byte_order = BYTE_ORDER_MARK,
-		.size = sizeof(header),
-		.summary = *summary,
-	};
-	struct nli_image *image;
-
-	for (int i = 0; i < NLI_SECTIONS; i++) {
-		size_t bytes = sections[i].count * item_sizes[i];
-
-		header.sections[i].offset = header.size;
-		header.sections[i].count = sections[i].count;
-		header.size += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-	}
-	image = calloc(1, header.size);
-	if (!image)
-		return NULL;
-	*image = header;
-	for (int i = 0; i < NLI_SECTIONS; i++)
-		if (sections[i].count)
-			memcpy((char *)image + header.sections[i].offset, sections[i].items,
-			       sections[i].count * item_sizes[i]);
-	return image;
-}
-
 static bool section_fits(const struct nli_image *image, int section)
 {
 	uint64_t offset = image->sections[section].offset;
@@ -107,6 +70,79 @@ static bool section_fits(const struct nli_image *image, int section)
 	/* Divide rather than multiply: a damaged count must not wrap around. */
 	return offset % ALIGNMENT == 0 && offset <= image->size && count < NLI_NONE &&
 	       count <= (image->size - offset) / item_sizes[section];
+}
+
+void nli_image_seal(struct nli_image *image)
+{
+	uint64_t size = image->sections[NLI_SECTION_BY_CHIP].count;
+	struct nli_image *inner = NULL;
+
+	if (size && section_fits(image, NLI_SECTION_BY_CHIP))
+		inner = (void *)((char *)image + image->sections[NLI_SECTION_BY_CHIP].offset);
+	if (inner && !nli_image_check(inner, size, NULL)) {
+		memcpy(inner->summary.name, image->summary.name, sizeof(inner->summary.name));
+		set_checksums(inner);
+	}
+	set_checksums(image);
+}
+
+bool nli_image_holds(const struct nli_image *image, enum nli_section first,
+		     const struct nli_span sections[NLI_SECTIONS])
+{
+	for (enum nli_section i = first; i < NLI_SECTIONS; i++)
+		if (sections[i].count != image->sections[i].count ||
+		    (sections[i].count &&
+		     memcmp((const char *)image + image->sections[i].offset, sections[i].items,
+			    sections[i].count * item_sizes[i]) != 0))
+			return false;
+	return true;
+}
+
+struct nli_image *nli_image_replace(struct nli_image *image, enum nli_section first,
+				    const struct nli_span sections[NLI_SECTIONS])
+{
+	struct nli_image header = *image;
+
+	header.size = header.sections[first].offset;
+	for (enum nli_section i = first; i < NLI_SECTIONS; i++) {
+		size_t bytes = sections[i].count * item_sizes[i];
+
+		header.sections[i].offset = header.size;
+		header.sections[i].count = sections[i].count;
+		header.size += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+	}
+	image = realloc(image, header.size);
+	if (!image)
+		return NULL;
+	*image = header;
+	for (enum nli_section i = first; i < NLI_SECTIONS; i++) {
+		size_t bytes = sections[i].count * item_sizes[i];
+		char *start = (char *)image + header.sections[i].offset;
+
+		if (bytes)
+			memset(mempcpy(start, sections[i].items, bytes), 0, -bytes % ALIGNMENT);
+	}
+	return image;
+}
+
+struct nli_image *nli_image_assemble(const struct nli_summary *summary,
+				     const struct nli_span sections[NLI_SECTIONS])
+{
+	struct nli_image *empty = malloc(sizeof(*empty)), *image;
+
+	if (!empty)
+		return NULL;
+	*empty = (struct nli_image){
+		.magic = MAGIC,
+		.version = NLI_IMAGE_VERSION,
+		.byte_order = BYTE_ORDER_MARK,
+		.summary = *summary,
+		.sections[0].offset = sizeof(*empty),
+	};
+	image = nli_image_replace(empty, 0, sections);
+	if (!image)
+		free(empty);
+	return image;
 }
 
 static bool strings_end(const struct nli_image *image)

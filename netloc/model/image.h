@@ -11,7 +11,7 @@
 #include "netloc/util/error.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 6
+#define NLI_IMAGE_VERSION 7
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
@@ -174,14 +174,58 @@ struct nli_note {
 	uint32_t from_admin;
 };
 
-/* Something that the source should have said and did not. */
 /* How the message of a gap ends where a node is silent. Stored snapshots have these words. */
 #define NLI_GAP_SILENCE "has a link, but nothing answers behind it"
 
+/* Something that the source should have said and did not. */
 struct nli_gap {
 	uint64_t guid; /* the node concerned, or 0 */
 	uint32_t port; /* its port, or NLI_NONE */
 	uint32_t message;
+};
+
+/* What Slurm allows. */
+#define NLI_GROUP_NAME_MAX 63
+
+/* A switch of Slurm's tree. Every fabric of a snapshot has those of all, each before its children.
+ */
+struct nli_tree_group {
+	uint32_t parent; /* NLI_NONE for a top */
+	uint32_t level; /* 0 for one that holds hosts */
+	uint32_t switches; /* that it stands for */
+	uint32_t hosts, unnamed; /* below it: those with a name, and the lone adapters */
+	uint32_t first_host, last_host; /* of those with a name, in natural order; or NLI_NONE */
+	uint32_t faults; /* findings at its switches or below them */
+	uint32_t is_own; /* of this fabric. Any other has only a parent, a level and a name */
+	uint32_t is_in_director; /* its switches are chips of the directors above it */
+	char name[NLI_GROUP_NAME_MAX + 1];
+	char switches_text[64]; /* "8 leaves: leaf[1-8]", cut short if need be */
+	char hosts_text[64];
+};
+
+struct nli_tree_place {
+	uint32_t group; /* in Slurm's tree; it may be of another fabric that has equal rails */
+	uint32_t own_group; /* on this fabric */
+	uint32_t
+		hops; /* where its port_count * port_count distances begin; NLI_NONE for one port */
+};
+
+#define NLI_HOPS_UNKNOWN UINT8_MAX
+
+/* A cable or a switch of a finding, in the words of a picture. An index may be NLI_NONE. */
+struct nli_fault {
+	uint64_t guid; /* of the adapter that has lost it; or 0 */
+	uint32_t host; /* whose own cable it is */
+	uint32_t port; /* that host's, if it is cabled */
+	uint32_t node; /* the switch at its lower end, or the one that the host should be on */
+	uint32_t group; /* that it lies in; NLI_NONE if it is of the whole fabric */
+	uint32_t rail; /* of a host's cable, or NLI_NO_RAIL */
+	uint32_t number; /* of that adapter's port */
+	char mark[16]; /* "DOWN" */
+	char subject[112]; /* "leaf1:9 to spine1:1" */
+	char detail[80]; /* "should go to spine2:1"; may be empty */
+	char device[64]; /* these two for a host's cable that is missing */
+	char peer[80];
 };
 
 enum nli_section {
@@ -207,6 +251,11 @@ enum nli_section {
 	NLI_SECTION_STRINGS,
 	NLI_SECTION_BY_CHIP, /* with planes: the bytes of a second image; see planes.h */
 	NLI_SECTION_MERGED_PORTS, /* per port of that image: its port in this one, or NLI_NONE */
+	/* The builder leaves the rest empty; see guest-data.h. */
+	NLI_SECTION_TREE,
+	NLI_SECTION_TREE_PLACES, /* per host */
+	NLI_SECTION_HOPS,
+	NLI_SECTION_FAULTS,
 	NLI_SECTIONS,
 };
 
@@ -246,6 +295,13 @@ struct nli_span {
 /* Join the parts into an image that the caller seals and frees; NULL without memory. */
 struct nli_image *nli_image_assemble(const struct nli_summary *summary,
 				     const struct nli_span sections[NLI_SECTIONS]);
+
+/* Do its sections from `first` on hold just these? */
+bool nli_image_holds(const struct nli_image *image, enum nli_section first,
+		     const struct nli_span sections[NLI_SECTIONS]);
+/* Replace those of an image from malloc, as realloc() does. The caller seals it. */
+struct nli_image *nli_image_replace(struct nli_image *image, enum nli_section first,
+				    const struct nli_span sections[NLI_SECTIONS]);
 
 /* Check the header and that each section lies inside, in constant time. */
 int nli_image_check(const struct nli_image *image, size_t size, struct netloc_error *err);

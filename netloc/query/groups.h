@@ -7,9 +7,6 @@
 
 #include "netloc/model/snapshot.h"
 
-/* What Slurm allows. */
-#define NLI_GROUP_NAME_MAX 63
-
 struct nli_group {
 	char name[NLI_GROUP_NAME_MAX + 1]; /* unique, of letters, digits and "_-" */
 	const struct netloc_fabric *fabric;

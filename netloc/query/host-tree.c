@@ -31,7 +31,7 @@ static size_t main_fabric(const struct netloc_snapshot *snapshot, const char *na
  * Two fabrics of equal bandwidth are planes of one machine. A host whose first plane is down goes
  * where most of its neighbours on the second are.
  */
-static uint32_t find_group(const struct nli_host_tree *tree, const struct netloc_snapshot *snapshot,
+static uint32_t find_group(const struct nli_groups *groups, const struct netloc_snapshot *snapshot,
 			   size_t own, uint32_t host)
 {
 	const struct netloc_fabric *fabric = snapshot->fabrics.items[own];
@@ -48,11 +48,23 @@ static uint32_t find_group(const struct nli_host_tree *tree, const struct netloc
 		other = main_fabric(snapshot, nli_host_name(fabric, neighbour), &neighbour);
 		if (other < own &&
 		    nli_fabric_rank(snapshot->fabrics.items[other]) == nli_fabric_rank(fabric))
-			votes[count++] = tree->groups.of_hosts.items[other][neighbour];
+			votes[count++] = groups->of_hosts.items[other][neighbour];
 	}
 	if (2 * count > neighbours)
 		return nli_commonest(votes, count);
-	return tree->groups.of_hosts.items[own][host];
+	return groups->of_hosts.items[own][host];
+}
+
+uint32_t nli_host_tree_group(const struct nli_groups *groups,
+			     const struct netloc_snapshot *snapshot, size_t position, uint32_t host)
+{
+	uint32_t index;
+
+	if (position &&
+	    main_fabric(snapshot, nli_host_name(snapshot->fabrics.items[position], host), &index) ==
+		    position)
+		return find_group(groups, snapshot, position, host);
+	return groups->of_hosts.items[position][host];
 }
 
 /* A host is known by its name on its main fabric, so that its spellings meet. */
@@ -67,7 +79,7 @@ static int add_host(struct nli_host_tree *tree, const struct netloc_snapshot *sn
 		return nli_fail_memory(err);
 	host->known_name = nli_host_name(snapshot->fabrics.items[own], index);
 	host->name = spelling ? spelling : host->known_name;
-	host->group = find_group(tree, snapshot, own, index);
+	host->group = find_group(&tree->groups, snapshot, own, index);
 	host->list_index = (uint32_t)tree->hosts.count - 1;
 	return 0;
 }

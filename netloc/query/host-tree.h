@@ -34,6 +34,11 @@ void nli_host_tree_release(struct nli_host_tree *tree);
 int nli_host_tree_select(struct nli_host_tree *part, const struct nli_host_tree *whole,
 			 bool (*passes)(const char *name));
 
+/* The group that the tree gives a host of one fabric; if another is its main one, that on this. */
+uint32_t nli_host_tree_group(const struct nli_groups *groups,
+			     const struct netloc_snapshot *snapshot, size_t position,
+			     uint32_t host);
+
 /* The next group with hosts that is right below `parent`, or a top for NLI_NONE; or NLI_NONE. */
 uint32_t nli_host_tree_next_child(const struct nli_host_tree *tree, uint32_t parent,
 				  uint32_t previous);

@@ -10,17 +10,14 @@
 /* Linux caches a file in pieces as large as its writes, and maps a whole piece for one byte. */
 #define INDEX_WRITE_SIZE ((size_t)64 << 10)
 
-static int prepare_index(struct nli_file *index, const char *xml_path, int xml_fd,
-			 const struct netloc_fabric *fabric, struct netloc_error *err)
+int nli_index_prepare(struct nli_file *index, const char *xml_path, const struct nli_stamp *stamp,
+		      const struct netloc_fabric *fabric, struct netloc_error *err)
 {
-	struct nli_stamp stamp;
-	int rc = nli_stamp_take(xml_fd, xml_path, NLI_CHECK_ALL, &stamp, err);
+	int rc = nli_file_begin(index, nli_index_path(xml_path).text, true, err);
 
-	if (!rc)
-		rc = nli_file_begin(index, nli_index_path(xml_path).text, true, err);
 	if (rc < 0)
 		return rc;
-	fwrite(&stamp, sizeof(stamp), 1, index->stream);
+	fwrite(stamp, sizeof(*stamp), 1, index->stream);
 	for (size_t done = 0; done < fabric->image->size && !fflush(index->stream);
 	     done += INDEX_WRITE_SIZE)
 		fwrite((const char *)fabric->image + done, 1,
@@ -32,13 +29,17 @@ int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_pat
 			     const struct netloc_fabric *fabric, struct netloc_error *err)
 {
 	int rc = nli_file_begin(&files->xml, xml_path, true, err);
+	struct nli_stamp stamp;
 
 	if (!rc)
 		rc = nli_xml_write(fabric, NULL, files->xml.stream, err);
 	if (!rc)
 		rc = nli_file_flush(&files->xml, err);
 	if (!rc)
-		rc = prepare_index(&files->index, xml_path, fileno(files->xml.stream), fabric, err);
+		rc = nli_stamp_take(fileno(files->xml.stream), xml_path, NLI_CHECK_ALL, &stamp,
+				    err);
+	if (!rc)
+		rc = nli_index_prepare(&files->index, xml_path, &stamp, fabric, err);
 	return rc < 0 ? rc : nli_file_sync(&files->xml, err);
 }
 
@@ -83,51 +84,32 @@ void nli_fabric_files_release(struct nli_fabric_files *files)
 	nli_file_release(&files->index);
 }
 
-static int parse(struct nli_input *input, const char *path, struct netloc_fabric **fabricp,
-		 struct netloc_error *err)
+int nli_fabric_files_parse(const char *xml_path, struct netloc_fabric **fabricp,
+			   struct nli_stamp *stamp, struct netloc_error *err)
 {
 	struct nli_builder *builder = nli_builder_new();
-	int rc = nli_input_open(input, path, err);
+	struct nli_input input;
+	int rc = nli_input_open(&input, xml_path, err);
 
 	if (!rc && !builder)
 		rc = nli_fail_memory(err);
 	if (!rc) {
-		nli_builder_set_file(builder, path);
-		rc = nli_xml_read(input, builder, err);
+		nli_builder_set_file(builder, xml_path);
+		rc = nli_xml_read(&input, builder, err);
 	}
+	if (!rc && stamp)
+		rc = nli_stamp_take(input.fd, xml_path, NLI_CHECK_ALL, stamp, err);
 	if (!rc)
 		rc = nli_builder_finish(builder, fabricp, err);
 	nli_builder_free(builder);
+	nli_input_close(&input);
 	return rc;
 }
 
 int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
 			  struct netloc_error *err)
 {
-	struct nli_input input;
-	int rc;
-
 	if (!nli_index_open(xml_path, NLI_CHECK_ALL, fabricp, NULL))
 		return 0;
-	rc = parse(&input, xml_path, fabricp, err);
-	nli_input_close(&input);
-	return rc;
-}
-
-int nli_fabric_files_reindex(const char *xml_path, void *unused, struct netloc_error *err)
-{
-	struct netloc_fabric *fabric = NULL;
-	struct nli_file index = { 0 };
-	struct nli_input input;
-	int rc = parse(&input, xml_path, &fabric, err);
-
-	(void)unused;
-	if (!rc)
-		rc = prepare_index(&index, xml_path, input.fd, fabric, err);
-	if (!rc)
-		rc = nli_file_commit(&index, err);
-	nli_file_release(&index);
-	nli_input_close(&input);
-	nli_fabric_close(fabric);
-	return rc;
+	return nli_fabric_files_parse(xml_path, fabricp, NULL, err);
 }

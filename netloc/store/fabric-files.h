@@ -2,7 +2,7 @@
 /* A fabric's two files: its XML, and the index beside it. */
 #pragma once
 
-#include "netloc/model/fabric.h"
+#include "netloc/model/index.h"
 #include "netloc/util/file.h"
 
 /* All zero is not begun. */
@@ -19,7 +19,13 @@ int nli_fabric_files_link_previous(const char *xml_path, struct netloc_error *er
 int nli_fabric_files_commit(struct nli_fabric_files *files, struct netloc_error *err);
 void nli_fabric_files_release(struct nli_fabric_files *files);
 
+/* Write an index alone under a hidden name, for the XML that has this stamp. */
+int nli_index_prepare(struct nli_file *index, const char *xml_path, const struct nli_stamp *stamp,
+		      const struct netloc_fabric *fabric, struct netloc_error *err);
+
 /* Read an XML file, through its index if that is sound. */
 int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
 			  struct netloc_error *err);
-int nli_fabric_files_reindex(const char *xml_path, void *unused, struct netloc_error *err);
+/* The same, whatever the index holds. `stamp` may be NULL. */
+int nli_fabric_files_parse(const char *xml_path, struct netloc_fabric **fabricp,
+			   struct nli_stamp *stamp, struct netloc_error *err);

@@ -13,63 +13,11 @@
 #include "netloc/model/planes.h"
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/fabric-files.h"
+#include "netloc/store/gaps.h"
+#include "netloc/store/guest-data.h"
 #include "netloc/store/lock.h"
 #include "netloc/store/past.h"
 #include "netloc/util/context.h"
-
-#define GAPS_SHOWN 10
-
-static bool is_lost_switch(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
-			   uint32_t node)
-{
-	return nli_is_switch(stored, node) &&
-	       nli_find_node(fresh, nli_node(stored, node)->guid) == NLI_NONE;
-}
-
-static bool has_gap(const struct netloc_fabric *fabric, const struct nli_gap *gap)
-{
-	NLI_EACH_GAP(fabric, other)
-		if (other->guid == gap->guid && other->port == gap->port)
-			return true;
-	return false;
-}
-
-static uint32_t find_peer(const struct netloc_fabric *fabric, const struct nli_gap *gap)
-{
-	return nli_peer_node(
-		fabric,
-		nli_node_port(nli_node(fabric, nli_find_node(fabric, gap->guid)), gap->port));
-}
-
-/* What was failing already, when the fabric was stored, must not block every update since. */
-static bool gap_hides(const struct netloc_fabric *fresh, const struct netloc_fabric *stored,
-		      const struct nli_gap *gap, bool lacks_switches)
-{
-	if (!gap->guid)
-		return lacks_switches || nli_summary(fresh)->tables < nli_summary(stored)->tables;
-	if (gap->port == NLI_NONE)
-		return nli_is_switch(stored, nli_find_node(stored, gap->guid)) &&
-		       !has_gap(stored, gap);
-	if (find_peer(stored, gap) != NLI_NONE)
-		return is_lost_switch(fresh, stored, find_peer(stored, gap));
-	/* A missing switch may have been recabled to a port that was free. */
-	return lacks_switches && gap->port && find_peer(fresh, gap) == NLI_NONE &&
-	       !has_gap(stored, gap);
-}
-
-/* Could a gap in `new` hide a switch, a chip of one or a table that `old` has? */
-static bool gaps_hide(const struct netloc_fabric *new, const struct netloc_fabric *old)
-{
-	const struct netloc_fabric chips[] = { nli_by_chip(new), nli_by_chip(old) };
-	const struct netloc_fabric *fresh = &chips[0], *stored = &chips[1];
-	bool lacks_switches = nli_shared_nodes(stored, fresh, NLI_KIND_SWITCH) <
-			      nli_summary(stored)->nodes_of_kind[NLI_KIND_SWITCH];
-
-	NLI_EACH_GAP(fresh, gap)
-		if (gap_hides(fresh, stored, gap, lacks_switches))
-			return true;
-	return false;
-}
 
 /* One of the fabrics to store. */
 struct update {
@@ -80,26 +28,43 @@ struct update {
 	struct nli_file baseline; /* not begun where the stored one stays */
 };
 
+/* The files of a fabric that the directory holds already. */
+struct stored_files {
+	char *path;
+	struct nli_stamp stamp;
+	struct nli_file index; /* begun if it stays, but needs another index */
+};
+
 struct store {
 	const struct netloc_ctx *ctx;
 	const struct nli_store_options *options;
 	struct netloc_snapshot *snapshot;
 	struct update *updates; /* one per fabric of the snapshot */
-	struct netloc_snapshot stored; /* what the directory holds already */
-	NLI_ARRAY(char *) stored_paths; /* per stored fabric */
+	struct netloc_snapshot stored;
+	NLI_ARRAY(struct stored_files) files; /* per stored fabric */
+	bool distrusts_indexes; /* so every XML file is read, and must be sound */
 };
+
+static int open_stored(const struct store *store, const char *path, struct netloc_fabric **fabricp,
+		       struct nli_stamp *stamp, struct netloc_error *err)
+{
+	if (store->distrusts_indexes || nli_index_open(path, NLI_CHECK_ALL, fabricp, NULL) < 0)
+		return nli_fabric_files_parse(path, fabricp, stamp, err);
+	*stamp = *(const struct nli_stamp *)(*fabricp)->storage;
+	return 0;
+}
 
 /* A file that cannot be read holds no fabric: a new one of its name sends it to previous/. */
 static int read_stored(const char *path, void *arg, struct netloc_error *err)
 {
 	struct store *store = arg;
+	struct stored_files files = { 0 };
 	struct netloc_fabric *fabric;
 	struct netloc_error cause;
-	int rc = nli_fabric_files_read(path, &fabric, &cause);
-	char **slot;
+	int rc = open_stored(store, path, &fabric, &files.stamp, &cause);
 
-	if (rc == -ENOMEM)
-		return nli_fail_memory(err);
+	if (rc == -ENOMEM || (rc < 0 && store->distrusts_indexes))
+		return nli_fail(err, rc, "%s", cause.text);
 	if (rc < 0) {
 		nli_log(store->ctx, NLI_LOG_WARNING, "%s", cause.text);
 		return 0;
@@ -107,10 +72,11 @@ static int read_stored(const char *path, void *arg, struct netloc_error *err)
 	rc = nli_snapshot_add(&store->stored, fabric, err);
 	if (rc < 0)
 		return rc;
-	slot = NLI_APPEND(&store->stored_paths);
-	if (slot)
-		*slot = strdup(path);
-	return slot && *slot ? 0 : nli_fail_memory(err);
+	files.path = strdup(path);
+	if (files.path && !NLI_PUSH(&store->files, files))
+		return 0;
+	free(files.path);
+	return nli_fail_memory(err);
 }
 
 static int find_old_records(struct store *store, struct netloc_error *err)
@@ -125,10 +91,10 @@ static int find_old_records(struct store *store, struct netloc_error *err)
 	if (!earlier)
 		return nli_fail_memory(err);
 	for (size_t i = 0; i < store->snapshot->fabrics.count; i++) {
-		if (earlier[i] >= store->stored_paths.count)
+		if (earlier[i] >= store->files.count)
 			continue;
 		store->updates[i].old = store->stored.fabrics.items[earlier[i]];
-		store->updates[i].old_path = store->stored_paths.items[earlier[i]];
+		store->updates[i].old_path = store->files.items[earlier[i]].path;
 	}
 	free(earlier);
 	return 0;
@@ -141,12 +107,12 @@ static struct nli_path path_for(const struct store *store, const char *name)
 
 static bool is_taken(const struct store *store, size_t index, const char *name)
 {
-	for (size_t i = 0; i < store->stored_paths.count; i++) {
+	for (size_t i = 0; i < store->files.count; i++) {
 		const struct netloc_fabric *stored = store->stored.fabrics.items[i];
 
 		if (stored != store->updates[index].old &&
 		    (!strcmp(nli_fabric_name(stored), name) ||
-		     !strcmp(store->stored_paths.items[i], path_for(store, name).text)))
+		     !strcmp(store->files.items[i].path, path_for(store, name).text)))
 			return true;
 	}
 	for (size_t i = 0; i < index; i++)
@@ -205,7 +171,7 @@ static int choose_place(const struct store *store, size_t index, struct netloc_e
 
 	if (old) {
 		result->path = nli_path("%s", store->updates[index].old_path);
-		result->set_aside = gaps_hide(fabric, old);
+		result->set_aside = nli_gaps_hide(fabric, old);
 	} else {
 		result->path = path_for(store, nli_fabric_name(fabric));
 		result->set_aside = reached_no_switch(store, fabric);
@@ -246,40 +212,6 @@ static int mark_host_xml(const struct store *store, struct netloc_fabric **fabri
 	if (image)
 		nli_image_seal(image);
 	return 0;
-}
-
-static bool was_named(const struct netloc_fabric *fabric, const struct netloc_fabric *old,
-		      const struct nli_gap *gap, uint32_t node)
-{
-	const struct netloc_fabric chips = nli_by_chip(fabric);
-
-	NLI_EACH_GAP(&chips, earlier)
-		if (earlier == gap || nli_silent_switch(fabric, old, earlier) == node)
-			return earlier != gap;
-	return false;
-}
-
-static void log_gaps(const struct store *store, const struct netloc_fabric *fabric,
-		     const struct netloc_fabric *old)
-{
-	const struct netloc_fabric chips = nli_by_chip(fabric),
-				   known = nli_by_chip(old ? old : fabric);
-	unsigned shown = 0;
-
-	NLI_EACH_GAP(&chips, gap) {
-		bool is_behind = old && gap->port && gap->port != NLI_NONE;
-		uint32_t node = is_behind ? nli_silent_switch(fabric, old, gap) : NLI_NONE;
-
-		if (shown == GAPS_SHOWN || (node != NLI_NONE && was_named(fabric, old, gap, node)))
-			continue;
-		shown++;
-		if (node == NLI_NONE)
-			nli_log(store->ctx, NLI_LOG_WARNING, "%s",
-				nli_string(&chips, gap->message));
-		else
-			nli_log(store->ctx, NLI_LOG_WARNING, "%s has links, but does not answer",
-				nli_node_name(&known, node));
-	}
 }
 
 /* A damaged baseline is left as it is, for `check` to refuse: a new one would hide what is missing.
@@ -343,12 +275,58 @@ static int prepare(struct store *store, size_t index, struct netloc_error *err)
 	if (!rc)
 		rc = choose_place(store, index, err);
 	if (!rc && store->options->logs_gaps)
-		log_gaps(store, *fabricp, update->old);
+		nli_gaps_log(store->ctx, *fabricp, update->old);
 	if (!rc && !update->result.set_aside)
 		rc = prepare_baseline(store, index, err);
-	if (!rc)
-		rc = nli_fabric_files_prepare(&update->files, update->result.path.text, *fabricp,
-					      err);
+	return rc;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+	return nli_natural_compare(((const struct nli_guest_update *)a)->path,
+				   ((const struct nli_guest_update *)b)->path);
+}
+
+static bool stays(const struct store *store, size_t index)
+{
+	for (size_t i = 0; i < store->snapshot->fabrics.count; i++)
+		if (!strcmp(store->updates[i].result.path.text, store->files.items[index].path))
+			return false;
+	return true;
+}
+
+/* Groups are named and numbered across a snapshot, so a fabric that stays may need a new index. */
+static int prepare_guest_data(struct store *store, struct netloc_error *err)
+{
+	struct nli_guest_update *all = NLI_NEW(struct nli_guest_update,
+					       store->snapshot->fabrics.count + store->files.count);
+	size_t count = 0;
+	int rc;
+
+	if (!all)
+		return nli_fail_memory(err);
+	for (size_t i = 0; i < store->snapshot->fabrics.count; i++)
+		if (!store->updates[i].result.set_aside)
+			all[count++] =
+				(struct nli_guest_update){ &store->snapshot->fabrics.items[i],
+							   store->updates[i].old,
+							   store->updates[i].result.path.text };
+	for (size_t i = 0; i < store->files.count; i++)
+		if (stays(store, i))
+			all[count++] = (struct nli_guest_update){ &store->stored.fabrics.items[i],
+								  store->stored.fabrics.items[i],
+								  store->files.items[i].path };
+	nli_sort(all, count, sizeof(*all), compare_paths);
+	rc = nli_guest_data_update(all, count, store->options->directory, err);
+	free(all);
+	/* One that was parsed, or has changed, is no longer mapped. */
+	for (size_t i = 0; i < store->files.count && !rc; i++) {
+		struct stored_files *files = &store->files.items[i];
+
+		if (stays(store, i) && !store->stored.fabrics.items[i]->mapped_size)
+			rc = nli_index_prepare(&files->index, files->path, &files->stamp,
+					       store->stored.fabrics.items[i], err);
+	}
 	return rc;
 }
 
@@ -376,16 +354,25 @@ static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
 	/* A name that is refused must be so before anything is written. */
 	if (!rc && store->options->renames)
 		rc = choose_name(store, 0, &name, err);
-	if (!rc)
+	if (!rc && hosts)
 		rc = nli_host_xml_store(hosts, store->options->directory, err);
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = prepare(store, i, err);
+	if (!rc)
+		rc = prepare_guest_data(store, err);
+	for (size_t i = 0; i < count && !rc; i++)
+		rc = nli_fabric_files_prepare(&store->updates[i].files,
+					      store->updates[i].result.path.text,
+					      store->snapshot->fabrics.items[i], err);
 	for (size_t i = 0; i < count && !rc; i++)
 		if (store->updates[i].result.replaced)
 			rc = nli_fabric_files_link_previous(store->updates[i].result.path.text,
 							    err);
 	for (size_t i = 0; i < count && !rc; i++)
 		rc = commit(store, i, err);
+	NLI_EACH(files, &store->files)
+		if (!rc && files->index.path)
+			rc = nli_file_commit(&files->index, err);
 	if (!rc)
 		rc = sync_directories(store->options->directory, err);
 	for (size_t i = 0; i < count; i++) {
@@ -397,6 +384,24 @@ static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
 	return rc;
 }
 
+/* Returns how many fabrics the directory held. */
+static int update_directory(struct store *store, const struct nli_host_xml_set *hosts,
+			    struct netloc_error *err)
+{
+	int rc;
+
+	store->updates = NLI_NEW(struct update, store->snapshot->fabrics.count);
+	rc = store->updates ? update_all(store, hosts, err) : nli_fail_memory(err);
+	NLI_EACH(files, &store->files) {
+		nli_file_release(&files->index);
+		free(files->path);
+	}
+	free(store->files.items);
+	nli_snapshot_clear(&store->stored);
+	free(store->updates);
+	return rc < 0 ? rc : (int)store->files.count;
+}
+
 int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 	      const struct nli_store_options *options, struct netloc_error *err)
 {
@@ -406,26 +411,17 @@ int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 
 	if (lock < 0)
 		return lock;
-	store.updates = NLI_NEW(struct update, source->snapshot.fabrics.count);
-	rc = store.updates ? update_all(&store, &source->hosts, err) : nli_fail_memory(err);
+	rc = update_directory(&store, &source->hosts, err);
 	nli_lock_release(options->directory, lock);
-	NLI_EACH(path, &store.stored_paths)
-		free(*path);
-	free(store.stored_paths.items);
-	nli_snapshot_clear(&store.stored);
-	free(store.updates);
-	return rc;
+	return NLI_MIN(rc, 0);
 }
 
-int nli_store_reindex(const char *directory, struct netloc_error *err)
+int nli_store_index(const struct netloc_ctx *ctx, const char *directory, bool rebuilds,
+		    struct netloc_error *err)
 {
-	int lock = nli_lock_take(directory, err), rc;
+	struct netloc_snapshot nothing = { 0 };
+	struct store store = { ctx, &(struct nli_store_options){ .directory = directory }, &nothing,
+			       .distrusts_indexes = rebuilds };
 
-	if (lock < 0)
-		return lock;
-	rc = nli_directory_each(directory, NLI_XML_SUFFIX, nli_fabric_files_reindex, NULL, err);
-	if (rc > 0 && nli_directory_sync(directory, err) < 0)
-		rc = -EIO;
-	nli_lock_release(directory, lock);
-	return rc;
+	return update_directory(&store, NULL, err);
 }

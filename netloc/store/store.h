@@ -26,5 +26,9 @@ struct nli_store_options {
 int nli_store(const struct netloc_ctx *ctx, struct nli_open_result *source,
 	      const struct nli_store_options *options, struct netloc_error *err);
 
-/* Rebuild the index of each XML file in a directory. Returns how many there are. */
-int nli_store_reindex(const char *directory, struct netloc_error *err);
+/*
+ * Bring the indexes of a directory, whose lock the caller holds, up to date with its baselines; or
+ * rebuild them all from the XML. Returns how many fabrics there are.
+ */
+int nli_store_index(const struct netloc_ctx *ctx, const char *directory, bool rebuilds,
+		    struct netloc_error *err);

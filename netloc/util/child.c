@@ -193,7 +193,7 @@ static int read_frame(struct nli_child *child, struct nli_frame *frame, char **p
 
 	if (rc < 0)
 		return rc;
-	if (frame->type < NLI_FRAME_DONE || frame->type > NLI_FRAME_IMAGE ||
+	if (frame->type < NLI_FRAME_DONE || frame->type >= NLI_FRAMES_END ||
 	    frame->size > PAYLOAD_MAX)
 		return nli_fail(err, -EPROTO, "the answer of %s is garbled", child->title);
 	*payloadp = calloc(1, frame->size + 1);

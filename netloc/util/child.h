@@ -44,6 +44,10 @@ enum nli_frame_type {
 	NLI_FRAME_PORT, /* a local port */
 	NLI_FRAME_FACTS, /* from nli_builder_export() */
 	NLI_FRAME_IMAGE,
+	NLI_FRAME_TOPOLOGY, /* a host's hwloc XML */
+	NLI_FRAME_PLACEHOLDER, /* the same for a host that has none: one CPU */
+	NLI_FRAME_ELSEWHERE, /* text: this machine is on none of the fabrics */
+	NLI_FRAMES_END,
 };
 
 /* The payload follows. */

@@ -208,3 +208,13 @@ char *nli_hostlist_compress(const char *const *names, size_t count)
 		fclose(stream);
 	return text;
 }
+
+size_t nli_hostlist_fit(const char *expression, size_t width)
+{
+	size_t length = strnlen(expression, width + 1);
+	const char *comma = memrchr(expression, ',', length);
+
+	if (length <= width)
+		return length;
+	return comma && comma > expression ? (size_t)(comma - expression) : width;
+}

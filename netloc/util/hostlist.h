@@ -23,3 +23,5 @@ bool nli_hostlist_can_hold(const char *name);
  * The caller frees it; NULL without memory.
  */
 char *nli_hostlist_compress(const char *const *names, size_t count);
+/* How much of an expression fits a line: all, or what is before a comma if there is one. */
+size_t nli_hostlist_fit(const char *expression, size_t width);

@@ -6,7 +6,7 @@
 
 #include "netloc/util/text.h"
 
-static const char *const scopes[] = { "off", "local", "near", "fabric", NULL };
+static const char *const scopes[] = { "off", "local", "near", "fabric", "summary", NULL };
 static const char *const tables[] = { "auto", "yes", "no", NULL };
 static const char *const levels[] = { "off", "error", "warning", "info", "debug", NULL };
 

@@ -350,3 +350,13 @@ char *nli_memstream_close(FILE *stream, char **textp)
 	}
 	return *textp;
 }
+
+size_t nli_shared_words(const char *a, const char *b, size_t limit)
+{
+	size_t shared = 0;
+
+	for (size_t i = 0; i < limit && a[i] && a[i] == b[i] && a[i + 1] && b[i + 1]; i++)
+		if (strchr("-_.", a[i]))
+			shared = i + 1;
+	return shared;
+}

@@ -72,6 +72,9 @@ bool nli_is_name(const char *text);
 /* What the names of one kind of machine share: "dgx" of "a05-p1-DGX-01.lab", and "n" of "n17". */
 struct nli_label nli_name_stem(const char *name);
 
+/* How much of their start two names share, up to a separator. */
+size_t nli_shared_words(const char *a, const char *b, size_t limit);
+
 /* "cn03" is short for "CN03.lab". */
 bool nli_is_short_for(const char *name, const char *full);
 /* Are they equal but for case, and for a domain that one of them leaves out? */

@@ -80,7 +80,7 @@ print(len(rows), *(row["description"] for row in rows[:5]), *list(rows[0].values
 
 @test "a bad option names its origin and what it takes" {
 	NETLOC_SCOPE=all run -2 netloc config
-	has NETLOC_SCOPE "off, local, near or fabric"
+	has NETLOC_SCOPE "off, local, near, fabric or summary"
 	run -2 netloc gather --window 1000 -o out
 	has "1 to 64"
 }

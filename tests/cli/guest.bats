@@ -64,7 +64,7 @@ setup() {
 @test "it never changes the CPU, memory or I/O tree" {
 	tree() {
 		stock lstopo --whole-io --of xml | lstopo -i - --if xml --whole-io --filter misc:none --of xml |
-			grep -vE '"(Netloc|Port[0-9]+(Peer|Ra|Fabric))'
+			sed '/<distances2.*NetlocHops/,/<\/distances2/d' | grep -vE '"(Netloc|Port[0-9]+(Peer|Ra|Fabric))'
 	}
 	NETLOC_SCOPE=off tree >without
 	tree | diff - without

@@ -80,12 +80,22 @@ calls() {
 	has "nvml2 is next to mlx5_2, on port 2 of leaf7 at 200 Gb/s" "gpu01: 3"
 }
 
-@test "the MPI example splits its communicator by leaf, and no rank scans" {
+@test "the MPI example splits its communicator by leaf, alike with rail 0 down, and no rank scans" {
 	need_isolation
 	build_against_library mpicc split "$TOP/contrib/examples/split-by-leaf.c"
 	NETLOC_SOURCE=$SNAPSHOT run -0 launch -np 1 env NETLOC_HOST=gpu01 ./split : \
 		-np 1 env NETLOC_HOST=gpu05 ./split : -np 1 env NETLOC_HOST=gpu02 ./split
 	has "rank 0 is 0 of 2 under leaf1" "rank 1 is 0 of 1 under leaf5" "rank 2 is 1 of 2 under leaf1"
+	before=$(sort <<<"$output")
+	cp -r "$SNAPSHOT" unplugged
+	lab up sim "$POD.net"
+	lab console sim "Unlink \"$(lab id sim leaf1)\"[2]"
+	lab route sim
+	on sim netloc gather -o unplugged
+	equal "$(ask '.[] | select(.name == "gpu02").switches[0]' list hosts -i unplugged)" leaf2
+	NETLOC_SOURCE=unplugged run -0 launch -np 1 env NETLOC_HOST=gpu01 ./split : \
+		-np 1 env NETLOC_HOST=gpu05 ./split : -np 1 env NETLOC_HOST=gpu02 ./split
+	equal "$(sort <<<"$output")" "$before"
 	NETLOC_SOURCE=live run -0 launch -np 2 ./split
 	has "rank 1: a job of several ranks must not scan"
 }

@@ -96,6 +96,7 @@ use_pluginless_lstopo() {
 	use_pluginless_lstopo
 	lstopo-netloc -i "$HOST" --of console | diff - whole
 	NETLOC_SCOPE=near lstopo-netloc --no-io -i "$HOST" --of console | grep -v IBLink | diff - near
+	lstopo-netloc --host gpu01 --of ascii | grep "rail 1: leaf2, 2 uplinks"
 	NETLOC_EXPORT=saved lstopo-netloc -i "$HOST" --of console >/dev/null
 	equal "$(counts -i saved)" "$(counts)"
 	run -0 stock on "$POD" lstopo-netloc --netloc=live --of xml

@@ -65,6 +65,7 @@ static void ask(const struct netloc_fabric *fabric)
 	netloc_fabric_visit_tiers(fabric, NETLOC_FROM_TOP, ask_node, NULL);
 	for (int i = 0; i < ITEMS_MAX && (host = netloc_fabric_next_host(fabric, host)); i++) {
 		netloc_host_coords(fabric, host, coords, NLI_COUNT(coords));
+		netloc_host_group_name(fabric, host, i % 3);
 		netloc_host_distance(fabric, host, netloc_fabric_next_host(fabric, NULL));
 		for (const struct netloc_port *port = NULL;
 		     (port = netloc_host_next_port(fabric, host, port));)
@@ -92,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	nli_image_seal(image);
 	if (nli_fabric_adopt(image, size, &fabric, NULL) < 0)
 		return 0;
-	attach(fabric, NLI_SCOPE_LOCAL + image->body_checksum % 3);
+	attach(fabric, NLI_SCOPE_LOCAL + image->body_checksum % 4);
 	ask(fabric);
 	nli_fabric_close(fabric);
 	return 0;

@@ -8,8 +8,11 @@
 #include "netloc/draw/picture.h"
 #include "netloc/formats/common/format.h"
 #include "netloc/formats/write.h"
+#include "netloc/hwloc/attach.h"
 #include "netloc/jobs/place.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/query/shape.h"
+#include "netloc/store/guest-data.h"
 
 #define ROUNDING 1e-6
 #define HOLDS(condition) \
@@ -179,9 +182,53 @@ static bool can_be_drawn(const struct netloc_fabric *fabric, FILE *sink)
 	ok = ok && HOLDS(!nli_page_write(&picture, sink, NULL)) &&
 	     HOLDS(!nli_svg_write(&picture, sink, NULL)) &&
 	     HOLDS(!nli_dot_write(&(struct nli_export){ .fabric = fabric }, sink, NULL)) &&
+	     HOLDS(!nli_graphml_write_ports(&(struct nli_export){ .fabric = fabric }, sink,
+					    NULL)) &&
 	     HOLDS(!nli_graphml_write(&(struct nli_export){ .fabric = fabric }, sink, NULL));
 	nli_overlay_release(drawn.overlays);
 	nli_scene_release(&drawn.scene);
+	return ok;
+}
+
+static bool attaches_summary(const struct netloc_snapshot *snapshot, const char *host)
+{
+	static hwloc_topology_t bare;
+	struct netloc_ctx ctx;
+	struct nli_attach_context attach = { &ctx, snapshot, .host = host, .is_imported = true };
+	bool ok;
+
+	if (!bare &&
+	    (nli_topology_begin(&bare, 0) < 0 ||
+	     hwloc_topology_set_type_filter(bare, HWLOC_OBJ_MISC, HWLOC_TYPE_FILTER_KEEP_ALL) < 0 ||
+	     hwloc_topology_set_synthetic(bare, "pu:1") < 0 || hwloc_topology_load(bare) < 0))
+		return false;
+	nli_ctx_init(&ctx, &(struct nli_path){ "." });
+	if (hwloc_topology_dup(&attach.topology, bare) < 0)
+		return false;
+	ok = HOLDS(!nli_attach(&attach, NLI_SCOPE_SUMMARY));
+	hwloc_topology_check(attach.topology);
+	hwloc_topology_destroy(attach.topology);
+	return ok;
+}
+
+/* Every host has a group, and the same distance each way between two of its ports. */
+static bool serves_guests(const struct netloc_fabric *original)
+{
+	struct netloc_fabric *fabric = NULL;
+	const struct netloc_snapshot snapshot = { .fabrics = { &fabric, 1, 1 } };
+	bool ok = HOLDS(!nli_fabric_copy(original, &fabric, NULL)) &&
+		  HOLDS(!nli_guest_data_update(&(struct nli_guest_update){ .fabricp = &fabric }, 1,
+					       "", NULL));
+
+	for (uint32_t host = 0; ok && host < nli_host_count(fabric); host++) {
+		uint32_t a = nli_host_port(fabric, host, 0), b = nli_host_port(fabric, host, 1);
+
+		ok = HOLDS(nli_host_group(fabric, host, 0) != NLI_NONE) &&
+		     HOLDS(nli_port_hops(fabric, a, b) == nli_port_hops(fabric, b, a)) &&
+		     (host > 1 || attaches_summary(&snapshot, nli_host_name(fabric, host)));
+	}
+	ok = ok && attaches_summary(&snapshot, "");
+	nli_fabric_close(fabric);
 	return ok;
 }
 
@@ -192,5 +239,6 @@ bool analyse(struct netloc_fabric *fabric, const struct netloc_fabric *copy, FIL
 
 	return HOLDS(!nli_shape_find(fabric, &shape) && !nli_route_lengths(fabric, lengths)) &&
 	       check_counts_like_a_walk(fabric) && copies_do_not_differ(fabric, copy) &&
-	       each_named_host_is_in_the_tree(fabric, sink) && can_be_drawn(fabric, sink);
+	       each_named_host_is_in_the_tree(fabric, sink) && serves_guests(fabric) &&
+	       can_be_drawn(fabric, sink);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * lstopo-netloc: run the real lstopo with our plugin and the whole fabric. Under the name "lstopo"
- * it does so only for --netloc, which the real one would take for the name of its output file.
+ * lstopo-netloc: run the real lstopo with our plugin and the fabric. Under one of lstopo's own
+ * names it does so only for --netloc, which the real one would take for the name of its output
+ * file.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -18,6 +19,9 @@
 #define EXIT_COULD_NOT_RUN 2
 
 #define FLAG "--netloc"
+#define HOST_FLAG "--host"
+
+static const char *const lstopo_names[] = { "lstopo", "lstopo-no-graphics", "hwloc-ls", NULL };
 
 static bool is_wrapper(const char *path)
 {
@@ -45,6 +49,38 @@ static bool search_path(const char *name, struct nli_path *found)
 		if (!*entry)
 			return false;
 	}
+}
+
+/* The one of our own name, or else any. */
+static bool find_lstopo(const char *own_name, struct nli_path *found)
+{
+	bool is_found =
+		nli_choice_find(lstopo_names, own_name) >= 0 && search_path(own_name, found);
+
+	for (const char *const *name = lstopo_names; *name && !is_found; name++)
+		is_found = search_path(*name, found);
+	return is_found;
+}
+
+/* lstopo has no such flag, and would take it for the name of its output file. */
+static int take_host(struct wrapper *wrapper, struct netloc_error *err)
+{
+	for (char **argument = wrapper->argv + 1; *argument;) {
+		if (nli_starts_with(*argument, HOST_FLAG "=")) {
+			wrapper->host = *argument + strlen(HOST_FLAG "=");
+			drop_arguments(argument, 1);
+		} else if (!strcmp(*argument, HOST_FLAG)) {
+			wrapper->host = argument[1] ? argument[1] : "";
+			drop_arguments(argument, argument[1] ? 2 : 1);
+		} else {
+			argument++;
+		}
+	}
+	if (wrapper->host && (!*wrapper->host || *wrapper->host == '-'))
+		return nli_fail(err, -EINVAL, HOST_FLAG " needs the name of a host");
+	if (wrapper->host)
+		setenv(nli_options[NLI_OPTION_HOST].variable, wrapper->host, true);
+	return 0;
 }
 
 /* Copy the arguments, without our flag. Returns 0 or -ENOMEM. */
@@ -116,12 +152,40 @@ static struct nli_path choose_source(const struct wrapper *wrapper)
 	return nli_path(NLI_SOURCE_LIVE);
 }
 
-static int print_warning(const struct nli_frame *frame, char **payloadp, void *arg,
-			 struct netloc_error *err)
+/* An -i of the user's counts before the host's stored topology. */
+static int use_topology(struct wrapper *wrapper, const char *xml, bool is_placeholder,
+			struct netloc_error *err)
 {
-	(void)arg, (void)err;
+	static char path[32];
+	int fd;
+
+	for (char **argument = wrapper->argv + 1; *argument; argument++)
+		if (is_input_option(*argument))
+			return 0;
+	fd = memfd_create("host", 0);
+	if (fd < 0 || dprintf(fd, "%s", xml) < 0)
+		return nli_fail_errno(err, "create", "a file in memory");
+	snprintf(path, sizeof(path), "/dev/fd/%d", fd);
+	add_arguments(wrapper, (const char *[]){ "-i", path, "--if", "xml", NULL });
+	/* hwloc needs a CPU and a NUMA node, but nothing is known of this host's. */
+	if (is_placeholder && wrapper->is_picture)
+		add_arguments(wrapper, (const char *[]){ "--no-text=pu,numanode", NULL });
+	return 0;
+}
+
+static int receive(const struct nli_frame *frame, char **payloadp, void *arg,
+		   struct netloc_error *err)
+{
+	struct wrapper *wrapper = arg;
+	bool shows_this_machine =
+		!has_input(wrapper) && !*nli_ctx_text(&wrapper->ctx, NLI_OPTION_HOST);
+
+	if (frame->type == NLI_FRAME_TOPOLOGY || frame->type == NLI_FRAME_PLACEHOLDER)
+		return use_topology(wrapper, *payloadp, frame->type == NLI_FRAME_PLACEHOLDER, err);
 	if (frame->type == NLI_FRAME_WARNING)
 		fprintf(stderr, "lstopo-netloc: warning: %s\n", *payloadp);
+	if (frame->type == NLI_FRAME_ELSEWHERE && shows_this_machine)
+		fprintf(stderr, "lstopo-netloc: %s\n", *payloadp);
 	return 0;
 }
 
@@ -139,10 +203,10 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 	int rc = keep_pipe(&source, err);
 
 	if (!rc)
-		rc = nli_frames_collect(
-			&child,
-			(char *[]){ command.text, "feed", "--dry-run", "-i", source.text, NULL },
-			NULL, 0, print_warning, NULL, err);
+		rc = nli_frames_collect(&child,
+					(char *[]){ command.text, "feed", "--dry-run", "-i",
+						    source.text, (char *)wrapper->host, NULL },
+					NULL, 0, receive, wrapper, err);
 	if (rc < 0 && is_fallback)
 		return nli_fail(err, rc, "no snapshot in %s, and no live scan: %s",
 				nli_ctx_path(&wrapper->ctx, NLI_INSTALLED_SNAPSHOT).text,
@@ -154,16 +218,22 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 {
 	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_WRAPPER);
-	int rc;
+	const char *scope = nli_options[NLI_OPTION_SCOPE].variable;
+	int rc = take_host(wrapper, err);
 
 	nli_ctx_init(&wrapper->ctx, &prefix);
-	rc = nli_ctx_configure(&wrapper->ctx, err);
+	wrapper->is_picture = draws_picture(wrapper);
+	if (!rc)
+		rc = nli_ctx_configure(&wrapper->ctx, err);
 	if (!rc)
 		rc = set_source(wrapper, err);
 	if (wrapper->ctx.settings[NLI_OPTION_SCOPE].origin != NLI_FROM_ENVIRONMENT)
-		setenv(nli_options[NLI_OPTION_SCOPE].variable, "fabric", true);
+		setenv(scope, wrapper->is_picture ? "summary" : "fabric", true);
 	if (rc)
 		return rc;
+	/* Its boxes are lines of text, which lstopo would arrange in a grid. */
+	if (wrapper->is_picture && !strcasecmp(getenv(scope), "summary"))
+		add_arguments(wrapper, (const char *[]){ "--vert=misc", NULL });
 	rc = plugin_add(wrapper, err);
 	if (rc == -ENOTSUP)
 		rc = xml_fallback_prepare(wrapper, err);
@@ -178,6 +248,8 @@ static void run_lstopo(struct wrapper *wrapper, struct netloc_error *err)
 		printf("lstopo-netloc (" PACKAGE_STRING "): lstopo with the InfiniBand fabric\n"
 		       "  " FLAG "=SOURCE  A snapshot, a file or 'live'; by default the system's\n"
 		       "                   snapshot, or a live scan if there is none\n"
+		       "  " HOST_FLAG
+		       " NAME      Show this host of the fabric, in place of this machine\n"
 		       "For example: lstopo-netloc " FLAG "=fabric.txt picture.png\n\n");
 		fflush(stdout);
 		wrapper->is_asked = false;
@@ -190,11 +262,11 @@ static void run_lstopo(struct wrapper *wrapper, struct netloc_error *err)
 
 int main(int argc, char **argv)
 {
-	struct wrapper wrapper = { .is_asked = argc && strcmp(basename(argv[0]), "lstopo") != 0 };
+	struct wrapper wrapper = { .is_asked = argc && nli_choice_find(lstopo_names,
+								       basename(argv[0])) < 0 };
 	struct netloc_error err = { "out of memory" };
 
-	if (!argc || (!search_path("lstopo", &wrapper.lstopo) &&
-		      !search_path("lstopo-no-graphics", &wrapper.lstopo)))
+	if (!argc || !find_lstopo(basename(argv[0]), &wrapper.lstopo))
 		nli_error_set(&err, "lstopo is not on PATH; install hwloc's tools");
 	else if (!take_flag(&wrapper, argc, argv))
 		run_lstopo(&wrapper, &err);

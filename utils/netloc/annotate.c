@@ -5,6 +5,7 @@
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
 #include "netloc/query/endpoint.h"
+#include "netloc/store/guest-data.h"
 #include "netloc/store/store.h"
 #include "netloc/util/context.h"
 #include "utils/netloc/output.h"
@@ -54,7 +55,7 @@ static enum status open_and_export(struct cli *cli)
 		return STATUS_FAILED;
 	if (cli->open_options.for_storing && nli_store(&cli->ctx, &cli->source, &options, &err) < 0)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s", err.text);
-	return STATUS_OK;
+	return cli_check(nli_guest_data_complete(&cli->ctx, &cli->source, true, &err), &err);
 }
 
 static enum status run(struct cli *cli)

@@ -119,7 +119,7 @@ static const struct flag flags[] = {
 	{ "diff", 0, "OLD", FLAGS_DRAW, FLAG_TEXT, AT(old), "Show what changed since this source" },
 	{ "format", 0, "NAME", FLAGS_DRAW, FLAG_TEXT, AT(format), "html or svg (as the file's name ends)" },
 	{ "scope", 0, "SCOPE", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_SCOPE,
-	  "How much to attach: local, near or fabric (local)" },
+	  "How much to attach: local, near, fabric or summary (local)" },
 	{ "tables", 0, "WHEN", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_TABLES,
 	  "Whether to attach forwarding tables: auto, yes or no (auto)" },
 	{ "host", 0, "NAME", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_HOST, NULL },

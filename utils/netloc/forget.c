@@ -6,6 +6,7 @@
 #include "netloc/cabling/baseline.h"
 #include "netloc/store/lock.h"
 #include "netloc/store/past.h"
+#include "netloc/store/store.h"
 #include "utils/netloc/cli.h"
 
 struct baseline {
@@ -104,7 +105,10 @@ static int save(const struct forgetting *forgetting, struct netloc_error *err)
 	if (!rc)
 		rc = nli_directory_sync(
 			nli_path("%s/" NLI_BASELINE_DIRECTORY, forgetting->directory).text, err);
-	return rc;
+	/* They hold the faults that lstopo's picture marks. */
+	if (!rc)
+		rc = nli_store_index(&forgetting->cli->ctx, forgetting->directory, false, err);
+	return NLI_MIN(rc, 0);
 }
 
 static enum status print(const struct forgetting *forgetting)

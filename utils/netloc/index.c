@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "netloc/store/lock.h"
 #include "netloc/store/store.h"
 #include "utils/netloc/cli.h"
 
@@ -11,11 +12,15 @@ static enum status run(struct cli *cli)
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	const char *directory = cli->operand_count ? cli->operands[0] : system.text;
 	struct netloc_error err;
-	int count;
+	int count, lock;
 
 	if (access(directory, F_OK) < 0)
 		return cli_fail("cannot open %s: %m", directory);
-	count = nli_store_reindex(directory, &err);
+	lock = nli_lock_take(directory, &err);
+	if (lock < 0)
+		return cli_fail("%s", err.text);
+	count = nli_store_index(&cli->ctx, directory, true, &err);
+	nli_lock_release(directory, lock);
 	if (count < 0)
 		return cli_fail("%s", err.text);
 	if (!count)

@@ -8,18 +8,6 @@
 #include "netloc/util/hostlist.h"
 
 #define NAME_SHOWN 24
-#define SEPARATORS "-_."
-
-/* How much of their start two names share, up to a separator. */
-static size_t shared_words(const char *a, const char *b, size_t limit)
-{
-	size_t shared = 0;
-
-	for (size_t i = 0; i < limit && a[i] && a[i] == b[i] && a[i + 1] && b[i + 1]; i++)
-		if (strchr(SEPARATORS, a[i]))
-			shared = i + 1;
-	return shared;
-}
 
 /* Neighbours' names differ at their ends. */
 static void label_by_end(struct nli_box *box, const char *name, size_t skipped)
@@ -40,20 +28,13 @@ static bool is_chip(const struct nli_scene *scene, const struct nli_box *box, ui
 /* It gives the chassis what its chips' names begin with, and the chips the rest. */
 static void label_chassis(struct nli_scene *scene, struct nli_box *chassis)
 {
-	const char *model = nli_node_name(scene->fabric, chassis->index);
-	size_t shared = strlen(model);
+	size_t shared;
 
-	for (const struct nli_box *box = scene->boxes; box < chassis; box++)
-		if (is_chip(scene, box, chassis->index))
-			shared = shared_words(model, nli_box_name(scene, box), shared);
+	snprintf(chassis->label, sizeof(chassis->label), "%.*s", (int)sizeof(chassis->label) - 1,
+		 nli_chassis_name(scene->fabric, chassis->index, &shared).text);
 	for (struct nli_box *box = scene->boxes; box < chassis; box++)
 		if (is_chip(scene, box, chassis->index))
 			label_by_end(box, nli_box_name(scene, box) + shared, 0);
-	if (shared > 1 && strncmp(model, "switch-", shared) != 0)
-		snprintf(chassis->label, sizeof(chassis->label), "%.*s", (int)shared - 1, model);
-	else
-		snprintf(chassis->label, sizeof(chassis->label), "chassis %s",
-			 nli_guid_hex(nli_node(scene->fabric, chassis->index)->system_guid).text);
 }
 
 static bool is_long_switch(const struct nli_scene *scene, const struct nli_box *box)
@@ -70,7 +51,7 @@ void nli_label_nodes(struct nli_scene *scene)
 	for (const struct nli_box *box = scene->boxes; box < end; box++)
 		if (is_long_switch(scene, box)) {
 			model = model ? model : nli_box_name(scene, box);
-			shared = shared_words(model, nli_box_name(scene, box), shared);
+			shared = nli_shared_words(model, nli_box_name(scene, box), shared);
 		}
 	for (struct nli_box *box = scene->boxes; box < end; box++)
 		if (box->kind <= NLI_BOX_ROUTER)
@@ -107,10 +88,8 @@ int nli_label_holder(struct nli_scene *scene, uint32_t holder)
 		snprintf(box->label, sizeof(box->label), "%.28s to %.28s",
 			 scene->boxes[box->first_child].label, scene->boxes[box->last_child].label);
 	} else {
-		while (length && list[length] != ',')
-			length--;
-		snprintf(box->label, sizeof(box->label), "%.*s%s", (int)length, list,
-			 length ? ",…" : "");
+		snprintf(box->label, sizeof(box->label), "%.*s,…",
+			 (int)nli_hostlist_fit(list, length), list);
 	}
 	free(list);
 	return 0;
