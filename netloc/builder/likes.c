@@ -84,7 +84,8 @@ static bool is_part_of(const struct nli_draft *draft, const struct host *host,
 	return host->cabled < whole->cabled;
 }
 
-/* Do at least two thirds of the hosts on its first leaf have the other kind's devices? */
+/* Do at least two thirds of the hosts on its first leaf have the other kind's devices, or lack
+ * some? */
 static bool neighbours_agree(const struct search *search, const struct host *host, uint32_t kind)
 {
 	const struct nli_draft *draft = search->draft;
@@ -99,7 +100,8 @@ static bool neighbours_agree(const struct search *search, const struct host *hos
 		uint32_t other =
 			peer == NLI_NONE ? NLI_NONE : draft->nodes[draft->ports[peer].node].host;
 
-		agreeing += other != NLI_NONE && search->kind_of[other] == kind;
+		agreeing += other != NLI_NONE &&
+			    (search->kind_of[other] == kind || draft->hosts[other].like == kind);
 		own += other != NLI_NONE && search->kind_of[other] == search->kind_of[host->index];
 	}
 	return agreeing >= 2 * own;

@@ -93,19 +93,21 @@ static void add_ends(struct listing *listing, const struct nli_ends *ends)
 }
 
 /* The rail that this device is on a host like this one. */
-static unsigned rail_of(const struct netloc_fabric *fabric, uint32_t host, const char *device)
+static unsigned rail_of(const struct netloc_fabric *fabric, uint32_t host, const char *device,
+			unsigned number)
 {
 	uint32_t like = nli_host(fabric, host)->like, port;
 
 	for (unsigned i = 0; (port = nli_host_port(fabric, like, i)) != NLI_NONE; i++)
 		if (!strcmp(nli_string(fabric,
 				       nli_node(fabric, nli_port(fabric, port)->node)->device),
-			    device))
+			    device) &&
+		    nli_port(fabric, port)->number == number)
 			return nli_port(fabric, port)->rail;
 	return NLI_NO_RAIL;
 }
 
-/* It is shown at its lower end, so it is left out if the fabric lacks that. */
+/* It is shown at its lower end, so it is left out if that is a switch which the fabric lacks. */
 static void add_expected(struct listing *listing, const struct nli_expected_cable *cable)
 {
 	const struct nli_cabling *cabling = listing->cabling;
@@ -121,7 +123,7 @@ static void add_expected(struct listing *listing, const struct nli_expected_cabl
 	uint32_t port = nli_end_port(cabling, cable->ends[lower]);
 	struct nli_fault *fault;
 
-	if (host == NLI_NONE && near->node == NLI_NONE)
+	if (!is_of_host && near->node == NLI_NONE)
 		return;
 	fault = add(listing, host, is_of_host ? far->node : near->node,
 		    nli_label("%s%s%s", nli_end_label(cabling, cable->ends[lower]).text,
@@ -141,7 +143,9 @@ static void add_expected(struct listing *listing, const struct nli_expected_cabl
 		return;
 	fault->guid = near->guid;
 	fault->number = cable->ends[0].number;
-	fault->rail = rail_of(listing->fabric, host, near->device);
+	fault->rail = rail_of(listing->fabric, host, near->device, fault->number);
+	fault->is_note = listing->finding->severity == NLI_SEVERITY_INFO;
+	PUT(fault->host_name, near->name);
 	PUT(fault->device, near->device);
 	PUT(fault->peer, peer.text);
 }
@@ -200,13 +204,17 @@ int nli_faults_add(struct nli_faults *faults, const struct nli_check *check,
 	uint32_t *counted = nli_indices_new(tree->group_count);
 
 	for (uint32_t i = 0; counted && i < check->findings.count && !listing.failed; i++) {
+		bool is_note;
+
 		listing.finding = check->findings.items[i];
 		listing.first = faults->all.count;
-		if (listing.finding->severity == NLI_SEVERITY_INFO ||
-		    !nli_check_defs[listing.finding->kind].mark)
+		is_note = listing.finding->severity == NLI_SEVERITY_INFO;
+		if (!nli_check_defs[listing.finding->kind].mark ||
+		    (is_note && listing.finding->kind != NLI_MISSING_HOST))
 			continue;
 		add_finding(&listing);
-		count_finding(&listing, i, counted);
+		if (!is_note)
+			count_finding(&listing, i, counted);
 	}
 	listing.failed |= !counted;
 	free(counted);

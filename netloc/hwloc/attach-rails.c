@@ -56,14 +56,27 @@ hwloc_obj_t nli_fault_add(const struct nli_attach_context *attach, hwloc_obj_t p
 	return add_mark(attach, parent, is_on_way ? STYLE_FAULT : NLI_STYLE_OTHERS_FAULT, words);
 }
 
-bool nli_fault_is_own(const struct nli_position *position, const struct nli_fault *fault)
+bool nli_fault_is_own(const struct nli_own_rails *rails, const struct nli_fault *fault)
 {
-	if (fault->port == NLI_NONE)
-		return fault->host != NLI_NONE && fault->host == position->host;
-	for (unsigned i = 0; i < position->port_count; i++)
-		if (position->ports[i] == fault->port)
+	for (const struct nli_own_rail *rail = rails->all; rail < rails->all + rails->count; rail++)
+		if (rail->lost ? rail->lost == fault : rail->port == fault->port)
 			return true;
 	return false;
+}
+
+static bool has_lost(const struct nli_attach_context *attach, const struct nli_position *position,
+		     const char *name, const struct nli_fault *fault)
+{
+	if (!*fault->host_name)
+		return false;
+	if (fault->host != NLI_NONE)
+		return fault->host == position->host;
+	for (hwloc_obj_t device = NULL;
+	     !*attach->host && (device = hwloc_get_next_osdev(attach->topology, device));)
+		if (fault->guid && fault->guid == nli_osdev_node_guid(device))
+			return true;
+	return position->host == NLI_NONE && *name &&
+	       nli_is_same_host(name, NLI_FIELD_TEXT(fault->host_name));
 }
 
 static int compare_rails(const void *first, const void *second)
@@ -75,25 +88,38 @@ static int compare_rails(const void *first, const void *second)
 	return NLI_ORDER_2(a->rail, b->rail, a->port, b->port);
 }
 
-void nli_own_rails_find(struct nli_own_rails *rails, const struct nli_position *position)
+void nli_own_rails_find(struct nli_own_rails *rails, const struct nli_attach_context *attach,
+			const struct nli_position *position, const char *name)
 {
 	const struct netloc_fabric *fabric = position->fabric;
+	/* Adapters without a name are each a host, and so each its rail 0. */
+	bool has_rails = nli_host(fabric, position->host)->named;
 
 	rails->position = position;
 	for (unsigned i = 0; i < position->port_count; i++) {
 		uint32_t port = position->ports[i], peer = nli_peer_node(fabric, port);
 
-		rails->all[rails->count++] =
-			(struct nli_own_rail){ port, nli_is_switch(fabric, peer) ? peer : NLI_NONE,
-					       .rail = nli_port(fabric, port)->rail };
+		rails->all[rails->count++] = (struct nli_own_rail){
+			port,
+			nli_is_switch(fabric, peer) ? peer : NLI_NONE,
+			.rail = has_rails ? nli_port(fabric, port)->rail : NLI_NO_RAIL,
+		};
 	}
 	NLI_EACH_FAULT(fabric, fault)
-		if (fault->port == NLI_NONE && nli_fault_is_own(position, fault) &&
-		    rails->count < NLI_COUNT(rails->all))
+		if (rails->count < NLI_COUNT(rails->all) && has_lost(attach, position, name, fault))
 			rails->all[rails->count++] =
 				(struct nli_own_rail){ NLI_NONE, fault->node, fault->rail,
 						       .lost = fault };
 	nli_sort(rails->all, rails->count, sizeof(*rails->all), compare_rails);
+}
+
+unsigned nli_own_rail_colour(const struct nli_own_rails *rails, const struct nli_own_rail *rail)
+{
+	const struct nli_own_rail *first = rails->all;
+
+	while (first < rail && (first->leaf != rail->leaf || rail->leaf == NLI_NONE))
+		first++;
+	return rails->first_colour + (unsigned)(first - rails->all);
 }
 
 /* Each fabric counts its rails from 0, so another than the main one gives its name. */
@@ -135,14 +161,16 @@ static void add_link(const struct nli_attach_context *attach, const struct nli_o
 		link = nli_object_add(
 			attach, parent, NLI_SUBTYPE_LINK,
 			nli_label("%s%s", prefix.text, *peer ? peer : "no link").text);
-		if (rail->rail != NLI_NO_RAIL)
-			nli_object_colour(link, rails->first_colour + rail->rail);
+		nli_object_colour(link, nli_own_rail_colour(rails, rail));
 		add_mark(attach, link, STYLE_FAULT,
 			 state == NLI_STATE_ACTIVE ? nli_label("DOWN when gathered, but Active now")
 						   : words_of(rail->lost, false));
 	} else {
-		link = nli_link_add(attach, parent, number, fabric, rail->port, prefix.text,
-				    rails->first_colour);
+		/* A topology that was annotated before has one. */
+		link = *name ? NULL : nli_link_find(parent, number);
+		if (!link)
+			link = nli_link_add(attach, parent, number, fabric, rail->port, prefix.text,
+					    nli_own_rail_colour(rails, rail));
 		if (state && state != NLI_STATE_ACTIVE)
 			add_mark(attach, link, STYLE_FAULT,
 				 nli_label("%s now",
@@ -159,14 +187,9 @@ static void add_cabled(const struct nli_attach_context *attach, struct nli_own_r
 	struct nli_device_ports found = nli_position_ports(attach, rails->position, device);
 
 	for (struct nli_own_rail *rail = rails->all; rail < rails->all + rails->count; rail++)
-		for (unsigned i = 0; i < found.count; i++) {
-			if (rail->lost || rail->port != found.ports[i])
-				continue;
-			if (nli_link_find(device, i + 1))
-				rail->is_drawn = true;
-			else
+		for (unsigned i = 0; i < found.count; i++)
+			if (!rail->lost && rail->port == found.ports[i])
 				add_link(attach, rails, rail, device, i + 1, "");
-		}
 }
 
 /* By its GUID; or by its name, if no fabric has that device. */
@@ -188,12 +211,13 @@ static unsigned add_others(const struct nli_attach_context *attach, struct nli_o
 			   hwloc_obj_t parent, hwloc_obj_t *box)
 {
 	const struct netloc_fabric *fabric = rails->position->fabric;
-	const char *host = nli_host_name(fabric, rails->position->host);
 	unsigned count = 0;
 
 	for (struct nli_own_rail *rail = rails->all; rail < rails->all + rails->count; rail++) {
 		const struct nli_port *port = nli_port(fabric, rail->port);
 		const char *device = nli_string(fabric, nli_node(fabric, port->node)->device);
+		const char *host = rail->lost ? NLI_FIELD_TEXT(rail->lost->host_name)
+					      : nli_node_name(fabric, port->node);
 
 		if (rail->is_drawn)
 			continue;

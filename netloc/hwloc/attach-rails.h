@@ -21,11 +21,15 @@ struct nli_own_rails {
 	struct nli_own_rail all[2 * NLI_OWN_PORTS_MAX]; /* by rail */
 	unsigned count;
 	bool is_main;
-	unsigned first_colour; /* that of rail 0, so that two fabrics differ */
+	unsigned first_colour; /* that of the first, so that two fabrics differ */
 };
 
-void nli_own_rails_find(struct nli_own_rails *rails, const struct nli_position *position);
-bool nli_fault_is_own(const struct nli_position *position, const struct nli_fault *fault);
+/* `name` is the machine's, for a fabric on which it has no cable left; it may be empty. */
+void nli_own_rails_find(struct nli_own_rails *rails, const struct nli_attach_context *attach,
+			const struct nli_position *position, const char *name);
+/* That of its leaf. */
+unsigned nli_own_rail_colour(const struct nli_own_rails *rails, const struct nli_own_rail *rail);
+bool nli_fault_is_own(const struct nli_own_rails *rails, const struct nli_fault *fault);
 
 /*
  * Give each rail of each fabric a link: under its OS device, or else in a box under `parent`.

@@ -9,6 +9,7 @@
 
 #include "netloc/hwloc/attach-rails.h"
 #include "netloc/hwloc/attach.h"
+#include "netloc/hwloc/compat.h"
 #include "netloc/hwloc/objects.h"
 #include "netloc/model/guest-data.h"
 #include "netloc/model/route.h"
@@ -45,15 +46,16 @@ static hwloc_obj_t add_text(const struct summary *summary, hwloc_obj_t parent, c
 static bool is_at(const struct summary *summary, const struct nli_fault *fault, uint32_t node,
 		  uint32_t group, bool on_way)
 {
-	bool is_own = nli_fault_is_own(summary->rails->position, fault);
+	bool is_here = node != NLI_NONE ? fault->node == node : fault->group == group;
+	bool is_own = is_here && nli_fault_is_own(summary->rails, fault);
 
-	if (node != NLI_NONE)
-		return fault->node == node && on_way == (is_own || fault->host == NLI_NONE);
-	if (fault->group != group || !on_way)
+	if (!is_here || (fault->is_note && !is_own))
 		return false;
+	if (node != NLI_NONE)
+		return on_way == (is_own || !nli_fault_is_of_host(fault));
 	if (nli_tree_group(summary->fabric, group)->level || group == NLI_NONE)
-		return fault->host == NLI_NONE;
-	return fault->node == NLI_NONE && is_own;
+		return on_way && !nli_fault_is_of_host(fault);
+	return on_way && fault->node == NLI_NONE && is_own;
 }
 
 static size_t count_faults(const struct summary *summary, uint32_t node, uint32_t group)
@@ -178,8 +180,7 @@ static void add_leaf(const struct summary *summary, hwloc_obj_t parent,
 		title = nli_label("%s, %s", title.text,
 				  uplinks_of(summary->fabric, first->leaf).text);
 	box = add_text(summary, parent, "", title);
-	if (count)
-		nli_object_colour(box, rails->first_colour + first->rail);
+	nli_object_colour(box, nli_own_rail_colour(rails, first));
 	add_hosts(summary, box, first->leaf);
 	add_faults(summary, box, first->leaf, NLI_NONE, summary->leaf_lines);
 }
@@ -324,14 +325,18 @@ static hwloc_obj_t add_open_group(const struct summary *summary, hwloc_obj_t par
 						 NLI_FIELD_TEXT(group->name), size.text));
 }
 
-/* Without a host, the largest top is open. */
+/* The host's, or that of a leaf that it should be on. Failing both, the largest top. */
 static uint32_t lowest_open(const struct summary *summary)
 {
 	const struct netloc_fabric *fabric = summary->fabric;
-	uint32_t best = nli_tree_place(fabric, summary->rails->position->host)->own_group, most = 0;
+	const struct nli_own_rails *rails = summary->rails;
+	uint32_t best = nli_tree_place(fabric, rails->position->host)->own_group, most = 0;
 
-	for (uint32_t i = 0; !summary->rails->count && i < nli_count(fabric, NLI_SECTION_TREE);
-	     i++) {
+	for (unsigned i = 0; i < rails->count && best == NLI_NONE; i++)
+		best = rails->all[i].lost ? rails->all[i].lost->group : NLI_NONE;
+	if (best != NLI_NONE)
+		return best;
+	for (uint32_t i = 0; i < nli_count(fabric, NLI_SECTION_TREE); i++) {
 		const struct nli_tree_group *group = nli_tree_group(fabric, i);
 
 		if (group->is_own && group->level && group->parent == NLI_NONE &&
@@ -363,7 +368,9 @@ static void add_groups(const struct summary *summary, hwloc_obj_t box)
 		add_other_groups(summary, outer, parent, index);
 		parent = index;
 	}
-	if (!summary->rails->count)
+	if (!summary->depth)
+		add_leaves(summary, box);
+	if (!summary->depth || nli_tree_group(summary->fabric, summary->path[0])->level)
 		add_other_groups(summary, box, parent, NLI_NONE);
 }
 
@@ -467,19 +474,34 @@ static void add_fabrics(const struct nli_attach_context *attach, hwloc_obj_t box
 	}
 }
 
-/* The main fabric comes first. Returns whether the machine is on any. */
+static const char *machine_name(const struct nli_attach_context *attach,
+				const struct nli_position *main)
+{
+	const char *name = nli_hwloc_host_name(attach->topology);
+
+	if (main)
+		return nli_host_name(main->fabric, main->host);
+	return *attach->host || !name ? attach->host : name;
+}
+
+/* The main fabric comes first; for a machine that has lost all its cables, one that had some. */
 static bool find_rails(const struct nli_attach_context *attach, struct nli_own_rails *fabrics)
 {
 	const struct nli_position *main = nli_position_main(attach);
-	size_t count = 0;
+	size_t count = attach->snapshot->fabrics.count, first = 0;
+	struct nli_own_rails other;
 	unsigned colours = 0;
 
-	if (main)
-		nli_own_rails_find(&fabrics[count++], main);
-	for (size_t i = 0; i < attach->snapshot->fabrics.count; i++)
-		if (&attach->positions[i] != main)
-			nli_own_rails_find(&fabrics[count++], &attach->positions[i]);
-	fabrics->is_main = main;
+	for (size_t i = 0; i < count; i++) {
+		nli_own_rails_find(&fabrics[i], attach, &attach->positions[i],
+				   machine_name(attach, main));
+		if (main ? main == &attach->positions[i] : fabrics[i].count > fabrics[first].count)
+			first = i;
+	}
+	other = fabrics[0];
+	fabrics[0] = fabrics[first];
+	fabrics[first] = other;
+	fabrics->is_main = fabrics->count;
 	for (size_t i = 0; i < count; i++) {
 		fabrics[i].first_colour = colours;
 		colours += fabrics[i].count;

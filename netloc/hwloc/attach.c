@@ -136,7 +136,8 @@ static void annotate_device(struct local *local, const struct nli_position *posi
 			add_port_infos(device, i + 1, fabric, found.ports[i]);
 		}
 		if (local->adds_links && !nli_link_find(device, i + 1))
-			nli_link_add(local->attach, device, i + 1, fabric, found.ports[i], "", 0);
+			nli_link_add(local->attach, device, i + 1, fabric, found.ports[i], "",
+				     nli_port(fabric, found.ports[i])->rail);
 		/* Without memory, there is no matrix. */
 		local->was_annotated |=
 			NLI_PUSH(&local->ports,
@@ -182,7 +183,7 @@ static void add_distances(const struct local *local)
 	hwloc_backend_distances_add_handle_t handle = NULL;
 
 	if (devices && values)
-		handle = hwloc_backend_distances_add_create(topology, "NetlocHops", NLI_HWLOC_HOPS,
+		handle = hwloc_backend_distances_add_create(topology, NLI_HOPS_NAME, NLI_HWLOC_HOPS,
 							    0);
 	if (handle && !hwloc_backend_distances_add_values(topology, handle,
 							  fill_distances(local, devices, values),

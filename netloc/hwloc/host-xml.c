@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/hwloc/host-xml.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "netloc/builder/description.h"
 #include "netloc/hwloc/compat.h"
+#include "netloc/hwloc/objects.h"
 #include "netloc/util/xml.h"
 
 /* Not HWLOC_ALLOW_FLAG_ALL: that adds offline CPUs, against hwloc's own check. */
@@ -217,4 +219,53 @@ struct nli_path nli_host_xml_reference(const char *directory, const char *host)
 	hwloc_topology_diff_destroy(diff);
 	free(reference);
 	return name;
+}
+
+/* hwloc 2 cannot remove an info, but its XML has a line for each. */
+static void drop_our_infos(char *xml)
+{
+	static const char *const patterns[] = {
+		"*<info name=\"Netloc*",
+		"*<info name=\"Port[0-9]Peer*",
+		"*<info name=\"Port[0-9]Ra[ti][el]\"*",
+		"*<info name=\"Port[0-9]Fabric\"*",
+	};
+
+	for (char *line = xml, *end; (end = strchr(line, '\n')); line = end + 1) {
+		*end = '\0';
+		for (size_t i = 0; i < NLI_COUNT(patterns); i++)
+			if (!fnmatch(patterns[i], line, 0))
+				memset(line, ' ', (size_t)(end - line));
+		*end = '\n';
+	}
+}
+
+int nli_topology_strip(hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	struct hwloc_distances_s *hops;
+	hwloc_topology_t plain = NULL;
+	unsigned count = 1;
+	char *xml;
+	int size;
+	bool ok;
+
+	if (!hwloc_obj_get_info_by_name(hwloc_get_root_obj(*topologyp), "NetlocHost"))
+		return 0;
+	if (!hwloc_distances_get_by_name(*topologyp, NLI_HOPS_NAME, &count, &hops, 0) && count)
+		hwloc_distances_release_remove(*topologyp, hops);
+	if (hwloc_topology_export_xmlbuffer(*topologyp, &xml, &size, NLI_HWLOC_XML_FLAGS) < 0)
+		return nli_fail_memory(err);
+	drop_our_infos(xml);
+	/* The default filter leaves out Misc objects. */
+	ok = !nli_topology_begin(&plain, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) &&
+	     !hwloc_topology_set_io_types_filter(plain, HWLOC_TYPE_FILTER_KEEP_ALL) &&
+	     !hwloc_topology_set_icache_types_filter(plain, HWLOC_TYPE_FILTER_KEEP_ALL) &&
+	     !hwloc_topology_set_xmlbuffer(plain, xml, size) && !hwloc_topology_load(plain);
+	hwloc_free_xmlbuffer(*topologyp, xml);
+	if (plain)
+		hwloc_topology_destroy(ok ? *topologyp : plain);
+	if (!ok)
+		return nli_fail(err, -EBADMSG, "hwloc cannot load a host's topology again");
+	*topologyp = plain;
+	return 0;
 }

@@ -32,6 +32,9 @@ int nli_topology_read(const char *path, struct nli_topology_cache *cache,
 		      hwloc_topology_t *topologyp, struct netloc_error *err);
 void nli_topology_cache_release(struct nli_topology_cache *cache);
 
+/* Replace a topology by one without what the plugin has attached, which may be out of date. */
+int nli_topology_strip(hwloc_topology_t *topologyp, struct netloc_error *err);
+
 /* What a directory has for a host; its diff counts first. */
 enum nli_hwloc_file nli_host_xml_file_kind(const char *directory, const char *host);
 /* The name of the full topology that a host's file is or refers to, without ".xml"; or empty. */

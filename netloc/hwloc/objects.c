@@ -130,7 +130,7 @@ hwloc_obj_t nli_link_find(hwloc_obj_t device, unsigned number)
 /* lstopo draws an object's name and none of its infos, so the name says it all. */
 hwloc_obj_t nli_link_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
 			 unsigned number, const struct netloc_fabric *fabric, uint32_t index,
-			 const char *prefix, unsigned first_colour)
+			 const char *prefix, unsigned colour)
 {
 	const struct nli_port *port = nli_port(fabric, index), *peer = nli_port(fabric, port->peer);
 	struct nli_word rate = nli_cable_rate_name(fabric, index);
@@ -142,7 +142,7 @@ hwloc_obj_t nli_link_add(const struct nli_attach_context *attach, hwloc_obj_t pa
 
 	nli_info_add(link, "Port", nli_decimal(number).text);
 	nli_info_add(link, "PeerGUID", nli_guid_colons(nli_node(fabric, peer->node)->guid).text);
-	nli_object_colour(link, first_colour + port->rail);
+	nli_object_colour(link, colour);
 	if (nli_ctx_number(attach->ctx, NLI_OPTION_TABLES) == NLI_TABLES_YES)
 		nli_info_add_table(attach, link, fabric, peer->node);
 	return link;

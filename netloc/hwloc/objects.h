@@ -31,7 +31,7 @@ void nli_object_colour(hwloc_obj_t object, unsigned rail);
  */
 hwloc_obj_t nli_link_add(const struct nli_attach_context *attach, hwloc_obj_t parent,
 			 unsigned number, const struct netloc_fabric *fabric, uint32_t index,
-			 const char *prefix, unsigned first_colour);
+			 const char *prefix, unsigned colour);
 hwloc_obj_t nli_link_find(hwloc_obj_t device, unsigned number);
 
 /* The subtypes of our Misc objects. docs/plugin.md lists their infos. */
@@ -41,6 +41,7 @@ hwloc_obj_t nli_link_find(hwloc_obj_t device, unsigned number);
 #define NLI_SUBTYPE_SUMMARY "IBSummary"
 #define NLI_SUBTYPE_FAULT "IBFault"
 #define NLI_SUBTYPE_TEXT "IBText"
+#define NLI_HOPS_NAME "NetlocHops"
 
 /* By enum nli_kind. */
 extern const char *const nli_node_subtypes[];

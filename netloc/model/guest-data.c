@@ -1,6 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/model/guest-data.h"
 
+const char *nli_find_lost_host(const struct netloc_snapshot *snapshot, const char *name)
+{
+	NLI_EACH_FABRIC(snapshot, fabric)
+		NLI_EACH_FAULT(fabric, fault)
+			if (*name && nli_is_same_host(name, NLI_FIELD_TEXT(fault->host_name)))
+				return fault->host_name;
+	return NULL;
+}
+
 const struct nli_tree_group *nli_tree_group(const struct netloc_fabric *fabric, uint32_t group)
 {
 	static const struct nli_tree_group blank = { .parent = NLI_NONE };

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "netloc/model/fabric.h"
+#include "netloc/model/snapshot.h"
 
 #define NLI_FIRST_GUEST_SECTION NLI_SECTION_TREE
 /* More levels than a sound index has. */
@@ -22,6 +22,14 @@ static inline bool nli_has_guest_data(const struct netloc_fabric *fabric)
 {
 	return nli_count(fabric, NLI_SECTION_TREE_PLACES);
 }
+
+static inline bool nli_fault_is_of_host(const struct nli_fault *fault)
+{
+	return fault->host != NLI_NONE || *fault->host_name;
+}
+
+/* As the baseline spells a host that has lost a cable, or all of them; or NULL. */
+const char *nli_find_lost_host(const struct netloc_snapshot *snapshot, const char *name);
 
 /* A blank one for a bad index. */
 const struct nli_tree_group *nli_tree_group(const struct netloc_fabric *fabric, uint32_t group);

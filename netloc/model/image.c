@@ -14,7 +14,7 @@ _Static_assert(sizeof(struct nli_node) == 64, "a node has hidden padding");
 _Static_assert(sizeof(struct nli_port) == 32, "a port has hidden padding");
 _Static_assert(sizeof(struct nli_summary) == 184, "the summary has hidden padding");
 _Static_assert(sizeof(struct nli_tree_group) == 232, "a group has hidden padding");
-_Static_assert(sizeof(struct nli_fault) == 384, "a fault has hidden padding");
+_Static_assert(sizeof(struct nli_fault) == 448, "a fault has hidden padding");
 
 static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES] = sizeof(struct nli_node),

@@ -224,8 +224,11 @@ struct nli_fault {
 	char mark[16]; /* "DOWN" */
 	char subject[112]; /* "leaf1:9 to spine1:1" */
 	char detail[80]; /* "should go to spine2:1"; may be empty */
-	char device[64]; /* these two for a host's cable that is missing */
-	char peer[80];
+	/* The rest is for a host's cable that is missing. The fabric may lack the whole host. */
+	char host_name[64];
+	char device[64];
+	char peer[76];
+	uint32_t is_note; /* the host may be off, so only its own picture has it */
 };
 
 enum nli_section {

@@ -106,6 +106,55 @@ fits() {
 	has "UNKNOWN: what is missing, since the baseline cannot be read"
 }
 
+@test "a host that has lost all its cables sees them down, and its neighbours see no fault" {
+	changed cut,gpu06:mlx5_{0..3}
+	for arguments in "--host gpu06" "-i $POD/hosts/gpu06.xml"; do
+		# shellcheck disable=SC2086 # These are arguments.
+		run -0 boxes snapshot $arguments
+		has $'OpenFabrics mlx5_1\nleaf6:2\nDOWN' $'leaf6, 2 uplinks at 4xHDR\n3 hosts: gpu[05,07-08]\nDOWN: gpu06:mlx5_1 to leaf6:2'
+		lacks "choose a host"
+	done
+	for host in gpu01 gpu05; do
+		run -0 boxes snapshot --host $host
+		lacks DOWN
+		lacks fault
+	done
+}
+
+@test "so it does its only cable to a second fabric, and that of an HCA without a name" {
+	generate.py --first-guid 4096 gpu-pod --rails 1 | sed 's/mlx5_0/mlx5_9/; s/leaf/store/' >storage
+	changed
+	netloc import storage -o snapshot --name storage
+	recable.py cut,gpu02:mlx5_9 <storage | netloc import - -o snapshot
+	run -0 boxes snapshot --host gpu02
+	has $'mlx5_9, storage: store1:2\nDOWN'
+	lacks "not this host's"
+	for change in "" cut,gpu02:mlx5_0; do
+		# shellcheck disable=SC2086
+		recable.py $change <"$POD.net" | sed 's/"gpu.. mlx5_."/"MT4123 ConnectX6 Mellanox Technologies"/' | netloc import - -o unnamed
+	done
+	run -0 boxes unnamed -i "$POD/hosts/gpu02.xml"
+	has $'OpenFabrics mlx5_0\nleaf1:2\nDOWN' $'OpenFabrics mlx5_3\nleaf4:2 4xHDR'
+}
+
+@test "a dump shows a second rail that a host has lost beside a dead leaf" {
+	recable.py remove,leaf2 cut,gpu02:mlx5_2 <"$POD.net" >net
+	run -0 boxes net --host gpu02
+	has $'mlx5_1, rail 1: no link\nDOWN' $'mlx5_2, rail 2: leaf3:2\nDOWN' "mlx5_3, rail 3: leaf4:2"
+}
+
+@test "--host draws today's cabling, though the stored XML has an older one" {
+	mkdir hosts
+	netloc annotate -i "$SNAPSHOT" "$POD/hosts/gpu02.xml" --scope fabric -o hosts/gpu02.xml
+	recable.py rate,gpu02:mlx5_0,1xHDR swap,gpu02:mlx5_1,gpu02:mlx5_2 <"$POD.net" | netloc import - -o snapshot --hwloc-dir hosts
+	grep -q NetlocHost snapshot/hwloc/gpu02.xml
+	run -0 boxes snapshot --host gpu02
+	has $'rail 0: leaf1:2 1xHDR\nSLOW' $'OpenFabrics mlx5_1\nrail 1: leaf3:2 4xHDR\nMISCABLED'
+	lacks warning
+	run -0 stock lstopo-netloc --netloc=snapshot --host gpu02 --distances
+	equal "$(grep -c NetlocHops <<<"$output")" 1
+}
+
 @test "what this machine's driver says of a port counts before the snapshot" {
 	device=root/sys/devices/fake/infiniband/mlx5_0
 	mkdir -p root/proc root/sys/class/infiniband $device/ports/1/gids root/sys/devices/system/cpu/cpu0/topology

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc feed: how the plugin reads any source, and saves it, without the code for either. */
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/guest-data.h"
 #include "netloc/store/store.h"
@@ -46,11 +48,15 @@ static int send_topology(const struct cli *cli, const char *name, struct netloc_
 	char *xml;
 
 	if (!cli->source.is_live && nli_host_resolve(&cli->source.snapshot, name, &name, err) < 0)
+		name = nli_find_lost_host(&cli->source.snapshot, name);
+	if (!name)
 		return -ENOENT;
 	rc = nli_host_xml_load(&cli->source.hosts, name, &cache, &topology, err);
+	if (!rc)
+		rc = nli_topology_strip(&topology, err);
 	if (rc < 0 && rc != -ENOENT)
 		frame_send_text(NLI_FRAME_WARNING, err->text);
-	if (rc < 0) {
+	if (rc < 0 && !topology) {
 		type = NLI_FRAME_PLACEHOLDER;
 		rc = load_placeholder(name, &topology, err);
 	}
@@ -69,7 +75,9 @@ static int send_topology(const struct cli *cli, const char *name, struct netloc_
 static int look_for_machine(const struct cli *cli, struct netloc_error *err)
 {
 	struct nli_attach_context attach = { &cli->ctx, &cli->source.snapshot, .host = "" };
-	bool is_found = cli->source.is_live;
+	struct utsname machine;
+	bool is_found = cli->source.is_live ||
+			(!uname(&machine) && nli_find_lost_host(attach.snapshot, machine.nodename));
 
 	if (nli_positions_find(&attach) < 0)
 		return nli_fail_memory(err);
