@@ -44,6 +44,7 @@ hwloc_obj_t netloc_hwloc_port_device(const struct netloc_fabric *fabric,
 /**
  * The topology's best port for some CPUs: active, nearest, and then fastest; NULL if it has none.
  * Equal ports are dealt out among the CPUs that share them, so that ranks do not all take one.
+ * Ranks that are each bound to all of those CPUs take turns by the launcher's local rank.
  */
 const struct netloc_port *netloc_hwloc_port_near_cpuset(const struct netloc_fabric *fabric,
 							hwloc_topology_t topology,
@@ -62,6 +63,18 @@ hwloc_obj_t netloc_hwloc_device_near_cpuset(const struct netloc_fabric *fabric,
 /** @since 1.1 */
 hwloc_obj_t netloc_hwloc_device_near_object(const struct netloc_fabric *fabric,
 					    hwloc_topology_t topology, hwloc_obj_t object);
+
+/**
+ * The port that `netloc exec` gives a rank: that of the GPU which the rank will use, or without a
+ * GPU one near the CPUs that this process is bound to. NULL if no port works.
+ * @param local_rank The rank's number on this host, or -1 to take the launcher's.
+ * @since 1.1
+ */
+const struct netloc_port *netloc_hwloc_port_for_rank(const struct netloc_fabric *fabric,
+						     hwloc_topology_t topology, int local_rank);
+/** Its OS device. @since 1.1 */
+hwloc_obj_t netloc_hwloc_device_for_rank(const struct netloc_fabric *fabric,
+					 hwloc_topology_t topology, int local_rank);
 
 /**
  * Find the way from an object in one host to an object in another: through the first topology to

@@ -7,6 +7,7 @@ import sys
 from checking import bench_check
 from drawing import bench_draw
 from gathering import bench_gather, bench_import, bench_large
+from gpu_jobs import bench_exec, bench_gpu, bench_simgrid
 from guests import bench_library, bench_plugin
 from placing import bench_jobs
 
@@ -18,6 +19,9 @@ BENCHES = {
     "library": bench_library,
     "check": bench_check,
     "jobs": bench_jobs,
+    "gpu": bench_gpu,
+    "simgrid": bench_simgrid,
+    "exec": bench_exec,
     "draw": bench_draw,
 }
 

@@ -96,6 +96,24 @@ def selene() -> str:
     return "selene"
 
 
+def routed_pod(groups: int, hosts: int, spines: int) -> str:
+    """A GPU pod of eight rails with its hosts' XML, routed by opensm, and kept for later runs."""
+    name = f"pod-{groups}-{hosts}-{spines}"
+    if Path(name).is_dir():
+        output_of("netloc", "index", name)
+        return name
+    sizes = f"--groups={groups}", f"--hosts={hosts}", f"--spines={spines}"
+    Path("net").write_text(output_of("generate.py", "gpu-pod", "--rails=8", *sizes))
+    try:
+        output_of("lab", "up", "lab", "net")
+        output_of("lab", "route", "lab")
+        output_of("lab", "hosts", "lab")
+        output_of(*on_lab("netloc", "gather", "-o", name, "--hwloc-dir", "lab/hosts"))
+    finally:
+        output_of("lab", "down", "lab")
+    return name
+
+
 def routed_snapshot(adapters: int) -> str:
     """A fat tree with tables, made without the simulator, and kept for later runs."""
     name = f"fat-tree-{adapters}"

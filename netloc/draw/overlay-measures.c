@@ -90,7 +90,8 @@ static double drain_time(const struct netloc_fabric *fabric, const struct nli_lo
 }
 
 void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, const char *pattern,
-		      const struct nli_score *score, const struct nli_load *loads)
+		      const char *phase, const struct nli_score *score,
+		      const struct nli_load *loads)
 {
 	const struct netloc_fabric *fabric = job->fabric;
 	struct netloc_error *summary = &overlay->summary;
@@ -107,9 +108,10 @@ void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, co
 				overlay->scene,
 				nli_host_port(fabric, job->fabric_hosts[job->host_of[rank]], 0)),
 			of_job);
-	nli_error_set(summary, "%s of %s on %s: %.0f%% of full bandwidth, by a static model.",
+	nli_error_set(summary, "%s of %s on %s: %.0f%% of full bandwidth%s%s, by a static model.",
 		      pattern, nli_counted(job->ranks, "rank").text,
-		      nli_counted(score->hosts, "host").text, 100 * score->share);
+		      nli_counted(score->hosts, "host").text, 100 * score->share,
+		      *phase ? " in its worst phase, " : "", phase);
 	if (job->is_adaptive)
 		nli_error_set(summary, "%s Adaptive routing spreads flows over %s.", summary->text,
 			      nli_adaptive_basis(fabric));

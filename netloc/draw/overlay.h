@@ -79,7 +79,8 @@ int nli_overlay_findings(struct nli_overlay *overlay, const struct nli_check *ch
 int nli_overlay_changes(struct nli_overlay *overlay, const struct nli_changes *changes);
 void nli_overlay_rates(struct nli_overlay *overlay);
 void nli_overlay_load(struct nli_overlay *overlay, const struct nli_job *job, const char *pattern,
-		      const struct nli_score *score, const struct nli_load *loads);
+		      const char *phase, const struct nli_score *score,
+		      const struct nli_load *loads);
 void nli_overlay_errors(struct nli_overlay *overlay);
 /* NLI_XMIT_DATA or NLI_XMIT_WAIT. */
 void nli_overlay_counter(struct nli_overlay *overlay, enum nli_counter counter);

@@ -8,6 +8,19 @@
 
 /* The PCI devices that compute, in turn; a management controller's display is none of them. */
 hwloc_obj_t nli_gpu_next(hwloc_topology_t topology, hwloc_obj_t previous);
+
+#define NLI_GPUS_MAX 32
+#define NLI_PCI_VENDOR_NVIDIA 0x10de
+#define NLI_PCI_VENDOR_AMD 0x1002
+
+/* The GPUs that a job's ranks use, as nvidia-smi numbers them: by PCI address. */
+struct nli_gpus {
+	hwloc_obj_t items[NLI_GPUS_MAX];
+	unsigned count;
+};
+
+void nli_gpus_find(struct nli_gpus *gpus, hwloc_topology_t topology);
+
 struct nli_label nli_pci_address(hwloc_obj_t device);
 /* As its maker's tools number it, like "nvml0"; failing that, its PCI address. */
 struct nli_label nli_gpu_name(hwloc_obj_t gpu);
@@ -20,19 +33,3 @@ unsigned nli_nearness(hwloc_obj_t a, hwloc_obj_t b);
 /* The OS device of a host's adapter: by GUID, and failing that by its name. NULL if it has none. */
 hwloc_obj_t nli_adapter_device(hwloc_topology_t topology, const struct netloc_fabric *fabric,
 			       uint32_t node);
-
-/* A port, and the device by which to use it: several may share its cable. */
-struct nli_near_port {
-	uint32_t port; /* NLI_NONE if there is none, and then no device */
-	hwloc_obj_t device;
-};
-
-/*
- * The working port that is nearest to some CPUs or to an object, and of those the fastest. Equal
- * ports are spread over the CPUs or the GPUs that share them.
- */
-struct nli_near_port nli_port_near_cpuset(hwloc_topology_t topology,
-					  const struct netloc_fabric *fabric,
-					  hwloc_const_cpuset_t cpuset);
-struct nli_near_port nli_port_near_object(hwloc_topology_t topology,
-					  const struct netloc_fabric *fabric, hwloc_obj_t object);

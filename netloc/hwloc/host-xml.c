@@ -41,8 +41,8 @@ int nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags)
 	return 0;
 }
 
-int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
-		       struct netloc_error *err)
+static int open_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		      const char *const *left_out, struct netloc_error *err)
 {
 	hwloc_topology_t topology;
 	struct nli_xml_errors saved_errors;
@@ -50,6 +50,9 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 
 	if (nli_topology_begin(&topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) < 0)
 		return nli_fail_memory(err);
+	while (left_out && *left_out)
+		hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
+					      *left_out++);
 	/* HWLOC_XMLFILE may stand in for the machine. */
 	saved_errors = nli_xml_errors_silence();
 	if (!load_local(topology, misc)) {
@@ -60,6 +63,25 @@ int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e mis
 	}
 	nli_xml_errors_restore(saved_errors);
 	return rc;
+}
+
+int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
+		       struct netloc_error *err)
+{
+	return open_local(topologyp, misc, NULL, err);
+}
+
+int nli_topology_local_without_runtimes(hwloc_topology_t *topologyp, struct netloc_error *err)
+{
+	static const char *const runtimes[] = { "cuda",	     "nvml", "opencl", "rsmi",
+						"levelzero", "gl",   NULL };
+
+	return open_local(topologyp, HWLOC_TYPE_FILTER_KEEP_NONE, runtimes, err);
+}
+
+bool nli_topology_is_imported(hwloc_topology_t topology)
+{
+	return !hwloc_topology_is_thissystem(topology) && !secure_getenv("HWLOC_FSROOT");
 }
 
 void nli_topology_keep_whole(hwloc_topology_t topology)

@@ -26,6 +26,10 @@ int nli_topology_begin(hwloc_topology_t *topologyp, unsigned long flags);
 /* This whole machine, whatever cgroup we are in, with this filter for Misc objects. */
 int nli_topology_local(hwloc_topology_t *topologyp, enum hwloc_type_filter_e misc,
 		       struct netloc_error *err);
+/* The same without starting the GPUs' runtimes. A GPU is then only a PCI device. */
+int nli_topology_local_without_runtimes(hwloc_topology_t *topologyp, struct netloc_error *err);
+/* Did a file or a synthetic description stand in for the machine? */
+bool nli_topology_is_imported(hwloc_topology_t topology);
 
 /* An hwloc XML file, or a .diff.xml file applied to the one that it names. */
 int nli_topology_read(const char *path, struct nli_topology_cache *cache,

@@ -43,9 +43,11 @@ bool nli_osdev_port(hwloc_obj_t object, unsigned number, struct nli_osdev_port *
 {
 	uint64_t lid = 0, state = 0;
 	bool has_state = nli_number_parse(port_info(object, number, "State"), UINT8_MAX, &state);
+	bool tells_lid = nli_number_parse(port_info(object, number, "LID"), UINT16_MAX - 1, &lid);
 
-	nli_number_parse(port_info(object, number, "LID"), UINT16_MAX - 1, &lid);
-	*port = (struct nli_osdev_port){ .lid = (uint16_t)lid, .state = (uint8_t)state };
+	*port = (struct nli_osdev_port){ .lid = (uint16_t)lid,
+					 .state = (uint8_t)state,
+					 .lacks_lid = tells_lid && !lid };
 	return nli_gid_parse(port_info(object, number, "GID0"), &port->subnet, &port->guid) ||
 	       has_state;
 }

@@ -16,6 +16,7 @@ struct nli_osdev_port {
 	uint64_t subnet;
 	uint16_t lid;
 	uint8_t state;
+	bool lacks_lid; /* it is known to have none, as an Ethernet port */
 };
 
 /* 0 for any other object. */

@@ -10,6 +10,8 @@
 #include "netloc/jobs/place.h"
 
 #define CANDIDATES_MAX 32
+/* A choice with shorter paths is kept unless another drains this much sooner. */
+#define LONGER_PATH_MARGIN 0.05
 #define ROUNDS_MAX 16
 /* Rounds that find nothing better. */
 #define IDLE_ROUNDS_MAX 2
@@ -105,7 +107,7 @@ static void try_group(struct search *search, uint32_t group)
 	if (!search->round_best.hosts || nli_score_compare(&score, &search->round_best, 0) < 0)
 		search->round_best = score;
 	if (search->best.hosts)
-		order = nli_score_compare(&score, &search->best, NLI_LONGER_PATH_MARGIN);
+		order = nli_score_compare(&score, &search->best, LONGER_PATH_MARGIN);
 	if (!order)
 		order = NLI_ORDER(score.totals.switch_volume, search->best.totals.switch_volume);
 	if (order < 0 || (!order && free_slots(search, group) < search->best_slots)) {

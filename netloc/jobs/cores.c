@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/near-port.h"
 #include "netloc/hwloc/osdev.h"
 
 void nli_core_finder_release(struct nli_core_finder *finder)
@@ -32,16 +32,14 @@ static struct nli_core describe(hwloc_obj_t object)
 	return core;
 }
 
-static void set_port(struct nli_core *core, struct nli_near_port near)
+void nli_device_name_copy(char name[NLI_CORE_DEVICE_SIZE], hwloc_obj_t device)
 {
-	const char *name = near.device ? near.device->name : NULL;
-
-	core->port = near.port;
-	if (name && nli_is_name(name) && strlen(name) < sizeof(core->device))
-		memcpy(core->device, name, strlen(name) + 1);
+	if (device && device->name && nli_is_name(device->name) &&
+	    strlen(device->name) < NLI_CORE_DEVICE_SIZE)
+		memcpy(name, device->name, strlen(device->name) + 1);
 }
 
-static int load(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
+int nli_core_finder_load(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
 {
 	hwloc_topology_t topology = NULL;
 	int rc = nli_host_xml_load(finder->topologies, host, &finder->cache, &topology, err);
@@ -50,6 +48,7 @@ static int load(struct nli_core_finder *finder, const char *host, struct netloc_
 		return rc;
 	if (finder->topology)
 		hwloc_topology_destroy(finder->topology);
+	nli_stored_mark(topology, host);
 	finder->topology = topology;
 	finder->cores.count = 0;
 	return 0;
@@ -58,12 +57,13 @@ static int load(struct nli_core_finder *finder, const char *host, struct netloc_
 int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric *fabric,
 		     const char *host, uint32_t count, struct netloc_error *err)
 {
-	int rc = load(finder, host, err), depth;
+	int rc = nli_core_finder_load(finder, host, err), depth;
+	struct nli_hca_ports hcas;
 	uint64_t all;
 
 	if (rc < 0)
 		return rc;
-	nli_stored_mark(finder->topology, host);
+	nli_hca_ports_find(&hcas, finder->topology, fabric);
 	depth = hwloc_get_type_or_below_depth(finder->topology, HWLOC_OBJ_CORE);
 	all = hwloc_get_nbobjs_by_depth(finder->topology, depth);
 	if (count == NLI_NONE)
@@ -71,19 +71,21 @@ int nli_cores_choose(struct nli_core_finder *finder, const struct netloc_fabric 
 	for (uint32_t i = 0; i < count && count <= all; i++) {
 		unsigned index = 2 * count <= all ? (unsigned)(i * all / count) : i;
 		hwloc_obj_t object = hwloc_get_obj_by_depth(finder->topology, depth, index);
+		struct nli_near_port near = nli_port_near_cpuset(&hcas, object->cpuset, 0);
 		struct nli_core *core = NLI_APPEND(&finder->cores);
 
 		if (!core)
 			return nli_fail_memory(err);
 		*core = describe(object);
-		set_port(core, nli_port_near_cpuset(finder->topology, fabric, object->cpuset));
+		core->port = near.port;
+		nli_device_name_copy(core->device, near.device);
 	}
 	return (int)all;
 }
 
 int nli_threads_list(struct nli_core_finder *finder, const char *host, struct netloc_error *err)
 {
-	int rc = load(finder, host, err);
+	int rc = nli_core_finder_load(finder, host, err);
 	hwloc_obj_t thread =
 		rc < 0 ? NULL : hwloc_get_obj_by_type(finder->topology, HWLOC_OBJ_PU, 0);
 

@@ -10,6 +10,9 @@
 /* The longest name that libibumad takes. */
 #define NLI_CORE_DEVICE_SIZE 20
 
+/* It leaves `name` as it is for no device, or one whose name is not plain. */
+void nli_device_name_copy(char name[NLI_CORE_DEVICE_SIZE], hwloc_obj_t device);
+
 struct nli_core {
 	uint32_t number; /* hwloc's logical index, which Open MPI takes */
 	uint32_t os_index; /* of its first thread */
@@ -27,6 +30,9 @@ struct nli_core_finder {
 };
 
 void nli_core_finder_release(struct nli_core_finder *finder);
+/* Replace its topology by a host's. Returns -ENOENT if there is none, and then keeps the old. */
+int nli_core_finder_load(struct nli_core_finder *finder, const char *host,
+			 struct netloc_error *err);
 
 /*
  * Find `count` cores, or all for NLI_NONE, in hwloc's order: spread evenly if they are at most

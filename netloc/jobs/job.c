@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/model/main-fabric.h"
 #include "netloc/query/endpoint.h"
@@ -161,6 +162,34 @@ uint32_t nli_job_find_host(const struct nli_job *job, const char *name)
 	return host == NLI_NONE ? NLI_NONE : job->by_fabric_host[host];
 }
 
+void nli_job_count_ranks(const struct nli_job *job, const uint32_t *host_of, uint32_t *counts,
+			 uint32_t *local_of)
+{
+	memset(counts, 0, job->host_count * sizeof(*counts));
+	for (uint32_t rank = 0; rank < job->ranks; rank++) {
+		if (local_of)
+			local_of[rank] = counts[host_of[rank]];
+		counts[host_of[rank]]++;
+	}
+}
+
+static int find_ports(struct nli_job *job, bool needs_pins, struct netloc_error *err)
+{
+	if (nli_job_ports_init(&job->ports, job->fabric, job->fabric_hosts, job->host_count) < 0)
+		return nli_fail_memory(err);
+	for (uint32_t host = 0; needs_pins && host < job->host_count; host++) {
+		int rc = nli_core_finder_load(&job->finder, job->tree.hosts.items[host].known_name,
+					      err);
+
+		if (rc < 0 && rc != -ENOENT)
+			return rc;
+		if (nli_job_ports_pin(&job->ports, host, job->fabric,
+				      rc < 0 ? NULL : job->finder.topology) < 0)
+			return nli_fail_memory(err);
+	}
+	return 0;
+}
+
 /* Here and below, `slots` is by name of the list. `used` is how many hosts the job is to use. */
 static int count_cores(struct nli_job *job, const struct nli_hostlist *list, size_t used,
 		       uint32_t *slots, struct netloc_error *err)
@@ -178,6 +207,32 @@ static int count_cores(struct nli_job *job, const struct nli_hostlist *list, siz
 			return cores;
 		*slots++ = (uint32_t)cores;
 	}
+	return 0;
+}
+
+/* Where no hwloc XML tells a host's GPUs, it has one for each rail, or as many as the job needs. */
+static int count_gpus(struct nli_job *job, const struct nli_hostlist *list, size_t used,
+		      uint32_t *slots, struct netloc_error *err)
+{
+	uint32_t guess;
+	uint64_t total = 0;
+
+	for (uint32_t host = 0; host < job->host_count; host++)
+		slots[host] = job->ports.hosts[host].pin_count;
+	guess = nli_commonest(slots, job->host_count);
+	guess = NLI_MAX(guess, (uint32_t)((job->ranks + used - 1) / used));
+	NLI_EACH(given, &list->names) {
+		const struct nli_host_ports *host =
+			&job->ports.hosts[nli_job_find_host(job, *given)];
+
+		*slots = host->has_gpus ? host->pin_count : guess;
+		total += *slots++;
+	}
+	if (job->ranks > total)
+		return nli_fail(err, -EINVAL,
+				"there are more ranks than GPUs: %u for %" PRIu64
+				"; give more hosts, or --slots",
+				job->ranks, total);
 	return 0;
 }
 
@@ -225,25 +280,28 @@ static int make_equal(struct nli_job *job, uint32_t chosen, uint32_t *slots, siz
 	return 0;
 }
 
-/* Where nothing gives slots, and one on each host is too few, the hosts' cores do. */
+/* Where nothing gives slots, and one on each host is too few, the hosts' cores or GPUs do. */
 static int find_slots(struct nli_job *job, const struct nli_job_request *request, uint32_t *slots,
 		      struct netloc_error *err)
 {
 	const uint32_t *given = request->hosts->slots.items;
 	size_t count = request->hosts->slots.count,
 	       used = request->chosen ? request->chosen : count;
-	bool needs_cores = !request->slots && count <= job->host_count && job->ranks > used;
+	bool lacks_slots = !request->slots && count <= job->host_count &&
+			   (job->ranks > used || request->fills_gpus);
 	int rc = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		slots[i] = given[i] ? given[i] : NLI_MAX(request->slots, 1);
-		needs_cores &= !given[i];
+		lacks_slots &= !given[i];
 	}
-	if (needs_cores)
+	if (lacks_slots && (request->is_pinned || request->fills_gpus))
+		rc = count_gpus(job, &request->hosts->list, used, slots, err);
+	else if (lacks_slots)
 		rc = count_cores(job, &request->hosts->list, used, slots, err);
 	if (!rc && request->chosen)
 		return make_equal(job, request->chosen, slots, count, err);
-	if (!rc && needs_cores)
+	if (!rc && lacks_slots && !request->fills_gpus)
 		spread_evenly(slots, count, job->ranks);
 	return rc;
 }
@@ -277,6 +335,18 @@ static int assign_ranks(struct nli_job *job, const struct nli_hostlist *list, co
 	return 0;
 }
 
+/* The model of adaptive routing fits only trees, and without tables there is nothing to compare. */
+static void choose_routing(struct nli_job *job, enum nli_routing_choice choice)
+{
+	const struct nli_summary *summary = nli_summary(job->fabric);
+
+	job->is_adaptive = nli_routes_adaptively(job->fabric, choice);
+	if (choice != NLI_AS_THE_FABRIC || !summary->tables)
+		return;
+	job->is_routing_unknown = !summary->adaptive_plus_1 && summary->tiers;
+	job->has_other_routing = job->is_adaptive || job->is_routing_unknown;
+}
+
 int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 		  struct netloc_error *err)
 {
@@ -286,7 +356,11 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 
 	job->finder.topologies = request->topologies;
 	job->ranks = request->ranks;
-	job->is_adaptive = !rc && nli_routes_adaptively(job->fabric, request->routing);
+	if (!rc) {
+		choose_routing(job, request->routing);
+		rc = find_ports(job, request->is_pinned || request->fills_gpus, err);
+	}
+	job->ports.is_pinned = request->is_pinned;
 	if (!rc)
 		rc = slots ? find_slots(job, request, slots, err) : nli_fail_memory(err);
 	if (!rc)
@@ -299,6 +373,7 @@ void nli_job_release(struct nli_job *job)
 {
 	nli_host_tree_release(&job->tree);
 	nli_core_finder_release(&job->finder);
+	nli_job_ports_release(&job->ports);
 	free(job->fabric_hosts);
 	free(job->by_fabric_host);
 	free(job->slots);

@@ -2,8 +2,8 @@
 /* A job: hosts on one fabric, their slots, and its ranks in the order given. */
 #pragma once
 
-#include "netloc/jobs/cores.h"
 #include "netloc/jobs/hostfile.h"
+#include "netloc/jobs/job-ports.h"
 #include "netloc/model/route.h"
 #include "netloc/query/host-tree.h"
 
@@ -15,6 +15,8 @@ struct nli_job_request {
 	uint32_t slots; /* of each host for which the list gives none; 0 if unknown */
 	uint32_t chosen; /* how many of the hosts the job is to use; 0 for all */
 	enum nli_routing_choice routing;
+	bool is_pinned;
+	bool fills_gpus; /* a host without slots has a rank on each GPU */
 };
 
 /* It numbers its hosts as its tree does, and borrows from what it is built of. Zero is empty. */
@@ -28,7 +30,10 @@ struct nli_job {
 	uint32_t *slots; /* per host */
 	uint32_t ranks;
 	uint32_t *host_of; /* per rank */
+	struct nli_job_ports ports;
 	bool is_adaptive;
+	bool has_other_routing; /* whose share is shown too */
+	bool is_routing_unknown; /* so that either may be the true one */
 };
 
 /*
@@ -50,3 +55,6 @@ void nli_job_release(struct nli_job *job);
 
 /* The job's host that a name means, or NLI_NONE. */
 uint32_t nli_job_find_host(const struct nli_job *job, const char *name);
+/* Give each host its number of ranks, and unless `local_of` is NULL, each rank its local rank. */
+void nli_job_count_ranks(const struct nli_job *job, const uint32_t *host_of, uint32_t *counts,
+			 uint32_t *local_of);

@@ -9,6 +9,16 @@ static void add(struct nli_load *sum, struct nli_load load)
 	sum->flows += load.flows;
 }
 
+void nli_load_totals_add(struct nli_load_totals *sum, const struct nli_load_totals *totals)
+{
+	add(&sum->all, totals->all);
+	add(&sum->leaving_leaf, totals->leaving_leaf);
+	add(&sum->broken, totals->broken);
+	add(&sum->estimated, totals->estimated);
+	sum->switch_volume += totals->switch_volume;
+	sum->most_switches = NLI_MAX(sum->most_switches, totals->most_switches);
+}
+
 static int sparse_init(struct nli_sparse_loads *sparse, size_t size)
 {
 	*sparse = (struct nli_sparse_loads){ NLI_NEW(struct nli_load, size), nli_indices_new(size),

@@ -24,6 +24,8 @@ struct nli_load_totals {
 	unsigned most_switches;
 };
 
+void nli_load_totals_add(struct nli_load_totals *sum, const struct nli_load_totals *totals);
+
 struct nli_loads {
 	const struct netloc_fabric *fabric;
 	struct nli_sparse_loads ports; /* what each sends */

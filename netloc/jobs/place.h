@@ -14,10 +14,16 @@ enum nli_place_mode {
 /* All zero is empty. */
 struct nli_placement {
 	uint32_t *host_of; /* per rank */
-	struct nli_core *cores; /* per rank; without a topology, numbered from 0 in each host */
+	uint32_t *local_of; /* per rank */
+	uint32_t *counts; /* per host: its ranks */
+	/* Per rank, unless it is pinned. Without a topology, numbered from 0 in each host. */
+	struct nli_core *cores;
 	uint32_t hosts_without_cores; /* for lack of hwloc XML */
 	const char *overfull_host; /* one that has more ranks than cores, or NULL */
-	struct nli_score before, after; /* never worse */
+	struct nli_scores before, after; /* never worse, by any routing that may be the true one */
+	bool ran_out_of_time; /* so that swapping two hosts may still raise the share */
+	/* How many shuffled orders were tried, if they all scored as `before` and `after` do. */
+	unsigned equal_shuffles, other_equal_shuffles;
 };
 
 /* Release it after a failure too. */

@@ -2,34 +2,35 @@
 #include "netloc/jobs/score.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/query/usual-rates.h"
 
-#define RAILS_MAX 64
-#define ROUNDING 1e-9
-
 struct host_state {
-	uint64_t rails; /* a bit for each that works */
-	uint32_t ports[RAILS_MAX];
-	uint32_t ranks;
 	double sent, received;
 	size_t first_inflow, inflow_count;
 };
 
 /* A host's port on one rail; or NLI_NONE for a host without any. */
 struct receiver {
-	uint32_t host, port;
+	uint32_t host, rail, port;
 };
 
 struct nli_scorer {
 	const struct nli_job *job;
 	const struct nli_traffic *traffic;
 	struct nli_loads loads;
-	struct host_state *hosts; /* per host */
-	struct nli_flow *inflows; /* between hosts, by the one that receives */
+	const uint32_t *host_of; /* that is being scored */
+	uint32_t *local_of; /* per rank */
+	uint32_t *ranks; /* per host */
+	struct host_state *hosts;
+	uint32_t *inflows; /* the flows between hosts, by the one that receives */
 	NLI_ARRAY(struct receiver) receivers; /* by leaf */
 	uint32_t *usual_mbps; /* per port */
+	bool *is_noted; /* per port: as a slow cable */
 	uint32_t *rates; /* scratch, per host */
+	uint32_t usual_host; /* one that has the ports of most */
+	double *port_volumes; /* per host and pin of that one: what it would send, and receive */
 };
 
 static int compare_receivers(const void *a, const void *b, void *fabric)
@@ -38,41 +39,74 @@ static int compare_receivers(const void *a, const void *b, void *fabric)
 			 nli_port(fabric, ((const struct receiver *)b)->port)->peer);
 }
 
-static int add_receiver(struct nli_scorer *scorer, uint32_t host, uint32_t port)
-{
-	return NLI_PUSH(&scorer->receivers, (struct receiver){ host, port });
-}
-
-static int find_ports(struct nli_scorer *scorer)
+static int find_receivers(struct nli_scorer *scorer)
 {
 	const struct nli_job *job = scorer->job;
-	uint32_t port;
-	int rc = 0;
 
-	for (uint32_t host = 0; host < job->host_count && !rc; host++) {
-		struct host_state *state = &scorer->hosts[host];
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		const struct nli_host_ports *own = &job->ports.hosts[host];
 
-		for (unsigned i = 0;
-		     !rc &&
-		     (port = nli_host_port(job->fabric, job->fabric_hosts[host], i)) != NLI_NONE;
-		     i++) {
-			unsigned rail = nli_port(job->fabric, port)->rail;
+		for (uint64_t left = own->rails ? own->rails : 1; left; left &= left - 1) {
+			uint32_t rail = (uint32_t)__builtin_ctzll(left);
 
-			if (rail >= RAILS_MAX || !nli_carries_data(nli_port(job->fabric, port)))
-				continue;
-			state->rails |= UINT64_C(1) << rail;
-			state->ports[rail] = port;
-			rc = add_receiver(scorer, host, port);
+			if (NLI_PUSH(&scorer->receivers,
+				     (struct receiver){ host, rail, own->ports[rail] }) < 0)
+				return -ENOMEM;
 		}
-		if (!state->rails)
-			rc = add_receiver(scorer, host, NLI_NONE);
 	}
 	nli_sort_with(scorer->receivers.items, scorer->receivers.count, sizeof(struct receiver),
 		      compare_receivers, job->fabric);
-	return rc;
+	return 0;
 }
 
-struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_traffic *traffic)
+uint32_t nli_scorer_mbps(const struct nli_scorer *scorer, uint32_t port)
+{
+	uint32_t mbps = nli_cable_mbps(scorer->job->fabric, port);
+
+	return mbps ? mbps : scorer->usual_mbps[port];
+}
+
+/* What a port would have if it were not slow. */
+static uint32_t full_mbps(const struct nli_scorer *scorer, uint32_t port)
+{
+	if (port == NLI_NONE)
+		return 1;
+	return NLI_MAX(nli_scorer_mbps(scorer, port), scorer->usual_mbps[port]);
+}
+
+/* The same of all the ports that a host's ranks use. */
+static uint32_t host_mbps(const struct nli_scorer *scorer, uint32_t host)
+{
+	const struct nli_job_ports *ports = &scorer->job->ports;
+	const struct nli_host_ports *own = &ports->hosts[host];
+	uint64_t rails = ports->is_pinned ? 0 : own->rails;
+	uint32_t mbps = 0;
+
+	for (uint32_t i = 0; ports->is_pinned && i < own->pin_count; i++)
+		rails |= UINT64_C(1) << nli_pin(ports, (struct nli_local_rank){ host, i })->rail;
+	for (; rails; rails &= rails - 1)
+		mbps += full_mbps(scorer, own->ports[__builtin_ctzll(rails)]);
+	return NLI_MAX(mbps, 1);
+}
+
+static int find_usual_host(struct nli_scorer *scorer)
+{
+	const struct nli_job *job = scorer->job;
+	uint32_t usual_mbps;
+
+	for (uint32_t host = 0; host < job->host_count; host++)
+		scorer->rates[host] = host_mbps(scorer, host);
+	usual_mbps = nli_commonest(scorer->rates, job->host_count);
+	while (host_mbps(scorer, scorer->usual_host) != usual_mbps)
+		scorer->usual_host++;
+	scorer->port_volumes =
+		NLI_NEW(double, 2 * (size_t)job->host_count *
+					job->ports.hosts[scorer->usual_host].pin_count);
+	return scorer->port_volumes ? 0 : -ENOMEM;
+}
+
+struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_traffic *traffic,
+				  bool is_adaptive)
 {
 	struct nli_scorer *scorer = malloc(sizeof(*scorer));
 
@@ -81,13 +115,18 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 	*scorer = (struct nli_scorer){
 		.job = job,
 		.traffic = traffic,
+		.local_of = nli_indices_new(job->ranks),
+		.ranks = nli_indices_new(job->host_count),
 		.hosts = NLI_NEW(struct host_state, job->host_count),
-		.inflows = NLI_NEW(struct nli_flow, traffic->flows.count),
+		.inflows = nli_indices_new(traffic->flows.count),
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
+		.is_noted = NLI_NEW(bool, nli_port_count(job->fabric)),
 		.rates = nli_indices_new(job->host_count),
 	};
-	if (!nli_loads_init(&scorer->loads, job->fabric, job->is_adaptive) && scorer->hosts &&
-	    scorer->inflows && scorer->usual_mbps && scorer->rates && !find_ports(scorer))
+	if (!nli_loads_init(&scorer->loads, job->fabric, is_adaptive) && scorer->local_of &&
+	    scorer->ranks && scorer->hosts && scorer->inflows && scorer->usual_mbps &&
+	    scorer->is_noted && scorer->rates && !find_receivers(scorer) &&
+	    !find_usual_host(scorer))
 		return scorer;
 	nli_scorer_free(scorer);
 	return NULL;
@@ -98,97 +137,127 @@ void nli_scorer_free(struct nli_scorer *scorer)
 	if (!scorer)
 		return;
 	nli_loads_release(&scorer->loads);
+	free(scorer->local_of);
+	free(scorer->ranks);
 	free(scorer->hosts);
 	free(scorer->inflows);
 	free(scorer->receivers.items);
 	free(scorer->usual_mbps);
+	free(scorer->is_noted);
 	free(scorer->rates);
+	free(scorer->port_volumes);
 	free(scorer);
 }
 
-/* Count each host's ranks and volumes, and sort the flows between hosts by their receivers. */
-static void count_traffic(struct nli_scorer *scorer, const uint32_t *host_of,
-			  struct nli_score *score)
+/* Sum each host's volumes, and sort its inflows. Returns how many pairs stay within a host. */
+static double sort_flows(struct nli_scorer *scorer, struct nli_phase phase)
 {
 	const struct nli_traffic *traffic = scorer->traffic;
 	const struct nli_flow *flows = traffic->flows.items;
+	const uint32_t *host_of = scorer->host_of;
 	struct host_state *hosts = scorer->hosts;
+	double local_pairs = 0;
 	size_t first = 0;
 
-	for (uint32_t host = 0; host < scorer->job->host_count; host++)
-		hosts[host].inflow_count = hosts[host].ranks = 0;
-	for (uint32_t rank = 0; rank < traffic->ranks; rank++)
-		score->hosts += !hosts[host_of[rank]].ranks++;
-	for (size_t i = 0; i < traffic->flows.count; i++)
+	memset(hosts, 0, scorer->job->host_count * sizeof(*hosts));
+	for (size_t i = phase.first; i < phase.first + phase.count; i++)
 		hosts[host_of[flows[i].to]].inflow_count++;
-	for (struct host_state *state = hosts; state < hosts + scorer->job->host_count; state++) {
-		double ranks = traffic->is_all_to_all ? state->ranks : 0;
+	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
+		struct host_state *state = &hosts[host];
+		double ranks = traffic->is_all_to_all ? scorer->ranks[host] : 0;
 
 		state->first_inflow = first;
 		first += state->inflow_count;
 		state->inflow_count = 0;
 		state->sent = state->received = ranks * (traffic->ranks - ranks);
-		score->local_pairs += ranks * (ranks - 1);
+		local_pairs += ranks * (ranks - 1);
 	}
-	for (size_t i = 0; i < traffic->flows.count; i++) {
-		struct nli_flow flow = { host_of[flows[i].from], host_of[flows[i].to],
-					 flows[i].volume };
-		struct host_state *from = &hosts[flow.from], *to = &hosts[flow.to];
+	for (size_t i = phase.first; i < phase.first + phase.count; i++) {
+		struct host_state *from = &hosts[host_of[flows[i].from]];
+		struct host_state *to = &hosts[host_of[flows[i].to]];
 
-		score->local_pairs += from == to;
+		local_pairs += from == to;
 		if (from == to)
 			continue;
-		from->sent += flow.volume;
-		to->received += flow.volume;
-		scorer->inflows[to->first_inflow + to->inflow_count++] = flow;
+		from->sent += flows[i].volume;
+		to->received += flows[i].volume;
+		scorer->inflows[to->first_inflow + to->inflow_count++] = (uint32_t)i;
 	}
+	return local_pairs;
 }
 
-static uint32_t first_port(const struct host_state *state)
+static struct nli_local_rank place_of(const struct nli_scorer *scorer, uint32_t rank)
 {
-	return state->rails ? state->ports[__builtin_ctzll(state->rails)] : NLI_NONE;
+	return (struct nli_local_rank){ scorer->host_of[rank], scorer->local_of[rank] };
 }
 
-/* Two hosts use the rails that they share equally; if there is none, their first ports. */
-static void send(struct nli_scorer *scorer, const struct host_state *from,
-		 const struct receiver *receiver, unsigned rail, struct nli_load load)
+static inline void send(struct nli_scorer *scorer, struct nli_local_rank from,
+			struct nli_local_rank to, unsigned rail, struct nli_load load)
 {
-	const struct host_state *to = &scorer->hosts[receiver->host];
-	uint64_t shared = from->rails & to->rails;
+	struct nli_port_flow flow[NLI_RAILS_MAX];
 
-	if (!shared && receiver->port == first_port(to)) {
-		nli_loads_add(&scorer->loads, first_port(from), receiver->port, load);
-	} else if (shared && shared >> rail & 1) {
-		load.volume /= __builtin_popcountll(shared);
-		nli_loads_add(&scorer->loads, from->ports[rail], receiver->port, load);
+	if (nli_port_flows(&scorer->job->ports, from, to, UINT64_C(1) << rail, flow))
+		nli_loads_add(&scorer->loads, flow->from, flow->to,
+			      (struct nli_load){ load.volume * flow->part, load.flows });
+}
+
+/* A host's ranks use different ports up to this many; further ones repeat them. */
+static uint32_t period_of(const struct nli_scorer *scorer, uint32_t host)
+{
+	return scorer->job->ports.is_pinned ? scorer->job->ports.hosts[host].pin_count : 1;
+}
+
+/* How many ranks use the ports of one in the first period. */
+static double ranks_like(const struct nli_scorer *scorer, struct nli_local_rank rank)
+{
+	uint32_t period = period_of(scorer, rank.host), ranks = scorer->ranks[rank.host];
+
+	return period == 1 ? ranks : (ranks + period - 1 - rank.local) / period;
+}
+
+static void add_all_to(struct nli_scorer *scorer, struct nli_local_rank to, unsigned rail)
+{
+	double receivers = ranks_like(scorer, to);
+
+	if (!(receivers > 0) ||
+	    (scorer->job->ports.is_pinned && nli_pin(&scorer->job->ports, to)->rail != rail))
+		return;
+	for (struct nli_local_rank from = { 0 }; from.host < scorer->job->host_count; from.host++) {
+		uint32_t count = NLI_MIN(period_of(scorer, from.host), scorer->ranks[from.host]);
+
+		for (from.local = 0; from.host != to.host && from.local < count; from.local++) {
+			double pairs = receivers * ranks_like(scorer, from);
+
+			send(scorer, from, to, rail, (struct nli_load){ pairs, pairs });
+		}
 	}
 }
 
 static void add_flows_to(struct nli_scorer *scorer, const struct receiver *receiver)
 {
 	const struct host_state *to = &scorer->hosts[receiver->host];
-	const struct nli_flow *inflows = scorer->inflows + to->first_inflow;
-	unsigned rail = nli_port(scorer->job->fabric, receiver->port)->rail;
 
-	for (size_t i = 0; i < to->inflow_count; i++)
-		send(scorer, &scorer->hosts[inflows[i].from], receiver, rail,
-		     (struct nli_load){ inflows[i].volume, 1 });
-	if (!scorer->traffic->is_all_to_all || !to->ranks)
-		return;
-	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
-		double pairs = (double)scorer->hosts[host].ranks * to->ranks;
+	for (size_t i = to->first_inflow; i < to->first_inflow + to->inflow_count; i++) {
+		const struct nli_flow *flow = &scorer->traffic->flows.items[scorer->inflows[i]];
 
-		if (host != receiver->host && pairs > 0)
-			send(scorer, &scorer->hosts[host], receiver, rail,
-			     (struct nli_load){ pairs, pairs });
+		send(scorer, place_of(scorer, flow->from), place_of(scorer, flow->to),
+		     receiver->rail, (struct nli_load){ flow->volume, 1 });
 	}
+	for (uint32_t local = 0;
+	     scorer->traffic->is_all_to_all && local < period_of(scorer, receiver->host); local++)
+		add_all_to(scorer, (struct nli_local_rank){ receiver->host, local },
+			   receiver->rail);
 }
 
-static uint32_t rate_of(const struct nli_scorer *scorer, uint32_t port)
+static double load_cables(struct nli_scorer *scorer, unsigned phase)
 {
-	uint32_t mbps = nli_cable_mbps(scorer->job->fabric, port);
+	double local_pairs = sort_flows(scorer, nli_phase(scorer->traffic, phase));
 
-	return mbps ? mbps : scorer->usual_mbps[port];
+	nli_loads_clear(&scorer->loads);
+	NLI_EACH(receiver, &scorer->receivers)
+		add_flows_to(scorer, receiver);
+	nli_loads_finish(&scorer->loads);
+	return local_pairs;
 }
 
 static uint32_t first_end(const struct netloc_fabric *fabric, uint32_t port)
@@ -196,39 +265,38 @@ static uint32_t first_end(const struct netloc_fabric *fabric, uint32_t port)
 	return nli_is_first_end(fabric, port) ? port : nli_port(fabric, port)->peer;
 }
 
-/* Once for a cable, whichever way its flows go. */
+/* Once for a cable, whichever way its flows go and in whichever phase. */
 static void note_if_slow(const struct nli_scorer *scorer, uint32_t port, struct nli_score *score)
 {
-	const struct netloc_fabric *fabric = scorer->job->fabric;
-	uint32_t peer = nli_port(fabric, port)->peer;
-
-	if (rate_of(scorer, port) >= scorer->usual_mbps[port] ||
-	    (!nli_is_first_end(fabric, port) && scorer->loads.ports.loads[peer].flows > 0))
+	if (nli_scorer_mbps(scorer, port) >= scorer->usual_mbps[port])
 		return;
+	port = first_end(scorer->job->fabric, port);
+	if (scorer->is_noted[port])
+		return;
+	scorer->is_noted[port] = true;
 	if (score->slow_count < NLI_SLOW_CABLES_KEPT)
-		score->slow[score->slow_count] = first_end(fabric, port);
+		score->slow[score->slow_count] = port;
 	score->slow_count++;
 }
 
 /* Of equally loaded cables, the one with more flows is shown. */
-static void measure_cables(const struct nli_scorer *scorer, struct nli_score *score)
+static uint32_t find_busiest(const struct nli_scorer *scorer, double *longest)
 {
 	const struct nli_sparse_loads *ports = &scorer->loads.ports;
+	uint32_t busiest = NLI_NONE;
 
 	for (uint32_t i = 0; i < ports->used_count; i++) {
-		struct nli_load load = ports->loads[ports->used[i]];
-		double time = load.volume / rate_of(scorer, ports->used[i]);
+		uint32_t port = ports->used[i];
+		double time = ports->loads[port].volume / nli_scorer_mbps(scorer, port);
 
-		score->time_squares += time * time;
-		if (time > score->time * (1 + ROUNDING) ||
-		    (time > score->time * (1 - ROUNDING) &&
-		     load.flows > score->busiest_load.flows)) {
-			score->time = time;
-			score->busiest = ports->used[i];
-			score->busiest_load = load;
+		if (busiest == NLI_NONE || nli_exceeds(time, *longest) ||
+		    (!nli_exceeds(*longest, time) &&
+		     ports->loads[port].flows > ports->loads[busiest].flows)) {
+			*longest = time;
+			busiest = port;
 		}
-		note_if_slow(scorer, ports->used[i], score);
 	}
+	return busiest;
 }
 
 /* Where most flows are lost, for each host that it costs to avoid the node. */
@@ -254,57 +322,146 @@ static uint32_t find_worst_node(const struct nli_scorer *scorer, uint32_t busies
 	return worst_node;
 }
 
-/* The time on a perfect fabric, if every host had the ports that most of them have. */
-static double ideal_time(const struct nli_scorer *scorer)
+/* The busiest host's time, if it had the ports that most have. */
+static double striped_ideal_time(const struct nli_scorer *scorer)
 {
 	uint32_t count = 0;
 	double most = 0;
 
 	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
-		const struct host_state *state = &scorer->hosts[host];
-		uint32_t mbps = 0;
-
-		for (uint64_t rails = state->rails; rails; rails &= rails - 1) {
-			uint32_t port = state->ports[__builtin_ctzll(rails)];
-
-			mbps += NLI_MAX(rate_of(scorer, port), scorer->usual_mbps[port]);
-		}
-		if (state->ranks)
-			scorer->rates[count++] = NLI_MAX(mbps, 1);
-		most = NLI_MAX(most, NLI_MAX(state->sent, state->received));
+		if (scorer->ranks[host])
+			scorer->rates[count++] = host_mbps(scorer, host);
+		most = NLI_MAX(most,
+			       NLI_MAX(scorer->hosts[host].sent, scorer->hosts[host].received));
 	}
 	return most / nli_commonest(scorer->rates, count);
 }
 
+/* Add to what a rank's port would send or receive on the usual host. Returns that port's time. */
+static double add_ideally(const struct nli_scorer *scorer, struct nli_local_rank rank,
+			  bool is_received, double volume)
+{
+	const struct nli_job_ports *ports = &scorer->job->ports;
+	const struct nli_host_ports *usual = &ports->hosts[scorer->usual_host];
+	const struct nli_pin *pins = ports->pins.items + usual->first_pin;
+	unsigned rail = pins[rank.local % usual->pin_count].rail;
+	size_t first = 0;
+	double *sum;
+
+	while (pins[first].rail != rail)
+		first++;
+	sum = &scorer->port_volumes[2 * ((size_t)rank.host * usual->pin_count + first) +
+				    is_received];
+	*sum += volume;
+	return *sum / full_mbps(scorer, usual->ports[rail]);
+}
+
+/* The busiest port's time, if every host had the ports that most have. */
+static double pinned_ideal_time(const struct nli_scorer *scorer, struct nli_phase phase)
+{
+	const struct nli_job *job = scorer->job;
+	double most = 0;
+
+	memset(scorer->port_volumes, 0,
+	       2 * sizeof(double) * job->host_count *
+		       job->ports.hosts[scorer->usual_host].pin_count);
+	for (uint32_t rank = 0; scorer->traffic->is_all_to_all && rank < job->ranks; rank++) {
+		double time = add_ideally(scorer, place_of(scorer, rank), false,
+					  job->ranks - scorer->ranks[scorer->host_of[rank]]);
+
+		most = NLI_MAX(most, time);
+	}
+	for (size_t i = phase.first; i < phase.first + phase.count; i++) {
+		const struct nli_flow *flow = &scorer->traffic->flows.items[i];
+		double out, in;
+
+		if (scorer->host_of[flow->from] == scorer->host_of[flow->to])
+			continue;
+		out = add_ideally(scorer, place_of(scorer, flow->from), false, flow->volume);
+		in = add_ideally(scorer, place_of(scorer, flow->to), true, flow->volume);
+		most = NLI_MAX(most, NLI_MAX(out, in));
+	}
+	return most;
+}
+
+static void score_phase(struct nli_scorer *scorer, unsigned nth, struct nli_score *score)
+{
+	const struct nli_sparse_loads *ports = &scorer->loads.ports;
+	struct nli_phase_score *phase = &score->phases[nth];
+	uint32_t busiest;
+
+	score->local_pairs += load_cables(scorer, nth);
+	nli_load_totals_add(&score->totals, &scorer->loads.totals);
+	for (uint32_t i = 0; i < ports->used_count; i++)
+		note_if_slow(scorer, ports->used[i], score);
+	busiest = find_busiest(scorer, &phase->time);
+	phase->flows = scorer->loads.totals.all.flows;
+	if (scorer->job->ports.is_pinned)
+		phase->ideal_time = pinned_ideal_time(scorer, nli_phase(scorer->traffic, nth));
+	else
+		phase->ideal_time = striped_ideal_time(scorer);
+	phase->share = 1;
+	if (scorer->loads.totals.broken.flows > 0)
+		phase->share = 0;
+	else if (nli_exceeds(phase->time, phase->ideal_time))
+		phase->share = phase->ideal_time / phase->time;
+	if (score->phases[score->worst_phase].flows > 0 && nth &&
+	    !nli_exceeds(score->share, phase->share))
+		return;
+	score->worst_phase = nth;
+	score->share = phase->share;
+	score->busiest = busiest;
+	if (busiest != NLI_NONE)
+		score->busiest_load = ports->loads[busiest];
+	score->worst_node = find_worst_node(scorer, busiest);
+}
+
+static void sum_times(struct nli_score *score)
+{
+	double ideal_time = 0;
+
+	for (unsigned i = 0; i < score->phase_count; i++)
+		ideal_time = NLI_MAX(ideal_time, score->phases[i].ideal_time);
+	for (unsigned i = 0; i < score->phase_count; i++) {
+		const struct nli_phase_score *phase = &score->phases[i];
+		double time = phase->time > 0 ? phase->time * (ideal_time / phase->ideal_time) : 0;
+
+		score->time = NLI_MAX(score->time, time);
+		score->time_sum += time;
+	}
+}
+
 struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *host_of)
 {
-	struct nli_score score = { .busiest = NLI_NONE, .share = 1 };
+	const struct nli_job *job = scorer->job;
+	struct nli_score score = { .phase_count = nli_phase_count(scorer->traffic) };
 
-	nli_loads_clear(&scorer->loads);
-	count_traffic(scorer, host_of, &score);
-	NLI_EACH(receiver, &scorer->receivers)
-		add_flows_to(scorer, receiver);
-	nli_loads_finish(&scorer->loads);
-	score.totals = scorer->loads.totals;
-	measure_cables(scorer, &score);
-	score.worst_node = find_worst_node(scorer, score.busiest);
-	if (score.totals.broken.flows > 0)
-		score.share = 0;
-	else if (score.time > 0)
-		score.share = NLI_MIN(ideal_time(scorer) / score.time, 1);
+	scorer->host_of = host_of;
+	nli_job_count_ranks(job, host_of, scorer->ranks, scorer->local_of);
+	for (uint32_t host = 0; host < job->host_count; host++)
+		score.hosts += scorer->ranks[host] > 0;
+	memset(scorer->is_noted, 0, nli_port_count(job->fabric) * sizeof(*scorer->is_noted));
+	for (unsigned phase = 0; phase < score.phase_count; phase++)
+		score_phase(scorer, phase, &score);
+	sum_times(&score);
 	return score;
 }
 
-const struct nli_load *nli_scorer_loads(const struct nli_scorer *scorer)
+const struct nli_load *nli_scorer_loads(struct nli_scorer *scorer, const struct nli_score *score)
 {
+	if (score->worst_phase + 1 < score->phase_count)
+		load_cables(scorer, score->worst_phase);
 	return scorer->loads.ports.loads;
 }
 
 int nli_score_compare(const struct nli_score *a, const struct nli_score *b, double margin)
 {
-	double factor = 1 + NLI_MAX(margin, ROUNDING);
+	double factor = 1 + NLI_MAX(margin, NLI_ROUNDING);
+	int order = (a->time > b->time * factor) - (b->time > a->time * factor);
 
 	if (a->totals.broken.flows != b->totals.broken.flows)
 		return NLI_ORDER(a->totals.broken.flows, b->totals.broken.flows);
-	return (a->time > b->time * factor) - (b->time > a->time * factor);
+	if (order)
+		return order;
+	return (a->time_sum > b->time_sum * factor) - (b->time_sum > a->time_sum * factor);
 }

@@ -2,18 +2,8 @@
 #include "netloc/jobs/traffic.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/jobs/hostfile.h"
-#include "netloc/util/input.h"
-#include "netloc/util/text.h"
-
-#define COLUMNS_MAX 16384
-#define FLOWS_MAX 20000000
-/* Sums of this many flows stay finite. */
-#define VOLUME_MAX 1e100
-/* With a spreadsheet's quotes, and the two bytes of a no-break space. */
-#define SEPARATORS " \t,;\"\xc2\xa0"
 
 const char *const nli_pattern_names[] = { "ring", "all-to-all", "bisection", "halo", NULL };
 
@@ -52,11 +42,18 @@ void nli_traffic_add(struct nli_traffic *traffic, uint32_t from, uint32_t to, do
 {
 	if (from == to || volume <= 0)
 		return;
-	if (NLI_APPEND(&traffic->flows))
-		traffic->flows.items[traffic->flows.count - 1] =
-			(struct nli_flow){ from, to, volume };
-	else
+	if (traffic->flows.count == NLI_FLOWS_MAX)
+		traffic->rc = -EFBIG;
+	else if (NLI_PUSH(&traffic->flows, (struct nli_flow){ from, to, volume }) < 0)
 		traffic->rc = -ENOMEM;
+}
+
+int nli_traffic_check(const struct nli_traffic *traffic, struct netloc_error *err)
+{
+	if (traffic->rc == -EFBIG)
+		return nli_fail(err, -EFBIG, "a job has at most %d pairs of ranks that talk",
+				NLI_FLOWS_MAX);
+	return traffic->rc < 0 ? nli_fail_memory(err) : 0;
 }
 
 static void add_exchange(struct nli_traffic *traffic, uint32_t a, uint32_t b)
@@ -97,10 +94,23 @@ static int compare_arcs(const void *a, const void *b)
 	return NLI_ORDER_2(x->from, y->from, x->to, y->to);
 }
 
+size_t nli_flows_merge(struct nli_flow *flows, size_t count)
+{
+	size_t kept = 0;
+
+	nli_sort(flows, count, sizeof(*flows), compare_arcs);
+	for (size_t i = 0; i < count; i++)
+		if (kept && !compare_arcs(&flows[kept - 1], &flows[i]))
+			flows[kept - 1].volume += flows[i].volume;
+		else
+			flows[kept++] = flows[i];
+	return kept;
+}
+
 int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic *traffic,
 			 const uint32_t *vertex_of, uint32_t vertices)
 {
-	size_t count = 0, kept = 0;
+	size_t count = 0;
 
 	graph->vertices = vertices;
 	graph->first = NLI_NEW(size_t, graph->vertices + 1);
@@ -116,14 +126,9 @@ int nli_comm_graph_build(struct nli_comm_graph *graph, const struct nli_traffic 
 		graph->arcs[count++] = (struct nli_flow){ from, to, flow->volume };
 		graph->arcs[count++] = (struct nli_flow){ to, from, flow->volume };
 	}
-	nli_sort(graph->arcs, count, sizeof(*graph->arcs), compare_arcs);
+	count = nli_flows_merge(graph->arcs, count);
 	for (size_t i = 0; i < count; i++)
-		if (kept && !compare_arcs(&graph->arcs[kept - 1], &graph->arcs[i])) {
-			graph->arcs[kept - 1].volume += graph->arcs[i].volume;
-		} else {
-			graph->first[graph->arcs[i].from + 1]++;
-			graph->arcs[kept++] = graph->arcs[i];
-		}
+		graph->first[graph->arcs[i].from + 1]++;
 	for (uint32_t vertex = 0; vertex < graph->vertices; vertex++)
 		graph->first[vertex + 1] += graph->first[vertex];
 	return 0;
@@ -133,101 +138,4 @@ void nli_comm_graph_release(struct nli_comm_graph *graph)
 {
 	free(graph->first);
 	free(graph->arcs);
-}
-
-/* A matrix's lines may be too long to take whole, so it is read word by word. */
-struct reader {
-	struct nli_traffic *traffic;
-	char word[64];
-	size_t length;
-	uint32_t row, column;
-	bool is_in_comment;
-};
-
-static int end_word(struct reader *reader, struct netloc_error *err)
-{
-	struct nli_traffic *traffic = reader->traffic;
-	char *word = reader->word, *end = word + 1;
-	double volume;
-
-	if (!reader->length)
-		return 0;
-	word[reader->length] = '\0';
-	volume = reader->length == 1 && *word == '0' ? 0 : strtod(word, &end);
-	reader->length = 0;
-	if (*end || !(volume >= 0 && volume <= VOLUME_MAX))
-		return nli_fail(err, -EBADMSG, "row %u, column %u: '%s' is no number from 0 up",
-				reader->row + 1, reader->column + 1, word);
-	if (reader->column == COLUMNS_MAX || traffic->flows.count == FLOWS_MAX)
-		return nli_fail(err, -EFBIG,
-				"a matrix has at most %d ranks, and %d entries that are not 0",
-				COLUMNS_MAX, FLOWS_MAX);
-	nli_traffic_add(traffic, reader->row, reader->column++, volume);
-	return traffic->rc < 0 ? nli_fail_memory(err) : 0;
-}
-
-static int end_row(struct reader *reader, struct netloc_error *err)
-{
-	struct nli_traffic *traffic = reader->traffic;
-	int rc = end_word(reader, err);
-
-	reader->is_in_comment = false;
-	if (rc < 0 || !reader->column)
-		return rc;
-	if (!reader->row)
-		traffic->ranks = reader->column;
-	if (reader->column != traffic->ranks)
-		return nli_fail(err, -EBADMSG,
-				"the matrix is ragged: row %u has %s, and row 1 has %u",
-				reader->row + 1, nli_counted(reader->column, "number").text,
-				traffic->ranks);
-	if (reader->row == traffic->ranks)
-		return nli_fail(err, -EBADMSG,
-				"the matrix is not square: it has more rows than its %s",
-				nli_counted(traffic->ranks, "column").text);
-	reader->row++;
-	reader->column = 0;
-	return 0;
-}
-
-static int read_char(struct reader *reader, char c, struct netloc_error *err)
-{
-	if (!c)
-		return nli_fail(err, -EBADMSG, "it is not text; if it is UTF-16, save it as UTF-8");
-	if (c == '\n' || c == '\r')
-		return end_row(reader, err);
-	reader->is_in_comment |= c == '#';
-	if (reader->is_in_comment || ((c < '0' || c > '9') && strchr(SEPARATORS, c)))
-		return end_word(reader, err);
-	if (reader->length + 1 == sizeof(reader->word))
-		return nli_fail(err, -EBADMSG, "row %u, column %u is too long for a number",
-				reader->row + 1, reader->column + 1);
-	reader->word[reader->length++] = c;
-	return 0;
-}
-
-int nli_traffic_read(struct nli_traffic *traffic, const char *path, struct netloc_error *err)
-{
-	struct reader reader = { .traffic = traffic };
-	struct netloc_error cause;
-	struct nli_input input;
-	int count = nli_input_open(&input, path, err), rc = 0;
-	const char *bytes;
-
-	if (!count)
-		nli_input_skip_blanks(&input);
-	while (count >= 0 && !rc && (count = nli_input_chunk(&input, &bytes, err)) > 0)
-		for (int i = 0; i < count && !rc; i++)
-			rc = read_char(&reader, bytes[i], &cause);
-	nli_input_close(&input);
-	if (count < 0)
-		return count;
-	if (!rc)
-		rc = end_row(&reader, &cause);
-	if (!rc && !reader.row)
-		rc = nli_fail(&cause, -ENODATA, "it has no number");
-	if (!rc && reader.row < traffic->ranks)
-		rc = nli_fail(&cause, -EBADMSG, "the matrix is not square: it has %s of %u numbers",
-			      nli_counted(reader.row, "row").text, traffic->ranks);
-	return rc < 0 ? nli_fail(err, rc, "%s: %s", input.name, cause.text) : 0;
 }

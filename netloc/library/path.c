@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "netloc/hwloc.h"
-#include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/near-port.h"
 #include "netloc/library/handles.h"
 #include "netloc/model/route.h"
 
@@ -69,13 +69,10 @@ static int add_between_hosts(struct netloc_path *path, const struct netloc_fabri
 			     hwloc_topology_t from_topology, hwloc_obj_t from,
 			     hwloc_topology_t to_topology, hwloc_obj_t to, struct netloc_error *err)
 {
-	struct nli_near_port out = { NLI_NONE, NULL }, in = out;
+	struct nli_near_port out = nli_port_near_object(from_topology, fabric, from);
+	struct nli_near_port in = nli_port_near_object(to_topology, fabric, to);
 	int rc;
 
-	if (fabric) {
-		out = nli_port_near_object(from_topology, fabric, from);
-		in = nli_port_near_object(to_topology, fabric, to);
-	}
 	if (!out.device || !in.device)
 		return nli_fail(
 			err, -ENODEV,

@@ -1,61 +1,19 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
-#include <string.h>
 
 #include "netloc/library/handles.h"
 #include "netloc/model/guest.h"
-#include "netloc/open/files.h"
-#include "netloc/open/open.h"
 #include "netloc/query/endpoint.h"
-#include "netloc/store/guest-data.h"
+#include "netloc/store/guest-open.h"
 #include "netloc/store/store.h"
 
 _Static_assert(offsetof(struct nli_handle, source.snapshot) == 0, "a snapshot is its handle");
-
-/* An index has the names that it was made with. */
-static bool renames(const struct netloc_ctx *ctx, const struct nli_open_options *options)
-{
-	return *nli_naming_option(ctx, options, NLI_OPTION_HWLOC_DIR) ||
-	       *nli_naming_option(ctx, options, NLI_OPTION_NAME_MAP) ||
-	       *nli_naming_option(ctx, options, NLI_OPTION_HOST_PATTERN);
-}
-
-static int fill(struct nli_handle *handle, const char *named, struct netloc_error *err)
-{
-	const struct netloc_ctx *ctx = &handle->ctx;
-	struct nli_open_options options = { .sources = { &named, named != NULL, 1 } };
-	struct nli_path system = nli_ctx_path(ctx, NLI_INSTALLED_SNAPSHOT);
-	enum nli_origin origin = named ? NLI_FROM_CALLER : ctx->settings[NLI_OPTION_SOURCE].origin;
-	const char *source = named ? named : nli_ctx_text(ctx, NLI_OPTION_SOURCE);
-	bool is_live;
-	int rc;
-
-	if (!named && !*source)
-		source = system.text;
-	if (origin != NLI_FROM_CALLER && !strcmp(source, "-"))
-		return nli_fail(err, -EINVAL, "standard input belongs to the program; name a file");
-	is_live = !strcmp(source, NLI_SOURCE_LIVE);
-	if (is_live && origin == NLI_FROM_FILE)
-		return nli_fail(err, -EPERM, "netloc.conf cannot ask a program for a live scan");
-	if (is_live && origin != NLI_FROM_CALLER && nli_guest_check_scan(err) < 0)
-		return -EPERM;
-	if (!is_live) {
-		rc = nli_guest_map(ctx, source, origin <= NLI_FROM_FILE, &handle->source.snapshot,
-				   err);
-		if (rc == -EPERM)
-			return rc;
-		if (!rc && !renames(ctx, &options))
-			return nli_host_xml_add_source(&handle->source.hosts, source, err);
-		nli_snapshot_clear(&handle->source.snapshot);
-	}
-	rc = nli_sources_open(ctx, &options, &handle->source, err);
-	return rc < 0 ? rc : nli_guest_data_complete(ctx, &handle->source, false, err);
-}
 
 int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
 			 struct netloc_snapshot **snapshotp, struct netloc_error *err)
 {
 	struct nli_handle *handle = calloc(1, sizeof(*handle));
+	const struct nli_texts sources = { &source, source != NULL, 1 };
 	struct netloc_error cause;
 	int rc;
 
@@ -66,7 +24,7 @@ int netloc_snapshot_open(const struct netloc_ctx *ctx, const char *source,
 	else
 		rc = nli_guest_configure(&handle->ctx, nli_options, NLI_INSTALLED_LIBRARY, &cause);
 	if (!rc)
-		rc = fill(handle, source, &cause);
+		rc = nli_guest_open(&handle->ctx, &sources, &handle->source, &cause);
 	if (rc < 0) {
 		netloc_snapshot_close(&handle->source.snapshot);
 		return nli_fail(err, rc, "%s", cause.text);

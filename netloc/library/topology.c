@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/hwloc.h"
-#include "netloc/hwloc/affinity.h"
 #include "netloc/hwloc/card.h"
+#include "netloc/hwloc/rank.h"
 #include "netloc/library/handles.h"
 #include "netloc/query/endpoint.h"
 
@@ -70,32 +70,70 @@ hwloc_obj_t netloc_hwloc_port_device(const struct netloc_fabric *fabric,
 	return NULL;
 }
 
+static struct nli_near_port near_cpuset(const struct netloc_fabric *fabric,
+					hwloc_topology_t topology, hwloc_const_cpuset_t cpuset)
+{
+	struct nli_hca_ports hcas;
+
+	if (!fabric || !cpuset)
+		return nli_no_port;
+	nli_hca_ports_find(&hcas, topology, fabric);
+	return nli_port_near_cpuset(&hcas, cpuset, nli_rank_of_process().local);
+}
+
+static struct nli_near_port for_rank(const struct netloc_fabric *fabric, hwloc_topology_t topology,
+				     int local_rank)
+{
+	struct nli_hca_ports hcas;
+
+	if (!fabric)
+		return nli_no_port;
+	nli_hca_ports_find(&hcas, topology, fabric);
+	return nli_rank_port(&hcas,
+			     local_rank < 0 ? nli_rank_of_process().local : (unsigned)local_rank)
+		.near;
+}
+
+static const struct netloc_port *handle_of(const struct netloc_fabric *fabric,
+					   struct nli_near_port near)
+{
+	return near.works ? nli_port_handle(fabric, near.port) : NULL;
+}
+
 const struct netloc_port *netloc_hwloc_port_near_cpuset(const struct netloc_fabric *fabric,
 							hwloc_topology_t topology,
 							hwloc_const_cpuset_t cpuset)
 {
-	if (!fabric || !cpuset)
-		return NULL;
-	return nli_port_handle(fabric, nli_port_near_cpuset(topology, fabric, cpuset).port);
+	return handle_of(fabric, near_cpuset(fabric, topology, cpuset));
 }
 
 const struct netloc_port *netloc_hwloc_port_near_object(const struct netloc_fabric *fabric,
 							hwloc_topology_t topology,
 							hwloc_obj_t object)
 {
-	if (!fabric || !object)
-		return NULL;
-	return nli_port_handle(fabric, nli_port_near_object(topology, fabric, object).port);
+	return handle_of(fabric, nli_port_near_object(topology, fabric, object));
+}
+
+const struct netloc_port *netloc_hwloc_port_for_rank(const struct netloc_fabric *fabric,
+						     hwloc_topology_t topology, int local_rank)
+{
+	return handle_of(fabric, for_rank(fabric, topology, local_rank));
 }
 
 hwloc_obj_t netloc_hwloc_device_near_cpuset(const struct netloc_fabric *fabric,
 					    hwloc_topology_t topology, hwloc_const_cpuset_t cpuset)
 {
-	return fabric && cpuset ? nli_port_near_cpuset(topology, fabric, cpuset).device : NULL;
+	return near_cpuset(fabric, topology, cpuset).device;
 }
 
 hwloc_obj_t netloc_hwloc_device_near_object(const struct netloc_fabric *fabric,
 					    hwloc_topology_t topology, hwloc_obj_t object)
 {
-	return fabric && object ? nli_port_near_object(topology, fabric, object).device : NULL;
+	return nli_port_near_object(topology, fabric, object).device;
+}
+
+hwloc_obj_t netloc_hwloc_device_for_rank(const struct netloc_fabric *fabric,
+					 hwloc_topology_t topology, int local_rank)
+{
+	return for_rank(fabric, topology, local_rank).device;
 }

@@ -32,32 +32,35 @@ int nli_adaptive_init(struct nli_routing *routing)
 	return routing->directions ? 0 : -ENOMEM;
 }
 
-static bool leads(const struct netloc_fabric *fabric, uint32_t from, uint32_t to,
-		  enum direction direction)
+static inline bool leads(const struct nli_node *from, const struct nli_node *to,
+			 enum direction direction)
 {
 	if (direction == DOWN)
-		return nli_is_above(nli_node(fabric, from), nli_node(fabric, to));
-	return direction == ANY || nli_is_above(nli_node(fabric, to), nli_node(fabric, from));
+		return nli_is_above(from, to);
+	return direction == ANY || nli_is_above(to, from);
 }
 
 /* Add the switches that send to this one in a direction, unless they have a better way. */
 static void add_senders(struct nli_routing *routing, uint32_t node, enum direction direction)
 {
 	const struct netloc_fabric *fabric = routing->fabric;
+	const struct nli_node *records = nli_items(fabric, NLI_SECTION_NODES);
 	struct nli_distances *distances = &routing->distances;
-	uint32_t depth = distances->depth[node] + 1;
+	uint32_t *restrict depths = distances->depth;
+	uint32_t depth = depths[node] + 1, nodes = nli_node_count(fabric);
 
 	NLI_EACH_PORT(fabric, node, port) {
 		uint32_t sender = nli_next_switch(fabric, port);
 
-		if (sender >= nli_node_count(fabric) || !leads(fabric, sender, node, direction))
+		/* Most have been reached, so that is asked before their records are read. */
+		if (sender >= nodes || depths[sender] <= depth ||
+		    !leads(&records[sender], &records[node], direction))
 			continue;
-		if (distances->depth[sender] == NLI_NONE)
+		if (depths[sender] == NLI_NONE)
 			distances->queue[distances->count++] = sender;
-		else if (routing->directions[sender] != direction ||
-			 distances->depth[sender] <= depth)
+		else if (routing->directions[sender] != direction)
 			continue;
-		distances->depth[sender] = depth;
+		depths[sender] = depth;
 		routing->directions[sender] = (uint8_t)direction;
 	}
 }
@@ -90,7 +93,7 @@ bool nli_adaptive_allows(const struct nli_routing *routing, uint32_t node, uint3
 	enum direction direction = routing->directions[node];
 
 	return routing->distances.depth[next] < routing->distances.depth[node] &&
-	       leads(routing->fabric, node, next, direction) &&
+	       leads(nli_node(routing->fabric, node), nli_node(routing->fabric, next), direction) &&
 	       (direction != DOWN || routing->directions[next] == DOWN) &&
 	       (direction == ANY || routing->directions[next] != ANY);
 }

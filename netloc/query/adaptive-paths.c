@@ -19,10 +19,11 @@ int nli_adaptive_paths_init(struct nli_adaptive_paths *paths, const struct netlo
 		.steps = NLI_NEW(struct nli_path_step, nodes),
 		.choices = NLI_NEW(uint16_t, nodes),
 		.order = nli_indices_new(nodes),
+		.mbps = nli_indices_new(nli_port_count(fabric)),
 	};
 	if (nli_routing_init(&paths->routing, fabric, NLI_ROUTING_ADAPTIVE) < 0)
 		return -ENOMEM;
-	return paths->steps && paths->choices && paths->order ? 0 : -ENOMEM;
+	return paths->steps && paths->choices && paths->order && paths->mbps ? 0 : -ENOMEM;
 }
 
 void nli_adaptive_paths_release(struct nli_adaptive_paths *paths)
@@ -31,6 +32,7 @@ void nli_adaptive_paths_release(struct nli_adaptive_paths *paths)
 	free(paths->steps);
 	free(paths->choices);
 	free(paths->order);
+	free(paths->mbps);
 }
 
 void nli_adaptive_paths_aim(struct nli_adaptive_paths *paths, uint32_t to, unsigned lid)
@@ -45,17 +47,29 @@ static uint32_t slower(uint32_t a, uint32_t b)
 	return a && b ? NLI_MIN(a, b) : a | b;
 }
 
-static void add_branch(struct nli_adaptive_paths *paths, uint32_t node, unsigned number,
-		       const struct nli_path_step *rest)
+static uint32_t mbps_of(struct nli_adaptive_paths *paths, uint32_t port)
 {
-	const struct netloc_fabric *fabric = paths->routing.fabric;
-	const struct nli_node *record = nli_node(fabric, node);
+	if (paths->mbps[port] == NLI_NONE)
+		paths->mbps[port] = nli_cable_mbps(paths->routing.fabric, port);
+	return paths->mbps[port];
+}
+
+/* A port of a switch, by its number and its index. */
+struct branch {
+	unsigned number;
+	uint32_t out;
+	bool is_static;
+};
+
+static inline void add_branch(struct nli_adaptive_paths *paths, uint32_t node, struct branch branch,
+			      const struct nli_path_step *rest)
+{
+	unsigned number = branch.number;
 	struct nli_path_step *step = &paths->steps[node];
-	uint32_t mbps = number ? nli_cable_mbps(fabric, nli_node_port(record, number)) : 0;
+	uint32_t mbps = number ? mbps_of(paths, branch.out) : 0;
 	int order = NLI_ORDER(badness[rest->status], badness[step->status]);
 
-	if (!step->port_count || order > 0 ||
-	    (!order && number == nli_table_entry(fabric, record, paths->routing.lid))) {
+	if (!step->port_count || order > 0 || (!order && branch.is_static)) {
 		step->status = rest->status;
 		paths->choices[node] = (uint16_t)number;
 	}
@@ -77,6 +91,7 @@ static const struct nli_path_step *visit(struct nli_adaptive_paths *paths, uint3
 	const struct nli_node *record = nli_node(fabric, node);
 	struct nli_path_step *step = &paths->steps[node];
 	struct nli_next_hops hops;
+	unsigned entry;
 
 	if (step->generation == paths->generation)
 		return step->is_open ? &loop : step;
@@ -87,17 +102,19 @@ static const struct nli_path_step *visit(struct nli_adaptive_paths *paths, uint3
 					.is_open = true };
 	step->status = nli_next_hops(&paths->routing, record, &hops);
 	paths->choices[node] = hops.numbers[0];
+	entry = nli_table_entry(fabric, record, paths->routing.lid);
 	for (unsigned i = 0; i < hops.count; i++) {
 		unsigned number = hops.numbers[i];
 		uint32_t out = nli_node_port(record, number), next = nli_next_switch(fabric, out);
 		uint32_t end = number ? nli_port(fabric, out)->peer : out;
+		struct branch branch = { number, out, number == entry };
 
 		if (next != NLI_NONE)
-			add_branch(paths, node, number, visit(paths, next, depth + 1));
+			add_branch(paths, node, branch, visit(paths, next, depth + 1));
 		else if (number && !nli_carries_data(nli_port(fabric, out)))
 			nli_port_set_add(&step->dead, (uint8_t)number);
 		else
-			add_branch(paths, node, number,
+			add_branch(paths, node, branch,
 				   end == paths->routing.to ? &arrived : &astray);
 	}
 	if (hops.count && !step->port_count)

@@ -25,6 +25,7 @@ struct nli_adaptive_paths {
 	struct nli_path_step *steps; /* per node */
 	uint16_t *choices; /* per node: its port on the worst path; of equals, the static one */
 	uint32_t *order; /* the switches reached, each after those that it sends to */
+	uint32_t *mbps; /* per port, once it was asked for */
 	uint32_t count, generation;
 };
 

@@ -96,6 +96,15 @@ launch() {
 		--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo "$@"
 }
 
+# The same for hosts that do not exist. In place of ssh, an agent starts each host's daemon here,
+# and tells it in HOST which host it is.
+launch_anywhere() {
+	# shellcheck disable=SC2016 # For the agent's shell.
+	printf '#!/bin/sh\nexport HOST=$1 TMPDIR=$TMPDIR/$1\nmkdir -p "$TMPDIR"\nshift\nexec sh -c "$*"\n' >agent
+	chmod +x agent
+	launch --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 --do-not-resolve "$@"
+}
+
 # A copy of the installation in ./prefix, whose system snapshot and configuration are ours.
 install_privately() {
 	cp -a "$INSTALLED" prefix
@@ -151,6 +160,20 @@ hostile_pod() {
 	generate.py gpu-pod | LC_ALL=C sed \
 		-e 's|"gpu01 mlx5_0"|"gpu01 </script><img src=x onerror=alert(1)><!--\\ \xff\xc3"|' \
 		-e 's|"MF0;spine1:MQM8700/U1"|"</title>]]>\&amp; "q" \\"]; x -- y \\N \xe2\x80"|'
+}
+
+# A topology file in which the adapters of an hwloc XML that are active hang on one switch.
+cable_up() {
+	local guid number=0 records=''
+
+	printf 'switchguid=0x100\nSwitch 36 "S-0000000000000100" # "MF0;leaf1:MSB7800/U1" lid 1\n'
+	for guid in $(xmllint --xpath '//object[info[@name="Port1State"]/@value=4]/info[@name="NodeGUID"]/@value' "$1" |
+		tr -d : | cut -d'"' -f2); do
+		printf '[%d] "H-%s"[1] # 4xEDR\n' $((++number)) "$guid"
+		records+="\\nCa 1 \"H-$guid\" # \"MT4121 ConnectX5 Mellanox Technologies\"\\n"
+		records+="[1]($guid) \"S-0000000000000100\"[$number] # lid 1$number lmc 0 4xEDR\\n"
+	done
+	printf %b "$records"
 }
 
 commands() {

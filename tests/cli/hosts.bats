@@ -7,20 +7,6 @@ setup_file() {
 	on "$POD" netloc gather -o "$SNAPSHOT" --hwloc-dir "$POD/hosts"
 }
 
-# A topology file in which the adapters of an hwloc XML that are active hang on one switch.
-cable_up() {
-	local guid number=0 records=''
-
-	printf 'switchguid=0x100\nSwitch 36 "S-0000000000000100" # "MF0;leaf1:MSB7800/U1" lid 1\n'
-	for guid in $(xmllint --xpath '//object[info[@name="Port1State"]/@value=4]/info[@name="NodeGUID"]/@value' "$1" |
-		tr -d : | cut -d'"' -f2); do
-		printf '[%d] "H-%s"[1] # 4xEDR\n' $((++number)) "$guid"
-		records+="\\nCa 1 \"H-$guid\" # \"MT4121 ConnectX5 Mellanox Technologies\"\\n"
-		records+="[1]($guid) \"S-0000000000000100\"[$number] # lid 1$number lmc 0 4xEDR\\n"
-	done
-	printf %b "$records"
-}
-
 @test "where has a row per adapter, for a named host and for this one" {
 	run -0 netloc where -i "$SNAPSHOT" gpu06
 	equal "${#lines[@]} $(xargs <<<"${lines[3]}")" "5 gpu06 mlx5_2 1 1 nvml2 pci-switch leaf7 2 4xHDR 2"

@@ -94,7 +94,7 @@ setup() {
 	}
 	refused "no host is called 'gpu17'" --hosts 'gpu[15-17]'
 	refused "ragged: row 2 has 1 number, and row 1 has 2" --hosts "$ALL" --matrix <(printf '0 1\n1\n')
-	refused "not square" --hosts "$ALL" --matrix <(printf '0 1 1\n1 0 1\n')
+	refused "not square" --hosts "$ALL" --matrix <(printf '0 1 1 1\n1 0 1 1\n')
 	refused "row 1, column 2: '-1'" --hosts "$ALL" --matrix <(printf '0 -1\n1 0\n')
 	refused "at most 16384 ranks" --hosts "$ALL" --matrix <(yes 0 | tr '\n' ' ')
 	refused "more ranks than slots: 5 for 4" --hosts gpu01,gpu02 --slots 2 --ranks 5
@@ -136,20 +136,16 @@ setup() {
 	equal "$(netloc place -i slow.net --hosts 'gpu[01-09]' --choose 4 --format slurm | xargs)" "gpu01 gpu05 gpu07 gpu09"
 }
 
-# What mpirun would give ssh: it starts each host's daemon here, and tells it which host it is.
-launch_anywhere() {
-	# shellcheck disable=SC2016 # For the agent's shell, and the ranks'.
-	printf '#!/bin/sh\nexport HOST=$1 TMPDIR=$TMPDIR/$1\nmkdir -p "$TMPDIR"\nshift\nexec sh -c "$*"\n' >agent
-	chmod +x agent
-	# shellcheck disable=SC2016
-	launch --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 --do-not-resolve "$@" \
+where_ranks_run() {
+	# shellcheck disable=SC2016 # For the ranks' shell.
+	launch_anywhere "$@" \
 		sh -c 'echo "rank $OMPI_COMM_WORLD_RANK=$HOST slot=$(hwloc-calc -I core "$(hwloc-bind --get)")"' | sort -V
 }
 
 @test "real mpirun launches the hostfile and the rankfile as meant" {
 	need_isolation
 	netloc place --hosts 'gpu[01-04]' --slots 2 -o hostfile
-	equal "$(launch_anywhere --hostfile hostfile -np 8 | cut -d= -f2 | cut -d' ' -f1 | uniq -c | awk '{ print $2, "slots=" $1 }')" "$(cat hostfile)"
+	equal "$(where_ranks_run --hostfile hostfile -np 8 | cut -d= -f2 | cut -d' ' -f1 | uniq -c | awk '{ print $2, "slots=" $1 }')" "$(cat hostfile)"
 	(($(hwloc-calc -N core all) > 1)) || skip "this machine has one core"
 	# Two cores whose OS indexes are not their logical ones.
 	mkdir -p small/hwloc
@@ -158,7 +154,7 @@ launch_anywhere() {
 		lstopo -i 'core:2(indexes=7,3) pu:1(indexes=5,9)' "small/hwloc/$host.xml"
 	done
 	netloc place -i small --hosts 'gpu[01-04]' --grid 2x4 --format rankfile -o rankfile
-	launch_anywhere --rankfile rankfile -np 8 | diff - rankfile
+	where_ranks_run --rankfile rankfile -np 8 | diff - rankfile
 }
 
 @test "--choose gets round a broken route and a crippled uplink where only the whole pod holds the job" {

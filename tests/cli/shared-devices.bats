@@ -91,7 +91,7 @@ near() {
 		"idle,0,01:00.4,0207,101a,0,1,65535")
 	host h17n08 "$PORT1" "$PORT2" "${vfs[@]}"
 	cables two h17n08 "mlx5_0=1 mlx5_1=2 same=2"
-	equal "$(ask '.[] | select(.device == "own") | [.state, .switch]' where h17n08 -i two --hwloc-dir hosts)" '["Active",null]'
+	equal "$(ask '.[] | select(.device == "own") | [.state, .switch]' where h17n08 -i two --hwloc-dir hosts)" '[null,null]'
 	cables one h17n08 "mlx5_0=1"
 	host h17n08 "${vfs[@]:1}" "$PORT1" "${PORT2%,4,*},1,65535"
 	cables one h17n08 "mlx5_0=1 own=1"
@@ -152,7 +152,7 @@ near() {
 	mkdir hosts
 	cp "$REAL_FABRICS/hosts/summit-h17n08.hwloc.xml" hosts/h17n08.xml
 	cables two h17n08 "mlx5_0=1 mlx5_1=2 mlx5_2=1 mlx5_3=2"
-	equal "$(near two h17n08 | awk '/^path/ { print $3 }' | uniq | xargs)" "mlx5_0 mlx5_1 mlx5_2 mlx5_3"
+	equal "$(near two h17n08 | awk '/^path/ { print $3 }' | sed 's/[01]$/01/; s/[23]$/23/' | uniq | xargs)" "mlx5_01 mlx5_23"
 	sed 's/"HostName" value="[^"]*"/"HostName" value="vm1"/' "$REAL_FABRICS/hosts/azure-hbv4-vf.hwloc.xml" >hosts/vm1.xml
 	sed s/ec0d9a0300cc9f1a/946dae03008de7a6/g one >azure
 	cables azure vm1 mlx5_ib0=1

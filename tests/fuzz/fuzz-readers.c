@@ -18,7 +18,7 @@
 #include "netloc/formats/write.h"
 #include "netloc/formats/xml/xml.h"
 #include "netloc/jobs/hostfile.h"
-#include "netloc/jobs/traffic.h"
+#include "netloc/jobs/matrix.h"
 #include "netloc/open/additions.h"
 #include "netloc/open/dumps.h"
 #include "netloc/store/fabric-files.h"
@@ -162,7 +162,7 @@ static void read_matrix(const char *path)
 	struct nli_traffic traffic = { 0 };
 	struct netloc_error err;
 
-	if (!nli_traffic_read(&traffic, path, &err))
+	if (nli_matrix_read(&traffic, path, &err) >= 0)
 		for (size_t i = 0; i < traffic.flows.count; i++)
 			require(NLI_MAX(traffic.flows.items[i].from, traffic.flows.items[i].to) <
 				traffic.ranks);

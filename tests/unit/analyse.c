@@ -93,7 +93,7 @@ static bool placing_does_no_harm(const struct nli_export *export, uint32_t top)
 	ok = ok && HOLDS(!nli_job_build(&job, &request, &err)) &&
 	     !nli_traffic_generate(&traffic, NLI_BISECTION, job.ranks, NULL) &&
 	     HOLDS(!nli_place(&placement, &job, &traffic, NLI_MAP_TO_CORES, &err)) &&
-	     HOLDS(nli_score_compare(&placement.after, &placement.before, 0) <= 0);
+	     HOLDS(nli_score_compare(&placement.after.own, &placement.before.own, 0) <= 0);
 	nli_placement_release(&placement);
 	free(traffic.flows.items);
 	nli_job_release(&job);

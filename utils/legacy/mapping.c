@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "netloc/formats/netloc/graph.h"
+#include "netloc/jobs/matrix.h"
 #include "netloc/jobs/scotch.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
@@ -194,7 +195,7 @@ static enum status rank_file(struct cli *cli)
 {
 	struct mapping mapping = { 0 };
 	struct netloc_error err;
-	bool failed = cli_check(nli_traffic_read(&mapping.traffic, cli->operands[0], &err), &err) ||
+	bool failed = cli_check(nli_matrix_read(&mapping.traffic, cli->operands[0], &err), &err) ||
 		      build(&mapping, cli, false, true) ||
 		      cli_check(machine_map(&mapping.machine, &mapping.traffic, &err), &err) ||
 		      output_write_to(cli->operands[1], write_ranks, &mapping);

@@ -44,6 +44,8 @@ enum flag_group {
 	FLAGS_INVENTORY = 1 << 23,
 	FLAGS_WITHOUT = 1 << 24,
 	FLAGS_FORGET = 1 << 25,
+	FLAGS_DEVICES = 1 << 26,
+	FLAGS_WHERE = 1 << 27,
 };
 
 struct cli {
@@ -64,7 +66,7 @@ struct cli {
 	struct netloc_snapshot
 		whole; /* for each fabric that --without has changed, the one as it is */
 	const char *old;
-	const char *hostfile, *pattern, *matrix, *grid, *format;
+	const char *hostfile, *pattern, *matrix, *grid, *parallel, *rails, *format;
 	unsigned ranks, slots, chosen;
 	bool cores, no_paths;
 	struct nli_texts ignored, accepted;
@@ -88,6 +90,8 @@ struct command {
 	const char *summary; /* NULL hides the command */
 	unsigned flag_groups;
 	int min_operands, max_operands;
+	bool becomes_operands; /* they are a program and its flags, which a bad setting must not
+				  stop */
 	enum status (*run)(struct cli *cli);
 	const char *details; /* for --help; may be NULL, like the next */
 	void (*print_details)(void); /* for those that come from a table */
@@ -99,7 +103,7 @@ struct command {
 extern const struct command command_gather, command_import, command_collect, command_index,
 	command_info, command_list, command_where, command_score, command_place, command_check,
 	command_diff, command_annotate, command_route, command_counters, command_export,
-	command_draw, command_config, command_feed, command_forget;
+	command_draw, command_config, command_feed, command_forget, command_env, command_exec;
 /* Old netloc's commands, which are other names of this program. */
 extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
 	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;

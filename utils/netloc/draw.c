@@ -44,11 +44,12 @@ static enum status open_sources(struct drawing *drawing, struct cli *cli)
 	if (nli_routing_choice_parse(cli->routing, &drawing->picture.routing, &err) < 0)
 		return cli_fail("%s", err.text);
 	if (!cli->hosts.count && !cli->hostfile && !cli->pattern && !cli->matrix && !cli->grid &&
-	    !cli->ranks && !cli->slots)
+	    !cli->parallel && !cli->rails && !cli->ranks && !cli->slots)
 		return cli_open(cli);
 	if (workload_open(&drawing->workload, cli, "all-to-all"))
 		return STATUS_FAILED;
-	drawing->scorer = nli_scorer_new(&drawing->workload.job, &drawing->workload.traffic);
+	drawing->scorer = nli_scorer_new(&drawing->workload.job, &drawing->workload.traffic,
+					 drawing->workload.job.is_adaptive);
 	return drawing->scorer ? STATUS_OK : cli_fail("out of memory");
 }
 
@@ -65,8 +66,10 @@ static int add_overlays(struct nli_fabric_picture *part, const struct drawing *d
 	if (job->fabric == check->fabric) {
 		struct nli_score score = nli_score(drawing->scorer, job->host_of);
 
-		part->loads = nli_scorer_loads(drawing->scorer);
-		nli_overlay_load(next++, job, drawing->workload.title.text, &score, part->loads);
+		part->loads = nli_scorer_loads(drawing->scorer, &score);
+		nli_overlay_load(next++, job, drawing->workload.title.text,
+				 nli_phase(&drawing->workload.traffic, score.worst_phase).name,
+				 &score, part->loads);
 	}
 	if ((cli->old && nli_overlay_changes(next++, &drawing->comparison.changes) < 0) ||
 	    nli_overlay_findings(next++, check, drawing->results.findings.items,

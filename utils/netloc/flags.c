@@ -69,6 +69,8 @@ static const struct flag flags[] = {
 	  "Read twice, this many seconds apart, and show rates per second" },
 	{ "by", 0, "WHAT", FLAGS_COUNTERS, FLAG_TEXT, AT(grouping),
 	  "A row for each port, host, switch or tier (port)" },
+	{ "by", 0, "WHAT", FLAGS_WHERE, FLAG_TEXT, AT(grouping),
+	  "A row for each adapter, or for each gpu with the adapter that its rank gets (adapter)" },
 	{ "shortest", 0, NULL, FLAGS_ROUTE, FLAG_SWITCH, AT(shortest),
 	  "Give a shortest path along the cables, whatever the tables say" },
 	{ "through", 0, "SWITCH[:PORT]", FLAGS_ROUTE, FLAG_TEXT, AT(through),
@@ -99,7 +101,7 @@ static const struct flag flags[] = {
 	{ "hosts", 0, "LIST", FLAGS_HOSTS, FLAG_LIST, AT(hosts), "The hosts, as in 'node[01-16],login1'" },
 	{ "hostfile", 0, "FILE", FLAGS_HOSTS, FLAG_TEXT, AT(hostfile),
 	  "The same from a file: a name a line, perhaps with slots=N" },
-	{ "device", 0, "PATTERN", FLAGS_HOSTS, FLAG_LIST, AT(open_options.devices),
+	{ "device", 0, "PATTERN", FLAGS_HOSTS | FLAGS_DEVICES, FLAG_LIST, AT(open_options.devices),
 	  "Count only these adapters, as in 'mlx5_[0-3]'; may be repeated" },
 	{ "cores", 0, NULL, FLAGS_EXPORT, FLAG_SWITCH, AT(cores),
 	  "For scotch: a terminal for each core, not for each host" },
@@ -109,13 +111,17 @@ static const struct flag flags[] = {
 	{ "pattern", 0, "NAME", FLAGS_JOB, FLAG_TEXT, AT(pattern),
 	  "The traffic: ring, all-to-all, bisection or halo" },
 	{ "matrix", 0, "FILE", FLAGS_JOB, FLAG_TEXT, AT(matrix),
-	  "The traffic as a matrix, whose row i has what rank i sends" },
+	  "The traffic as a square matrix, or as lines of 'from to bytes'" },
 	{ "grid", 0, "AxBxC", FLAGS_JOB, FLAG_TEXT, AT(grid), "A halo's grid of ranks (nearly cubic)" },
+	{ "parallel", 0, "SIZES", FLAGS_JOB, FLAG_TEXT, AT(parallel),
+	  "The traffic of a training job, as in tp=8,pp=4,dp=16; also cp and ep" },
+	{ "rails", 0, "striped|pinned", FLAGS_JOB, FLAG_TEXT, AT(rails),
+	  "A rank sends on all rails, or by its GPU's adapter (pinned for --parallel)" },
 	{ "ranks", 0, "N", FLAGS_JOB, FLAG_COUNT, AT(ranks), "How many ranks (one per slot, or per host)" },
 	{ "slots", 0, "N", FLAGS_JOB, FLAG_COUNT, AT(slots), "How many ranks a host can take" },
 	{ "choose", 0, "N", FLAGS_PLACE, FLAG_COUNT, AT(chosen), "Use only the N best of the hosts" },
 	{ "format", 0, "NAME", FLAGS_PLACE, FLAG_TEXT, AT(format),
-	  "hostfile, rankfile, slurm or json (hostfile)" },
+	  "hostfile, rankfile, slurm, torchrun or json (hostfile)" },
 	{ "diff", 0, "OLD", FLAGS_DRAW, FLAG_TEXT, AT(old), "Show what changed since this source" },
 	{ "format", 0, "NAME", FLAGS_DRAW, FLAG_TEXT, AT(format), "html or svg (as the file's name ends)" },
 	{ "scope", 0, "SCOPE", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_SCOPE,
@@ -207,6 +213,8 @@ static const struct flag *find_flag(const struct command *command, int key)
 
 static void describe_to_getopt(const struct command *command, struct option *longs, char *letters)
 {
+	if (command->becomes_operands)
+		*letters++ = '+';
 	*letters++ = ':';
 	for (size_t i = 0; i < NLI_COUNT(flags); i++) {
 		if (!takes(command, &flags[i]))
@@ -243,7 +251,7 @@ enum status flags_parse(struct cli *cli, int argc, char **argv)
 {
 	const struct command *command = cli->command;
 	struct option longs[NLI_COUNT(flags) + 1] = { 0 };
-	char letters[2 * NLI_COUNT(flags) + 2] = "";
+	char letters[2 * NLI_COUNT(flags) + 3] = "";
 
 	describe_to_getopt(command, longs, letters);
 	for (int key; (key = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {

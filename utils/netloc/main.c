@@ -11,10 +11,11 @@
 #include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {
-	&command_gather, &command_import,   &command_collect, &command_index, &command_info,
-	&command_list,	 &command_where,    &command_route,   &command_check, &command_forget,
-	&command_diff,	 &command_counters, &command_score,   &command_place, &command_draw,
-	&command_export, &command_annotate, &command_config,  &command_feed,
+	&command_gather, &command_import,   &command_collect, &command_index,	 &command_info,
+	&command_list,	 &command_where,    &command_route,   &command_check,	 &command_forget,
+	&command_diff,	 &command_counters, &command_score,   &command_place,	 &command_env,
+	&command_exec,	 &command_draw,	    &command_export,  &command_annotate, &command_config,
+	&command_feed,
 };
 
 /* One of old netloc's commands; NULL for any other name. */
@@ -141,7 +142,7 @@ static enum status run(struct cli *cli, int argc, char **argv)
 	if (status || cli->help)
 		return status ? STATUS_MISUSED : print_help(command);
 	/* The plugin has told its user of a bad setting, and goes on. */
-	if (rc < 0 && command != &command_feed)
+	if (rc < 0 && command != &command_feed && !command->becomes_operands)
 		return cli_fail("%s", err.text);
 	if (cli->operand_count < command->min_operands ||
 	    cli->operand_count > command->max_operands) {
@@ -149,7 +150,11 @@ static enum status run(struct cli *cli, int argc, char **argv)
 			 command->operands);
 		return STATUS_MISUSED;
 	}
-	warn_of_unknown_variables(&cli->ctx);
+	if (!command->becomes_operands) {
+		warn_of_unknown_variables(&cli->ctx);
+		/* A file size limit is then an error that we report, like a full disk. */
+		signal(SIGXFSZ, SIG_IGN);
+	}
 	status = command->run(cli);
 	return !status && cli->source.found_gaps && !cli->reports_gaps ? STATUS_FINDINGS : status;
 }
@@ -203,8 +208,6 @@ int main(int argc, char **argv)
 	enum status status;
 
 	setlocale(LC_CTYPE, "");
-	/* A file size limit is then an error that we report, like a full disk. */
-	signal(SIGXFSZ, SIG_IGN);
 	status = legacy ? run_command(legacy, argc, argv) : dispatch(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		status = cli_fail("cannot write to standard output: %m");

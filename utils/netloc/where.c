@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc where */
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/formats/json/records.h"
-#include "netloc/hwloc/affinity.h"
+#include "netloc/hwloc/near-port.h"
 #include "netloc/hwloc/position.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
@@ -11,6 +12,8 @@
 
 #define KNOWN \
 	"name,host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
+#define KNOWN_BY_GPU \
+	"host,gpu,name,pci,numa,device,port,affinity,switch,switch_port,rate,gbps,rail,fabric"
 
 /* `port` may be NLI_NONE, for a device that is on no fabric. */
 static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t port)
@@ -32,6 +35,7 @@ struct report {
 	const struct nli_attach_context *attach;
 	const char *host;
 	hwloc_topology_t topology; /* NULL if it is unknown */
+	bool is_running; /* the topology is this machine's as it is now, and not from a file */
 	json_t *rows;
 };
 
@@ -57,16 +61,17 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, u
 
 	if (device && device->name && nli_is_name(device->name))
 		name = device->name;
-	if (index == NLI_NONE)
-		nli_osdev_port(device, 1, &own);
+	/* A file may be from before the cable was pulled. */
+	if (device && report->is_running)
+		nli_osdev_port(device, NLI_MAX(number, 1), &own);
 	const struct nli_member members[] = {
 		{ "name", nli_json_text(nli_node_label(fabric, port->node).text) },
 		{ "host", nli_json_text(report->host) },
 		{ "device", nli_json_text(name) },
 		{ "port", nli_json_number(number, 0) },
 		{ "guid", nli_json_guid(has_own_guid ? nli_osdev_node_guid(device) : node->guid) },
-		{ "state", nli_json_text(nli_enum_name(
-				   nli_state_names, index == NLI_NONE ? own.state : port->state)) },
+		{ "state", nli_json_text(nli_enum_name(nli_state_names,
+						       own.state ? own.state : port->state)) },
 	};
 	nli_json_push(&report->rows,
 		      nli_json_join(nli_json_join(NLI_JSON_OBJECT(members),
@@ -157,13 +162,57 @@ static enum status print_rows(const struct cli *cli, struct report *report)
 			.text);
 }
 
+static json_t *describe_gpu(const struct report *report, const struct netloc_fabric *fabric,
+			    const struct nli_gpus *gpus, unsigned index, struct nli_near_port near)
+{
+	hwloc_obj_t gpu = gpus->items[index];
+	const char *device = near.device ? near.device->name : NULL;
+	const struct nli_member members[] = {
+		{ "host", nli_json_text(report->host) },
+		{ "gpu", json_integer(index) },
+		{ "name", nli_json_text(nli_gpu_name(gpu).text) },
+		{ "pci", nli_json_text(nli_pci_address(gpu).text) },
+		{ "numa", nli_json_numa_nodes(report->topology, gpu) },
+		{ "device", nli_json_text(device && nli_is_name(device) ? device : "") },
+		{ "port", nli_json_number(near.number, 0) },
+		{ "affinity",
+		  nli_json_text(nli_affinity_name(nli_common_ancestor(gpu, near.device))) },
+	};
+
+	return nli_json_join(NLI_JSON_OBJECT(members), describe_outside(fabric, near.port));
+}
+
+static enum status print_gpus(const struct cli *cli, const struct report *report,
+			      const struct netloc_fabric *fabric)
+{
+	struct nli_near_port ports[NLI_GPUS_MAX];
+	struct nli_hca_ports hcas;
+	struct nli_gpus gpus;
+	json_t *rows = json_array();
+
+	nli_gpus_find(&gpus, report->topology);
+	nli_hca_ports_find(&hcas, report->topology, fabric);
+	nli_ports_of_gpus(&hcas, &gpus, ports);
+	for (unsigned i = 0; i < gpus.count; i++)
+		nli_json_push(&rows, describe_gpu(report, fabric, &gpus, i, ports[i]));
+	if (!gpus.count)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s has no GPU", report->host);
+	return table_print(cli, rows, KNOWN_BY_GPU,
+			   "host,gpu,pci,numa,device,port,affinity,switch,switch_port,rate,rail");
+}
+
+static bool is_by_gpu(const struct cli *cli)
+{
+	return cli->grouping && !strcmp(cli->grouping, "gpu");
+}
+
 static enum status report_host(const struct cli *cli, const struct nli_attach_context *attach,
 			       const char *guest)
 {
 	const struct nli_position *position = nli_position_main(attach);
 	struct report report = { .attach = attach, .topology = attach->topology };
 	struct nli_topology_cache cache = { 0 };
-	struct netloc_error err;
+	struct netloc_error err = { "" };
 	enum status status;
 
 	if (!position && guest)
@@ -173,11 +222,19 @@ static enum status report_host(const struct cli *cli, const struct nli_attach_co
 		return cli_fail("this machine is not on %s; name a host",
 				nli_snapshot_names(attach->snapshot).text);
 	report.host = guest ? guest : nli_host_name(position->fabric, position->host);
+	report.is_running = report.topology && !guest && !attach->is_imported;
 	if (!report.topology &&
 	    nli_host_xml_load(&cli->source.hosts, report.host, &cache, &report.topology, &err) < 0)
-		nli_log(&cli->ctx, NLI_LOG_WARNING, "NUMA nodes and GPUs are unknown: %s",
-			err.text);
-	status = print_rows(cli, &report);
+		nli_log(&cli->ctx, is_by_gpu(cli) ? NLI_LOG_DEBUG : NLI_LOG_WARNING,
+			"NUMA nodes and GPUs are unknown: %s", err.text);
+	else if (!attach->topology)
+		nli_stored_mark(report.topology, report.host);
+	if (!is_by_gpu(cli))
+		status = print_rows(cli, &report);
+	else if (report.topology)
+		status = print_gpus(cli, &report, position->fabric);
+	else
+		status = cli_fail("the GPUs are unknown: %s", err.text);
 	if (report.topology != attach->topology)
 		hwloc_topology_destroy(report.topology);
 	nli_topology_cache_release(&cache);
@@ -275,19 +332,20 @@ static enum status run(struct cli *cli)
 	attach.host = nli_ctx_text(&cli->ctx, NLI_OPTION_HOST);
 	if (cli->operand_count)
 		attach.host = cli->operands[0];
+	if (cli->grouping && !is_by_gpu(cli) && strcmp(cli->grouping, "adapter") != 0)
+		return cli_fail("--by takes adapter or gpu, not '%s'", cli->grouping);
 	if (cli_open(cli))
 		return STATUS_FAILED;
 	if (*attach.host)
 		rc = resolve(cli, &attach, &guest, &err);
 	else
 		rc = nli_topology_local(&attach.topology, HWLOC_TYPE_FILTER_KEEP_NONE, &err);
-	if (rc < 0 && cli->operand_count)
+	if (rc < 0 && cli->operand_count && !is_by_gpu(cli))
 		return report_place(cli, cli->operands[0]);
 	if (rc < 0)
 		return cli_fail("%s", err.text);
 	attach.scanned_here = cli->source.is_live;
-	attach.is_imported = attach.topology && !hwloc_topology_is_thissystem(attach.topology) &&
-			     !getenv("HWLOC_FSROOT");
+	attach.is_imported = attach.topology && nli_topology_is_imported(attach.topology);
 	if (nli_positions_find(&attach) < 0)
 		status = cli_fail("out of memory");
 	else
@@ -303,7 +361,7 @@ const struct command command_where = {
 	.operands = "[HOST|SWITCH[:PORT]|LID|GUID]",
 	.summary =
 		"Show a host's adapters with their GPUs and switch ports, or what is plugged in at an address",
-	.flag_groups = FLAGS_INPUT | FLAGS_JSON | FLAGS_COLUMNS,
+	.flag_groups = FLAGS_INPUT | FLAGS_WHERE | FLAGS_JSON | FLAGS_COLUMNS,
 	.max_operands = 1,
 	.run = run,
 	.details =
@@ -311,9 +369,10 @@ const struct command command_where = {
 		"AFFINITY is where the adapter and those GPUs meet: pci-switch, host-bridge, numa, package\n"
 		"or machine. Virtual functions and Socket Direct devices show the cable that they share.\n"
 		"For a switch, or an address as a log spells it, it shows what is plugged in there.\n"
-		"\nColumns: " KNOWN,
+		"\nColumns: " KNOWN "\nWith --by gpu: " KNOWN_BY_GPU,
 	.examples = "  netloc where\n"
 		    "  netloc where gpu07 --columns device,gpus,switch\n"
+		    "  netloc where gpu07 --by gpu\n"
 		    "  netloc where leaf1:3\n"
 		    "  netloc where lid=9\n",
 };

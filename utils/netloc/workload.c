@@ -5,14 +5,56 @@
 #include <string.h>
 
 #include "netloc/formats/json/records.h"
+#include "netloc/jobs/matrix.h"
 #include "netloc/util/context.h"
+
+static enum status read_matrix(struct nli_traffic *traffic, const struct cli *cli)
+{
+	struct netloc_error err;
+	int form = nli_matrix_read(traffic, cli->matrix, &err);
+
+	if (form == NLI_MATRIX_EITHER)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s is taken as a square matrix; if it is a list, begin it with the line 'from to bytes'",
+			cli->matrix);
+	/* A list does not name the ranks that are silent. */
+	if (form == NLI_MATRIX_LIST)
+		traffic->ranks = NLI_MAX(traffic->ranks, cli->ranks);
+	return cli_check(form, &err);
+}
+
+static enum status read_parallel(struct nli_parallel *parallel, const struct cli *cli,
+				 uint32_t *ranks)
+{
+	struct netloc_error err;
+
+	if (cli->matrix || cli->pattern || cli->grid)
+		return cli_fail(
+			"--parallel is traffic of its own; leave out --pattern, --grid and --matrix");
+	if (nli_parallel_parse(parallel, cli->parallel, &err) < 0)
+		return cli_fail("%s", err.text);
+	if (nli_parallel_ranks(parallel))
+		*ranks = nli_parallel_ranks(parallel);
+	if (cli->ranks && *ranks != cli->ranks)
+		return cli_fail("--parallel gives %u ranks, not %u", *ranks, cli->ranks);
+	return STATUS_OK;
+}
+
+static enum status read_rails(const struct cli *cli, struct nli_job_request *request)
+{
+	request->fills_gpus = cli->parallel;
+	request->is_pinned = cli->rails ? !strcmp(cli->rails, "pinned") : request->fills_gpus;
+	if (cli->rails && !request->is_pinned && strcmp(cli->rails, "striped") != 0)
+		return cli_fail("--rails takes striped or pinned, not '%s'", cli->rails);
+	return STATUS_OK;
+}
 
 /* Everything that is known before the hosts are. */
 static enum status read_traffic(struct workload *workload, const struct cli *cli, int pattern,
 				struct nli_grid *grid, uint32_t *ranks)
 {
-	struct netloc_error err;
-
+	if (cli->parallel)
+		return read_parallel(&workload->parallel, cli, ranks);
 	if (cli->matrix && (cli->pattern || cli->grid))
 		return cli_fail("give --pattern or --matrix, not both");
 	if (!cli->matrix && pattern < 0)
@@ -26,8 +68,8 @@ static enum status read_traffic(struct workload *workload, const struct cli *cli
 		return cli_fail(
 			"--grid takes up to %d sizes like 16x16x4, of at most %d ranks, not '%s'",
 			NLI_GRID_DIMENSIONS_MAX, NLI_RANKS_MAX, cli->grid);
-	if (cli->matrix && nli_traffic_read(&workload->traffic, cli->matrix, &err) < 0)
-		return cli_fail("%s", err.text);
+	if (cli->matrix && read_matrix(&workload->traffic, cli))
+		return STATUS_FAILED;
 	if (cli->matrix)
 		*ranks = workload->traffic.ranks;
 	if (cli->ranks && *ranks != cli->ranks)
@@ -44,8 +86,10 @@ static enum status read_hosts(struct workload *workload, const struct cli *cli)
 		return cli_read_hosts(cli, &workload->hosts);
 	if (nli_slot_list_add_slurm_job(&workload->hosts, &err) < 0)
 		return cli_fail("%s", err.text);
-	for (size_t i = 0; cli->slots && i < workload->hosts.slots.count; i++)
-		workload->hosts.slots.items[i] = 0;
+	/* A training job's only task on a host is torchrun, which starts the ranks. */
+	NLI_EACH(slots, &workload->hosts.slots)
+		if (cli->slots || (cli->parallel && *slots == 1))
+			*slots = 0;
 	if (!workload->hosts.slots.count)
 		return cli_fail("outside a Slurm job, %s needs --hosts or --hostfile",
 				cli->command->name);
@@ -87,6 +131,20 @@ static enum status generate_traffic(struct workload *workload, enum nli_pattern 
 	return STATUS_OK;
 }
 
+static enum status generate_parallel(struct workload *workload)
+{
+	struct netloc_error err, sizes = { "" };
+
+	if (nli_parallel_traffic(&workload->traffic, &workload->parallel, &workload->job, &err) < 0)
+		return cli_fail("%s", err.text);
+	for (unsigned kind = 0; kind < NLI_PARALLELISMS; kind++)
+		if (workload->parallel.sizes[kind] > 1 || kind == NLI_DP)
+			nli_error_set(&sizes, "%s%s%s=%u", sizes.text, *sizes.text ? "," : "",
+				      nli_parallelism_names[kind], workload->parallel.sizes[kind]);
+	workload->title = nli_label("parallel %.100s", sizes.text);
+	return STATUS_OK;
+}
+
 enum status workload_open(struct workload *workload, struct cli *cli, const char *usual_pattern)
 {
 	struct nli_job_request request = { &cli->source.snapshot, &cli->source.hosts,
@@ -98,11 +156,14 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 	struct netloc_error err;
 
 	if (cli_check(nli_routing_choice_parse(cli->routing, &request.routing, &err), &err) ||
+	    read_rails(cli, &request) ||
 	    read_traffic(workload, cli, pattern, &grid, &request.ranks) ||
 	    read_hosts(workload, cli) || cli_open(cli) ||
 	    (cli->chosen && drop_unreachable(workload, cli)) ||
 	    cli_check(nli_job_build(&workload->job, &request, &err), &err))
 		return STATUS_FAILED;
+	if (cli->parallel)
+		return generate_parallel(workload);
 	workload->title = (struct nli_label){ "matrix" };
 	return cli->matrix ? STATUS_OK : generate_traffic(workload, pattern, &grid);
 }
@@ -114,147 +175,30 @@ void workload_release(struct workload *workload)
 	free(workload->traffic.flows.items);
 }
 
-#define ROWS 8
-#define SLOW_CABLES_SHOWN 4
-
-static double mean_hops(const struct nli_score *score)
+static json_t *describe_sizes(const struct nli_parallel *parallel)
 {
-	double volume = score->totals.all.volume - score->totals.broken.volume;
+	json_t *sizes = json_object();
 
-	return volume > 0 ? score->totals.switch_volume / volume : 0;
-}
-
-static struct nli_path name_cable(const struct netloc_fabric *fabric, uint32_t port)
-{
-	struct nli_word rate = nli_cable_rate_name(fabric, port);
-
-	return nli_path("%s to %s%s%s", nli_port_label(fabric, port).text,
-			nli_port_label(fabric, nli_port(fabric, port)->peer).text,
-			*rate.text ? " at " : "", rate.text);
-}
-
-/* The first score also prints the row's name. */
-static void print_cell(const struct nli_score *score, size_t row, bool is_first, FILE *stream)
-{
-	const struct {
-		const char *name;
-		double value;
-		int decimals;
-		const char *unit;
-	} cells[ROWS] = {
-		{ "hosts", score->hosts, 0, "" },
-		{ "flows between hosts", score->totals.all.flows, 0, "" },
-		{ "switches crossed, mean", mean_hops(score), 2, "" },
-		{ "switches crossed, most", score->totals.most_switches, 0, "" },
-		{ "flows that leave a leaf", score->totals.leaving_leaf.flows, 0, "" },
-		{ "flows on the most loaded cable", score->busiest_load.flows, 0, "" },
-		{ "slow cables crossed", score->slow_count, 0, "" },
-		{ "share of full bandwidth", 100 * score->share, 0, "%" },
-	};
-
-	if (is_first)
-		fprintf(stream, "  %-31s", cells[row].name);
-	fprintf(stream, " %*.*f%s", 10 - (int)strlen(cells[row].unit), cells[row].decimals,
-		cells[row].value, cells[row].unit);
-}
-
-static void print_details(const struct netloc_fabric *fabric, const struct nli_score *score,
-			  FILE *stream)
-{
-	if (score->busiest != NLI_NONE)
-		fprintf(stream, "Most loaded: %s\n", name_cable(fabric, score->busiest).text);
-	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, SLOW_CABLES_SHOWN); i++)
-		fprintf(stream, "Slow: %s\n", name_cable(fabric, score->slow[i]).text);
-	if (score->totals.broken.flows > 0)
-		fprintf(stream, "Broken: %.0f flows do not arrive; see 'netloc check'\n",
-			score->totals.broken.flows);
-	if (score->totals.estimated.flows > 0)
-		fprintf(stream,
-			"Estimated: the source lacks the tables for %.0f flows, which are spread evenly over the shortest paths\n",
-			score->totals.estimated.flows);
-}
-
-void workload_print(const struct workload *workload, const struct nli_score *scores, size_t count,
-		    FILE *stream)
-{
-	fprintf(stream, "%s of %s on %s\n", workload->title.text,
-		nli_counted(workload->job.ranks, "rank").text,
-		nli_fabric_name(workload->job.fabric));
-	if (count > 1)
-		fprintf(stream, "  %-31s %10s %10s\n", "", "before", "after");
-	for (size_t row = 0; row < ROWS; row++) {
-		for (size_t i = 0; i < count; i++)
-			print_cell(&scores[i], row, !i, stream);
-		fputc('\n', stream);
-	}
-	if (count > 1 && scores[1].time > 0 && scores[0].share > 0)
-		fprintf(stream,
-			"The most loaded cable drains in %.0f%% of the time that it took before.\n",
-			100 * scores[1].time / scores[0].time);
-	print_details(workload->job.fabric, &scores[count - 1], stream);
-	if (workload->job.is_adaptive)
-		fprintf(stream, "Adaptive routing: flows are spread evenly over %s\n",
-			nli_adaptive_basis(workload->job.fabric));
-	else if (nli_is_adaptive(workload->job.fabric))
-		fputs("Static routes only: this fabric has adaptive routing on\n", stream);
+	for (unsigned kind = 0; kind < NLI_PARALLELISMS; kind++)
+		nli_json_set(&sizes, nli_parallelism_names[kind],
+			     json_integer(parallel->sizes[kind]));
+	return sizes;
 }
 
 json_t *workload_describe(const struct workload *workload)
 {
 	/* A halo's title ends with its grid. */
 	const char *title = workload->title.text, *grid = strchrnul(title, ' ');
+	bool is_parallel = nli_parallel_ranks(&workload->parallel);
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(workload->job.fabric)) },
 		{ "pattern", json_stringn(title, (size_t)(grid - title)) },
-		{ "grid", nli_json_text(*grid ? grid + 1 : "") },
+		{ "grid", nli_json_text(*grid && !is_parallel ? grid + 1 : "") },
+		{ "parallel", is_parallel ? describe_sizes(&workload->parallel) : json_null() },
+		{ "rails", json_string(workload->job.ports.is_pinned ? "pinned" : "striped") },
 		{ "rank_count", json_integer(workload->job.ranks) },
 		{ "routing",
 		  json_string(nli_routing_name(workload->job.fabric, workload->job.is_adaptive)) },
-	};
-
-	return NLI_JSON_OBJECT(members);
-}
-
-static json_t *whole(double count)
-{
-	return json_integer((json_int_t)count);
-}
-
-static json_t *describe_busiest(const struct netloc_fabric *fabric, const struct nli_score *score)
-{
-	const struct nli_member members[] = {
-		{ "from", nli_json_end(fabric, score->busiest) },
-		{ "to", nli_json_end(fabric, nli_port(fabric, score->busiest)->peer) },
-		{ "gbps", nli_json_gbps(nli_cable_mbps(fabric, score->busiest)) },
-		{ "flows", json_real(score->busiest_load.flows) },
-		{ "volume", json_real(score->busiest_load.volume) },
-	};
-
-	return NLI_JSON_OBJECT(members);
-}
-
-json_t *workload_describe_score(const struct workload *workload, const struct nli_score *score)
-{
-	const struct netloc_fabric *fabric = workload->job.fabric;
-	json_t *slow = json_array();
-
-	for (uint32_t i = 0; i < NLI_MIN(score->slow_count, NLI_SLOW_CABLES_KEPT); i++)
-		nli_json_push(&slow, nli_json_link(fabric, score->slow[i]));
-
-	const struct nli_member members[] = {
-		{ "host_count", json_integer(score->hosts) },
-		{ "flows", whole(score->totals.all.flows) },
-		{ "local_pairs", whole(score->local_pairs) },
-		{ "mean_hops", json_real(mean_hops(score)) },
-		{ "max_hops", json_integer(score->totals.most_switches) },
-		{ "flows_leaving_leaf", whole(score->totals.leaving_leaf.flows) },
-		{ "broken_flows", whole(score->totals.broken.flows) },
-		{ "estimated_flows", whole(score->totals.estimated.flows) },
-		{ "busiest_cable",
-		  score->busiest == NLI_NONE ? json_null() : describe_busiest(fabric, score) },
-		{ "slow_cable_count", json_integer(score->slow_count) },
-		{ "slow_cables", slow },
-		{ "share", json_real(score->share) },
 	};
 
 	return NLI_JSON_OBJECT(members);

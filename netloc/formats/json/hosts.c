@@ -129,8 +129,8 @@ json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device)
 	return numbers;
 }
 
-/* What two devices meet in. The first PCI bridge under a host bridge is the CPU's own port. */
-static const char *name_affinity(hwloc_obj_t ancestor)
+/* The first PCI bridge under a host bridge is the CPU's own port. */
+const char *nli_affinity_name(hwloc_obj_t ancestor)
 {
 	if (!ancestor)
 		return "";
@@ -159,7 +159,8 @@ json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device)
 		{ "pci", nli_json_text(is_pci ? nli_pci_address(device->parent).text : "") },
 		{ "numa", device ? nli_json_numa_nodes(topology, device) : json_null() },
 		{ "gpus", gpus },
-		{ "affinity", nli_json_text(name_affinity(nli_common_ancestor(device, nearest))) },
+		{ "affinity",
+		  nli_json_text(nli_affinity_name(nli_common_ancestor(device, nearest))) },
 	};
 	return NLI_JSON_OBJECT(members);
 }

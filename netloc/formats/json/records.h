@@ -23,6 +23,8 @@ json_t *nli_json_node_end(const struct netloc_fabric *fabric, uint32_t node, uns
 json_t *nli_json_numa_nodes(hwloc_topology_t topology, hwloc_obj_t device);
 /* An adapter's {pci, numa, gpus, affinity}; all null for a NULL device. */
 json_t *nli_json_locality(hwloc_topology_t topology, hwloc_obj_t device);
+/* What two devices meet in, as the key "affinity" has it; empty for NULL. */
+const char *nli_affinity_name(hwloc_obj_t ancestor);
 
 /* An array of every host once, however many fabrics it is on, in natural order. */
 json_t *nli_json_hosts(const struct netloc_snapshot *snapshot);
