@@ -104,7 +104,9 @@ def times_of(source: str, hosts: list[str], flows: list[tuple[int, int, int]]) -
         cables = ask("route", "-i", source, "--routing", "tables", *ends)["routes"][0]["cables"]
         path = {f"{c['from']['guid']}:{c['from']['port']}": c["gbps"] * 1e9 / 8 for c in cables}
         routed.append((size, path))
-    theirs = subprocess.check_output(SIMGRID, input=json.dumps(routed), text=True)
+    theirs = subprocess.check_output(
+        SIMGRID, input=json.dumps(routed), text=True, stderr=subprocess.DEVNULL
+    )
     return [busiest["volume"] * 8 / (busiest["gbps"] * 1e9), float(theirs)]
 
 
@@ -122,6 +124,10 @@ def bench_simgrid(rounds: int) -> list[bool]:
         ours, theirs = times_of(source, hosts, sized)
         unequal.append(theirs / ours)
     print(f"  unequal flows take SimGrid {min(unequal):.3f} to {max(unequal):.3f} times as long")
+    # Two large flows into one port, each held up at its sender by eight small ones.
+    held_up = [(0, 16, 10), (8, 16, 10), *((a, b, 1) for a in (0, 8) for b in range(24, 32))]
+    ours, theirs = times_of(source, hosts, [(a, b, size * FLOW_BYTES) for a, b, size in held_up])
+    print(f"  flows that are held up elsewhere take it {theirs / ours:.2f} times as long")
     apart = max(abs(ratio - 1) for ratio in equal)
     return [
         target("millionths apart from SimGrid, for equal flows", apart * 1e6, at_most=1),
