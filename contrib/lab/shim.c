@@ -4,6 +4,7 @@
  *
  * - SHIM_RTT_US=N: no answer comes sooner than N us after its own request.
  * - SHIM_RETRY=1: a lost MAD is sent again as often as the client asked, as the kernel does.
+ * - SHIM_WAIT=1: a lost MAD is reported only after its time-out, while others go on.
  * - SHIM_LATE=A: answers about attribute A come after the time-out, so that only a retry with the
  *   same transaction id gets one.
  * - SHIM_BUSY=N: every Nth answer says that the node is busy.
@@ -64,6 +65,7 @@ enum {
 
 static struct flight {
 	bool is_used;
+	bool is_lost; /* and to be reported when it is due */
 	int agent, timeout_ms, retries_left;
 	struct timespec due;
 	uint64_t packet[48];
@@ -72,7 +74,7 @@ static struct flight {
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
 static long rtt_us, retries_wanted, late_attribute, busy_period, redirect_qp, m_key, command_at,
-	has_planes, sent, answered, flying;
+	has_planes, waits, sent, answered, flying;
 static const char *vendor_rules;
 static FILE *log_file;
 
@@ -91,6 +93,7 @@ static void start(void)
 	next_recv = dlsym(RTLD_NEXT, "umad_recv");
 	rtt_us = setting("SHIM_RTT_US");
 	retries_wanted = setting("SHIM_RETRY");
+	waits = setting("SHIM_WAIT");
 	late_attribute = setting("SHIM_LATE");
 	busy_period = setting("SHIM_BUSY");
 	redirect_qp = setting("SHIM_REDIRECT");
@@ -320,17 +323,62 @@ static void distort(struct flight *flight, void *answer, int *length)
 		decline(answer, STATUS_BUSY);
 }
 
+/* The lost MAD that is due first, and in how many milliseconds; or NULL. */
+static struct flight *next_lost(int *ms)
+{
+	struct flight *first = NULL;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	for (struct flight *flight = flights; waits && flight < flights + FLIGHTS_MAX; flight++) {
+		long left = (flight->due.tv_sec - now.tv_sec) * 1000 +
+			    (flight->due.tv_nsec - now.tv_nsec) / 1000000;
+
+		if (flight->is_used && flight->is_lost && (!first || left < *ms)) {
+			first = flight;
+			*ms = (int)left;
+		}
+	}
+	return first;
+}
+
+/* The next answer or time-out, and its flight if it has one. */
+static int receive(int portid, void *umad, int *length, int timeout_ms, struct flight **flightp)
+{
+	for (int room = *length;; *length = room) {
+		int ms = timeout_ms, rc = -ETIMEDOUT;
+		struct flight *lost = next_lost(&ms);
+
+		if (!lost || ms > 0)
+			rc = next_recv(portid, umad, length, ms);
+		if (lost && rc == -ETIMEDOUT) {
+			lost->is_lost = false;
+			time_out(lost, umad, length);
+			*flightp = lost;
+			return lost->agent;
+		}
+		*flightp = rc < 0 ? NULL : find_flight(umad);
+		if (!*flightp)
+			return rc;
+		if (!waits || umad_status(umad) != ETIMEDOUT) {
+			if (rtt_us)
+				wait_for(*flightp);
+			distort(*flightp, umad, length);
+			return rc;
+		}
+		(*flightp)->is_lost = true;
+		delay(*flightp, (*flightp)->timeout_ms * 1000L);
+	}
+}
+
 int umad_recv(int portid, void *umad, int *length, int timeout_ms)
 {
 	for (int room = *length;; *length = room) {
-		int rc = next_recv(portid, umad, length, timeout_ms);
-		struct flight *flight = rc < 0 ? NULL : find_flight(umad);
+		struct flight *flight;
+		int rc = receive(portid, umad, length, timeout_ms, &flight);
 
 		if (!flight)
 			return rc;
-		if (rtt_us)
-			wait_for(flight);
-		distort(flight, umad, length);
 		if (umad_status(umad) == ETIMEDOUT && flight->retries_left-- > 0) {
 			take_off(flight);
 			if (next_send(portid, flight->agent, flight->packet, MAD_SIZE, 1000, 0) >=

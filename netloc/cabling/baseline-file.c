@@ -10,7 +10,7 @@
 #define HEADING "netloc-baseline"
 #define VERSION_NUMBER "1"
 #define NOTHING "-"
-#define WORDS_MAX 9
+#define WORDS_MAX 10
 
 struct nli_path nli_baseline_path(const char *snapshot_directory, const char *fabric_name)
 {
@@ -40,6 +40,8 @@ static bool read_node(struct reader *reader, char *const *words)
 	    !nli_is_name(node.name) || (*node.device && !nli_is_name(node.device)) ||
 	    (reader->guids.count && node.guid <= reader->guids.items[reader->guids.count - 1]))
 		return false;
+	if (nli_is_name(words[8]) && nli_guid_parse(words[7], &node.namesake.guid))
+		node.namesake.name = words[8];
 	node.kind = (uint8_t)kind;
 	node.tier = (uint8_t)tier;
 	reader->cabling->failed |= NLI_PUSH(&reader->guids, node.guid) < 0;
@@ -139,6 +141,18 @@ static const char *or_nothing(const char *word)
 	return *word ? word : NOTHING;
 }
 
+static void write_node(const struct nli_expected_node *node, FILE *stream)
+{
+	fprintf(stream, "node %s %s %s %s %s %s", nli_guid_hex(node->guid).text,
+		nli_guid_hex(node->system_guid).text, nli_enum_name(nli_kind_names, node->kind),
+		node->tier == NLI_NO_TIER ? NOTHING : nli_decimal(node->tier).text, node->name,
+		or_nothing(node->device));
+	if (node->namesake.guid)
+		fprintf(stream, " %s %s", nli_guid_hex(node->namesake.guid).text,
+			node->namesake.name);
+	fputc('\n', stream);
+}
+
 static void write_cable(const struct nli_cabling *cabling, const struct nli_expected_cable *cable,
 			FILE *stream)
 {
@@ -174,11 +188,7 @@ int nli_baseline_write(const struct nli_cabling *cabling, FILE *stream)
 		const struct nli_expected_node *node = &cabling->nodes.items[order[i]];
 
 		if (node->guid != last)
-			fprintf(stream, "node %s %s %s %s %s %s\n", nli_guid_hex(node->guid).text,
-				nli_guid_hex(node->system_guid).text,
-				nli_enum_name(nli_kind_names, node->kind),
-				node->tier == NLI_NO_TIER ? NOTHING : nli_decimal(node->tier).text,
-				node->name, or_nothing(node->device));
+			write_node(node, stream);
 		last = node->guid;
 	}
 	NLI_EACH(cable, &cabling->cables)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "netloc/cabling/expected-fabric.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
 
@@ -19,6 +20,7 @@ static void bind(struct nli_cabling *cabling, struct nli_expected_node *node, ui
 		now.name = node->name;
 		now.device = node->device;
 	}
+	now.namesake = node->namesake;
 	*node = now;
 	node->node = index;
 }
@@ -77,6 +79,7 @@ void nli_baseline_begin(struct nli_cabling *cabling, const struct netloc_fabric 
 		if (nli_is_expectable(old, port) && !nli_is_stray(old, port))
 			add_seen(cabling, old, port, nli_port(old, port)->node,
 				 nli_peer_node(old, port));
+	nli_namesakes_record(cabling, old);
 }
 
 struct update {
@@ -258,6 +261,8 @@ void nli_baseline_update(struct nli_cabling *cabling)
 		for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++)
 			follow_moves(&update, likeness);
 		add_new(&update);
+		if (cabling->now)
+			nli_namesakes_record(cabling, cabling->fabric);
 	}
 	free(update.is_replaced);
 	free(update.is_known);

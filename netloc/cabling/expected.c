@@ -72,6 +72,8 @@ uint32_t nli_cabling_add_node(struct nli_cabling *cabling, struct nli_expected_n
 
 	node.name = nli_cabling_text(cabling, node.name);
 	node.device = nli_cabling_text(cabling, node.device);
+	if (node.namesake.guid)
+		node.namesake.name = nli_cabling_text(cabling, node.namesake.name);
 	cabling->failed |= NLI_PUSH(&cabling->nodes, node) < 0;
 	if (cabling->failed)
 		return NLI_NONE;

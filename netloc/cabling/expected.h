@@ -2,7 +2,7 @@
 /* The cables that one fabric should have, whether by its past, by a plan or by its symmetry. */
 #pragma once
 
-#include "netloc/model/fabric.h"
+#include "netloc/query/groups.h"
 
 /* Where two tell of one cable that is missing, the earlier here counts. */
 enum nli_cable_origin {
@@ -21,6 +21,7 @@ struct nli_expected_node {
 	uint32_t node; /* in the fabric; NLI_NONE if that lacks it */
 	uint8_t kind;
 	uint8_t tier;
+	struct nli_namesake namesake; /* of a switch's group; its GUID is 0 if there is none */
 };
 
 struct nli_expected_end {

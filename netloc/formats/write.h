@@ -4,7 +4,12 @@
 
 #include "netloc/formats/common/format.h"
 
-enum nli_holds { NLI_HOLDS_FABRIC, NLI_HOLDS_SNAPSHOT, NLI_HOLDS_HOSTS };
+enum nli_holds {
+	NLI_HOLDS_FABRIC,
+	NLI_HOLDS_SNAPSHOT,
+	NLI_HOLDS_HOSTS,
+	NLI_HOLDS_EXPECTED_HOSTS, /* also those that are off, as a scheduler must */
+};
 
 struct nli_exporter {
 	const char *name;

@@ -26,6 +26,7 @@ static unsigned find_cable(const struct nli_hca_ports *hcas, uint32_t port)
 
 static void add(struct nli_hca_ports *hcas, struct nli_near_port port)
 {
+	port.home = port.port == NLI_NONE ? hcas->count : find_cable(hcas, port.port);
 	if (hcas->count < NLI_COUNT(hcas->items))
 		hcas->items[hcas->count++] = port;
 }
@@ -61,8 +62,8 @@ static bool add_device(struct nli_hca_ports *hcas, hwloc_obj_t device, bool take
 			continue;
 		add(hcas,
 		    (struct nli_near_port){ found.ports[i], device, i + 1,
-					    nli_carries_data(port) &&
-						    !is_down_now(hcas->topology, device, i + 1) });
+					    .works = nli_carries_data(port) &&
+						     !is_down_now(hcas->topology, device, i + 1) });
 	}
 	return is_cabled;
 }
@@ -98,7 +99,7 @@ void nli_hca_ports_find(struct nli_hca_ports *hcas, hwloc_topology_t topology,
 		host = nli_node(fabric, nli_osdev_adapter(fabric, device))->host;
 	for (device = NULL; (device = hwloc_get_next_osdev(topology, device));)
 		if (!add_device(hcas, device, false) && is_unplugged(fabric, host, device))
-			add(hcas, (struct nli_near_port){ NLI_NONE, device, 1, false });
+			add(hcas, (struct nli_near_port){ NLI_NONE, device, 1, .works = false });
 	while ((device = hwloc_get_next_osdev(topology, device)))
 		add_device(hcas, device, true);
 }
@@ -164,9 +165,7 @@ struct gpu_ports {
 /* Devices that share a cable count their users together. */
 static unsigned *users_of(struct gpu_ports *state, unsigned position)
 {
-	uint32_t port = state->hcas->items[position].port;
-
-	return &state->users[port == NLI_NONE ? position : find_cable(state->hcas, port)];
+	return &state->users[state->hcas->items[position].home];
 }
 
 static void take_least_used(struct gpu_ports *state, unsigned gpu, const struct choices *nearest)
@@ -217,9 +216,12 @@ void nli_ports_of_gpus(const struct nli_hca_ports *hcas, const struct nli_gpus *
 				take_least_used(&state, gpu, &nearest);
 		}
 	for (unsigned gpu = 0; hcas->count && gpu < gpus->count; gpu++) {
+		unsigned home = hcas->items[state.chosen[gpu]].home;
+
 		move_if_faulty(&state, gpu);
 		if (hcas->items[state.chosen[gpu]].works)
 			ports[gpu] = hcas->items[state.chosen[gpu]];
+		ports[gpu].home = home;
 	}
 }
 

@@ -10,6 +10,8 @@ struct nli_near_port {
 	hwloc_obj_t device;
 	unsigned number; /* the device's own for the port */
 	bool works;
+	unsigned home; /* its cable, by a position among the host's; of a GPU, if all of them worked
+			*/
 };
 
 extern const struct nli_near_port nli_no_port;

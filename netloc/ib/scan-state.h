@@ -3,7 +3,7 @@
 #pragma once
 
 #include "netloc/builder/builder.h"
-#include "netloc/ib/window.h"
+#include "netloc/ib/pma.h"
 
 /* A DR path has room for no more. */
 #define NLI_DR_HOPS_MAX 63
@@ -33,10 +33,7 @@ struct nli_seen_port {
 	uint8_t failures; /* checks of the DR path through it, in a row */
 	uint8_t timeouts[NLI_SMP_KINDS];
 	uint8_t sm_state, sm_priority; /* if its subnet manager has answered */
-	/* Of its PMA, if it has one: */
-	bool is_pma_queried;
-	uint16_t pma_lid;
-	uint32_t counters, ext_counters; /* to take from PortCounters and PortCountersExtended */
+	struct nli_pma pma; /* on a switch, only port 0 has one */
 };
 
 struct nli_seen_node {

@@ -20,6 +20,7 @@ static int open_port(struct nli_window *window, const char *device, unsigned num
 	int code;
 
 	window->mad_class = mad_class;
+	window->size = window->request->window;
 	window->fd = nli_local_port_open(device, number);
 	if (window->fd < 0)
 		return nli_fail(window->err, window->fd, "cannot open the umad device of %s:%u: %s",
@@ -47,6 +48,13 @@ int nli_window_reopen(struct nli_window *window, unsigned port)
 	nli_window_close(window);
 	window->port = port;
 	return open_port(window, window->request->device, port, IB_SMI_DIRECT_CLASS);
+}
+
+int nli_window_reopen_for_lids(struct nli_window *window)
+{
+	nli_window_close(window);
+	window->pkey_index = 0;
+	return open_port(window, window->request->device, window->port, IB_SMI_CLASS);
 }
 
 int nli_window_reopen_for_pma(struct nli_window *window)
@@ -121,7 +129,7 @@ static int fill(struct nli_window *window, nli_next_mad_fn *next, void *arg)
 {
 	int busy = 0, rc = 0;
 
-	for (unsigned slot = 0; !rc && slot < window->request->window; slot++) {
+	for (unsigned slot = 0; !rc && slot < window->size; slot++) {
 		struct nli_mad *mad = &window->slots[slot];
 
 		if (!mad->id && next(arg, mad)) {
@@ -195,7 +203,7 @@ static int handle_silence(struct nli_window *window, nli_response_fn *handle, vo
 
 static int receive(struct nli_window *window, nli_response_fn *handle, void *arg)
 {
-	struct nli_mad *mad = window->slots, *end = mad + window->request->window;
+	struct nli_mad *mad = window->slots, *end = mad + window->size;
 	struct packet packet;
 	int length = IB_MAD_SIZE;
 	int rc = umad_recv(window->fd, &packet, &length,

@@ -15,7 +15,7 @@ enum nli_mad_status {
 };
 
 struct nli_mad {
-	ib_portid_t to; /* a DR path; or for a PMA, a LID and QP 1 */
+	ib_portid_t to; /* a DR path or a LID; for a PMA, a LID and QP 1 */
 	uint16_t attribute;
 	uint32_t modifier; /* for a PMA, the port */
 	void *subject; /* the sender's own */
@@ -38,6 +38,7 @@ struct nli_window {
 	struct netloc_error *err;
 	int fd, agent, mad_class;
 	unsigned port, pkey_index;
+	unsigned size; /* the request's window, after each opening */
 	struct timespec next_send;
 	uint32_t last_id;
 	uint64_t sent, resent;
@@ -49,6 +50,8 @@ int nli_window_open(struct nli_window *window, const struct nli_request *request
 		    struct netloc_error *err);
 /* From now on, send them from another port of the same device. */
 int nli_window_reopen(struct nli_window *window, unsigned port);
+/* From now on, route them by LID. */
+int nli_window_reopen_for_lids(struct nli_window *window);
 /* From now on, send to PMAs instead. */
 int nli_window_reopen_for_pma(struct nli_window *window);
 void nli_window_close(struct nli_window *window);

@@ -67,7 +67,7 @@ static unsigned pin_by_rail(const struct nli_host_ports *host, const struct netl
 				best = rail;
 		}
 		guests[best] += best != own;
-		pins[own] = (struct nli_pin){ .rail = (uint8_t)best };
+		pins[own] = (struct nli_pin){ .rail = (uint8_t)best, .home = (uint8_t)own };
 	}
 	return count;
 }
@@ -110,10 +110,12 @@ static unsigned pin_by_topology(struct nli_host_ports *host, const struct netloc
 	count = gpus.count ? gpus.count : hcas.count;
 	for (unsigned i = 0; i < count; i++) {
 		devices[i] = gpus.count ? gpus.items[i] : hcas.items[i].device;
-		if (!gpus.count && hcas.items[i].works)
-			near[i] = hcas.items[i];
-		else if (!gpus.count)
+		if (gpus.count)
+			continue;
+		near[i] = hcas.items[i];
+		if (!near[i].works)
 			near[i] = nli_port_near_object(topology, fabric, devices[i]);
+		near[i].home = hcas.items[i].home;
 	}
 	for (unsigned i = 0; i < count; i++) {
 		unsigned rail = nli_port(fabric, near[i].port)->rail;
@@ -121,8 +123,7 @@ static unsigned pin_by_topology(struct nli_host_ports *host, const struct netloc
 		if (rail >= NLI_RAILS_MAX || !(host->rails >> rail & 1) ||
 		    host->ports[rail] != near[i].port)
 			return 0;
-		pins[i] = (struct nli_pin){ .rail = (uint8_t)rail,
-					    .number = (uint8_t)near[i].number };
+		pins[i] = (struct nli_pin){ .rail = (uint8_t)rail, .home = (uint8_t)near[i].home };
 		nli_device_name_copy(pins[i].device, near[i].device);
 		find_cores(topology, devices, count, i, &pins[i]);
 	}

@@ -10,8 +10,8 @@
 /* What a local rank is pinned to. */
 struct nli_pin {
 	uint8_t rail;
-	uint8_t number; /* of the device's port; 0 if only the fabric tells */
-	char device[NLI_CORE_DEVICE_SIZE]; /* likewise empty */
+	uint8_t home; /* the same for the pins that would share a port if all worked; below 64 */
+	char device[NLI_CORE_DEVICE_SIZE]; /* empty if only the fabric tells */
 	uint32_t first_core, core_count; /* near it, by logical number; none without hwloc XML */
 };
 

@@ -14,9 +14,8 @@
 
 /* For each search by swaps: about a quarter of a second. */
 #define SWAP_WORK 30000000
-#define SHUFFLES_MIN 1
-#define SHUFFLES_MAX 32
-#define SHUFFLED_FLOWS_MAX 20000
+#define SHUFFLES_MAX 200
+#define SHUFFLE_WORK 30000000
 
 struct placer {
 	struct nli_placement *placement;
@@ -386,16 +385,30 @@ static int heed_other_routing(struct placer *placer, struct netloc_error *err)
 	return choose_best(placer, err);
 }
 
+/* As many as is quick. Scoring looks at every port for each leaf, and at each flow's cables. */
+static unsigned count_shuffles(const struct nli_job *job, const struct nli_score *score)
+{
+	double flows = score->totals.all.flows + job->host_count;
+	double leaves = NLI_MIN(flows, nli_summary(job->fabric)->nodes_of_kind[NLI_KIND_SWITCH]);
+	double wanted =
+		SHUFFLE_WORK / (leaves * nli_port_count(job->fabric) + NLI_HOPS_MAX * flows);
+
+	return (unsigned)NLI_MAX(1, NLI_MIN(wanted, SHUFFLES_MAX));
+}
+
 /* How many shuffled orders were tried, if all score as the given and the best do; otherwise 0. */
 static unsigned count_equal_shuffles(const struct placer *placer, struct nli_scorer *scorer,
 				     const struct nli_score *before, const struct nli_score *after)
 {
 	const struct nli_job *job = placer->job;
-	double wanted = SHUFFLED_FLOWS_MAX / (before->totals.all.flows + job->host_count);
-	unsigned shuffles = (unsigned)NLI_MAX(SHUFFLES_MIN, NLI_MIN(wanted, SHUFFLES_MAX));
+	unsigned shuffles = count_shuffles(job, before);
 	unsigned short seed[3] = { 1, 2, 3 };
 
-	if (nli_score_compare(before, after, 0) || before->hosts < NLI_MAX(job->host_count, 2) ||
+	/* Only hosts with equally many ranks can change places, and others may matter. */
+	for (uint32_t host = 0; host < job->host_count; host++)
+		if (placer->given_counts[host] != placer->given_counts[0])
+			return 0;
+	if (nli_score_compare(before, after, 0) || job->host_count < 2 ||
 	    before->totals.broken.flows > 0 || before->totals.estimated.flows > 0 ||
 	    placer->traffic->is_all_to_all)
 		return 0;

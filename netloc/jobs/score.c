@@ -29,8 +29,10 @@ struct nli_scorer {
 	uint32_t *usual_mbps; /* per port */
 	bool *is_noted; /* per port: as a slow cable */
 	uint32_t *rates; /* scratch, per host */
-	uint32_t usual_host; /* one that has the ports of most */
-	double *port_volumes; /* per host and pin of that one: what it would send, and receive */
+	uint32_t *host_mbps; /* per host: of the ports that its ranks use, if none were slow */
+	uint32_t usual_host; /* of those with ranks, one that has the commonest of these rates */
+	double *port_volumes; /* per host and home of a pin: what it would send, and receive */
+	uint32_t homes;
 };
 
 static int compare_receivers(const void *a, const void *b, void *fabric)
@@ -74,34 +76,43 @@ static uint32_t full_mbps(const struct nli_scorer *scorer, uint32_t port)
 	return NLI_MAX(nli_scorer_mbps(scorer, port), scorer->usual_mbps[port]);
 }
 
-/* The same of all the ports that a host's ranks use. */
-static uint32_t host_mbps(const struct nli_scorer *scorer, uint32_t host)
+static uint32_t striped_mbps(const struct nli_scorer *scorer, const struct nli_host_ports *host)
 {
-	const struct nli_job_ports *ports = &scorer->job->ports;
-	const struct nli_host_ports *own = &ports->hosts[host];
-	uint64_t rails = ports->is_pinned ? 0 : own->rails;
 	uint32_t mbps = 0;
 
-	for (uint32_t i = 0; ports->is_pinned && i < own->pin_count; i++)
-		rails |= UINT64_C(1) << nli_pin(ports, (struct nli_local_rank){ host, i })->rail;
-	for (; rails; rails &= rails - 1)
-		mbps += full_mbps(scorer, own->ports[__builtin_ctzll(rails)]);
-	return NLI_MAX(mbps, 1);
+	for (uint64_t rails = host->rails; rails; rails &= rails - 1)
+		mbps += full_mbps(scorer, host->ports[__builtin_ctzll(rails)]);
+	return mbps;
 }
 
-static int find_usual_host(struct nli_scorer *scorer)
+/* A port that is known to be lost counts, at the rate of the one that stands in for it. */
+static uint32_t pinned_mbps(struct nli_scorer *scorer, const struct nli_host_ports *host)
+{
+	const struct nli_pin *pins = scorer->job->ports.pins.items + host->first_pin;
+	uint64_t homes = 0;
+	uint32_t mbps = 0;
+
+	for (const struct nli_pin *pin = pins; pin < pins + host->pin_count; pin++) {
+		if (!(homes >> pin->home & 1))
+			mbps += full_mbps(scorer, host->ports[pin->rail]);
+		homes |= UINT64_C(1) << pin->home;
+		scorer->homes = NLI_MAX(scorer->homes, pin->home + 1U);
+	}
+	return mbps;
+}
+
+static int weigh_hosts(struct nli_scorer *scorer)
 {
 	const struct nli_job *job = scorer->job;
-	uint32_t usual_mbps;
 
-	for (uint32_t host = 0; host < job->host_count; host++)
-		scorer->rates[host] = host_mbps(scorer, host);
-	usual_mbps = nli_commonest(scorer->rates, job->host_count);
-	while (host_mbps(scorer, scorer->usual_host) != usual_mbps)
-		scorer->usual_host++;
-	scorer->port_volumes =
-		NLI_NEW(double, 2 * (size_t)job->host_count *
-					job->ports.hosts[scorer->usual_host].pin_count);
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		const struct nli_host_ports *own = &job->ports.hosts[host];
+		uint32_t mbps =
+			job->ports.is_pinned ? pinned_mbps(scorer, own) : striped_mbps(scorer, own);
+
+		scorer->host_mbps[host] = NLI_MAX(mbps, 1);
+	}
+	scorer->port_volumes = NLI_NEW(double, 2 * (size_t)job->host_count * scorer->homes);
 	return scorer->port_volumes ? 0 : -ENOMEM;
 }
 
@@ -122,11 +133,12 @@ struct nli_scorer *nli_scorer_new(const struct nli_job *job, const struct nli_tr
 		.usual_mbps = nli_usual_cable_mbps_new(job->fabric),
 		.is_noted = NLI_NEW(bool, nli_port_count(job->fabric)),
 		.rates = nli_indices_new(job->host_count),
+		.host_mbps = nli_indices_new(job->host_count),
 	};
 	if (!nli_loads_init(&scorer->loads, job->fabric, is_adaptive) && scorer->local_of &&
 	    scorer->ranks && scorer->hosts && scorer->inflows && scorer->usual_mbps &&
-	    scorer->is_noted && scorer->rates && !find_receivers(scorer) &&
-	    !find_usual_host(scorer))
+	    scorer->is_noted && scorer->rates && scorer->host_mbps && !find_receivers(scorer) &&
+	    !weigh_hosts(scorer))
 		return scorer;
 	nli_scorer_free(scorer);
 	return NULL;
@@ -145,6 +157,7 @@ void nli_scorer_free(struct nli_scorer *scorer)
 	free(scorer->usual_mbps);
 	free(scorer->is_noted);
 	free(scorer->rates);
+	free(scorer->host_mbps);
 	free(scorer->port_volumes);
 	free(scorer);
 }
@@ -322,19 +335,29 @@ static uint32_t find_worst_node(const struct nli_scorer *scorer, uint32_t busies
 	return worst_node;
 }
 
-/* The busiest host's time, if it had the ports that most have. */
+/* Returns how many hosts have ranks. */
+static uint32_t find_usual_host(struct nli_scorer *scorer)
+{
+	uint32_t count = 0, usual_mbps, *usual = &scorer->usual_host;
+
+	for (uint32_t host = 0; host < scorer->job->host_count; host++)
+		if (scorer->ranks[host])
+			scorer->rates[count++] = scorer->host_mbps[host];
+	usual_mbps = nli_commonest(scorer->rates, count);
+	for (*usual = 0; !scorer->ranks[*usual] || scorer->host_mbps[*usual] != usual_mbps;)
+		++*usual;
+	return count;
+}
+
+/* The busiest host's time, if it had the ports of the usual one. */
 static double striped_ideal_time(const struct nli_scorer *scorer)
 {
-	uint32_t count = 0;
 	double most = 0;
 
-	for (uint32_t host = 0; host < scorer->job->host_count; host++) {
-		if (scorer->ranks[host])
-			scorer->rates[count++] = host_mbps(scorer, host);
+	for (uint32_t host = 0; host < scorer->job->host_count; host++)
 		most = NLI_MAX(most,
 			       NLI_MAX(scorer->hosts[host].sent, scorer->hosts[host].received));
-	}
-	return most / nli_commonest(scorer->rates, count);
+	return most / scorer->host_mbps[scorer->usual_host];
 }
 
 /* Add to what a rank's port would send or receive on the usual host. Returns that port's time. */
@@ -342,29 +365,22 @@ static double add_ideally(const struct nli_scorer *scorer, struct nli_local_rank
 			  bool is_received, double volume)
 {
 	const struct nli_job_ports *ports = &scorer->job->ports;
-	const struct nli_host_ports *usual = &ports->hosts[scorer->usual_host];
-	const struct nli_pin *pins = ports->pins.items + usual->first_pin;
-	unsigned rail = pins[rank.local % usual->pin_count].rail;
-	size_t first = 0;
-	double *sum;
+	const struct nli_pin *pin =
+		nli_pin(ports, (struct nli_local_rank){ scorer->usual_host, rank.local });
+	double *sum = &scorer->port_volumes[2 * ((size_t)rank.host * scorer->homes + pin->home) +
+					    is_received];
 
-	while (pins[first].rail != rail)
-		first++;
-	sum = &scorer->port_volumes[2 * ((size_t)rank.host * usual->pin_count + first) +
-				    is_received];
 	*sum += volume;
-	return *sum / full_mbps(scorer, usual->ports[rail]);
+	return *sum / full_mbps(scorer, ports->hosts[scorer->usual_host].ports[pin->rail]);
 }
 
-/* The busiest port's time, if every host had the ports that most have. */
+/* The busiest port's time, if every host had the ports of the usual one, and all worked. */
 static double pinned_ideal_time(const struct nli_scorer *scorer, struct nli_phase phase)
 {
 	const struct nli_job *job = scorer->job;
 	double most = 0;
 
-	memset(scorer->port_volumes, 0,
-	       2 * sizeof(double) * job->host_count *
-		       job->ports.hosts[scorer->usual_host].pin_count);
+	memset(scorer->port_volumes, 0, 2 * sizeof(double) * job->host_count * scorer->homes);
 	for (uint32_t rank = 0; scorer->traffic->is_all_to_all && rank < job->ranks; rank++) {
 		double time = add_ideally(scorer, place_of(scorer, rank), false,
 					  job->ranks - scorer->ranks[scorer->host_of[rank]]);
@@ -438,8 +454,7 @@ struct nli_score nli_score(struct nli_scorer *scorer, const uint32_t *host_of)
 
 	scorer->host_of = host_of;
 	nli_job_count_ranks(job, host_of, scorer->ranks, scorer->local_of);
-	for (uint32_t host = 0; host < job->host_count; host++)
-		score.hosts += scorer->ranks[host] > 0;
+	score.hosts = find_usual_host(scorer);
 	memset(scorer->is_noted, 0, nli_port_count(job->fabric) * sizeof(*scorer->is_noted));
 	for (unsigned phase = 0; phase < score.phase_count; phase++)
 		score_phase(scorer, phase, &score);

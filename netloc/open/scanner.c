@@ -16,6 +16,8 @@ struct scanner_call {
 	struct nli_request request;
 	struct nli_local_ports *ports; /* receives the ports; may be NULL */
 	struct nli_builder *builder;
+	const struct nli_poll_port *polled; /* as many as the request says */
+	char *results; /* of a poll */
 };
 
 static int receive(const struct nli_frame *frame, char **payloadp, void *arg,
@@ -36,6 +38,11 @@ static int receive(const struct nli_frame *frame, char **payloadp, void *arg,
 		*payloadp = NULL;
 		return nli_builder_status(call->builder, err);
 	}
+	if (frame->type == NLI_FRAME_POLLED && call->polled && !call->results &&
+	    frame->size == call->request.port_count * sizeof(struct nli_poll_result)) {
+		call->results = *payloadp;
+		*payloadp = NULL;
+	}
 	if (frame->type != NLI_FRAME_PORT || frame->size != sizeof(*port) || !call->ports)
 		return 0;
 	port = NLI_APPEND(&call->ports->all);
@@ -53,14 +60,23 @@ static int run(struct scanner_call *call, struct netloc_error *err)
 	struct nli_child child = { .ctx = call->ctx,
 				   .title = "the scanner",
 				   .deadline_s = call->request.deadline_s };
+	size_t more = call->request.port_count * sizeof(*call->polled);
+	char *request;
 	int rc;
 
 	if (!HAVE_INFINIBAND)
 		return nli_fail(
 			err, -ENOTSUP,
 			"a scan needs libibnetdisc, libibmad and libibumad, which netloc was built without; it can still read the output of ibnetdiscover");
-	rc = nli_frames_collect(&child, call->options->sudo ? argv : argv + 2, &call->request,
-				sizeof(call->request), receive, call, err);
+	request = malloc(sizeof(call->request) + more);
+	if (!request)
+		return nli_fail_memory(err);
+	memcpy(request, &call->request, sizeof(call->request));
+	if (more)
+		memcpy(request + sizeof(call->request), call->polled, more);
+	rc = nli_frames_collect(&child, call->options->sudo ? argv : argv + 2, request,
+				sizeof(call->request) + more, receive, call, err);
+	free(request);
 	if (rc < 0) {
 		nli_builder_free(call->builder);
 		call->builder = NULL;
@@ -103,14 +119,15 @@ int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options
 }
 
 /* No message may quote the file. */
-static int read_m_key(const char *path, uint64_t *key, struct netloc_error *err)
+static int read_m_key(const struct netloc_ctx *ctx, uint64_t *key, struct netloc_error *err)
 {
-	FILE *file = fopen(path, "re");
+	const char *path = nli_ctx_text(ctx, NLI_OPTION_M_KEY_FILE);
+	FILE *file = *path ? fopen(path, "re") : NULL;
 	char text[128] = "";
 	bool valid;
 
 	if (!file)
-		return nli_fail_errno(err, "read", path);
+		return *path ? nli_fail_errno(err, "read", path) : 0;
 	valid = fread(text, 1, sizeof(text) - 1, file) &&
 		nli_number_parse(nli_trim(nli_skip_bom(text)), UINT64_MAX, key);
 	fclose(file);
@@ -170,10 +187,9 @@ int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options
 		     const struct nli_local_port *port, struct nli_builder **builderp,
 		     struct netloc_error *err)
 {
-	const char *key_file = nli_ctx_text(ctx, NLI_OPTION_M_KEY_FILE);
 	struct scanner_call call = { ctx, options, .request = make_request(ctx, options, port) };
 	uint64_t started_ms = nli_monotonic_ms();
-	int rc = *key_file ? read_m_key(key_file, &call.request.m_key, err) : 0;
+	int rc = read_m_key(ctx, &call.request.m_key, err);
 
 	if (!rc)
 		rc = run(&call, err);
@@ -182,5 +198,27 @@ int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options
 	if (rc >= 0 && !call.builder)
 		rc = nli_fail(err, -EPROTO, "the scanner sent no fabric");
 	*builderp = call.builder;
+	return rc;
+}
+
+int nli_scanner_poll(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
+		     const struct nli_local_port *local, const struct nli_poll_port *ports,
+		     uint32_t count, struct nli_poll_result *results, struct netloc_error *err)
+{
+	struct scanner_call call = { ctx, options, make_request(ctx, options, local),
+				     .polled = ports };
+	int rc = read_m_key(ctx, &call.request.m_key, err);
+
+	call.request.kind = NLI_REQUEST_POLL;
+	call.request.port_count = count;
+	if (!rc && count > NLI_POLL_PORTS_MAX)
+		rc = nli_fail(err, -E2BIG, "a poll takes at most %d ports", NLI_POLL_PORTS_MAX);
+	if (!rc)
+		rc = run(&call, err);
+	if (!rc && !call.results)
+		rc = nli_fail(err, -EPROTO, "the scanner sent no results");
+	if (!rc)
+		memcpy(results, call.results, count * sizeof(*results));
+	free(call.results);
 	return rc;
 }

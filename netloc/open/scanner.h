@@ -35,3 +35,7 @@ int nli_scanner_list(const struct netloc_ctx *ctx, const struct nli_scan_options
 int nli_scanner_scan(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
 		     const struct nli_local_port *port, struct nli_builder **builderp,
 		     struct netloc_error *err);
+/* Read known ports by their LIDs, from one local port. After a failure, `results` is unchanged. */
+int nli_scanner_poll(const struct netloc_ctx *ctx, const struct nli_scan_options *options,
+		     const struct nli_local_port *local, const struct nli_poll_port *ports,
+		     uint32_t count, struct nli_poll_result *results, struct netloc_error *err);

@@ -159,12 +159,9 @@ static uint32_t named_after(const struct nli_group *group)
 /* `suffix` sets it apart from others of its name, and may be empty. */
 static void set_name(struct nli_group *group, const char *suffix)
 {
-	uint32_t node = named_after(group);
-	const char *stem = nli_node_name(group->fabric, node), *role = "";
+	const char *stem = group->namesake.name, *role = "";
 	struct nli_path tail;
 
-	if (node == NLI_NONE)
-		stem = nli_host_name(group->fabric, group->first_host);
 	if (!group->switches.count && !group->level)
 		role = "-hosts";
 	else if (!group->switches.count)
@@ -197,26 +194,38 @@ static void rename_duplicates(const struct nli_groups *groups, struct nli_group 
 			end++;
 		for (size_t i = first; i < end && end > first + 1; i++) {
 			struct nli_group *group = sorted[i];
-			uint64_t guid = nli_node(group->fabric, named_after(group))->guid;
 
 			if (by_number)
 				set_name(group, nli_path("n%td", group - groups->all.items).text);
 			else
-				set_name(group, nli_guid_hex(guid).text + strlen("0x"));
+				set_name(group,
+					 nli_guid_hex(group->namesake.guid).text + strlen("0x"));
 		}
 	}
 }
 
 int nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot)
 {
-	struct nli_group **sorted;
-
 	if (!NLI_EXTEND(&groups->of_hosts, snapshot->fabrics.count))
 		return -ENOMEM;
 	for (size_t i = 0; i < snapshot->fabrics.count; i++)
 		if (add_fabric(groups, snapshot->fabrics.items[i], &groups->of_hosts.items[i]) < 0)
 			return -ENOMEM;
-	sorted = NLI_NEW(struct nli_group *, groups->all.count);
+	NLI_EACH(group, &groups->all) {
+		uint32_t node = named_after(group);
+
+		group->namesake = (struct nli_namesake){ nli_node(group->fabric, node)->guid,
+							 nli_node_name(group->fabric, node) };
+		if (node == NLI_NONE)
+			group->namesake.name = nli_host_name(group->fabric, group->first_host);
+	}
+	return nli_groups_name(groups);
+}
+
+int nli_groups_name(struct nli_groups *groups)
+{
+	struct nli_group **sorted = NLI_NEW(struct nli_group *, groups->all.count);
+
 	if (!sorted)
 		return -ENOMEM;
 	for (size_t i = 0; i < groups->all.count; i++) {

@@ -7,8 +7,15 @@
 
 #include "netloc/model/snapshot.h"
 
+/* The switch that a group is named after. It may be long gone. */
+struct nli_namesake {
+	uint64_t guid;
+	const char *name;
+};
+
 struct nli_group {
 	char name[NLI_GROUP_NAME_MAX + 1]; /* unique, of letters, digits and "_-" */
+	struct nli_namesake namesake;
 	const struct netloc_fabric *fabric;
 	uint32_t parent; /* NLI_NONE for a top */
 	uint32_t level; /* 0 for one that holds hosts */
@@ -26,6 +33,8 @@ struct nli_groups {
 
 /* Returns 0 or -ENOMEM. Release them in either case. */
 int nli_groups_build(struct nli_groups *groups, const struct netloc_snapshot *snapshot);
+/* Name them again, after their namesakes were changed. Returns 0 or -ENOMEM. */
+int nli_groups_name(struct nli_groups *groups);
 void nli_groups_release(struct nli_groups *groups);
 /* A group's switches as a host list, or its name if it has none. The caller frees it. */
 char *nli_group_members(const struct nli_group *group);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/store/guest-data.h"
 
+#include "netloc/cabling/expected-fabric.h"
 #include "netloc/cabling/symmetry.h"
 #include "netloc/checks/check.h"
 #include "netloc/checks/faults.h"
@@ -11,6 +12,7 @@
 struct data {
 	struct nli_stored_tree tree;
 	struct nli_faults faults;
+	struct nli_cabling cabling;
 };
 
 /* A baseline that cannot be read must not keep a fabric from being stored, nor pass for no fault.
@@ -38,24 +40,29 @@ static int load_cabling(struct nli_cabling *cabling, struct nli_faults *faults,
 	return nli_cabling_init(cabling, fabric) < 0 ? -ENOMEM : NLI_PUSH(&faults->all, unknown);
 }
 
-static int find_faults(struct data *data, const struct netloc_snapshot *snapshot,
-		       const struct nli_guest_update *update, const char *directory)
+static int find_faults(struct data *data, const struct netloc_snapshot *snapshot)
 {
-	struct nli_cabling cabling;
-	struct nli_check check = { *update->fabricp, snapshot, &cabling, .skips_routes = true };
-	int rc = nli_cabling_init(&cabling, check.fabric);
+	struct nli_check check = { data->cabling.fabric, snapshot, &data->cabling,
+				   .skips_routes = true };
+	int rc;
 
-	if (!rc)
-		rc = load_cabling(&cabling, &data->faults, update->stored, directory);
-	if (!rc) {
-		nli_cabling_add_alike(&cabling);
-		rc = cabling.failed ? -ENOMEM : nli_check_run(&check, NULL);
-	}
+	nli_cabling_add_alike(&data->cabling);
+	rc = data->cabling.failed ? -ENOMEM : nli_check_run(&check, NULL);
 	if (!rc)
 		rc = nli_faults_add(&data->faults, &check, &data->tree);
 	nli_check_release(&check);
-	nli_cabling_release(&cabling);
 	return rc;
+}
+
+/* The groups get the names that they have in Slurm's tree. */
+static int use_baseline(struct data *data, const struct nli_guest_update *update,
+			const char *directory, struct nli_groups *groups)
+{
+	int rc = nli_cabling_init(&data->cabling, *update->fabricp);
+
+	if (!rc)
+		rc = load_cabling(&data->cabling, &data->faults, update->stored, directory);
+	return rc < 0 ? rc : nli_namesakes_apply(groups, *update->fabricp, &data->cabling);
 }
 
 static int compute(struct data *data, const struct nli_guest_update *updates, size_t count,
@@ -69,10 +76,14 @@ static int compute(struct data *data, const struct nli_guest_update *updates, si
 		rc = NLI_PUSH(&snapshot.fabrics, *updates[i].fabricp);
 	if (!rc)
 		rc = nli_groups_build(&groups, &snapshot);
+	for (size_t i = 0; i < count && directory && !rc; i++)
+		rc = use_baseline(&data[i], &updates[i], directory, &groups);
+	if (!rc)
+		rc = nli_groups_name(&groups);
 	for (size_t i = 0; i < count && !rc; i++) {
 		rc = nli_stored_tree_build(&data[i].tree, &groups, &snapshot, i);
 		if (!rc && directory)
-			rc = find_faults(&data[i], &snapshot, &updates[i], directory);
+			rc = find_faults(&data[i], &snapshot);
 	}
 	nli_groups_release(&groups);
 	free(snapshot.fabrics.items);
@@ -103,6 +114,7 @@ int nli_guest_data_update(struct nli_guest_update *updates, size_t count, const 
 			rc = apply(&updates[i], &data[i], err);
 		nli_stored_tree_release(&data[i].tree);
 		free(data[i].faults.all.items);
+		nli_cabling_release(&data[i].cabling);
 	}
 	free(data);
 	return rc;

@@ -81,9 +81,30 @@ static void close_all(struct nli_child *child)
 	close_fd(&child->diagnostics);
 }
 
+/* Until the child has taken it, has ended, or is past its deadline; its answer will tell which. */
+static void write_rest(const struct nli_child *child, const char *bytes, size_t size)
+{
+	uint64_t until_ms = child->started_ms + child->deadline_s * UINT64_C(1000);
+
+	for (uint64_t now; size && (now = nli_monotonic_ms()) < until_ms;) {
+		struct pollfd watches[] = { { .fd = child->input, .events = POLLOUT },
+					    { .fd = child->output, .events = POLLIN } };
+		ssize_t written = 0;
+
+		if (poll(watches, 2, (int)NLI_MIN(until_ms - now, INT_MAX)) > 0 &&
+		    watches[1].revents)
+			return;
+		if (watches[0].revents)
+			written = write(child->input, bytes, NLI_MIN(size, PIPE_BUF));
+		bytes += NLI_MAX(written, 0);
+		size -= (size_t)NLI_MAX(written, 0);
+	}
+}
+
 int nli_child_start(struct nli_child *child, char *const argv[], const void *request, size_t size,
 		    struct netloc_error *err)
 {
+	size_t first = NLI_MIN(size, PIPE_BUF);
 	int input = -1, output = -1, rc = 0;
 
 	child->started_ms = nli_monotonic_ms();
@@ -92,13 +113,15 @@ int nli_child_start(struct nli_child *child, char *const argv[], const void *req
 	/* Write while we still hold the reading end: no SIGPIPE can reach the host. */
 	if (child->diagnostics < 0 || !open_pipe(&input, &child->input) ||
 	    !open_pipe(&child->output, &output) ||
-	    (size && write(child->input, request, size) != (ssize_t)size) ||
+	    (size && write(child->input, request, first) != (ssize_t)first) ||
 	    spawn(&child->pid, argv, (int[]){ input, output, child->diagnostics }) < 0) {
 		rc = nli_fail_errno(err, "run", argv[0]);
 		close_all(child);
 	}
-	close_fd(&input);
 	close_fd(&output);
+	if (!rc && size > first)
+		write_rest(child, (const char *)request + first, size - first);
+	close_fd(&input);
 	return rc;
 }
 

@@ -22,7 +22,7 @@ struct nli_child {
 	int diagnostics; /* a memory file that takes its standard error */
 };
 
-/* The caller fills ctx, title and deadline_s. A request holds at most PIPE_BUF bytes. */
+/* The caller fills ctx, title and deadline_s. */
 int nli_child_start(struct nli_child *child, char *const argv[], const void *request, size_t size,
 		    struct netloc_error *err);
 
@@ -43,6 +43,7 @@ enum nli_frame_type {
 	NLI_FRAME_PROGRESS, /* text */
 	NLI_FRAME_PORT, /* a local port */
 	NLI_FRAME_FACTS, /* from nli_builder_export() */
+	NLI_FRAME_POLLED, /* a result for each port */
 	NLI_FRAME_IMAGE,
 	NLI_FRAME_TOPOLOGY, /* a host's hwloc XML */
 	NLI_FRAME_PLACEHOLDER, /* the same for a host that has none: one CPU */

@@ -78,7 +78,7 @@ edit_host() {
 	equal "$(ask '[.gpu, .port, .rail]' env)" '["0000:0d:00.0",1,5]'
 	equal "$(UCX_NET_DEVICES=eth0 NCCL_IB_HCA='' netloc exec printenv UCX_NET_DEVICES NCCL_IB_HCA FI_VERBS_DEVICE_NAME | xargs)" "eth0 mlx5_5"
 	equal "$(UCX_TLS=tcp,self FI_VERBS_IFACE=ib0 ask '.variables | keys' env)" '["NCCL_IB_HCA"]'
-	equal "$(UCX_TLS=^ib ask '.variables.UCX_NET_DEVICES' env) $(UCX_TLS=sm,rc_x ask '.variables.UCX_NET_DEVICES' env)" "null mlx5_5:1"
+	equal "$(UCX_TLS=^rc,ud,dc ask '.variables.UCX_NET_DEVICES' env) $(UCX_TLS=sm,rc_x ask '.variables.UCX_NET_DEVICES' env)" "null mlx5_5:1"
 }
 
 @test "a rank's GPU is the one that its runtime will count to" {
@@ -187,6 +187,7 @@ ElementTree.SubElement(ib, "info", name="Address", value="00")'
 	for source in nowhere damaged live -; do
 		unchanged NETLOC_SOURCE="$source"
 	done
+	unchanged NETLOC_FABRIC=other
 	unchanged -u HWLOC_XMLFILE NETLOC_WINDOW=many NETLOC_TYPO=1
 	sed 's/"Port1State" value="4"/"Port1State" value="1"/' "$HWLOC_XMLFILE" >down.xml
 	unchanged HWLOC_XMLFILE=down.xml
@@ -209,6 +210,7 @@ ElementTree.SubElement(ib, "info", name="Address", value="00")'
 	equal "$(for rank in {0..7}; do LOCAL_RANK=$rank "$RANK_PORT" rank; done | xargs)" "$(echo mlx5_{0,1,2,3,4,4,6,7})"
 	run -2 netloc where -i "$POD.net" gpu02 --by gpu
 	has "the GPUs are unknown: " "no hwloc XML"
+	equal "$(ask 'map(.device) | unique' where --by gpu --device 'mlx5_[02]')" '["mlx5_0","mlx5_2"]'
 	run -2 netloc where --by socket
 }
 

@@ -100,6 +100,18 @@ for rank in range(864 * 30): print(rank % 864, dice.randrange(864), dice.randint
 	equal "$(ask "$devices" place -i down.net --hwloc-dir "$POD-lab/hosts" "${job[@]}")" '[0.5,"01204567"]'
 }
 
+@test "a pinned share is low also if every host has lost a rail, and --choose claims what score finds" {
+	recable.py remove,gpu02:mlx5_3 remove,gpu03:mlx5_7 <"$POD-lab.net" >down.net
+	for hosts in gpu02,gpu03 gpu01,gpu02,gpu03; do
+		equal "$(ask .share score -i down.net --hosts "$hosts" --parallel tp=8)" 0.5
+		equal "$(ask .share score -i down.net --hwloc-dir "$POD-lab/hosts" --hosts "$hosts" --parallel tp=8)" 0.5
+	done
+	job=(-i down.net --pattern bisection --rails pinned)
+	claimed=$(ask .after.share place "${job[@]}" --hosts 'gpu[01-03,09,17]' --slots 8 --choose 3)
+	netloc place "${job[@]}" --hosts 'gpu[01-03,09,17]' --slots 8 --choose 3 -o hostfile
+	equal "$(ask .share score "${job[@]}" --hostfile hostfile)" "$claimed"
+}
+
 @test "--parallel shows each phase under both routings, and takes dp from the GPUs" {
 	run -0 netloc score -i "$THIN" --hosts 'gpu[01-16]' --parallel tp=2,pp=2
 	has "parallel tp=2,dp=8,pp=2 of 32 ranks, pinned to rails" "share with adaptive routing" "does not tell whether"
@@ -110,6 +122,8 @@ for rank in range(864 * 30): print(rank % 864, dice.randrange(864), dice.randint
 	SLURM_JOB_NODELIST='gpu[01-04]' SLURM_TASKS_PER_NODE='1(x4)' SLURM_NTASKS=4 \
 		run -0 ask '[.rank_count, .host_count]' score --parallel tp=8
 	equal "$output" "[32,4]"
+	run -0 netloc score --hosts 'gpu[01-04]' --slots 64 --parallel tp=8,dp=4
+	has "gpu01 has 64 slots for 8 GPUs"
 	equal "$(ask '[.after.host_count, .after.max_hops, (.ranks | map(.local_rank == .rank % 8) | all)]' \
 		place --hostfile shuffled --parallel tp=4,dp=11)" "[6,1,true]"
 }
@@ -143,6 +157,8 @@ for rank in range(864 * 30): print(rank % 864, dice.randrange(864), dice.randint
 	# The given order is the best here, but others are worse.
 	run -0 netloc place -i "$THIN" --hosts 'gpu[01,03,05,07,09,11,13,15,02,04,06,08,10,12,14,16]' -o hostfile
 	[[ $output =~ bandwidth\ +100%\ +100% ]]
+	lacks "does not matter"
+	run -0 netloc place --hostfile <(printf 'gpu%s\n' 04:2 07:2 15:4 32:4 20:4) --parallel pp=2 -o hostfile
 	lacks "does not matter"
 }
 

@@ -66,6 +66,9 @@ struct cli {
 	struct netloc_snapshot
 		whole; /* for each fabric that --without has changed, the one as it is */
 	const char *old;
+	const char *block_sizes, *labels;
+	const char *since, *until;
+	const char *sysfs;
 	const char *hostfile, *pattern, *matrix, *grid, *parallel, *rails, *format;
 	unsigned ranks, slots, chosen;
 	bool cores, no_paths;
@@ -103,7 +106,8 @@ struct command {
 extern const struct command command_gather, command_import, command_collect, command_index,
 	command_info, command_list, command_where, command_score, command_place, command_check,
 	command_diff, command_annotate, command_route, command_counters, command_export,
-	command_draw, command_config, command_feed, command_forget, command_env, command_exec;
+	command_draw, command_config, command_feed, command_forget, command_env, command_exec,
+	command_metrics, command_health, command_history;
 /* Old netloc's commands, which are other names of this program. */
 extern const struct command legacy_gather_raw, legacy_extract_dats, legacy_draw_to_json,
 	legacy_get_arch, legacy_export_arch, legacy_rank_file, legacy_rank_order;

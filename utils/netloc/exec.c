@@ -28,6 +28,9 @@ static _Noreturn void answer(struct cli *cli, int fd)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	signal(SIGALRM, SIG_DFL);
 	alarm(DEADLINE_S);
+	/* Every rank would repeat a warning. */
+	if (nli_ctx_number(&cli->ctx, NLI_OPTION_LOG_LEVEL) < NLI_LOG_INFO)
+		cli->ctx.log = NULL;
 	if (rank_variables_find(cli, &report, &err) < 0)
 		nli_log(&cli->ctx, NLI_LOG_INFO, "setting no variable: %s", err.text);
 	else

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "netloc/store/expected-tree.h"
 #include "utils/netloc/output.h"
 
 struct request {
@@ -18,24 +19,33 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 	return request->format->write(&request->export, stream, err);
 }
 
-static enum status export_hosts(const struct cli *cli, struct request *request)
+static bool takes_hosts(const struct nli_exporter *format)
 {
+	return format->holds == NLI_HOLDS_HOSTS || format->holds == NLI_HOLDS_EXPECTED_HOSTS;
+}
+
+static enum status export_hosts(const struct cli *cli, struct request request)
+{
+	struct nli_expected_tree expected = { 0 };
 	struct nli_slot_list hostfile = { 0 };
-	struct nli_host_tree host_tree = { 0 };
 	struct netloc_error err;
 	enum status status = cli_read_hosts(cli, &hostfile);
+	int rc = 0;
 
-	if (!status)
-		status = cli_check(nli_host_tree_build(&host_tree, request->export.snapshot,
-						       &hostfile.list, &err),
-				   &err);
-	request->export.host_tree = &host_tree;
-	request->export.chosen = &hostfile.list;
-	if (!status)
-		status = output_write(cli, write_format, request);
-	request->export.host_tree = NULL;
-	request->export.chosen = NULL;
-	nli_host_tree_release(&host_tree);
+	if (!status && request.format->holds == NLI_HOLDS_EXPECTED_HOSTS)
+		rc = nli_expected_tree_build(&expected, &cli->source, &cli->open_options.devices,
+					     &hostfile.list, &err);
+	else if (!status)
+		rc = nli_host_tree_build(&expected.tree, request.export.snapshot, &hostfile.list,
+					 &err);
+	request.export.host_tree = &expected.tree;
+	request.export.unknown = expected.unknown;
+	request.export.chosen = &hostfile.list;
+	if (status || cli_check(rc, &err) || output_write(cli, write_format, &request))
+		status = STATUS_FAILED;
+	else if (expected.unknown.count)
+		status = STATUS_FINDINGS;
+	nli_expected_tree_release(&expected);
 	nli_slot_list_release(&hostfile);
 	return status;
 }
@@ -68,6 +78,8 @@ static enum status run(struct cli *cli)
 				   { .ctx = &cli->ctx,
 				     .snapshot = &cli->source.snapshot,
 				     .topologies = &cli->source.hosts,
+				     .block_sizes = cli->block_sizes,
+				     .labels = cli->labels,
 				     .wants_cores = cli->cores,
 				     .wants_all = cli->all,
 				     .wants_no_paths = cli->no_paths } };
@@ -76,7 +88,7 @@ static enum status run(struct cli *cli)
 		request.format = nli_exporter_next(request.format);
 	if (!request.format)
 		return refuse_format(cli->operands[0]);
-	if (request.format->holds != NLI_HOLDS_HOSTS &&
+	if (!takes_hosts(request.format) &&
 	    (cli->hosts.count || cli->hostfile || cli->open_options.devices.count))
 		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
 				request.format->name);
@@ -86,10 +98,16 @@ static enum status run(struct cli *cli)
 		return cli_fail("only dot takes --all; the others leave nothing out");
 	if (cli->no_paths && request.format->write != nli_nodes_text_write)
 		return cli_fail("only netloc-txt takes --no-paths");
+	if (cli->block_sizes && request.format->write != nli_slurm_write_blocks &&
+	    request.format->write != nli_slurm_write_yaml)
+		return cli_fail("only slurm-block and slurm-yaml take --block-sizes");
+	if (cli->labels && request.format->write != nli_kubernetes_write &&
+	    request.format->write != nli_kueue_write)
+		return cli_fail("only kubernetes and kueue take --labels");
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (request.format->holds == NLI_HOLDS_HOSTS)
-		return export_hosts(cli, &request);
+	if (takes_hosts(request.format))
+		return export_hosts(cli, request);
 	if (request.format->holds == NLI_HOLDS_FABRIC)
 		return export_fabric(cli, request);
 	return output_write(cli, write_format, &request);
@@ -99,8 +117,8 @@ static void print_details(void)
 {
 	puts("Formats; those with a * take a choice of hosts:");
 	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));)
-		printf("  %-14s %c %s\n", format->name,
-		       format->holds == NLI_HOLDS_HOSTS ? '*' : ' ', format->help);
+		printf("  %-14s %c %s\n", format->name, takes_hosts(format) ? '*' : ' ',
+		       format->help);
 }
 
 const struct command command_export = {

@@ -11,11 +11,11 @@
 #include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {
-	&command_gather, &command_import,   &command_collect, &command_index,	 &command_info,
-	&command_list,	 &command_where,    &command_route,   &command_check,	 &command_forget,
-	&command_diff,	 &command_counters, &command_score,   &command_place,	 &command_env,
-	&command_exec,	 &command_draw,	    &command_export,  &command_annotate, &command_config,
-	&command_feed,
+	&command_gather, &command_import,   &command_collect, &command_index,  &command_info,
+	&command_list,	 &command_where,    &command_route,   &command_check,  &command_forget,
+	&command_diff,	 &command_counters, &command_metrics, &command_score,  &command_place,
+	&command_env,	 &command_exec,	    &command_draw,    &command_export, &command_annotate,
+	&command_config, &command_feed,
 };
 
 /* One of old netloc's commands; NULL for any other name. */

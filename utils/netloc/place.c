@@ -225,7 +225,7 @@ static void print_report(const struct result *result, FILE *stream)
 		start = "By the tables the";
 	if (own || other)
 		fprintf(stream,
-			"%s order does not matter here: the given one, ours and %s score the same.\n",
+			"%s order does not matter here, as far as %s can tell: all score as the given one and ours do.\n",
 			start, nli_counted(NLI_MAX(own, other), "shuffled one").text);
 	if (placement->ran_out_of_time)
 		fputs("The search ran out of time, so swapping two hosts may still raise the share.\n",

@@ -120,6 +120,7 @@ static int find_ports(struct cli *cli, struct nli_attach_context *attach,
 		      struct nli_hca_ports *hcas, struct netloc_error *err)
 {
 	struct nli_topology_cache cache = { 0 };
+	const char *chosen = nli_ctx_text(&cli->ctx, NLI_OPTION_FABRIC);
 	const struct nli_position *main;
 	hwloc_topology_t stored;
 	int rc = 0;
@@ -130,7 +131,7 @@ static int find_ports(struct cli *cli, struct nli_attach_context *attach,
 	if (!main)
 		return nli_fail(err, -ENOENT, "%s is not on %s",
 				*attach->host ? attach->host : "this machine",
-				nli_snapshot_names(attach->snapshot).text);
+				*chosen ? chosen : nli_snapshot_names(attach->snapshot).text);
 	nli_hca_ports_find(hcas, attach->topology, main->fabric);
 	if (!hcas->count && *attach->host) {
 		const char *name = nli_host_name(main->fabric, main->host);
@@ -176,22 +177,22 @@ static struct nli_path list_working(const struct nli_hca_ports *hcas)
 /* With an HCA as its only device and no transport for one, UCX would not start. */
 static bool ucx_may_use_infiniband(void)
 {
-	static const char *const stems[] = { "all", "ib", "rc", "dc", "ud" };
 	const char *transports = getenv("UCX_TLS");
 	struct nli_path words = nli_path("%s", transports ? transports : "all");
-	bool excludes = *words.text == '^';
-	char *rest = words.text + excludes;
+	bool excludes = *words.text == '^', has_rc = false, has_ud = false, has_dc = false;
 
-	while (rest) {
+	for (char *rest = words.text + excludes; rest;) {
 		const char *word = strsep(&rest, ",");
 
-		if (excludes && !strcmp(word, "ib"))
-			return false;
-		for (size_t i = 0; !excludes && i < NLI_COUNT(stems); i++)
-			if (nli_starts_with(word + (*word == '\\'), stems[i]))
-				return true;
+		word += *word == '\\';
+		if (!strcmp(word, "ib") || !strcmp(word, "all"))
+			return !excludes;
+		has_rc |= nli_starts_with(word, "rc");
+		has_ud |= nli_starts_with(word, "ud");
+		has_dc |= nli_starts_with(word, "dc");
 	}
-	return excludes;
+	/* Not every HCA has DC. */
+	return excludes ? !has_rc || !has_ud : has_rc || has_ud || has_dc;
 }
 
 static void set_default(json_t **variables, const char *name, const char *value)

@@ -361,7 +361,7 @@ const struct command command_where = {
 	.operands = "[HOST|SWITCH[:PORT]|LID|GUID]",
 	.summary =
 		"Show a host's adapters with their GPUs and switch ports, or what is plugged in at an address",
-	.flag_groups = FLAGS_INPUT | FLAGS_WHERE | FLAGS_JSON | FLAGS_COLUMNS,
+	.flag_groups = FLAGS_INPUT | FLAGS_WHERE | FLAGS_DEVICES | FLAGS_JSON | FLAGS_COLUMNS,
 	.max_operands = 1,
 	.run = run,
 	.details =

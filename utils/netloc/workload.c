@@ -131,7 +131,23 @@ static enum status generate_traffic(struct workload *workload, enum nli_pattern 
 	return STATUS_OK;
 }
 
-static enum status generate_parallel(struct workload *workload)
+/* Slurm's tasks may be one for each core. */
+static void warn_of_shared_gpus(const struct cli *cli, const struct nli_job *job)
+{
+	for (uint32_t host = 0; host < job->host_count; host++) {
+		const struct nli_host_ports *own = &job->ports.hosts[host];
+
+		if (!own->has_gpus || NLI_MIN(job->slots[host], job->ranks) <= own->pin_count)
+			continue;
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has %u slots for %s, so ranks share GPUs; --slots gives fewer",
+			job->tree.hosts.items[host].name, job->slots[host],
+			nli_counted(own->pin_count, "GPU").text);
+		return;
+	}
+}
+
+static enum status generate_parallel(struct workload *workload, const struct cli *cli)
 {
 	struct netloc_error err, sizes = { "" };
 
@@ -141,6 +157,7 @@ static enum status generate_parallel(struct workload *workload)
 		if (workload->parallel.sizes[kind] > 1 || kind == NLI_DP)
 			nli_error_set(&sizes, "%s%s%s=%u", sizes.text, *sizes.text ? "," : "",
 				      nli_parallelism_names[kind], workload->parallel.sizes[kind]);
+	warn_of_shared_gpus(cli, &workload->job);
 	workload->title = nli_label("parallel %.100s", sizes.text);
 	return STATUS_OK;
 }
@@ -163,7 +180,7 @@ enum status workload_open(struct workload *workload, struct cli *cli, const char
 	    cli_check(nli_job_build(&workload->job, &request, &err), &err))
 		return STATUS_FAILED;
 	if (cli->parallel)
-		return generate_parallel(workload);
+		return generate_parallel(workload, cli);
 	workload->title = (struct nli_label){ "matrix" };
 	return cli->matrix ? STATUS_OK : generate_traffic(workload, pattern, &grid);
 }

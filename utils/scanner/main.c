@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "netloc/ib/local-ports.h"
+#include "netloc/ib/poll.h"
 #include "netloc/ib/scan.h"
 #include "utils/common/send-frame.h"
 
@@ -30,7 +31,19 @@ static bool read_request(struct nli_request *request)
 	request->retries = NLI_MIN(request->retries, NLI_RETRIES_MAX);
 	request->interval_ms = NLI_MIN(request->interval_ms, NLI_INTERVAL_MAX_S * 1000);
 	request->deadline_s = clamp(request->deadline_s, NLI_DEADLINE_MAX_S);
-	return true;
+	return request->port_count <= NLI_POLL_PORTS_MAX;
+}
+
+/* NULL if they do not all come. The caller frees them. */
+static struct nli_poll_port *read_ports(const struct nli_request *request)
+{
+	struct nli_poll_port *ports = NLI_NEW(struct nli_poll_port, request->port_count);
+
+	if (ports &&
+	    fread(ports, sizeof(*ports), request->port_count, stdin) == request->port_count)
+		return ports;
+	free(ports);
+	return NULL;
 }
 
 /* The caller may have blocked or ignored the signals by which we end. */
@@ -62,9 +75,6 @@ static int scan(const struct nli_request *request, struct netloc_error *err)
 	size_t size;
 	int rc;
 
-	/* libibumad makes a path of it. */
-	if (!nli_is_name(request->device) || request->port > NLI_PORT_MAX)
-		return nli_fail(err, -EINVAL, "the request names no local port");
 	builder = nli_builder_new();
 	if (!builder)
 		return nli_fail_memory(err);
@@ -78,8 +88,25 @@ static int scan(const struct nli_request *request, struct netloc_error *err)
 	return rc;
 }
 
+static int poll_ports(const struct nli_request *request, const struct nli_poll_port *ports,
+		      struct netloc_error *err)
+{
+	struct nli_poll_result *results = NLI_NEW(struct nli_poll_result, request->port_count);
+	int rc;
+
+	if (!ports)
+		rc = nli_fail(err, -EINVAL, "the request lacks its ports");
+	else
+		rc = results ? nli_poll(request, ports, results, err) : nli_fail_memory(err);
+	if (!rc)
+		frame_send(NLI_FRAME_POLLED, results, request->port_count * sizeof(*results));
+	free(results);
+	return rc;
+}
+
 int main(void)
 {
+	struct nli_poll_port *ports = NULL;
 	struct nli_request request;
 	struct netloc_error err;
 	int rc = 0;
@@ -93,10 +120,19 @@ int main(void)
 	/* A core file would hold the M_Key, and be a file written as root. */
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	set_deadline(request.deadline_s);
+	/* Before any byte on standard input is taken for the parent's end. */
+	if (request.kind == NLI_REQUEST_POLL)
+		ports = read_ports(&request);
 	frames_begin();
 	if (request.kind == NLI_REQUEST_LIST_PORTS)
 		nli_local_ports_each(send_port);
+	else if (!nli_is_name(request.device) || request.port > NLI_PORT_MAX)
+		/* libibumad makes a path of it. */
+		rc = nli_fail(&err, -EINVAL, "the request names no local port");
+	else if (request.kind == NLI_REQUEST_POLL)
+		rc = poll_ports(&request, ports, &err);
 	else
 		rc = scan(&request, &err);
+	free(ports);
 	return frames_end(rc, &err);
 }

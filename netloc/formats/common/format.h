@@ -25,6 +25,8 @@ struct nli_export {
 	const struct netloc_fabric *fabric; /* for a format of one */
 	const struct nli_hwloc_dir
 		*hwloc_dir; /* for old netloc's formats; its texts may be empty */
+	struct nli_texts unknown; /* for a scheduler: chosen hosts that the tree lacks */
+	const char *block_sizes, *labels; /* as the user gave them; or NULL */
 	bool wants_cores, wants_all, wants_no_paths;
 };
 
@@ -36,7 +38,8 @@ nli_read_fn nli_netloc_xml_read, nli_hwloc_xml_read, nli_nodes_text_read;
 nli_write_fn nli_netloc_xml_write, nli_json_write_model, nli_ibnetdiscover_write,
 	nli_nodes_text_write, nli_draw_json_write, nli_cluster_write, nli_slurm_write_tree,
 	nli_slurm_write_blocks, nli_slurm_write_yaml, nli_scotch_write, nli_dot_write,
-	nli_graphml_write, nli_graphml_write_ports, nli_plan_write;
+	nli_graphml_write, nli_graphml_write_ports, nli_plan_write, nli_kubernetes_write,
+	nli_kueue_write, nli_volcano_write;
 
 /* Add a builder for facts from this input; NULL without memory. */
 struct nli_builder *nli_builders_add(struct nli_builders *builders, const struct nli_input *input);

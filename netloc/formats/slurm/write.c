@@ -4,11 +4,12 @@
  * refuse large jobs. Every name here is of harmless characters, which the builder sees to.
  */
 #include <stdlib.h>
+#include <string.h>
 
-#include "netloc/formats/common/format.h"
+#include "netloc/formats/common/scheduler.h"
 #include "netloc/util/context.h"
 
-#define UNNAMED_SHOWN 4
+#define BLOCK_SIZES_MAX 16
 #define TOO_LONG "Slurm changes a name that ends in so large a number; --name-map gives another"
 
 struct writer {
@@ -17,6 +18,8 @@ struct writer {
 	const struct nli_group *groups;
 	FILE *stream;
 	bool failed;
+	uint32_t block_sizes[BLOCK_SIZES_MAX]; /* that the user gave */
+	unsigned block_size_count;
 };
 
 /* Print a host list that is from malloc, and free it. */
@@ -46,59 +49,15 @@ static void put_content(struct writer *writer, const char *before, uint32_t grou
 	free(names);
 }
 
-static void list_unnamed(struct writer *writer, const struct netloc_fabric *fabric)
-{
-	struct netloc_error shown = { "" };
-	uint32_t count = 0;
-
-	NLI_EACH_FABRIC_PORT(fabric, port) {
-		const struct nli_node *node = nli_node(fabric, nli_port(fabric, port)->node);
-		struct nli_path place;
-
-		if (node->kind != NLI_KIND_ADAPTER || node->naming != NLI_NAMING_GUID ||
-		    nli_port(fabric, port)->peer == NLI_NONE)
-			continue;
-		place = nli_path("%s at %s", nli_guid_hex(node->guid).text,
-				 nli_port_label(fabric, nli_port(fabric, port)->peer).text);
-		fprintf(writer->stream, "# Left out for lack of a name: adapter %s\n", place.text);
-		if (count++ < UNNAMED_SHOWN)
-			nli_error_list(&shown, place.text);
-	}
-	if (count)
-		nli_log(writer->export->ctx, NLI_LOG_WARNING,
-			"%s left out for lack of a name: %s%s; --hwloc-dir or --name-map gives names",
-			nli_counted(count, "adapter").text, shown.text,
-			count > UNNAMED_SHOWN ? " and more, which the output lists" : "");
-}
-
-/* Both as a comment and in the log. */
-static void put_warning(struct writer *writer, const char *before, const char *what,
-			const char *after)
-{
-	fprintf(writer->stream, "# %s%s%s\n", before, what, after);
-	nli_log(writer->export->ctx, NLI_LOG_WARNING, "%s%s%s", before, what, after);
-}
-
-/* Without a time or a version, so that the same fabric gives the same file. */
 static void put_heading(struct writer *writer, const char *use)
 {
-	unsigned islands = 0;
+	const struct nli_export *export = writer->export;
 
-	fprintf(writer->stream, "# From 'netloc export', for %s.\n", use);
-	for (uint32_t top = NLI_NONE;
-	     (top = nli_host_tree_next_child(writer->tree, NLI_NONE, top)) != NLI_NONE; islands++)
-		if (writer->groups[top].is_approximate)
-			put_warning(
-				writer, "", nli_fabric_name(writer->groups[top].fabric),
-				" is no tree, so this is an approximation: its groups above the leaves are invented");
-	if (islands > 1)
-		put_warning(writer, "no cables join the ", nli_decimal(islands).text,
-			    " parts, so a job must stay within one; --hosts and --fabric choose");
-	NLI_EACH(fabric, &writer->export->snapshot->fabrics)
-		list_unnamed(writer, *fabric);
-	NLI_EACH(host, &writer->export->host_tree->hosts)
+	writer->failed |= nli_scheduler_heading(export, writer->tree, use, writer->stream) < 0;
+	NLI_EACH(host, &export->host_tree->hosts)
 		if (!nli_hostlist_can_hold(host->name))
-			put_warning(writer, "", host->name, " is left out, since " TOO_LONG);
+			nli_scheduler_warn(export, writer->stream,
+					   "%s is left out, since " TOO_LONG, host->name);
 }
 
 /* The next group with hosts of its own, after `*group`. */
@@ -141,9 +100,17 @@ static void put_block_sizes(struct writer *writer, const char *separator)
 		if (!count || hosts[block].count < hosts[smallest].count)
 			smallest = block;
 	base = hosts[smallest].count;
+	if (writer->block_size_count && base < writer->block_sizes[0])
+		nli_log(writer->export->ctx, NLI_LOG_WARNING,
+			"the block %s has %s, and Slurm before 25.05 takes none below the base size",
+			writer->groups[smallest].name, nli_counted(base, "host").text);
+	for (unsigned i = 0; i < writer->block_size_count; i++)
+		fprintf(writer->stream, "%s%u", i ? separator : "", writer->block_sizes[i]);
+	if (writer->block_size_count)
+		return;
 	if (2ULL * count * base < writer->tree->hosts.count)
 		nli_log(writer->export->ctx, NLI_LOG_WARNING,
-			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes",
+			"the base size is %u because of the block %s, far below the others; --hosts leaves out service nodes, and --block-sizes sets it",
 			base, writer->groups[smallest].name);
 	fprintf(writer->stream, "%u", base);
 	/* Slurm joins neighbours by twos, which only some trees match. */
@@ -211,15 +178,36 @@ static void put_yaml(struct writer *writer)
 	}
 }
 
+static int parse_block_sizes(struct writer *writer, const char *text, struct netloc_error *err)
+{
+	struct nli_path items = nli_path("%s", text);
+	uint64_t size, last = 0;
+
+	for (char *rest = items.text; rest; last = size) {
+		if (writer->block_size_count == BLOCK_SIZES_MAX ||
+		    !nli_uint_parse(nli_trim(strsep(&rest, ",")), NLI_HOSTLIST_MAX, &size) ||
+		    size <= last ||
+		    (last && (size % last || __builtin_popcountll(size / last) != 1)))
+			return nli_fail(
+				err, -EINVAL,
+				"--block-sizes takes sizes like 16,64, each a power of two times the one before; not '%s'",
+				text);
+		writer->block_sizes[writer->block_size_count++] = (uint32_t)size;
+	}
+	return 0;
+}
+
 /* A switch can be given another name, but a host's must be the one in slurm.conf. */
 static int write_file(const struct nli_export *export, FILE *stream, void (*put)(struct writer *),
 		      struct netloc_error *err)
 {
 	struct nli_host_tree tree;
-	struct writer writer = { export, &tree, export->host_tree->groups.all.items, stream,
-				 false };
-	int rc = 0;
+	struct writer writer = { export, &tree, export->host_tree->groups.all.items,
+				 .stream = stream };
+	int rc = export->block_sizes ? parse_block_sizes(&writer, export->block_sizes, err) : 0;
 
+	if (rc < 0)
+		return rc;
 	if (nli_host_tree_select(&tree, export->host_tree, nli_hostlist_can_hold) < 0)
 		writer.failed = true;
 	else if (tree.hosts.count)
