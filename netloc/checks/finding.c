@@ -78,28 +78,7 @@ void nli_finding_add_ends(struct nli_finding *finding, uint32_t port, uint32_t e
 
 void nli_finding_add_hosts_below(struct nli_finding *finding, uint32_t node)
 {
-	const struct netloc_fabric *fabric = finding->check->fabric;
-	uint32_t nodes = nli_node_count(fabric), count = 0;
-	uint32_t *queue = reallocarray(NULL, nodes, sizeof(*queue));
-	bool *seen = NLI_NEW(bool, nodes);
-
-	if (queue && seen)
-		queue[count++] = node;
-	else
-		finding->check->failed = true;
-	for (uint32_t i = 0; i < count; i++) {
-		nli_hostset_add_attached(&finding->hosts, queue[i]);
-		NLI_EACH_PORT(fabric, queue[i], port) {
-			uint32_t peer = nli_peer_node(fabric, port);
-
-			if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) && !seen[peer]) {
-				seen[peer] = true;
-				queue[count++] = peer;
-			}
-		}
-	}
-	free(queue);
-	free(seen);
+	finding->check->failed |= nli_hostset_add_below(&finding->hosts, node) < 0;
 }
 
 void nli_finding_add_own_host(struct nli_finding *finding, const char *name)
@@ -130,6 +109,12 @@ int nli_finding_hosts(const struct nli_finding *finding, struct nli_texts *names
 	if (names->count > present)
 		nli_names_sort_unique(names);
 	return rc;
+}
+
+bool nli_finding_touches_all(const struct nli_finding *finding)
+{
+	return (!finding->own_hosts.count && !nli_hostset_count(&finding->hosts)) ||
+	       finding->kind == NLI_SCAN_FAILED || finding->kind == NLI_SUBNET_MANAGER;
 }
 
 char *nli_finding_hostlist(const struct nli_finding *finding, uint32_t *count)

@@ -175,7 +175,9 @@ static inline uint32_t nli_finding_port(const struct nli_finding *finding)
 
 /* Its hosts' names in natural order, with those that the fabric lacks. Free the array alone. */
 int nli_finding_hosts(const struct nli_finding *finding, struct nli_texts *names);
-/* The same as a host list that the caller frees, and their number. NULL without memory. */
+/* So does what names no host, or makes the whole report doubtful. */
+bool nli_finding_touches_all(const struct nli_finding *finding);
+/* Its hosts as a host list that the caller frees, and their number. NULL without memory. */
 char *nli_finding_hostlist(const struct nli_finding *finding, uint32_t *count);
 
 /* The rest is for the checks. Each function remembers a failure in the check. */

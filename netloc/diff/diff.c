@@ -69,6 +69,7 @@ void nli_changes_release(struct nli_changes *changes)
 		free(change->message);
 		free(change->switches.items);
 		free(change->ports.items);
+		free(change->destinations.bits);
 	}
 	free(changes->all.items);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "netloc/model/snapshot.h"
+#include "netloc/query/hostset.h"
 
 /* In the order of the report. */
 enum nli_change_kind {
@@ -35,6 +36,7 @@ struct nli_change {
 	struct nli_change_port old, new;
 	uint64_t count; /* of the nodes, cables or table entries that it covers */
 	struct nli_texts switches; /* whose tables changed, the most first */
+	struct nli_hostset destinations; /* of the entries that did; without bits for other kinds */
 	const char *attribute; /* the name of the one that changed, or NULL */
 	NLI_ARRAY(uint32_t) ports; /* new ones on which it did; for a node, its first */
 };

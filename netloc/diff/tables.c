@@ -4,11 +4,13 @@
 #include <stdlib.h>
 
 #include "netloc/diff/match.h"
+#include "netloc/model/lookup.h"
 
 #define SWITCHES_NAMED 5
 
 struct address {
 	uint16_t old, new;
+	bool is_changed; /* on some switch */
 };
 
 struct addresses {
@@ -38,7 +40,7 @@ static int list_addresses(const struct nli_match *match, struct addresses *addre
 			return -ENOMEM;
 		for (unsigned i = 0; i < count; i++)
 			added[i] = (struct address){ (uint16_t)(was->lid + i),
-						     (uint16_t)(is->lid + i) };
+						     (uint16_t)(is->lid + i), false };
 	}
 	return 0;
 }
@@ -56,8 +58,10 @@ static uint32_t count_changed(const struct nli_match *match, const struct addres
 		unsigned before = nli_table_entry(match->old.fabric, was, address->old);
 		unsigned after = nli_table_entry(match->new.fabric, is, address->new);
 
-		changed += before != after && before != NLI_ENTRY_NOT_READ &&
-			   after != NLI_ENTRY_NOT_READ;
+		if (before == after || before == NLI_ENTRY_NOT_READ || after == NLI_ENTRY_NOT_READ)
+			continue;
+		address->is_changed = true;
+		changed++;
 	}
 	return changed;
 }
@@ -71,8 +75,8 @@ static int compare_switches(const void *a, const void *b)
 	return nli_natural_compare(x->name, y->name);
 }
 
-static int add_change(const struct nli_match *match, struct switch_changes *switches,
-		      uint32_t count)
+static int add_change(const struct nli_match *match, const struct addresses *addresses,
+		      struct switch_changes *switches, uint32_t count)
 {
 	struct netloc_error names = { "" };
 	struct nli_change *change;
@@ -89,8 +93,13 @@ static int add_change(const struct nli_match *match, struct switch_changes *swit
 				"%" PRIu64 " table entr%s changed on %s: %s%s", entries,
 				entries == 1 ? "y" : "ies", nli_counted(count, "switch").text,
 				names.text, count > SWITCHES_NAMED ? " and more" : "");
-	if (!change || !NLI_EXTEND(&change->switches, count))
+	if (!change || !NLI_EXTEND(&change->switches, count) ||
+	    nli_hostset_init(&change->destinations, match->new.fabric) < 0)
 		return -ENOMEM;
+	NLI_EACH(address, &addresses->all)
+		if (address->is_changed)
+			nli_hostset_add_port(&change->destinations,
+					     nli_find_lid(match->new.fabric, address->new));
 	for (uint32_t i = 0; i < count; i++)
 		change->switches.items[i] = switches[i].name;
 	return 0;
@@ -112,7 +121,8 @@ void nli_diff_tables(const struct nli_match *match)
 				nli_node_name(match->new.fabric, match->old.nodes[node]), entries
 			};
 	}
-	match->changes->failed |= !ok || (count && add_change(match, switches, count) < 0);
+	match->changes->failed |=
+		!ok || (count && add_change(match, &addresses, switches, count) < 0);
 	free(addresses.all.items);
 	free(switches);
 }

@@ -20,3 +20,8 @@ struct nli_exporter {
 
 /* Each in turn, from NULL to NULL. */
 const struct nli_exporter *nli_exporter_next(const struct nli_exporter *previous);
+
+static inline bool nli_exporter_takes_hosts(const struct nli_exporter *format)
+{
+	return format->holds == NLI_HOLDS_HOSTS || format->holds == NLI_HOLDS_EXPECTED_HOSTS;
+}

@@ -10,6 +10,7 @@
 #define NLI_HWLOC_DIRECTORY "hwloc"
 #define NLI_PARTIAL_DIRECTORY "partial"
 #define NLI_BASELINE_DIRECTORY "baseline"
+#define NLI_HISTORY_DIRECTORY "history"
 #define NLI_SOURCE_LIVE "live"
 
 /* All zero is empty. */

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "netloc/model/route.h"
 #include "netloc/util/hostlist.h"
 
 int nli_hostset_init(struct nli_hostset *set, const struct netloc_fabric *fabric)
@@ -28,6 +29,30 @@ void nli_hostset_add_attached(struct nli_hostset *set, uint32_t node)
 {
 	NLI_EACH_PORT(set->fabric, node, port)
 		nli_hostset_add_port(set, nli_port(set->fabric, port)->peer);
+}
+
+int nli_hostset_add_below(struct nli_hostset *set, uint32_t node)
+{
+	const struct netloc_fabric *fabric = set->fabric;
+	uint32_t *queue = reallocarray(NULL, nli_node_count(fabric), sizeof(*queue)), count = 0;
+	bool *seen = NLI_NEW(bool, nli_node_count(fabric));
+
+	if (queue && seen)
+		queue[count++] = node;
+	for (uint32_t i = 0; i < count; i++) {
+		nli_hostset_add_attached(set, queue[i]);
+		NLI_EACH_PORT(fabric, queue[i], port) {
+			uint32_t peer = nli_peer_node(fabric, port);
+
+			if (nli_is_uplink(fabric, nli_port(fabric, port)->peer) && !seen[peer]) {
+				seen[peer] = true;
+				queue[count++] = peer;
+			}
+		}
+	}
+	free(queue);
+	free(seen);
+	return count ? 0 : -ENOMEM;
 }
 
 uint32_t nli_hostset_count(const struct nli_hostset *set)

@@ -2,6 +2,7 @@
 #include "netloc/store/guest-open.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "netloc/model/guest.h"
 #include "netloc/open/files.h"
@@ -39,10 +40,13 @@ int nli_guest_open(const struct netloc_ctx *ctx, const struct nli_texts *sources
 		rc = nli_guest_map(ctx, source, origin <= NLI_FROM_FILE, &result->snapshot, err);
 		if (rc == -EPERM)
 			return rc;
-		if (!rc && !renames(ctx, &options))
+		if (!rc && !renames(ctx, &options)) {
+			if (!access(nli_path("%s/.", source).text, F_OK))
+				result->directory = nli_path("%s", source);
 			return nli_host_xml_add_source(&result->hosts, source, err);
+		}
 		nli_snapshot_clear(&result->snapshot);
 	}
 	rc = nli_sources_open(ctx, &options, result, err);
-	return rc < 0 ? rc : nli_guest_data_complete(ctx, result, false, err);
+	return rc < 0 ? rc : nli_guest_data_complete(ctx, result, *result->directory.text, err);
 }

@@ -15,6 +15,7 @@ const char *const nli_snapshot_parts[] = { NLI_HWLOC_DIRECTORY,
 					   NLI_PREVIOUS_DIRECTORY,
 					   NLI_PARTIAL_DIRECTORY,
 					   NLI_BASELINE_DIRECTORY,
+					   NLI_HISTORY_DIRECTORY,
 					   ".",
 					   NULL };
 

@@ -384,6 +384,21 @@ static int update_all(struct store *store, const struct nli_host_xml_set *hosts,
 	return rc;
 }
 
+static int tell_stored(const struct store *store, struct netloc_error *err)
+{
+	size_t count = store->snapshot->fabrics.count;
+	const struct netloc_fabric **old = NLI_NEW(const struct netloc_fabric *, count);
+
+	if (!old)
+		return nli_fail_memory(err);
+	for (size_t i = 0; i < count; i++)
+		old[i] = store->updates[i].old;
+	store->options->then(&(struct nli_stored){ store->options, store->snapshot, old },
+			     store->options->arg);
+	free(old);
+	return 0;
+}
+
 /* Returns how many fabrics the directory held. */
 static int update_directory(struct store *store, const struct nli_host_xml_set *hosts,
 			    struct netloc_error *err)
@@ -392,6 +407,8 @@ static int update_directory(struct store *store, const struct nli_host_xml_set *
 
 	store->updates = NLI_NEW(struct update, store->snapshot->fabrics.count);
 	rc = store->updates ? update_all(store, hosts, err) : nli_fail_memory(err);
+	if (!rc && store->options->then)
+		rc = tell_stored(store, err);
 	NLI_EACH(files, &store->files) {
 		nli_file_release(&files->index);
 		free(files->path);

@@ -10,6 +10,15 @@ struct nli_store_result {
 	bool set_aside; /* too incomplete to replace it: this one is in partial/ */
 };
 
+/* What was just stored, while the snapshot is still locked. */
+struct nli_stored {
+	const struct nli_store_options *options;
+	const struct netloc_snapshot *snapshot;
+	const struct netloc_fabric *const *old; /* per fabric: its earlier record, or NULL */
+};
+
+typedef void nli_stored_fn(const struct nli_stored *stored, void *arg);
+
 struct nli_store_options {
 	const char *directory;
 	bool renames; /* the fabrics' names are the admin's, and outrank the stored ones */
@@ -17,6 +26,8 @@ struct nli_store_options {
 	bool logs_gaps; /* each, but for those of a switch that does not answer, which is named once
 			 */
 	struct nli_store_result *results; /* one per fabric; may be NULL */
+	nli_stored_fn *then; /* may be NULL */
+	void *arg;
 };
 
 /*

@@ -3,13 +3,6 @@
 # shellcheck disable=SC2154 # bats sets $stderr.
 load common
 
-# seen CHANGE...: import the pod, or $SHAPE, with these changes into ./snapshot.
-seen() {
-	# shellcheck disable=SC2086 # The shape is several arguments.
-	generate.py ${SHAPE:-gpu-pod} | recable.py "$@" >net
-	netloc import net -o snapshot >/dev/null
-}
-
 findings() {
 	ask '.findings[] | "\(.severity) \(.id): \(.hostlist)"' check -i "${1:-snapshot}" "${@:2}"
 }

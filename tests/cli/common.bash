@@ -71,6 +71,23 @@ on() {
 	timeout 600 lab run "$@"
 }
 
+# set_counter NAME PORT ATTRIBUTE.COUNTER=VALUE, in the lab in ./pod.
+set_counter() {
+	lab console pod "PerformanceSet \"$(lab id pod "$1")\"[$2] $3" | grep -q 'set to'
+}
+
+# in_pod VERB NAME [REST]: tell that lab about a node, as in `in_pod Unlink leaf1 [5]`.
+in_pod() {
+	lab console pod "$1 \"$(lab id pod "$2")\"${3:-}" >/dev/null
+}
+
+# seen CHANGE...: import the pod, or $SHAPE, with these changes of recable.py's into ./snapshot.
+seen() {
+	# shellcheck disable=SC2086 # The shape is several arguments.
+	generate.py ${SHAPE:-gpu-pod} | recable.py "$@" >net
+	netloc import net -o snapshot >/dev/null
+}
+
 # Run a program that has no sanitizer of its own, but loads our plugin.
 stock() {
 	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 LAB_PRELOAD=$SANITIZER_RUNTIME \

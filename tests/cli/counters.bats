@@ -6,11 +6,6 @@ setup() {
 	start_lab pod gpu-pod
 }
 
-# set_counter NAME PORT ATTRIBUTE.COUNTER=VALUE
-set_counter() {
-	lab console pod "PerformanceSet \"$(lab id pod "$1")\"[$2] $3" | grep -q 'set to'
-}
-
 counters() {
 	on pod netloc counters --json "${@:2}" | jq -cr "$1"
 }

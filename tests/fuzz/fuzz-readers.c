@@ -64,7 +64,7 @@ static void check_exports(struct netloc_fabric *fabric)
 				  format->write == nli_draw_json_write ||
 				  format->write == nli_dot_write;
 		int rc =
-			format->holds == NLI_HOLDS_HOSTS ? 0 : format->write(&export, stream, NULL);
+			nli_exporter_takes_hosts(format) ? 0 : format->write(&export, stream, NULL);
 
 		require(may_refuse ? rc != -ENOMEM : !rc);
 	}

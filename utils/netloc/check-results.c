@@ -168,7 +168,6 @@ bool check_results_has_host(const struct check_results *results, const char *nam
 	       bsearch(&name, names->items, names->count, sizeof(name), compare_names);
 }
 
-/* What names no host, or makes the whole report doubtful, touches them all. */
 static bool touches(const struct nli_finding *finding, const struct check_results *results)
 {
 	const struct netloc_fabric *fabric = finding->check->fabric;
@@ -180,8 +179,7 @@ static bool touches(const struct nli_finding *finding, const struct check_result
 		if (nli_hostset_has(&finding->hosts, host) &&
 		    check_results_has_host(results, nli_host_name(fabric, host)))
 			return true;
-	return (!finding->own_hosts.count && !nli_hostset_count(&finding->hosts)) ||
-	       finding->kind == NLI_SCAN_FAILED || finding->kind == NLI_SUBNET_MANAGER;
+	return nli_finding_touches_all(finding);
 }
 
 enum status check_results_keep_hosts(struct check_results *results,

@@ -8,7 +8,9 @@
 
 #include "netloc/cabling/without.h"
 #include "netloc/model/planes.h"
+#include "netloc/store/guest-open.h"
 #include "netloc/util/context.h"
+#include "netloc/util/input.h"
 
 #define GAPS_SHOWN 10
 
@@ -132,6 +134,26 @@ enum status cli_open(struct cli *cli)
 	if (cli->open_options.scan.inventory)
 		log_missing_inventory(cli);
 	return STATUS_OK;
+}
+
+static bool is_scan_or_stdin(const char *source)
+{
+	return !strcmp(source, NLI_SOURCE_LIVE) || !strcmp(source, NLI_STDIN_PATH);
+}
+
+int cli_open_on_node(struct cli *cli, struct netloc_error *err)
+{
+	const struct nli_texts *sources = &cli->open_options.sources;
+	bool is_refused =
+		!sources->count && is_scan_or_stdin(nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE));
+
+	NLI_EACH(source, sources)
+		is_refused |= is_scan_or_stdin(*source);
+	if (is_refused)
+		return nli_fail(err, -EPERM,
+				"%s neither scans nor reads standard input; name a snapshot",
+				cli->command->name);
+	return nli_guest_open(&cli->ctx, sources, &cli->source, err);
 }
 
 void cli_print_counts(const struct netloc_fabric *fabric)

@@ -16,6 +16,8 @@ enum status {
 	STATUSES,
 };
 
+enum nagios_status { NAGIOS_OK, NAGIOS_CRITICAL = 2, NAGIOS_UNKNOWN };
+
 /* Sets of flags that a command may take. */
 enum flag_group {
 	FLAGS_INPUT = 1 << 0,
@@ -46,6 +48,8 @@ enum flag_group {
 	FLAGS_FORGET = 1 << 25,
 	FLAGS_DEVICES = 1 << 26,
 	FLAGS_WHERE = 1 << 27,
+	FLAGS_HEALTH = 1 << 28,
+	FLAGS_HISTORY = 1 << 29,
 };
 
 struct cli {
@@ -82,6 +86,9 @@ struct cli {
 	bool all;
 	bool ids, drain;
 	bool shortest;
+	bool nagios;
+	enum nagios_status
+		nagios_status; /* to exit with instead; "unknown" until a report has set it */
 	bool ignore_errors;
 	bool json, csv, no_header;
 	bool help;
@@ -133,6 +140,8 @@ enum status cli_add_source(struct cli *cli, const char *source);
 void cli_log_gaps(const struct cli *cli, const struct netloc_fabric *fabric, bool are_new);
 /* Open the sources into cli->opened, keep the fabric that --fabric names, and tell of gaps. */
 enum status cli_open(struct cli *cli);
+/* For what runs on every node at once: map a snapshot, as the library does. It prints nothing. */
+int cli_open_on_node(struct cli *cli, struct netloc_error *err);
 
 /* "3 switches, 8 adapters in 4 hosts, 16 cables, 3 tables" */
 void cli_print_counts(const struct netloc_fabric *fabric);

@@ -19,11 +19,6 @@ static int write_format(const void *arg, FILE *stream, struct netloc_error *err)
 	return request->format->write(&request->export, stream, err);
 }
 
-static bool takes_hosts(const struct nli_exporter *format)
-{
-	return format->holds == NLI_HOLDS_HOSTS || format->holds == NLI_HOLDS_EXPECTED_HOSTS;
-}
-
 static enum status export_hosts(const struct cli *cli, struct request request)
 {
 	struct nli_expected_tree expected = { 0 };
@@ -88,7 +83,7 @@ static enum status run(struct cli *cli)
 		request.format = nli_exporter_next(request.format);
 	if (!request.format)
 		return refuse_format(cli->operands[0]);
-	if (!takes_hosts(request.format) &&
+	if (!nli_exporter_takes_hosts(request.format) &&
 	    (cli->hosts.count || cli->hostfile || cli->open_options.devices.count))
 		return cli_fail("%s holds whole fabrics, and takes no choice of hosts or devices",
 				request.format->name);
@@ -106,7 +101,7 @@ static enum status run(struct cli *cli)
 		return cli_fail("only kubernetes and kueue take --labels");
 	if (cli_open(cli))
 		return STATUS_FAILED;
-	if (takes_hosts(request.format))
+	if (nli_exporter_takes_hosts(request.format))
 		return export_hosts(cli, request);
 	if (request.format->holds == NLI_HOLDS_FABRIC)
 		return export_fabric(cli, request);
@@ -117,8 +112,8 @@ static void print_details(void)
 {
 	puts("Formats; those with a * take a choice of hosts:");
 	for (const struct nli_exporter *format = NULL; (format = nli_exporter_next(format));)
-		printf("  %-14s %c %s\n", format->name, takes_hosts(format) ? '*' : ' ',
-		       format->help);
+		printf("  %-14s %c %s\n", format->name,
+		       nli_exporter_takes_hosts(format) ? '*' : ' ', format->help);
 }
 
 const struct command command_export = {

@@ -11,11 +11,11 @@
 #include "utils/netloc/cli.h"
 
 static const struct command *const commands[] = {
-	&command_gather, &command_import,   &command_collect, &command_index,  &command_info,
-	&command_list,	 &command_where,    &command_route,   &command_check,  &command_forget,
-	&command_diff,	 &command_counters, &command_metrics, &command_score,  &command_place,
-	&command_env,	 &command_exec,	    &command_draw,    &command_export, &command_annotate,
-	&command_config, &command_feed,
+	&command_gather, &command_import,   &command_collect, &command_index,	 &command_info,
+	&command_list,	 &command_where,    &command_route,   &command_check,	 &command_forget,
+	&command_diff,	 &command_history,  &command_health,  &command_counters, &command_metrics,
+	&command_score,	 &command_place,    &command_env,     &command_exec,	 &command_draw,
+	&command_export, &command_annotate, &command_config,  &command_feed,
 };
 
 /* One of old netloc's commands; NULL for any other name. */
@@ -163,11 +163,16 @@ static enum status run_command(const struct command *command, int argc, char **a
 {
 	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_COMMAND);
 	char *line = join_arguments(argc, argv);
-	struct cli cli = { .command = command, .open_options.command = line };
+	struct cli cli = { .command = command,
+			   .open_options.command = line,
+			   .nagios_status = NAGIOS_UNKNOWN };
 	enum status status;
 
 	nli_ctx_init(&cli.ctx, &prefix);
 	cli.ctx.log = nli_log_write;
+	/* It counts even if parsing fails before it. */
+	for (int i = 0; i < argc && command == &command_health; i++)
+		cli.nagios |= !strcmp(argv[i], "--nagios");
 	if (!line)
 		status = cli_fail("out of memory");
 	else if (command->old_exit_codes)
@@ -179,6 +184,9 @@ static enum status run_command(const struct command *command, int argc, char **a
 	nli_ctx_release(&cli.ctx);
 	flags_release(&cli);
 	free(line);
+	/* Nagios takes 2 for a fault, and not for a failure of ours. */
+	if (cli.nagios && !cli.help)
+		exit((int)cli.nagios_status);
 	return status;
 }
 

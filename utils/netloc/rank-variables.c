@@ -11,27 +11,6 @@
 #include "netloc/hwloc/rank.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/main-fabric.h"
-#include "netloc/store/guest-open.h"
-#include "netloc/util/input.h"
-
-static bool is_scan_or_stdin(const char *source)
-{
-	return !strcmp(source, NLI_SOURCE_LIVE) || !strcmp(source, NLI_STDIN_PATH);
-}
-
-static int open_sources(struct cli *cli, struct netloc_error *err)
-{
-	const struct nli_texts *sources = &cli->open_options.sources;
-	bool is_refused =
-		!sources->count && is_scan_or_stdin(nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE));
-
-	NLI_EACH(source, sources)
-		is_refused |= is_scan_or_stdin(*source);
-	if (is_refused)
-		return nli_fail(err, -EPERM,
-				"a rank neither scans nor reads standard input; name a snapshot");
-	return nli_guest_open(&cli->ctx, sources, &cli->source, err);
-}
 
 static bool share_hosts(const struct netloc_fabric *a, const struct netloc_fabric *b)
 {
@@ -310,7 +289,7 @@ int rank_variables_find(struct cli *cli, json_t **reportp, struct netloc_error *
 					     .snapshot = &cli->source.snapshot,
 					     .host = nli_ctx_text(&cli->ctx, NLI_OPTION_HOST) };
 	struct nli_hca_ports hcas;
-	int rc = open_sources(cli, err);
+	int rc = cli_open_on_node(cli, err);
 
 	if (!rc)
 		rc = nli_topology_local_without_runtimes(&attach.topology, err);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "netloc/formats/json/records.h"
-#include "netloc/store/store.h"
+#include "utils/netloc/record-history.h"
 
 /* Before the scan, which can take minutes, and without making the directory yet. */
 static enum status check_writable(const struct cli *cli, const char *directory)
@@ -61,7 +61,9 @@ enum status save_sources(struct cli *cli)
 	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
 	struct nli_store_options options = { .directory = cli->output ? cli->output : system.text,
 					     .renames = cli->open_options.name,
-					     .ignores_gaps = cli->ignore_errors };
+					     .ignores_gaps = cli->ignore_errors,
+					     .then = record_history,
+					     .arg = cli };
 	struct netloc_error err;
 	enum status status;
 
