@@ -9,6 +9,7 @@ from drawing import bench_draw
 from gathering import bench_gather, bench_import, bench_large
 from gpu_jobs import bench_exec, bench_gpu, bench_simgrid
 from guests import bench_library, bench_plugin
+from monitoring import bench_health, bench_history, bench_metrics
 from placing import bench_jobs
 
 BENCHES = {
@@ -23,6 +24,9 @@ BENCHES = {
     "simgrid": bench_simgrid,
     "exec": bench_exec,
     "draw": bench_draw,
+    "metrics": bench_metrics,
+    "history": bench_history,
+    "health": bench_health,
 }
 
 

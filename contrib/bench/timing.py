@@ -29,8 +29,8 @@ def measure(command: Sequence[str], env: dict[str, str]) -> Cost:
     with open("output", "wb") as output:
         timed = ["/usr/bin/time", "-q", "-f", "%M", "-o", "peak", *command]
         done = subprocess.run(timed, stdout=output, stderr=output, env=os.environ | env)
-    # Status 1 is for findings and differences.
-    if done.returncode > ("check" in command or "diff" in command):
+    # Status 1 is for findings, differences and silent ports.
+    if done.returncode > any(word in command for word in ("check", "diff", "metrics")):
         sys.exit(f"{' '.join(command)} failed:\n{Path('output').read_text()}")
     return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
 

@@ -53,9 +53,11 @@ void nli_check_balance(struct nli_check *check)
 		return;
 	/* Routes around what is missing are uneven, and that is the thing to mend. */
 	NLI_EACH(finding, &check->findings)
-		if ((*finding)->kind == NLI_MISSING_SWITCH ||
-		    (*finding)->kind == NLI_MISSING_CABLE || (*finding)->kind == NLI_MISCABLED)
-			return;
+		check->defers_balance |= (*finding)->kind == NLI_MISSING_SWITCH ||
+					 (*finding)->kind == NLI_MISSING_CABLE ||
+					 (*finding)->kind == NLI_MISCABLED;
+	if (check->defers_balance)
+		return;
 	NLI_EACH_NODE(check->fabric, node)
 		check_switch(check, node);
 }

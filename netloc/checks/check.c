@@ -142,6 +142,11 @@ bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind)
 	}
 }
 
+bool nli_check_has_judged(const struct nli_check *check, enum nli_finding_kind kind)
+{
+	return !nli_check_skips(check, kind) && !(kind == NLI_UNBALANCED && check->defers_balance);
+}
+
 /* The first two explain why some routes break. */
 static bool is_of_routes(enum nli_finding_kind kind)
 {

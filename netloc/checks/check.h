@@ -12,6 +12,8 @@ int nli_check_run(struct nli_check *check, struct netloc_error *err);
 void nli_check_release(struct nli_check *check);
 /* Does the source lack what this kind's check needs? */
 bool nli_check_skips(const struct nli_check *check, enum nli_finding_kind kind);
+/* After the run: does it mean anything that there is no finding of this kind? */
+bool nli_check_has_judged(const struct nli_check *check, enum nli_finding_kind kind);
 
 /* For nli_sort() of pointers to findings: worst first. */
 int nli_finding_compare(const void *first, const void *second);

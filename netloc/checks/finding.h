@@ -154,6 +154,7 @@ struct nli_check {
 	uint64_t unreachable; /* pairs for which the route to some LID is broken */
 	uint64_t unknown; /* pairs whose routes the source lacks */
 	bool has_routes; /* otherwise the checks that need tables were skipped */
+	bool defers_balance; /* until the cabling is mended */
 	enum nli_credit_loop_result credit_loop;
 	uint64_t *port_routes; /* per port: the routes that it sends */
 

@@ -238,7 +238,7 @@ static bool is_unchecked(const struct nli_check *check, const json_t *event)
 
 	for (enum nli_finding_kind kind = 0; name && kind < NLI_FINDING_KINDS; kind++)
 		if (!strcmp(name, nli_check_defs[kind].name))
-			return nli_check_skips(check, kind);
+			return !nli_check_has_judged(check, kind);
 	return false;
 }
 
@@ -261,8 +261,7 @@ json_t *nli_history_findings(const struct nli_check *check, json_t *before, json
 		nli_json_set(&now, id, event);
 		json_decref(key);
 	}
-	json_object_foreach(before, id, event)
-	{
+	json_object_foreach(before, id, event) {
 		if (!now || json_object_get(now, id) || !json_is_object(event))
 			continue;
 		if (is_unchecked(check, event)) {

@@ -145,5 +145,5 @@ int nli_history_state_write(const char *snapshot, const json_t *state, struct ne
 		      : nli_fail_memory(err);
 
 	free(text);
-	return rc;
+	return rc < 0 ? rc : nli_directory_sync(path_of(snapshot, "").text, err);
 }

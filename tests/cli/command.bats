@@ -155,8 +155,9 @@ on_terminal() {
 		read -ra words <<<"$command"
 		LD_PRELOAD=$BUILD/tests/helpers/.libs/kill-at.so netloc "${words[@]}" -i "$SNAPSHOT" 2>steps
 		grep -q ^rename steps
-		equal "$(tail -n 1 steps)" "fsync $(realpath out)"
+		equal "$(grep -v out/history steps | tail -n 1)" "fsync $(realpath out)"
 	done
+	equal "$(tail -n 1 steps)" "fsync $(realpath out/history)"
 	grep -qx "fsync $(realpath out/previous)" steps
 }
 

@@ -96,6 +96,15 @@ flapping() {
 	equal "$(ask '[.events[] | select(.kind == "port-errors").event]' history -i snapshot)" '["came"]'
 }
 
+@test "nor does unbalanced, while a missing cable keeps it from being judged" {
+	start_lab pod fat-tree 8
+	on pod netloc gather -o snapshot
+	in_pod Unlink leaf7 '[5]'
+	lab route pod
+	on pod netloc gather -o snapshot
+	equal "$(ask '[.events[] | select(.kind == "unbalanced").event] | unique' history -i snapshot)" '["came"]'
+}
+
 @test "a quiet gather adds one short line, however many findings stand" {
 	at 01:00 rate,gpu0{1..4}:mlx5_0,1xHDR
 	before=$(wc -c <snapshot/history/log)

@@ -130,7 +130,7 @@ column() {
 	SHIM_LOG=$PWD/log LAB_PRELOAD=$SHIM on "$POD" python3 - "$INSTALLED/libexec/hwloc-netloc/netloc-scanner" <<-'END'
 		import struct, subprocess, sys
 		scanner = subprocess.Popen(sys.argv[1], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-		scanner.stdin.write(struct.pack("=QQ64s10I", 0x4E4C5343414E0004, 0, b"ibsim0", 1, 1, 7, 9999, 1000, 3, 0, 0, 60, 0))
+		scanner.stdin.write(struct.pack("=QQ64s10I", 0x4E4C5343414E0005, 0, b"ibsim0", 1, 1, 7, 9999, 1000, 3, 0, 0, 60, 0))
 		scanner.stdin.flush()
 		sys.exit(scanner.wait())
 	END

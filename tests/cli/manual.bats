@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The commands of the README, the manual, the man pages and --help, as they are written.
 load common
+load sysfs
 
 # A site of 16 hosts with one slow cable, and the files that the examples name.
 setup_file() {
@@ -13,13 +14,14 @@ setup_file() {
 	lab hosts "$POD"
 	on "$POD" ibnetdiscover >fabric.txt
 	on "$POD" dump_fts >tables.txt
+	make_sysfs gpu01 fabric.txt
 	build_against_library cc program "$TOP/contrib/examples/leaf-switch.c"
 }
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	install_privately
-	mkdir -p bin root/{etc/slurm,etc/systemd/system,run,shared/hosts} home
+	mkdir -p bin root/{etc/{slurm,systemd/system,prometheus,nhc/scripts},run,shared/hosts} home
 	stand_in sudo 'exec "$@"'
 	stand_in srun 'shift 2; exec "$@"'
 	stand_in sinfo "echo 'gpu[01-16]'"
@@ -35,7 +37,7 @@ setup() {
 
 # blocks LANGUAGE PAGE
 blocks() {
-	awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$2"
+	awk -v fence="\`\`\`$1" '/^ *```/ { inside = $1 == fence; next } inside' "$2"
 }
 
 # The machine's paths become the test's, and its adapter the simulator's.
@@ -44,6 +46,7 @@ adapt() {
 		-e "s#/usr/(share|libexec)/hwloc-netloc#$BATS_TEST_TMPDIR/prefix/\1/hwloc-netloc#g" \
 		-e "s#([ =])/(etc|run|shared)/#\1$BATS_TEST_TMPDIR/root/\2/#g" \
 		-e 's/(--port|--force-subnet) mlx5_./\1 ibsim0/' \
+		-e "s#netloc health#& --sysfs $BATS_FILE_TMPDIR/sys#" \
 		-e 's/pkg-config /&--define-prefix /'
 }
 
@@ -75,8 +78,8 @@ examples() {
 
 @test "every block of the manual names its language, so none escapes these tests" {
 	# shellcheck disable=SC2016 # This is awk.
-	run -0 awk '/^```/ { inside = !inside }
-		inside && /^```/ && !/^```(sh|console|bash|c|ini|xml|text)$/ || !inside && /^    / {
+	run -0 awk '/^ *```/ { inside = !inside }
+		inside && /^ *```/ && !/^ *```(sh|console|bash|c|ini|xml|text)$/ || !inside && /^    / {
 			print FILENAME ": " $0
 		}' "$TOP"/README.md "$TOP"/docs/*.md
 	equal "$output" ""

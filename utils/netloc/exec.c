@@ -65,7 +65,8 @@ static enum status run(struct cli *cli)
 	const char *name;
 	int status;
 
-	json_object_foreach(variables, name, value) setenv(name, json_string_value(value), 0);
+	json_object_foreach(variables, name, value)
+		setenv(name, json_string_value(value), 0);
 	json_decref(variables);
 	execvp(cli->operands[0], cli->operands);
 	status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;

@@ -21,6 +21,7 @@ struct query {
 	struct nli_slot_list hosts; /* sorted by their short names */
 	bool *is_known; /* per host: the snapshot or the log has it */
 	json_t *events, *cables; /* the second by fabric and cable */
+	json_t *lists; /* by its text, whether a host list has any of the hosts */
 	int64_t first, last; /* the time that the log's stored gathers cover; 0 without any */
 	size_t gathers; /* stored ones that cover part of the time asked for */
 };
@@ -76,18 +77,13 @@ static int compare_names(const void *a, const void *b)
 	return nli_short_name_compare(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Does an event's list name one of the hosts? Returns that, or a failure. */
-static int touches(const struct query *query, const json_t *event, struct netloc_error *err)
+/* Does the list name one of the hosts? One that cannot be read may. */
+static bool names_any(const struct query *query, const char *text)
 {
 	const struct nli_hostlist *asked = &query->hosts.list;
-	const char *text = json_string_value(json_object_get(event, "hosts"));
 	struct nli_hostlist listed = { 0 };
-	bool found = false;
-	int rc;
+	bool found = *text && nli_hostlist_add(&listed, text, NULL) < 0;
 
-	if (!asked->names.count || !text)
-		return true;
-	rc = *text ? nli_hostlist_add(&listed, text, err) : 0;
 	NLI_EACH(name, &listed.names) {
 		char **match = bsearch(name, asked->names.items, asked->names.count, sizeof(*name),
 				       compare_names);
@@ -96,7 +92,18 @@ static int touches(const struct query *query, const json_t *event, struct netloc
 			found = query->is_known[match - asked->names.items] = true;
 	}
 	nli_hostlist_release(&listed);
-	return rc == -ENOMEM ? rc : found || rc < 0;
+	return found;
+}
+
+static bool touches(struct query *query, const json_t *event)
+{
+	const char *text = json_string_value(json_object_get(event, "hosts"));
+
+	if (!query->hosts.list.names.count || !text)
+		return true;
+	if (!json_object_get(query->lists, text))
+		nli_json_set(&query->lists, text, json_boolean(names_any(query, text)));
+	return !json_is_false(json_object_get(query->lists, text));
 }
 
 static const char *text_of(const json_t *object, const char *key)
@@ -162,7 +169,6 @@ static int read_record(json_t *record, void *arg, struct netloc_error *err)
 	int64_t time, after;
 	json_t *item;
 	size_t i;
-	int rc = 0;
 
 	if (!nli_time_parse(text_of(record, "time"), &time) ||
 	    (*query->fabric && strcmp(query->fabric, text_of(record, "fabric")) != 0))
@@ -176,14 +182,13 @@ static int read_record(json_t *record, void *arg, struct netloc_error *err)
 	}
 	if (time < query->since || after > query->until)
 		return 0;
-	json_array_foreach(json_object_get(record, "events"), i,
-			   item) if (rc >= 0 && is_of_interest(query, item) &&
-				     (rc = touches(query, item, err)) > 0)
-		add_event(query, record, item);
-	json_array_foreach(json_object_get(record, "downs"), i,
-			   item) if (rc >= 0 && (rc = touches(query, item, err)) > 0)
-		add_down(query, record, item);
-	return NLI_MIN(rc, 0);
+	json_array_foreach(json_object_get(record, "events"), i, item)
+		if (is_of_interest(query, item) && touches(query, item))
+			add_event(query, record, item);
+	json_array_foreach(json_object_get(record, "downs"), i, item)
+		if (touches(query, item))
+			add_down(query, record, item);
+	return query->lists ? 0 : nli_fail_memory(err);
 }
 
 static json_int_t downs_of(const json_t *cable)
@@ -206,8 +211,9 @@ static json_t *rank_cables(const struct query *query)
 	const char *key;
 	size_t count = 0;
 
-	json_object_foreach(query->cables, key, cable) if (all && downs_of(cable) >= FLAPPING_MIN)
-		all[count++] = cable;
+	json_object_foreach(query->cables, key, cable)
+		if (all && downs_of(cable) >= FLAPPING_MIN)
+			all[count++] = cable;
 	nli_sort(all, count, sizeof(json_t *), compare_cables);
 	for (size_t i = 0; i < count; i++)
 		nli_json_push(&ranked, json_incref(all[i]));
@@ -227,10 +233,11 @@ static void print_text(const struct cli *cli, const struct query *query, const j
 		       names_fabric ? ": " : "", text_of(item, "message"));
 	if (count)
 		puts("Cables that flap:");
-	json_array_foreach(flapping, i, item) if (cli->all || i < FLAPPING_SHOWN)
-		printf("  %4lld times  %s%s%s\n", downs_of(item),
-		       names_fabric ? text_of(item, "fabric") : "", names_fabric ? ": " : "",
-		       text_of(item, "cable"));
+	json_array_foreach(flapping, i, item)
+		if (cli->all || i < FLAPPING_SHOWN)
+			printf("  %4lld times  %s%s%s\n", downs_of(item),
+			       names_fabric ? text_of(item, "fabric") : "",
+			       names_fabric ? ": " : "", text_of(item, "cable"));
 	if (!cli->all && count > FLAPPING_SHOWN)
 		printf("  and %zu more, which --all lists\n", count - FLAPPING_SHOWN);
 	if (query->gathers)
@@ -302,6 +309,7 @@ static enum status answer(struct query *query, struct cli *cli)
 	query->is_known = NLI_NEW(bool, query->hosts.list.names.count);
 	query->events = json_array();
 	query->cables = json_object();
+	query->lists = json_object();
 	if (!query->is_known)
 		return cli_fail("out of memory");
 	rc = cli_open_on_node(cli, &err);
@@ -330,6 +338,7 @@ static enum status run(struct cli *cli)
 	free(query.is_known);
 	json_decref(query.events);
 	json_decref(query.cables);
+	json_decref(query.lists);
 	return status;
 }
 

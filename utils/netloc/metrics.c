@@ -263,7 +263,7 @@ static void put_findings_of(const struct check_results *results, const struct nl
 		counts[(*finding)->kind][(*finding)->severity] += (*finding)->check == check;
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		for (int severity = 0; severity <= NLI_SEVERITY_ERROR; severity++) {
-			if (nli_check_skips(check, kind) && !counts[kind][severity])
+			if (!nli_check_has_judged(check, kind) && !counts[kind][severity])
 				continue;
 			begin_fabric(stream, "findings", check->fabric);
 			fprintf(stream, ",kind=\"%s\",severity=\"%s\"} %zu\n",
