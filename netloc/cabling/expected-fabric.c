@@ -91,6 +91,9 @@ static void add_cables(const struct rebuilding *state)
 	const struct nli_cabling *cabling = state->cabling;
 	const struct netloc_fabric *fabric = cabling->fabric;
 
+	NLI_EACH(node, &cabling->nodes)
+		if (node->node != NLI_NONE)
+			add_node(state, node);
 	NLI_EACH(cable, &cabling->cables)
 		if (nli_cable_is_present(cabling, cable))
 			add_cable(state, cable);

@@ -211,6 +211,13 @@ struct nli_label nli_expected_label(const struct nli_expected_node *node)
 	return nli_label("%s%s%s", node->name, *node->device ? ":" : "", node->device);
 }
 
+struct nli_label nli_expected_port_label(const struct nli_expected_node *node, unsigned number)
+{
+	if (number <= (node->kind != NLI_KIND_SWITCH))
+		return nli_expected_label(node);
+	return nli_label("%s:%u", nli_expected_label(node).text, number);
+}
+
 struct nli_label nli_end_label(const struct nli_cabling *cabling, struct nli_expected_end end)
 {
 	const struct nli_expected_node *node = nli_end_node(cabling, end);
@@ -218,9 +225,7 @@ struct nli_label nli_end_label(const struct nli_cabling *cabling, struct nli_exp
 
 	if (port != NLI_NONE)
 		return nli_port_label(cabling->fabric, port);
-	if (end.number <= (node->kind != NLI_KIND_SWITCH))
-		return nli_expected_label(node);
-	return nli_label("%s:%u", nli_expected_label(node).text, end.number);
+	return nli_expected_port_label(node, end.number);
 }
 
 bool nli_cable_is_present(const struct nli_cabling *cabling, const struct nli_expected_cable *cable)

@@ -93,6 +93,7 @@ const struct nli_expected_node *nli_end_node(const struct nli_cabling *cabling,
 uint32_t nli_end_port(const struct nli_cabling *cabling, struct nli_expected_end end);
 /* As nli_node_label() and nli_port_label(). */
 struct nli_label nli_expected_label(const struct nli_expected_node *node);
+struct nli_label nli_expected_port_label(const struct nli_expected_node *node, unsigned number);
 struct nli_label nli_end_label(const struct nli_cabling *cabling, struct nli_expected_end end);
 bool nli_cable_is_present(const struct nli_cabling *cabling,
 			  const struct nli_expected_cable *cable);

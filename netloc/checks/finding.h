@@ -102,6 +102,7 @@ struct nli_finding {
 	struct nli_texts own_hosts; /* whose own cables are at fault; the fabric may lack them */
 	size_t doubtful_hosts; /* so many at the end of those may be well, and are not to be drained
 				*/
+	bool guesses_port; /* its main port is one of several that may lack the cable */
 	uint8_t planes; /* of a fault in the routes: a bit for each plane that has it */
 };
 

@@ -4,6 +4,7 @@
  * They do not show a switch that has no uplink left, or has lost most of the switches below it.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/checks/finding.h"
 #include "netloc/query/siblings.h"
@@ -255,6 +256,7 @@ static void compare_with_siblings(const struct search *search, uint32_t node)
 	} else {
 		if (*ports.text)
 			nli_finding_append(finding, ", none on port %s", ports.text);
+		finding->guesses_port = missing > 1 || strchr(ports.text, ',');
 		nli_finding_add_ends(finding, nli_finding_port(finding),
 				     name_parents(search, node, finding));
 	}

@@ -18,7 +18,7 @@ static int compare_keys(const void *a, const void *b)
 	return x->key != y->key ? NLI_ORDER(x->key, y->key) : compare_ends(a, b);
 }
 
-static bool is_above(const struct nli_rect *a, const struct nli_rect *b)
+bool nli_rect_is_before(const struct nli_rect *a, const struct nli_rect *b)
 {
 	if (a->y + a->height <= b->y || b->y + b->height <= a->y)
 		return a->y < b->y;
@@ -35,31 +35,25 @@ static void list_cables(struct nli_bundles *bundles, const struct nli_scene *sce
 
 		if (peer < port || a == NLI_NONE || b == NLI_NONE || drawn_at[a] == drawn_at[b])
 			continue;
-		is_first =
-			is_above(&scene->boxes[drawn_at[a]].rect, &scene->boxes[drawn_at[b]].rect);
+		is_first = nli_rect_is_before(&scene->boxes[drawn_at[a]].rect,
+					      &scene->boxes[drawn_at[b]].rect);
 		bundles->items[bundles->count++] =
 			(struct nli_bundle){ drawn_at[is_first ? a : b], drawn_at[is_first ? b : a],
 					     overlay ? overlay->of_ports[port] : 0, 1 };
 	}
 }
 
-int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
-		      const uint32_t *drawn_at, const struct nli_overlay *overlay)
+void nli_bundles_join(struct nli_bundles *bundles, bool joins_keys)
 {
-	struct nli_bundle *items = NLI_NEW(struct nli_bundle, nli_port_count(scene->fabric));
+	struct nli_bundle *items = bundles->items;
 	size_t kept = 0;
 
-	free(bundles->items);
-	*bundles = (struct nli_bundles){ items, 0 };
-	if (!items)
-		return -ENOMEM;
-	list_cables(bundles, scene, drawn_at, overlay);
 	nli_sort(items, bundles->count, sizeof(*items), compare_ends);
 	for (size_t i = 0; i < bundles->count; i++) {
 		struct nli_bundle *last = &items[kept ? kept - 1 : 0];
 
 		if (kept && last->upper == items[i].upper && last->lower == items[i].lower &&
-		    (last->key == items[i].key || (overlay && overlay->is_graded))) {
+		    (last->key == items[i].key || joins_keys)) {
 			last->key = items[i].key;
 			last->cables++;
 		} else {
@@ -68,5 +62,18 @@ int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene
 	}
 	bundles->count = kept;
 	nli_sort(items, kept, sizeof(*items), compare_keys);
+}
+
+int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
+		      const uint32_t *drawn_at, const struct nli_overlay *overlay)
+{
+	struct nli_bundle *items = NLI_NEW(struct nli_bundle, nli_port_count(scene->fabric));
+
+	free(bundles->items);
+	*bundles = (struct nli_bundles){ items, 0 };
+	if (!items)
+		return -ENOMEM;
+	list_cables(bundles, scene, drawn_at, overlay);
+	nli_bundles_join(bundles, overlay && overlay->is_graded);
 	return 0;
 }

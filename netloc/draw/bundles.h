@@ -22,3 +22,7 @@ struct nli_bundles {
  */
 int nli_bundles_build(struct nli_bundles *bundles, const struct nli_scene *scene,
 		      const uint32_t *drawn_at, const struct nli_overlay *overlay);
+/* Make one of those that have the same ends and key; or whatever their keys, with the highest. */
+void nli_bundles_join(struct nli_bundles *bundles, bool joins_keys);
+/* Is it above the other, or beside it on the left? */
+bool nli_rect_is_before(const struct nli_rect *a, const struct nli_rect *b);

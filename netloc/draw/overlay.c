@@ -31,10 +31,20 @@ int nli_overlay_init(struct nli_overlay *overlay, const struct nli_scene *scene)
 
 void nli_overlay_release(struct nli_overlay *overlay)
 {
-	NLI_EACH(annotation, &overlay->annotations)
+	NLI_EACH(annotation, &overlay->annotations) {
+		free(annotation->kind);
+		free(annotation->message);
+		free(annotation->id);
 		free(annotation->hosts);
+		free(annotation->ports.items);
+		free(annotation->boxes.items);
+	}
+	NLI_EACH(link, &overlay->missing_links) {
+		free(link->labels[0]);
+		free(link->labels[1]);
+	}
 	free(overlay->annotations.items);
-	free(overlay->removed_links.items);
+	free(overlay->missing_links.items);
 	free(overlay->of_ports);
 	free(overlay->of_boxes);
 }
@@ -67,11 +77,74 @@ void nli_overlay_mark_box(struct nli_overlay *overlay, uint32_t box, unsigned ke
 		overlay->of_boxes[box] = (uint8_t)key;
 }
 
-bool nli_overlay_uses(const struct nli_overlay *overlay, unsigned key)
+unsigned nli_overlay_shapes(const struct nli_overlay *overlay, unsigned key)
 {
-	NLI_EACH(annotation, &overlay->annotations)
-		if (annotation->key == key)
-			return true;
-	return memchr(overlay->of_boxes, (int)key, overlay->scene->count) ||
-	       memchr(overlay->of_ports, (int)key, nli_port_count(overlay->scene->fabric));
+	unsigned shapes = 0;
+
+	NLI_EACH(link, &overlay->missing_links)
+		shapes |= link->key == key ? NLI_ON_MISSING_LINK : 0;
+	if (memchr(overlay->of_boxes, (int)key, overlay->scene->count))
+		shapes |= NLI_ON_BOX;
+	NLI_EACH_FABRIC_PORT(overlay->scene->fabric, port)
+		if (overlay->of_ports[port] == key && nli_cable_is_drawn(overlay->scene, port))
+			return shapes | NLI_ON_CABLE;
+	return shapes;
+}
+
+struct nli_annotation *nli_overlay_annotate(struct nli_overlay *overlay, unsigned key,
+					    const char *kind, const char *message)
+{
+	struct nli_annotation *annotation = NLI_APPEND(&overlay->annotations);
+
+	if (annotation)
+		*annotation = (struct nli_annotation){
+			key,
+			"",
+			"",
+			strdup(kind),
+			strdup(message),
+			.first_link = (uint32_t)overlay->missing_links.count
+		};
+	overlay->failed |= !annotation || !annotation->kind || !annotation->message;
+	return overlay->failed ? NULL : annotation;
+}
+
+bool nli_annotation_add_cable(struct nli_overlay *overlay, struct nli_annotation *annotation,
+			      uint32_t port)
+{
+	const struct nli_scene *scene = overlay->scene;
+
+	if (nli_port_box(scene, port) == NLI_NONE ||
+	    nli_port_box(scene, nli_port(scene->fabric, port)->peer) == NLI_NONE)
+		return false;
+	nli_overlay_mark_cable(overlay, port, annotation->key);
+	overlay->failed |= NLI_PUSH(&annotation->ports, port) < 0;
+	return true;
+}
+
+/* The callers' repeats come close together. */
+void nli_annotation_add_box(struct nli_overlay *overlay, struct nli_annotation *annotation,
+			    uint32_t box)
+{
+	const struct nli_index_list *boxes = &annotation->boxes;
+
+	if (box == NLI_NONE || (boxes->count && boxes->items[boxes->count - 1] == box))
+		return;
+	nli_overlay_mark_box(overlay, box, annotation->key);
+	overlay->failed |= NLI_PUSH(&annotation->boxes, box) < 0;
+}
+
+struct nli_label nli_in_groups(uint64_t count)
+{
+	struct nli_label text = nli_label("%s", nli_decimal(count).text);
+
+	for (int digits = (int)strlen(text.text) - 3; digits > 0; digits -= 3)
+		text = nli_label("%.*s,%.30s", digits, text.text, text.text + digits);
+	return text;
+}
+
+struct nli_label nli_counted_in_groups(uint64_t count, const char *noun)
+{
+	return nli_label("%.30s%.200s", nli_in_groups(count).text,
+			 strchr(nli_counted(count, noun).text, ' '));
 }

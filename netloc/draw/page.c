@@ -6,10 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/draw/page-attributes.h"
 #include "netloc/draw/picture.h"
 #include "netloc/formats/json/records.h"
 #include "netloc/hwloc/affinity.h"
 #include "netloc/model/adaptive.h"
+#include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
 #include "netloc/query/shape.h"
 #include "netloc/util/context.h"
 
@@ -36,9 +39,9 @@ int nli_picture_caption(const struct netloc_fabric *fabric, struct netloc_error 
 
 	nli_error_set(caption, "%s%s%s; %s, %s, %s", shape.kind, *shape.detail.text ? ", " : "",
 		      shape.detail.text,
-		      nli_counted(summary->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
-		      nli_counted(nli_host_count(fabric), "host").text,
-		      nli_counted(summary->cables, "cable").text);
+		      nli_counted_in_groups(summary->nodes_of_kind[NLI_KIND_SWITCH], "switch").text,
+		      nli_counted_in_groups(nli_host_count(fabric), "host").text,
+		      nli_counted_in_groups(summary->cables, "cable").text);
 	return rc;
 }
 
@@ -117,21 +120,26 @@ static json_t *describe_adaptive(const struct netloc_fabric *fabric, bool has_ta
 			 !nli_has_ar_groups(fabric), "tiers", tiers, "groups", groups);
 }
 
-static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables)
+static json_t *describe_nodes(const struct nli_scene *scene, bool has_tables,
+			      struct nli_attribute_sets *sets)
 {
 	const struct netloc_fabric *fabric = scene->fabric;
 	json_t *list = json_array();
 
 	for (uint32_t i = 0; list && i < nli_node_count(fabric); i++) {
 		const struct nli_node *node = nli_node(fabric, i);
+		bool has_own_system = node->system_guid && (node->system_guid != node->guid ||
+							    node->chassis != NLI_NONE);
 
 		nli_json_push(
 			&list,
-			json_pack("[ssssiiio]", nli_enum_name(nli_kind_names, node->kind),
+			json_pack("[ssssiiiois]", nli_enum_name(nli_kind_names, node->kind),
 				  nli_node_label(fabric, i).text, nli_guid_hex(node->guid).text,
 				  nli_string(fabric, node->description), (int)node->first_port,
 				  node->last_port, page_index(scene->of_nodes[i]),
-				  has_tables ? describe_table(fabric, node) : json_string("")));
+				  has_tables ? describe_table(fabric, node) : json_string(""),
+				  nli_attribute_sets_add(sets, fabric, NLI_OF_NODE, i),
+				  has_own_system ? nli_guid_hex(node->system_guid).text : ""));
 	}
 	return list;
 }
@@ -151,7 +159,8 @@ static int find_or_add(json_t **list, json_t *value, size_t compared)
 }
 
 static json_t *describe_ports(const struct netloc_fabric *fabric,
-			      const struct nli_fabric_picture *part, json_t **rates)
+			      const struct nli_fabric_picture *part, json_t **rates,
+			      struct nli_attribute_sets *sets)
 {
 	json_t *list = json_array();
 
@@ -163,15 +172,50 @@ static json_t *describe_ports(const struct netloc_fabric *fabric,
 
 		/* The shorter format leaves the last arguments unread. */
 		nli_json_push(&list,
-			      json_pack(has_address ? "[iiiIIiiis]" : "[iiiII]",
+			      json_pack(has_address ? "[iiiiIIiiis]" : "[iiiiII]",
 					page_index(port->peer), port->state,
 					find_or_add(rates, rate, SIZE_MAX),
+					nli_attribute_sets_add(sets, fabric, NLI_OF_PORT, i),
 					(json_int_t)(part->port_routes ? part->port_routes[i] : 0),
 					(json_int_t)(part->loads ? part->loads[i].flows + 0.5 : 0),
 					port->lid, NLI_MAX(nli_port_lmc(port), 0),
 					port->rail == NLI_NO_RAIL ? -1 : port->rail,
 					port->guid ? nli_guid_hex(port->guid).text : ""));
 	}
+	return list;
+}
+
+static json_t *describe_alias(uint32_t box, uint32_t port, uint64_t guid,
+			      const struct nli_port *address)
+{
+	return json_pack("[iisii]", page_index(box), page_index(port),
+			 guid ? nli_guid_hex(guid).text : "", address->lid,
+			 NLI_MAX(nli_port_lmc(address), 0));
+}
+
+/* Further addresses: those of each plane's chips and ports, and the GUIDs of what is missing. */
+static json_t *describe_aliases(const struct nli_scene *scene)
+{
+	const struct netloc_fabric *fabric = scene->fabric, chips = nli_by_chip(fabric);
+	const struct nli_port *none = nli_port(fabric, NLI_NONE);
+	json_t *list = json_array();
+
+	for (uint32_t i = 0; nli_has_planes(fabric) && i < nli_port_count(&chips); i++) {
+		const struct nli_port *port = nli_port(&chips, i);
+		uint32_t merged = nli_merged_port(fabric, i);
+
+		if (merged == NLI_NONE || (port->number && nli_is_switch(&chips, port->node)))
+			continue;
+		nli_json_push(&list, describe_alias(NLI_NONE, merged, port->guid, port));
+		if (!port->number)
+			nli_json_push(&list,
+				      describe_alias(NLI_NONE, merged,
+						     nli_node(&chips, port->node)->guid, none));
+	}
+	for (uint32_t i = 0; scene->whole && i < nli_node_count(scene->whole); i++)
+		if (nli_find_node(fabric, nli_node(scene->whole, i)->guid) == NLI_NONE)
+			nli_json_push(&list, describe_alias(scene->of_whole_nodes[i], NLI_NONE,
+							    nli_node(scene->whole, i)->guid, none));
 	return list;
 }
 
@@ -262,12 +306,18 @@ static json_t *describe_boxes(const struct nli_scene *scene)
 {
 	json_t *list = json_array();
 
-	for (const struct nli_box *box = scene->boxes; box < scene->boxes + scene->count; box++)
-		nli_json_push(&list,
-			      json_pack("[ssiiffffiii]", nli_box_kind_names[box->kind], box->label,
-					page_index(box->parent), page_index(box->index),
-					box->rect.x, box->rect.y, box->rect.width, box->rect.height,
-					(int)box->switches, (int)box->hosts, (int)box->tier));
+	for (const struct nli_box *box = scene->boxes; box < scene->boxes + scene->count; box++) {
+		bool is_missing = box->missing && box->kind <= NLI_BOX_ROUTER;
+
+		nli_json_push(&list, json_pack(box->missing ? "[ssiiffffiiiis]" : "[ssiiffffiii]",
+					       nli_box_kind_names[box->kind], box->label,
+					       page_index(box->parent),
+					       is_missing ? -1 : page_index(box->index),
+					       box->rect.x, box->rect.y, box->rect.width,
+					       box->rect.height, (int)box->switches,
+					       (int)box->hosts, (int)box->tier, (int)box->missing,
+					       is_missing ? nli_box_name(scene, box) : ""));
+	}
 	return list;
 }
 
@@ -288,29 +338,57 @@ static json_t *describe_marks(const uint8_t *keys, size_t count)
 	return marks;
 }
 
+static json_t *describe_indices(const struct nli_index_list *indices)
+{
+	json_t *list = json_array();
+
+	NLI_EACH(index, indices)
+		nli_json_push(&list, json_integer(*index));
+	return list;
+}
+
+static json_t *describe_annotation(const struct nli_overlay *overlay,
+				   const struct nli_annotation *item)
+{
+	json_t *links = json_array();
+
+	for (uint32_t i = 0; i < item->link_count; i++) {
+		const struct nli_missing_link *link =
+			&overlay->missing_links.items[item->first_link + i];
+
+		nli_json_push(&links,
+			      json_pack("[[iis][iis]]", link->boxes[0], page_index(link->ports[0]),
+					link->labels[0], link->boxes[1], page_index(link->ports[1]),
+					link->labels[1]));
+	}
+	return json_pack("{si ss ss ss ss ss ss si so so so}", "key", item->key, "id",
+			 item->id ? item->id : "", "kind", item->kind, "cause", item->cause,
+			 "message", item->message, "advice", item->advice, "hosts",
+			 item->hosts ? item->hosts : "", "hostCount", item->host_count, "ports",
+			 describe_indices(&item->ports), "boxes", describe_indices(&item->boxes),
+			 "missing", links);
+}
+
 static json_t *describe_overlay(const struct nli_overlay *overlay)
 {
 	const struct nli_scene *scene = overlay->scene;
-	json_t *keys = json_array(), *annotations = json_array(), *removed = json_array();
+	json_t *keys = json_array(), *annotations = json_array();
 
-	for (unsigned key = 0; key <= overlay->last_key; key++)
-		nli_json_push(&keys, json_pack("{ss si sb}", "label", overlay->keys[key].label,
-					       "ink", overlay->keys[key].colour, "isUsed",
-					       key && nli_overlay_uses(overlay, key)));
+	for (unsigned key = 0; key <= overlay->last_key; key++) {
+		unsigned shapes = key ? nli_overlay_shapes(overlay, key) : 0;
+
+		nli_json_push(&keys,
+			      json_pack("{ss si sb sb sb}", "label", overlay->keys[key].label,
+					"ink", overlay->keys[key].colour, "isOnCable",
+					shapes & NLI_ON_CABLE, "isOnBox", shapes & NLI_ON_BOX,
+					"isOnMissing", shapes & NLI_ON_MISSING_LINK));
+	}
 	NLI_EACH(item, &overlay->annotations)
-		nli_json_push(&annotations,
-			      json_pack("{si ss ss ss ss si si si}", "key", item->key, "kind",
-					item->kind, "message", item->message, "advice",
-					item->advice, "hosts", item->hosts ? item->hosts : "",
-					"hostCount", item->host_count, "port",
-					page_index(item->port), "box", page_index(item->box)));
-	NLI_EACH(link, &overlay->removed_links)
-		nli_json_push(&removed,
-			      json_pack("[iii]", link->key, link->boxes[0], link->boxes[1]));
-	return json_pack("{ss ss ss sb so so so so so}", "name", overlay->name, "title",
+		nli_json_push(&annotations, describe_annotation(overlay, item));
+	return json_pack("{ss ss ss sb sb so so so so}", "name", overlay->name, "title",
 			 overlay->title, "summary", overlay->summary.text, "isGraded",
-			 overlay->is_graded, "keys", keys, "remarks", annotations, "ghosts",
-			 removed, "portMarks",
+			 overlay->is_graded, "isRanked", overlay->is_ranked, "keys", keys,
+			 "annotations", annotations, "portMarks",
 			 describe_marks(overlay->of_ports, nli_port_count(scene->fabric)),
 			 "boxMarks", describe_marks(overlay->of_boxes, scene->count));
 }
@@ -323,7 +401,10 @@ static json_t *describe_fabric(const struct nli_picture *picture,
 	const struct nli_summary *summary = nli_summary(fabric);
 	bool is_adaptive = nli_routes_adaptively(fabric, picture->routing);
 	const char *tables = has_tables ? "included" : "left out";
-	json_t *rates = json_array(), *ports = describe_ports(fabric, part, &rates);
+	struct nli_attribute_sets sets = { json_array(), json_object() };
+	int own_set = nli_attribute_sets_add(&sets, fabric, NLI_OF_FABRIC, 0);
+	json_t *rates = json_array(), *ports = describe_ports(fabric, part, &rates, &sets);
+	json_t *nodes = describe_nodes(scene, has_tables, &sets);
 	json_t *kinds = json_array(), *of_hosts = describe_topologies(picture, fabric, &kinds);
 	struct netloc_error caption;
 	int rc = nli_picture_caption(fabric, &caption);
@@ -338,7 +419,10 @@ static json_t *describe_fabric(const struct nli_picture *picture,
 		{ "adaptive", is_adaptive ? describe_adaptive(fabric, has_tables) : json_null() },
 		{ "hasRoutes", json_boolean(part->port_routes) },
 		{ "hasLoads", json_boolean(part->loads) },
-		{ "nodes", describe_nodes(scene, has_tables) },
+		{ "attributeSets", sets.list },
+		{ "attributes", json_integer(own_set) },
+		{ "aliases", describe_aliases(scene) },
+		{ "nodes", nodes },
 		{ "ports", ports },
 		{ "rates", rates },
 		{ "hosts", describe_hosts(fabric) },
@@ -354,6 +438,7 @@ static json_t *describe_fabric(const struct nli_picture *picture,
 		{ "overlays", overlays },
 	};
 
+	json_decref(sets.positions);
 	return NLI_JSON_OBJECT(members);
 }
 
@@ -393,10 +478,12 @@ static json_t *describe_picture(const struct nli_picture *picture)
 	for (size_t i = 0; nli_state_names[i]; i++)
 		nli_json_push(&states, json_string(nli_state_names[i]));
 	for (size_t i = 0; i < NLI_COUNTERS; i++)
-		nli_json_push(&counters, json_string(nli_counter_names[i]));
-	return json_pack("{so so so so si so}", "inks", colours, "reasons", reasons, "states",
-			 states, "counters", counters, "entriesMax", NLI_PAGE_ENTRIES_MAX,
-			 "fabrics", describe_fabrics(picture));
+		nli_json_push(&counters, json_pack("[si]", nli_counter_names[i],
+						   i <= NLI_RCV_DATA ? NLI_BYTES_PER_WORD : 0));
+	return json_pack("{s{s[ii] sf} so so so so si so}", "missingLine", "dash", NLI_MISSING_DASH,
+			 NLI_MISSING_GAP, "weight", NLI_MISSING_WEIGHT, "inks", colours, "reasons",
+			 reasons, "states", states, "counters", counters, "entriesMax",
+			 NLI_PAGE_ENTRIES_MAX, "fabrics", describe_fabrics(picture));
 }
 
 /* Without a "<", no text can end the script or open a comment in it. */

@@ -26,6 +26,7 @@ struct nli_picture {
 	struct nli_fabric_picture *fabrics;
 	size_t count;
 	enum nli_routing_choice routing;
+	bool wants_all; /* SVG folds nothing */
 };
 
 int nli_page_write(const struct nli_picture *picture, FILE *stream, struct netloc_error *err);

@@ -4,6 +4,9 @@
 
 #include "netloc/util/array.h"
 
+/* The unit of PortXmitData and PortRcvData. */
+#define NLI_BYTES_PER_WORD 4
+
 enum nli_counter {
 	NLI_XMIT_DATA, /* in words of four bytes, like the next */
 	NLI_RCV_DATA,

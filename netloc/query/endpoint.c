@@ -135,20 +135,27 @@ static struct address parse_address(const char *text)
 	return address;
 }
 
-/* A switch's system image GUID may be no node's. Of a director's chips, none is meant. */
-static uint32_t find_system(const struct netloc_fabric *fabric, uint64_t guid)
+/* A system image GUID may be no node's, and a director's chips share one. */
+static int find_system(const char *name, uint64_t guid, struct nli_endpoint *endpoint,
+		       struct netloc_error *err)
 {
-	uint32_t found = NLI_NONE;
+	const struct netloc_fabric *fabric = endpoint->fabric;
+	struct candidates candidates = { 0 };
 
-	NLI_EACH_NODE(fabric, node) {
+	NLI_EACH_NODE(fabric, i) {
+		uint32_t node = nli_node_by_name(fabric, i);
+
 		if (nli_node(fabric, node)->system_guid != guid ||
 		    nli_node(fabric, node)->kind >= NLI_KIND_ROUTER)
 			continue;
-		if (found != NLI_NONE)
-			return NLI_NONE;
-		found = node;
+		endpoint->node = candidates.count ? NLI_NONE : node;
+		add_candidate(&candidates, nli_node_name(fabric, node));
+		endpoint->host = nli_node(fabric, node)->host;
 	}
-	return found;
+	if (candidates.count > 1)
+		return nli_fail(err, -EINVAL, "'%s' is the system image GUID of %s", name,
+				candidates.list.text);
+	return 0;
 }
 
 static int find_address(const char *name, struct nli_endpoint *endpoint, struct netloc_error *err)
@@ -161,8 +168,12 @@ static int find_address(const char *name, struct nli_endpoint *endpoint, struct 
 		endpoint->port = nli_find_port(fabric, address.guid);
 		endpoint->node = nli_find_node(fabric, address.guid);
 	}
-	if (address.guid && endpoint->port == NLI_NONE && endpoint->node == NLI_NONE)
-		endpoint->node = find_system(fabric, address.guid);
+	if (address.guid && endpoint->port == NLI_NONE && endpoint->node == NLI_NONE) {
+		int rc = find_system(name, address.guid, endpoint, err);
+
+		if (rc < 0 || endpoint->host != NLI_NONE)
+			return rc;
+	}
 	if (endpoint->port == NLI_NONE && endpoint->node == NLI_NONE) {
 		endpoint->port = nli_find_lid(fabric, (unsigned)address.lid);
 		endpoint->lid =

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Real Chromium on a page from disk. It records the text that the canvas draws, as a user sees it.
+// A real browser on a page from disk. It records the text that the canvas draws, as a user sees it.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** The first of these programs that there is, or else the whole browser. */
 export function launch(...preferred) {
@@ -17,25 +17,52 @@ export function launch(...preferred) {
 	});
 }
 
+/** Debian's Firefox, by WebDriver BiDi. */
+export function launchFirefox() {
+	const executablePath = execFileSync("sh", ["-c", "command -v firefox-esr"]).toString().trim();
+	return firefox.launch({
+		channel: "moz-firefox",
+		executablePath,
+		env: { ...process.env, LD_PRELOAD: "" },
+	});
+}
+
+/** Each canvas keeps its last frame. A line is a stroke that is no box's edge. */
 function recordCanvas() {
 	const prototype = CanvasRenderingContext2D.prototype;
-	const { fillRect, fillText, stroke } = prototype;
-	prototype.fillRect = function (...args) {
-		if (this.canvas.isConnected) window.drawn = { labels: [], strokes: {} };
-		fillRect.apply(this, args);
+	const blank = () => ({ labels: [], strokes: {}, lines: [] });
+	const before = (name, record) => {
+		const original = prototype[name];
+		prototype[name] = function (...args) {
+			record(this, (this.canvas.drawn ??= blank()), ...args);
+			return original.apply(this, args);
+		};
 	};
-	prototype.stroke = function () {
-		const { strokes } = window.drawn;
-		strokes[this.strokeStyle] = (strokes[this.strokeStyle] ?? 0) + 1;
-		stroke.call(this);
-	};
-	prototype.fillText = function (text, left, top) {
-		const matrix = this.getTransform();
+	before("fillRect", (context) => (context.canvas.drawn = blank()));
+	before("beginPath", (context) => (context.points = []));
+	before("lineTo", (context, _, x, y) => context.points.push({ x, y }));
+	before("stroke", (context, { strokes, lines }) => {
+		const { strokeStyle: colour, points } = context;
+		strokes[colour] = (strokes[colour] ?? 0) + 1;
+		if (points.length)
+			lines.push({
+				colour,
+				dash: String(context.getLineDash()),
+				isFaint: context.globalAlpha < 0.5,
+				points,
+			});
+	});
+	before("fillText", (context, { labels }, text, left, top) => {
+		const matrix = context.getTransform();
 		const { x, y } = matrix.transformPoint({ x: left, y: top });
-		const size = [this.measureText(text).width, parseFloat(this.font)];
+		const size = [context.measureText(text).width, parseFloat(context.font)];
 		const [width, height] = matrix.b ? size.reverse() : size;
-		window.drawn.labels.push({ text, x, y, width, height });
-		fillText.call(this, text, left, top);
+		labels.push({ text, x, y, width, height });
+	});
+	const { toDataURL } = HTMLCanvasElement.prototype;
+	HTMLCanvasElement.prototype.toDataURL = function () {
+		window.saved = this.drawn;
+		return toDataURL.call(this);
 	};
 }
 
@@ -63,17 +90,56 @@ export class Visit {
 			() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
 		);
 		assert.deepEqual(this.complaints, []);
-		return this.page.evaluate(() => window.drawn);
+		return this.page.evaluate(() => document.getElementById("canvas").drawn);
 	}
 
 	async labels() {
 		return (await this.drawn()).labels.map(({ text }) => text);
 	}
 
-	async click(text, modifiers = []) {
+	async place(text) {
 		const label = (await this.drawn()).labels.find((label) => label.text === text);
 		assert(label, `${text} is not drawn`);
-		await this.page.click("canvas", { position: { x: label.x, y: label.y }, modifiers });
+		return { x: label.x, y: label.y };
+	}
+
+	async click(text, modifiers = []) {
+		await this.page.click("#canvas", { position: await this.place(text), modifiers });
+	}
+
+	/** The lines that stand out, each as its colour, its dashes, and the labels nearest to its ends. */
+	async spotlit(names) {
+		const { lines, labels } = await this.drawn();
+		const nearest = (point) =>
+			labels
+				.filter(({ text }) => names.test(text))
+				.sort(
+					(a, b) =>
+						Math.hypot(a.x - point.x, a.y - point.y) - Math.hypot(b.x - point.x, b.y - point.y),
+				)[0].text;
+		return lines
+			.filter(({ isFaint }) => !isFaint)
+			.map(
+				({ colour, dash, points }) =>
+					`${colour} ${dash} ${nearest(points[0])} ${nearest(points.at(-1))}`,
+			)
+			.sort();
+	}
+
+	press(name) {
+		return this.page.getByRole("button", { name }).first().click();
+	}
+
+	/** Can all of it be seen, without scrolling? */
+	isInView(selector) {
+		return this.page
+			.locator(selector)
+			.first()
+			.evaluate((element) => {
+				const own = element.getBoundingClientRect();
+				const panel = document.getElementById("panel").getBoundingClientRect();
+				return own.top >= panel.top - 1 && own.bottom <= Math.min(panel.bottom, innerHeight) + 1;
+			});
 	}
 
 	async enter(id, text) {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-const hits = (visit) => visit.page.locator("#hits li").allInnerTexts();
+const hits = (visit) => visit.page.locator("#hits li button").allInnerTexts();
 
 export async function search(visit) {
 	const ports = JSON.parse(readFileSync("ports.json"));
@@ -19,7 +19,7 @@ export async function search(visit) {
 		[`lid:${adapter.lid}`, "gpu06:mlx5_2"],
 		[`${adapter.lid}`, "gpu06:mlx5_2"],
 		["spine", "spine1 spine2"],
-		["07", "gpu07"],
+		["07", "leaf3 gpu07"],
 		["gpu[01-02,07], leaf3", "gpu01 gpu02 gpu07 leaf3"],
 	]) {
 		await visit.enter("query", query);
@@ -70,7 +70,7 @@ export async function director(visit) {
 	// Two cables to each director are one line, until their switch is chosen.
 	const { labels } = await visit.drawn();
 	const { x, y } = labels.find(({ text }) => text === "edge1");
-	await visit.page.click("canvas", { position: { x, y: y - 40 } });
+	await visit.page.click("#canvas", { position: { x, y: y - 40 } });
 	assert.match(await visit.text("choice"), /2 cables\s+edge1:5 to dir1-L01:3 4xHDR/);
 	await visit.click("L03");
 	assert.match(await visit.text("choice"), /^dir2-L03/);
@@ -122,10 +122,9 @@ export async function keyboard(visit) {
 	await keyboard.type("gpu07\n");
 	assert.match(await visit.text("choice"), /^gpu07/);
 	await keyboard.press("Escape");
-	await keyboard.press("Escape");
 	assert(await visit.page.isHidden("#choice"));
 	await keyboard.press("n");
-	assert.match(await visit.text("remarks"), /Cable\s+Rate\s+1xHDR/);
+	assert.match(await visit.text("list"), /Cable\s+Rate\s+1xHDR/);
 
 	const focused = () => visit.page.evaluate(() => document.activeElement.textContent);
 	for (let presses = 0; (await focused()) !== "gpu[01-04]"; presses++) {
@@ -155,7 +154,7 @@ export async function appearance(visit, open) {
 	]);
 	const png = readFileSync(await download.path());
 	assert.equal(png.toString("latin1", 1, 4), "PNG");
-	assert.equal(png.readUInt32BE(16), (await visit.page.locator("canvas").boundingBox()).width);
+	assert.equal(png.readUInt32BE(16), (await visit.page.locator("#canvas").boundingBox()).width);
 	assert(png.length > 20000);
 }
 
@@ -179,5 +178,5 @@ export async function jobTab(visit) {
 	await visit.page.fill("#to", "io05");
 	await visit.page.getByRole("button", { name: "Found on" }).click();
 	assert.match(await visit.text("routes"), /io01 to io05/);
-	assert.match(await visit.text("remarks"), /^Job's load/);
+	assert.match(await visit.text("list"), /^Job's load/);
 }

@@ -39,7 +39,7 @@ export async function labels(visit) {
 	const { page } = visit;
 	assertApart((await visit.drawn()).labels);
 	await page.locator("#contents li button").nth(1).click();
-	await page.locator("canvas").focus();
+	await page.locator("#canvas").focus();
 	for (const key of "++----") {
 		assertApart((await visit.drawn()).labels);
 		await page.keyboard.press(key);

@@ -31,6 +31,14 @@ export async function shortest(visit) {
 		text,
 		/gpu01:mlx5_1 \S+ \[1\]leaf2\[5\] \S+ \[2\]spine1\[6\] \S+ \[5\]leaf6\[4\] \S+ gpu08:mlx5_1/,
 	);
+	await visit.press("PNG");
+	const saved = await visit.page.evaluate(() =>
+		window.saved.labels.map(({ text }) => text).join(" "),
+	);
+	assert.match(
+		saved,
+		/gpu01:mlx5_1 to gpu08. This is a shortest path, not the real route[^]*route back/,
+	);
 }
 
 export async function large(visit) {
@@ -56,10 +64,36 @@ export async function adaptive(visit) {
 			[...told.routes, ...told.return_routes].map((route) => route.path_count),
 		);
 		assert.match(await visit.text("routes"), new RegExp(process.env.BASIS));
+		const { path_count: paths, cables } = told.routes[0];
+		if (paths > 1)
+			assert(
+				(await visit.drawn()).lines.filter(({ colour }) => colour === "#3b2fb5").length >
+					cables.length,
+			);
 	}
 }
 
 export async function planes(visit) {
 	const switches = (await visit.labels()).filter((label) => /^(leaf|spine)/.test(label));
 	assert.deepEqual(switches.sort(), ["leaf1", "leaf2", "spine1"]);
+}
+
+export async function unknownRoute(visit) {
+	await visit.enter("from", "gpu01:mlx5_0");
+	await visit.enter("to", "gpu07");
+	assert.match(await visit.text("routes"), /is not known beyond leaf5, where the source lacks/);
+	assert.equal(await visit.page.locator("#routes .route .problem").count(), 0);
+	assert.equal((await visit.drawn()).strokes["#c73e00"], undefined);
+}
+
+/** The first cable of the route is slow. */
+export async function routeOverOverlay(visit) {
+	await visit.enter("from", "gpu02:mlx5_0");
+	await visit.enter("to", "gpu08");
+	for (const overlay of ["findings", "rate"]) {
+		await visit.page.selectOption("#overlay", overlay);
+		const colours = (await visit.spotlit(/./)).map((line) => line.split(" ")[0]);
+		const count = (colour) => colours.filter((other) => other === colour).length;
+		assert.deepEqual(["#3b2fb5", "#00806b", "#d98a00"].map(count), [4, 4, 2]);
+	}
 }

@@ -4,7 +4,7 @@ load common
 
 # lay_out SOURCE: "kind name x y" for each box, in ./boxes.
 lay_out() {
-	netloc draw -i "$1" -o picture.svg
+	netloc draw -i "$1" --all -o picture.svg
 	svg_rules.py picture.svg >boxes
 }
 

@@ -228,10 +228,10 @@ hosts.main()' < <(netloc export ibnetdiscover)
 
 @test "where does not call a port Active on the word of an old file" {
 	recable.py remove,gpu02:mlx5_5 <"$POD.net" >down.net
-	state='.[] | select(.device == "mlx5_5") | [.state, .switch]'
-	equal "$(ask "$state" where -i down.net --hwloc-dir "$POD/hosts" gpu02) $(ask "$state" where -i down.net)" "[null,null] [null,null]"
+	filter='.[] | select(.device == "mlx5_5") | [.state, .switch]'
+	equal "$(ask "$filter" where -i down.net --hwloc-dir "$POD/hosts" gpu02) $(ask "$filter" where -i down.net)" "[null,null] [null,null]"
 	edit_host 'set_info("mlx5_5", "Port1State", "1")'
-	equal "$(HWLOC_THISSYSTEM=1 ask "$state" where)" '["Down","leaf6"]'
+	equal "$(HWLOC_THISSYSTEM=1 ask "$filter" where)" '["Down","leaf6"]'
 }
 
 # Summit: GPUs 0 to 2 and two ports are on socket 0, and the others on socket 1. The H200: mlx5_0,

@@ -9,7 +9,7 @@ setup_file() {
 	run -0 on "$POD" --as gpu03 netloc gather -o out
 	has "10 switches, 32 adapters in 8 hosts, 48 cables, 10 tables"
 	equal "$(cd out && find . -type f | sort | xargs)" \
-		"./$DEFAULT-nodes.idx ./$DEFAULT-nodes.xml ./baseline/$DEFAULT.cables ./hwloc/gpu03.xml"
+		"./$DEFAULT-nodes.idx ./$DEFAULT-nodes.xml ./baseline/$DEFAULT.cables ./history/log ./history/state ./hwloc/gpu03.xml"
 	grep -q 'name="gpu03" hwloc_file="hwloc/gpu03.xml"' "out/$DEFAULT-nodes.xml"
 	hwloc-info -i out/hwloc/gpu03.xml os=mlx5_3
 }

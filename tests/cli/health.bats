@@ -39,7 +39,7 @@ gives() {
 	add_hca mlx5_4 0x11 0 && add_hca mlx5_5 0x12 0 && add_hca irdma0 0x13 0
 	put mlx5_4/ports/1/state '1: DOWN' mlx5_4/ports/1/phys_state '2: Polling' mlx5_5/ports/1/link_layer Ethernet \
 		mlx5_0/ports/2/state '1: DOWN' irdma0/ports/1/link_layer Unknown
-	rm -r $HCAS/irdma0/{board_id,ports/1/{rate,counters}}
+	rm -r "$HCAS"/irdma0/{board_id,ports/1/{rate,counters}}
 	run -0 health
 	equal "$output" ""
 	equal "$(ask '[.host, (.ports | length), .faults, .notes]' health --sysfs sys)" '["gpu02",4,[],[]]'
@@ -94,7 +94,7 @@ gives() {
 	gives 0 "" $counters/symbol_error 255 $counters/link_downed 15 $counters/port_rcv_errors 70000 mlx5_1/ports/1/hw_counters/lifespan 15
 	for file in "$HCAS/$counters"/*; do echo 'N/A (no PMA)' >"$file"; done
 	# Reading a directory fails, as reading some counters does.
-	rm $HCAS/$counters/link_downed && mkdir $HCAS/$counters/link_downed
+	rm "$HCAS/$counters"/link_downed && mkdir "$HCAS/$counters"/link_downed
 	gives 0 "mlx5_1:1 has no error counters that can be read"
 	put $counters/link_downed 255
 	run -0 health --ignore counters,pcie
@@ -102,10 +102,10 @@ gives() {
 }
 
 @test "an HCA that has left the bus is missing, though the next has taken its name" {
-	rm -r $HCAS/mlx5_2
-	mv $HCAS/mlx5_3 $HCAS/mlx5_2
+	rm -r "$HCAS"/mlx5_2
+	mv "$HCAS"/mlx5_3 "$HCAS"/mlx5_2
 	gives 1 "mlx5_2:1 is missing (GUID $(awk 'NR == 3 { print $2 }' hcas)); its cable goes to leaf3:2"
-	rm -r $HCAS
+	rm -r "$HCAS"
 	NETLOC_HOST=gpu02 run -1 health
 	equal "${#lines[@]}" 4
 	mend
@@ -134,7 +134,7 @@ gives() {
 	has "INFINIBAND UNKNOWN - could not compare"
 	put mlx5_1/ports/1/state '2: INIT'
 	run -1 health
-	rm -r $HCAS
+	rm -r "$HCAS"
 	run -2 health
 	has "no InfiniBand port has a link"
 	run -2 netloc health --sysfs mistyped
@@ -191,7 +191,7 @@ stage_example() {
 		echo "$good" >"$lid"; check -i nowhere
 		check
 		scontrol update NodeName=gpu02 State=DRAIN Reason=fans; check
-		echo 0x0 >"$lid"; check' $HCAS
+		echo 0x0 >"$lid"; check' "$HCAS"
 	drained="drain netloc: mlx5_1:1 has no LID"
 	equal "$(IFS=, && echo "${lines[*]}")" "idle none,$drained,$drained,idle none,drain fans,drain fans"
 }

@@ -77,7 +77,7 @@ flapping() {
 }
 
 @test "cables are ranked by how often they went down, also between gathers, and a reboot is no flap" {
-	off=(remove,gpu03:mlx5_{0..3})
+	off=('remove,gpu03:mlx5_'{0..3})
 	at 01:00
 	DOWNS=4 at 02:00 cut,gpu07:mlx5_2 cut,leaf8:6 "${off[@]}"
 	DOWNS=4 at 03:00

@@ -6,15 +6,15 @@ load common
 PATH=$UNPACKED/prometheus/usr/bin:$PATH
 RULES=$INSTALLED/share/hwloc-netloc/prometheus/netloc.rules.yml
 
-# start_site SHAPE...: a lab in ./pod, and its snapshot as the system's.
+# A lab in ./pod, and its snapshot as the system's.
 start_site() {
-	start_lab pod "${@:-gpu-pod}"
+	start_lab pod gpu-pod
 	on pod netloc gather -o snapshot
 	export NETLOC_SOURCE=$PWD/snapshot
 }
 
 poll() {
-	on pod netloc metrics -o netloc.prom "$@"
+	on pod netloc metrics -o netloc.prom
 }
 
 # samples METRIC NAME PORT: what ./netloc.prom has after the labels that name that port.
@@ -66,9 +66,7 @@ lid_of() {
 		<(grep -B1 'exp_alerts:$' alerts.yml | sed -n 's/.*alertname: //p' | sort -u)
 	start_site
 	poll
-	for name in $(grep -oE '\bnetloc_[a-z_]+' "$RULES" | sort -u); do
-		grep -q "^# TYPE $name " netloc.prom
-	done
+	equal "$(comm -23 <(grep -oE '\bnetloc_[a-z_]+' "$RULES" | sort -u) <(awk '$2 == "TYPE" { print $3 }' netloc.prom | sort))" ""
 }
 
 @test "traffic is in bytes, and links are as they are now, with no new gather" {
@@ -138,7 +136,7 @@ lid_of() {
 @test "a poll that cannot run still replaces the file, and says so" {
 	start_site
 	poll
-	run -2 poll --port mlx5_9:1
+	run -2 on pod netloc metrics -o netloc.prom --port mlx5_9:1
 	has "cannot poll $DEFAULT"
 	grep -qx 'netloc_poll_success{.*} 0' netloc.prom
 	run -1 grep '^netloc_port_\(state\|.*_total\){' netloc.prom

@@ -42,7 +42,7 @@ setup_file() {
 @test "a broken route is a finding that says where it ends" {
 	sed -E '/name="leaf5"/,/<\/lft>/ { /<lft/d }' "$SNAPSHOT/$DEFAULT-nodes.xml" >cut.xml
 	run -1 netloc route -i cut.xml gpu01:mlx5_0 gpu07
-	has "does not reach gpu07:mlx5_0: it ends at leaf5, where the source lacks the table entry"
+	has "is not known beyond leaf5, where the source lacks the table entry"
 	equal "$(ask '.routes[0] | [.status, .ends_at.name, .ends_at.port]' route -i cut.xml gpu01 gpu07)" \
 		'["no-table","leaf5",0]'
 	equal "$(ask '[.at.name, .at.port, .unknown_route_count > 0]' route -i cut.xml --through leaf1)" \

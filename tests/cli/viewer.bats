@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The page in real Chromium. Each scenario of tests/browser also fails on any console message or request.
+# The page in real Chromium, or with TEST_BROWSER=firefox in that. Each scenario of tests/browser also fails on any console message or request.
 load common
 
 setup_file() {
@@ -11,8 +11,10 @@ browse() {
 	if ! command -v chromium >/dev/null || [[ ! -d $TOP/node_modules/playwright-core ]]; then
 		skip "'contrib/packages browser' installs what this needs"
 	fi
-	netloc draw -o page.html "${@:2}"
-	timeout -k 5 300 node "$TOP/tests/browser/run.js" "$1" page.html
+	netloc draw -o "page.${FORMAT:-html}" "${@:2}"
+	# Firefox has no flag that keeps it off the network.
+	[[ ${TEST_BROWSER:-} != firefox ]] || local offline=isolated
+	${offline:-} timeout -k 5 300 node "$TOP/tests/browser/run.js" "$1" "page.${FORMAT:-html}"
 }
 
 @test "search finds hosts, switches, GUIDs, LIDs and host lists" {
@@ -25,7 +27,7 @@ browse() {
 }
 
 @test "a director is one box that opens" {
-	generate.py directors >net
+	generate.py directors --edges 12 >net
 	browse director -i net
 }
 
@@ -94,9 +96,155 @@ browse() {
 	browse appearance -i "$SNAPSHOT"
 }
 
-@test "--diff shows what changed, and where" {
-	recable.py cut,leaf1:5 rate,leaf6:6,4xEDR remove,gpu03:mlx5_{0..3} <"$POD.net" >net
-	browse changes -i net --diff "$POD.net"
+@test "an unplugged uplink is drawn with both its ports, and the healthy ones stay dark" {
+	start_lab pod gpu-pod
+	on pod netloc gather -o snapshot
+	in_pod Unlink leaf3 '[6]'
+	lab route pod
+	on pod netloc gather -o snapshot
+	browse missingCable -i snapshot
+}
+
+@test "a switch and a host that are gone keep their places, by the baseline, a plan or --diff" {
+	seen
+	netloc export plan -i snapshot >plan.csv
+	seen remove,leaf2 remove,gpu07:mlx5_{0..3}
+	browse missingNodes -i snapshot
+	browse missingNodes -i net --plan plan.csv
+	browse missingNodes -i net --diff "$POD.net"
+}
+
+@test "a miscabled cable shows where it goes and where it should" {
+	recable.py swap,leaf1:5,leaf8:6 <"$POD.net" >net
+	browse miscabled -i net --plan "$POD.net"
+}
+
+@test "600 findings are two groups, with counts and a filter" {
+	export SHAPE="gpu-pod --groups 20 --hosts 20"
+	seen
+	seen rate,gpu{{01..99},{100..400}}:mlx5_0,1xHDR cut,gpu{{01..99..2},{101..399..2}}:mlx5_3
+	browse many -i snapshot
+}
+
+@test "a marked switch tells why, and a line of several cables which of them is marked" {
+	generate.py directors --edges 12 | recable.py rate,edge1:6,1xHDR >net
+	browse reasons -i net
+}
+
+@test "what is chosen stays in view, also low in a list and on a phone" {
+	generate.py fat-tree 8 >old
+	recable.py cut,leaf{1..32}:5 <old >net
+	browse lowInList -i net --diff old
+}
+
+@test "the slowest cables are listed, and a pinned job's busiest" {
+	recable.py rate,leaf6:6,1xHDR rate,gpu02:mlx5_0,4xEDR <"$POD.net" >net
+	browse slowest -i net
+	job=(-i "$SNAPSHOT" --hosts 'gpu[01-08]' --slots 2 --rails pinned --pattern bisection)
+	netloc score "${job[@]}" --json >score.json
+	browse pinned "${job[@]}"
+}
+
+@test "the legend has the inks that are drawn, and no others" {
+	start_lab pod gpu-pod
+	on pod netloc gather -o snapshot
+	in_pod Unlink leaf3 '[6]'
+	in_pod Unlink "gpu06 mlx5_1"
+	lab route pod
+	set_counter leaf7 5 PortCounters.SymbolErrorCounter=4321
+	on pod netloc gather --counters -o snapshot
+	browse legend -i snapshot --diff snapshot/previous --hosts 'gpu[01-08]'
+}
+
+@test "a route keeps its colours under an overlay" {
+	recable.py rate,gpu02:mlx5_0,1xHDR <"$POD.net" >net
+	browse routeOverOverlay -i net
+}
+
+@test "a route that is only unknown is no failure" {
+	netloc export xml -i "$SNAPSHOT" | sed '/<digest>/d; /name="leaf5" naming/,/<\/device/{/<lft/d}' >partial.xml
+	browse unknownRoute -i partial.xml
+}
+
+@test "the page and where take an address as logs spell it, and the page offers both of two" {
+	lids=(918 18 12 4114 1012)
+	for i in {1..5}; do
+		printf 'sysimgguid=0xabc00%d\nswitchguid=0x2c9030000%d00\nSwitch 2 "S-0002c90300000%d00" # "MF0;sw%d:MQM8700/U1" lid %d lmc 0\n' \
+			"$i" "$i" "$i" "$i" "${lids[i - 1]}"
+		((i == 1)) || printf '[1] "S-0002c90300000%d00"[2] # "" lid 0 4xHDR\n' $((i - 1))
+		((i == 5)) || printf '[2] "S-0002c90300000%d00"[1] # "" lid 0 4xHDR\n' $((i + 1))
+		((i > 1)) || printf '[1] "H-0002c90300000a00"[1](2c90300000a01) # "" lid 40 4xHDR\n'
+		echo
+	done | sed 's/0x2c9030000/&0/' >net
+	printf 'caguid=0x2c90300000a00\nCa 1 "H-0002c90300000a00" # "io1.lab mlx5_0"\n[1](2c90300000a01) "S-0002c90300000100"[1] # lid 40 lmc 1 "" lid 918 4xHDR\n\n' >>net
+	host=$(ask '.[0].name' list hosts -i net)
+	printf '%s\t%s\n' 0x0396 sw1 lid=918 sw1 'LID 918' sw1 lid:0x396 sw1 LID:0396 sw1 LID:0012 sw2 lid:0012 sw3 \
+		LID:1012 'sw4 sw5' lid:41 "$host" 2c90300000a01 "$host" 0x2C90300000A01 "$host" 0002:c903:0000:0a00 "$host" \
+		H-0002c90300000a00 "$host" S-0002c90300000300 sw3 fe80::2:c903:0:a01 "$host" \
+		fe80:0000:0000:0000:0002:c903:0000:0a01 "$host" 0xabc004 sw4 SW2:2 sw2 S-0002c90300000300:1 sw3 IO1 "$host" \
+		io1.lab "$host" lid:42 '' 0x2c90300000fff '' >spellings
+	SOURCE=net browse addresses -i net
+}
+
+@test "so they take a director's system image GUID, and the GUID of any plane's chip" {
+	generate.py directors >net
+	printf '%s\t%s\n' dir2-L01 dir2-L01 "$(ask '.[] | select(.name == "dir2-S01").guid' list switches -i net)" dir2-S01 >spellings
+	sed -i "s/^sysimgguid=$(ask '.[] | select(.name == "dir2-S01").system_guid' list switches -i net | sed 's/x0/x/')$/sysimgguid=0xd12/" net
+	printf '0xd12\tdir2\n' >>spellings
+	SOURCE=net browse addresses -i net
+	generate.py xdr >net
+	sed -n 's/^Switch.*"\(S-[0-9a-f]*\)".*;\(leaf2\):.*/\1\t\2/p' net >spellings
+	SOURCE=net browse addresses -i net
+}
+
+@test "a peer that is a chip has its director's name, and a fabric of directors opens on their boards" {
+	generate.py directors --edges 2 | recable.py rate,edge1:6,1xHDR >net
+	browse fewDirectors -i net
+	generate.py directors >net
+	browse chipPeer -i net
+}
+
+@test "an HCA that --device leaves out keeps its name" {
+	browse leftOut -i "$SNAPSHOT" --device mlx5_0
+}
+
+@test "the panel has firmware, subnet managers and planes" {
+	start_lab pod gpu-pod
+	lab start-sm pod gpu02
+	SHIM_VENDOR='gpu*=20.39.1002,MT_0000000223,0;*=27.2012.1010,MT_0000000063,0' LAB_PRELOAD=$SHIM \
+		on pod netloc gather --inventory -o snapshot
+	browse inventory -i snapshot
+	generate.py xdr | recable.py cut,leaf1/U3:1 >net
+	browse lostPlane -i net
+}
+
+@test "Back returns to the last choice, and a link to what is not there says so" {
+	browse back -i "$SNAPSHOT"
+	browse staleLink -i "$SNAPSHOT"
+}
+
+@test "a double click opens a box once, and the Fold button follows it" {
+	browse folding -i "$SNAPSHOT"
+}
+
+@test "Escape clears, wherever the focus is" {
+	recable.py rate,leaf{2,6}:5,1xHDR <"$POD.net" >net
+	browse escape -i net
+}
+
+@test "tiers keep their names and the help is at hand, on any screen" {
+	generate.py fat-tree 12 >net
+	browse narrow -i net
+}
+
+@test "an SVG of some hundred hosts can be read, and its marked cables end at their own hosts" {
+	export FORMAT=svg
+	generate.py fat-tree 12 | recable.py rate,leaf40:5,1xHDR rate,leaf9:4,1xHDR rate,leaf46:8,1xHDR >net
+	SHOWN="node052 node239 leaf9 leaf40 leaf46 spine44" browse legible -i net
+	SHOWN="node052 node239" browse markedCables -i net
+	SHOWN="node052 node239" browse markedCables -i net --all
+	generate.py torus 6 6 6 | recable.py rate,node100:mlx5_0,1xHDR >net
+	SHOWN="node100 sw1-2-1" browse legible -i net
 }
 
 @test "--hosts shows score's load" {
@@ -105,9 +253,11 @@ browse() {
 }
 
 @test "stored counters are overlays, and in the panel" {
-	start_lab sim gpu-pod
-	lab console sim "PerformanceSet \"$(lab id sim leaf7)\"[5] PortCounters.SymbolErrorCounter=4321"
-	on sim netloc gather --counters -o counted
+	start_lab pod gpu-pod
+	set_counter leaf7 5 PortCounters.SymbolErrorCounter=4321
+	set_counter leaf7 6 PortCountersExtended.PortXmitData=5000000000000
+	set_counter leaf2 5 PortCounters.PortXmitWait=1234567
+	on pod netloc gather --counters -o counted
 	browse counters -i counted
 }
 
@@ -122,7 +272,7 @@ browse() {
 }
 
 @test "a folded box tells of a slow cable inside it" {
-	generate.py directors | sed '/"\[1\].*dir1.*S01/s/4xHDR/1xHDR/' >net
+	generate.py directors --edges 12 | sed '/"\[1\].*dir1.*S01/s/4xHDR/1xHDR/' >net
 	browse hiddenCable -i net
 }
 

@@ -9,7 +9,6 @@
 #include "utils/netloc/cli.h"
 
 #define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"
-#define BYTES_PER_WORD 4
 /* The rows after the tiers': switches in none, and what is no switch. */
 #define UNTIERED_ROW NLI_NO_TIER
 #define END_NODES_ROW (NLI_NO_TIER + 1)
@@ -84,8 +83,8 @@ static void add_row(struct report *report, const struct netloc_fabric *fabric, j
 		{ "ports", json_integer(sums->ports) },
 		{ "unanswered", json_integer(sums->unanswered) },
 		{ "saturated", saturated },
-		{ "xmit_bytes", describe_value(report, sums, NLI_XMIT_DATA, BYTES_PER_WORD) },
-		{ "rcv_bytes", describe_value(report, sums, NLI_RCV_DATA, BYTES_PER_WORD) },
+		{ "xmit_bytes", describe_value(report, sums, NLI_XMIT_DATA, NLI_BYTES_PER_WORD) },
+		{ "rcv_bytes", describe_value(report, sums, NLI_RCV_DATA, NLI_BYTES_PER_WORD) },
 	};
 
 	row = nli_json_join(row, NLI_JSON_OBJECT(members));

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "netloc/draw/missing.h"
 #include "netloc/draw/picture.h"
 #include "utils/netloc/check-results.h"
 #include "utils/netloc/comparison.h"
@@ -33,6 +34,8 @@ static enum status choose_format(const struct cli *cli, bool *is_svg)
 				cli->output);
 	if (!cli->output && isatty(STDOUT_FILENO))
 		return cli_fail("name a file to write, as in 'netloc draw -o fabric.html'");
+	if (cli->all && format)
+		return cli_fail("only SVG takes --all; the page has every box");
 	*is_svg = !format;
 	return STATUS_OK;
 }
@@ -71,10 +74,10 @@ static int add_overlays(struct nli_fabric_picture *part, const struct drawing *d
 				 nli_phase(&drawing->workload.traffic, score.worst_phase).name,
 				 &score, part->loads);
 	}
-	if ((cli->old && nli_overlay_changes(next++, &drawing->comparison.changes) < 0) ||
-	    nli_overlay_findings(next++, check, drawing->results.findings.items,
-				 drawing->results.findings.count) < 0)
-		return -ENOMEM;
+	if (cli->old)
+		nli_overlay_changes(next++, &drawing->comparison.changes);
+	nli_overlay_findings(next++, check, drawing->results.findings.items,
+			     drawing->results.findings.count);
 	nli_overlay_rates(next++);
 	if (nli_count(check->fabric, NLI_SECTION_COUNTERS)) {
 		nli_overlay_errors(next++);
@@ -83,7 +86,28 @@ static int add_overlays(struct nli_fabric_picture *part, const struct drawing *d
 	}
 	part->overlay_count = (unsigned)(next - part->overlays);
 	part->port_routes = check->has_routes ? check->port_routes : NULL;
+	for (unsigned i = 0; i < part->overlay_count; i++)
+		if (part->overlays[i].failed)
+			return -ENOMEM;
 	return 0;
+}
+
+static int lay_out(struct nli_scene *scene, const struct drawing *drawing,
+		   const struct nli_check *check)
+{
+	struct nli_missing_cables missing = { 0 };
+	int rc = 0;
+
+	NLI_EACH(finding, &drawing->results.findings)
+		if ((*finding)->check == check)
+			rc |= nli_missing_of_finding(&missing, *finding);
+	NLI_EACH(change, &drawing->comparison.changes.all)
+		if (change->new.fabric == check->fabric)
+			rc |= nli_missing_of_change(&missing, change);
+	if (!rc)
+		rc = nli_scene_build_with(scene, check->fabric, &missing, NULL);
+	free(missing.items);
+	return rc;
 }
 
 static enum status add_fabrics(struct drawing *drawing, const struct cli *cli)
@@ -96,7 +120,7 @@ static enum status add_fabrics(struct drawing *drawing, const struct cli *cli)
 	NLI_EACH(check, &drawing->results.checks) {
 		struct nli_fabric_picture *part = &picture->fabrics[picture->count++];
 
-		if (nli_scene_build(&part->scene, check->fabric, NULL) < 0 ||
+		if (lay_out(&part->scene, drawing, check) < 0 ||
 		    add_overlays(part, drawing, cli, check) < 0)
 			return cli_fail("out of memory");
 	}
@@ -126,7 +150,8 @@ static void release(struct drawing *drawing)
 
 static enum status run(struct cli *cli)
 {
-	struct drawing drawing = { .picture = { &cli->ctx, &cli->source.hosts, .count = 0 } };
+	struct drawing drawing = { .picture = { &cli->ctx, &cli->source.hosts,
+						.wants_all = cli->all } };
 	bool failed = choose_format(cli, &drawing.is_svg) ||
 		      check_results_prepare(&drawing.results, cli) || open_sources(&drawing, cli) ||
 		      (cli->old && comparison_make(&drawing.comparison, cli, cli->old)) ||

@@ -133,6 +133,7 @@ static const struct flag flags[] = {
 	{ "format", 0, "NAME", FLAGS_PLACE, FLAG_TEXT, AT(format),
 	  "hostfile, rankfile, slurm, torchrun or json (hostfile)" },
 	{ "diff", 0, "OLD", FLAGS_DRAW, FLAG_TEXT, AT(old), "Show what changed since this source" },
+	{ "all", 0, NULL, FLAGS_DRAW, FLAG_SWITCH, AT(all), "In SVG, draw every box, however small" },
 	{ "format", 0, "NAME", FLAGS_DRAW, FLAG_TEXT, AT(format), "html or svg (as the file's name ends)" },
 	{ "scope", 0, "SCOPE", FLAGS_ANNOTATE, FLAG_OPTION, NLI_OPTION_SCOPE,
 	  "How much to attach: local, near, fabric or summary (local)" },

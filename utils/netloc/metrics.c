@@ -10,8 +10,6 @@
 #include "utils/netloc/output.h"
 #include "utils/netloc/port-readings.h"
 
-#define BYTES_PER_WORD 4
-
 static const struct {
 	const char *name, *help;
 } counter_metrics[NLI_COUNTERS] = {
@@ -179,7 +177,7 @@ static void put_rate(const struct sample *sample)
 static void put_counter(const struct sample *sample)
 {
 	const struct nli_counters *counters = &sample->result->counters;
-	long double unit = sample->counter <= NLI_RCV_DATA ? BYTES_PER_WORD : 1;
+	long double unit = sample->counter <= NLI_RCV_DATA ? NLI_BYTES_PER_WORD : 1;
 
 	if (nli_has_counter(counters->known, sample->counter))
 		put_value(sample, counters->values[sample->counter] * unit);

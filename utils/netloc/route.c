@@ -99,7 +99,10 @@ static void print_route(const struct nli_route *route)
 		print_cable(route, i);
 	if (route->status == NETLOC_ROUTE_OK && slowest_mbps(route))
 		printf(" (%.4g Gb/s)", slowest_mbps(route) / 1000.0);
-	if (route->status != NETLOC_ROUTE_OK)
+	if (route->status == NETLOC_ROUTE_NO_TABLE)
+		printf("\n    is not known beyond %s, where %s", last_place(route).text,
+		       reason(route));
+	else if (route->status != NETLOC_ROUTE_OK)
 		printf("\n    %sdoes not reach %s%s: it ends at %s, where %s",
 		       colour_code(COLOUR_RED), nli_port_label(route->fabric, route->to).text,
 		       colour_code(COLOUR_NONE), last_place(route).text, reason(route));

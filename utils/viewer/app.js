@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The view, and all that changes it. Each change repaints, and most also refill the panel.
 /** @import { Actions, Box, Camera, Port, View } from "./types.js" */
+import { boxesOf, groupAnnotations, groupName } from "./annotations.js";
 import { cameraOn, restrain, zoomAbout } from "./camera.js";
 import { findOpen, LEGIBLE_HEIGHT } from "./folding.js";
-import { readFragment, writeFragment } from "./fragment.js";
+import { readFragment, stepOf, writeFragment } from "./fragment.js";
 import { endsOf } from "./model.js";
 import { trace } from "./route.js";
 import { search } from "./search.js";
@@ -12,7 +13,13 @@ import { Stage } from "./stage.js";
 
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_DELAY_MS = 150;
-export const NOTHING_CHOSEN = { selected: undefined, cable: undefined, remark: -1 };
+export const NOTHING_CHOSEN = {
+	selected: undefined,
+	cable: undefined,
+	bundle: undefined,
+	annotation: -1,
+	unknown: [],
+};
 
 /** @implements {Actions} */
 export class App {
@@ -24,8 +31,8 @@ export class App {
 		this.found = search(this.view.fabric, "");
 		this.journey = trace(this.view.fabric, "", "");
 		this.spotlight = aimSpotlight(this.view, [], [], []);
-		/** The cables of a line that was clicked. @type {Port[] | undefined} */
-		this.bundle = undefined;
+		/** That of the browser's present entry. */
+		this.step = "";
 		this.frame = 0;
 		this.timer = 0;
 	}
@@ -39,13 +46,37 @@ export class App {
 
 	/** @param {Camera} camera */
 	move(camera) {
+		const { selected } = this.view;
+		const isOpen = () => selected?.children.length && this.isOpen(selected);
+		const wasOpen = isOpen();
 		this.view.camera = restrain(this.view.fabric, camera);
 		this.repaint();
+		if (isOpen() !== wasOpen) this.showPanel();
 		clearTimeout(this.timer);
-		this.timer = setTimeout(
-			() => history.replaceState(null, "", writeFragment(this.view)),
-			ADDRESS_DELAY_MS,
+		this.timer = setTimeout(() => this.record(), ADDRESS_DELAY_MS);
+	}
+
+	/** A link that names what is not there stays as it came, so that it says so again. */
+	record() {
+		const { bundle, unknown } = this.view;
+		const method = stepOf(this.view) === this.step ? "replaceState" : "pushState";
+		if (!unknown.length)
+			history[method](
+				bundle?.map(({ id }) => id),
+				"",
+				writeFragment(this.view),
+			);
+		this.step = stepOf(this.view);
+	}
+
+	/** Show what the browser's present entry holds. */
+	restore() {
+		const view = readFragment(location.hash);
+		const bundle = /** @type {number[] | null} */ (history.state)?.flatMap(
+			(id) => view.fabric.ports[id] ?? [],
 		);
+		this.change({ ...view, bundle: bundle?.length ? bundle : undefined });
+		this.step = stepOf(this.view);
 	}
 
 	/** @param {number} right @param {number} down in pixels */
@@ -65,10 +96,9 @@ export class App {
 		);
 	}
 
-	/** @param {Partial<View>} changes @param {Port[]} [bundle] */
-	change(changes, bundle) {
+	/** @param {Partial<View>} changes */
+	change(changes) {
 		const view = Object.assign(this.view, changes);
-		this.bundle = bundle;
 		this.found = search(view.fabric, view.query);
 		this.journey = trace(view.fabric, view.from, view.to);
 		const { out, back } = this.journey;
@@ -78,7 +108,6 @@ export class App {
 			this.found.hits.map(({ box }) => box),
 			out,
 			back,
-			bundle,
 		);
 		this.move(view.camera);
 		this.showPanel();
@@ -111,13 +140,22 @@ export class App {
 		this.change({ ...NOTHING_CHOSEN, cable: port });
 	}
 
-	/** @param {number} remark */
-	visitRemark(remark) {
-		const { fabric, overlay } = this.view;
-		const cable = fabric.ports[overlay.remarks[remark].port];
-		const selected = cable ? undefined : fabric.boxes[overlay.remarks[remark].box];
-		this.uncover(cable ? endsOf(cable) : selected ? [selected] : []);
-		this.change({ selected, cable, remark });
+	/** One port of a switch is its cable. @param {{box: Box, port?: Port}} hit */
+	visitHit({ box, port }) {
+		if (port?.number && port.node.kind === "switch" && endsOf(port).length === 2)
+			this.visitCable(port);
+		else this.visit(box);
+	}
+
+	/** @param {number} index */
+	visitAnnotation(index) {
+		const { fabric, overlay, openGroups } = this.view;
+		const annotation = overlay.annotations[index];
+		this.uncover(boxesOf(fabric, annotation));
+		openGroups.set(groupName(overlay, annotation), true);
+		if (!groupAnnotations(this.view).some(({ indices }) => indices.includes(index)))
+			this.view.filter = "";
+		this.change({ ...NOTHING_CHOSEN, annotation: index });
 	}
 
 	/** @param {Box} box */

@@ -2,6 +2,7 @@
 // Drawing in pixels. All text goes through here, so that no label covers another.
 /** @import { Overlay, Rect, Viewport } from "./types.js" */
 import { data, overlap } from "./model.js";
+import { offsetOf } from "./paths.js";
 
 const FAMILY = '"DejaVu Sans Mono", Menlo, Consolas, monospace';
 /** As a part of the font's size; no wider than netloc/draw/layout/scene.h allows. */
@@ -59,9 +60,7 @@ export class Brush {
 	 */
 	line(path, shift = 0) {
 		const { context, viewport } = this;
-		const [dx, dy] = [path[path.length - 2] - path[0], path[path.length - 1] - path[1]];
-		const length = Math.hypot(dx, dy) || 1;
-		const [right, down] = [(shift * dy) / length, (-shift * dx) / length];
+		const [right, down] = offsetOf(path, shift);
 		context.beginPath();
 		for (let i = 0; i < path.length; i += 2)
 			context.lineTo(

@@ -16,7 +16,7 @@ function trunkEnd(box) {
 }
 
 /**
- * @template {Strand} T
+ * @template T
  * @param {Map<number, T>} lines @param {Box} a @param {Box} b
  * @param {(a: Box, b: Box) => T} make
  */
@@ -54,6 +54,23 @@ export function bundle(fabric, open, overlay) {
 		for (const [key, count] of strand.keys) trunk.keys.set(key, (trunk.keys.get(key) ?? 0) + count);
 	}
 	return [...trunks.values()];
+}
+
+/** @typedef {{a: Box, b: Box, key: number, annotation: number}} MissingStrand */
+
+/** Of those between two boxes, the one that matters most. @param {Fabric} fabric @param {Set<Box>} open @param {Overlay} overlay */
+export function bundleMissing({ boxes }, open, { annotations }) {
+	/** @type {Map<number, MissingStrand>} */
+	const strands = new Map();
+	annotations.forEach(({ key, missing }, annotation) => {
+		for (const ends of missing) {
+			const [a, b] = ends.map(([id]) => standIn(boxes[id], open));
+			if (a === b) continue;
+			const strand = lineBetween(strands, a, b, () => ({ a, b, key, annotation }));
+			if (key > strand.key) Object.assign(strand, { key, annotation });
+		}
+	});
+	return [...strands.values()];
 }
 
 const STRANDS_MAX = 400;

@@ -3,13 +3,15 @@
 /** @import { Box, Camera, Fabric, Rect, Viewport } from "./types.js" */
 
 const FIT_SCALE_MAX = 1.3;
+const DIRECTORS_SCALE_MAX = 4;
 const ZOOM_MIN = 0.5;
 /** A box of this many pixels in height reads well. */
 const COMFORTABLE_HEIGHT = 22;
 
-/** @param {Rect} bounds @param {{width: number, height: number}} size */
-function fitScale(bounds, { width, height }) {
-	return Math.min(width / bounds.width, height / bounds.height, FIT_SCALE_MAX) || 1;
+/** @param {Fabric} fabric @param {{width: number, height: number}} size */
+function fitScale({ data: { bounds }, isOfDirectors }, { width, height }) {
+	const most = isOfDirectors ? DIRECTORS_SCALE_MAX : FIT_SCALE_MAX;
+	return Math.min(width / bounds.width, height / bounds.height, most) || 1;
 }
 
 /** @param {Fabric} fabric @returns {Camera} */
@@ -19,7 +21,7 @@ export function wholeView({ data: { bounds } }) {
 
 /** @param {Fabric} fabric @param {Camera} camera @param {HTMLElement} canvas @returns {Viewport} */
 export function viewportOf(fabric, camera, { clientWidth: width, clientHeight: height }) {
-	const scale = camera.zoom * fitScale(fabric.data.bounds, { width, height });
+	const scale = camera.zoom * fitScale(fabric, { width, height });
 	return {
 		x: camera.x - width / 2 / scale,
 		y: camera.y - height / 2 / scale,
@@ -98,7 +100,7 @@ export function cameraOn(fabric, boxes, viewport) {
 		(0.8 * viewport.width) / all.width,
 		(0.8 * viewport.height) / all.height,
 	);
-	const zoom = scale / fitScale(fabric.data.bounds, viewport);
+	const zoom = scale / fitScale(fabric, viewport);
 	if (zoom <= 1.15) return wholeView(fabric);
 	return { x: all.x + all.width / 2, y: all.y + all.height / 2, zoom };
 }

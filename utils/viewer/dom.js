@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Making elements. A string only ever becomes a text node, so the fabric's text stays text.
+import { grouped } from "./model.js";
 
 /** @typedef {string | globalThis.Node | false | undefined} Part */
 
@@ -17,7 +18,8 @@ export function element(tag, className, ...parts) {
 /** @param {string} className @param {() => void} action @param {...Part} parts */
 export function button(className, action, ...parts) {
 	const made = element("button", className, ...parts);
-	made.addEventListener("click", action);
+	// After the first half of a double click, another button may be in this place.
+	made.addEventListener("click", (event) => event.detail < 2 && action());
 	return made;
 }
 
@@ -56,7 +58,7 @@ export function facts(pairs) {
 	);
 }
 
-const PAGE_SIZE = 100;
+export const PAGE_SIZE = 100;
 
 /** A long list comes a page at a time. @template T @param {T[]} items @param {(item: T, index: number) => Part} show */
 export function pagedList(items, show, first = PAGE_SIZE) {
@@ -71,9 +73,13 @@ export function pagedList(items, show, first = PAGE_SIZE) {
 			extend(to, to + PAGE_SIZE);
 			list.children[to].querySelector("button")?.focus();
 		};
-		const last = element("li", "", button("link", showMore, `and ${items.length - to} more`));
+		const last = element(
+			"li",
+			"",
+			button("link", showMore, `and ${grouped(items.length - to)} more`),
+		);
 		list.append(last);
 	};
-	extend(0, Math.max(first, PAGE_SIZE));
+	extend(0, first);
 	return list;
 }

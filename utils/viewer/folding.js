@@ -13,10 +13,9 @@ const FIRST_SIGHT = 1.4;
 function opensAt(box, { camera, fabric }, scale) {
 	const [first] = box.children;
 	const isNear = camera.zoom > FIRST_SIGHT;
-	const ownsAllSwitches = () => !fabric.tops.some((top) => top.switches && top !== box);
-	if (box.kind === "shelf") return box.children.some((child) => child.width * scale >= TILE_WIDTH);
+	if (box.kind === "tiles") return box.children.some((child) => child.width * scale >= TILE_WIDTH);
 	if (box.kind === "chassis")
-		return box.width * scale >= CHASSIS_WIDTH && (isNear || ownsAllSwitches());
+		return box.width * scale >= CHASSIS_WIDTH && (isNear || fabric.isOfDirectors);
 	if (first.height * scale < LEGIBLE_HEIGHT) return false;
 	return box.kind !== "hosts" || isNear || fabric.tops.length <= 2;
 }

@@ -11,7 +11,9 @@ const linked = [];
 /** The page opens on what it was drawn for: the job, or else a change. */
 const opening =
 	data.fabrics.find(({ hasLoads }) => hasLoads) ??
-	data.fabrics.find(({ overlays: [first] }) => first.name === "changes" && first.remarks.length) ??
+	data.fabrics.find(
+		({ overlays: [first] }) => first.name === "changes" && first.annotations.length,
+	) ??
 	data.fabrics[0];
 
 /** @param {number} index */
@@ -53,6 +55,17 @@ export function readFragment(fragment) {
 			.map((word) => readBox(fabric, word)))
 			if (box?.children.length) forced.set(box, name === "open");
 	const overlay = overlays.find(({ name }) => name === text("overlay")) ?? overlays[0];
+	const selected = readBox(fabric, text("select"));
+	const cable = text("cable") ? findExactly(fabric, text("cable"))[0]?.port : undefined;
+	const annotation = overlay.annotations.findIndex(
+		({ id }, i) => i === index("remark") || (id && id === text("remark")),
+	);
+	const found = {
+		fabric: text("fabric") === fabric.data.name,
+		select: selected,
+		cable,
+		remark: annotation >= 0,
+	};
 	return {
 		fabric,
 		overlay,
@@ -60,9 +73,15 @@ export function readFragment(fragment) {
 			? restrain(fabric, { x, y, zoom })
 			: wholeView(fabric),
 		forced,
-		selected: readBox(fabric, text("select")),
-		cable: text("cable") ? findExactly(fabric, text("cable"))[0]?.port : undefined,
-		remark: index("remark") < overlay.remarks.length ? index("remark") : -1,
+		selected,
+		cable,
+		bundle: undefined,
+		annotation,
+		filter: text("filter"),
+		openGroups: new Map(),
+		unknown: Object.entries(found).flatMap(([name, is]) =>
+			text(name) && !is ? text(name).replace(/^~+/, "") : [],
+		),
 		query: text("find"),
 		from: text("from"),
 		to: text("to"),
@@ -88,7 +107,9 @@ export function writeFragment(view) {
 		folded: forcedTo(false),
 		select: selected && nameBox(selected),
 		cable: cable && (cable.guid || portLabel(cable)),
-		remark: view.remark >= 0 && String(view.remark),
+		remark:
+			view.annotation >= 0 && (overlay.annotations[view.annotation].id || String(view.annotation)),
+		filter: view.filter,
 		find: view.query,
 		from: view.from,
 		to: view.to,
@@ -100,4 +121,10 @@ export function writeFragment(view) {
 	return `#${Object.entries(values)
 		.flatMap(([name, value]) => (value ? `${name}=${encode(value)}` : []))
 		.join("&")}`;
+}
+
+/** What Back returns to. Moving about and typing on are no steps of their own. @param {View} view */
+export function stepOf({ fabric, overlay, selected, cable, bundle, annotation, query, from, to }) {
+	const chosen = [selected?.id, cable?.id, bundle?.[0].id, annotation];
+	return String([fabric.data.name, overlay.name, ...chosen, !query, !from || !to]);
 }

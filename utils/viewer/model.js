@@ -9,13 +9,13 @@ export const data = JSON.parse(document.getElementById("data")?.textContent ?? "
 function linkBoxes(source) {
 	/** @type {Box[]} */
 	const boxes = source.boxes.map((row, id) => {
-		const [kind, label, , index, x, y, width, height, switches, hosts, tier] = row;
-		const name = kind === "host" ? source.hosts[index][0] : "";
+		const [kind, label, , index, x, y, width, height, switches, hosts, tier, missing = 0] = row;
+		const name = row[12] ?? (kind === "host" ? source.hosts[index][0] : "");
 		const parent = undefined;
 		// prettier-ignore
 		return {
 			id, kind, label, name, index, parent, children: [], ports: [],
-			x, y, width, height, switches, hosts, tier,
+			x, y, width, height, switches, hosts, missing, tier,
 		};
 	});
 	for (const box of boxes) {
@@ -28,12 +28,13 @@ function linkBoxes(source) {
 
 /** @param {FabricData} source @param {Node} node @param {number} id @param {number} number */
 function makePort(source, node, id, number) {
-	const [, state, rate, routes, flows, lid = 0, lmc = 0, rail = -1, guid = ""] = source.ports[id];
+	const [, state, rate, set, routes, flows, lid = 0, lmc = 0, rail = -1, guid = ""] =
+		source.ports[id];
 	const [name, gbps] = source.rates[rate];
 	// prettier-ignore
 	return {
 		id, node, number, peer: undefined, state: data.states[state], rate: name, gbps,
-		routes, flows, lid, lmc, rail, guid,
+		routes, flows, lid, lmc, rail, guid, attributes: source.attributeSets[set],
 	};
 }
 
@@ -42,9 +43,14 @@ export function linkFabric(source) {
 	const boxes = linkBoxes(source);
 	/** @type {Port[]} */
 	const ports = [];
-	const nodes = source.nodes.map(([kind, label, guid, description, first, last, box, table]) => {
+	const nodes = source.nodes.map((row) => {
+		const [kind, label, guid, description, first, last, box, table, set, systemGuid] = row;
 		/** @type {Node} */
-		const node = { kind, label, guid, description, ports: [], box: boxes[box], table };
+		// prettier-ignore
+		const node = {
+			kind, label, guid, systemGuid, description, ports: [], box: boxes[box], table,
+			attributes: source.attributeSets[set],
+		};
 		const lowest = kind === "switch" ? 0 : 1;
 		for (let number = lowest, id = first; number <= last; number++, id++)
 			node.ports[number] = ports[id] = makePort(source, node, id, number);
@@ -61,7 +67,8 @@ export function linkFabric(source) {
 		if (a && b && port.id < port.peer.id) cables.push({ port, a, b });
 	}
 	for (const box of boxes)
-		if (box.kind === "host") box.ports = source.hosts[box.index][2].map((id) => ports[id]);
+		if (box.kind === "host" && !box.missing)
+			box.ports = source.hosts[box.index][2].map((id) => ports[id]);
 	const ofKind = (/** @type {string} */ kind) => boxes.filter((box) => box.kind === kind);
 	return {
 		data: source,
@@ -69,6 +76,9 @@ export function linkFabric(source) {
 		ports,
 		boxes,
 		cables,
+		isOfDirectors:
+			2 * ofKind("chassis").reduce((sum, box) => sum + box.switches, 0) > ofKind("switch").length,
+		lacksBoxes: boxes.some((box) => box.missing),
 		tops: boxes.filter((box) => !box.parent && (box.name || box.children.length)),
 		smallest: boxes.reduce((least, box) => Math.min(least, box.height), 30),
 		backdrop: [...ofKind("band"), ...ofKind("frame")],
@@ -98,16 +108,36 @@ export function counted(count, noun) {
 }
 
 /** What a box holds, as "8 switches" and "20 hosts". @param {Box} box */
-export function census(box) {
+export function contentsOf(box) {
 	const lines = [];
 	if (box.switches) lines.push(counted(box.switches, "switch"));
 	if (box.hosts) lines.push(counted(box.hosts, "host"));
+	if (box.missing) lines.push(box.name ? "missing" : `${grouped(box.missing)} missing`);
 	return lines;
+}
+
+/** "1.25 TB" @param {number} bytes */
+export function inBytes(bytes) {
+	const units = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+	const unit = units.findIndex((_, power) => bytes < 999.5 * 1000 ** power);
+	return `${Number((bytes / 1000 ** unit).toPrecision(3))} ${units[unit]}`;
+}
+
+/** @param {Box | undefined} box @param {Box} holder or the box itself */
+export function isWithin(box, holder) {
+	while (box && box !== holder) box = box.parent;
+	return box === holder;
+}
+
+/** @param {Box | undefined} box */
+export function directorOf(box) {
+	while (box && box.kind !== "chassis") box = box.parent;
+	return box;
 }
 
 /** @param {Box} box */
 export function titleOf(box) {
-	return box.name || box.label || census(box).join(", ");
+	return box.name || box.label || contentsOf(box).join(", ");
 }
 
 /** The boxes at a cable's ends. @param {Port} port */

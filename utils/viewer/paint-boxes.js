@@ -4,7 +4,7 @@
 /** @import { Brush } from "./brush.js" */
 import { LETTER_WIDTH } from "./brush.js";
 import { clamp, onScreen } from "./camera.js";
-import { census, data, markOf } from "./model.js";
+import { contentsOf, data, markOf } from "./model.js";
 
 const FONT_SIZE = 0.52;
 const FONT_MIN = 7;
@@ -12,6 +12,9 @@ const FONT_MAX = 22;
 const FOLDED_SIZES = [12, 10, 8.5];
 const LEADING = 1.25;
 const UPRIGHT_WIDTH = 52;
+const CAPTION_MIN = 10;
+/** In the layout's units, as netloc/draw/layout/tiers.c leaves it. */
+const CAPTION_WIDTH = 104;
 
 /** @typedef {Map<Box, {key: number, count: number}>} Tallies the marks in and on each box */
 
@@ -59,15 +62,40 @@ function writeTitle(brush, box, rect, size) {
 	brush.label(box.label, x, y, size, brush.colour("faint"));
 }
 
+/** @param {Brush} brush */
+const captionSize = (brush) => snap(clamp(14 * brush.viewport.scale, CAPTION_MIN, 16));
+
+/** Is there room for a text at the left end of a band? @param {Brush} brush @param {string} text @param {number} size */
+const fitsBand = (brush, text, size) =>
+	(text.length * LETTER_WIDTH + 0.5) * size <= CAPTION_WIDTH * brush.viewport.scale;
+
+/** @param {Brush} brush @param {Box} band */
+const hasRoomForName = (brush, band) =>
+	onScreen(band, brush.viewport).x >= 0 && fitsBand(brush, band.label, captionSize(brush));
+
+/** A tier's name that has no room in its band goes above it. @param {Brush} brush @param {Box[]} backdrop */
+export function reserveCaptions(brush, backdrop) {
+	return backdrop
+		.filter((box) => box.kind === "band" && !hasRoomForName(brush, box))
+		.map((band) => {
+			const { x, y } = onScreen(band, brush.viewport);
+			const middle = Math.max(x, 0) + brush.extent(band.label, 0, 0).width / 2 + 4;
+			const places = [[middle, Math.max(y - 8, 8)]];
+			return brush.reserveTag(band.label, places, brush.colour("band"), brush.colour("text"));
+		});
+}
+
 /** @param {Brush} brush @param {Box} band @param {Rect} rect */
 function writeCaption(brush, band, rect) {
-	const size = snap(Math.min(14 * brush.viewport.scale, 16));
-	const lines = [band.label, ...census(band)];
+	const size = captionSize(brush);
+	const small = snap(Math.max(0.76 * size, FONT_MIN));
+	if (!hasRoomForName(brush, band)) return;
+	const lines = [band.label, ...contentsOf(band).filter((line) => fitsBand(brush, line, small))];
 	lines.forEach((line, i) => {
-		const own = i ? snap(0.76 * size) : size;
-		const x = rect.x + size / 2 + (line.length * LETTER_WIDTH * own) / 2;
+		const own = i ? small : size;
+		const x = rect.x + size / 3 + (line.length * LETTER_WIDTH * own) / 2;
 		const y = rect.y + rect.height / 2 + (i - (lines.length - 1) / 2) * 1.15 * size;
-		if (own >= FONT_MIN) brush.label(line, x, y, own, brush.colour(i ? "faint" : "text"));
+		brush.label(line, x, y, own, brush.colour(i ? "faint" : "text"));
 	});
 }
 
@@ -100,7 +128,7 @@ export function paintHeading(brush, box, pitch) {
 }
 
 /** Break a host list after its commas and before its brackets. @param {string} label @param {number} letters */
-function wrap(label, letters) {
+export function wrap(label, letters) {
 	/** @type {string[]} */
 	const lines = [];
 	for (const word of label ? label.split(/(?<=[, ])|(?=\[)/) : []) {
@@ -116,7 +144,7 @@ function wrap(label, letters) {
  * @param {Box} box @param {number} along the lines @param {number} across them
  */
 function composeFolded(box, along, across) {
-	const counts = census(box);
+	const counts = contentsOf(box);
 	const choices = FOLDED_SIZES.flatMap((size) => {
 		const letters = along / size / LETTER_WIDTH - 1;
 		const rows = Math.floor((across / size - 0.3) / LEADING);
@@ -156,10 +184,22 @@ function writeFolded(brush, box, rect) {
 	);
 	lines.forEach((line, i) => {
 		const offset = (i - (lines.length - 1) / 2) * LEADING * size;
-		const colour = brush.colour(i && census(box).includes(line) ? "faint" : "text");
+		const colour = brush.colour(i && contentsOf(box).includes(line) ? "faint" : "text");
 		if (isUpright) brush.uprightLabel(line, x + offset, y, size, colour);
 		else brush.label(line, seen, y + offset, size, colour);
 	});
+}
+
+/** @param {Brush} brush @param {Rect} rect @param {string} colour @param {boolean} isTinted */
+export function paintMark(brush, rect, colour, isTinted) {
+	brush.box(rect, isTinted ? `${colour}48` : "", colour, 2.5);
+}
+
+/** @param {Brush} brush @param {Rect} rect @param {string} colour */
+export function paintMissingBox(brush, rect, colour) {
+	brush.context.setLineDash([4, 3]);
+	brush.box(rect, brush.colour("paper"), colour, 2);
+	brush.context.setLineDash([]);
 }
 
 /**
@@ -168,14 +208,15 @@ function writeFolded(brush, box, rect) {
  */
 export function paintSolid(brush, box, mark) {
 	const rect = onScreen(box, brush.viewport);
+	if (box.missing && box.name) return paintMissingBox(brush, rect, mark || brush.colour("edge"));
 	const fill = brush.colour(box.kind === "chassis" ? "chassis" : box.switches ? "switch" : "host");
 	const side = Math.min(rect.width, rect.height);
 	const edge = side > 5 ? brush.colour("edge") : "";
 	if (box.children.length && side > 20)
 		brush.box({ ...rect, x: rect.x + 2.5, y: rect.y + 2.5 }, fill, edge);
-	const isTinted = mark && !box.children.length;
+	const isTinted = Boolean(mark) && !box.children.length;
 	brush.box(rect, isTinted ? brush.colour("paper") : edge ? fill : brush.colour("edge"), edge);
-	if (mark) brush.box(rect, isTinted ? `${mark}48` : "", mark, 2.5);
+	if (mark) paintMark(brush, rect, mark, isTinted);
 }
 
 /** @param {Brush} brush @param {Box} box */
@@ -189,6 +230,6 @@ export function paintLabel(brush, box) {
 			rect.x + rect.width / 2,
 			rect.y + rect.height / 2 + 0.5,
 			size,
-			brush.colour("text"),
+			brush.colour(box.missing ? "faint" : "text"),
 		);
 }

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The cables, in the overlay's inks.
-/** @import { Box, Overlay, Port, View } from "./types.js" */
+/** @import { Overlay, Port, View } from "./types.js" */
 /** @import { Brush } from "./brush.js" */
-/** @import { Strand, Trunk } from "./bundles.js" */
+/** @import { MissingStrand, Strand, Trunk } from "./bundles.js" */
 import { isParted } from "./bundles.js";
 import { around, visibleRect } from "./camera.js";
-import { markOf, overlap } from "./model.js";
+import { counted, data, markOf, overlap } from "./model.js";
 import { pathBetween } from "./paths.js";
 
 /** Parallel cables come apart between boxes of this height, in pixels. */
 const APART_HEIGHT = 34;
 const APART_MAX = 12;
 const STRANDS_SHOWN = 1200;
+const COUNTED_MIN = 16;
+const COUNTED_LINES_MAX = 30;
 
 /**
  * @typedef {object} Line
@@ -82,35 +84,69 @@ export function visibleLines(trunks, view, brush) {
 		.sort((a, b) => a.key - b.key);
 }
 
+/** @param {Brush} brush @param {Overlay} overlay @param {number} key @param {number} width at the least */
+export function overlayPen(brush, overlay, key, width) {
+	const { colour, weight, dash } = brush.ink(overlay, key);
+	brush.pen(colour, weight > 1 ? Math.max(width, weight) : width, dash);
+}
+
+/** @param {Brush} brush @param {Overlay} overlay @param {number} key */
+export function missingPen(brush, overlay, key) {
+	brush.pen(brush.ink(overlay, key).colour, data.missingLine.weight, data.missingLine.dash);
+}
+
 /** @param {Brush} brush @param {Line[]} lines @param {Overlay} overlay @param {boolean} isDimmed */
 export function paintLines(brush, lines, overlay, isDimmed) {
 	// Thin lines are much the faster to draw, and a crowd reads better in them.
 	const isCrowd = lines.length > 150;
 	const hairline = 1 / devicePixelRatio;
 	for (const line of lines) {
-		const ink = line.key ? brush.ink(overlay, line.key) : undefined;
-		const isQuiet = !ink || ink.weight <= 1;
+		const isQuiet = !line.key || data.inks[overlay.keys[line.key].ink].weight <= 1;
 		const width =
 			isCrowd && line.cables < 4 ? hairline : 1 + Math.log2(line.cables) / (isCrowd ? 6 : 2.5);
-		const strength = isQuiet ? (isCrowd ? (line.isFar ? 0.3 : 0.6) : 0.75) : 1;
-		brush.context.globalAlpha = strength * (isDimmed && (isQuiet || overlay.isGraded) ? 0.4 : 1);
-		brush.pen(
-			ink?.colour ?? brush.colour("cable"),
-			isQuiet ? width : Math.max(width, ink.weight),
-			ink?.dash,
-		);
+		const quiet = isCrowd ? 0.6 / (line.isFar ? 2 : 1) : 0.75;
+		brush.context.globalAlpha = (isQuiet ? quiet : 1) * (isDimmed ? 0.4 : 1);
+		if (line.key) overlayPen(brush, overlay, line.key, width);
+		else brush.pen(brush.colour("cable"), width);
 		brush.line(line.path, line.shift);
 	}
 	brush.context.globalAlpha = 1;
 	brush.context.setLineDash([]);
 }
 
-/** Cables that are gone. @param {Brush} brush @param {View} view @param {(box: Box) => Box} shown */
-export function paintGhosts(brush, { fabric, overlay }, shown) {
-	for (const [key, a, b] of overlay.ghosts) {
-		const [from, to] = [shown(fabric.boxes[a]), shown(fabric.boxes[b])];
-		brush.pen(brush.ink(overlay, key).colour, 2.5, [2, 5]);
-		if (from !== to) brush.line(pathBetween(from, to, fabric.data.pitch), 7);
+/** Beside the cables that are there, in pixels. */
+export const MISSING_SHIFT = 5;
+
+/** @param {Brush} brush @param {MissingStrand[]} strands @param {View} view @param {boolean} isDimmed */
+export function paintMissing(brush, strands, { fabric, overlay }, isDimmed) {
+	const seen = visibleRect(brush.viewport);
+	brush.context.globalAlpha = isDimmed ? 0.4 : 1;
+	for (const { a, b, key } of strands.filter(({ a, b }) => overlap(around([a, b]), seen))) {
+		missingPen(brush, overlay, key);
+		brush.line(pathBetween(a, b, fabric.data.pitch), MISSING_SHIFT);
 	}
+	brush.context.globalAlpha = 1;
 	brush.context.setLineDash([]);
+}
+
+/** Among few lines, one between two folded boxes tells how many cables it is. @param {Brush} brush @param {Line[]} lines */
+export function reserveCounts(brush, lines) {
+	const { viewport } = brush;
+	return lines
+		.filter(
+			({ cables, path }) =>
+				cables >= COUNTED_MIN && path.length === 4 && lines.length <= COUNTED_LINES_MAX,
+		)
+		.map(({ cables, path: [x1, y1, x2, y2] }) => {
+			const places = [0.5, 0.7, 0.3].map((part) => [
+				(x1 + (x2 - x1) * part - viewport.x) * viewport.scale,
+				(y1 + (y2 - y1) * part - viewport.y) * viewport.scale,
+			]);
+			return brush.reserveTag(
+				counted(cables, "cable"),
+				places,
+				brush.colour("paper"),
+				brush.colour("faint"),
+			);
+		});
 }

@@ -1,24 +1,73 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The panel for one switch, host, cable or folded box.
-/** @import { Actions, Box, Fabric, Port, View } from "./types.js" */
+/** @import { Actions, Annotation, Attributes, Box, Fabric, Overlay, Port, View } from "./types.js" */
+/** @import { Part } from "./dom.js" */
+import { annotationsOnBox, annotationsOnCable } from "./annotations.js";
 import { button, element, facts, grid, pagedList } from "./dom.js";
-import { census, counted, data, grouped, portLabel, titleOf } from "./model.js";
+import { boxSample, cableSample, missingSample, swatch } from "./legend.js";
+import {
+	contentsOf,
+	counted,
+	data,
+	directorOf,
+	grouped,
+	inBytes,
+	markOf,
+	portLabel,
+	titleOf,
+} from "./model.js";
 import { tableEntry } from "./route.js";
 
+const REASONS_SHOWN = 5;
+
 /** @param {Box} box @param {Actions} actions */
-export function boxLink(box, actions) {
-	return button("link", () => actions.visit(box), titleOf(box));
+export function boxLink(box, actions, label = titleOf(box)) {
+	return button("link", () => actions.visit(box), label);
 }
 
-/** @param {Port | undefined} port @param {Actions} actions */
-function portLink(port, actions) {
-	const box = port?.node.box;
-	if (!box) return port && "aggregation node";
-	const label = portLabel(port).replace(box.name, () => box.label);
-	return Object.assign(
-		button("link", () => actions.visit(box), label),
-		{ title: portLabel(port) },
-	);
+/** A chip's name may lack its director's. @param {Port | undefined} port @param {Actions} actions */
+export function portLink(port, actions) {
+	if (!port) return undefined;
+	const { box, kind } = port.node;
+	const label = portLabel(port);
+	const director = directorOf(box)?.label ?? "";
+	if (!box) return kind === "aggregation" ? "aggregation node" : label;
+	return boxLink(box, actions, label.includes(director) ? label : `${director}, ${label}`);
+}
+
+/** @param {Overlay} overlay @param {Annotation} annotation */
+export function sampleOf(overlay, { key, ports, missing }) {
+	if (ports.length) return cableSample(overlay, key);
+	return (missing.length ? missingSample : boxSample)(overlay, key);
+}
+
+/** Why something is marked. @param {number[]} indices @param {View} view @param {Actions} actions */
+function describeReasons(indices, { overlay }, actions) {
+	const entry = (/** @type {number} */ index) => {
+		const annotation = overlay.annotations[index];
+		return button(
+			"entry reason",
+			() => actions.visitAnnotation(index),
+			element("b", "", swatch(sampleOf(overlay, annotation)), annotation.kind),
+			element("span", "", annotation.message),
+		);
+	};
+	return indices.length > 0 && pagedList(indices, entry, REASONS_SHOWN);
+}
+
+/** The overlay's mark on a cable, in ink and in words. @param {Port} port @param {View} view @returns {Part} */
+function describeMark(port, view) {
+	const { overlay } = view;
+	const key = markOf(overlay.portMarks, port.id);
+	if (!key) return undefined;
+	const kinds = annotationsOnCable(view, port).map((index) => overlay.annotations[index].kind);
+	const words = kinds.length ? [...new Set(kinds)].join(", ") : overlay.keys[key].label;
+	return element("span", "mark", swatch(cableSample(overlay, key)), words);
+}
+
+/** @param {Attributes} attributes @returns {[string, string][]} */
+export function attributeFacts(attributes) {
+	return Object.entries(attributes).map(([name, value]) => [name.replaceAll("_", " "), value]);
 }
 
 /** @param {number} count */
@@ -26,6 +75,11 @@ const unlessZero = (count) => (count ? grouped(count) : "");
 
 /** @param {Port} port */
 const lidRange = ({ lid, lmc }) => (lid ? `${lid}${lmc ? `–${lid + 2 ** lmc - 1}` : ""}` : "");
+
+/** @param {Port} port @returns {Attributes} */
+export function managerOf({ attributes }) {
+	return Object.fromEntries(Object.entries(attributes).filter(([name]) => name.startsWith("sm_")));
+}
 
 /** Its rate, and its state unless that is as it should be. @param {Port} port */
 function condition({ rate, state, peer }) {
@@ -62,7 +116,10 @@ function counterTable(fabric, ports) {
 		.map(([id, ...values]) => [
 			portLabel(fabric.ports[id]),
 			values
-				.flatMap((value, i) => (value ? `${data.counters[i]} ${unlessZero(value)}` : []))
+				.flatMap((value, i) => {
+					const [name, bytes] = data.counters[i];
+					return value ? `${name} ${bytes ? inBytes(bytes * value) : grouped(value)}` : [];
+				})
 				.join(", ") || "all 0",
 		]);
 	return rows.length
@@ -70,13 +127,36 @@ function counterTable(fabric, ports) {
 		: [];
 }
 
+/** What a port leads to, with what stands out about that. @param {Port} port @param {View} view @param {Actions} actions */
+function describePeer(port, view, actions) {
+	const { fabric, overlay } = view;
+	const key = markOf(overlay.portMarks, port.id);
+	const standsOut = key > 0 && data.inks[overlay.keys[key].ink].weight > 1;
+	const expected = overlay.annotations.flatMap(({ key, missing }) =>
+		missing.flatMap((ends) => {
+			const near = ends.findIndex(([, id]) => id === port.id);
+			if (near < 0) return [];
+			const [box, , label] = ends[1 - near];
+			return element(
+				"span",
+				"mark",
+				swatch(missingSample(overlay, key)),
+				boxLink(fabric.boxes[box], actions, label),
+			);
+		}),
+	);
+	const parts = [portLink(port.peer, actions), standsOut && describeMark(port, view), ...expected];
+	return parts.some(Boolean) && element("span", "peer", parts);
+}
+
 /** @param {Box} box @param {View} view @param {Actions} actions */
-function describeSwitch(box, { fabric }, actions) {
+function describeSwitch(box, view, actions) {
+	const { fabric } = view;
 	const node = fabric.nodes[box.index];
 	const reached = destinations(fabric, box);
 	const rows = box.ports.map((port) => [
 		cableLink(port, String(port.number), actions),
-		portLink(port.peer, actions),
+		describePeer(port, view, actions),
 		condition(port),
 		unlessZero(reached[port.number].length),
 		unlessZero(port.routes),
@@ -88,6 +168,8 @@ function describeSwitch(box, { fabric }, actions) {
 			["LID", lidRange(node.ports[0] ?? node.ports[1])],
 			["Tier", box.kind === "switch" && !fabric.data.pitch && String(box.tier)],
 			["Description", node.description],
+			["System GUID", node.systemGuid],
+			...attributeFacts({ ...node.attributes, ...managerOf(node.ports[0] ?? node.ports[1]) }),
 		]),
 		element("h3", "", "Ports"),
 		grid(["#", "Peer", "Link", "LIDs", "Routes", "Flows"], rows),
@@ -101,13 +183,14 @@ function describeSwitch(box, { fabric }, actions) {
 }
 
 /** @param {Box} box @param {View} view @param {Actions} actions */
-function describeHost(box, { fabric }, actions) {
+function describeHost(box, view, actions) {
+	const { fabric } = view;
 	const inside = fabric.data.insides[fabric.data.insideOfHost[box.index]];
 	const device = (/** @type {Port} */ port) => portLabel(port).slice(box.name.length + 1) || "port";
 	const links = box.ports.map((port) => [
 		cableLink(port, device(port), actions),
 		port.rail >= 0 && String(port.rail),
-		portLink(port.peer, actions),
+		describePeer(port, view, actions),
 		condition(port),
 		lidRange(port),
 	]);
@@ -142,34 +225,43 @@ function describeHost(box, { fabric }, actions) {
 					),
 				]
 			: []),
-		element("h3", "", "Identity"),
-		element(
-			"div",
-			"wrapping",
-			grid(
-				["Node GUID", "Description"],
-				box.ports.map(({ node }) => [node.guid, node.description]),
-			),
-		),
+		...box.ports.flatMap((port) => [
+			element("h3", "", device(port)),
+			facts([
+				["GUID", port.node.guid],
+				["Description", port.node.description],
+				...attributeFacts({ ...port.node.attributes, ...port.attributes }),
+			]),
+		]),
 	];
 }
 
 /** @param {Box} box @param {View} view @param {Actions} actions */
 export function describeBox(box, view, actions) {
-	const title = element("h2", "", titleOf(box));
+	const { overlay } = view;
+	const key = markOf(overlay.boxMarks, box.id);
+	const director = box.name ? directorOf(box) : undefined;
+	const heading = [
+		element("h2", "", titleOf(box)),
+		director && element("p", "", "A chip of ", boxLink(director, actions)),
+		describeReasons(annotationsOnBox(view, box), view, actions) ||
+			(key > 0 && element("p", "", swatch(boxSample(overlay, key)), overlay.keys[key].label)),
+	];
+	if (box.name && box.missing)
+		return [...heading, element("p", "", "It is not there. This is its place.")];
 	if (box.children.length)
 		return [
-			title,
+			...heading,
 			element(
 				"p",
 				"",
-				`${census(box).join(", ")} `,
+				`${contentsOf(box).join(", ")} `,
 				button("", () => actions.toggle(box), actions.isOpen(box) ? "Fold" : "Open"),
 			),
 			pagedList(box.children, (child) => boxLink(child, actions)),
 		];
 	return [
-		title,
+		...heading,
 		element(
 			"p",
 			"",
@@ -183,28 +275,45 @@ export function describeBox(box, view, actions) {
 }
 
 /** @param {Port} port @param {View} view @param {Actions} actions */
-export function describeCable(port, { fabric }, actions) {
+export function describeCable(port, view, actions) {
 	const ends = port.peer ? [port, port.peer] : [port];
 	const rows = ends.map((end) => [
-		portLink(end, actions),
+		element("span", "peer", portLink(end, actions)),
 		end.state,
 		unlessZero(end.routes),
 		unlessZero(end.flows),
 	]);
+	const names = [...new Set(ends.flatMap(({ attributes }) => Object.keys(attributes)))];
+	const values = (/** @type {string} */ name) =>
+		[...new Set(ends.map(({ attributes }) => attributes[name] ?? "-"))].join(" / ");
+	const others = annotationsOnCable(view, port).filter((index) => index !== view.annotation);
 	return [
 		element("h2", "", "Cable"),
+		describeReasons(others, view, actions) || (view.annotation < 0 && describeMark(port, view)),
 		facts([["Rate", port.rate && `${port.rate}${port.gbps ? `, ${port.gbps} Gb/s` : ""}`]]),
 		grid(["Sent by", "State", "Routes", "Flows"], rows),
-		...counterTable(fabric, ends),
+		facts(attributeFacts(Object.fromEntries(names.map((name) => [name, values(name)])))),
+		...counterTable(view.fabric, ends),
 	];
 }
 
-/** @param {Port[]} ports @param {Actions} actions */
-export function describeBundle(ports, actions) {
-	const name = (/** @type {Port} */ port) =>
-		`${portLabel(port)} to ${port.peer && portLabel(port.peer)} ${port.rate}`;
+/** Those that are marked come first. @param {Port[]} ports @param {View} view @param {Actions} actions */
+export function describeBundle(ports, view, actions) {
+	const keyOf = (/** @type {Port} */ { id }) => markOf(view.overlay.portMarks, id);
+	const entry = (/** @type {Port} */ port) => {
+		const name = `${portLabel(port)} to ${port.peer && portLabel(port.peer)} ${port.rate}`;
+		return element(
+			"span",
+			"",
+			button("link", () => actions.visitCable(port), name),
+			describeMark(port, view),
+		);
+	};
 	return [
 		element("h2", "", counted(ports.length, "cable")),
-		pagedList(ports, (port) => button("link", () => actions.visitCable(port), name(port))),
+		pagedList(
+			[...ports].sort((a, b) => keyOf(b) - keyOf(a)),
+			entry,
+		),
 	];
 }

@@ -1,62 +1,98 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The overlay's legend and its list, and what a search found.
-/** @import { Actions, Overlay, Remark, View } from "./types.js" */
-import { button, element, pagedList } from "./dom.js";
-import { counted, data, grouped, portLabel } from "./model.js";
+// The overlay's list, and what a search found.
+/** @import { Actions, Annotation, MissingEnd, View } from "./types.js" */
+import { groupAnnotations } from "./annotations.js";
+import { button, element, grid, PAGE_SIZE, pagedList } from "./dom.js";
+import { swatch } from "./legend.js";
+import { counted, grouped, portLabel, titleOf } from "./model.js";
+import { boxLink, describeBundle, describeCable, portLink, sampleOf } from "./panel-box.js";
 
 const HOSTS_SHOWN = 160;
+const MISSING_SHOWN = 200;
 
-/** A piece of line in a key's ink. @param {Overlay} overlay @param {number} key */
-function swatch(overlay, key) {
-	const { light, dark, dash, weight } = data.inks[overlay.keys[key].ink];
-	const made = element("span", "swatch");
-	const properties = {
-		light,
-		dark,
-		dash: `${dash[0] || 30}px`,
-		gap: `${dash[1]}px`,
-		weight: `${Math.ceil(1.3 * weight)}px`,
-	};
-	for (const [name, value] of Object.entries(properties))
-		made.style.setProperty(`--${name}`, value);
-	return made;
+/** Each from an end that has some other cable, if either has. @param {Annotation} annotation @param {View} view @param {Actions} actions */
+function describeMissing({ missing }, { fabric, overlay }, actions) {
+	const peerOf = (/** @type {MissingEnd} */ [, port]) => fabric.ports[port]?.peer;
+	const link = (/** @type {MissingEnd} */ [box, , label]) =>
+		boxLink(fabric.boxes[box], actions, label);
+	const rows = missing.slice(0, MISSING_SHOWN).map(([a, b]) => {
+		const [near, far] = !peerOf(a) && peerOf(b) ? [b, a] : [a, b];
+		return [link(near), link(far), portLink(peerOf(near), actions) ?? "nothing"];
+	});
+	return [
+		grid(["Port", overlay.name === "changes" ? "Went to" : "Should go to", "Goes to"], rows),
+		missing.length > rows.length &&
+			element("p", "faint", `and ${grouped(missing.length - rows.length)} more`),
+	];
 }
 
-/** The keys that are used, the weightiest first. @param {Overlay} overlay */
-export function usedKeys({ keys }) {
-	return [...keys.keys()].filter((key) => keys[key].isUsed).reverse();
+/** What there is to touch. @param {Annotation} annotation @param {View} view @param {Actions} actions */
+function describeSubject(annotation, view, actions) {
+	const { ports, boxes } = view.fabric;
+	if (annotation.missing.length) return describeMissing(annotation, view, actions);
+	if (annotation.ports.length === 1)
+		return describeCable(ports[annotation.ports[0]], view, actions);
+	if (annotation.ports.length)
+		return describeBundle(
+			annotation.ports.map((id) => ports[id]),
+			view,
+			actions,
+		);
+	return [pagedList([...new Set(annotation.boxes)], (id) => boxLink(boxes[id], actions))];
 }
 
-/** @param {Overlay} overlay */
-export function describeLegend(overlay) {
-	return usedKeys(overlay).map((key) =>
-		element("li", "", swatch(overlay, key), overlay.keys[key].label),
+/** @param {number} index @param {View} view @param {Actions} actions */
+function describeEntry(index, view, actions) {
+	const { overlay } = view;
+	const annotation = overlay.annotations[index];
+	const { kind, message, advice, hosts, hostCount } = annotation;
+	const names = hosts.length > HOSTS_SHOWN ? `${hosts.slice(0, HOSTS_SHOWN)}…` : hosts;
+	const isChosen = index === view.annotation;
+	const made = button(
+		"entry annotation",
+		() => actions.visitAnnotation(index),
+		overlay.isRanked && element("b", "", swatch(sampleOf(overlay, annotation)), kind),
+		element("span", "", message),
+		isChosen &&
+			hostCount > 0 &&
+			element("span", "faint", `Affects ${counted(hostCount, "host")}: ${names}`),
+		isChosen && advice && element("span", "faint", `${advice}.`),
+	);
+	made.ariaPressed = String(isChosen);
+	return element(
+		"div",
+		"",
+		made,
+		isChosen && element("div", "spot", describeSubject(annotation, view, actions)),
 	);
 }
 
-/** @param {View} view @param {Actions} actions @param {import("./dom.js").Part[]} spot of the chosen one */
-export function describeRemarks({ overlay, remark: chosen }, actions, spot) {
-	/** @param {Remark} remark @param {number} index */
-	const entry = ({ key, kind, message, advice, hosts, hostCount }, index) => {
-		const names = hosts.length > HOSTS_SHOWN ? `${hosts.slice(0, HOSTS_SHOWN)}…` : hosts;
-		const isChosen = index === chosen;
-		const made = button(
-			"entry remark",
-			() => actions.visitRemark(index),
-			element("b", "", swatch(overlay, key), kind),
-			element("span", "", message),
-			isChosen &&
-				hostCount > 0 &&
-				element("span", "faint", `Affects ${counted(hostCount, "host")}: ${names}`),
-			isChosen && advice && element("span", "faint", `${advice}.`),
-		);
-		made.ariaPressed = String(isChosen);
-		return element("div", "", made, isChosen && element("div", "spot", spot));
-	};
+/** @param {ReturnType<typeof groupAnnotations>[number]} group @param {View} view @param {Actions} actions */
+function describeGroup({ name, indices, isOpen }, view, actions) {
+	const { overlay } = view;
+	const first = overlay.annotations[indices[0]];
+	const heading = button(
+		"entry group",
+		() => actions.change({ openGroups: new Map(view.openGroups).set(name, !isOpen) }),
+		element("b", "", swatch(sampleOf(overlay, first)), `${grouped(indices.length)} ${first.kind}`),
+		element("span", "faint", first.cause && `${overlay.keys[first.key].label}: ${first.cause}`),
+	);
+	heading.ariaExpanded = String(isOpen);
+	const entry = (/** @type {number} */ index) => describeEntry(index, view, actions);
 	return [
-		element("h2", "", overlay.title),
-		element("p", "", overlay.summary),
-		pagedList(overlay.remarks, entry, chosen + 1),
+		!overlay.isRanked && heading,
+		isOpen && pagedList(indices, entry, Math.max(indices.indexOf(view.annotation) + 1, PAGE_SIZE)),
+	];
+}
+
+/** @param {View} view @param {Actions} actions */
+export function describeAnnotations(view, actions) {
+	const groups = groupAnnotations(view);
+	const kept = groups.reduce((sum, { indices }) => sum + indices.length, 0);
+	const all = view.overlay.annotations.length;
+	return [
+		kept < all && element("p", "faint", `The filter leaves ${grouped(kept)} of ${grouped(all)}.`),
+		...groups.flatMap((group) => describeGroup(group, view, actions)),
 	];
 }
 
@@ -69,8 +105,17 @@ export function describeHits({ hits, problem }, others, actions) {
 		element("h2", "", `${grouped(hits.length)} found`),
 		element("p", "problem", problem),
 		...others,
-		pagedList(hits, ({ box, port }) =>
-			button("link", () => actions.visit(box), port ? portLabel(port) : box.name),
+		pagedList(hits, ({ box, port, address }) =>
+			element(
+				"span",
+				"",
+				button(
+					"link",
+					() => actions.visitHit({ box, port }),
+					port ? portLabel(port) : titleOf(box),
+				),
+				hits.length > 1 && address && element("span", "faint", ` has ${address}`),
+			),
 		),
 	];
 }

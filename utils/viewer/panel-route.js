@@ -2,7 +2,9 @@
 // The routes between two ends, hop by hop.
 /** @import { Actions, Route, View } from "./types.js" */
 import { button, element } from "./dom.js";
+import { routeSample, swatch } from "./legend.js";
 import { data, endsOf, portLabel } from "./model.js";
+import { fails } from "./route.js";
 
 /** As `netloc route` prints it. @param {Route} route */
 function wordRoute({ from, to, cables, steps, paths }) {
@@ -25,10 +27,13 @@ function wordRoute({ from, to, cables, steps, paths }) {
 }
 
 /** @param {Route} route */
-function wordFailure({ status, last, to }) {
+function wordEnd(route) {
+	const { status, last, to } = route;
 	const isAtSwitch = last.node.kind === "switch" && status !== "link-down";
 	const place = isAtSwitch ? last.node.label : portLabel(last);
-	return `does not reach ${portLabel(to)}: it ends at ${place}, where ${data.reasons[status] ?? "no cables lead there"}`;
+	const where = `${place}, where ${data.reasons[status] ?? "no cables lead there"}`;
+	if (!fails(route)) return element("span", "faint", `is not known beyond ${where}`);
+	return element("span", "problem", `does not reach ${portLabel(to)}: it ends at ${where}`);
 }
 
 /** @param {Route[]} routes */
@@ -36,19 +41,13 @@ export function boxesOnRoutes(routes) {
 	return routes.flatMap(({ from, cables }) => [...endsOf(from), ...cables.flatMap(endsOf)]);
 }
 
-/** @param {boolean} isShortest @param {View} view */
-function describeRouting(isShortest, { fabric }) {
+/** What the routes rest on. @param {boolean} isShortest @param {View} view */
+export function wordRouting(isShortest, { fabric }) {
 	const { adaptive } = fabric.data;
 	if (isShortest)
-		return element(
-			"p",
-			"notice",
-			"This is a shortest path, not the real route: the page has no forwarding tables.",
-		);
-	const way = adaptive
-		? `By adaptive routing over ${adaptive.basis}`
-		: "By the forwarding tables; adaptive routing may take other paths";
-	return element("p", adaptive?.isModel ? "notice" : "faint", `${way}. Click one to see it alone.`);
+		return "This is a shortest path, not the real route: the page has no forwarding tables.";
+	if (adaptive) return `By adaptive routing over ${adaptive.basis}.`;
+	return "By the forwarding tables; adaptive routing may take other paths.";
 }
 
 /** @param {ReturnType<typeof import("./route.js").trace>} journey @param {View} view @param {Actions} actions */
@@ -57,16 +56,20 @@ export function describeRoutes({ out, back, isShortest, problem }, view, actions
 	/** @param {Route} route @param {number} leg */
 	const entry = (route, leg) => {
 		const choose = () => actions.change({ leg: view.leg === leg ? -1 : leg });
-		const failure = route.status !== "ok" && element("span", "problem", wordFailure(route));
+		const failure = route.status !== "ok" && wordEnd(route);
 		const made = button("entry route", choose, element("span", "", wordRoute(route)), failure);
 		made.ariaPressed = String(view.leg === leg);
 		return made;
 	};
 	return [
-		describeRouting(isShortest, view),
-		element("h3", "out", `${view.from} to ${view.to}`),
+		element(
+			"p",
+			isShortest || view.fabric.data.adaptive?.isModel ? "notice" : "faint",
+			`${wordRouting(isShortest, view)} Click a route to see it alone.`,
+		),
+		element("h3", "", swatch(routeSample(false)), `${view.from} to ${view.to}`),
 		...out.map(entry),
-		element("h3", "back", `${view.to} to ${view.from}`),
+		element("h3", "", swatch(routeSample(true)), `${view.to} to ${view.from}`),
 		...back.map((route, i) => entry(route, out.length + i)),
 		element(
 			"p",

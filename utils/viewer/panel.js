@@ -3,12 +3,21 @@
 /** @import { App } from "./app.js" */
 /** @import { Box, Fabric } from "./types.js" */
 /** @import { Part } from "./dom.js" */
-import { button, byId, element, pagedList } from "./dom.js";
-import { fabricAt, readFragment } from "./fragment.js";
-import { data } from "./model.js";
-import { boxLink, describeBox, describeBundle, describeCable } from "./panel-box.js";
-import { describeHits, describeLegend, describeRemarks } from "./panel-overlay.js";
-import { describeRoutes } from "./panel-route.js";
+import { button, byId, element, facts, pagedList } from "./dom.js";
+import { fabricAt, readFragment, stepOf } from "./fragment.js";
+import { listLegend, swatch } from "./legend.js";
+import { counted, data } from "./model.js";
+import {
+	attributeFacts,
+	boxLink,
+	describeBox,
+	describeBundle,
+	describeCable,
+	managerOf,
+	portLink,
+} from "./panel-box.js";
+import { describeAnnotations, describeHits } from "./panel-overlay.js";
+import { describeRoutes, wordRouting } from "./panel-route.js";
 import { trace } from "./route.js";
 import { search } from "./search.js";
 
@@ -32,35 +41,97 @@ function switchFabric(app, fabric) {
 	app.change({ ...fresh, query, from, to, theme });
 }
 
+/** @param {string} time */
+const wordTime = (time) => time.replace("T", " ").replace("Z", " UTC");
+
+/** What the reader of a picture must know. @param {App} app */
+function listNotices({ view: { fabric, unknown } }) {
+	const limit = `${data.entriesMax / 1e6} million`;
+	return [
+		...unknown.map((name) => `The link names “${name}”, which this picture does not have.`),
+		...(fabric.data.tables === "left out"
+			? [
+					`The forwarding tables are left out: a page holds ${limit} entries. “netloc route” has the real routes.`,
+				]
+			: []),
+	];
+}
+
+/** The same for one that is saved without the panel. @param {App} app */
+export function listNotes(app) {
+	const { view, journey } = app;
+	const { name, time } = view.fabric.data;
+	const { kind, message } = view.overlay.annotations[view.annotation] ?? {};
+	return [
+		[name, wordTime(time)].filter(Boolean).join(" · "),
+		`${view.overlay.title}. ${view.overlay.summary}`,
+		message ? `${kind}: ${message}` : "",
+		journey.out.length
+			? `${view.from} to ${view.to}. ${wordRouting(journey.isShortest, view)}`
+			: "",
+		...listNotices(app),
+	];
+}
+
+/** The findings by severity, whichever overlay is shown. @param {App} app */
+function describeHealth(app) {
+	const overlay = app.view.fabric.data.overlays.find(({ name }) => name === "findings");
+	if (!overlay) return [];
+	const counts = overlay.keys.map(
+		(_, key) => overlay.annotations.filter((item) => item.key === key).length,
+	);
+	const words = counts.flatMap((count, key) =>
+		count ? counted(count, overlay.keys[key].label) : [],
+	);
+	const isPartial = !app.view.fabric.data.hasRoutes;
+	const text = `${words.reverse().join(", ") || "No findings"}${isPartial ? "; routes not checked" : ""}`;
+	const show = () =>
+		app.change({
+			overlay,
+			selected: undefined,
+			cable: undefined,
+			bundle: undefined,
+			annotation: -1,
+		});
+	return [button(counts.slice(2).some(Boolean) ? "link problem" : "link", show, text)];
+}
+
 /** @param {App} app */
 function showHeader(app) {
 	const { fabric, overlay, theme } = app.view;
-	const { name, caption, time, tables, overlays } = fabric.data;
+	const { name, caption, time, overlays } = fabric.data;
+	const directors = fabric.boxes.filter(({ kind }) => kind === "chassis").length;
 	const tabs = data.fabrics.map((other) => {
 		const tab = button("tab", () => switchFabric(app, other.name), other.name);
 		return Object.assign(tab, { role: "tab", ariaSelected: String(other.name === name) });
 	});
-	const limit = `${data.entriesMax / 1e6} million`;
 	document.title = `${name} · netloc`;
 	document.documentElement.dataset.theme = theme || (prefersDark.matches ? "dark" : "light");
 	refill("tabs", tabs);
-	refill("caption", [caption, time && `; ${time.replace("T", " ").replace("Z", " UTC")}`]);
-	refill("notice", [
-		tables === "left out" &&
-			`The forwarding tables are left out: a page holds ${limit} entries. “netloc route” has the real routes.`,
+	refill("caption", [
+		caption,
+		directors > 0 && `, ${counted(directors, "director")}`,
+		time && `; ${wordTime(time)}`,
 	]);
-	refill("legend", describeLegend(overlay));
+	refill("health", describeHealth(app));
+	refill("notice", [listNotices(app).join(" ")]);
+	refill(
+		"legend",
+		listLegend(app.view, app.spotlight).map(({ label, samples }) =>
+			element("li", "", samples.map(swatch), label),
+		),
+	);
 	byId("overlay", HTMLSelectElement).replaceChildren(
 		...overlays.map((other) => new Option(other.title, other.name, false, other === overlay)),
 	);
-	for (const id of /** @type {const} */ (["query", "from", "to"]))
+	for (const id of /** @type {const} */ (["query", "filter", "from", "to"]))
 		byId(id, HTMLInputElement).value = app.view[id];
 }
 
 /** @param {App} app */
 function describeChoice(app) {
-	const { view, bundle } = app;
-	if (bundle) return describeBundle(bundle, app);
+	const { view } = app;
+	if (view.bundle) return describeBundle(view.bundle, view, app);
 	if (view.cable) return describeCable(view.cable, view, app);
 	return view.selected ? describeBox(view.selected, view, app) : [];
 }
@@ -100,9 +171,39 @@ function describeJourney(app) {
 }
 
 /** @param {App} app */
+function describeFabric(app) {
+	const { data: own, ports } = app.view.fabric;
+	const managers = ports.filter(({ attributes }) => attributes.sm_state);
+	return [
+		element("h3", "", "This fabric"),
+		facts([
+			...attributeFacts(own.attributeSets[own.attributes]),
+			...managers.map(
+				(port) =>
+					/** @type {[string, Part]} */ ([`${managerOf(port).sm_state} SM`, portLink(port, app)]),
+			),
+		]),
+	];
+}
+
+/** What the panel last scrolled to. */
+let shownStep = "";
+
+/** A new choice comes into view, and an entry of the list moves no further than it must. @param {App} app */
+function scrollToChoice({ view }) {
+	const entry = document.querySelector(".annotation[aria-pressed=true]");
+	if (stepOf(view) === shownStep) return;
+	shownStep = stepOf(view);
+	if (!entry) return byId("panel", HTMLElement).scrollTo(0, 0);
+	entry.parentElement?.scrollIntoView({ block: "nearest" });
+	entry.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {App} app */
 export function fillPanel(app) {
 	const { view } = app;
-	const choice = describeChoice(app);
+	const panel = byId("panel", HTMLElement);
+	const { scrollTop } = panel;
 	/** The list is far down the panel, so the keyboard goes along to what was chosen. @param {Box} box */
 	const entry = (box) => {
 		const link = boxLink(box, app);
@@ -118,8 +219,18 @@ export function fillPanel(app) {
 	showHeader(app);
 	refill("routes", describeJourney(app));
 	refill("hits", describeSearch(app));
-	// The list stays in its place while the user goes down it.
-	refill("choice", view.remark < 0 ? choice : []);
-	refill("remarks", describeRemarks(view, app, choice));
-	refill("contents", [element("h3", "", "In this picture"), pagedList(contents, entry)]);
+	refill("choice", view.annotation < 0 ? describeChoice(app) : []);
+	refill("summary", [
+		element("h2", "", view.overlay.title),
+		element("p", "", view.overlay.summary),
+	]);
+	byId("filter", HTMLInputElement).hidden = view.overlay.annotations.length < 2 && !view.filter;
+	refill("annotations", describeAnnotations(view, app));
+	refill("contents", [
+		...describeFabric(app),
+		element("h3", "", "In this picture"),
+		pagedList(contents, entry),
+	]);
+	panel.scrollTop = scrollTop;
+	scrollToChoice(app);
 }

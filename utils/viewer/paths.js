@@ -53,17 +53,17 @@ function wayOut(box, isDownward) {
 			];
 }
 
-/** A leaf on a shelf has others above it, so its uplinks run beside their column. @param {Box} box @param {Box} other */
-function wayOffShelf(box, other) {
+/** A leaf among tiles has others above it, so its uplinks run beside their column. @param {Box} box @param {Box} other */
+function wayOffTiles(box, other) {
 	const tile = box.parent?.kind === "stack" ? box.parent : box;
-	const shelf = tile.parent;
-	if (shelf?.kind !== "shelf" || other.y >= shelf.y) return undefined;
-	const column = shelf.children.reduce((widest, { width }) => Math.max(widest, width), 0);
+	const tiles = tile.parent;
+	if (tiles?.kind !== "tiles" || other.y >= tiles.y) return undefined;
+	const column = tiles.children.reduce((widest, { width }) => Math.max(widest, width), 0);
 	const [x, y] = [middle(tile) - 0.54 * column, box.y + box.height / 2];
 	return [
 		[box.x, y],
 		[x, y],
-		[x, shelf.y],
+		[x, tiles.y],
 	];
 }
 
@@ -76,7 +76,7 @@ export function pathBetween(a, b, pitch) {
 	if (pitch) return meshPath(a, b, pitch);
 	if (a.y > b.y + b.height) [a, b] = [b, a];
 	if (a.y + a.height < b.y) {
-		const [down, up] = [wayOut(a, true), wayOffShelf(b, a) ?? wayOut(b, false)];
+		const [down, up] = [wayOut(a, true), wayOffTiles(b, a) ?? wayOut(b, false)];
 		return [
 			...(down ?? [[anchor(a, b, up?.[2][0]), a.y + a.height]]),
 			...(up?.reverse() ?? [[anchor(b, a, down?.[2][0]), b.y]]),
@@ -86,12 +86,20 @@ export function pathBetween(a, b, pitch) {
 	return arch(ends, 0, Math.min(a.height, 30) + Math.abs(ends[2] - ends[0]) / 12);
 }
 
-/** @param {number[]} path @param {number} x @param {number} y */
-export function distanceToPath(path, x, y) {
+/** How far right and down a line goes that is shifted to one side. @param {number[]} path @param {number} shift */
+export function offsetOf(path, shift) {
+	const [dx, dy] = [path[path.length - 2] - path[0], path[path.length - 1] - path[1]];
+	const length = Math.hypot(dx, dy) || 1;
+	return [(shift * dy) / length, (-shift * dx) / length];
+}
+
+/** @param {number[]} path @param {number} x @param {number} y @param {number} shift of its line */
+export function distanceToPath(path, x, y, shift) {
+	const [right, down] = offsetOf(path, shift);
 	let least = Infinity;
 	for (let i = 2; i < path.length; i += 2) {
 		const [dx, dy] = [path[i] - path[i - 2], path[i + 1] - path[i - 1]];
-		const [px, py] = [x - path[i - 2], y - path[i - 1]];
+		const [px, py] = [x - right - path[i - 2], y - down - path[i - 1]];
 		const t = clamp((px * dx + py * dy) / (dx * dx + dy * dy || 1), 0, 1);
 		least = Math.min(least, Math.hypot(px - t * dx, py - t * dy));
 	}

@@ -36,11 +36,13 @@ export function watchPointer(canvas, gestures) {
 		if (other) gestures.zoom(span(event) / span(last), other.offsetX, other.offsetY);
 		else gestures.pan(right, down);
 	});
-	canvas.addEventListener("pointerup", (event) => {
-		if (held.delete(event.pointerId) && !held.size && travelled < CLICK_SLACK)
+	for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
+		canvas.addEventListener(type, (event) => held.delete(event.pointerId));
+	// The second half of a double click would undo the first, or hit what that has opened.
+	canvas.addEventListener("click", (event) => {
+		if (travelled < CLICK_SLACK && event.detail < 2)
 			gestures.click(event.offsetX, event.offsetY, event.shiftKey);
 	});
-	canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
 	canvas.addEventListener(
 		"wheel",
 		(event) => {

@@ -177,6 +177,11 @@ function spread(from, to, nextHops) {
 	return { ...route, cables, paths: first.paths, steps };
 }
 
+/** One that is only unknown may well arrive. @param {Route} route */
+export function fails({ status }) {
+	return status !== "ok" && status !== "no-table";
+}
+
 /** A switch is on every rail. @param {Port[]} sources @param {Port[]} targets */
 function pairByRail(sources, targets) {
 	const pairs = sources.flatMap((from) =>
@@ -191,22 +196,19 @@ function pairByRail(sources, targets) {
 function findEnd(fabric, name) {
 	const hits = findExactly(fabric, name);
 	const ports = hits
-		.flatMap(({ box, port }) =>
-			box.kind === "switch" && (!port || port.node.box)
-				? [fabric.nodes[box.index].ports[0]]
-				: port
-					? [port]
-					: box.ports,
-		)
+		.flatMap(({ box, port }) => {
+			if (box.kind === "switch" && !box.missing && (!port || port.node.box))
+				return [fabric.nodes[box.index].ports[0]];
+			return port ? [port] : box.ports;
+		})
 		.filter((port) => port.peer || !port.number);
-	const problem = !hits.length
-		? `Nothing is called “${name}”.`
-		: hits.some(({ box }) => box !== hits[0].box)
-			? `“${name}” is ambiguous; use a GUID.`
-			: ports.length
-				? ""
-				: `${name} has no cabled port.`;
-	return { ports, problem, lid: Number(/^\s*lid:(\w+)/i.exec(name)?.[1] ?? 0) };
+	let problem = "";
+	if (!hits.length) problem = `Nothing is called “${name}”.`;
+	else if (hits.some(({ box }) => box !== hits[0].box || box.children.length))
+		problem = `“${name}” is ambiguous; use a GUID.`;
+	else if (hits[0].box.missing) problem = `${name} is not there.`;
+	else if (!ports.length) problem = `${name} has no cabled port.`;
+	return { ports, problem, lid: hits[0]?.lid ?? 0 };
 }
 
 /**
@@ -227,8 +229,7 @@ export function trace(fabric, from, to) {
 			const byTables = (/** @type {Node} */ node) => (lid ? tableEntry(node, lid) : "no-lid");
 			const route = walk(source, target, isShortest ? towards(target) : byTables);
 			// Some packets take the static route under adaptive routing too.
-			const isBroken = hasTables && route.status !== "ok" && route.status !== "no-table";
-			if (!adaptive || isBroken) return route;
+			if (!adaptive || (hasTables && fails(route))) return route;
 			return spread(source, target, adaptively(fabric, adaptive, target, lid));
 		});
 	return { out: travel(a, b), back: travel(b, a), isShortest, problem };

@@ -1,66 +1,110 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Finding boxes by name, GUID, LID or host list.
-/** @import { Box, Fabric, Port } from "./types.js" */
+/** @import { Box, Fabric, Node, Port } from "./types.js" */
+import { readAddress } from "./address.js";
 import { expandHostlist } from "./hostlist.js";
-import { portLabel } from "./model.js";
+import { directorOf } from "./model.js";
 
-/** @typedef {{box: Box, port?: Port}} Hit a box, or one port of it */
+/** @typedef {{box: Box, port?: Port, lid?: number, address?: string}} Hit a box, or one port of it */
 
 /** @type {WeakMap<Fabric, Map<string, Hit[]>>} */
 const nameIndexes = new WeakMap();
 
-/** An aggregation node is found at its switch. @param {Port} port @returns {Hit[]} */
+/** A node without a box is found at its switch. @param {Port} port @returns {Hit[]} */
 function hitAt(port) {
 	const box = port.node.box ?? port.peer?.node.box;
 	return box ? [{ box, port }] : [];
 }
 
-/** @param {Fabric} fabric */
+/** @param {string} name */
+const shortName = (name) => name.toLowerCase().split(".")[0];
+
+/** By short name. @param {Fabric} fabric */
 function nameIndex(fabric) {
 	let index = nameIndexes.get(fabric);
 	if (index) return index;
 	nameIndexes.set(fabric, (index = new Map()));
 	for (const box of fabric.boxes) {
-		const name = box.name.toLowerCase();
+		const name = shortName(box.name);
 		if (name) index.set(name, [...(index.get(name) ?? []), { box }]);
 	}
 	return index;
 }
 
-/** @param {Fabric} fabric @param {string} word in lower case @returns {Hit[]} */
-function findAddress(fabric, word) {
-	const lid = Number(/^lid:?(\d+|0x[\da-f]+)$/.exec(word)?.[1] ?? /^[1-9]\d{0,4}$/.exec(word)?.[0]);
-	if (lid)
-		return fabric.ports
-			.filter((port) => port.lid && lid >= port.lid && lid < port.lid + 2 ** port.lmc)
-			.flatMap(hitAt);
-	if (!/^(0x[\da-f]{1,16}|[\da-f]{16}|([\da-f]{4}:){3}[\da-f]{4})$/.test(word)) return [];
-	const guid = `0x${word.replace(/^0x|:/g, "").padStart(16, "0")}`;
-	const port =
-		fabric.ports.find((port) => port.guid === guid) ??
-		fabric.nodes.find((node) => node.guid === guid)?.ports.find((port) => port?.peer);
-	if (port?.node.kind !== "switch") return port ? hitAt(port) : [];
-	return hitAt(port.node.ports[0]);
+/** It may differ in case, and add or leave out the domain. @param {Fabric} fabric @param {string} name */
+function findNamed(fabric, name) {
+	const word = name.toLowerCase();
+	const named = (nameIndex(fabric).get(shortName(name)) ?? []).filter(({ box }) => {
+		const own = box.name.toLowerCase();
+		return own === word || own.startsWith(`${word}.`) || word.startsWith(`${own}.`);
+	});
+	const exact = named.filter(({ box }) => box.name === name);
+	return exact.length ? exact : named;
 }
 
-/** What one whole name means: as `netloc route` reads it. @param {Fabric} fabric @param {string} name */
+/** @param {Node} node */
+function hitOn({ kind, ports }) {
+	const port = kind === "switch" ? ports[0] : (ports.find((port) => port?.peer) ?? ports[1]);
+	return port ? hitAt(port) : [];
+}
+
+/** @param {Fabric} fabric @param {(guid: string, lid: number, lmc: number) => boolean} fits @returns {Hit[]} */
+function findPorts({ ports, boxes, data }, fits) {
+	const own = ports.find(({ guid, lid, lmc }) => fits(guid, lid, lmc));
+	if (own) return ports.filter(({ guid, lid, lmc }) => fits(guid, lid, lmc)).flatMap(hitAt);
+	const [box = -1, port = -1] = data.aliases.find(([, , ...address]) => fits(...address)) ?? [];
+	if (ports[port]) return hitAt(ports[port]);
+	return boxes[box] ? [{ box: boxes[box] }] : [];
+}
+
+/** Of a system image GUID that a director's chips share, the director. @param {Fabric} fabric @param {string} guid @returns {Hit[]} */
+function findGuid(fabric, guid) {
+	const ports = findPorts(fabric, (own) => own === guid);
+	const nodes = ports.length
+		? ports
+		: fabric.nodes.filter((node) => node.guid === guid).flatMap(hitOn);
+	if (nodes.length) return nodes;
+	const system = fabric.nodes.filter((node) => node.systemGuid === guid && node.box).flatMap(hitOn);
+	const director = directorOf(system[0]?.box);
+	return director ? [{ box: director }] : system;
+}
+
+/** Each thing that it may mean. @param {Fabric} fabric @param {string} text @returns {Hit[]} */
+function findAddress(fabric, text) {
+	const { guid, lids } = readAddress(text);
+	const byLid = lids.flatMap((lid) =>
+		findPorts(fabric, (_, first, lmc) => first > 0 && lid >= first && lid < first + 2 ** lmc).map(
+			(hit) => ({ ...hit, lid, address: `LID ${lid}` }),
+		),
+	);
+	const byGuid = guid
+		? findGuid(fabric, guid).map((hit) => ({ ...hit, address: `GUID ${guid}` }))
+		: [];
+	return [...byGuid, ...byLid.filter(({ port }) => !byGuid.some((hit) => hit.port === port))];
+}
+
+/** What one whole name means: as `netloc where` reads it. @param {Fabric} fabric @param {string} name @returns {Hit[]} */
 export function findExactly(fabric, name) {
-	const word = name.trim().toLowerCase();
-	const [head] = word.split(":");
-	const index = nameIndex(fabric);
-	const named = index.get(head) ?? index.get(head.split(".")[0]) ?? [];
-	if (named.length && head === word) {
-		const exact = named.filter(({ box }) => box.name === name.trim());
-		return exact.length ? exact : named;
-	}
-	const ports = named
-		.flatMap(({ box }) => box.ports)
-		.filter((port) =>
-			[portLabel(port), port.node.label, `${port.node.label}:${port.number}`].some(
-				(label) => label.toLowerCase() === word,
+	const text = name.trim();
+	const [head, ...rest] = text.split(":");
+	const named = findNamed(fabric, head);
+	if (named.length && !rest.length) return named;
+	const ports = named.flatMap(({ box }) =>
+		box.ports.filter((port) =>
+			[port.node.label, `${port.node.label}:${port.number}`].includes(
+				[box.name, ...rest].join(":"),
 			),
-		);
-	return ports.length ? ports.flatMap(hitAt) : findAddress(fabric, word);
+		),
+	);
+	if (ports.length) return ports.flatMap(hitAt);
+	const hits = findAddress(fabric, text);
+	const [, address, number] = /^(.+):([1-9]\d*)$/.exec(text) ?? [];
+	if (hits.length || !address) return hits;
+	return findAddress(fabric, address).flatMap(({ box }) =>
+		box.kind === "switch" && box.ports[Number(number) - 1]
+			? hitAt(box.ports[Number(number) - 1])
+			: [],
+	);
 }
 
 /**
@@ -81,7 +125,7 @@ function findContaining(fabric, part, isLastResort) {
  * @returns {{hits: Hit[], problem: string}}
  */
 export function search(fabric, query) {
-	const text = query.trim().replace(/^lid\s+/i, "lid:");
+	const text = query.trim();
 	const exact = findExactly(fabric, text);
 	// A bare number may be a LID as well as part of a name.
 	const isWhole = exact.length > 0 && !/^\d+$/.test(text);
@@ -90,10 +134,9 @@ export function search(fabric, query) {
 	const hits = [...exact, ...named.filter(({ box }) => !exact.some((hit) => hit.box === box))];
 	if (hits.length) return { hits, problem: "" };
 	try {
-		const index = nameIndex(fabric);
 		const names = [...new Set(expandHostlist(text))];
 		const found = names.map((name) =>
-			names.length < 100 ? findExactly(fabric, name) : (index.get(name.toLowerCase()) ?? []),
+			names.length < 100 ? findExactly(fabric, name) : findNamed(fabric, name),
 		);
 		const missing = names.filter((_, i) => !found[i].length);
 		const more = missing.length > 5 ? ` and ${missing.length - 5} more` : "";

@@ -1,46 +1,86 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // What stands out over the rest: the chosen box and its cables, a route, what a search found.
-/** @import { Box, Port, View } from "./types.js" */
+/** @import { Box, Route, View } from "./types.js" */
 /** @import { Brush } from "./brush.js" */
-import { onScreen } from "./camera.js";
+import { clamp, onScreen } from "./camera.js";
 import { LEGIBLE_HEIGHT, standIn } from "./folding.js";
-import { endsOf, markOf, overlap } from "./model.js";
+import { endsOf, markOf, overlap, portLabel } from "./model.js";
+import { MISSING_SHIFT, missingPen, overlayPen } from "./paint-cables.js";
 import { pathBetween } from "./paths.js";
+import { fails } from "./route.js";
 
 const TAGS_MAX = 60;
 /** The boxes along the way get tags only if they are no more than this. */
 const BYSTANDERS_MAX = 14;
 
+/** So many cables get their ports written beside them. */
+const PORT_TAGS_MAX = 4;
+const PORT_TAG_STEPS = [14, 31, 48, 65];
+
 /**
+ * @typedef {object} SpotlitCable
+ * @property {Box[]} ends
+ * @property {string[]} labels of its ports, if they are to be written
+ * @property {"out" | "back" | "marked" | "missing"} role the last two keep the overlay's ink
+ * @property {number} key
+ *
  * @typedef {object} Spotlight
  * @property {Box[]} boxes those that matter most come first
  * @property {number} principals how many of them were asked for, and are not just on the way
- * @property {{port: Port, isReturn: boolean}[]} cables
+ * @property {SpotlitCable[]} cables
  * @property {Box[]} breaks where routes end early
+ * @property {boolean} hasRoutes
  */
 
-/**
- * @param {View} view @param {Box[]} found
- * @param {import("./types.js").Route[]} out @param {import("./types.js").Route[]} back
- * @param {Port[]} [bundle] the cables of a line that was clicked
- * @returns {Spotlight}
- */
-export function aimSpotlight({ selected, cable, leg }, found, out, back, bundle) {
+/** The cables that were chosen, or those of what was. @param {View} view @param {boolean} hasRoutes @returns {SpotlitCable[]} */
+function chosenCables({ fabric, overlay, selected, cable, bundle, annotation }, hasRoutes) {
+	const { ports = [], missing = [], key = 0 } = overlay.annotations[annotation] ?? {};
+	const chosen = bundle ?? (cable ? [cable] : ports.map((id) => fabric.ports[id]));
+	const own = chosen.length || hasRoutes ? chosen : (selected?.ports ?? []);
+	const hasTags = !selected && own.length + missing.length <= PORT_TAGS_MAX;
+	return [
+		...own.map((port) => {
+			const key = markOf(overlay.portMarks, port.id);
+			const labels = hasTags && port.peer ? [port, port.peer].map(portLabel) : [];
+			return {
+				ends: endsOf(port),
+				labels,
+				key,
+				role: /** @type {"marked" | "out"} */ (key ? "marked" : "out"),
+			};
+		}),
+		...missing.map((ends) => ({
+			ends: ends.map(([id]) => fabric.boxes[id]),
+			labels: hasTags ? ends.map(([, , label]) => label) : [],
+			key,
+			role: /** @type {const} */ ("missing"),
+		})),
+	];
+}
+
+/** @param {View} view @param {Box[]} found @param {Route[]} out @param {Route[]} back @returns {Spotlight} */
+export function aimSpotlight(view, found, out, back) {
+	const { fabric, overlay, selected, annotation, leg } = view;
 	const routes = [...out, ...back].filter((_, i) => leg < 0 || i === leg);
-	const own = bundle ?? (cable ? [cable] : routes.length ? [] : (selected?.ports ?? []));
-	const cables = [
-		...own.map((port) => ({ port, isReturn: false })),
-		...routes.flatMap((route) =>
-			route.cables.map((port) => ({ port, isReturn: back.includes(route) })),
-		),
-	].filter(({ port }) => endsOf(port).length === 2);
-	const breaks = routes
-		.filter(({ status }) => status !== "ok")
-		.flatMap(({ last }) => last.node.box ?? []);
+	/** @type {SpotlitCable[]} */
+	const routed = routes.flatMap((route) =>
+		route.cables.map((port) => ({
+			ends: endsOf(port),
+			labels: [],
+			key: markOf(overlay.portMarks, port.id),
+			role: back.includes(route) ? "back" : "out",
+		})),
+	);
+	const hasRoutes = routes.length > 0;
+	const cables = [...chosenCables(view, hasRoutes), ...routed].filter(
+		({ ends }) => ends.length === 2,
+	);
+	const breaks = routes.filter(fails).flatMap(({ last }) => last.node.box ?? []);
 	const ends = routes.flatMap(({ from, to }) => [from.node.box ?? [], to.node.box ?? []].flat());
-	const principals = new Set([selected ?? [], ends, breaks, found].flat());
-	const boxes = new Set([...principals, ...cables.flatMap(({ port }) => endsOf(port))]);
-	return { boxes: [...boxes], principals: principals.size, cables, breaks };
+	const annotated = overlay.annotations[annotation]?.boxes.map((id) => fabric.boxes[id]) ?? [];
+	const principals = new Set([selected ?? [], annotated, ends, breaks, found].flat());
+	const boxes = new Set([...principals, ...cables.flatMap(({ ends }) => ends)]);
+	return { boxes: [...boxes], principals: principals.size, cables, breaks, hasRoutes };
 }
 
 /** @param {Brush} brush @param {Box} box @param {Set<Box>} open */
@@ -75,28 +115,66 @@ export function reserveTags(brush, { boxes, principals }, open) {
 		});
 }
 
-/** @param {Brush} brush @param {Spotlight} spotlight @param {View} view @param {Set<Box>} open */
-export function paintSpotlitCables(brush, { cables }, { fabric, overlay }, open) {
-	// What cannot be read is shown as a dot, and its cables go straight there.
-	const end = (/** @type {Box} */ box) =>
-		isLegible(brush, box, open)
-			? box
-			: { ...box, parent: undefined, y: box.y + box.height / 2, height: 0 };
+/** What cannot be read is shown as a dot, and its cables go straight there. @param {Brush} brush @param {Box[]} ends @param {View} view @param {Set<Box>} open */
+function spotlitPath(brush, ends, { fabric }, open) {
+	const [a, b] = [...ends]
+		.sort((one, other) => one.id - other.id)
+		.map((box) =>
+			isLegible(brush, box, open)
+				? box
+				: { ...box, parent: undefined, y: box.y + box.height / 2, height: 0 },
+		);
+	return pathBetween(a, b, fabric.data.pitch);
+}
+
+/** Each port's name, on that side of its box where the cable leaves. @param {Brush} brush @param {Spotlight} spotlight */
+export function reservePortTags(brush, { cables }) {
+	const written = new Set();
+	return cables.flatMap(({ ends, labels }) =>
+		labels.flatMap((label, i) => {
+			const { x, y, width, height } = onScreen(ends[i], brush.viewport);
+			const half = brush.extent(label, 0, 0).width / 2 + 4;
+			const middle = clamp(x + width / 2, half, brush.viewport.width - half);
+			const isDownward = ends[1 - i].y > ends[i].y;
+			const places = PORT_TAG_STEPS.map((step) => [
+				middle,
+				isDownward ? y + height + step : y - step,
+			]);
+			if (written.has(label) || !overlap({ x, y, width, height }, brush.screen)) return [];
+			written.add(label);
+			return brush.reserveTag(label, places, brush.colour("text"), brush.colour("paper"));
+		}),
+	);
+}
+
+/** @param {Brush} brush @param {boolean} isReturn */
+export function routePen(brush, isReturn, width = 2.5) {
+	brush.pen(brush.colour(isReturn ? "return" : "focus"), width, isReturn ? [7, 4] : []);
+}
+
+/** A route keeps its own colours, and a fault on it shows from beneath. @param {Brush} brush @param {Spotlight} spotlight @param {View} view @param {Set<Box>} open */
+export function paintSpotlitCables(brush, { cables }, view, open) {
+	const { overlay } = view;
+	const width = cables.length > 24 ? 1.5 : 2.5;
 	/** @type {Map<string, number>} */
 	const drawn = new Map();
-	for (const { port, isReturn } of cables) {
-		const [a, b] = endsOf(port).sort((one, other) => one.id - other.id);
-		const key = markOf(overlay.portMarks, port.id);
-		const colour = key
-			? brush.ink(overlay, key).colour
-			: brush.colour(isReturn ? "return" : "focus");
-		const nth = drawn.get(`${a.id} ${b.id}`) ?? 0;
-		drawn.set(`${a.id} ${b.id}`, nth + 1);
-		brush.pen(colour, cables.length > 24 ? 1.5 : 2.5, isReturn ? [7, 4] : []);
-		brush.line(
-			pathBetween(end(a), end(b), fabric.data.pitch),
-			4 * Math.ceil(nth / 2) * (nth % 2 ? 1 : -1),
-		);
+	for (const { ends, role, key } of cables) {
+		const pair = String(ends.map(({ id }) => id).sort());
+		const nth = drawn.get(pair) ?? 0;
+		const path = spotlitPath(brush, ends, view, open);
+		const shift = role === "missing" ? MISSING_SHIFT : 4 * Math.ceil(nth / 2) * (nth % 2 ? 1 : -1);
+		const isFault = key && !overlay.isGraded && brush.ink(overlay, key).weight > 1;
+		drawn.set(pair, nth + 1);
+		if (role === "missing") missingPen(brush, overlay, key);
+		else if (role === "marked") overlayPen(brush, overlay, key, width + 1);
+		else {
+			if (isFault) {
+				overlayPen(brush, overlay, key, width + 6);
+				brush.line(path, shift);
+			}
+			routePen(brush, role === "back", width);
+		}
+		brush.line(path, shift);
 	}
 	brush.context.setLineDash([]);
 }

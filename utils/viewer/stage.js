@@ -3,9 +3,9 @@
 /** @import { Box, Overlay, Port, View } from "./types.js" */
 /** @import { Spotlight } from "./spotlight.js" */
 import { Brush } from "./brush.js";
-import { bundle } from "./bundles.js";
+import { bundle, bundleMissing } from "./bundles.js";
 import { onScreen, viewportOf, visibleRect } from "./camera.js";
-import { findOpen, standIn } from "./folding.js";
+import { findOpen } from "./folding.js";
 import { overlap } from "./model.js";
 import {
 	paintBackdrop,
@@ -13,11 +13,23 @@ import {
 	paintLabel,
 	paintOpen,
 	paintSolid,
+	reserveCaptions,
 	tallyMarks,
 } from "./paint-boxes.js";
-import { paintGhosts, paintLines, visibleLines } from "./paint-cables.js";
-import { distanceToPath } from "./paths.js";
-import { paintSpotlitBoxes, paintSpotlitCables, reserveTags } from "./spotlight.js";
+import {
+	MISSING_SHIFT,
+	paintLines,
+	paintMissing,
+	reserveCounts,
+	visibleLines,
+} from "./paint-cables.js";
+import { distanceToPath, pathBetween } from "./paths.js";
+import {
+	paintSpotlitBoxes,
+	paintSpotlitCables,
+	reservePortTags,
+	reserveTags,
+} from "./spotlight.js";
 
 const POINTER_REACH = 5;
 
@@ -31,6 +43,8 @@ export class Stage {
 		this.overlay = undefined;
 		/** @type {import("./bundles.js").Trunk[]} */
 		this.trunks = [];
+		/** @type {import("./bundles.js").MissingStrand[]} */
+		this.missing = [];
 		/** @type {import("./paint-boxes.js").Tallies} */
 		this.tallies = new Map();
 		/** What the last frame showed. @type {Box[]} */
@@ -51,8 +65,10 @@ export class Stage {
 		const open = findOpen(view, this.viewport(view).scale);
 		const isSame = open.size === this.open.size && [...open].every((box) => this.open.has(box));
 		if (view.overlay !== this.overlay) this.tallies = tallyMarks(view.fabric, view.overlay);
-		if (view.overlay !== this.overlay || !isSame)
+		if (view.overlay !== this.overlay || !isSame) {
 			this.trunks = bundle(view.fabric, open, view.overlay);
+			this.missing = bundleMissing(view.fabric, open, view.overlay);
+		}
 		this.open = open;
 		this.overlay = view.overlay;
 	}
@@ -112,15 +128,22 @@ export class Stage {
 		this.refold(view);
 		const brush = this.clear(view);
 		const backdrop = this.cull(view, brush);
-		const tags = [...reserveTags(brush, spotlight, this.open), ...this.reserveBadges(view, brush)];
+		const tags = [
+			...reserveTags(brush, spotlight, this.open),
+			...reservePortTags(brush, spotlight),
+			...reserveCaptions(brush, backdrop),
+			...this.reserveBadges(view, brush),
+			...(view.fabric.isOfDirectors ? reserveCounts(brush, this.lines) : []),
+		];
 		const markOn = (/** @type {Box} */ box, tally = this.tallies.get(box)) =>
 			tally ? brush.ink(view.overlay, tally.key).colour : "";
+		const isDimmed = spotlight.cables.length > 0 || view.annotation >= 0;
 		const isHidden = (/** @type {Box} */ box) => box.children.length > 0;
 
 		for (const box of backdrop) paintBackdrop(brush, box);
 		for (const box of this.opened) paintOpen(brush, box);
-		paintLines(brush, this.lines, view.overlay, spotlight.cables.length > 0);
-		paintGhosts(brush, view, (box) => standIn(box, this.open));
+		paintLines(brush, this.lines, view.overlay, isDimmed);
+		paintMissing(brush, this.missing, view, isDimmed);
 		// A cable in the spotlight reaches into a folded box, and ends behind any other.
 		for (const box of this.solids) if (isHidden(box)) paintSolid(brush, box, markOn(box));
 		paintSpotlitCables(brush, spotlight, view, this.open);
@@ -134,7 +157,7 @@ export class Stage {
 
 	/**
 	 * @param {View} view @param {number} left @param {number} top in pixels
-	 * @returns {{box?: Box, ports?: Port[]}}
+	 * @returns {{box?: Box, ports?: Port[], annotation?: number}}
 	 */
 	pick(view, left, top) {
 		const viewport = this.viewport(view);
@@ -142,8 +165,15 @@ export class Stage {
 		const isHit = (/** @type {Box} */ box) => overlap(box, { x, y, width: 0, height: 0 });
 		const box = this.solids.find(isHit);
 		if (box) return { box };
-		const distances = this.lines.map(({ path }) => distanceToPath(path, x, y) * viewport.scale);
+		const distances = this.lines.map(
+			({ path, shift }) => distanceToPath(path, x, y, shift / viewport.scale) * viewport.scale,
+		);
 		const least = distances.reduce((a, b) => Math.min(a, b), POINTER_REACH);
+		const missing = this.missing.find(({ a, b }) => {
+			const path = pathBetween(a, b, view.fabric.data.pitch);
+			return distanceToPath(path, x, y, MISSING_SHIFT / viewport.scale) * viewport.scale < least;
+		});
+		if (missing) return { annotation: missing.annotation };
 		// Lines may lie on top of each other.
 		const nearest = this.lines.filter((_, i) => distances[i] <= least + 0.01);
 		const ports = [...new Set(nearest.flatMap((line) => line.ports))];

@@ -8,7 +8,8 @@
  * @property {Colour[]} inks
  * @property {Record<string, string>} reasons why a route ends, by its status
  * @property {string[]} states
- * @property {string[]} counters
+ * @property {[name: string, bytes: number][]} counters with the bytes in one, if it is of data
+ * @property {{dash: number[], weight: number}} missingLine
  * @property {number} entriesMax
  */
 
@@ -26,13 +27,18 @@
  * @property {Rect} bounds
  * @property {number} pitch between neighbouring switches of a mesh; 0 with tiers
  * @property {[kind: string, label: string, guid: string, description: string, firstPort: number,
- *   lastNumber: number, box: number, table: string][]} nodes
- * @property {[peer: number, state: number, rate: number, routes: number, flows: number,
- *   lid?: number, lmc?: number, rail?: number, guid?: string][]} ports
+ *   lastNumber: number, box: number, table: string, attributes: number, systemGuid: string][]} nodes
+ * @property {[peer: number, state: number, rate: number, attributes: number, routes: number,
+ *   flows: number, lid?: number, lmc?: number, rail?: number, guid?: string][]} ports
+ * @property {Attributes[]} attributeSets
+ * @property {number} attributes the fabric's own set
+ * @property {[box: number, port: number, guid: string, lid: number, lmc: number][]} aliases further
+ *   addresses of a box or a port
  * @property {[name: string, gbps: number][]} rates
  * @property {[name: string, coords: string, ports: number[]][]} hosts
  * @property {[kind: BoxKind, label: string, parent: number, index: number, x: number, y: number,
- *   width: number, height: number, switches: number, hosts: number, tier: number][]} boxes
+ *   width: number, height: number, switches: number, hosts: number, tier: number, missing?: number,
+ *   name?: string][]} boxes
  * @property {number[][]} counters each a port, and then its values
  * @property {HostTopology[]} insides
  * @property {Record<string, number>} insideOfHost
@@ -45,22 +51,26 @@
  * @property {string} title
  * @property {string} summary
  * @property {boolean} isGraded a bundle takes its highest key, instead of parting by key
- * @property {{label: string, ink: number, isUsed: boolean}[]} keys from 1; the last matters most
+ * @property {boolean} isRanked its list is of the worst cables
+ * @property {{label: string, ink: number, isOnCable: boolean, isOnBox: boolean,
+ *   isOnMissing: boolean}[]} keys from 1; the last matters most
  * @property {string} portMarks each port's key, as a character from "0"
  * @property {string} boxMarks
- * @property {Remark[]} remarks
- * @property {[key: number, a: number, b: number][]} ghosts cables between boxes that are gone
+ * @property {Annotation[]} annotations
  */
 
 /**
- * @typedef {{key: number, kind: string, message: string, advice: string, hosts: string,
- *   hostCount: number, port: number, box: number}} Remark
+ * @typedef {{key: number, id: string, kind: string, cause: string, message: string, advice: string,
+ *   hosts: string, hostCount: number, ports: number[], boxes: number[],
+ *   missing: MissingEnd[][]}} Annotation
+ * @typedef {[box: number, port: number, label: string]} MissingEnd of a cable that is not there
+ * @typedef {Record<string, string>} Attributes by their names in netloc/model/attributes.c
  * @typedef {{light: string, dark: string, dash: number[], weight: number}} Colour
  * @typedef {{numa: number[] | null, gpus: string[] | null, affinity: string | null}} Locality
  * @typedef {{cores: number, numaNodes: number, gpus: {name: string, numa: number[]}[],
  *   adapters: Locality[]}} HostTopology
  * @typedef {{x: number, y: number, width: number, height: number}} Rect
- * @typedef {"switch" | "host" | "router" | "stack" | "chassis" | "hosts" | "shelf" | "frame" |
+ * @typedef {"switch" | "host" | "router" | "stack" | "chassis" | "hosts" | "tiles" | "frame" |
  *   "band"} BoxKind
  */
 
@@ -71,7 +81,9 @@
  * @property {string} guid
  * @property {string} description
  * @property {Port[]} ports by number; only a switch has one at 0
- * @property {Box | undefined} box none for an aggregation node
+ * @property {string} systemGuid empty if it tells no more than the GUID
+ * @property {Attributes} attributes
+ * @property {Box | undefined} box none for an aggregation node, or an HCA that is left out
  * @property {string} table a character for each LID
  */
 
@@ -89,6 +101,7 @@
  * @property {number} lid
  * @property {number} lmc
  * @property {number} rail
+ * @property {Attributes} attributes
  * @property {string} guid
  */
 
@@ -104,6 +117,7 @@
  * @property {Port[]} ports
  * @property {number} switches
  * @property {number} hosts
+ * @property {number} missing how many of those the fabric lacks
  * @property {number} tier
  * @typedef {Rect & BoxParts} Box
  */
@@ -118,6 +132,8 @@
  * @property {number} smallest height of a box
  * @property {Box[]} backdrop bands, and then frames
  * @property {Cable[]} cables
+ * @property {boolean} isOfDirectors most switches are chips, so that folding leaves little to see
+ * @property {boolean} lacksBoxes
  */
 
 /**
@@ -129,7 +145,7 @@
  */
 
 /**
- * All that the user has chosen, which is also what the address's fragment holds.
+ * All that the user has chosen. The address's fragment holds most of it.
  * @typedef {object} View
  * @property {Fabric} fabric
  * @property {Overlay} overlay
@@ -137,7 +153,11 @@
  * @property {Map<Box, boolean>} forced open or folded, whatever the zoom
  * @property {Box | undefined} selected
  * @property {Port | undefined} cable
- * @property {number} remark
+ * @property {Port[] | undefined} bundle the cables of a line that was clicked
+ * @property {number} annotation
+ * @property {string} filter of the annotations
+ * @property {Map<string, boolean>} openGroups of annotations, as far as the user has said
+ * @property {string[]} unknown what the fragment names, and the picture lacks
  * @property {string} query
  * @property {string} from
  * @property {string} to
@@ -151,8 +171,9 @@
  * @property {(changes: Partial<View>) => void} change
  * @property {(boxes: Box[]) => void} reveal
  * @property {(box: Box) => void} visit
+ * @property {(hit: {box: Box, port?: Port}) => void} visitHit
  * @property {(port: Port) => void} visitCable
- * @property {(index: number) => void} visitRemark
+ * @property {(index: number) => void} visitAnnotation
  * @property {(box: Box) => void} toggle
  * @property {(box: Box) => boolean} isOpen
  */

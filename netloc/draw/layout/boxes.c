@@ -23,7 +23,7 @@ struct grid {
 };
 
 const char *const nli_box_kind_names[] = { "switch", "host",  "router", "stack", "chassis",
-					   "hosts",  "shelf", "frame",	"band",	 NULL };
+					   "hosts",  "tiles", "frame",	"band",	 NULL };
 
 uint32_t nli_box_add(struct nli_scene *scene, enum nli_box_kind kind, uint32_t index)
 {
@@ -75,9 +75,11 @@ void nli_box_collect(struct nli_scene *scene, uint32_t *collection, enum nli_box
 
 const char *nli_box_name(const struct nli_scene *scene, const struct nli_box *box)
 {
+	const struct netloc_fabric *fabric = box->missing ? scene->whole : scene->fabric;
+
 	if (box->kind == NLI_BOX_HOST)
-		return nli_host_name(scene->fabric, box->index);
-	return nli_node_name(scene->fabric, box->index);
+		return nli_host_name(fabric, box->index);
+	return nli_node_name(fabric, box->index);
 }
 
 static double aspect_of(const struct nli_box *box)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "netloc/draw/layout/steps.h"
+#include "netloc/model/lookup.h"
 #include "netloc/query/host-path.h"
 
 #define MARGIN 16
@@ -163,8 +164,54 @@ int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 	return rc < 0 ? nli_fail_memory(err) : 0;
 }
 
+static void count_missing(struct nli_scene *scene, uint32_t index)
+{
+	const struct nli_rect *rect = &scene->boxes[index].rect;
+	double middle = rect->y + rect->height / 2;
+
+	for (; index != NLI_NONE; index = scene->boxes[index].parent)
+		scene->boxes[index].missing++;
+	for (struct nli_box *band = scene->boxes + scene->count - 1; band->kind == NLI_BOX_BAND;
+	     band--)
+		band->missing +=
+			middle >= band->rect.y && middle < band->rect.y + band->rect.height;
+}
+
+int nli_scene_build_within(struct nli_scene *scene, const struct netloc_fabric *fabric,
+			   struct netloc_fabric *whole, struct netloc_error *err)
+{
+	int rc = nli_scene_build(scene, whole, err);
+	bool *is_present = NLI_NEW(bool, scene->count);
+
+	scene->fabric = fabric;
+	scene->whole = whole;
+	scene->of_whole_nodes = scene->of_nodes;
+	scene->of_nodes = nli_indices_new(nli_node_count(fabric));
+	if (!rc && (!is_present || !scene->of_nodes))
+		rc = nli_fail_memory(err);
+	for (uint32_t node = 0; !rc && node < nli_node_count(fabric); node++) {
+		uint32_t placed = nli_find_node(whole, nli_node(fabric, node)->guid);
+		uint32_t host = nli_node(fabric, node)->host;
+		uint32_t box = placed == NLI_NONE ? NLI_NONE : scene->of_whole_nodes[placed];
+
+		if (box == NLI_NONE ||
+		    (scene->boxes[box].kind == NLI_BOX_HOST) != (host != NLI_NONE))
+			continue;
+		scene->of_nodes[node] = box;
+		scene->boxes[box].index = host == NLI_NONE ? node : host;
+		is_present[box] = true;
+	}
+	for (uint32_t box = 0; !rc && box < scene->count; box++)
+		if (scene->boxes[box].kind <= NLI_BOX_ROUTER && !is_present[box])
+			count_missing(scene, box);
+	free(is_present);
+	return rc;
+}
+
 void nli_scene_release(struct nli_scene *scene)
 {
+	nli_fabric_close(scene->whole);
+	free(scene->of_whole_nodes);
 	free(scene->boxes);
 	free(scene->of_nodes);
 }

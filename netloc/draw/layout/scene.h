@@ -34,10 +34,11 @@ struct nli_rect {
 
 struct nli_box {
 	enum nli_box_kind kind;
-	uint32_t index; /* of its node or host */
+	uint32_t index; /* of its node or host; in the scene's `whole` if that is missing */
 	uint32_t parent, first_child, last_child, next_sibling;
 	uint32_t children, rows;
 	uint32_t switches, hosts; /* that it is or holds */
+	uint32_t missing; /* how many of those the fabric lacks */
 	unsigned tier; /* the highest of those switches; 0 where the fabric has none */
 	struct nli_rect rect;
 	char label[NLI_LABEL_MAX + 1];
@@ -48,6 +49,9 @@ struct nli_scene {
 	struct nli_box *boxes; /* which never move */
 	uint32_t count;
 	uint32_t *of_nodes; /* NLI_NONE for an aggregation node */
+	/* The fabric with what is missing from it, and its nodes' boxes; or NULL. */
+	struct netloc_fabric *whole;
+	uint32_t *of_whole_nodes;
 	struct nli_rect bounds;
 	double pitch; /* between neighbouring switches of a mesh; 0 in a layout by tiers */
 };
@@ -55,7 +59,29 @@ struct nli_scene {
 /* The same for the same fabric. Release it after a failure too. */
 int nli_scene_build(struct nli_scene *scene, const struct netloc_fabric *fabric,
 		    struct netloc_error *err);
+/* The same in the layout of `whole`, which has every node that gets a box. It takes that over. */
+int nli_scene_build_within(struct nli_scene *scene, const struct netloc_fabric *fabric,
+			   struct netloc_fabric *whole, struct netloc_error *err);
 void nli_scene_release(struct nli_scene *scene);
+
+/* A scene in which only some boxes stand alone. All zero is empty. */
+struct nli_folded {
+	struct nli_scene
+		scene; /* the boxes of the other, and then folds and bands; the rest is lent */
+	uint32_t *drawn_at; /* per box: itself, its fold, or NLI_NONE if it is not drawn */
+};
+
+/* A long name that stands alone breaks here, and its box has 2 `rows` and is this much taller. */
+size_t nli_name_break(const char *name);
+#define NLI_TWO_LINES 1.5
+
+/* A fold's label is of two lines at most. */
+#define NLI_FOLD_FONT_SIZE 11
+#define NLI_FOLD_LETTER_WIDTH (0.61 * NLI_FOLD_FONT_SIZE)
+
+/* It replaces what `folded` held. Returns 1, 0 if too many are chosen for a row, or -ENOMEM. */
+int nli_scene_fold(const struct nli_scene *scene, const bool *is_chosen, struct nli_folded *folded);
+void nli_folded_release(struct nli_folded *folded);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared here. */
 #define NLI_EACH_CHILD(scene, box, child)                                         \
