@@ -2,7 +2,11 @@
 import assert from "node:assert/strict";
 
 function measure() {
-	const rectOf = (element) => element.getBoundingClientRect().toJSON();
+	// Without its stroke, which only some browsers count.
+	const rectOf = (element) => {
+		const [{ x, y, width, height }, { a, e, f }] = [element.getBBox(), element.getScreenCTM()];
+		return new DOMRect(a * x + e, a * y + f, a * width, a * height).toJSON();
+	};
 	const pointsOf = (path) =>
 		Array.from({ length: 201 }, (_, i) => {
 			const { x, y } = path

@@ -119,6 +119,8 @@ ordered() {
 	has gpu99
 	run -2 netloc draw -i net -o fabric.html --diff missing
 	has missing
+	run -2 netloc draw -i net -o fabric.html --all
+	has "only SVG takes --all"
 	run -2 netloc export graphml -i net --all -o fabric.graphml
 	has "only dot"
 	equal "$(echo fabric*)" "fabric*"

@@ -93,6 +93,7 @@ browse() {
 }
 
 @test "it follows the system's theme, and saves a PNG" {
+	[[ ${TEST_BROWSER:-} != firefox ]] || skip "Firefox's driver cannot set the system's theme"
 	browse appearance -i "$SNAPSHOT"
 }
 
@@ -224,6 +225,7 @@ browse() {
 }
 
 @test "a double click opens a box once, and the Fold button follows it" {
+	[[ ${TEST_BROWSER:-} != firefox ]] || skip "Firefox's driver makes two single clicks of a double one"
 	browse folding -i "$SNAPSHOT"
 }
 
