@@ -12,11 +12,14 @@ static bool is_missing(const struct nli_cabling *cabling, const struct nli_expec
 	return cable->origin == NLI_SEEN && !nli_cable_is_present(cabling, cable);
 }
 
-/* The baseline keeps the name of an adapter that boots with a factory description. */
+/*
+ * Rates decide a host's main fabric. The baseline also keeps the name of an adapter that boots with
+ * a factory description.
+ */
 static bool lacks_anything(const struct nli_cabling *cabling)
 {
 	NLI_EACH(cable, &cabling->cables)
-		if (is_missing(cabling, cable))
+		if (is_missing(cabling, cable) || nli_cable_has_slowed(cabling, cable))
 			return true;
 	NLI_EACH(node, &cabling->nodes)
 		if (node->node != NLI_NONE &&

@@ -235,3 +235,10 @@ bool nli_cable_is_present(const struct nli_cabling *cabling, const struct nli_ex
 	return far != NLI_NONE &&
 	       nli_port(cabling->fabric, nli_end_port(cabling, cable->ends[0]))->peer == far;
 }
+
+bool nli_cable_has_slowed(const struct nli_cabling *cabling, const struct nli_expected_cable *cable)
+{
+	return nli_cable_is_present(cabling, cable) &&
+	       nli_cable_mbps(cabling->fabric, nli_end_port(cabling, cable->ends[0])) <
+		       nli_rate_mbps(cable->lanes, cable->speed);
+}

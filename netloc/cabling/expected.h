@@ -97,3 +97,6 @@ struct nli_label nli_expected_port_label(const struct nli_expected_node *node, u
 struct nli_label nli_end_label(const struct nli_cabling *cabling, struct nli_expected_end end);
 bool nli_cable_is_present(const struct nli_cabling *cabling,
 			  const struct nli_expected_cable *cable);
+/* Is it there, but slower than it was seen to be? */
+bool nli_cable_has_slowed(const struct nli_cabling *cabling,
+			  const struct nli_expected_cable *cable);

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "netloc/checks/check.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
-
-#define PUT(array, text) snprintf(array, sizeof(array), "%.*s", (int)sizeof(array) - 1, text)
 
 struct listing {
 	struct nli_faults *faults;
@@ -41,8 +40,8 @@ static struct nli_fault *add(struct listing *listing, uint32_t host, uint32_t no
 	fault->node = nli_is_switch(listing->fabric, node) ? node : NLI_NONE;
 	fault->group = group_of(listing, host, fault->node);
 	fault->rail = NLI_NO_RAIL;
-	PUT(fault->mark, nli_check_defs[listing->finding->kind].mark);
-	PUT(fault->subject, subject);
+	NLI_FIELD_PUT(fault->mark, nli_check_defs[listing->finding->kind].mark);
+	NLI_FIELD_PUT(fault->subject, subject);
 	return fault;
 }
 
@@ -84,7 +83,7 @@ static void add_ends(struct listing *listing, const struct nli_ends *ends)
 	else if (listing->finding->kind == NLI_SLOW_LINK)
 		detail = nli_label("runs at %s", nli_cable_rate_name(fabric, ends->port).text);
 	fault = add_cable(listing, ends->port);
-	PUT(fault->detail, detail.text);
+	NLI_FIELD_PUT(fault->detail, detail.text);
 	/* Between two leaves, each has lost an uplink to it. */
 	if (nli_joins_leaves(fabric, ends->port))
 		add(listing, NLI_NONE,
@@ -130,24 +129,27 @@ static void add_expected(struct listing *listing, const struct nli_expected_cabl
 			      *peer.text ? " to " : "", peer.text)
 			    .text);
 	if (nli_port(listing->fabric, port)->peer != NLI_NONE)
-		PUT(fault->detail,
-		    nli_label("goes to %s",
-			      nli_port_label(listing->fabric, nli_port(listing->fabric, port)->peer)
-				      .text)
-			    .text);
+		NLI_FIELD_PUT(fault->detail,
+			      nli_label("goes to %s",
+					nli_port_label(listing->fabric,
+						       nli_port(listing->fabric, port)->peer)
+						.text)
+				      .text);
 	else if (far->node == NLI_NONE && *far->name)
-		PUT(fault->detail, nli_label("%s is missing", far->name).text);
+		NLI_FIELD_PUT(fault->detail, nli_label("%s is missing", far->name).text);
 	else if (cable->origin == NLI_ALIKE)
-		PUT(fault->detail, "hosts like it have this rail");
+		NLI_FIELD_PUT(fault->detail, "hosts like it have this rail");
 	if (!is_of_host)
 		return;
 	fault->guid = near->guid;
 	fault->number = cable->ends[0].number;
 	fault->rail = rail_of(listing->fabric, host, near->device, fault->number);
+	fault->lanes = cable->lanes;
+	fault->speed = cable->speed;
 	fault->is_note = listing->finding->severity == NLI_SEVERITY_INFO;
-	PUT(fault->host_name, near->name);
-	PUT(fault->device, near->device);
-	PUT(fault->peer, peer.text);
+	NLI_FIELD_PUT(fault->host_name, near->name);
+	NLI_FIELD_PUT(fault->device, near->device);
+	NLI_FIELD_PUT(fault->peer, peer.text);
 }
 
 /* A switch that is missing belongs to the group of one above it, or is above that of one below. */
@@ -162,7 +164,7 @@ static void add_missing_switch(struct listing *listing)
 
 	fault->node = NLI_NONE;
 	if (finding->kind == NLI_MISSING_SWITCH)
-		PUT(fault->mark, "SWITCH MISSING");
+		NLI_FIELD_PUT(fault->mark, "SWITCH MISSING");
 	if (cable && fault->group != NLI_NONE &&
 	    (nli_end_node(listing->cabling, cable->ends[0])->tier > tier ||
 	     nli_end_node(listing->cabling, cable->ends[1])->tier > tier))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "netloc/model/guest-data.h"
 #include "netloc/model/lookup.h"
 #include "netloc/util/hostlist.h"
 
@@ -95,18 +96,16 @@ void nli_finding_add_own_host(struct nli_finding *finding, const char *name)
 int nli_finding_hosts(const struct nli_finding *finding, struct nli_texts *names)
 {
 	const struct netloc_fabric *fabric = finding->check->fabric;
-	size_t present;
 	int rc = 0;
 
 	*names = (struct nli_texts){ 0 };
 	NLI_EACH_HOST(fabric, host)
 		if (!rc && nli_hostset_has(&finding->hosts, host))
-			rc = NLI_PUSH(names, nli_host_name(fabric, host));
-	present = names->count;
+			rc = NLI_PUSH(names, nli_last_host_name(fabric, host));
 	NLI_EACH(name, &finding->own_hosts)
 		if (!rc && nli_find_host(fabric, *name) == NLI_NONE)
 			rc = NLI_PUSH(names, *name);
-	if (names->count > present)
+	if (finding->own_hosts.count || nli_count(fabric, NLI_SECTION_BASELINE_PORTS))
 		nli_names_sort_unique(names);
 	return rc;
 }

@@ -94,6 +94,20 @@ static bool may_be_unknown_speed(const struct subject *subject)
 	return true;
 }
 
+/* An older HCA or cable is slower for good. No one means a port to run at 1x, or behind its twin.
+ */
+static bool could_be_faster(const struct subject *subject)
+{
+	const struct nli_sysfs_port *port = subject->port;
+
+	NLI_EACH(own, &subject->health->expected->all)
+		if (own->found && !strcmp(own->found->board, port->board) &&
+		    nli_rate_mbps(own->found->lanes, own->found->speed) >
+			    nli_rate_mbps(port->lanes, port->speed))
+			return true;
+	return port->lanes == 1;
+}
+
 static void check_rate(const struct subject *subject)
 {
 	const struct nli_sysfs_port *port = subject->port;
@@ -109,9 +123,6 @@ static void check_rate(const struct subject *subject)
 	if (!mbps || !expected)
 		add(subject, NLI_HEALTH_RATE, false, "has a rate that %s does not tell",
 		    mbps ? "the snapshot" : "sysfs");
-	else if (own->was_slow && mbps <= expected)
-		add(subject, NLI_HEALTH_RATE, true, "runs at %s, slower than it should%s",
-		    rate.text, cabled_to(subject).text);
 	else if (may_be_unknown_speed(subject))
 		add(subject, NLI_HEALTH_RATE, false,
 		    "reads %s, which a kernel that does not know %s does too", rate.text,
@@ -119,6 +130,10 @@ static void check_rate(const struct subject *subject)
 	else if (mbps < expected)
 		add(subject, NLI_HEALTH_RATE, true, "runs at %s, not %s%s", rate.text,
 		    nli_rate_name(own->lanes, own->speed).text, cabled_to(subject).text);
+	else if (own->was_slow && mbps == expected)
+		add(subject, NLI_HEALTH_RATE, could_be_faster(subject),
+		    "runs at %s, as it always has, but slower than others%s", rate.text,
+		    cabled_to(subject).text);
 }
 
 static bool is_known(struct nli_pcie_link link)

@@ -10,9 +10,9 @@ struct nli_own_port {
 	unsigned number;
 	struct nli_label name; /* its device's, or else its GUID */
 	struct nli_label peer; /* may be empty */
-	uint8_t lanes, speed; /* 0 if unknown, as for a cable that the last scan missed */
+	uint8_t lanes, speed; /* the best that scans have seen; 0 if unknown */
 	uint16_t lid;
-	bool was_slow; /* by the check of that scan */
+	bool was_slow; /* even at that, by the check of the last scan */
 	bool is_guess; /* no scan has seen it, but hosts like this one have it */
 	const struct nli_sysfs_port *found; /* NULL if the machine lacks it */
 	bool is_replaced; /* by an HCA with another GUID */
@@ -21,12 +21,13 @@ struct nli_own_port {
 /* All zero is empty. Free its items. */
 struct nli_own_ports {
 	const char *host; /* NULL if the snapshot does not know the machine */
+	bool lacks_baseline; /* it cannot be read, so more ports may be expected */
 	NLI_ARRAY(struct nli_own_port) all;
 };
 
 /*
- * The machine is found by its GUIDs, and failing that by `name`. The snapshot needs its guest data,
- * and may be unverified. Returns 0 or -ENOMEM.
+ * The machine is the host that most of its GUIDs and its `name` speak for. The snapshot needs its
+ * guest data, and may be unverified. Returns 0 or -ENOMEM.
  */
 int nli_own_ports_find(struct nli_own_ports *ports, const struct netloc_snapshot *snapshot,
 		       const struct nli_sysfs *sysfs, const char *name);

@@ -10,7 +10,9 @@
 
 #include "netloc/checks/check.h"
 #include "netloc/diff/diff.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/model/lookup.h"
+#include "netloc/model/planes.h"
 #include "netloc/model/same-fabric.h"
 #include "netloc/util/hostlist.h"
 
@@ -29,8 +31,8 @@ static void touch_set(struct touched *touched, const struct nli_hostset *set)
 {
 	NLI_EACH_HOST(set->fabric, host)
 		if (nli_hostset_has(set, host))
-			touched->failed |=
-				NLI_PUSH(&touched->names, nli_host_name(set->fabric, host)) < 0;
+			touched->failed |= NLI_PUSH(&touched->names,
+						    nli_last_host_name(set->fabric, host)) < 0;
 }
 
 /* A switch's port 0 stands for the switch, and any other for its cable. */
@@ -44,7 +46,9 @@ static void touch_port(struct touched *touched, const struct netloc_fabric *fabr
 		record = nli_port(fabric, record->peer);
 	node = record->node;
 	if (nli_node(fabric, node)->host != NLI_NONE)
-		touched->failed |= NLI_PUSH(&touched->names, nli_node_name(fabric, node)) < 0;
+		touched->failed |=
+			NLI_PUSH(&touched->names,
+				 nli_last_host_name(fabric, nli_node(fabric, node)->host)) < 0;
 	if (!nli_is_switch(fabric, node))
 		return;
 	touched->is_any |= nli_node(fabric, node)->tier == NLI_NO_TIER;
@@ -118,19 +122,26 @@ json_t *nli_history_changes(const struct netloc_fabric *old, const struct netloc
 /* The two records of a fabric. */
 struct records {
 	const struct netloc_fabric *old, *new;
+	uint64_t *rises; /* of LinkDownedCounter, per port of the old one */
 };
 
-static uint64_t rise_at(const struct records *records, uint32_t port)
+/* Each plane has a counter of its own, and the highest of them need not be the one that rises. */
+static void find_rises(const struct records *records)
 {
-	const struct nli_counters *was = nli_find_counters(records->old, port),
-				  *is = nli_find_counters(
-					  records->new,
-					  nli_find_same_port(records->old, records->new, port));
+	const struct netloc_fabric old = nli_by_chip(records->old), new = nli_by_chip(records->new);
 
-	if (!was || !is || !nli_has_counter(was->known & is->known, NLI_LINK_DOWNS) ||
-	    is->values[NLI_LINK_DOWNS] < was->values[NLI_LINK_DOWNS])
-		return 0;
-	return is->values[NLI_LINK_DOWNS] - was->values[NLI_LINK_DOWNS];
+	NLI_EACH_RECORD(&old, NLI_SECTION_COUNTERS, struct nli_counters, was) {
+		const struct nli_counters *is =
+			nli_find_counters(&new, nli_find_same_port(&old, &new, was->port));
+		uint32_t port = nli_merged_port(records->old, was->port);
+
+		if (port != NLI_NONE && is &&
+		    nli_has_counter(was->known & is->known, NLI_LINK_DOWNS) &&
+		    is->values[NLI_LINK_DOWNS] > was->values[NLI_LINK_DOWNS])
+			records->rises[port] =
+				NLI_MAX(records->rises[port],
+					is->values[NLI_LINK_DOWNS] - was->values[NLI_LINK_DOWNS]);
+	}
 }
 
 static bool is_up_now(const struct records *records, uint32_t port)
@@ -144,7 +155,7 @@ static bool is_up_now(const struct records *records, uint32_t port)
 static uint64_t count_downs(const struct records *records, uint32_t port)
 {
 	uint32_t peer = nli_port(records->old, port)->peer;
-	uint64_t rise = NLI_MAX(rise_at(records, port), rise_at(records, peer));
+	uint64_t rise = NLI_MAX(records->rises[port], records->rises[peer]);
 
 	return NLI_MAX(rise, !is_up_now(records, port) || !is_up_now(records, peer));
 }
@@ -209,11 +220,17 @@ static void add_down(const struct records *records, uint32_t port, json_t **down
 json_t *nli_history_downs(const struct netloc_fabric *old, const struct netloc_fabric *new,
 			  json_t **events)
 {
-	json_t *downs = json_array();
+	struct records records = { old, new, NLI_NEW(uint64_t, nli_port_count(old)) };
+	json_t *downs;
 
+	if (!records.rises)
+		return NULL;
+	downs = json_array();
+	find_rises(&records);
 	NLI_EACH_FABRIC_PORT(old, port)
 		if (nli_is_expectable(old, port))
-			add_down(&(struct records){ old, new }, port, &downs, events);
+			add_down(&records, port, &downs, events);
+	free(records.rises);
 	return downs;
 }
 

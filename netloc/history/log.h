@@ -18,6 +18,9 @@ typedef int nli_record_fn(json_t *record, void *arg, struct netloc_error *err);
 int nli_history_each(const char *snapshot, nli_record_fn *visit, void *arg,
 		     struct netloc_error *err);
 
+/* In a fabric's state: by each name that it had, the time of its last record under that. */
+#define NLI_OLD_NAMES "old_names"
+
 /* What the last gather left for the next to compare with: an object, empty at first; or NULL. */
 json_t *nli_history_state_read(const char *snapshot);
 int nli_history_state_write(const char *snapshot, const json_t *state, struct netloc_error *err);

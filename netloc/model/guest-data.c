@@ -10,6 +10,29 @@ const char *nli_find_lost_host(const struct netloc_snapshot *snapshot, const cha
 	return NULL;
 }
 
+static int compare_with_port(const void *port, const void *record)
+{
+	return NLI_ORDER(*(const uint32_t *)port, ((const struct nli_baseline_port *)record)->port);
+}
+
+const struct nli_baseline_port *nli_baseline_port(const struct netloc_fabric *fabric, uint32_t port)
+{
+	static const struct nli_baseline_port blank;
+	const struct nli_baseline_port *found = bsearch(
+		&port, nli_items(fabric, NLI_SECTION_BASELINE_PORTS),
+		nli_count(fabric, NLI_SECTION_BASELINE_PORTS), sizeof(blank), compare_with_port);
+
+	return found ? found : &blank;
+}
+
+const char *nli_last_host_name(const struct netloc_fabric *fabric, uint32_t host)
+{
+	const char *name = NLI_FIELD_TEXT(
+		nli_baseline_port(fabric, nli_host_port(fabric, host, 0))->host_name);
+
+	return *name ? name : nli_host_name(fabric, host);
+}
+
 const struct nli_tree_group *nli_tree_group(const struct netloc_fabric *fabric, uint32_t group)
 {
 	static const struct nli_tree_group blank = { .parent = NLI_NONE };

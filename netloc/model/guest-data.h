@@ -15,6 +15,9 @@
 /* A text of one of these records; empty if a damaged index leaves it without an end. */
 #define NLI_FIELD_TEXT(array) ((array)[sizeof(array) - 1] ? "" : (array))
 
+#define NLI_FIELD_PUT(array, text) \
+	snprintf(array, sizeof(array), "%.*s", (int)sizeof(array) - 1, text)
+
 #define NLI_EACH_FAULT(fabric, fault) \
 	NLI_EACH_RECORD(fabric, NLI_SECTION_FAULTS, struct nli_fault, fault)
 
@@ -30,6 +33,12 @@ static inline bool nli_fault_is_of_host(const struct nli_fault *fault)
 
 /* As the baseline spells a host that has lost a cable, or all of them; or NULL. */
 const char *nli_find_lost_host(const struct netloc_snapshot *snapshot, const char *name);
+
+/* A blank one where the baseline knows no more of the port than the fabric does. */
+const struct nli_baseline_port *nli_baseline_port(const struct netloc_fabric *fabric,
+						  uint32_t port);
+/* A host's name; for an adapter that has lost its description, that of the host it was seen in. */
+const char *nli_last_host_name(const struct netloc_fabric *fabric, uint32_t host);
 
 /* A blank one for a bad index. */
 const struct nli_tree_group *nli_tree_group(const struct netloc_fabric *fabric, uint32_t group);

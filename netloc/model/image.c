@@ -15,6 +15,7 @@ _Static_assert(sizeof(struct nli_port) == 32, "a port has hidden padding");
 _Static_assert(sizeof(struct nli_summary) == 184, "the summary has hidden padding");
 _Static_assert(sizeof(struct nli_tree_group) == 232, "a group has hidden padding");
 _Static_assert(sizeof(struct nli_fault) == 448, "a fault has hidden padding");
+_Static_assert(sizeof(struct nli_baseline_port) == 136, "a baseline's port has hidden padding");
 
 static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_NODES] = sizeof(struct nli_node),
@@ -42,6 +43,7 @@ static const size_t item_sizes[NLI_SECTIONS] = {
 	[NLI_SECTION_TREE_PLACES] = sizeof(struct nli_tree_place),
 	[NLI_SECTION_HOPS] = 1,
 	[NLI_SECTION_FAULTS] = sizeof(struct nli_fault),
+	[NLI_SECTION_BASELINE_PORTS] = sizeof(struct nli_baseline_port),
 };
 
 static uint64_t header_checksum(const struct nli_image *image)

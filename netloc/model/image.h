@@ -11,7 +11,7 @@
 #include "netloc/util/error.h"
 
 /* Raise it with any change to a record or to what the builder derives: old indexes go stale. */
-#define NLI_IMAGE_VERSION 7
+#define NLI_IMAGE_VERSION 8
 
 #define NLI_LID_MAX 0xbfff
 #define NLI_PORT_MAX 254
@@ -228,7 +228,16 @@ struct nli_fault {
 	char host_name[64];
 	char device[64];
 	char peer[76];
-	uint32_t is_note; /* the host may be off, so only its own picture has it */
+	uint8_t lanes, speed; /* the best that it was seen to have */
+	uint8_t is_note; /* the host may be off, so only its own picture has it */
+	uint8_t is_of_baseline; /* no cable's: the baseline cannot be read */
+};
+
+/* An adapter's cabled port that earlier scans have seen faster, or with a name that it has lost. */
+struct nli_baseline_port {
+	uint32_t port;
+	uint8_t lanes, speed;
+	char host_name[66], device[64]; /* empty unless it has lost them */
 };
 
 enum nli_section {
@@ -259,6 +268,7 @@ enum nli_section {
 	NLI_SECTION_TREE_PLACES, /* per host */
 	NLI_SECTION_HOPS,
 	NLI_SECTION_FAULTS,
+	NLI_SECTION_BASELINE_PORTS, /* by port */
 	NLI_SECTIONS,
 };
 

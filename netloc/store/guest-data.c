@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/store/guest-data.h"
 
+#include <string.h>
+
 #include "netloc/cabling/expected-fabric.h"
 #include "netloc/cabling/symmetry.h"
 #include "netloc/checks/check.h"
@@ -12,6 +14,7 @@
 struct data {
 	struct nli_stored_tree tree;
 	struct nli_faults faults;
+	NLI_ARRAY(struct nli_baseline_port) ports;
 	struct nli_cabling cabling;
 };
 
@@ -30,6 +33,7 @@ static int load_cabling(struct nli_cabling *cabling, struct nli_faults *faults,
 		NLI_NO_RAIL,
 		.mark = "UNKNOWN",
 		.subject = "what is missing, since the baseline cannot be read",
+		.is_of_baseline = true,
 	};
 	struct netloc_error cause;
 	int rc = stored ? nli_baseline_load(cabling, directory, stored, &cause) : 0;
@@ -38,6 +42,35 @@ static int load_cabling(struct nli_cabling *cabling, struct nli_faults *faults,
 		return rc;
 	nli_cabling_release(cabling);
 	return nli_cabling_init(cabling, fabric) < 0 ? -ENOMEM : NLI_PUSH(&faults->all, unknown);
+}
+
+static int compare_ports(const void *a, const void *b)
+{
+	return NLI_ORDER(((const struct nli_baseline_port *)a)->port,
+			 ((const struct nli_baseline_port *)b)->port);
+}
+
+static int find_baseline_ports(struct data *data)
+{
+	const struct nli_cabling *cabling = &data->cabling;
+	int rc = 0;
+
+	NLI_EACH(cable, &cabling->cables) {
+		const struct nli_expected_node *node = nli_end_node(cabling, cable->ends[0]);
+		struct nli_baseline_port port = { nli_end_port(cabling, cable->ends[0]),
+						  cable->lanes, .speed = cable->speed };
+
+		if (node->kind != NLI_KIND_ADAPTER || !nli_cable_is_present(cabling, cable))
+			continue;
+		if (strcmp(node->name, nli_node_name(cabling->fabric, node->node)) != 0) {
+			NLI_FIELD_PUT(port.host_name, node->name);
+			NLI_FIELD_PUT(port.device, node->device);
+		}
+		if (*port.host_name || nli_cable_has_slowed(cabling, cable))
+			rc |= NLI_PUSH(&data->ports, port);
+	}
+	NLI_SORT(&data->ports, compare_ports);
+	return rc;
 }
 
 static int find_faults(struct data *data, const struct netloc_snapshot *snapshot)
@@ -62,6 +95,8 @@ static int use_baseline(struct data *data, const struct nli_guest_update *update
 
 	if (!rc)
 		rc = load_cabling(&data->cabling, &data->faults, update->stored, directory);
+	if (!rc)
+		rc = find_baseline_ports(data);
 	return rc < 0 ? rc : nli_namesakes_apply(groups, *update->fabricp, &data->cabling);
 }
 
@@ -97,6 +132,7 @@ static int apply(struct nli_guest_update *update, const struct data *data, struc
 		[NLI_SECTION_TREE_PLACES] = { data->tree.places, nli_host_count(*update->fabricp) },
 		[NLI_SECTION_HOPS] = { data->tree.hops.items, data->tree.hops.count },
 		[NLI_SECTION_FAULTS] = { data->faults.all.items, data->faults.all.count },
+		[NLI_SECTION_BASELINE_PORTS] = { data->ports.items, data->ports.count },
 	};
 
 	return nli_guest_data_set(update->fabricp, sections, err);
@@ -114,6 +150,7 @@ int nli_guest_data_update(struct nli_guest_update *updates, size_t count, const 
 			rc = apply(&updates[i], &data[i], err);
 		nli_stored_tree_release(&data[i].tree);
 		free(data[i].faults.all.items);
+		free(data[i].ports.items);
 		nli_cabling_release(&data[i].cabling);
 	}
 	free(data);

@@ -117,12 +117,57 @@ gives() {
 	NETLOC_SOURCE=snapshot
 	seen
 	for _ in 1 2; do seen cut,gpu02:mlx5_1 rate,gpu02:mlx5_2,1xHDR; done
-	gives 1 $'mlx5_2:1 runs at 1xHDR, slower than it should; its cable goes to leaf3:2\nmlx5_1:1 is Down, Polling; its cable goes to leaf2:2' \
+	gives 1 $'mlx5_2:1 runs at 1xHDR, not 4xHDR; its cable goes to leaf3:2\nmlx5_1:1 is Down, Polling; its cable goes to leaf2:2' \
 		mlx5_1/ports/1/state '1: DOWN' mlx5_1/ports/1/phys_state '2: Polling' mlx5_2/ports/1/rate '50 Gb/sec (1X HDR)'
 	run -0 health
 	for _ in 1 2; do seen remove,gpu02:mlx5_{0..3}; done
 	put mlx5_1/ports/1/state '1: DOWN'
 	run -1 health
+}
+
+@test "a port must come back at the best rate that it has had" {
+	NETLOC_SOURCE=snapshot
+	seen
+	for _ in 1 2; do seen cut,gpu02:mlx5_1 rate,gpu02:mlx5_2,1xHDR; done
+	gives 1 "mlx5_1:1 runs at 4xSDR, not 4xHDR; its cable goes to leaf2:2" mlx5_1/ports/1/rate '10 Gb/sec (4X SDR)'
+	gives 1 "mlx5_2:1 runs at 2xHDR, not 4xHDR; its cable goes to leaf3:2" mlx5_2/ports/1/rate '100 Gb/sec (2X HDR)'
+}
+
+@test "a port that has always been slower drains its host only if it could be faster" {
+	NETLOC_SOURCE=snapshot
+	seen rate,gpu02:mlx5_2,4xEDR
+	said="mlx5_2:1 runs at 4xEDR, as it always has, but slower than others; its cable goes to leaf3:2"
+	gives 1 "$said" mlx5_2/ports/1/rate '100 Gb/sec (4X EDR)'
+	gives 0 "$said" mlx5_2/ports/1/rate '100 Gb/sec (4X EDR)' mlx5_2/board_id MT_0000000010
+}
+
+@test "a card from another host, or a new one where descriptions say HCA-2, has replaced the old one" {
+	other=$(ask '.[] | select(.host == "gpu05" and .device == "mlx5_1").guid' list adapters)
+	rm -r "$HCAS"/mlx5_1 sys/devices/slot-mlx5_1
+	add_hca mlx5_1 "$other" 99
+	gives 0 "mlx5_1:1 has another GUID than at the last gather"
+	generate.py gpu-pod | perl -pe 's/mlx5_(\d)/"HCA-" . ($1 + 1)/ge' | netloc import - -o numbered
+	NETLOC_SOURCE=numbered
+	gives 0 "mlx5_1:1 has another GUID than at the last gather" mlx5_1/node_guid 0000:0000:0000:0077 \
+		mlx5_1/ports/1/gids/0 fe80:0000:0000:0000:0000:0000:0000:0078
+}
+
+@test "adapters that have lost their descriptions are still this host's" {
+	NETLOC_SOURCE=snapshot
+	seen
+	sed 's/gpu02 mlx5_./MT4123 ConnectX6 Mellanox Technologies/' net | netloc import - -o snapshot
+	rm -r "$HCAS"/mlx5_3
+	gives 1 "mlx5_3:1 is missing (GUID $(awk 'NR == 4 { print $2 }' hcas)); its cable goes to leaf4:2"
+	equal "$(ask .host health --sysfs sys)" gpu02
+}
+
+@test "with a damaged baseline, it does not say that all is well" {
+	NETLOC_SOURCE=snapshot
+	seen
+	echo damaged | tee snapshot/baseline/* >/dev/null
+	seen cut,gpu02:mlx5_1
+	run -3 health --nagios
+	has "UNKNOWN - could not compare with earlier gathers"
 }
 
 @test "with no snapshot it checks the ports that have a link, and says what it could not compare" {

@@ -11,7 +11,7 @@ at() {
 	generate.py gpu-pod | recable.py "${@:2}" | netloc export xml -i - |
 		sed -e "s|<provenance[^>]*>|<provenance time=\"2026-03-01T$1:00Z\"/>|; /<note/d; /<\/provenance/d" \
 			-e "/name=\"leaf1\" naming/,/<\/device/s|\(<port num=\"5\".*\)/>|\1><counters link_downs=\"${DOWNS:-0}\"/></port>|" |
-		netloc import - -o snapshot >/dev/null
+		netloc import - -o snapshot ${NAME:+--name "$NAME"} >/dev/null
 }
 
 events() {
@@ -58,11 +58,57 @@ flapping() {
 	lacks "0 events"
 	run -0 netloc history -i snapshot --since 2026-03-01T01:30 --until 2026-03-02
 	has "covers only"
+	run -0 netloc history -i snapshot --since 2026-03-01T01:30
+	has "covers only"
 	run -2 netloc history -i snapshot --hosts gpu1
 	has "no host is called 'gpu1'"
 	rm -r snapshot/history
 	run -2 netloc history -i snapshot
 	has "no history yet"
+}
+
+@test "nor is a fabric that was not gathered then, because another was" {
+	at 01:00
+	generate.py --first-guid 1000 fat-tree 4 | netloc import - -o snapshot --name storage
+	run -1 netloc history -i snapshot --since 1h
+	has "the history of $DEFAULT covers only"
+	run -1 netloc history -i snapshot --since 1h --hosts gpu01
+	run -0 netloc history -i snapshot --since 1h --hosts node01
+}
+
+@test "a fabric keeps its history and its findings when it is renamed" {
+	at 01:00
+	at 02:00 cut,leaf3:6
+	NAME=compute at 03:00 cut,leaf3:6
+	NAME=gpus at 04:00
+	equal "$(events --fabric gpus)" "02:00 changed link-removed, 02:00 came missing-cable, 04:00 changed link-added, 04:00 went missing-cable"
+	equal "$(ask '[.gathers, ([.events[].fabric] | unique)]' history -i snapshot)" '[4,["gpus"]]'
+}
+
+@test "an older dump tells of no repair" {
+	at 02:00
+	at 03:00 cut,leaf3:6
+	run -0 at 01:00
+	has "older than its last, of 2026-03-01T03:00:00Z"
+	equal "$(events)" "03:00 changed link-removed, 03:00 came missing-cable"
+}
+
+@test "an adapter that has lost its description still touches its host" {
+	seen
+	for change in "" rate,gpu02:mlx5_0,1xHDR; do
+		generate.py gpu-pod | recable.py $change | sed 's/gpu02 mlx5_./MT4123 ConnectX6 Mellanox Technologies/' |
+			netloc import - -o snapshot
+	done
+	[[ $(events --hosts gpu02) == *"changed link-rate, "*"came slow-link"* ]]
+}
+
+@test "a plane that flaps is seen beside one that has flapped more before" {
+	start_lab pod xdr
+	set_counter 'MF0;leaf1:Q3400_RA/U1' 1 PortCounters.LinkDownedCounter=9
+	on pod netloc gather --counters -o snapshot
+	set_counter 'MF0;leaf1:Q3400_RA/U2' 1 PortCounters.LinkDownedCounter=3
+	on pod netloc gather --counters -o snapshot
+	equal "$(flapping)" "3 gpu01:mlx5_0 to leaf1:1"
 }
 
 @test "--hosts keeps what touches them or their way up" {

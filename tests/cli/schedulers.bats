@@ -49,6 +49,14 @@ files() {
 	END
 }
 
+@test "a slow link does not move a host to another fabric" {
+	seen
+	generate.py --first-guid 1000 gpu-pod | sed 's/leaf/edge/g; s/mlx5_/mlx5_1/g' | netloc import - -o snapshot --name second
+	files >before
+	seen rate,gpu02:mlx5_0,1xHDR
+	files | diff before -
+}
+
 @test "and for real fabrics, with a host off" {
 	need_real_fabrics
 	for dump in "$REAL_FABRICS"/fabrics/{selene-compute-2021,ndr-dgx-2025}.ibnd; do

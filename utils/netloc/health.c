@@ -13,7 +13,8 @@ struct report {
 	struct nli_sysfs sysfs;
 	struct nli_own_ports expected;
 	struct nli_health health;
-	struct netloc_error uncompared; /* why nothing is expected; or empty */
+	struct netloc_error
+		uncompared; /* what is unknown of the ports to expect, and why; or empty */
 	size_t faults;
 };
 
@@ -55,6 +56,10 @@ static int find_expected(struct report *report, struct cli *cli, struct netloc_e
 		nli_error_set(&report->uncompared,
 			      "could not compare which ports should be there, nor their rates: %s",
 			      cause.text);
+	else if (report->expected.lacks_baseline)
+		nli_error_set(
+			&report->uncompared,
+			"could not compare with earlier gathers: the baseline cannot be read");
 	return 0;
 }
 

@@ -14,6 +14,14 @@
 #define FLAPPING_MIN 2
 /* No one asks for so many seconds ago, which is 31 years. */
 #define EPOCH_MIN 1000000000
+/* The timer gathers each hour, so the time since the last gather is no gap until this. */
+#define LATE_S 7200
+
+/* What the log's stored gathers cover. */
+struct coverage {
+	int64_t first, last; /* 0 without any */
+	size_t gathers; /* those that cover part of the time asked for */
+};
 
 struct query {
 	const char *fabric; /* empty for all */
@@ -22,8 +30,9 @@ struct query {
 	bool *is_known; /* per host: the snapshot or the log has it */
 	json_t *events, *cables; /* the second by fabric and cable */
 	json_t *lists; /* by its text, whether a host list has any of the hosts */
-	int64_t first, last; /* the time that the log's stored gathers cover; 0 without any */
-	size_t gathers; /* stored ones that cover part of the time asked for */
+	json_t *state; /* which tells the fabrics' old names */
+	const struct netloc_snapshot *snapshot;
+	struct coverage all, *of_fabrics;
 };
 
 /* Local time, as Slurm and journalctl print it, unless it ends in Z. */
@@ -162,6 +171,30 @@ static bool is_of_interest(const struct query *query, const json_t *event)
 	       strcmp(text_of(event, "kind"), nli_change_names[NLI_REROUTED]) != 0;
 }
 
+/* Give a record the name that its fabric has today. */
+static void follow_renames(const struct query *query, json_t *record, int64_t time)
+{
+	const char *name;
+	json_t *own;
+	int64_t until;
+
+	json_object_foreach(query->state, name, own)
+		if (nli_time_parse(
+			    text_of(json_object_get(own, NLI_OLD_NAMES), text_of(record, "fabric")),
+			    &until) &&
+		    time <= until) {
+			json_string_set(json_object_get(record, "fabric"), name);
+			return;
+		}
+}
+
+static void cover(const struct query *query, struct coverage *coverage, int64_t after, int64_t time)
+{
+	coverage->first = coverage->first ? NLI_MIN(coverage->first, after) : after;
+	coverage->last = NLI_MAX(coverage->last, time);
+	coverage->gathers += time >= query->since && after <= query->until;
+}
+
 /* What a gather found has happened at some time since the one before. */
 static int read_record(json_t *record, void *arg, struct netloc_error *err)
 {
@@ -170,15 +203,19 @@ static int read_record(json_t *record, void *arg, struct netloc_error *err)
 	json_t *item;
 	size_t i;
 
-	if (!nli_time_parse(text_of(record, "time"), &time) ||
-	    (*query->fabric && strcmp(query->fabric, text_of(record, "fabric")) != 0))
+	if (!nli_time_parse(text_of(record, "time"), &time))
+		return 0;
+	follow_renames(query, record, time);
+	if (*query->fabric && strcmp(query->fabric, text_of(record, "fabric")) != 0)
 		return 0;
 	if (!nli_time_parse(text_of(record, "after"), &after) || after > time)
 		after = time;
 	if (json_is_true(json_object_get(record, "stored"))) {
-		query->first = query->first ? NLI_MIN(query->first, after) : after;
-		query->last = NLI_MAX(query->last, time);
-		query->gathers += time >= query->since && after <= query->until;
+		cover(query, &query->all, after, time);
+		for (i = 0; i < query->snapshot->fabrics.count; i++)
+			if (!strcmp(nli_fabric_name(query->snapshot->fabrics.items[i]),
+				    text_of(record, "fabric")))
+				cover(query, &query->of_fabrics[i], after, time);
 	}
 	if (time < query->since || after > query->until)
 		return 0;
@@ -240,27 +277,57 @@ static void print_text(const struct cli *cli, const struct query *query, const j
 			       names_fabric ? ": " : "", text_of(item, "cable"));
 	if (!cli->all && count > FLAPPING_SHOWN)
 		printf("  and %zu more, which --all lists\n", count - FLAPPING_SHOWN);
-	if (query->gathers)
+	if (query->all.gathers)
 		printf("%s in %s. The last gather was at %s.\n",
 		       nli_counted(json_array_size(query->events), "event").text,
-		       nli_counted(query->gathers, "gather").text, nli_time_utc(query->last).text);
+		       nli_counted(query->all.gathers, "gather").text,
+		       nli_time_utc(query->all.last).text);
+}
+
+static bool is_asked_about(const struct query *query, struct netloc_fabric *fabric)
+{
+	const struct netloc_snapshot alone = { { &fabric, 1, 1 } };
+
+	if (*query->fabric)
+		return !strcmp(query->fabric, nli_fabric_name(fabric));
+	NLI_EACH(name, &query->hosts.list.names)
+		if (nli_snapshot_match_host(&alone, *name) || nli_find_lost_host(&alone, *name))
+			return true;
+	return !query->hosts.list.names.count;
 }
 
 /* Silence must not pass for "nothing changed" where no gather has looked. */
+static bool warn_of_gap(const struct cli *cli, const struct query *query, const char *name,
+			const struct coverage *coverage)
+{
+	bool is_early = cli->since && query->since < coverage->first;
+	bool is_late =
+		cli->until ? query->until > coverage->last : time(NULL) - coverage->last > LATE_S;
+
+	if (!coverage->last)
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "the history has no gather of %s", name);
+	else if (!coverage->gathers || is_early || (is_late && (cli->since || cli->until)))
+		nli_log(&cli->ctx, NLI_LOG_WARNING, "the history of %s covers only %s to %s", name,
+			nli_time_utc(coverage->first).text, nli_time_utc(coverage->last).text);
+	return !coverage->gathers;
+}
+
 static bool warn_of_gaps(const struct cli *cli, const struct query *query, int damaged)
 {
-	bool is_early = cli->since && query->since < query->first;
-	bool is_late = cli->until && query->until > query->last;
+	bool has_gap = damaged, has_fabric = false;
 
 	if (damaged)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s of the history cannot be read",
 			nli_counted((uint64_t)damaged, "line").text);
-	if (!query->last)
-		nli_log(&cli->ctx, NLI_LOG_WARNING, "the history has no gather of that fabric");
-	else if (!query->gathers || is_early || is_late)
-		nli_log(&cli->ctx, NLI_LOG_WARNING, "the history covers only %s to %s",
-			nli_time_utc(query->first).text, nli_time_utc(query->last).text);
-	return damaged || !query->gathers;
+	for (size_t i = 0; i < query->snapshot->fabrics.count; i++) {
+		struct netloc_fabric *fabric = query->snapshot->fabrics.items[i];
+
+		if (!is_asked_about(query, fabric))
+			continue;
+		has_fabric = true;
+		has_gap |= warn_of_gap(cli, query, nli_fabric_name(fabric), &query->of_fabrics[i]);
+	}
+	return (!has_fabric && warn_of_gap(cli, query, "that fabric", &query->all)) || has_gap;
 }
 
 static enum status report(const struct cli *cli, const struct query *query)
@@ -274,9 +341,11 @@ static enum status report(const struct cli *cli, const struct query *query)
 	}
 
 	const struct nli_member members[] = {
-		{ "first", nli_json_text(query->first ? nli_time_utc(query->first).text : "") },
-		{ "last", nli_json_text(query->last ? nli_time_utc(query->last).text : "") },
-		{ "gathers", json_integer((json_int_t)query->gathers) },
+		{ "first",
+		  nli_json_text(query->all.first ? nli_time_utc(query->all.first).text : "") },
+		{ "last",
+		  nli_json_text(query->all.last ? nli_time_utc(query->all.last).text : "") },
+		{ "gathers", json_integer((json_int_t)query->all.gathers) },
 		{ "events", json_incref(query->events) },
 		{ "flapping", flapping },
 	};
@@ -310,13 +379,16 @@ static enum status answer(struct query *query, struct cli *cli)
 	query->events = json_array();
 	query->cables = json_object();
 	query->lists = json_object();
-	if (!query->is_known)
-		return cli_fail("out of memory");
-	rc = cli_open_on_node(cli, &err);
-	if (!rc && !*cli->source.directory.text)
+	if (cli_check(cli_open_on_node(cli, &err), &err))
+		return STATUS_FAILED;
+	if (!*cli->source.directory.text)
 		return cli_fail("only a snapshot's directory has a history");
-	if (!rc)
-		rc = nli_history_each(cli->source.directory.text, read_record, query, &err);
+	query->snapshot = &cli->source.snapshot;
+	query->of_fabrics = NLI_NEW(struct coverage, query->snapshot->fabrics.count);
+	query->state = nli_history_state_read(cli->source.directory.text);
+	if (!query->is_known || !query->of_fabrics || !query->state)
+		return cli_fail("out of memory");
+	rc = nli_history_each(cli->source.directory.text, read_record, query, &err);
 	if (cli_check(rc, &err) || check_hosts(cli, query) || report(cli, query))
 		return STATUS_FAILED;
 	fflush(stdout);
@@ -336,6 +408,8 @@ static enum status run(struct cli *cli)
 						   : answer(&query, cli);
 	nli_slot_list_release(&query.hosts);
 	free(query.is_known);
+	free(query.of_fabrics);
+	json_decref(query.state);
 	json_decref(query.events);
 	json_decref(query.cables);
 	json_decref(query.lists);
