@@ -11,6 +11,7 @@ from gpu_jobs import bench_exec, bench_gpu, bench_simgrid
 from guests import bench_library, bench_plugin
 from monitoring import bench_health, bench_history, bench_metrics
 from placing import bench_jobs
+from scaling import bench_growth, bench_scale
 
 BENCHES = {
     "gather": bench_gather,
@@ -27,6 +28,8 @@ BENCHES = {
     "metrics": bench_metrics,
     "history": bench_history,
     "health": bench_health,
+    "scale": bench_scale,
+    "growth": bench_growth,
 }
 
 

@@ -91,3 +91,10 @@ int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err)
 {
 	return nli_json_print_with(value, JSON_INDENT(2), stream, err);
 }
+
+const char *nli_json_string_at(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}

@@ -33,6 +33,9 @@ json_t *nli_json_gbps(uint64_t mbps);
 /* Any bytes, such as a path, as nli_text_clean() leaves them. */
 json_t *nli_json_bytes(const char *bytes);
 
+/* An object's text; empty if it has none by that key. */
+const char *nli_json_string_at(const json_t *object, const char *key);
+
 /* Print a value and a newline, and drop the reference. The caller checks the stream. */
 int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err);
 /* The same with jansson's flags, in place of our indentation. */

@@ -17,6 +17,8 @@
 #include "netloc/formats/name-map/name-map.h"
 #include "netloc/formats/write.h"
 #include "netloc/formats/xml/xml.h"
+#include "netloc/health/health.h"
+#include "netloc/history/query.h"
 #include "netloc/jobs/hostfile.h"
 #include "netloc/jobs/matrix.h"
 #include "netloc/open/additions.h"
@@ -32,11 +34,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void require(bool condition)
-{
-	if (!condition)
-		abort();
-}
+#define require(condition) \
+	((condition) ? (void)0 : (fprintf(stderr, "line %d does not hold\n", __LINE__), abort()))
 
 static struct nli_path path_of(int fd)
 {
@@ -240,13 +239,86 @@ static void read_baseline(const char *path)
 	fclose(stream);
 }
 
+static void read_history(const char *path)
+{
+	struct netloc_fabric *fabric = (struct netloc_fabric *)known_fabric();
+	struct nli_hostlist hosts = { 0 };
+	struct nli_history_query query = { &(struct netloc_snapshot){ { &fabric, 1, 1 } }, "",
+					   &hosts, INT64_MIN, .until = INT64_MAX };
+
+	require(!nli_directory_make("history", NULL) &&
+		!nli_hostlist_add(&hosts, "gpu[01-02]", NULL));
+	unlink("history/log");
+	require(!symlink(path, "history/log") && !nli_history_query_run(&query, ".", NULL));
+	nli_history_query_release(&query);
+	nli_hostlist_release(&hosts);
+}
+
+/* A line for each of these files, of one HCA after another. */
+static void write_sysfs(const char *path)
+{
+	static const char *const files[] = {
+		"node_guid",
+		"board_id",
+		"ports/1/state",
+		"ports/1/phys_state",
+		"ports/1/rate",
+		"ports/1/lid",
+		"ports/1/sm_lid",
+		"ports/1/link_layer",
+		"ports/1/gids/0",
+		"ports/1/counters/link_downed",
+		"device/current_link_speed",
+		"device/current_link_width",
+		"device/max_link_speed",
+		"device/max_link_width",
+	};
+	FILE *input = fopen(path, "re");
+
+	for (size_t i = 0; i < 2 * NLI_COUNT(files); i++) {
+		struct nli_path name = nli_path("class/infiniband/mlx5_%zu/%s",
+						i / NLI_COUNT(files), files[i % NLI_COUNT(files)]);
+		char line[256] = "";
+		FILE *file;
+
+		require(!nli_directory_make(
+			nli_path("%.*s", (int)(basename(name.text) - name.text), name.text).text,
+			NULL));
+		file = fopen(name.text, "we");
+		require(input && file);
+		if (fgets(line, sizeof(line), input))
+			fputs(line, file);
+		fclose(file);
+	}
+	fclose(input);
+}
+
+static void read_sysfs(const char *path)
+{
+	struct netloc_fabric *fabric = (struct netloc_fabric *)known_fabric();
+	struct nli_sysfs sysfs = { 0 };
+	struct nli_own_ports own = { 0 };
+	struct nli_health health = { &sysfs, .expected = &own };
+
+	write_sysfs(path);
+	require(!nli_sysfs_read(&sysfs, ".", NULL) &&
+		!nli_own_ports_find(&own, &(struct netloc_snapshot){ { &fabric, 1, 1 } }, &sysfs,
+				    "") &&
+		!nli_health_check(&health));
+	free(sysfs.ports.items);
+	free(own.all.items);
+	free(health.used.items);
+	free(health.remarks.items);
+}
+
 static const struct {
 	const char *name;
 	void (*read)(const char *path);
 } lesser_readers[] = {
 	{ "names", read_names },   { "config", read_config },	  { "hostfile", read_hostfile },
 	{ "matrix", read_matrix }, { "accepted", read_accepted }, { "resources", read_resources },
-	{ "plan", read_plan },	   { "baseline", read_baseline },
+	{ "plan", read_plan },	   { "baseline", read_baseline }, { "history", read_history },
+	{ "sysfs", read_sysfs },
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -224,7 +224,8 @@ static bool serves_guests(const struct netloc_fabric *original)
 		uint32_t a = nli_host_port(fabric, host, 0), b = nli_host_port(fabric, host, 1);
 
 		ok = HOLDS(nli_host_group(fabric, host, 0) != NLI_NONE) &&
-		     HOLDS(nli_port_hops(fabric, a, b) == nli_port_hops(fabric, b, a)) &&
+		     HOLDS(b == NLI_NONE ||
+			   nli_port_hops(fabric, a, b) == nli_port_hops(fabric, b, a)) &&
 		     (host > 1 || attaches_summary(&snapshot, nli_host_name(fabric, host)));
 	}
 	ok = ok && attaches_summary(&snapshot, "");

@@ -35,11 +35,10 @@ static json_t *time_of(int64_t seconds)
 /* Of a fabric's last record; 0 without one. */
 static int64_t last_time(const struct recording *recording, const char *name)
 {
-	const char *text =
-		json_string_value(json_object_get(json_object_get(recording->state, name), "time"));
+	const char *text = nli_json_string_at(json_object_get(recording->state, name), "time");
 	int64_t time;
 
-	return text && nli_time_parse(text, &time) ? time : 0;
+	return nli_time_parse(text, &time) ? time : 0;
 }
 
 /* A dump may not tell its time; it was seen no later than it was stored. */
