@@ -293,6 +293,16 @@ enum netloc_route_status netloc_route_walk(struct netloc_route *route,
 					   const struct netloc_fabric *fabric,
 					   const struct netloc_port *from,
 					   const struct netloc_port *to, unsigned lid);
+/**
+ * Follow a packet from each `from[i]` to the first LID of `to[i]`, into `routes[i]`. On a large
+ * fabric this is several times as fast as a call for each, from about 32 pairs on.
+ * @param[out] statuses Receives each route's status.
+ * @since 1.1
+ */
+void netloc_route_walk_many(struct netloc_route *const *routes, const struct netloc_fabric *fabric,
+			    const struct netloc_port *const *from,
+			    const struct netloc_port *const *to, size_t count,
+			    enum netloc_route_status *statuses);
 /** How many cables it crosses. */
 size_t netloc_route_length(const struct netloc_route *route);
 /** One of them, counting from 0, as the port that sends; NULL past the last. */

@@ -6,7 +6,7 @@ import sys
 
 from checking import bench_check
 from drawing import bench_draw
-from gathering import bench_gather, bench_import, bench_large
+from gathering import bench_gather, bench_import, bench_large, bench_silent
 from gpu_jobs import bench_exec, bench_gpu, bench_simgrid
 from guests import bench_library, bench_plugin
 from monitoring import bench_health, bench_history, bench_metrics
@@ -15,6 +15,7 @@ from scaling import bench_growth, bench_scale
 
 BENCHES = {
     "gather": bench_gather,
+    "silent": bench_silent,
     "import": bench_import,
     "large": bench_large,
     "plugin": bench_plugin,

@@ -7,7 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
-from timing import fat_tree, on_lab, output_of, race, target
+from timing import fat_tree, on_lab, output_of, race, target, tell_lab
 
 SUBNET = "fe80:0000:0000:0000"
 SAMPLED_SWITCHES = 10
@@ -44,6 +44,25 @@ def bench_gather(rounds: int) -> list[bool]:
         target("times the probe", ours.seconds / probe.seconds, at_most=1.15),
         target("times as fast as one ibroute per switch", old / quick.seconds, 100),
         target("the same for netloc_ib_gather_raw", old / raw.seconds, 10),
+    ]
+
+
+def bench_silent(rounds: int) -> list[bool]:
+    wire = {"SHIM_RTT_US": "200", "SHIM_RETRY": "1", "SHIM_WAIT": "1"}
+    costs = []
+    with fat_tree(20):
+        print("With a round trip of 200 us, and the kernel's time-outs and retries")
+        for count in 0, 1, 100:
+            for host in range(count):
+                tell_lab("Error", f"node{15 + 20 * host:04}", " 100")
+            commands = {f"netloc gather, {count} silent HCAs": GATHER}
+            costs += race(commands, rounds, LAB_PRELOAD=os.environ["SHIM"], **wire)
+    gaps = sum(path.read_text().count("nothing answers") for path in Path("snapshot").glob("*.xml"))
+    healthy, one, hundred = (cost.seconds for cost in costs)
+    return [
+        target("s more for one silent HCA", one - healthy, at_most=6),
+        target("s in all with a hundred", hundred, at_most=30),
+        target("gaps stored", gaps, 100, 100),
     ]
 
 

@@ -8,15 +8,10 @@ import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from timing import fat_tree, on_lab, output_of, race, routed_pod, routed_snapshot, target
+from timing import fat_tree, on_lab, output_of, race, routed_pod, routed_snapshot, target, tell_lab
 
 SILENT_NODES = 20
 HOURS = 365 * 24
-
-
-def tell_lab(verb: str, name: str, rest: str = "") -> None:
-    node = output_of("lab", "id", "lab", name).strip()
-    output_of("lab", "console", "lab", f'{verb} "{node}"{rest}')
 
 
 def gather_afresh(name: str) -> None:

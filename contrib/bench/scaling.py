@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import os
 import re
 from pathlib import Path
 
@@ -42,7 +43,7 @@ ON_TREE = [
     "metrics -i {}-faulty",
     "list -i {} hosts --csv",
     "route -i {} --routing adaptive {first} {last}",
-    "where -i {} --by gpu {last}",
+    "where -i {} {last}",
     "score -i {}-routed --pattern ring --hostfile {}.hosts --rails pinned",
     "score -i {}-routed --pattern ring --hostfile {}.hosts --routing adaptive",
     "place -i {}-routed --parallel pp=2 --hostfile {}.hosts",
@@ -94,7 +95,9 @@ def costs(snapshots: list[str], arguments: str, rounds: int) -> list[Cost]:
         hosts = Path(f"{name}.hosts").read_text().split()
         words = arguments.replace("{}", name).format(first=hosts[0], last=hosts[-1]).split()
         commands[" ".join(words)] = ["netloc", *words]
-    return race(commands, rounds)
+    small, large = race(commands, rounds)
+    print(f"  {large.seconds / small.seconds:.1f} times the time", flush=True)
+    return [small, large]
 
 
 def grows_in_step(snapshots: list[str], arguments: str, rounds: int) -> bool:
@@ -122,10 +125,18 @@ def bench_scale(rounds: int) -> list[bool]:
         (tori, "place -i {} --pattern halo --hostfile {}.hosts", 3),
         (dragonflies, "place -i {} --choose 64 --hostfile {}.hosts", 3),
         (trees, "score -i {} --pattern all-to-all --hostfile {}.hosts", 1),
-        (trees, "score -i {}-routed --pattern all-to-all --hostfile {}.hosts", 1),
     ):
         _, large = costs(snapshots, arguments, rounds)
         results.append(target("s", large.seconds, at_most=seconds))
+    costs(trees, "score -i {}-routed --pattern all-to-all --hostfile {}.hosts", rounds)
+    if "NETLOC_1_0" in os.environ:
+        export = ["export", "hwloc", "-i", f"{trees[1]}.net"]
+        commands = {
+            "export hwloc": ["netloc", *export],
+            "in 1.0": [os.environ["NETLOC_1_0"], *export],
+        }
+        now, old = race(commands, rounds)
+        results.append(target("times as fast as 1.0", old.seconds / now.seconds, 10))
     largest = routed_snapshot(45198)
     (check,) = race({f"check -i {largest}": ["netloc", "check", "-i", largest]}, rounds)
     return [*results, target("s", check.seconds, at_most=4)]

@@ -30,7 +30,8 @@ def measure(command: Sequence[str], env: dict[str, str]) -> Cost:
         timed = ["/usr/bin/time", "-q", "-f", "%M", "-o", "peak", *command]
         done = subprocess.run(timed, stdout=output, stderr=output, env=os.environ | env)
     # Status 1 is for findings, differences and silent ports.
-    if done.returncode > any(word in command for word in ("check", "diff", "metrics")):
+    may_find = "SHIM_WAIT" in env or any(word in command for word in ("check", "diff"))
+    if done.returncode > may_find:
         sys.exit(f"{' '.join(command)} failed:\n{Path('output').read_text()}")
     return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
 
@@ -63,6 +64,11 @@ def on_lab(*command: str) -> list[str]:
 
 def output_of(*command: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def tell_lab(verb: str, name: str, rest: str = "") -> None:
+    node = output_of("lab", "id", "lab", name).strip()
+    output_of("lab", "console", "lab", f'{verb} "{node}"{rest}')
 
 
 @contextmanager

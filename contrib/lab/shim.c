@@ -323,7 +323,8 @@ static void distort(struct flight *flight, void *answer, int *length)
 		decline(answer, STATUS_BUSY);
 }
 
-/* The lost MAD that is due first, and in how many milliseconds; or NULL. */
+/* The lost MAD that is due first within `ms`, which becomes its time; or NULL. Negative is no
+ * limit. */
 static struct flight *next_lost(int *ms)
 {
 	struct flight *first = NULL;
@@ -334,7 +335,7 @@ static struct flight *next_lost(int *ms)
 		long left = (flight->due.tv_sec - now.tv_sec) * 1000 +
 			    (flight->due.tv_nsec - now.tv_nsec) / 1000000;
 
-		if (flight->is_used && flight->is_lost && (!first || left < *ms)) {
+		if (flight->is_used && flight->is_lost && (left < *ms || (!first && *ms < 0))) {
 			first = flight;
 			*ms = (int)left;
 		}

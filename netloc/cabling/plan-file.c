@@ -4,25 +4,18 @@
 #include <string.h>
 
 #include "netloc/cabling/plan.h"
+#include "netloc/util/csv.h"
 #include "netloc/util/input.h"
-#include "netloc/util/utf8.h"
 
-#define COLUMNS_MAX 256
-/* A title, a legend and blank rows may come first. */
-#define HEADER_LINES_MAX 100
 #define SEPARATORS ",;\t|"
 
 enum column { A_DEVICE, A_PORT, B_DEVICE, B_PORT, STATE, PROTOCOL, COLUMNS };
 
 struct table {
 	struct nli_input input;
-	char separator;
+	struct nli_csv_row row;
 	int columns[COLUMNS]; /* their positions; -1 for one that is absent */
-	NLI_ARRAY(char) text; /* the present row's cells, each with a NUL */
-	size_t starts[COLUMNS_MAX];
-	int count;
 	struct nli_label first_heading;
-	bool is_quoted; /* the line ended within quotes */
 };
 
 static const char *const a_words[] = { "a",    "start", "src",	"source", "from", "local",
@@ -82,49 +75,14 @@ static int find_column(const char *heading)
 	return strcmp(word.text, "protocol") != 0 ? -1 : PROTOCOL;
 }
 
-static int add_byte(struct table *table, char byte, struct netloc_error *err)
-{
-	if (table->text.count > NLI_LINE_MAX)
-		return nli_fail(err, -EBADMSG, "a quotation mark is never closed");
-	return NLI_PUSH(&table->text, byte) < 0 ? nli_fail_memory(err) : 0;
-}
-
-/* Add a line to the row; or begin a row with it, unless the last ended within quotes. */
-static int split(struct table *table, const char *line, struct netloc_error *err)
-{
-	bool is_start = !table->is_quoted;
-	int rc = 0;
-
-	if (is_start) {
-		table->text.count = table->starts[0] = 0;
-		table->count = 1;
-	}
-	for (; *line && !rc; line++) {
-		if (*line == '"' && (is_start || (table->is_quoted && line[1] != '"'))) {
-			table->is_quoted = is_start;
-			is_start = false;
-		} else if (*line == table->separator && !table->is_quoted &&
-			   table->count < COLUMNS_MAX) {
-			rc = add_byte(table, '\0', err);
-			table->starts[table->count++] = table->text.count;
-			is_start = true;
-		} else if (!is_start || *line != ' ') {
-			line += *line == '"' && table->is_quoted;
-			rc = add_byte(table, *line, err);
-			is_start = false;
-		}
-	}
-	return rc < 0 ? rc : add_byte(table, table->is_quoted ? ' ' : '\0', err);
-}
-
 static bool is_header(struct table *table)
 {
 	int plain[2][2] = { { -1, -1 }, { -1, -1 } };
 
 	for (int column = 0; column < COLUMNS; column++)
 		table->columns[column] = -1;
-	for (int i = 0; i < table->count && !table->is_quoted; i++) {
-		const char *heading = table->text.items + table->starts[i];
+	for (int i = 0; i < (int)table->row.starts.count && !table->row.is_quoted; i++) {
+		const char *heading = nli_csv_raw_cell(&table->row, (size_t)i);
 		int column = find_column(heading);
 		bool is_port = nli_choice_find(port_words, squeeze(heading).text) >= 0;
 
@@ -150,40 +108,21 @@ static int find_header(struct table *table, struct netloc_error *err)
 	char *line;
 	int rc = 0;
 
-	while (table->input.line < HEADER_LINES_MAX &&
+	while (table->input.line < NLI_TITLE_LINES_MAX &&
 	       nli_input_line(&table->input, &line, NULL) > 0)
 		for (const char *separator = SEPARATORS; *separator; separator++) {
-			table->separator = *separator;
-			table->is_quoted = false;
-			rc = split(table, nli_skip_bom(line), err);
+			table->row.separator = *separator;
+			table->row.is_quoted = false;
+			rc = nli_csv_split(&table->row, nli_skip_bom(line), err);
 			if (rc == -ENOMEM || (!rc && is_header(table)))
 				return rc < 0 ? rc : 1;
 		}
 	return 0;
 }
 
-/* Without the apostrophe or the ="..." that keeps a spreadsheet from making "1/2" a date. */
 static struct nli_label cell(const struct table *table, enum column column)
 {
-	int position = table->columns[column];
-	struct nli_label clean = { "" };
-	char *text = clean.text;
-
-	if (position < 0 || position >= table->count ||
-	    nli_text_clean(table->text.items + table->starts[position], clean.text,
-			   sizeof(clean.text)) < 0)
-		return nli_label("%s", "");
-	/* A no-break space. */
-	for (char *space; (space = strstr(text, "\xc2\xa0"));) {
-		memmove(space + 1, space + 2, strlen(space + 1));
-		*space = ' ';
-	}
-	text = nli_trim(text);
-	if (nli_starts_with(text, "=\"") && nli_ends_with(text + 2, "\"")) {
-		text[strlen(text) - 1] = '\0';
-		text += 2;
-	}
-	return nli_label("%s", text + (*text == '\''));
+	return nli_csv_cell(&table->row, (size_t)table->columns[column]);
 }
 
 static const char *keep(struct nli_plan *plan, const char *text)
@@ -232,7 +171,7 @@ static bool is_other_protocol(const char *protocol)
 static bool is_no_cable(const struct table *table, const struct nli_label *cells)
 {
 	return (!*cells[A_DEVICE].text && !*cells[B_DEVICE].text) || is_subheading(cells) ||
-	       (*table->text.items == '#' && !*cells[B_PORT].text) ||
+	       (*nli_csv_raw_cell(&table->row, 0) == '#' && !*cells[B_PORT].text) ||
 	       *cells[A_DEVICE].text == '#' ||
 	       !strcmp(cells[A_DEVICE].text, table->first_heading.text) ||
 	       !strcmp(squeeze(cell(table, STATE).text).text, "disabled") ||
@@ -250,9 +189,9 @@ static int read_rows(struct nli_plan *plan, struct table *table, const char *pat
 	while ((rc = nli_input_line(&table->input, &line, err)) > 0) {
 		struct nli_label cells[B_PORT + 1];
 
-		first_line = table->is_quoted ? first_line : table->input.line;
-		rc = split(table, line, err);
-		if (!rc && table->is_quoted)
+		first_line = table->row.is_quoted ? first_line : table->input.line;
+		rc = nli_csv_split(&table->row, line, err);
+		if (!rc && table->row.is_quoted)
 			continue;
 		for (int column = A_DEVICE; !rc && column <= B_PORT; column++)
 			cells[column] = cell(table, column);
@@ -268,7 +207,7 @@ static int read_rows(struct nli_plan *plan, struct table *table, const char *pat
 		if (rc < 0)
 			return nli_fail(err, rc, "%s:%u: %s", path, first_line, err->text);
 	}
-	if (!rc && table->is_quoted)
+	if (!rc && table->row.is_quoted)
 		return nli_fail(err, -EBADMSG, "%s:%u: a quotation mark is never closed", path,
 				first_line);
 	return rc;
@@ -276,7 +215,7 @@ static int read_rows(struct nli_plan *plan, struct table *table, const char *pat
 
 int nli_plan_read(struct nli_plan *plan, const char *path, struct netloc_error *err)
 {
-	struct table table = { .count = 0 };
+	struct table table = { .row = { 0 } };
 	size_t before = plan->rows.count;
 	int rc = nli_input_open(&table.input, path, err);
 
@@ -292,7 +231,7 @@ int nli_plan_read(struct nli_plan *plan, const char *path, struct netloc_error *
 						path);
 	}
 	nli_input_close(&table.input);
-	free(table.text.items);
+	nli_csv_row_release(&table.row);
 	return rc;
 }
 

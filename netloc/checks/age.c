@@ -63,9 +63,13 @@ void nli_check_scan(struct nli_check *check)
 	if (finding)
 		return;
 	finding = nli_finding_add(check, NLI_SCAN_FAILED, NLI_NONE, nli_fabric_name(fabric));
-	NLI_EACH_GAP(check->set_aside, gap)
+	NLI_EACH_GAP(check->set_aside, gap) {
+		const char *message = nli_string(check->set_aside, gap->message);
+
 		if (!finding->message)
-			nli_finding_append(finding, "%s",
-					   nli_string(check->set_aside, gap->message));
+			nli_finding_append(finding, "%s", message);
+		if (nli_ends_with(message, NLI_GAP_DEADLINE))
+			finding->advice = "Gather again with a longer --deadline";
+	}
 	end_message(finding);
 }

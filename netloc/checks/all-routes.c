@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "netloc/checks/all-routes.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,16 @@
 
 enum outcome { ARRIVES, UNKNOWN, BREAKS };
 
+/* From so many destinations times switches on, a second thread takes half of them. */
+#define SHARED_STEPS_MIN 1000000
+
+/* Over some of the destinations. It only reads the check, but for what `groups` adds. */
 struct pass {
-	struct nli_check *check;
+	const struct nli_check *check;
+	struct nli_all_routes *routes;
+	uint32_t first, end; /* among the destinations */
+	uint64_t *port_routes, unreachable, unknown; /* as in the check */
+	bool failed;
 	uint8_t *outcomes; /* per switch: the worst over the LIDs of the present destination */
 	uint32_t *lids_up; /* per switch: the LIDs of the present leaf that it sends upward */
 	uint32_t *arriving; /* per switch: routes to the present LID that others send it */
@@ -34,22 +43,21 @@ uint32_t nli_all_routes_faulty_switch(struct nli_all_routes *routes, uint32_t la
 	return nearest;
 }
 
-static void note_broken(struct nli_check *check, uint32_t last, uint32_t to)
+static void note_broken(struct pass *pass, uint32_t last, uint32_t to)
 {
-	struct nli_all_routes *routes = check->routes;
+	struct nli_all_routes *routes = pass->routes;
 
-	if (routes->to_lid.hops[last].status != NETLOC_ROUTE_LINK_DOWN && !check->port_findings[to])
+	if (routes->to_lid.hops[last].status != NETLOC_ROUTE_LINK_DOWN &&
+	    !pass->check->port_findings[to])
 		routes->bad_entries[nli_all_routes_faulty_switch(routes, last)]++;
 	if (routes->broken.count && routes->broken.items[routes->broken.count - 1] == to)
 		return;
-	if (nli_check_memory(check, NLI_APPEND(&routes->broken)))
-		routes->broken.items[routes->broken.count - 1] = to;
+	pass->failed |= NLI_PUSH(&routes->broken, to) < 0;
 }
 
 static void note_lid(struct pass *pass, uint32_t to)
 {
-	struct nli_check *check = pass->check;
-	const struct nli_lid_routes *to_lid = &check->routes->to_lid;
+	const struct nli_lid_routes *to_lid = &pass->routes->to_lid;
 
 	/* Backwards, so that a switch comes after those that send to it. */
 	for (uint32_t i = to_lid->order_count; i--;) {
@@ -62,15 +70,15 @@ static void note_lid(struct pass *pass, uint32_t to)
 		if (hop->last != at)
 			pass->arriving[hop->next] += routes;
 		if (hop->out != NLI_NONE)
-			check->port_routes[hop->out] += routes;
+			pass->port_routes[hop->out] += routes;
 		if (hop->status != NETLOC_ROUTE_OK) {
 			pass->outcomes[at] =
 				NLI_MAX(pass->outcomes[at], nli_is_broken(hop) ? BREAKS : UNKNOWN);
 			if (hop->last == at && nli_is_broken(hop))
-				note_broken(check, at, to);
+				note_broken(pass, at, to);
 			continue;
 		}
-		usage = &check->routes->usage[hop->out];
+		usage = &pass->routes->usage[hop->out];
 		usage->lids += usage->is_uplink;
 		pass->lids_up[at] += usage->is_uplink;
 		/* Only a cable between two switches can be part of a credit loop. */
@@ -86,7 +94,7 @@ static void note_lid(struct pass *pass, uint32_t to)
 /* Where the static route is broken, its own finding tells. */
 static void note_groups(struct pass *pass)
 {
-	const struct nli_lid_routes *to_lid = &pass->check->routes->to_lid;
+	const struct nli_lid_routes *to_lid = &pass->routes->to_lid;
 
 	nli_group_search_aim(pass->groups, to_lid->routing.to, to_lid->routing.lid);
 	for (uint32_t i = 0; i < to_lid->order_count; i++) {
@@ -107,7 +115,7 @@ static void note_groups(struct pass *pass)
 /* Share what each switch sent up for the leaf of `to` among its uplinks that lead nearest. */
 static void add_fair_shares(struct pass *pass, uint32_t to)
 {
-	struct nli_all_routes *routes = pass->check->routes;
+	struct nli_all_routes *routes = pass->routes;
 
 	if (nli_summary(pass->check->fabric)->tiers < 2)
 		return;
@@ -135,31 +143,27 @@ static bool has_direct_sender(const struct netloc_fabric *fabric, uint32_t to)
 	       nli_node(fabric, nli_peer_node(fabric, to))->kind == NLI_KIND_ADAPTER;
 }
 
-static void count_pairs(const struct pass *pass, uint32_t to)
+static void count_pairs(struct pass *pass, uint32_t to)
 {
-	struct nli_check *check = pass->check;
-	const struct nli_lid_routes *to_lid = &check->routes->to_lid;
+	const struct nli_lid_routes *to_lid = &pass->routes->to_lid;
 	uint32_t leaf = to_lid->leads_to[to];
 
-	check->unreachable +=
-		pass->detached - (leaf == NLI_NONE) - has_direct_sender(check->fabric, to);
+	pass->unreachable +=
+		pass->detached - (leaf == NLI_NONE) - has_direct_sender(pass->check->fabric, to);
 	for (uint32_t at = 0; at < to_lid->switch_count; at++)
 		if (pass->outcomes[at] == BREAKS)
-			check->unreachable += to_lid->hops[at].sources - (at == leaf);
+			pass->unreachable += to_lid->hops[at].sources - (at == leaf);
 		else if (pass->outcomes[at] == UNKNOWN)
-			check->unknown += to_lid->hops[at].sources - (at == leaf);
+			pass->unknown += to_lid->hops[at].sources - (at == leaf);
 }
 
 static void follow_to(struct pass *pass, uint32_t to)
 {
-	struct nli_lid_routes *to_lid = &pass->check->routes->to_lid;
+	struct nli_lid_routes *to_lid = &pass->routes->to_lid;
 	const struct nli_port *port = nli_port(pass->check->fabric, to);
-	struct nli_finding *explanation = pass->check->port_findings[to];
-	enum outcome without_lid = explanation ? BREAKS : UNKNOWN;
+	enum outcome without_lid = pass->check->port_findings[to] ? BREAKS : UNKNOWN;
 
 	memset(pass->outcomes, port->lid ? ARRIVES : (int)without_lid, to_lid->switch_count);
-	if (!port->lid && explanation)
-		explanation->routes += to_lid->port_count - 1;
 	for (unsigned i = 0; port->lid && i < nli_port_lid_count(port); i++, pass->lids++) {
 		nli_lid_routes_follow(to_lid, to, port->lid + i);
 		note_lid(pass, to);
@@ -169,47 +173,126 @@ static void follow_to(struct pass *pass, uint32_t to)
 	count_pairs(pass, to);
 }
 
-/* A host's port sends to every LID but its own. */
-static void count_sending(const struct pass *pass, uint32_t port)
+static void *run_pass(void *arg)
 {
-	struct nli_check *check = pass->check;
-	const struct nli_port *record = nli_port(check->fabric, port);
+	struct pass *pass = arg;
+	const struct netloc_fabric *fabric = pass->check->fabric;
+	const uint32_t *ports = pass->routes->to_lid.ports;
 
-	check->port_routes[port] = pass->lids - (record->lid ? nli_port_lid_count(record) : 0);
+	for (uint32_t i = pass->first; i < pass->end; i++) {
+		follow_to(pass, ports[i]);
+		if (i + 1 == pass->end ||
+		    nli_peer_node(fabric, ports[i]) != nli_peer_node(fabric, ports[i + 1]))
+			add_fair_shares(pass, ports[i]);
+	}
+	return NULL;
+}
+
+/* Over all destinations. `routes` has its `to_lid`. */
+static struct pass begin_pass(struct nli_check *check, struct nli_all_routes *routes,
+			      uint64_t *port_routes)
+{
+	const struct netloc_fabric *fabric = check->fabric;
+	uint32_t switches = routes->to_lid.switch_count;
+	struct pass pass = { check,
+			     routes,
+			     .end = routes->to_lid.port_count,
+			     .outcomes = NLI_CHECK_NEW(check, uint8_t, switches),
+			     .lids_up = NLI_CHECK_NEW(check, uint32_t, switches),
+			     .arriving = NLI_CHECK_NEW(check, uint32_t, switches) };
+
+	pass.port_routes = port_routes;
+	routes->usage = NLI_CHECK_NEW(check, struct nli_port_usage, nli_port_count(fabric));
+	routes->bad_entries = NLI_CHECK_NEW(check, uint32_t, switches);
+	check->failed |= nli_routing_init(&routes->upward, fabric, NLI_ROUTING_SHORTEST_UP) < 0;
+	if (check->failed)
+		return pass;
+	NLI_EACH_FABRIC_PORT(fabric, port)
+		routes->usage[port].is_uplink =
+			nli_next_switch(fabric, port) != NLI_NONE && nli_is_uplink(fabric, port);
+	for (uint32_t i = 0; i < pass.end; i++)
+		pass.detached += routes->to_lid.leads_to[routes->to_lid.ports[i]] == NLI_NONE;
+	return pass;
+}
+
+static void add_pass(struct pass *pass, const struct pass *later)
+{
+	struct nli_all_routes *routes = pass->routes;
+
+	NLI_EACH_FABRIC_PORT(pass->check->fabric, port) {
+		const struct nli_port_usage *usage = &later->routes->usage[port];
+
+		pass->port_routes[port] += later->port_routes[port];
+		routes->usage[port].lids += usage->lids;
+		routes->usage[port].fair_lids += usage->fair_lids;
+		nli_port_set_join(&routes->usage[port].next_ports, &usage->next_ports);
+	}
+	for (uint32_t at = 0; at < routes->to_lid.switch_count; at++)
+		routes->bad_entries[at] += later->routes->bad_entries[at];
+	NLI_EACH(to, &later->routes->broken)
+		pass->failed |= NLI_PUSH(&routes->broken, *to) < 0;
+	pass->unreachable += later->unreachable;
+	pass->unknown += later->unknown;
+	pass->lids += later->lids;
+	pass->failed |= later->failed;
+}
+
+/* Always in two halves, so that the result is the same on every machine. */
+static void run_halves(struct nli_check *check, struct pass *pass)
+{
+	struct nli_all_routes routes = { 0 };
+	struct pass later;
+	pthread_t thread;
+	bool is_started;
+
+	check->failed |= nli_lid_routes_init(&routes.to_lid, check->fabric, NLI_ROUTING_TABLES) < 0;
+	later = begin_pass(check, &routes,
+			   NLI_CHECK_NEW(check, uint64_t, nli_port_count(check->fabric)));
+	if (!check->failed) {
+		pass->end = later.first = later.end / 2;
+		is_started = !pthread_create(&thread, NULL, run_pass, &later);
+		run_pass(pass);
+		if (is_started)
+			pthread_join(thread, NULL);
+		else
+			run_pass(&later);
+		add_pass(pass, &later);
+	}
+	nli_all_routes_release(&routes);
+}
+
+/* A host's port sends to every LID but its own. */
+static void count_own_routes(struct nli_check *check, uint64_t lids, uint32_t port)
+{
+	const struct nli_port *record = nli_port(check->fabric, port);
+	struct nli_finding *explanation = check->port_findings[port];
+
+	check->port_routes[port] = lids - (record->lid ? nli_port_lid_count(record) : 0);
 	if (!nli_carries_data(record))
-		check->port_findings[port]->routes += check->port_routes[port];
+		explanation->routes += check->port_routes[port];
+	if (!record->lid && explanation)
+		explanation->routes += check->routes->to_lid.port_count - 1;
 }
 
 static void follow_all(struct nli_check *check)
 {
-	const struct netloc_fabric *fabric = check->fabric;
-	struct nli_all_routes *routes = check->routes;
-	uint32_t switches = routes->to_lid.switch_count, count = routes->to_lid.port_count;
-	const uint32_t *ports = routes->to_lid.ports;
-	struct pass pass = { check, NLI_CHECK_NEW(check, uint8_t, switches),
-			     .lids_up = NLI_CHECK_NEW(check, uint32_t, switches),
-			     .arriving = NLI_CHECK_NEW(check, uint32_t, switches) };
+	const struct nli_lid_routes *to_lid = &check->routes->to_lid;
+	struct pass pass = begin_pass(check, check->routes, check->port_routes);
 
-	routes->usage = NLI_CHECK_NEW(check, struct nli_port_usage, nli_port_count(fabric));
-	routes->bad_entries = NLI_CHECK_NEW(check, uint32_t, switches);
-	check->failed |= nli_routing_init(&routes->upward, fabric, NLI_ROUTING_SHORTEST_UP) < 0;
-	if (!check->failed && nli_has_ar_groups(fabric))
-		pass.groups = nli_check_memory(check, nli_group_search_new(check, routes->usage));
+	if (!check->failed && nli_has_ar_groups(check->fabric))
+		pass.groups =
+			nli_check_memory(check, nli_group_search_new(check, check->routes->usage));
 	if (check->failed)
 		return;
-	NLI_EACH_FABRIC_PORT(fabric, port)
-		routes->usage[port].is_uplink =
-			nli_next_switch(fabric, port) != NLI_NONE && nli_is_uplink(fabric, port);
-	for (uint32_t i = 0; i < count; i++)
-		pass.detached += routes->to_lid.leads_to[ports[i]] == NLI_NONE;
-	for (uint32_t i = 0; i < count; i++) {
-		follow_to(&pass, ports[i]);
-		if (i + 1 == count ||
-		    nli_peer_node(fabric, ports[i]) != nli_peer_node(fabric, ports[i + 1]))
-			add_fair_shares(&pass, ports[i]);
-	}
-	for (uint32_t i = 0; i < count; i++)
-		count_sending(&pass, ports[i]);
+	if (pass.groups || (uint64_t)to_lid->port_count * to_lid->switch_count < SHARED_STEPS_MIN)
+		run_pass(&pass);
+	else
+		run_halves(check, &pass);
+	check->failed |= pass.failed;
+	check->unreachable += pass.unreachable;
+	check->unknown += pass.unknown;
+	for (uint32_t i = 0; i < to_lid->port_count; i++)
+		count_own_routes(check, pass.lids, to_lid->ports[i]);
 	nli_group_search_finish(pass.groups);
 }
 

@@ -1,9 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The walk of the fabric, by libibnetdisc. Whatever it lost, it leaves NULL or zero. */
 #include <infiniband/ibnetdisc.h>
+#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "netloc/ib/scan.h"
+
+/* A silent node holds up all its other MADs, so it waits this part of the timeout. Our walk asks
+ * again. */
+#define TIMEOUT_PART 10
 
 static bool is_blank(const uint8_t *attribute)
 {
@@ -72,18 +78,42 @@ static int copy_fabric(struct nli_scan *scan, const ibnd_fabric_t *fabric)
 	return scan->origin ? nli_scan_find_dr_paths(scan) : 0;
 }
 
+static void give_up(int signal)
+{
+	static const char message[] = "libibnetdisc used up half of the deadline\n";
+
+	(void)signal;
+	_exit(write(STDERR_FILENO, message, sizeof(message) - 1) < 0 ? 2 : 1);
+}
+
+/*
+ * It can neither be stopped nor tell what it has so far. So the process ends half-way to its alarm,
+ * and the parent has time for our own walk.
+ */
+static ibnd_fabric_t *discover_in_time(const struct nli_request *request, ibnd_config_t *config)
+{
+	unsigned half_s = (request->deadline_s + 1) / 2, whole_s = alarm(half_s), spent_s;
+	ibnd_fabric_t *fabric;
+
+	signal(SIGALRM, give_up);
+	fabric = ibnd_discover_fabric((char *)request->device, (int)request->port, NULL, config);
+	spent_s = half_s - alarm(0);
+	signal(SIGALRM, SIG_DFL);
+	alarm(whole_s > spent_s ? whole_s - spent_s : 1);
+	return fabric;
+}
+
 int nli_scan_discover(struct nli_scan *scan)
 {
 	const struct nli_request *request = scan->request;
 	ibnd_config_t config = {
 		.max_smps = request->window,
-		.timeout_ms = request->timeout_ms,
-		.retries = NLI_MAX(request->retries, 1), /* 0 would mean its default */
+		.timeout_ms = request->timeout_ms / TIMEOUT_PART + 1,
+		.retries = 1,
 		.mkey = request->m_key,
 		.flags = IBND_CONFIG_MLX_EPI, /* or FDR10 looks like QDR */
 	};
-	ibnd_fabric_t *fabric =
-		ibnd_discover_fabric((char *)request->device, (int)request->port, NULL, &config);
+	ibnd_fabric_t *fabric = discover_in_time(request, &config);
 	int rc = fabric ? copy_fabric(scan, fabric) : 0;
 
 	scan->discovery_mads = fabric ? fabric->total_mads_used : 0;

@@ -156,9 +156,9 @@ static void add_table(const struct reading *reading, const struct table *table)
 						NLI_MIN(end, table->size) - first);
 	}
 	if (!is_whole)
-		nli_builder_add_gap(builder, guid, NLI_NONE,
-				    "%s did not send its whole forwarding table",
-				    nli_seen_label(table->node, NLI_NONE).text);
+		nli_builder_add_gap(
+			builder, guid, NLI_NONE, "%s did not send its whole forwarding table%s",
+			nli_seen_label(table->node, NLI_NONE).text, nli_gap_ending(reading->scan));
 	if (table->has_changed)
 		nli_builder_add_gap(
 			builder, guid, NLI_NONE,
@@ -183,6 +183,7 @@ int nli_scan_tables(struct nli_scan *scan)
 	reading.position = 0;
 	if (!rc)
 		rc = nli_window_run(&scan->window, next_sample, handle_block, &reading);
+	nli_scan_tell_deadline(scan);
 	NLI_EACH(table, &reading.tables) {
 		if (!rc)
 			add_table(&reading, table);

@@ -25,7 +25,8 @@ static int read_again(struct nli_pma_reading *reading, uint64_t due_ms)
 	int rc;
 
 	scan->progress("waiting for the second reading");
-	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+	if (nli_window_reaches(reading->window, due_ms))
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
 	NLI_EACH(sample, &reading->samples)
 		*sample = (struct nli_pma_sample){ sample->pma, sample->number, sample->owner,
 						   .before = sample->now,

@@ -71,6 +71,14 @@ void nli_scan_progress(struct nli_scan *scan, const char *format, ...)
 	scan->progress(line.text);
 }
 
+void nli_scan_tell_deadline(struct nli_scan *scan)
+{
+	if (scan->window.is_late && !scan->has_told_deadline)
+		nli_builder_add_gap(scan->builder, 0, NLI_NONE,
+				    "the scan reached its deadline and asked no further");
+	scan->has_told_deadline = scan->window.is_late;
+}
+
 struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port)
 {
 	struct nli_label label;

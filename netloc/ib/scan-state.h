@@ -63,10 +63,14 @@ struct nli_scan {
 	void (*progress)(const char *text);
 	uint64_t started_ms, progress_ms;
 	uint64_t discovery_mads;
+	bool has_told_deadline;
+	bool has_managers; /* they were asked before the deadline */
 };
 
 /* Report how far the scan is, a few times a second at most. */
 void nli_scan_progress(struct nli_scan *scan, const char *format, ...) NLI_PRINTF(2, 3);
+/* Add the gap of a scan that has run out of time, once, and before those that follow from it. */
+void nli_scan_tell_deadline(struct nli_scan *scan);
 /* "port 3 of 'leaf1' (0x...)", or with NLI_NONE just the node, for messages. */
 struct nli_label nli_seen_label(const struct nli_seen_node *node, uint32_t port);
 
@@ -90,6 +94,12 @@ bool nli_can_leave_by(const struct nli_scan *scan, const struct nli_seen_port *v
 /* An SMP whose DR path ends by leaving through `via`; with NULL, it is for the local node. */
 struct nli_mad nli_smp(const struct nli_seen_port *via, uint16_t attribute, uint32_t modifier,
 		       void *subject);
+
+/* The end of a gap's message about something that did not come. */
+static inline const char *nli_gap_ending(const struct nli_scan *scan)
+{
+	return scan->window.is_late ? NLI_GAP_DEADLINE : "";
+}
 
 /* DR paths pass through switches, and leave the local adapter by the local port alone. */
 static inline bool nli_is_dr_egress(const struct nli_scan *scan, const struct nli_seen_port *port)

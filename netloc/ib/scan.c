@@ -8,6 +8,9 @@
 #include "netloc/ib/local-ports.h"
 #include "netloc/util/paths.h"
 
+/* The last quarter of the deadline, but no more than this, is for handing over what was found. */
+#define HANDOVER_MAX_MS 10000
+
 static void add_port_fact(struct nli_scan *scan, const struct nli_seen_port *port)
 {
 	struct nli_port_fact fact = nli_port_decode(port);
@@ -32,7 +35,8 @@ static void add_port_fact(struct nli_scan *scan, const struct nli_seen_port *por
 static const char *find_port_gap(const struct nli_scan *scan, const struct nli_seen_port *port)
 {
 	if (!port->has_info)
-		return "did not report its state";
+		return scan->window.is_late ? "was not read" NLI_GAP_DEADLINE
+					    : "did not report its state";
 	if (port->went_down)
 		return "lost its link during the scan";
 	if (port->peer && !nli_port_is_up(port))
@@ -44,6 +48,8 @@ static const char *find_port_gap(const struct nli_scan *scan, const struct nli_s
 		return NULL;
 	if (port->node->hops == NLI_DR_HOPS_MAX)
 		return "leads more than 63 hops away, where no scan can reach";
+	if (scan->window.is_late && !port->timeouts[NLI_SMP_PEER])
+		return "was not followed" NLI_GAP_DEADLINE;
 	return NLI_GAP_SILENCE;
 }
 
@@ -83,13 +89,14 @@ static void add_node(struct nli_scan *scan, const struct nli_seen_node *node)
 	/* It is port 0 that failed, and the table may be whole. */
 	if (!node->has_description)
 		nli_builder_add_gap(scan->builder, node->guid, 0,
-				    "%s %s did not send its description",
-				    nli_kind_names[node->kind], nli_guid_hex(node->guid).text);
+				    "%s %s did not send its description%s",
+				    nli_kind_names[node->kind], nli_guid_hex(node->guid).text,
+				    nli_gap_ending(scan));
 	if (scan->request->flags & NLI_SCAN_TABLES &&
 	    nli_is_missing(scan, node->ports, NLI_SMP_SWITCH_INFO))
 		nli_builder_add_gap(scan->builder, node->guid, NLI_NONE,
-				    "%s did not tell the size of its forwarding table",
-				    nli_seen_label(node, NLI_NONE).text);
+				    "%s did not tell the size of its forwarding table%s",
+				    nli_seen_label(node, NLI_NONE).text, nli_gap_ending(scan));
 }
 
 static void check_lids(struct nli_scan *scan, const struct nli_seen_port *port,
@@ -117,6 +124,7 @@ static int add_nodes(struct nli_scan *scan)
 
 	if (!owners)
 		return nli_fail_memory(scan->err);
+	nli_scan_tell_deadline(scan);
 	if (origin->has_info &&
 	    (nli_port_decode(origin).state == NLI_STATE_INIT || !nli_port_lids(origin).first))
 		nli_builder_add_gap(scan->builder, 0, NLI_NONE,
@@ -126,7 +134,8 @@ static int add_nodes(struct nli_scan *scan)
 		for (unsigned number = 0; number <= (*node)->port_count; number++)
 			check_lids(scan, &(*node)->ports[number], owners);
 	}
-	nli_scan_add_managers(scan);
+	if (scan->has_managers)
+		nli_scan_add_managers(scan);
 	free(owners);
 	return 0;
 }
@@ -162,6 +171,7 @@ static int read_from_port(struct nli_scan *scan)
 		rc = nli_scan_tables(scan);
 	if (!rc)
 		rc = nli_scan_managers(scan);
+	scan->has_managers = !scan->window.is_late;
 	if (!rc)
 		rc = nli_scan_adaptive_routing(scan);
 	if (!rc && scan->request->flags & NLI_SCAN_PKEYS)
@@ -177,7 +187,7 @@ static int read_other_planes(struct nli_scan *scan)
 	struct nli_port_set planes = nli_local_planes(scan->request->device, scan->request->port);
 	struct nli_seen_port *first = scan->origin;
 
-	for (unsigned number = 1; number <= NLI_PORT_MAX; number++) {
+	for (unsigned number = 1; number <= NLI_PORT_MAX && !scan->window.is_late; number++) {
 		int rc;
 
 		if (!nli_port_set_has(&planes, (uint8_t)number) ||
@@ -207,6 +217,7 @@ int nli_scan_fabric(const struct nli_request *request, void (*progress)(const ch
 		    struct nli_builder *builder, struct netloc_error *err)
 {
 	struct nli_scan scan = { request, builder, err, .window.fd = -1, .progress = progress };
+	uint64_t allowed_ms = request->deadline_s * UINT64_C(1000);
 	int rc = 0;
 
 	scan.started_ms = nli_monotonic_ms();
@@ -219,6 +230,8 @@ int nli_scan_fabric(const struct nli_request *request, void (*progress)(const ch
 	/* Only now: a process must not have two users of SMPs at once. */
 	if (!rc)
 		rc = nli_window_open(&scan.window, request, err);
+	scan.window.deadline_ms =
+		scan.started_ms + allowed_ms - NLI_MIN(allowed_ms / 4, HANDOVER_MAX_MS);
 	if (!rc)
 		rc = read_from_port(&scan);
 	if (!rc)

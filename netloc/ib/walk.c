@@ -85,6 +85,7 @@ static bool next_smp(void *arg, struct nli_mad *mad)
 			continue;
 		*mad = nli_smp(via, attributes[kind], kind == NLI_SMP_PEER ? 0 : port->number,
 			       port);
+		mad->was_lost = port->timeouts[kind];
 		walk->sent++;
 		nli_scan_progress(scan, "walking the fabric, %zu nodes", scan->nodes.count);
 		return true;

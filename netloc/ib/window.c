@@ -9,6 +9,8 @@
 #define NS_PER_S 1000000000L
 /* Where SMInfo has the SM_Key. */
 #define SM_KEY_OFFSET 8
+/* After this part of the timeout, a MAD is more likely lost than in some switch's buffer. */
+#define OVERDUE_PART 20
 
 /* The kernel's header, and a MAD. */
 struct packet {
@@ -72,7 +74,7 @@ void nli_window_close(struct nli_window *window)
 	if (window->fd >= 0)
 		umad_close_port(window->fd);
 	window->fd = -1;
-	memset(window->slots, 0, sizeof(window->slots));
+	window->count = 0;
 }
 
 /* Time that went unused is not saved up, so there is never a burst. */
@@ -115,30 +117,67 @@ static int send_mad(struct nli_window *window, struct nli_mad *mad)
 	mad->to.pkey_idx = (int)window->pkey_index;
 	if (mad_build_pkt(&packet, &rpc, &mad->to, NULL, data) < 0)
 		return -EINVAL;
-	if (mad->is_brief)
+	if (mad->is_brief || mad->was_lost)
 		timeout_ms = (timeout_ms + 3) / 4;
 	limit_rate(window);
+	mad->is_sent = true;
+	mad->at_ms = window->active_ms = nli_monotonic_ms();
 	/* Every failure comes back as EIO, with its cause in errno. */
 	if (umad_send(window->fd, window->agent, &packet, IB_MAD_SIZE, (int)timeout_ms, 0) < 0)
 		return -errno;
 	return 0;
 }
 
-/* Returns how many MADs are now outstanding. */
-static int fill(struct nli_window *window, nli_next_mad_fn *next, void *arg)
+static unsigned overdue_ms(const struct nli_window *window)
 {
-	int busy = 0, rc = 0;
+	return window->request->timeout_ms / OVERDUE_PART + 1;
+}
 
-	for (unsigned slot = 0; !rc && slot < window->size; slot++) {
-		struct nli_mad *mad = &window->slots[slot];
+/* Once the fabric has lost a MAD, one that is overdue gives up its place, and holds up no others.
+ */
+static bool takes_place(const struct nli_window *window, const struct nli_mad *mad, uint64_t now_ms)
+{
+	return mad->is_sent && (!window->has_lost ||
+				(!mad->has_timed_out && now_ms < mad->at_ms + overdue_ms(window)));
+}
 
-		if (!mad->id && next(arg, mad)) {
+/* A node may be only slow, so it never has more than a window to answer. */
+static bool node_has_room(const struct nli_window *window, const struct nli_mad *mad)
+{
+	const ib_dr_path_t *path = &mad->to.drpath;
+	unsigned count = 0;
+
+	for (const struct nli_mad *other = window->pending; other < mad; other++)
+		count += other->to.lid == mad->to.lid && other->to.drpath.cnt == path->cnt &&
+			 !memcmp(other->to.drpath.p, path->p, (size_t)path->cnt + 1);
+	return count < window->size;
+}
+
+/* Send what is due, and then new MADs, as far as there is room. */
+static int fill(struct nli_window *window, uint64_t now_ms, nli_next_mad_fn *next, void *arg)
+{
+	unsigned places = 0;
+	int rc = 0;
+
+	for (unsigned i = 0; i < window->count; i++)
+		places += takes_place(window, &window->pending[i], now_ms);
+	for (unsigned i = 0; !rc && places < window->size && i < NLI_PENDING_MAX; i++) {
+		struct nli_mad *mad = &window->pending[i];
+
+		if (i == window->count) {
+			if (!next(arg, mad))
+				break;
 			mad->id = ++window->last_id;
-			rc = send_mad(window, mad);
+			window->count++;
 		}
-		busy += mad->id != 0;
+		if (mad->is_sent || mad->at_ms > now_ms)
+			continue;
+		if (!mad->tries && !node_has_room(window, mad))
+			break;
+		rc = send_mad(window, mad);
+		places++;
 	}
-	return rc < 0 ? rc : busy;
+	return rc;
 }
 
 /* A PMA may respond with a ClassPortInfo that says where to send the request. Follow it once. */
@@ -166,16 +205,21 @@ static bool update_status(struct nli_window *window, struct nli_mad *mad, struct
 	unsigned status = nli_field(response, IB_DRSMP_STATUS_F);
 
 	mad->status = NLI_MAD_TIMEOUT;
+	mad->is_sent = false;
+	mad->has_timed_out = umad_status(packet);
+	window->has_lost |= mad->has_timed_out && !mad->is_brief;
 	/*
 	 * After a timeout the id stays, since the kernel drops a late response unless a MAD with
 	 * its id is waiting. After a response it may still hold the request, and refuse that id.
 	 */
-	if (!umad_status(packet)) {
+	if (!mad->has_timed_out) {
 		mad->id = ++window->last_id;
 		if (status == IB_MAD_STS_REDIRECT && window->mad_class == IB_PERFORMANCE_CLASS &&
 		    redirect(mad, response + IB_PC_DATA_OFFS))
 			return true;
-		if (!(status & IB_MAD_STS_BUSY))
+		if (status & IB_MAD_STS_BUSY)
+			mad->at_ms = window->active_ms + (uint64_t)mad->tries * overdue_ms(window);
+		else
 			mad->status = status ? NLI_MAD_UNSUPPORTED : NLI_MAD_OK;
 	}
 	if (mad->is_brief && mad->tries > 1)
@@ -183,31 +227,60 @@ static bool update_status(struct nli_window *window, struct nli_mad *mad, struct
 	return mad->status == NLI_MAD_TIMEOUT && mad->tries <= window->request->retries;
 }
 
+static void finish(struct nli_window *window, struct nli_mad *mad, const uint8_t *data,
+		   nli_response_fn *handle, void *arg)
+{
+	handle(arg, mad, data);
+	window->count--;
+	memmove(mad, mad + 1, (size_t)(window->pending + window->count - mad) * sizeof(*mad));
+}
+
 /*
  * The kernel reports a lost MAD itself, so silence well past its timeout is a dead port. But an SMP
  * of no hops never times out, and SMInfo is answered by a process, which may hang.
  */
+static uint64_t silence_ms(const struct nli_window *window)
+{
+	return window->active_ms + 2 * (uint64_t)window->request->timeout_ms + 2000;
+}
+
 static int handle_silence(struct nli_window *window, nli_response_fn *handle, void *arg)
 {
-	for (struct nli_mad *mad = window->slots; mad < window->slots + NLI_WINDOW_MAX; mad++) {
-		if (!mad->id)
+	for (unsigned i = window->count; nli_monotonic_ms() >= silence_ms(window) && i--;) {
+		struct nli_mad *mad = &window->pending[i];
+
+		if (!mad->is_sent)
 			continue;
 		if (!mad->is_optional)
 			return -ETIMEDOUT;
-		mad->id = 0;
 		mad->status = NLI_MAD_TIMEOUT;
-		handle(arg, mad, NULL);
+		finish(window, mad, NULL, handle, arg);
 	}
 	return 0;
 }
 
-static int receive(struct nli_window *window, nli_response_fn *handle, void *arg)
+/* Until a MAD is overdue or may be sent, or the silence or the deadline has come. */
+static int wait_ms(const struct nli_window *window, uint64_t now_ms)
 {
-	struct nli_mad *mad = window->slots, *end = mad + window->size;
+	uint64_t until_ms = silence_ms(window);
+
+	for (const struct nli_mad *mad = window->pending; mad < window->pending + window->count;
+	     mad++)
+		if (!mad->is_sent && mad->at_ms > now_ms)
+			until_ms = NLI_MIN(until_ms, mad->at_ms);
+		else if (window->has_lost && takes_place(window, mad, now_ms))
+			until_ms = NLI_MIN(until_ms, mad->at_ms + overdue_ms(window));
+	if (window->deadline_ms)
+		until_ms = NLI_MIN(until_ms, window->deadline_ms);
+	return until_ms > now_ms ? (int)(until_ms - now_ms) : 1;
+}
+
+static int receive(struct nli_window *window, int timeout_ms, nli_response_fn *handle, void *arg)
+{
+	struct nli_mad *mad = window->pending, *end = mad + window->count;
 	struct packet packet;
 	int length = IB_MAD_SIZE;
-	int rc = umad_recv(window->fd, &packet, &length,
-			   2 * (int)window->request->timeout_ms + 2000);
+	int rc = umad_recv(window->fd, &packet, &length, timeout_ms);
 	uint8_t *response = umad_get_mad(&packet);
 	uint32_t id;
 
@@ -215,6 +288,7 @@ static int receive(struct nli_window *window, nli_response_fn *handle, void *arg
 		return handle_silence(window, handle, arg);
 	if (rc < 0)
 		return rc;
+	window->active_ms = nli_monotonic_ms();
 	/* The key comes in clear. It goes no further than this, even in a late response. */
 	if (nli_field(response, IB_MAD_ATTRID_F) == IB_ATTR_SMINFO)
 		explicit_bzero(response + IB_SMP_DATA_OFFS + SM_KEY_OFFSET, sizeof(uint64_t));
@@ -222,25 +296,52 @@ static int receive(struct nli_window *window, nli_response_fn *handle, void *arg
 	id = (uint32_t)nli_field64(response, IB_MAD_TRID_F);
 	while (mad < end && mad->id != id)
 		mad++;
-	if (!id || mad == end)
+	if (mad == end)
 		return 0;
-	if (update_status(window, mad, &packet))
+	if (!update_status(window, mad, &packet))
+		finish(window, mad, response + IB_SMP_DATA_OFFS, handle, arg);
+	else if (mad->has_timed_out)
 		return send_mad(window, mad);
-	mad->id = 0;
-	handle(arg, mad, response + IB_SMP_DATA_OFFS);
 	return 0;
+}
+
+/* Take what is on its way, so that it does not come to a port that is closed. */
+static void drain(struct nli_window *window)
+{
+	struct packet packet;
+	int length = IB_MAD_SIZE;
+
+	while (window->count &&
+	       umad_recv(window->fd, &packet, &length, (int)overdue_ms(window)) >= 0) {
+		window->count--;
+		length = IB_MAD_SIZE;
+	}
+}
+
+bool nli_window_reaches(struct nli_window *window, uint64_t time_ms)
+{
+	window->is_late |= window->deadline_ms && time_ms >= window->deadline_ms;
+	return !window->is_late;
 }
 
 int nli_window_run(struct nli_window *window, nli_next_mad_fn *next, nli_response_fn *handle,
 		   void *arg)
 {
-	int rc = fill(window, next, arg);
+	int rc = 0;
 
-	while (rc > 0) {
-		rc = receive(window, handle, arg);
-		if (!rc)
-			rc = fill(window, next, arg);
+	while (!rc) {
+		uint64_t now_ms = nli_monotonic_ms();
+
+		if (!nli_window_reaches(window, now_ms)) {
+			drain(window);
+			break;
+		}
+		rc = fill(window, now_ms, next, arg);
+		if (rc < 0 || !window->count)
+			break;
+		rc = receive(window, wait_ms(window, now_ms), handle, arg);
 	}
+	window->count = 0;
 	if (rc < 0)
 		return nli_fail(window->err, rc, "%s:%u has stopped passing MADs: %s",
 				window->request->device, window->port, strerror(-rc));

@@ -50,10 +50,12 @@ int nli_loads_init(struct nli_loads *loads, const struct netloc_fabric *fabric, 
 	if (sparse_init(&loads->ports, nli_port_count(fabric)) < 0 ||
 	    sparse_init(&loads->lost, nodes) < 0 || sparse_init(&loads->waiting, nodes) < 0 ||
 	    sparse_init(&loads->unrouted, nodes) < 0 ||
-	    nli_routing_init(&loads->routing, fabric, NLI_ROUTING_TABLES) < 0 ||
+	    nli_lid_routes_init(&loads->routes, fabric, NLI_ROUTING_TABLES) < 0 ||
 	    nli_routing_init(&loads->shortest, fabric, NLI_ROUTING_SHORTEST) < 0)
 		return -ENOMEM;
-	return 0;
+	loads->shortest.is_lazy = true;
+	loads->passing = NLI_NEW(struct nli_load, loads->routes.switch_count);
+	return loads->passing ? 0 : -ENOMEM;
 }
 
 void nli_loads_release(struct nli_loads *loads)
@@ -65,7 +67,8 @@ void nli_loads_release(struct nli_loads *loads)
 		free(all[i]->loads);
 		free(all[i]->used);
 	}
-	nli_routing_release(&loads->routing);
+	free(loads->passing);
+	nli_lid_routes_release(&loads->routes);
 	nli_routing_release(&loads->shortest);
 	nli_adaptive_paths_release(&loads->paths);
 }
@@ -125,10 +128,10 @@ static void spread_adaptive(struct nli_loads *loads)
 
 /* Some packets take the static route even then, so it must not be broken either. */
 static enum netloc_route_status route_adaptively(struct nli_loads *loads, uint32_t leaf,
+						 struct nli_load load,
 						 enum netloc_route_status of_static)
 {
-	uint32_t to = loads->routing.to;
-	struct nli_load load = loads->waiting.loads[leaf];
+	uint32_t to = loads->routes.routing.to;
 	enum netloc_route_status status;
 
 	if (of_static != NETLOC_ROUTE_OK && of_static != NETLOC_ROUTE_NO_TABLE)
@@ -144,40 +147,54 @@ static enum netloc_route_status route_adaptively(struct nli_loads *loads, uint32
 }
 
 /* All sources on one leaf take one route. */
-static void route_waiting(struct nli_loads *loads)
+static void route_leaf(struct nli_loads *loads, uint32_t position)
 {
 	const struct netloc_fabric *fabric = loads->fabric;
-	uint32_t to = loads->routing.to;
+	const struct nli_lid_hop *hop = &loads->routes.hops[position];
+	struct nli_load load = loads->waiting.loads[position];
+	enum netloc_route_status status = NETLOC_ROUTE_NO_TABLE;
+	uint32_t to = loads->routes.routing.to;
 
-	for (uint32_t i = 0; i < loads->waiting.used_count; i++) {
-		uint32_t leaf = loads->waiting.used[i];
-		struct nli_load load = loads->waiting.loads[leaf];
-		struct nli_route route;
-
-		route.status = NETLOC_ROUTE_NO_TABLE;
-		if (nli_summary(fabric)->tables)
-			nli_route_follow(&loads->routing, nli_node(fabric, leaf)->first_port,
-					 &route);
-		if (loads->is_adaptive)
-			route.status = route_adaptively(loads, leaf, route.status);
-		if (route.status == NETLOC_ROUTE_OK && loads->is_adaptive)
-			continue;
-		if (route.status == NETLOC_ROUTE_OK) {
-			for (unsigned j = 0; j < route.cable_count; j++)
-				sparse_add(&loads->ports, route.cables[j], load);
-			count_switches(loads, load, route.hop_count);
-		} else if (route.status == NETLOC_ROUTE_NO_TABLE &&
-			   nli_next_switch(fabric, to) != NLI_NONE) {
-			sparse_add(&loads->ports, nli_port(fabric, to)->peer, load);
-			sparse_add(&loads->unrouted, leaf, load);
-			add(&loads->totals.estimated, load);
-		} else {
-			sparse_add(&loads->lost, leaf, load);
-			sparse_add(&loads->lost, nli_port(fabric, to)->node, load);
-			add(&loads->totals.broken, load);
-		}
+	if (nli_summary(fabric)->tables) {
+		nli_lid_routes_follow_from(&loads->routes, position);
+		status = hop->status;
 	}
-	sparse_clear(&loads->waiting);
+	if (loads->is_adaptive)
+		status = route_adaptively(loads, hop->node, load, status);
+	if (status == NETLOC_ROUTE_OK && loads->is_adaptive)
+		return;
+	if (status == NETLOC_ROUTE_OK) {
+		loads->passing[position] = load;
+		count_switches(loads, load, hop->length);
+	} else if (status == NETLOC_ROUTE_NO_TABLE && nli_next_switch(fabric, to) != NLI_NONE) {
+		sparse_add(&loads->ports, nli_port(fabric, to)->peer, load);
+		sparse_add(&loads->unrouted, hop->node, load);
+		add(&loads->totals.estimated, load);
+	} else {
+		sparse_add(&loads->lost, hop->node, load);
+		sparse_add(&loads->lost, nli_port(fabric, to)->node, load);
+		add(&loads->totals.broken, load);
+	}
+}
+
+/* Routes that meet go on together. Backwards, a switch comes after those that send to it. */
+static void route_waiting(struct nli_loads *loads)
+{
+	const struct nli_lid_routes *routes = &loads->routes;
+
+	for (uint32_t i = 0; i < loads->waiting.used_count; i++)
+		route_leaf(loads, loads->waiting.used[i]);
+	for (uint32_t i = routes->order_count; !loads->is_adaptive && i--;) {
+		const struct nli_lid_hop *hop = &routes->hops[routes->order[i]];
+		struct nli_load *load = &loads->passing[routes->order[i]];
+
+		if (!(load->flows > 0))
+			continue;
+		sparse_add(&loads->ports, hop->out, *load);
+		if (hop->next != NLI_NONE)
+			add(&loads->passing[hop->next], *load);
+		*load = (struct nli_load){ 0 };
+	}
 }
 
 /* Share a switch's load equally among its next hops. */
@@ -199,14 +216,15 @@ static void split_load(struct nli_loads *loads, uint32_t node)
 
 static void spread_unrouted(struct nli_loads *loads)
 {
-	const struct nli_distances *distances = &loads->shortest.distances;
+	struct nli_distances *distances = &loads->shortest.distances;
 
 	if (!loads->unrouted.used_count)
 		return;
-	nli_routing_set_destination(&loads->shortest, loads->routing.to, 0);
+	nli_routing_set_destination(&loads->shortest, loads->routes.routing.to, 0);
 	for (uint32_t i = 0; i < loads->unrouted.used_count; i++) {
 		uint32_t leaf = loads->unrouted.used[i];
 
+		nli_distances_extend(distances, leaf);
 		if (distances->depth[leaf] == NLI_NONE)
 			add(&loads->totals.broken, loads->unrouted.loads[leaf]);
 		else
@@ -223,38 +241,67 @@ static void spread_unrouted(struct nli_loads *loads)
 static void set_destination(struct nli_loads *loads, uint32_t to)
 {
 	unsigned lid = nli_port(loads->fabric, to)->lid;
-	bool is_new_leaf =
-		nli_peer_node(loads->fabric, to) != nli_peer_node(loads->fabric, loads->routing.to);
+	bool is_new_leaf = nli_peer_node(loads->fabric, to) !=
+			   nli_peer_node(loads->fabric, loads->routes.routing.to);
 
-	route_waiting(loads);
 	if (is_new_leaf)
 		spread_unrouted(loads);
 	if (loads->is_adaptive && (is_new_leaf || loads->paths.routing.is_by_lid)) {
 		spread_adaptive(loads);
 		nli_adaptive_paths_aim(&loads->paths, to, lid);
 	}
-	nli_routing_set_destination(&loads->routing, to, lid);
+	nli_lid_routes_aim(&loads->routes, to, lid);
 }
 
-void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load)
+static void empty_waiting(struct nli_loads *loads)
 {
-	uint32_t leaf = nli_next_switch(loads->fabric, from);
+	route_waiting(loads);
+	for (; loads->further_count; loads->further_count--) {
+		set_destination(loads, *loads->further++);
+		route_waiting(loads);
+	}
+	sparse_clear(&loads->waiting);
+}
 
-	add(&loads->totals.all, load);
-	if (to == NLI_NONE || (leaf == NLI_NONE && nli_port(loads->fabric, from)->peer != to)) {
-		add(&loads->totals.broken, load);
+void nli_loads_add_to_each(struct nli_loads *loads, uint32_t from, const uint32_t *to,
+			   uint32_t count, struct nli_load load)
+{
+	struct nli_load sent = { load.volume * count, load.flows * count };
+	uint32_t leaf = from == NLI_NONE ? NLI_NONE : loads->routes.leads_to[from];
+
+	add(&loads->totals.all, sent);
+	if (*to == NLI_NONE || (leaf == NLI_NONE && nli_port(loads->fabric, from)->peer != *to)) {
+		add(&loads->totals.broken, sent);
 		return;
 	}
-	if (to != loads->routing.to)
-		set_destination(loads, to);
-	sparse_add(&loads->ports, from, load);
+	if (*to != loads->routes.routing.to) {
+		empty_waiting(loads);
+		set_destination(loads, *to);
+	}
+	loads->further = to + 1;
+	loads->further_count = count - 1;
+	sparse_add(&loads->ports, from, sent);
 	if (leaf != NLI_NONE)
 		sparse_add(&loads->waiting, leaf, load);
 }
 
+void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load)
+{
+	nli_loads_add_to_each(loads, from, &to, 1, load);
+}
+
+void nli_loads_share(struct nli_loads *loads, const uint32_t *ports, uint32_t count)
+{
+	struct nli_load *first = &loads->ports.loads[*ports];
+
+	*first = (struct nli_load){ first->volume / count, first->flows / count };
+	for (uint32_t i = 1; i < count && first->flows > 0; i++)
+		sparse_add(&loads->ports, ports[i], *first);
+}
+
 void nli_loads_finish(struct nli_loads *loads)
 {
-	route_waiting(loads);
+	empty_waiting(loads);
 	spread_unrouted(loads);
 	spread_adaptive(loads);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "netloc/query/adaptive-paths.h"
+#include "netloc/query/lid-routes.h"
 
 /* A flow is one rank's traffic to another on one rail. */
 struct nli_load {
@@ -31,9 +32,13 @@ struct nli_loads {
 	struct nli_sparse_loads ports; /* what each sends */
 	struct nli_sparse_loads lost; /* per node: on broken routes, by first leaf and receiver */
 	struct nli_load_totals totals;
-	struct nli_sparse_loads waiting; /* per leaf: what it has for the present destination */
+	struct nli_sparse_loads waiting; /* per leaf, by its position in `routes`: what it has for
+					    the present destination */
+	struct nli_load *passing; /* per position: the part of that which takes the static route */
 	struct nli_sparse_loads unrouted; /* per switch: the same for its leaf, without a table */
-	struct nli_routing routing; /* to the present destination */
+	struct nli_lid_routes routes; /* to the present destination */
+	const uint32_t *further; /* ports of its leaf that get the same */
+	uint32_t further_count;
 	struct nli_routing shortest; /* for where that lacks a table */
 	bool is_adaptive;
 	struct nli_adaptive_paths paths;
@@ -47,5 +52,10 @@ void nli_loads_clear(struct nli_loads *loads);
 
 /* Add traffic between two hosts' ports; NLI_NONE is a host without a working one. */
 void nli_loads_add(struct nli_loads *loads, uint32_t from, uint32_t to, struct nli_load load);
+/* The same to each of several ports of one leaf. The list must last until the next is given. */
+void nli_loads_add_to_each(struct nli_loads *loads, uint32_t from, const uint32_t *to,
+			   uint32_t count, struct nli_load load);
+/* Let these ports of one leaf share equally what the first has sent. */
+void nli_loads_share(struct nli_loads *loads, const uint32_t *ports, uint32_t count);
 /* Route what is still waiting, before reading the ports and the totals. */
 void nli_loads_finish(struct nli_loads *loads);

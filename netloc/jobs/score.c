@@ -9,6 +9,7 @@
 struct host_state {
 	double sent, received;
 	size_t first_inflow, inflow_count;
+	uint32_t alike; /* in all-to-all: the hosts from this one on that it stands for; or 0 */
 };
 
 /* A host's port on one rail; or NLI_NONE for a host without any. */
@@ -26,6 +27,7 @@ struct nli_scorer {
 	struct host_state *hosts;
 	uint32_t *inflows; /* the flows between hosts, by the one that receives */
 	NLI_ARRAY(struct receiver) receivers; /* by leaf */
+	uint32_t *rail_ports; /* by rail, then host */
 	uint32_t *usual_mbps; /* per port */
 	bool *is_noted; /* per port: as a slow cable */
 	uint32_t *rates; /* scratch, per host */
@@ -41,9 +43,17 @@ static int compare_receivers(const void *a, const void *b, void *fabric)
 			 nli_port(fabric, ((const struct receiver *)b)->port)->peer);
 }
 
+/* Its port, and then those of the following hosts on that rail. */
+static uint32_t *ports_from(const struct nli_scorer *scorer, const struct receiver *receiver)
+{
+	return &scorer->rail_ports[(size_t)receiver->rail * scorer->job->host_count +
+				   receiver->host];
+}
+
 static int find_receivers(struct nli_scorer *scorer)
 {
 	const struct nli_job *job = scorer->job;
+	uint32_t rails = 0;
 
 	for (uint32_t host = 0; host < job->host_count; host++) {
 		const struct nli_host_ports *own = &job->ports.hosts[host];
@@ -51,6 +61,7 @@ static int find_receivers(struct nli_scorer *scorer)
 		for (uint64_t left = own->rails ? own->rails : 1; left; left &= left - 1) {
 			uint32_t rail = (uint32_t)__builtin_ctzll(left);
 
+			rails = NLI_MAX(rails, rail + 1);
 			if (NLI_PUSH(&scorer->receivers,
 				     (struct receiver){ host, rail, own->ports[rail] }) < 0)
 				return -ENOMEM;
@@ -58,6 +69,11 @@ static int find_receivers(struct nli_scorer *scorer)
 	}
 	nli_sort_with(scorer->receivers.items, scorer->receivers.count, sizeof(struct receiver),
 		      compare_receivers, job->fabric);
+	scorer->rail_ports = nli_indices_new((size_t)rails * job->host_count);
+	if (!scorer->rail_ports)
+		return -ENOMEM;
+	NLI_EACH(receiver, &scorer->receivers)
+		*ports_from(scorer, receiver) = receiver->port;
 	return 0;
 }
 
@@ -154,6 +170,7 @@ void nli_scorer_free(struct nli_scorer *scorer)
 	free(scorer->hosts);
 	free(scorer->inflows);
 	free(scorer->receivers.items);
+	free(scorer->rail_ports);
 	free(scorer->usual_mbps);
 	free(scorer->is_noted);
 	free(scorer->rates);
@@ -204,14 +221,17 @@ static struct nli_local_rank place_of(const struct nli_scorer *scorer, uint32_t 
 	return (struct nli_local_rank){ scorer->host_of[rank], scorer->local_of[rank] };
 }
 
+/* To the rank `to` on the receiver's host, and on those that it stands for. */
 static inline void send(struct nli_scorer *scorer, struct nli_local_rank from,
-			struct nli_local_rank to, unsigned rail, struct nli_load load)
+			const struct receiver *receiver, uint32_t to, struct nli_load load)
 {
 	struct nli_port_flow flow[NLI_RAILS_MAX];
 
-	if (nli_port_flows(&scorer->job->ports, from, to, UINT64_C(1) << rail, flow))
-		nli_loads_add(&scorer->loads, flow->from, flow->to,
-			      (struct nli_load){ load.volume * flow->part, load.flows });
+	if (nli_port_flows(&scorer->job->ports, from, (struct nli_local_rank){ receiver->host, to },
+			   UINT64_C(1) << receiver->rail, flow))
+		nli_loads_add_to_each(&scorer->loads, flow->from, ports_from(scorer, receiver),
+				      NLI_MAX(scorer->hosts[receiver->host].alike, 1),
+				      (struct nli_load){ load.volume * flow->part, load.flows });
 }
 
 /* A host's ranks use different ports up to this many; further ones repeat them. */
@@ -228,22 +248,64 @@ static double ranks_like(const struct nli_scorer *scorer, struct nli_local_rank 
 	return period == 1 ? ranks : (ranks + period - 1 - rank.local) / period;
 }
 
-static void add_all_to(struct nli_scorer *scorer, struct nli_local_rank to, unsigned rail)
+/* Do they have equally many ranks, which use the same rails, on the same leaves? */
+static bool are_alike(const struct nli_scorer *scorer, uint32_t a, uint32_t b)
 {
+	const struct nli_job *job = scorer->job;
+	const struct nli_host_ports *x = &job->ports.hosts[a], *y = &job->ports.hosts[b];
+	bool is_same = x->rails && x->rails == y->rails && scorer->ranks[a] == scorer->ranks[b] &&
+		       period_of(scorer, a) == period_of(scorer, b);
+
+	for (uint64_t left = x->rails; left && is_same; left &= left - 1) {
+		uint32_t leaf = nli_next_switch(job->fabric, x->ports[__builtin_ctzll(left)]);
+
+		is_same = leaf != NLI_NONE &&
+			  leaf == nli_next_switch(job->fabric, y->ports[__builtin_ctzll(left)]);
+	}
+	for (uint32_t local = 0; job->ports.is_pinned && is_same && local < x->pin_count; local++)
+		is_same = nli_pin(&job->ports, (struct nli_local_rank){ a, local })->rail ==
+			  nli_pin(&job->ports, (struct nli_local_rank){ b, local })->rail;
+	return is_same;
+}
+
+static void add_all_to(struct nli_scorer *scorer, const struct receiver *receiver, uint32_t local)
+{
+	struct nli_local_rank to = { receiver->host, local };
 	double receivers = ranks_like(scorer, to);
 
-	if (!(receivers > 0) ||
-	    (scorer->job->ports.is_pinned && nli_pin(&scorer->job->ports, to)->rail != rail))
+	if (!(receivers > 0) || (scorer->job->ports.is_pinned &&
+				 nli_pin(&scorer->job->ports, to)->rail != receiver->rail))
 		return;
-	for (struct nli_local_rank from = { 0 }; from.host < scorer->job->host_count; from.host++) {
+	for (struct nli_local_rank from = { 0 }; from.host < scorer->job->host_count;
+	     from.host += scorer->hosts[from.host].alike) {
 		uint32_t count = NLI_MIN(period_of(scorer, from.host), scorer->ranks[from.host]);
+		uint32_t senders = scorer->hosts[from.host].alike - (from.host == to.host);
 
-		for (from.local = 0; from.host != to.host && from.local < count; from.local++) {
-			double pairs = receivers * ranks_like(scorer, from);
+		for (from.local = 0; senders && from.local < count; from.local++) {
+			double pairs = receivers * senders * ranks_like(scorer, from);
 
-			send(scorer, from, to, rail, (struct nli_load){ pairs, pairs });
+			send(scorer, from, receiver, local, (struct nli_load){ pairs, pairs });
 		}
 	}
+}
+
+/* Of hosts in a row that are alike, the first sends and receives for all. */
+static void add_all_to_all(struct nli_scorer *scorer)
+{
+	for (uint32_t host = 0, first = 0; host < scorer->job->host_count; host++) {
+		if (!are_alike(scorer, first, host))
+			first = host;
+		scorer->hosts[first].alike++;
+	}
+	NLI_EACH(receiver, &scorer->receivers)
+		for (uint32_t local = 0; scorer->hosts[receiver->host].alike &&
+					 local < period_of(scorer, receiver->host);
+		     local++)
+			add_all_to(scorer, receiver, local);
+	NLI_EACH(receiver, &scorer->receivers)
+		if (scorer->hosts[receiver->host].alike > 1)
+			nli_loads_share(&scorer->loads, ports_from(scorer, receiver),
+					scorer->hosts[receiver->host].alike);
 }
 
 static void add_flows_to(struct nli_scorer *scorer, const struct receiver *receiver)
@@ -253,13 +315,9 @@ static void add_flows_to(struct nli_scorer *scorer, const struct receiver *recei
 	for (size_t i = to->first_inflow; i < to->first_inflow + to->inflow_count; i++) {
 		const struct nli_flow *flow = &scorer->traffic->flows.items[scorer->inflows[i]];
 
-		send(scorer, place_of(scorer, flow->from), place_of(scorer, flow->to),
-		     receiver->rail, (struct nli_load){ flow->volume, 1 });
+		send(scorer, place_of(scorer, flow->from), receiver, scorer->local_of[flow->to],
+		     (struct nli_load){ flow->volume, 1 });
 	}
-	for (uint32_t local = 0;
-	     scorer->traffic->is_all_to_all && local < period_of(scorer, receiver->host); local++)
-		add_all_to(scorer, (struct nli_local_rank){ receiver->host, local },
-			   receiver->rail);
 }
 
 static double load_cables(struct nli_scorer *scorer, unsigned phase)
@@ -267,8 +325,11 @@ static double load_cables(struct nli_scorer *scorer, unsigned phase)
 	double local_pairs = sort_flows(scorer, nli_phase(scorer->traffic, phase));
 
 	nli_loads_clear(&scorer->loads);
-	NLI_EACH(receiver, &scorer->receivers)
-		add_flows_to(scorer, receiver);
+	if (scorer->traffic->is_all_to_all)
+		add_all_to_all(scorer);
+	else
+		NLI_EACH(receiver, &scorer->receivers)
+			add_flows_to(scorer, receiver);
 	nli_loads_finish(&scorer->loads);
 	return local_pairs;
 }

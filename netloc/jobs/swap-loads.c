@@ -208,16 +208,20 @@ void nli_swap_loads_commit(struct nli_swap_loads *loads)
 	forget_changes(loads);
 }
 
-void nli_swap_loads_reset(struct nli_swap_loads *loads)
+bool nli_swap_loads_reset(struct nli_swap_loads *loads, uint64_t work)
 {
 	forget_changes(loads);
 	for (size_t i = 0; i < (size_t)loads->phases * loads->per_phase; i++)
 		loads->cables[i].volume = 0;
-	NLI_EACH(flow, &loads->blocks->flows)
+	NLI_EACH(flow, &loads->blocks->flows) {
+		if (loads->blocks->work > work)
+			return false;
 		add_flow(loads, flow, 1);
+	}
 	nli_swap_loads_commit(loads);
 	for (uint32_t phase = 0; phase < loads->phases; phase++)
 		find_peak(loads, phase);
+	return true;
 }
 
 static void set_weights(struct nli_swap_loads *loads, const struct nli_scorer *scorer,

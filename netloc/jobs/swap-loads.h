@@ -59,8 +59,9 @@ struct nli_swap_loads *nli_swap_loads_new(struct nli_blocks *blocks,
 					  const struct nli_scorer *scorer,
 					  const struct nli_score *score, bool is_adaptive);
 void nli_swap_loads_free(struct nli_swap_loads *loads);
-/* Load the cables afresh, after the blocks were moved. */
-void nli_swap_loads_reset(struct nli_swap_loads *loads);
+/* Load the cables afresh, after the blocks were moved. Returns false if that passes so much work.
+ */
+bool nli_swap_loads_reset(struct nli_swap_loads *loads, uint64_t work);
 
 /* Over all phases. `sum` gets the sum of each phase's highest level, unless it is NULL. */
 struct nli_peak nli_swap_loads_peak(const struct nli_swap_loads *loads, double *sum);

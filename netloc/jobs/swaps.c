@@ -165,16 +165,16 @@ static bool raise_share_once(struct search *search)
 	return false;
 }
 
-static void start_from_best(struct search *search)
+/* Returns false if no work is left. */
+static bool start_from_best(struct search *search)
 {
 	uint32_t count = search->request->job->host_count;
 
 	memcpy(search->blocks.hosts, search->best_hosts, count * sizeof(*search->best_hosts));
 	for (uint32_t block = 0; block < count; block++)
 		search->block_on[search->blocks.hosts[block]] = block;
-	nli_swap_loads_reset(search->loads);
-	if (search->other)
-		nli_swap_loads_reset(search->other);
+	return nli_swap_loads_reset(search->loads, search->request->work) &&
+	       (!search->other || nli_swap_loads_reset(search->other, search->request->work));
 }
 
 /* Returns whether it came to its end. */
@@ -188,12 +188,14 @@ static bool run_search(struct search *search)
 		if (blocks->sizes[block])
 			search->used[search->used_count++] = block;
 	}
-	start_from_best(search);
+	if (!start_from_best(search))
+		return false;
 	search->best_level = nli_swap_loads_peak(search->loads, &search->best_sum).level;
 	lower_overload(search, work - work / 3);
 	if (is_perfect(search))
 		return true;
-	start_from_best(search);
+	if (!start_from_best(search))
+		return false;
 	while (!is_perfect(search) && blocks->work <= work && raise_share_once(search))
 		continue;
 	return is_perfect(search) || blocks->work <= work;
@@ -235,10 +237,15 @@ int nli_swap_hosts(const struct nli_swap_request *request, uint32_t *host_of,
 		return 1;
 	rc = prepare(&search, host_of, score);
 	if (!rc) {
+		bool has_moved = false;
+
 		rc = run_search(&search);
-		for (uint32_t rank = 0; rank < request->job->ranks; rank++)
+		for (uint32_t rank = 0; rank < request->job->ranks; rank++) {
+			has_moved |= host_of[rank] != search.blocks.hosts[host_of[rank]];
 			host_of[rank] = search.blocks.hosts[host_of[rank]];
-		*score = nli_score(request->scorer, host_of);
+		}
+		if (has_moved)
+			*score = nli_score(request->scorer, host_of);
 	}
 	nli_swap_loads_free(search.loads);
 	nli_swap_loads_free(search.other);

@@ -35,6 +35,25 @@ enum netloc_route_status netloc_route_walk(struct netloc_route *route,
 	return route->walked.status;
 }
 
+void netloc_route_walk_many(struct netloc_route *const *routes, const struct netloc_fabric *fabric,
+			    const struct netloc_port *const *from,
+			    const struct netloc_port *const *to, size_t count,
+			    enum netloc_route_status *statuses)
+{
+	for (size_t first = 0; first < count; first += NLI_ROUTES_FETCHED) {
+		uint32_t sources[NLI_ROUTES_FETCHED], targets[NLI_ROUTES_FETCHED];
+		unsigned part = (unsigned)NLI_MIN(count - first, NLI_ROUTES_FETCHED);
+
+		for (unsigned i = 0; i < part; i++) {
+			sources[i] = nli_port_index(fabric, from[first + i]);
+			targets[i] = nli_port_index(fabric, to[first + i]);
+		}
+		nli_routes_fetch(nli_or_blank(fabric), sources, targets, part);
+		for (size_t i = first; i < first + part; i++)
+			statuses[i] = netloc_route_walk(routes[i], fabric, from[i], to[i], 0);
+	}
+}
+
 size_t netloc_route_length(const struct netloc_route *route)
 {
 	return route->walked.cable_count;

@@ -46,7 +46,7 @@ int nli_fabric_adopt(struct nli_image *image, size_t size, struct netloc_fabric 
 
 void nli_fabric_drop_pages(const struct netloc_fabric *fabric)
 {
-	if (fabric->mapped_size)
+	if (fabric->mapped_size > NLI_SMALL_INDEX_MAX)
 		madvise(fabric->storage, fabric->mapped_size, MADV_DONTNEED);
 }
 

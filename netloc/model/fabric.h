@@ -9,6 +9,9 @@
 
 #include "netloc/model/image.h"
 
+/* An index of up to this size is read, which takes a guest hardly longer than mapping it. */
+#define NLI_SMALL_INDEX_MAX ((size_t)256 << 10)
+
 struct netloc_fabric {
 	const struct nli_image *image;
 	void *storage; /* what holds the image */

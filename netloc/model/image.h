@@ -177,6 +177,9 @@ struct nli_note {
 /* How the message of a gap ends where a node is silent. Stored snapshots have these words. */
 #define NLI_GAP_SILENCE "has a link, but nothing answers behind it"
 
+/* And where a scan had no time left, which tells nothing of the node. */
+#define NLI_GAP_DEADLINE " before the deadline"
+
 /* Something that the source should have said and did not. */
 struct nli_gap {
 	uint64_t guid; /* the node concerned, or 0 */

@@ -2,6 +2,7 @@
 #include "netloc/model/index.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -52,7 +53,7 @@ struct nli_path nli_index_path(const char *xml_path)
 {
 	size_t stem = strlen(xml_path) - (nli_ends_with(xml_path, ".xml") ? strlen(".xml") : 0);
 
-	return nli_path("%.*s.idx", (int)stem, xml_path);
+	return nli_path("%.*s" NLI_INDEX_SUFFIX, (int)stem, xml_path);
 }
 
 struct nli_path nli_previous_path(const char *path)
@@ -62,27 +63,83 @@ struct nli_path nli_previous_path(const char *path)
 	return nli_path("%.*s" NLI_PREVIOUS_DIRECTORY "/%s", (int)(name - path), path, name);
 }
 
+struct nli_label nli_large_index_name(uint64_t hash)
+{
+	return nli_label(NLI_INDEX_DIRECTORY "/%016" PRIx64 NLI_INDEX_SUFFIX, hash);
+}
+
+struct nli_path nli_large_index_path(const char *path, const char *name)
+{
+	return nli_path("%.*s%s", (int)(basename(path) - path), path, name);
+}
+
+static struct nli_path read_large_path(int fd, const char *path)
+{
+	char text[64] = "";
+	struct nli_label name;
+
+	if (pread(fd, text, sizeof(text) - 1, 0) < 0)
+		*text = '\0';
+	name = nli_large_index_name(strtoull(text + sizeof(NLI_INDEX_DIRECTORY), NULL, 16));
+	return strcmp(text, name.text) != 0 ? (struct nli_path){ "" }
+					    : nli_large_index_path(path, text);
+}
+
+struct nli_path nli_large_index_find(const char *path)
+{
+	int fd = open(path, OPEN_FLAGS);
+	struct nli_path large = read_large_path(fd, path);
+
+	if (fd >= 0)
+		close(fd);
+	return large;
+}
+
+static int load_file(int fd, const char *path, bool is_large, struct netloc_fabric *fabric,
+		     struct netloc_error *err)
+{
+	struct stat status;
+	void *storage;
+	size_t size;
+
+	if (fstat(fd, &status) < 0 || (size_t)status.st_size < sizeof(struct nli_stamp))
+		return nli_fail(err, -EBADMSG, "%s is cut short", path);
+	size = (size_t)status.st_size;
+	if (!is_large && size > NLI_SMALL_INDEX_MAX)
+		return nli_fail(err, -EBADMSG, "cannot use %s: it is of another version", path);
+	if (is_large)
+		storage = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	else
+		storage = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	if (storage == MAP_FAILED)
+		return nli_fail_errno(err, "map", path);
+	*fabric = (struct netloc_fabric){ (const void *)((const struct nli_stamp *)storage + 1),
+					  storage, size };
+	if (!is_large && pread(fd, storage, size, 0) != (ssize_t)size)
+		return nli_fail(err, -EBADMSG, "%s is cut short", path);
+	return 0;
+}
+
 static int map_file(const char *path, struct netloc_fabric *fabric, struct netloc_error *err)
 {
-	int fd = open(path, OPEN_FLAGS), rc = 0;
-	struct stat status;
+	int fd = open(path, OPEN_FLAGS), rc;
+	struct nli_path large;
 
 	if (fd < 0)
 		return nli_fail_errno(err, "open", path);
-	if (fstat(fd, &status) < 0 || (size_t)status.st_size < sizeof(struct nli_stamp)) {
-		rc = nli_fail(err, -EBADMSG, "%s is cut short", path);
-	} else {
-		void *storage = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-
-		if (storage == MAP_FAILED)
-			rc = nli_fail_errno(err, "map", path);
-		else
-			*fabric = (struct netloc_fabric){
-				.image = (const void *)((const struct nli_stamp *)storage + 1),
-				.storage = storage,
-				.mapped_size = (size_t)status.st_size,
-			};
+	large = read_large_path(fd, path);
+	if (*large.text) {
+		close(fd);
+		path = large.text;
+		fd = open(path, OPEN_FLAGS);
 	}
+	/* A writer may have replaced both files since. */
+	if (fd < 0 && errno == ENOENT)
+		return nli_fail(err, -ESTALE, "%s is missing", path);
+	if (fd < 0)
+		return nli_fail_errno(err, "open", path);
+	rc = load_file(fd, path, *large.text, fabric, err);
 	close(fd);
 	return rc;
 }

@@ -1,11 +1,19 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* An index file is a stamp that ties it to one XML file, followed by that fabric's image. */
+/*
+ * An index file is a stamp that ties it to one XML file, followed by that fabric's image.
+ *
+ * A file that is overwritten, as by cp, kills those who have it mapped. So the file beside the XML
+ * is only read. A large index lies in index/, named by a hash of its content, and that file holds
+ * its name.
+ */
 #pragma once
 
 #include "netloc/model/fabric.h"
 #include "netloc/util/paths.h"
 
 #define NLI_PREVIOUS_DIRECTORY "previous"
+#define NLI_INDEX_DIRECTORY "index"
+#define NLI_INDEX_SUFFIX ".idx"
 
 /* No times, so that a copied snapshot stays fast. */
 struct nli_stamp {
@@ -24,6 +32,12 @@ int nli_stamp_take(int xml_fd, const char *xml_path, enum nli_index_check check,
 		   struct nli_stamp *stamp, struct netloc_error *err);
 
 struct nli_path nli_index_path(const char *xml_path);
+/* What an index file holds in place of a large index. */
+struct nli_label nli_large_index_name(uint64_t hash);
+/* The path of that, beside this index file. */
+struct nli_path nli_large_index_path(const char *path, const char *name);
+/* The same for the one that the file names; empty if it names none. */
+struct nli_path nli_large_index_find(const char *path);
 /* Where a snapshot keeps the file that `path` has replaced. */
 struct nli_path nli_previous_path(const char *path);
 

@@ -2,6 +2,7 @@
 #include "netloc/model/route.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/model/adaptive.h"
 
@@ -20,43 +21,94 @@ const char *const nli_route_reasons[] = {
 	[NETLOC_ROUTE_WRONG_DESTINATION] = "the packet does not belong",
 };
 
+/* `depth` tells meanwhile which switch has listed a node last. */
+static void list_neighbours(struct nli_distances *distances)
+{
+	const struct netloc_fabric *fabric = distances->fabric;
+	uint32_t count = 0;
+
+	NLI_EACH_NODE(fabric, node) {
+		distances->first[node] = count;
+		if (!nli_is_switch(fabric, node))
+			continue;
+		distances->switch_count++;
+		NLI_EACH_PORT(fabric, node, port) {
+			uint32_t peer = nli_peer_node(fabric, port);
+
+			if (!nli_is_switch(fabric, peer) || count == nli_port_count(fabric))
+				continue;
+			distances->peers[port] = peer;
+			if (peer == node || distances->depth[peer] == node)
+				continue;
+			distances->depth[peer] = node;
+			distances->neighbours[count++] = peer;
+		}
+	}
+	distances->first[nli_node_count(fabric)] = count;
+	memset(distances->depth, 0xff, nli_node_count(fabric) * sizeof(*distances->depth));
+}
+
 int nli_distances_init(struct nli_distances *distances, const struct netloc_fabric *fabric)
 {
 	uint32_t nodes = nli_node_count(fabric);
 
 	*distances =
-		(struct nli_distances){ fabric, nli_indices_new(nodes), nli_indices_new(nodes), 0 };
-	return distances->depth && distances->queue ? 0 : -ENOMEM;
+		(struct nli_distances){ fabric,
+					nli_indices_new(nodes),
+					nli_indices_new(nodes),
+					.peers = nli_indices_new(nli_port_count(fabric)),
+					.neighbours = NLI_NEW(uint32_t, nli_port_count(fabric)),
+					.first = NLI_NEW(uint32_t, (size_t)nodes + 1) };
+	if (!distances->depth || !distances->queue || !distances->peers || !distances->neighbours ||
+	    !distances->first)
+		return -ENOMEM;
+	list_neighbours(distances);
+	return 0;
 }
 
 void nli_distances_release(struct nli_distances *distances)
 {
 	free(distances->depth);
 	free(distances->queue);
+	free(distances->peers);
+	free(distances->neighbours);
+	free(distances->first);
 }
 
 static void clear(struct nli_distances *distances)
 {
 	while (distances->count)
 		distances->depth[distances->queue[--distances->count]] = NLI_NONE;
+	distances->searched = 0;
 }
 
-static inline void reach(struct nli_distances *distances, uint32_t node, uint32_t depth)
+static void begin_at(struct nli_distances *distances, uint32_t node)
 {
 	if (nli_distance(distances, node) != NLI_NONE || !nli_is_switch(distances->fabric, node))
 		return;
-	distances->depth[node] = depth;
+	distances->depth[node] = 1;
 	distances->queue[distances->count++] = node;
 }
 
-static void search(struct nli_distances *distances)
+void nli_distances_extend(struct nli_distances *distances, uint32_t node)
 {
-	for (uint32_t i = 0; i < distances->count; i++) {
-		uint32_t node = distances->queue[i], depth = distances->depth[node] + 1;
+	uint32_t *restrict depth = distances->depth, *restrict queue = distances->queue;
+	uint32_t count = distances->count, searched = distances->searched;
 
-		NLI_EACH_PORT(distances->fabric, node, port)
-			reach(distances, nli_peer_node(distances->fabric, port), depth);
+	while (searched < count && count < distances->switch_count &&
+	       (node == NLI_NONE || depth[node] == NLI_NONE)) {
+		uint32_t at = queue[searched++], further = depth[at] + 1;
+		const uint32_t *end = distances->neighbours + distances->first[at + 1];
+
+		for (const uint32_t *next = distances->neighbours + distances->first[at];
+		     next < end; next++)
+			if (depth[*next] == NLI_NONE) {
+				depth[*next] = further;
+				queue[count++] = *next;
+			}
 	}
+	distances->count = count;
+	distances->searched = searched;
 }
 
 /* The switch that a port is on, or else the node that it is cabled to. */
@@ -70,8 +122,8 @@ static uint32_t switch_of(const struct netloc_fabric *fabric, uint32_t port)
 void nli_distances_from_port(struct nli_distances *distances, uint32_t port)
 {
 	clear(distances);
-	reach(distances, switch_of(distances->fabric, port), 1);
-	search(distances);
+	begin_at(distances, switch_of(distances->fabric, port));
+	nli_distances_extend(distances, NLI_NONE);
 }
 
 void nli_distances_from_host(struct nli_distances *distances, uint32_t host)
@@ -80,8 +132,8 @@ void nli_distances_from_host(struct nli_distances *distances, uint32_t host)
 
 	clear(distances);
 	for (unsigned i = 0; i < nli_host(fabric, host)->port_count; i++)
-		reach(distances, nli_peer_node(fabric, nli_host_port(fabric, host, i)), 1);
-	search(distances);
+		begin_at(distances, nli_peer_node(fabric, nli_host_port(fabric, host, i)));
+	nli_distances_extend(distances, NLI_NONE);
 }
 
 int nli_routing_choice_parse(const char *text, enum nli_routing_choice *choice,
@@ -119,12 +171,14 @@ void nli_routing_set_destination(struct nli_routing *routing, uint32_t to, unsig
 	    routing->last_switch == switch_of(routing->fabric, to))
 		return;
 	routing->last_switch = switch_of(routing->fabric, to);
+	clear(&routing->distances);
 	if (routing->kind == NLI_ROUTING_ADAPTIVE) {
-		clear(&routing->distances);
 		nli_adaptive_search(routing);
-	} else {
-		nli_distances_from_port(&routing->distances, to);
+		return;
 	}
+	begin_at(&routing->distances, routing->last_switch);
+	if (!routing->is_lazy)
+		nli_distances_extend(&routing->distances, NLI_NONE);
 }
 
 /* The switch that a packet reaches by a port, or NLI_NONE. */
@@ -143,13 +197,20 @@ static void shortest_next_hops(const struct nli_routing *routing, const struct n
 {
 	const struct netloc_fabric *fabric = routing->fabric;
 	const struct nli_node *records = nli_items(fabric, NLI_SECTION_NODES);
-	const uint32_t *depth = routing->distances.depth;
+	const uint32_t *depth = routing->distances.depth, *behind = routing->distances.peers;
 	unsigned count = 0, last = NLI_MIN(node->last_port, NLI_PORT_MAX);
-	uint32_t nodes = nli_node_count(fabric), nearest = NLI_NONE - 1;
+	uint32_t nodes = nli_node_count(fabric), nearest = NLI_NONE - 1,
+		 ports = nli_port_count(fabric);
 
+	if (routing->kind != NLI_ROUTING_SHORTEST) {
+		behind = nli_items(fabric, NLI_SECTION_NEXT_SWITCH);
+		ports = nli_count(fabric, NLI_SECTION_NEXT_SWITCH);
+	}
+	if ((uint64_t)node->first_port + last >= ports)
+		last = 0;
 	hops->numbers[0] = NLI_ENTRY_NO_ROUTE;
 	for (unsigned number = 1; number <= last; number++) {
-		uint32_t next = switch_behind(routing, node->first_port + number);
+		uint32_t next = behind[node->first_port + number];
 
 		if (next >= nodes || depth[next] > nearest)
 			continue;
@@ -291,6 +352,47 @@ __attribute__((flatten)) void nli_route_walk(const struct netloc_fabric *fabric,
 	const struct nli_routing routing = { fabric, NLI_ROUTING_TABLES, to, .lid = lid };
 
 	nli_route_follow(&routing, from, route);
+}
+
+/* Each hop of a walk waits for memory. Taken hop by hop, the waits of many walks overlap. */
+void nli_routes_fetch(const struct netloc_fabric *fabric, const uint32_t *from, const uint32_t *to,
+		      unsigned count)
+{
+	const uint8_t *entries = nli_items(fabric, NLI_SECTION_TABLES);
+	struct {
+		const struct nli_node *node;
+		uint32_t out;
+		unsigned lid;
+	} walks[NLI_ROUTES_FETCHED];
+
+	for (unsigned i = 0; i < count; i++) {
+		__builtin_prefetch(nli_port(fabric, from[i]));
+		walks[i].out = from[i];
+		walks[i].lid = nli_port(fabric, to[i])->lid;
+	}
+	for (unsigned hop = 0; count && hop < NLI_HOPS_MAX; hop++) {
+		unsigned kept = 0;
+
+		for (unsigned i = 0; i < count; i++) {
+			const struct nli_node *node =
+				nli_node(fabric, nli_next_switch(fabric, walks[i].out));
+
+			if (walks[i].lid >= node->table_size ||
+			    (uint64_t)node->table_offset + walks[i].lid >=
+				    nli_count(fabric, NLI_SECTION_TABLES)) {
+				__builtin_prefetch(nli_port(fabric, walks[i].out));
+				continue;
+			}
+			__builtin_prefetch(entries + node->table_offset + walks[i].lid);
+			walks[kept].node = node;
+			walks[kept++].lid = walks[i].lid;
+		}
+		count = kept;
+		for (unsigned i = 0; i < count; i++)
+			walks[i].out =
+				nli_node_port(walks[i].node,
+					      nli_table_entry(fabric, walks[i].node, walks[i].lid));
+	}
 }
 
 int nli_route_find(const struct netloc_fabric *fabric, enum nli_routing_kind kind, uint32_t from,

@@ -42,6 +42,11 @@ struct nli_distances {
 	uint32_t *depth; /* per node: 1 where the search began; NLI_NONE if not reached */
 	uint32_t *queue; /* the switches reached, nearest first */
 	uint32_t count;
+	uint32_t searched; /* so many of those have added their neighbours */
+	uint32_t switch_count;
+	uint32_t *peers; /* per port of a switch: the switch on its cable, or NLI_NONE */
+	uint32_t *neighbours; /* the switches next to each switch, each once */
+	uint32_t *first; /* per node, and one more: where its neighbours begin */
 };
 
 /* Returns 0 or -ENOMEM. Release it in either case. */
@@ -50,6 +55,9 @@ void nli_distances_release(struct nli_distances *distances);
 /* Search from a switch's own port, or from the switch that another port is cabled to. */
 void nli_distances_from_port(struct nli_distances *distances, uint32_t port);
 void nli_distances_from_host(struct nli_distances *distances, uint32_t host);
+/* Go on with a lazy search until it has reached this switch, and so all that are nearer;
+ * for NLI_NONE, to its end. */
+void nli_distances_extend(struct nli_distances *distances, uint32_t node);
 
 static inline uint32_t nli_distance(const struct nli_distances *distances, uint32_t node)
 {
@@ -111,6 +119,7 @@ struct nli_routing {
 	/* For shortest paths: the destination's switch, and the distances from it. */
 	uint32_t last_switch;
 	struct nli_distances distances;
+	bool is_lazy; /* its user searches as far as it needs, with nli_distances_extend() */
 	/* For adaptive routing. */
 	uint8_t *directions; /* per node: which way it sends in the model */
 	bool is_by_lid; /* two LIDs of one leaf may take different paths to it */
@@ -201,7 +210,11 @@ void nli_route_follow(const struct nli_routing *routing, uint32_t from, struct n
 /* The same by the tables, compiled for them alone: programs walk millions of routes. */
 void nli_route_walk(const struct netloc_fabric *fabric, uint32_t from, uint32_t to, unsigned lid,
 		    struct nli_route *route);
-/* The same by any routing, for one route. Returns 0 or -ENOMEM. */
+#define NLI_ROUTES_FETCHED 32
+/* Bring into the CPU's cache what those walks will read, for up to that many pairs of ports. */
+void nli_routes_fetch(const struct netloc_fabric *fabric, const uint32_t *from, const uint32_t *to,
+		      unsigned count);
+/* A walk by any routing, for one route. Returns 0 or -ENOMEM. */
 int nli_route_find(const struct netloc_fabric *fabric, enum nli_routing_kind kind, uint32_t from,
 		   uint32_t to, unsigned lid, struct nli_route *route);
 /* The position of its slowest cable, the first of equals; -1 if no rate is known. */

@@ -124,6 +124,8 @@ uint32_t nli_silent_switch(const struct netloc_fabric *new, const struct netloc_
 	const struct netloc_fabric chips[] = { nli_by_chip(new), nli_by_chip(old) };
 	uint32_t node = nli_find_node(&chips[1], gap->guid);
 
+	if (nli_ends_with(nli_string(&chips[0], gap->message), NLI_GAP_DEADLINE))
+		return NLI_NONE;
 	if (gap->port && gap->port != NLI_NONE) {
 		node = nli_peer_node(&chips[1],
 				     nli_node_port(nli_node(&chips[1], node), gap->port));

@@ -90,8 +90,15 @@ static inline enum netloc_route_status forward(const struct nli_lid_routes *rout
 	return out->peer == routing->to ? NETLOC_ROUTE_OK : NETLOC_ROUTE_WRONG_DESTINATION;
 }
 
+void nli_lid_routes_aim(struct nli_lid_routes *routes, uint32_t to, unsigned lid)
+{
+	nli_routing_set_destination(&routes->routing, to, lid);
+	routes->generation++;
+	routes->order_count = 0;
+}
+
 /* Go on until a switch whose route is known, stacking the way at the far end of `order`. */
-static void follow(struct nli_lid_routes *routes, uint32_t at)
+void nli_lid_routes_follow_from(struct nli_lid_routes *routes, uint32_t at)
 {
 	uint32_t top = routes->switch_count;
 
@@ -129,14 +136,12 @@ void nli_lid_routes_follow(struct nli_lid_routes *routes, uint32_t to, unsigned 
 {
 	uint32_t leaf = routes->leads_to[to];
 
-	nli_routing_set_destination(&routes->routing, to, lid);
-	routes->generation++;
-	routes->order_count = 0;
+	nli_lid_routes_aim(routes, to, lid);
 	if (leaf != NLI_NONE)
 		routes->hops[leaf].sources--;
 	for (uint32_t at = 0; at < routes->switch_count; at++)
 		if (routes->hops[at].sources)
-			follow(routes, at);
+			nli_lid_routes_follow_from(routes, at);
 	if (leaf != NLI_NONE)
 		routes->hops[leaf].sources++;
 }

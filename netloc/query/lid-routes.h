@@ -38,3 +38,6 @@ int nli_lid_routes_init(struct nli_lid_routes *routes, const struct netloc_fabri
 void nli_lid_routes_release(struct nli_lid_routes *routes);
 /* Follow every source's packets for one LID of the port `to`. */
 void nli_lid_routes_follow(struct nli_lid_routes *routes, uint32_t to, unsigned lid);
+/* The same for some switches only: aim at the LID, and follow from each. */
+void nli_lid_routes_aim(struct nli_lid_routes *routes, uint32_t to, unsigned lid);
+void nli_lid_routes_follow_from(struct nli_lid_routes *routes, uint32_t at);

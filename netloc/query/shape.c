@@ -43,27 +43,71 @@ struct histogram {
 	uint32_t counts[NLI_HOPS_MAX];
 };
 
-/* Returns false unless all switches have the same histogram. */
-static bool find_histogram(struct nli_distances *distances, struct histogram *histogram)
+/* Of a switch, in searches from 64 others at once: a bit for each. */
+struct arrivals {
+	uint64_t ever, last, now;
+};
+
+/* A distance is the same both ways, so each switch counts the searches that reach it. */
+static void search_together(const struct nli_distances *distances, uint32_t first,
+			    struct arrivals *arrivals, struct histogram *histograms)
+{
+	const uint32_t *switches = distances->queue;
+
+	for (uint32_t i = 0; i < distances->count; i++)
+		arrivals[switches[i]] =
+			(struct arrivals){ .now = i - first < 64 ? UINT64_C(1) << (i - first) : 0 };
+	for (uint32_t depth = 0, reached = 1; reached; depth++) {
+		reached = 0;
+		for (uint32_t i = 0; i < distances->count; i++) {
+			struct arrivals *own = &arrivals[switches[i]];
+
+			own->last = own->now & ~own->ever;
+			own->ever |= own->now;
+		}
+		for (uint32_t i = 0; i < distances->count; i++) {
+			uint32_t node = switches[i];
+			uint64_t last = arrivals[node].last;
+
+			if (!last)
+				continue;
+			reached++;
+			histograms[i].counts[NLI_MIN(depth, NLI_HOPS_MAX - 1)] +=
+				(uint32_t)__builtin_popcountll(last);
+			for (uint32_t j = distances->first[node]; j < distances->first[node + 1];
+			     j++)
+				arrivals[distances->neighbours[j]].now |= last;
+		}
+	}
+}
+
+/* Returns whether all switches are connected and have the same histogram, or -ENOMEM. */
+static int find_histogram(struct nli_distances *distances, struct histogram *histogram)
 {
 	const struct netloc_fabric *fabric = distances->fabric;
-	bool is_first = true;
+	struct arrivals *arrivals = NLI_NEW(struct arrivals, nli_node_count(fabric));
+	struct histogram *all = NLI_NEW(struct histogram, distances->switch_count);
+	int rc = arrivals && all ? 1 : -ENOMEM;
+	uint32_t root = 0;
 
-	NLI_EACH_NODE(fabric, node) {
-		struct histogram seen = { 0 };
-
-		if (!nli_is_switch(fabric, node))
-			continue;
-		nli_distances_from_port(distances, nli_node(fabric, node)->first_port);
-		for (uint32_t i = 0; i < distances->count; i++)
-			seen.counts[NLI_MIN(distances->depth[distances->queue[i]], NLI_HOPS_MAX) -
-				    1]++;
-		if (!is_first && memcmp(&seen, histogram, sizeof(seen)) != 0)
-			return false;
-		*histogram = seen;
-		is_first = false;
-	}
-	return true;
+	while (root < nli_node_count(fabric) && !nli_is_switch(fabric, root))
+		root++;
+	nli_distances_from_port(distances, nli_node(fabric, root)->first_port);
+	if (rc > 0)
+		rc = distances->count == distances->switch_count;
+	for (uint32_t i = 0; rc > 0 && i < distances->count; i++)
+		rc = distances->first[distances->queue[i] + 1] -
+			     distances->first[distances->queue[i]] ==
+		     distances->first[root + 1] - distances->first[root];
+	for (uint32_t first = 0; rc > 0 && first < distances->count; first += 64)
+		search_together(distances, first, arrivals, all);
+	for (uint32_t i = 0; rc > 0 && i < distances->count; i++)
+		rc = !memcmp(&all[i], all, sizeof(*all));
+	if (rc > 0)
+		*histogram = *all;
+	free(arrivals);
+	free(all);
+	return rc;
 }
 
 /* That of a torus with one more dimension. */
@@ -137,9 +181,10 @@ static int classify_mesh(const struct netloc_fabric *fabric, struct nli_shape *s
 	struct nli_host_path *paths = nli_host_paths_new(fabric);
 	struct histogram histogram = { 0 };
 	struct nli_distances distances;
-	bool ok = !nli_distances_init(&distances, fabric) && paths;
-	bool is_uniform =
-		ok && find_histogram(&distances, &histogram) && distances.count == switches;
+	int rc = !nli_distances_init(&distances, fabric) && paths
+			 ? find_histogram(&distances, &histogram)
+			 : -ENOMEM;
+	bool is_uniform = rc > 0;
 
 	if (is_uniform && histogram.counts[1] == switches - 1)
 		shape->kind = "full-mesh";
@@ -148,13 +193,13 @@ static int classify_mesh(const struct netloc_fabric *fabric, struct nli_shape *s
 	else if (is_uniform && fit_torus(&histogram, &(struct histogram){ { 1 } }, switches,
 					 switches, &shape->detail))
 		shape->kind = "torus";
-	else if (ok && is_dragonfly(&distances, paths, shape))
+	else if (rc >= 0 && is_dragonfly(&distances, paths, shape))
 		shape->kind = "dragonfly";
 	else
 		shape->kind = "irregular";
 	nli_distances_release(&distances);
 	free(paths);
-	return ok ? 0 : -ENOMEM;
+	return NLI_MIN(rc, 0);
 }
 
 int nli_shape_find(const struct netloc_fabric *fabric, struct nli_shape *shape)

@@ -6,14 +6,15 @@
 
 #include "netloc/formats/xml/xml.h"
 #include "netloc/model/index.h"
+#include "netloc/model/snapshot.h"
 
 /* Linux caches a file in pieces as large as its writes, and maps a whole piece for one byte. */
 #define INDEX_WRITE_SIZE ((size_t)64 << 10)
 
-int nli_index_prepare(struct nli_file *index, const char *xml_path, const struct nli_stamp *stamp,
-		      const struct netloc_fabric *fabric, struct netloc_error *err)
+static int write_index(struct nli_file *index, const char *path, const struct nli_stamp *stamp,
+		       const struct netloc_fabric *fabric, struct netloc_error *err)
 {
-	int rc = nli_file_begin(index, nli_index_path(xml_path).text, true, err);
+	int rc = nli_file_begin(index, path, true, err);
 
 	if (rc < 0)
 		return rc;
@@ -23,6 +24,56 @@ int nli_index_prepare(struct nli_file *index, const char *xml_path, const struct
 		fwrite((const char *)fabric->image + done, 1,
 		       NLI_MIN(fabric->image->size - done, INDEX_WRITE_SIZE), index->stream);
 	return nli_file_sync(index, err);
+}
+
+/* A large one is put in place at once, since nothing names it yet. */
+int nli_index_prepare(struct nli_file *index, const char *xml_path, const struct nli_stamp *stamp,
+		      const struct netloc_fabric *fabric, struct netloc_error *err)
+{
+	struct nli_label name =
+		nli_large_index_name(stamp->whole_hash ^ fabric->image->header_checksum);
+	struct nli_path path = nli_index_path(xml_path);
+	struct nli_path directory = nli_large_index_path(xml_path, NLI_INDEX_DIRECTORY);
+	struct nli_file large = { 0 };
+	int rc;
+
+	if (sizeof(*stamp) + fabric->image->size <= NLI_SMALL_INDEX_MAX)
+		return write_index(index, path.text, stamp, fabric, err);
+	rc = nli_directory_make(directory.text, err);
+	if (!rc)
+		rc = write_index(&large, nli_large_index_path(xml_path, name.text).text, stamp,
+				 fabric, err);
+	if (!rc)
+		rc = nli_file_commit(&large, err);
+	nli_file_release(&large);
+	if (!rc)
+		rc = nli_directory_sync(directory.text, err);
+	if (!rc)
+		rc = nli_file_begin(index, path.text, true, err);
+	if (rc < 0)
+		return rc;
+	fputs(name.text, index->stream);
+	return nli_file_sync(index, err);
+}
+
+static int names_large_index(const char *path, void *large, struct netloc_error *err)
+{
+	(void)err;
+	return strcmp(basename(nli_large_index_find(path).text), basename(large)) != 0 ? 0 : -EBUSY;
+}
+
+static int remove_if_unused(const char *large, void *directory, struct netloc_error *err)
+{
+	if (nli_directory_each(directory, NLI_INDEX_SUFFIX, names_large_index, (void *)large,
+			       err) >= 0)
+		unlink(large);
+	return 0;
+}
+
+void nli_large_indexes_prune(const char *directory)
+{
+	nli_directory_each(nli_path("%s/" NLI_INDEX_DIRECTORY, directory).text, NLI_INDEX_SUFFIX,
+			   remove_if_unused, (void *)directory, NULL);
 }
 
 int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_path,
@@ -43,9 +94,8 @@ int nli_fabric_files_prepare(struct nli_fabric_files *files, const char *xml_pat
 	return rc < 0 ? rc : nli_file_sync(&files->xml, err);
 }
 
-static int link_to_previous(const char *path, struct netloc_error *err)
+static int link_as(const char *path, struct nli_path target, struct netloc_error *err)
 {
-	struct nli_path target = nli_previous_path(path);
 	int directory = (int)(basename(target.text) - target.text);
 	struct nli_path temporary =
 		nli_path("%.*s.link" NLI_TEMPORARY_SUFFIX, directory, target.text);
@@ -58,15 +108,28 @@ static int link_to_previous(const char *path, struct netloc_error *err)
 	return rc;
 }
 
+static int link_index_to_previous(const char *path, struct netloc_error *err)
+{
+	struct nli_path large = nli_large_index_find(path), target = nli_previous_path(path);
+	int rc = 0;
+
+	if (*large.text)
+		rc = link_as(
+			large.text,
+			nli_large_index_path(target.text, large.text + (basename(path) - path)),
+			err);
+	return rc < 0 ? rc : link_as(path, target, err);
+}
+
 int nli_fabric_files_link_previous(const char *xml_path, struct netloc_error *err)
 {
 	struct nli_path index_path = nli_index_path(xml_path);
 	struct netloc_fabric *indexed = NULL;
-	int rc = link_to_previous(xml_path, err);
+	int rc = link_as(xml_path, nli_previous_path(xml_path), err);
 
 	/* If a writer was killed half-way, the index that fits is in previous/ already. */
 	if (!rc && !nli_index_map(index_path.text, xml_path, NLI_CHECK_HEADER, &indexed, NULL))
-		rc = link_to_previous(index_path.text, err);
+		rc = link_index_to_previous(index_path.text, err);
 	nli_fabric_close(indexed);
 	return rc;
 }

@@ -29,3 +29,5 @@ int nli_fabric_files_read(const char *xml_path, struct netloc_fabric **fabricp,
 /* The same, whatever the index holds. `stamp` may be NULL. */
 int nli_fabric_files_parse(const char *xml_path, struct netloc_fabric **fabricp,
 			   struct nli_stamp *stamp, struct netloc_error *err);
+/* Remove the large indexes that no index file of a directory names. The caller holds the lock. */
+void nli_large_indexes_prune(const char *directory);

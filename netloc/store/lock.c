@@ -12,6 +12,9 @@
 #include "netloc/util/file.h"
 
 const char *const nli_snapshot_parts[] = { NLI_HWLOC_DIRECTORY,
+					   NLI_INDEX_DIRECTORY,
+					   NLI_PREVIOUS_DIRECTORY "/" NLI_INDEX_DIRECTORY,
+					   NLI_PARTIAL_DIRECTORY "/" NLI_INDEX_DIRECTORY,
 					   NLI_PREVIOUS_DIRECTORY,
 					   NLI_PARTIAL_DIRECTORY,
 					   NLI_BASELINE_DIRECTORY,

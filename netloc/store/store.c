@@ -414,6 +414,8 @@ static int update_directory(struct store *store, const struct nli_host_xml_set *
 		free(files->path);
 	}
 	free(store->files.items);
+	for (const char *const *part = nli_snapshot_parts; *part; part++)
+		nli_large_indexes_prune(nli_path("%s/%s", store->options->directory, *part).text);
 	nli_snapshot_clear(&store->stored);
 	free(store->updates);
 	return rc < 0 ? rc : (int)store->files.count;

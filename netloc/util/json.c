@@ -7,6 +7,8 @@
 #include "netloc/util/text.h"
 #include "netloc/util/utf8.h"
 
+#define INDENT 2
+
 void nli_json_set(json_t **object, const char *key, json_t *value)
 {
 	if (json_object_set_new(*object, key, value) < 0) {
@@ -76,20 +78,97 @@ json_t *nli_json_bytes(const char *bytes)
 	return nli_text_clean(bytes, text, sizeof(text)) < 0 ? NULL : nli_json_text(text);
 }
 
-int nli_json_print_with(json_t *value, size_t flags, FILE *stream, struct netloc_error *err)
+static void new_line(const struct nli_json_writer *writer)
 {
-	bool failed = !value || json_dumpf(value, stream, flags | JSON_REAL_PRECISION(10)) < 0;
+	if (!writer->is_compact)
+		fprintf(writer->stream, "\n%*s", (int)writer->depth * INDENT, "");
+}
 
+static void begin_item(struct nli_json_writer *writer, const char *key)
+{
+	if (writer->has_items)
+		fputc(',', writer->stream);
+	if (writer->depth)
+		new_line(writer);
+	if (key)
+		fprintf(writer->stream, "\"%s\":%s", key, writer->is_compact ? "" : " ");
+	writer->has_items = true;
+}
+
+/* After a failure nothing is written, so that what was cannot pass for a whole document. */
+void nli_json_open(struct nli_json_writer *writer, const char *key, char bracket)
+{
+	if (writer->failed)
+		return;
+	begin_item(writer, key);
+	fputc(bracket, writer->stream);
+	writer->depth++;
+	writer->has_items = false;
+}
+
+void nli_json_close(struct nli_json_writer *writer, char bracket)
+{
+	if (writer->failed)
+		return;
+	writer->depth--;
+	if (writer->has_items)
+		new_line(writer);
+	fputc(bracket, writer->stream);
+	writer->has_items = true;
+}
+
+/* A string has its newlines escaped, so each one here begins a line. */
+static int write_indented(const char *bytes, size_t size, void *arg)
+{
+	const struct nli_json_writer *writer = arg;
+
+	for (size_t i = 0; i < size; i++) {
+		putc_unlocked(bytes[i], writer->stream);
+		for (unsigned j = 0; bytes[i] == '\n' && j < writer->depth * INDENT; j++)
+			putc_unlocked(' ', writer->stream);
+	}
+	return 0;
+}
+
+void nli_json_write(struct nli_json_writer *writer, const char *key, json_t *value)
+{
+	size_t flags = writer->is_compact ? JSON_COMPACT : JSON_INDENT(INDENT);
+
+	writer->failed |= !value;
+	if (!writer->failed) {
+		begin_item(writer, key);
+		writer->failed =
+			json_dump_callback(value, write_indented, writer,
+					   flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10)) < 0;
+	}
 	json_decref(value);
-	if (failed && !ferror(stream))
+}
+
+void nli_json_write_members(struct nli_json_writer *writer, json_t *object)
+{
+	const char *key;
+	json_t *value;
+
+	writer->failed |= !object;
+	json_object_foreach(object, key, value)
+		nli_json_write(writer, key, json_incref(value));
+	json_decref(object);
+}
+
+int nli_json_end_document(const struct nli_json_writer *writer, struct netloc_error *err)
+{
+	if (writer->failed)
 		return nli_fail_memory(err);
-	fputc('\n', stream);
+	fputc('\n', writer->stream);
 	return 0;
 }
 
 int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err)
 {
-	return nli_json_print_with(value, JSON_INDENT(2), stream, err);
+	struct nli_json_writer writer = { .stream = stream };
+
+	nli_json_write(&writer, NULL, value);
+	return nli_json_end_document(&writer, err);
 }
 
 const char *nli_json_string_at(const json_t *object, const char *key)

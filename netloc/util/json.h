@@ -38,8 +38,24 @@ const char *nli_json_string_at(const json_t *object, const char *key);
 
 /* Print a value and a newline, and drop the reference. The caller checks the stream. */
 int nli_json_print(json_t *value, FILE *stream, struct netloc_error *err);
-/* The same with jansson's flags, in place of our indentation. */
-int nli_json_print_with(json_t *value, size_t flags, FILE *stream, struct netloc_error *err);
+
+/* A document that is printed piece by piece, as nli_json_print() would print the whole. */
+struct nli_json_writer {
+	FILE *stream;
+	bool is_compact;
+	unsigned depth;
+	bool has_items; /* in what was opened last */
+	bool failed;
+};
+
+/* A key is NULL in an array, and needs no escapes. A bracket is '[' or '{', and then its mate. */
+void nli_json_open(struct nli_json_writer *writer, const char *key, char bracket);
+void nli_json_close(struct nli_json_writer *writer, char bracket);
+/* These two drop the reference. The second writes the object's members into the open one. */
+void nli_json_write(struct nli_json_writer *writer, const char *key, json_t *value);
+void nli_json_write_members(struct nli_json_writer *writer, json_t *object);
+/* The caller checks the stream. */
+int nli_json_end_document(const struct nli_json_writer *writer, struct netloc_error *err);
 
 /* A caller of these can forget that they fail, and so lose a row in silence. */
 #ifndef NLI_JSON_IMPLEMENTATION

@@ -326,3 +326,11 @@ against_oracles() {
 	equal "$(netloc export json -i some.xml |
 		jq -c '[.fabrics[].ports[].counters | values][0] | [.symbol_errors, .xmit_wait, length]')" '["65535+",null,17]'
 }
+
+@test "on a fabric large enough for two threads, both halves' broken routes are counted" {
+	start_lab large fat-tree 20
+	on large netloc gather -o snapshot
+	lab down large
+	tamper.py snapshot leaf100,node0001:mlx5_0,255 leaf100,node2000:mlx5_0,255 >broken.xml
+	equal "$(ask '[.unreachable, ([.findings[] | select(.kind == "unreachable").route_count] | add)]' check -i broken.xml)" "[20,20]"
+}

@@ -189,3 +189,10 @@ on_terminal() {
 		equal "$(TERM=dumb on_terminal "netloc $command -i slow.xml")" "$plain"
 	done
 }
+
+@test "a table of many thousand rows is aligned throughout" {
+	generate.py fat-tree 18 >net
+	run -0 netloc list ports -i net
+	((${#lines[@]} > 9000))
+	equal "$(awk '{ print length }' <<<"$output" | sort -u | wc -l)" 1
+}

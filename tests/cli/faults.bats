@@ -277,6 +277,48 @@ IN_TABLES=2020
 	rm -f "$BATS_FILE_TMPDIR"/sanitizer.*
 }
 
+silence_hosts() {
+	local host
+	for host; do fault Error "$host" " 100"; done
+	export SHIM_RETRY=1 SHIM_WAIT=1 SHIM_LOG=$PWD/log LAB_PRELOAD=$SHIM
+}
+
+@test "silent adapters are waited for together, and hold up no others" {
+	silence_hosts node0{41..60}
+	run -1 gather --timeout 400
+	equal "$(counts -i out)" "80 108 0 364 80"
+	equal "$(ask '[.fabrics[0].gaps[] | select(.message | endswith("nothing answers behind it"))] | length' info -i out)" 20
+	(($(cut -d' ' -f6 log | sort -n | tail -n 1) >= 20))
+}
+
+@test "but a switch that is silent never has more than a window to answer" {
+	SHIM_WAIT=1 SHIM_LOG=$PWD/log run -1 gather_with_at "$IN_TABLES" \
+		"lab console '$PWD/sim' 'Error \"$(id_of leaf20)\" 100'" --timeout 200 --window 1
+	has "leaf20"
+	# Of the last tries for its table, each waits for a time-out.
+	route=$(awk '$3 == "0x19" { print $8 }' log | sort | uniq -c | sort -n | awk 'END { print $2 }')
+	awk -v route="$route" '$3 == "0x19" && $8 == route { at[++n] = $7 }
+		END { for (i = n - 5; i <= n; i++) if (at[i] - at[i - 1] < 150000) exit 1 }' log
+}
+
+@test "a scan that reaches its deadline keeps what it has, and accuses nothing that it did not ask" {
+	run -1 gather --rate 100 --deadline 3
+	has "reached its deadline" "table before the deadline"
+	lacks "but does not answer"
+	equal "$(content out)" "$(cat good.xml)"
+	equal "$(ask '.fabrics[0] | [.complete, .switches > 1]' info -i out/partial)" "[false,true]"
+	run -1 netloc check -i out
+	has "scan-failed. Gather again with a longer --deadline"
+	lacks "does not answer"
+}
+
+@test "so does one whose time libibnetdisc would use up" {
+	rm -r out
+	SHIM_RTT_US=20000 LAB_PRELOAD=$SHIM run -1 gather --deadline 6
+	has "libibnetdisc used up half of the deadline" "reached its deadline"
+	equal "$(ask '.fabrics[0] | [.complete, .switches > 1]' info -i out)" "[false,true]"
+}
+
 @test "a scanner that hangs is ended at the deadline, for the command and for the plugin" {
 	export SHIM_AT=$IN_WALK SHIM_CMD="kill -STOP \$PPID" LAB_PRELOAD=$SHIM NETLOC_DEADLINE=2
 	run -2 gather

@@ -86,6 +86,38 @@ setup() {
 	done
 }
 
+@test "and a title, headings, blank cells and decimal commas, as a spreadsheet or a data frame saves it" {
+	printf '0 4 0 1\n0 0 1.5 0\n2 0 0 0\n0 0 7 0\n' >plain
+	ask . score --hosts 'gpu[01-04]' --matrix plain >expected
+	while read -r text; do
+		echo "$text"
+		printf %b "$text" | ask . score --hosts 'gpu[01-04]' --matrix - | diff - expected
+	done <<-'END'
+		0;4;0;1\r\n0;0;1,5;0\r\n2;0;0;0\r\n0;0;7,00E+00;0\r\n
+		Traffic of job 4711;;;\n;;;\n;4;;1\n;;1,5;\n2;;;\n;;7;\n
+		Job 4711\n\nfrom \\\\ to,rank 0,rank 1,rank 2,rank 3\nrank 0,0,4,0,1\nrank 1,0,0,"1,5",0\nrank 2,2,0,0,0\nrank 3,0,0,7,0
+		,0,1,2,3\n0,0,4,0,1\n1,0,0,1.5,0\n2,2,0,0,0\n3,0,0,7,0
+		rank\t1\t2\t3\t4\n1\t\t4\t\t1\n2\t\t\t1,5\t\n3\t2\t\t\t\n4\t\t\t7\t
+		"","V1","V2","V3","V4"\n"1",0,4,0,1\n"2",0,0,1.5,0\n"3",2,0,0,0\n"4",0,0,7,0
+		0 1 2 3\n0 4 0 1\n0 0 1.5 0\n2 0 0 0\n0 0 7 0
+		;0;4;0;1\n;0;0;1,5;0\n;2;0;0;0\n;0;0;7;0
+		sep=;\nBytes sent\nfrom;to;bytes\n0;1;4\n0;3;1\n1;2;1,5\n2;0;2\n3;2;7
+		,from,to,bytes\n0,0,1,4\n1,0,3,1\n2,1,2,1.5\n3,2,0,2\n4,3,2,7
+		0\t\t1\t4\n0\t3\t\t1\n1\t2 1.5\n2\t0\t2\n3\t2\t7
+	END
+	while IFS='|' read -r text cause; do
+		run -2 netloc score --hosts 'gpu[01-04]' --matrix <(printf %b "$text")
+		has "$cause"
+	done <<-'END'
+		0,"1,500"\n1,0|row 1, column 2: '1,500' may have a decimal comma or thousands
+		0;1\n1.234,5;0|row 2, column 1: '1.234,5' is no number
+		O 1 4\n0 3 1\n1 2 1\n2 0 2|row 1, column 1: 'O' is no number
+		from,to,bytes\n0,1,4\n1,,5|not every row is 'from to bytes'
+		a;0;1;1\nb;1;0;1\nTotal;1;1;2|leave out the sums
+		gpu01 gpu02 100|no row of numbers
+	END
+}
+
 @test "an unknown host, a bad matrix or more ranks than slots is named, and leaves no file" {
 	refused() {
 		run -2 netloc place -o out "${@:2}"

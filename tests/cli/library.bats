@@ -33,6 +33,19 @@ calls() {
 	calls routes_
 }
 
+@test "a program outlives cp over the snapshot that it has open, small or large" {
+	generate.py fat-tree 2 | netloc import - -o other
+	for radix in 4 16; do
+		generate.py fat-tree $radix | netloc import - -o "tree$radix"
+		for command in 'cp -r other/. copy' 'cp other/*.idx copy'; do
+			rm -rf copy && cp -r "tree$radix" copy
+			echo "$command" >overwrite
+			calls copied_ env HOST_COUNT=$((radix ** 3 / 4))
+		done
+	done
+	[[ -d tree16/index && ! -d tree4/index ]]
+}
+
 @test "a program joins hwloc's objects to the fabric's" {
 	calls hwloc_
 	calls hwloc_devices env HWLOC_THISSYSTEM=1 NETLOC_HOST=gpu01

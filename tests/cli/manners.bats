@@ -59,6 +59,13 @@ column() {
 	equal "$(ask '.fabrics[0].provenance.retries' info -i late)" 20
 }
 
+@test "a busy node gets a pause before it is asked again" {
+	SHIM_BUSY=7 logged gather -o busy --rate 100000 --window 1
+	# The time from each query for a port's state to its next try.
+	awk '$3 == "0x15" { key = $4 " " $8; if (key in last) print $7 - last[key]; last[key] = $7 }' log | sort -n >pauses
+	(($(wc -l <pauses) > 5 && $(head -n 1 pauses) >= 45000))
+}
+
 @test "--dry-run sends and writes nothing, and --no-tables reads no table" {
 	run -0 logged gather -o out --dry-run
 	has "would scan from ibsim0:1"

@@ -42,6 +42,12 @@ ALL="gpu01=4 gpu02=4 gpu03=4 gpu04=4 gpu05=4 gpu06=4 gpu07=4 gpu08=4"
 	equal "$(hosts -i ports --hwloc-dir "$HOSTS")" "$ALL"
 }
 
+@test "--node-name-map is --name-map, as infiniband-diags spells it" {
+	echo '0x0200000001000000 "mapped"' >map
+	run -0 netloc list hosts -i "$FACTORY" --node-name-map map
+	has mapped
+}
+
 @test "hwloc beats the map, which beats the description" {
 	printf '0x0200000001000000 "mapped"\n0x0200000001000040 "Other_1.lab hca9"\n0x200000002000000 edge 1 # why\n' >map
 	run -0 netloc list adapters -i "$SNAPSHOT" --name-map map --hwloc-dir "$HOSTS/gpu01.xml" \

@@ -236,3 +236,12 @@ leaf_lines() {
 	equal "$(cat back)" "$(sed 's/n\[1-2\]/n1,n2/' lists | tr , '\n')"
 	schedule "$DATA/cases/long-number-switch.ibnd" . 1 2
 }
+
+@test "a host called ALL is left out, since Slurm would take it for every node" {
+	hosts_on l1:{n1,n2}:mlx5_0 l2:ALL:mlx5_0 l3:{all,n3}:mlx5_0 >net
+	for format in slurm slurm-block slurm-yaml; do
+		run -0 --separate-stderr netloc export $format -i net
+		has "# ALL is left out, since Slurm takes that name for all its nodes" n3
+		run -1 grep -iE '^[^#]*\ball\b' <<<"$output"
+	done
+}

@@ -59,6 +59,26 @@ is_old_or_new() {
 	done
 }
 
+@test "a large index is replaced as safely, and none is left behind" {
+	rm -r out
+	generate.py gpu-pod --groups 16 --hosts 32 | netloc export xml -i - >old.xml
+	sed 's/name="leaf1"/name="renamed"/; s/gpu001/gpu01/' old.xml >new.xml
+	sed -i 's/gpu001/gpu01/' old.xml
+	netloc import old.xml -o out
+	for ((step = 1; ; step++)); do
+		KILL_AT=$step LD_PRELOAD=$BUILD/tests/helpers/.libs/kill-at.so \
+			run netloc import "$( ((step % 2)) && echo new || echo old).xml" -o out
+		[[ $(plugin_leaf) =~ ^NetlocSwitch=(leaf1|renamed)$ ]]
+		((status == 137)) || break
+	done
+	((status == 0 && step > 8))
+	equal "$(cd out && find index previous/index -type f | xargs)" "$(cat out/*.idx) previous/$(cat out/previous/*.idx)"
+	rm -r out/index out/previous
+	equal "$(counts -i out)" "66 2048 0 2176 0"
+	netloc index out
+	[[ $(plugin_leaf) == NetlocSwitch=* ]]
+}
+
 @test "a reader during updates sees the old fabric or the new" {
 	for _ in {1..60}; do
 		netloc import new.xml -o out && netloc import old.xml -o out

@@ -98,3 +98,15 @@ setup_file() {
 	netloc export xml -i "$DATA/stored-1.xml" | cmp - "$DATA/stored-1.xml"
 	equal "$(counts -i "$DATA/stored-1.xml")" "2 7 0 12 2"
 }
+
+@test "an element with too many attributes is refused, before libxml2 compares them all" {
+	with() {
+		awk -v count="$1" '/^<machine/ { sub(/>/, ""); printf "%s", $0; while (count--) printf " a%d=\"\"", count; $0 = ">" } 1' "$XML"
+	}
+	equal "$(with 1000 | counts -i -)" "10 32 0 48 10"
+	for count in 2000 900000; do
+		with $count >many.xml
+		run -2 timeout 60 netloc info -i many.xml
+		has "more than 1024 attributes"
+	done
+}

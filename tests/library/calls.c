@@ -227,6 +227,58 @@ TEST(routes_that_are_broken_keep_what_works)
 	netloc_snapshot_close(snapshot);
 }
 
+/* More than are fetched at once, with broken ones and a port that is none among them. */
+TEST(routes_walked_together_are_those_walked_alone)
+{
+	enum { PAIRS = 75 };
+	struct netloc_snapshot *snapshot = open_source("broken.xml");
+	const struct netloc_fabric *broken = netloc_snapshot_next_fabric(snapshot, NULL);
+	const struct netloc_port *from[PAIRS], *to[PAIRS];
+	struct netloc_route *routes[PAIRS], *alone = netloc_route_new();
+	enum netloc_route_status statuses[PAIRS];
+	unsigned seen = 0;
+
+	for (int i = 0; i < PAIRS; i++) {
+		char name[32];
+
+		snprintf(name, sizeof(name), "gpu0%d:mlx5_%d", 1 + i % 8, i % 3);
+		from[i] = port_in(broken, name);
+		snprintf(name, sizeof(name), "gpu0%d:mlx5_0", 1 + i % 7);
+		to[i] = i == 40 ? NULL : port_in(broken, name);
+		routes[i] = netloc_route_new();
+	}
+	netloc_route_walk_many(routes, broken, from, to, PAIRS, statuses);
+	for (int i = 0; i < PAIRS; i++) {
+		assert_int_equal(statuses[i], netloc_route_walk(alone, broken, from[i], to[i], 0));
+		for (size_t nth = 0; nth <= netloc_route_length(alone); nth++)
+			assert_ptr_equal(netloc_route_cable(routes[i], nth),
+					 netloc_route_cable(alone, nth));
+		seen |= 1U << statuses[i];
+		netloc_route_free(routes[i]);
+	}
+	assert_int_equal(seen, 1 << NETLOC_ROUTE_OK | 1 << NETLOC_ROUTE_NO_LID |
+				       1 << NETLOC_ROUTE_UNREACHABLE);
+	netloc_route_free(alone);
+	netloc_snapshot_close(snapshot);
+}
+
+/* ./overwrite writes over the files of ./copy. */
+TEST(copied_over_it_stays_as_it_was_opened)
+{
+	struct netloc_snapshot *snapshot = open_source("copy");
+	const struct netloc_fabric *opened = netloc_snapshot_next_fabric(snapshot, NULL);
+	const struct netloc_host *host = NULL;
+	long count = 0;
+
+	/* NOLINTNEXTLINE(cert-env33-c): it stands for the admin. */
+	assert_int_equal(system("sh overwrite"), 0);
+	while ((host = netloc_fabric_next_host(opened, host)))
+		count +=
+			netloc_port_peer(opened, netloc_host_next_port(opened, host, NULL)) != NULL;
+	assert_int_equal(count, strtol(getenv("HOST_COUNT"), NULL, 10));
+	netloc_snapshot_close(snapshot);
+}
+
 static void *measure(void *is_right)
 {
 	static const int expected[] = { 0, 3, 1, 0, 3, 0, 3, 3, 1, 3, 0, 1, 0, 3, 1, 0 };
@@ -417,6 +469,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test(model_gives_coordinates_neighbours_and_provenance),
 		cmocka_unit_test(routes_follow_the_table_entries),
 		cmocka_unit_test(routes_that_are_broken_keep_what_works),
+		cmocka_unit_test(routes_walked_together_are_those_walked_alone),
+		cmocka_unit_test(copied_over_it_stays_as_it_was_opened),
 		cmocka_unit_test(routes_have_distances_for_every_thread),
 		cmocka_unit_test(hwloc_devices_and_ports_find_each_other),
 		cmocka_unit_test(hwloc_cores_share_out_the_ports_of_their_package),

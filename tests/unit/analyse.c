@@ -49,15 +49,18 @@ static uint64_t count_broken(const struct netloc_fabric *fabric, uint64_t *unadd
 	return broken;
 }
 
+/* A path of a group may break where the static route does not. */
 static bool check_counts_like_a_walk(const struct netloc_fabric *fabric)
 {
 	struct nli_check check = { .fabric = fabric };
 	uint64_t unaddressed = 0, broken = count_broken(fabric, &unaddressed);
-	bool ok = HOLDS(!nli_check_run(&check, NULL)) &&
-		  HOLDS(check.unreachable + check.unknown <= check.pairs) &&
-		  HOLDS(!check.has_routes || (check.unreachable >= broken &&
-					      check.unreachable <= broken + unaddressed)) &&
-		  HOLDS(!check.unreachable || check.findings.count);
+	bool ok =
+		HOLDS(!nli_check_run(&check, NULL)) &&
+		HOLDS(check.unreachable + check.unknown <= check.pairs) &&
+		HOLDS(!check.has_routes ||
+		      (check.unreachable >= broken &&
+		       (check.unreachable <= broken + unaddressed || nli_has_ar_groups(fabric)))) &&
+		HOLDS(!check.unreachable || check.findings.count);
 
 	nli_check_release(&check);
 	return ok;

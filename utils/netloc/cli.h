@@ -155,12 +155,6 @@ void flags_print_help(const struct command *command);
 /* Free the lists that flags fill. */
 void flags_release(struct cli *cli);
 
-/*
- * Print the rows, and drop the reference. Columns are keys, separated by commas; "a.name" reaches
- * into an object. `known` lists them all, and `usual` those shown without --columns.
- */
-enum status table_print(const struct cli *cli, json_t *rows, const char *known, const char *usual);
-
 /* The rows of `list managers` and `list partitions`; a failure is printed. */
 enum status list_managers(const struct cli *cli, json_t **rowsp);
 enum status list_partitions(const struct cli *cli, json_t **rowsp);

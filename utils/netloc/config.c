@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* netloc config */
-#include "utils/netloc/cli.h"
+#include "utils/netloc/table.h"
 
 #define KNOWN "name,variable,value,origin,default,takes,help"
 

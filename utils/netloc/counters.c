@@ -6,7 +6,7 @@
 
 #include "netloc/model/lookup.h"
 #include "netloc/util/context.h"
-#include "utils/netloc/cli.h"
+#include "utils/netloc/table.h"
 
 #define USUAL "xmit_bytes,rcv_bytes,xmit_wait,symbol_errors,link_downs,rcv_errors,xmit_discards"
 /* The rows after the tiers': switches in none, and what is no switch. */

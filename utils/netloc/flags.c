@@ -46,6 +46,8 @@ static const struct flag flags[] = {
 	{ "output", 'o', "DIR", FLAGS_DIRECTORY, FLAG_TEXT, AT(output), "The directory to write in" },
 	{ "hwloc-dir", 0, "DIR", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_HWLOC_DIR, NULL },
 	{ "name-map", 0, "FILE", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_NAME_MAP, NULL },
+	{ "node-name-map", 0, "FILE", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_NAME_MAP,
+	  "The same, as infiniband-diags spells it" },
 	{ "host-pattern", 0, "REGEX", FLAGS_NAMED, FLAG_OPTION, NLI_OPTION_HOST_PATTERN, NULL },
 	{ "port", 0, "DEVICE:N", FLAGS_SCAN, FLAG_LIST, AT(open_options.scan.ports),
 	  "Scan from this local port only; may be repeated" },

@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "netloc/model/attributes.h"
-#include "utils/netloc/cli.h"
+#include "utils/netloc/table.h"
 
 struct listing {
 	const char *name;
 	const char *columns; /* "*" stands for the attributes of a node or a port */
-	const char *usual; /* a column that begins with "?" is left out if no row has a value */
+	const char *usual;
 	/* Add the rows of one node; NULL if `list_rows` makes them all. */
-	void (*add_rows)(json_t **rows, const struct netloc_fabric *fabric, uint32_t node);
+	void (*add_rows)(struct table *table, const struct netloc_fabric *fabric, uint32_t node);
 	enum nli_owner owner; /* of those attributes */
 	enum status (*list_rows)(const struct cli *cli, json_t **rowsp);
 };
@@ -21,32 +21,32 @@ static enum status list_hosts(const struct cli *cli, json_t **rowsp)
 	return STATUS_OK;
 }
 
-static void add_adapter(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_adapter(struct table *table, const struct netloc_fabric *fabric, uint32_t node)
 {
 	if (nli_node(fabric, node)->kind == NLI_KIND_ADAPTER)
-		nli_json_push(rows, nli_json_adapter(fabric, node));
+		table_add(table, nli_json_adapter(fabric, node));
 }
 
-static void add_switch(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_switch(struct table *table, const struct netloc_fabric *fabric, uint32_t node)
 {
 	if (nli_is_switch(fabric, node))
-		nli_json_push(rows, nli_json_switch(fabric, node));
+		table_add(table, nli_json_switch(fabric, node));
 }
 
-static void add_links(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_links(struct table *table, const struct netloc_fabric *fabric, uint32_t node)
 {
 	NLI_EACH_PORT(fabric, node, port)
 		if (nli_is_first_end(fabric, port))
-			nli_json_push(rows, nli_json_link(fabric, port));
+			table_add(table, nli_json_link(fabric, port));
 }
 
-static void add_ports(json_t **rows, const struct netloc_fabric *fabric, uint32_t node)
+static void add_ports(struct table *table, const struct netloc_fabric *fabric, uint32_t node)
 {
 	for (unsigned number = 0; number <= nli_node(fabric, node)->last_port; number++) {
 		uint32_t port = nli_node_port(nli_node(fabric, node), number);
 
 		if (nli_port(fabric, port)->known)
-			nli_json_push(rows, nli_json_port(fabric, port));
+			table_add(table, nli_json_port(fabric, port));
 	}
 }
 
@@ -84,58 +84,32 @@ static struct nli_path known_columns(const struct listing *listing)
 	return nli_path("%s%s", known.text, star + 1);
 }
 
-static json_t *collect_rows(const struct listing *listing, const struct netloc_snapshot *snapshot)
+static struct nli_path usual_columns(const struct cli *cli, const struct listing *listing)
 {
-	json_t *rows = json_array();
-
-	for (size_t i = 0; i < snapshot->fabrics.count; i++) {
-		const struct netloc_fabric *fabric = snapshot->fabrics.items[i];
-
-		for (uint32_t j = 0; rows && j < nli_node_count(fabric); j++)
-			listing->add_rows(&rows, fabric, nli_node_by_name(fabric, j));
-	}
-	return rows;
-}
-
-static bool has_value(json_t *rows, const char *key)
-{
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		if (!json_is_null(json_object_get(json_array_get(rows, i), key)))
-			return true;
-	return false;
-}
-
-static struct nli_path usual_columns(const struct cli *cli, const struct listing *listing,
-				     json_t *rows)
-{
-	struct nli_path all = nli_path("%s", listing->usual), usual = { "" };
-	char *rest = all.text;
-
-	while (rest) {
-		const char *key = strsep(&rest, ",");
-
-		if (*key != '?' || has_value(rows, key + 1))
-			usual = nli_path("%s%s,", usual.text, key + (*key == '?'));
-	}
 	if (cli->source.snapshot.fabrics.count < 2)
-		return usual;
-	return nli_path("%s%s", usual.text,
+		return nli_path("%s", listing->usual);
+	return nli_path("%s,%s", listing->usual,
 			listing->list_rows == list_hosts ? "fabrics" : "fabric");
 }
 
 static enum status print_listing(struct cli *cli, const struct listing *listing)
 {
+	struct table *table;
 	json_t *rows = NULL;
 
 	cli->open_options.scan.pkeys = listing->list_rows == list_partitions;
-	if (cli_open(cli))
+	if (cli_open(cli) || (listing->list_rows && listing->list_rows(cli, &rows)))
 		return STATUS_FAILED;
-	if (listing->add_rows)
-		rows = collect_rows(listing, &cli->source.snapshot);
-	else if (listing->list_rows(cli, &rows))
+	if (listing->list_rows)
+		return table_print(cli, rows, known_columns(listing).text,
+				   usual_columns(cli, listing).text);
+	table = table_begin(cli, known_columns(listing).text, usual_columns(cli, listing).text);
+	if (!table)
 		return STATUS_FAILED;
-	return table_print(cli, rows, known_columns(listing).text,
-			   usual_columns(cli, listing, rows).text);
+	NLI_EACH_FABRIC(&cli->source.snapshot, fabric)
+		for (uint32_t nth = 0; nth < nli_node_count(fabric); nth++)
+			listing->add_rows(table, fabric, nli_node_by_name(fabric, nth));
+	return table_end(table);
 }
 
 static enum status run(struct cli *cli)

@@ -8,7 +8,7 @@
 #include "netloc/hwloc/position.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/util/context.h"
-#include "utils/netloc/cli.h"
+#include "utils/netloc/table.h"
 
 #define KNOWN \
 	"name,host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"

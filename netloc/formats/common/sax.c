@@ -9,7 +9,9 @@
 
 #include "netloc/util/xml.h"
 
-#define ATTRIBUTES_MAX 64
+/* libxml2 compares each attribute of an element with each other. */
+#define ATTRIBUTES_MAX 1024
+#define TOO_MANY_ATTRIBUTES "an element has more than %d attributes"
 
 struct frame {
 	const struct nli_sax_rule *rule;
@@ -32,6 +34,7 @@ struct nli_sax {
 		size_t offset;
 	} attributes[ATTRIBUTES_MAX];
 	int attribute_count;
+	size_t held_attributes; /* of a tag that libxml2 holds back, as far as can be told */
 	int failure;
 	struct netloc_error *err;
 };
@@ -93,7 +96,7 @@ static void append_value(struct nli_sax *sax, const xmlChar *value, const xmlCha
 static void take_attributes(struct nli_sax *sax, const xmlChar **fields, int count)
 {
 	sax->attribute_count = 0;
-	for (; count && sax->attribute_count < ATTRIBUTES_MAX; count--, fields += 5) {
+	for (; count; count--, fields += 5) {
 		if (fields[1])
 			continue;
 		sax->attributes[sax->attribute_count].name = (const char *)fields[0];
@@ -129,7 +132,9 @@ static void on_start(void *arg, const xmlChar *name, const xmlChar *prefix, cons
 	struct nli_sax *sax = arg;
 	struct frame frame = { 0 };
 
-	(void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+	(void)uri, (void)namespaces, (void)defaulted_count;
+	if (attribute_count + namespace_count > ATTRIBUTES_MAX)
+		nli_sax_refuse(sax, TOO_MANY_ATTRIBUTES, ATTRIBUTES_MAX);
 	/* libxml2 holds back only a tag that is not whole. */
 	if (sax->input_ended)
 		nli_sax_refuse(sax, "the file ends early");
@@ -178,6 +183,7 @@ static void on_text(void *arg, const xmlChar *text, int length)
 {
 	struct nli_sax *sax = arg;
 
+	sax->held_attributes = 0;
 	if (!sax->skipped && sax->depth && sax->stack[sax->depth - 1].rule->end)
 		append(sax, text, (size_t)length);
 }
@@ -217,6 +223,21 @@ static void parse(struct nli_sax *sax, const char *bytes, int count)
 		nli_sax_refuse(sax, "bad XML");
 }
 
+/* A tag has no '<' within it. One that fills whole chunks is refused before libxml2 gets its end.
+ */
+static void count_attributes(struct nli_sax *sax, const char *bytes, int count)
+{
+	if (memchr(bytes, '<', (size_t)count)) {
+		sax->held_attributes = 0;
+		return;
+	}
+	if (sax->held_attributes > ATTRIBUTES_MAX)
+		nli_sax_refuse(sax, TOO_MANY_ATTRIBUTES, ATTRIBUTES_MAX);
+	for (int i = 1; i < count; i++)
+		sax->held_attributes +=
+			bytes[i - 1] == '=' && bytes[i] && strchr("\"' \t\r\n", bytes[i]);
+}
+
 static void feed(struct nli_sax *sax, struct nli_input *input)
 {
 	while (!sax->failure && !sax->input_ended) {
@@ -226,7 +247,9 @@ static void feed(struct nli_sax *sax, struct nli_input *input)
 		sax->input_ended = count == 0;
 		if (count < 0)
 			sax->failure = count;
-		else
+		else if (count)
+			count_attributes(sax, bytes, count);
+		if (!sax->failure)
 			parse(sax, bytes, count);
 	}
 	if (!sax->root_seen || sax->depth)

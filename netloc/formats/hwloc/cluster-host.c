@@ -105,14 +105,16 @@ static void add_to_sum(struct nli_cluster_writer *out, hwloc_const_bitmap_t set,
 /* The sum is empty afterwards. */
 static void write_sum(struct nli_cluster_writer *out, const char *name)
 {
-	char *text = NULL;
-
-	out->xml.failed |= hwloc_bitmap_asprintf(&text, out->sum) < 0;
-	if (!out->xml.failed) {
-		nli_cluster_set(out, name, text);
-		nli_cluster_set(out, nli_path("complete_%s", name).text, text);
+	if (!out->last_text || !hwloc_bitmap_isequal(out->sum, out->last)) {
+		free(out->last_text);
+		out->last_text = NULL;
+		out->xml.failed |= hwloc_bitmap_copy(out->last, out->sum) < 0 ||
+				   hwloc_bitmap_asprintf(&out->last_text, out->sum) < 0;
 	}
-	free(text);
+	if (!out->xml.failed) {
+		nli_cluster_set(out, name, out->last_text);
+		nli_cluster_set(out, nli_label("complete_%s", name).text, out->last_text);
+	}
 	hwloc_bitmap_zero(out->sum);
 }
 

@@ -16,6 +16,8 @@ struct nli_cluster_host {
 struct nli_cluster_writer {
 	struct nli_xml_writer xml;
 	hwloc_bitmap_t parsed, sum; /* scratch */
+	hwloc_bitmap_t last; /* the set that was written last; most objects repeat their parent's */
+	char *last_text;
 };
 
 /* Release it after a failure too. */

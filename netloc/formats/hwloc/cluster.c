@@ -128,8 +128,12 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 {
 	struct nli_topology_cache cache = { 0 };
 	unsigned cpus = 0, nodes = 0, placeholders = 0;
+	hwloc_topology_t idle;
 	int rc = 0;
 
+	/* hwloc loads its plugins for the first topology, and unloads them with the last. */
+	if (hwloc_topology_init(&idle) < 0)
+		return nli_fail_memory(err);
 	for (size_t i = 0; i < cluster->tree->hosts.count && !rc; i++) {
 		struct nli_cluster_host *host = &cluster->hosts[i];
 
@@ -149,6 +153,7 @@ static int load_hosts(struct cluster *cluster, const struct nli_export *export,
 				CPUS_MAX, i + 1);
 	}
 	nli_topology_cache_release(&cache);
+	hwloc_topology_destroy(idle);
 	if (!rc && placeholders)
 		nli_log(export->ctx, NLI_LOG_WARNING,
 			"one CPU stands in for each of %s without hwloc XML; see 'netloc collect --help'",
@@ -160,10 +165,11 @@ int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netl
 {
 	size_t count = export->host_tree->hosts.count;
 	struct nli_cluster_writer out = { .parsed = hwloc_bitmap_alloc(),
-					  .sum = hwloc_bitmap_alloc() };
+					  .sum = hwloc_bitmap_alloc(),
+					  .last = hwloc_bitmap_alloc() };
 	struct cluster cluster = { export->host_tree, NLI_NEW(struct nli_cluster_host, count),
 				   &out };
-	int rc = cluster.hosts && out.parsed && out.sum ? 0 : nli_fail_memory(err);
+	int rc = cluster.hosts && out.parsed && out.sum && out.last ? 0 : nli_fail_memory(err);
 
 	if (!rc)
 		rc = load_hosts(&cluster, export, err);
@@ -174,5 +180,7 @@ int nli_cluster_write(const struct nli_export *export, FILE *stream, struct netl
 	free(cluster.hosts);
 	hwloc_bitmap_free(out.parsed);
 	hwloc_bitmap_free(out.sum);
+	hwloc_bitmap_free(out.last);
+	free(out.last_text);
 	return rc;
 }

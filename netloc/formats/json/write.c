@@ -47,30 +47,37 @@ static json_t *describe_port(const struct netloc_fabric *fabric, uint32_t port)
 	return nli_json_join(nli_json_port(fabric, port), json_pack("{so}", "counters", values));
 }
 
-static json_t *describe_fabric(const struct netloc_fabric *fabric)
+static void write_fabric(struct nli_json_writer *out, const struct netloc_fabric *fabric)
 {
-	json_t *nodes = json_array(), *ports = json_array(), *links = json_array();
-
+	nli_json_open(out, NULL, '{');
+	nli_json_write_members(out, nli_json_summary(fabric));
+	nli_json_open(out, "nodes", '[');
 	NLI_EACH_NODE(fabric, node)
-		nli_json_push(&nodes, describe_node(fabric, node));
-	NLI_EACH_FABRIC_PORT(fabric, port) {
+		nli_json_write(out, NULL, describe_node(fabric, node));
+	nli_json_close(out, ']');
+	nli_json_open(out, "ports", '[');
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		if (nli_port(fabric, port)->known)
-			nli_json_push(&ports, describe_port(fabric, port));
+			nli_json_write(out, NULL, describe_port(fabric, port));
+	nli_json_close(out, ']');
+	nli_json_open(out, "links", '[');
+	NLI_EACH_FABRIC_PORT(fabric, port)
 		if (nli_is_first_end(fabric, port))
-			nli_json_push(&links, nli_json_link(fabric, port));
-	}
-	return nli_json_join(nli_json_summary(fabric), json_pack("{so so so}", "nodes", nodes,
-								 "ports", ports, "links", links));
+			nli_json_write(out, NULL, nli_json_link(fabric, port));
+	nli_json_close(out, ']');
+	nli_json_close(out, '}');
 }
 
 int nli_json_write_model(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	const struct netloc_snapshot *snapshot = export->snapshot;
-	json_t *fabrics = json_array();
+	struct nli_json_writer out = { .stream = stream };
 
-	NLI_EACH_FABRIC(snapshot, fabric)
-		nli_json_push(&fabrics, describe_fabric(fabric));
-	return nli_json_print(
-		json_pack("{so so}", "hosts", nli_json_hosts(snapshot), "fabrics", fabrics), stream,
-		err);
+	nli_json_open(&out, NULL, '{');
+	nli_json_write(&out, "hosts", nli_json_hosts(export->snapshot));
+	nli_json_open(&out, "fabrics", '[');
+	NLI_EACH_FABRIC(export->snapshot, fabric)
+		write_fabric(&out, fabric);
+	nli_json_close(&out, ']');
+	nli_json_close(&out, '}');
+	return nli_json_end_document(&out, err);
 }

@@ -13,10 +13,13 @@
 /* The viewer divides by rates and takes their logarithm. This is the slowest that exists. */
 #define UNKNOWN_MBPS 2000
 
+/* The file has three lists that come from the edges. Each takes a pass over those. */
+enum pass { EDGES_OF_NODES, EDGES, LINKS };
+
 struct drawing {
 	const struct nli_export *export;
 	struct nli_netloc_graph graph;
-	json_t *edges, *links;
+	struct nli_json_writer out;
 	json_t *topologies; /* their names */
 	json_t *positions; /* among those, by name */
 	json_t **edges_of; /* per vertex: the ids of those that leave it */
@@ -67,7 +70,7 @@ static void add_link(struct drawing *drawing, const struct nli_edge *edge, uint3
 		     json_integer(nli_port(graph->fabric, port->peer)->number));
 	nli_json_set(&record, "width", json_string(nli_netloc_graph_width(graph, link).text));
 	nli_json_set(&record, "speed", json_string(nli_netloc_graph_speed(graph, link)));
-	nli_json_push(&drawing->links, record);
+	nli_json_write(&drawing->out, NULL, record);
 }
 
 /* It takes over `subedges`. */
@@ -80,17 +83,17 @@ static void add_edge(struct drawing *drawing, uint32_t id, uint32_t reverse,
 		nli_json_push(&links, json_integer(edge->first_link + i));
 	nli_json_set(&record, "links", links);
 	nli_json_set(&record, "subedges", subedges);
-	nli_json_push(&drawing->edges, record);
+	nli_json_write(&drawing->out, NULL, record);
 }
 
 /* A neighbour of a virtual vertex lists the virtual edge; a member lists its real ones. */
-static void add_top_edge(struct drawing *drawing, uint32_t index)
+static void add_top_edge(struct drawing *drawing, uint32_t index, enum pass pass)
 {
 	const struct nli_netloc_graph *graph = &drawing->graph;
 	const struct nli_edge *edge = &graph->edges[index];
 	uint32_t back = graph->links[nli_netloc_graph_reverse(graph, edge->first_link)];
 	bool is_virtual = edge->from >= graph->real_count || edge->to >= graph->real_count;
-	json_t *subedges = is_virtual ? json_array() : NULL;
+	json_t *subedges = is_virtual && pass == EDGES ? json_array() : NULL;
 
 	for (uint32_t link = edge->first_link; link < edge->first_link + edge->link_count;) {
 		struct nli_edge real = nli_netloc_graph_real_edge(graph, link);
@@ -98,20 +101,23 @@ static void add_top_edge(struct drawing *drawing, uint32_t index)
 
 		for (uint32_t i = link; i < link + real.link_count; i++) {
 			reverse = NLI_MIN(reverse, nli_netloc_graph_reverse(graph, i));
-			add_link(drawing, &real, i);
+			if (pass == LINKS)
+				add_link(drawing, &real, i);
 		}
-		add_edge(drawing, link, reverse, &real, json_array());
-		if (!is_virtual || real.from != edge->from)
+		if (pass == EDGES)
+			add_edge(drawing, link, reverse, &real, json_array());
+		if (pass == EDGES_OF_NODES && (!is_virtual || real.from != edge->from))
 			nli_json_push(&drawing->edges_of[real.from], json_integer(link));
-		if (is_virtual)
+		if (subedges)
 			nli_json_push(&subedges, json_integer(link));
 		link += real.link_count;
 	}
-	if (!is_virtual)
-		return;
-	add_edge(drawing, graph->link_count + index, graph->link_count + graph->edge_of_port[back],
-		 edge, subedges);
-	nli_json_push(&drawing->edges_of[edge->from], json_integer(graph->link_count + index));
+	if (is_virtual && pass == EDGES)
+		add_edge(drawing, graph->link_count + index,
+			 graph->link_count + graph->edge_of_port[back], edge, subedges);
+	if (is_virtual && pass == EDGES_OF_NODES)
+		nli_json_push(&drawing->edges_of[edge->from],
+			      json_integer(graph->link_count + index));
 }
 
 static json_t *find_topology(struct drawing *drawing, const char *host)
@@ -181,50 +187,69 @@ static json_t *describe_type(const struct nli_netloc_graph *graph)
 	return json_string(is_tree ? "tree" : "graph");
 }
 
-static json_t *describe_all(struct drawing *drawing)
+/* The viewer cannot size a node without edges. A lost list must spoil the rest. */
+static bool is_drawn(const struct drawing *drawing, uint32_t vertex)
+{
+	return !drawing->edges_of[vertex] || json_array_size(drawing->edges_of[vertex]);
+}
+
+static void write_nodes(struct drawing *drawing)
 {
 	const struct nli_netloc_graph *graph = &drawing->graph;
-	json_t *partitions = json_array(), *nodes = json_array();
 
-	drawing->edges = json_array();
-	drawing->links = json_array();
 	drawing->topologies = json_array();
 	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
 		drawing->edges_of[vertex] = json_array();
 	for (uint32_t edge = 0; edge < graph->edge_count; edge++)
-		add_top_edge(drawing, edge);
+		add_top_edge(drawing, edge, EDGES_OF_NODES);
+	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+		if (is_drawn(drawing, vertex))
+			json_decref(find_topology(drawing, nli_vertex_host(graph, vertex)));
+	nli_json_write(&drawing->out, "hwloctopos", json_incref(drawing->topologies));
+	nli_json_open(&drawing->out, "nodes", '[');
 	for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++) {
-		/* The viewer cannot size a node without edges. A lost list must spoil the rest. */
-		if (!drawing->edges_of[vertex] || json_array_size(drawing->edges_of[vertex]))
-			nli_json_push(&nodes, describe_node(drawing, vertex));
+		if (is_drawn(drawing, vertex))
+			nli_json_write(&drawing->out, NULL, describe_node(drawing, vertex));
 		json_decref(drawing->edges_of[vertex]);
 	}
-	NLI_EACH(partition, &graph->partitions)
+	nli_json_close(&drawing->out, ']');
+	json_decref(drawing->topologies);
+}
+
+static int write_all(struct drawing *drawing, struct netloc_error *err)
+{
+	struct nli_json_writer *out = &drawing->out;
+	json_t *partitions = json_array();
+
+	NLI_EACH(partition, &drawing->graph.partitions)
 		nli_json_push(&partitions, json_string(partition->name));
-
-	const struct nli_member members[] = {
-		{ "type", describe_type(graph) },
-		{ "partitions", partitions },
-		{ "hwloctopos", drawing->topologies },
-		{ "nodes", nodes },
-		{ "edges", drawing->edges },
-		{ "links", drawing->links },
-		{ "paths", json_array() },
-	};
-
-	return NLI_JSON_OBJECT(members);
+	nli_json_open(out, NULL, '{');
+	nli_json_write(out, "type", describe_type(&drawing->graph));
+	nli_json_write(out, "partitions", partitions);
+	write_nodes(drawing);
+	for (enum pass pass = EDGES; pass <= LINKS; pass++) {
+		nli_json_open(out, pass == EDGES ? "edges" : "links", '[');
+		for (uint32_t edge = 0; edge < drawing->graph.edge_count; edge++)
+			add_top_edge(drawing, edge, pass);
+		nli_json_close(out, ']');
+	}
+	nli_json_write(out, "paths", json_array());
+	nli_json_close(out, '}');
+	return nli_json_end_document(out, err);
 }
 
 int nli_draw_json_write(const struct nli_export *export, FILE *stream, struct netloc_error *err)
 {
-	struct drawing drawing = { .export = export, .positions = json_object() };
+	struct drawing drawing = { .export = export,
+				   .out = { stream, .is_compact = true },
+				   .positions = json_object() };
 	int rc = nli_netloc_graph_build(&drawing.graph, export->fabric, NLI_NETLOC_JSON, err);
 
 	drawing.edges_of = NLI_NEW(json_t *, drawing.graph.vertex_count);
 	if (!rc && !drawing.edges_of)
 		rc = nli_fail_memory(err);
 	if (!rc)
-		rc = nli_json_print_with(describe_all(&drawing), JSON_COMPACT, stream, err);
+		rc = write_all(&drawing, err);
 	free(drawing.edges_of);
 	json_decref(drawing.positions);
 	nli_netloc_graph_release(&drawing.graph);

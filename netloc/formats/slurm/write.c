@@ -5,12 +5,13 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "netloc/formats/common/scheduler.h"
 #include "netloc/util/context.h"
 
 #define BLOCK_SIZES_MAX 16
-#define TOO_LONG "Slurm changes a name that ends in so large a number; --name-map gives another"
+#define RENAME "; --name-map gives another"
 
 struct writer {
 	const struct nli_export *export;
@@ -21,6 +22,20 @@ struct writer {
 	uint32_t block_sizes[BLOCK_SIZES_MAX]; /* that the user gave */
 	unsigned block_size_count;
 };
+
+/* Why Slurm would misread a host's name; or NULL. */
+static const char *find_fault(const char *name)
+{
+	if (!strcasecmp(name, "ALL"))
+		return "Slurm takes that name for all its nodes";
+	return nli_hostlist_can_hold(name) ? NULL
+					   : "Slurm changes a name that ends in so large a number";
+}
+
+static bool can_be_listed(const char *name)
+{
+	return !find_fault(name);
+}
 
 /* Print a host list that is from malloc, and free it. */
 static void put_list(struct writer *writer, const char *before, char *list, const char *after)
@@ -55,9 +70,10 @@ static void put_heading(struct writer *writer, const char *use)
 
 	writer->failed |= nli_scheduler_heading(export, writer->tree, use, writer->stream) < 0;
 	NLI_EACH(host, &export->host_tree->hosts)
-		if (!nli_hostlist_can_hold(host->name))
+		if (find_fault(host->name))
 			nli_scheduler_warn(export, writer->stream,
-					   "%s is left out, since " TOO_LONG, host->name);
+					   "%s is left out, since %s" RENAME, host->name,
+					   find_fault(host->name));
 }
 
 /* The next group with hosts of its own, after `*group`. */
@@ -208,13 +224,14 @@ static int write_file(const struct nli_export *export, FILE *stream, void (*put)
 
 	if (rc < 0)
 		return rc;
-	if (nli_host_tree_select(&tree, export->host_tree, nli_hostlist_can_hold) < 0)
+	if (nli_host_tree_select(&tree, export->host_tree, can_be_listed) < 0)
 		writer.failed = true;
 	else if (tree.hosts.count)
 		put(&writer);
 	else
-		rc = nli_fail(err, -EINVAL, "cannot list %s, nor any other host: " TOO_LONG,
-			      export->host_tree->hosts.items[0].name);
+		rc = nli_fail(err, -EINVAL, "cannot list %s, nor any other host: %s" RENAME,
+			      export->host_tree->hosts.items[0].name,
+			      find_fault(export->host_tree->hosts.items[0].name));
 	free(tree.hosts.items);
 	free(tree.ranges);
 	return writer.failed ? nli_fail_memory(err) : rc;
