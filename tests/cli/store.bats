@@ -72,7 +72,7 @@ is_old_or_new() {
 		((status == 137)) || break
 	done
 	((status == 0 && step > 8))
-	equal "$(cd out && find index previous/index -type f | xargs)" "$(cat out/*.idx) previous/$(cat out/previous/*.idx)"
+	equal "$(cd out && find index previous/index -type f -exec echo {} +)" "$(cat out/*.idx) previous/$(cat out/previous/*.idx)"
 	rm -r out/index out/previous
 	equal "$(counts -i out)" "66 2048 0 2176 0"
 	netloc index out
