@@ -34,7 +34,7 @@ int nli_job_ports_init(struct nli_job_ports *ports, const struct netloc_fabric *
 		       const uint32_t *fabric_hosts, uint32_t host_count);
 void nli_job_ports_release(struct nli_job_ports *ports);
 /* Give local rank i the port of GPU i; without GPUs or a topology, which may be NULL, rail i. */
-int nli_job_ports_pin(struct nli_job_ports *ports, uint32_t host,
+int nli_job_ports_pin(struct nli_job_ports *ports, uint32_t index,
 		      const struct netloc_fabric *fabric, hwloc_topology_t topology);
 
 /* A rank, by its host and its number on that. */

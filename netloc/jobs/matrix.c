@@ -127,9 +127,11 @@ static char choose_separator(const char *line)
 	while (length && strchr(" \t;,", line[length - 1]))
 		length--;
 	for (const char *separator = ";\t,"; *separator; separator++)
-		if (memchr(line, *separator, length))
+		if (strchrnul(line, *separator) < line + length)
 			return *separator;
-	return line[length] == ';' || line[length] == ',' ? line[length] : ' ';
+	if (line[length] == ';' || line[length] == ',')
+		return line[length];
+	return ' ';
 }
 
 /* Spaces only line numbers up. So do tabs, unless there are headings or a blank corner. */
