@@ -243,8 +243,11 @@ bool netloc_port_is_active(const struct netloc_fabric *fabric, const struct netl
 uint32_t netloc_port_rate_mbps(const struct netloc_fabric *fabric, const struct netloc_port *port);
 
 /*
- * Attributes: the plain values that a source gives, such as a port's "width", "speed" or "mtu", and
- * a node's "firmware". Their names and texts are those of JSON and of `netloc list`.
+ * Attributes: the plain values that a source gives, under the names and with the texts of JSON.
+ * A fabric has subnet, time, managers, planes and adaptive_routing. A node has system_guid,
+ * vendor_id, device_id, chip_model, firmware, psid, serial, part_number, adaptive_routing and
+ * private_tables. A port has port_guid, lid, lmc, state, physical, mtu, width, speed, max_width,
+ * max_speed, label, sm_state, sm_priority and pkeys.
  */
 
 /**
@@ -260,7 +263,8 @@ int netloc_port_attribute(const struct netloc_fabric *fabric, const struct netlo
 			  const char *name, char *text, size_t size);
 
 /**
- * A port's counter, such as "symbol_errors", as the source gave it. Data is in 4-byte words.
+ * A port's counter, such as "symbol_errors", as the source gave it. "xmit_data" and "rcv_data"
+ * are in 4-byte words.
  * @param[out] value Set on success only.
  * @return 0; 1 if the counter has stopped at its highest value; -ENODATA if the source does not
  *         give it, or -ENOENT for no such name.

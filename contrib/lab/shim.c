@@ -10,6 +10,7 @@
  * - SHIM_BUSY=N: every Nth answer says that the node is busy.
  * - SHIM_REDIRECT=Q: performance agents redirect queries on QP 1 to QP Q.
  * - SHIM_M_KEY=K: sending the local adapter an SMP with another key fails.
+ * - SHIM_LOCAL_REFUSAL=A: so does sending it one about attribute A.
  * - SHIM_VENDOR='GLOB=WHAT;...': what a node does with Mellanox's GeneralInfo and ARInfo, by the
  *   first GLOB that fits its description. WHAT is "refuse"; "silent", which takes the whole
  * time-out; or "FIRMWARE,PSID,ADAPTIVE", as in "20.39.1002,MT_0000000223,1".
@@ -74,7 +75,7 @@ static struct flight {
 static int (*next_send)(int, int, void *, int, int, int);
 static int (*next_recv)(int, void *, int *, int);
 static long rtt_us, retries_wanted, late_attribute, busy_period, redirect_qp, m_key, command_at,
-	has_planes, waits, sent, answered, flying;
+	has_planes, local_refusal, waits, sent, answered, flying;
 static const char *vendor_rules;
 static FILE *log_file;
 
@@ -98,6 +99,7 @@ static void start(void)
 	busy_period = setting("SHIM_BUSY");
 	redirect_qp = setting("SHIM_REDIRECT");
 	m_key = setting("SHIM_M_KEY");
+	local_refusal = setting("SHIM_LOCAL_REFUSAL");
 	has_planes = setting("SHIM_PLANES");
 	vendor_rules = getenv("SHIM_VENDOR");
 	command_at = setting("SHIM_AT");
@@ -177,6 +179,13 @@ static bool lacks_local_key(void *packet)
 	       field(packet, M_KEY, 8) != (uint64_t)m_key;
 }
 
+static bool is_refused_locally(void *packet)
+{
+	return local_refusal && field(packet, CLASS, 1) == DIRECTED_CLASS &&
+	       !field(packet, HOP_COUNT, 1) &&
+	       field(packet, ATTRIBUTE, 2) == (uint64_t)local_refusal;
+}
+
 int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
 	struct flight *flight = flights;
@@ -187,7 +196,8 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 		run_command(getenv("SHIM_CMD"));
 	while (flight < flights + FLIGHTS_MAX && flight->is_used)
 		flight++;
-	if (flight == flights + FLIGHTS_MAX || length != MAD_SIZE || lacks_local_key(umad)) {
+	if (flight == flights + FLIGHTS_MAX || length != MAD_SIZE || lacks_local_key(umad) ||
+	    is_refused_locally(umad)) {
 		errno = EINVAL;
 		return -EIO;
 	}

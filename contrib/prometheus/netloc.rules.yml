@@ -18,7 +18,7 @@ groups:
         expr: |
           count by (instance, fabric, guid, name) (
             netloc_port_info{kind="switch"}
-            and on (instance, guid, port) netloc_port_poll_failed{reason="no_answer"}
+            and on (instance, guid, port) netloc_port_poll_failed{reason="no-answer"}
           )
         for: 5m
         labels: {severity: critical}

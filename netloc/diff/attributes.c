@@ -66,7 +66,9 @@ static void compare_nodes(struct differences *differences)
 		uint32_t node = nli_port(match->new.fabric, port)->node, before;
 		const struct netloc_fabric *old = match->old.fabric;
 
-		if (!is_kept(&match->new, node))
+		/* A damaged source may give an adapter no port, and a change names one. */
+		if (!is_kept(&match->new, node) ||
+		    (!nli_is_switch(&new, chip) && !nli_node(&new, chip)->last_port))
 			continue;
 		before = match->new.nodes[node];
 		if (nli_is_switch(&new, chip)) {

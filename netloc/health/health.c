@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-const char *const nli_health_kind_names[] = { "missing", "state", "rate",     "lid",
-					      "sm",	 "pcie",  "counters", NULL };
+const char *const nli_health_kind_names[] = { "missing",	"state", "rate",     "lid",
+					      "subnet-manager", "pcie",	 "counters", NULL };
 
 /* The port that is being checked. Nothing is expected of it if `own` is blank. */
 struct subject {
@@ -49,7 +49,7 @@ static bool check_state(const struct subject *subject)
 	const char *physical = nli_enum_name(nli_physical_names, port->physical);
 
 	if (port->is_other_layer)
-		add(subject, NLI_HEALTH_STATE, true, "is Ethernet, not InfiniBand");
+		add(subject, NLI_HEALTH_STATE, true, "is not set to InfiniBand");
 	else if (!*state)
 		add(subject, NLI_HEALTH_STATE, true, "tells no state");
 	else if (port->state == NLI_STATE_INIT || port->state == NLI_STATE_ARMED)

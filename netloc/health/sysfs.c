@@ -104,7 +104,8 @@ static void read_port(struct nli_sysfs_port *port, const char *directory)
 	struct nli_label layer = read_file(directory, "link_layer");
 	uint64_t subnet;
 
-	port->is_other_layer = !strcmp(layer.text, "Ethernet") || nli_is_omni_path(port->device);
+	port->is_other_layer = (*layer.text && strcmp(layer.text, "InfiniBand") != 0) ||
+			       nli_is_omni_path(port->device);
 	port->state = read_state(directory, "state");
 	port->physical = read_state(directory, "phys_state");
 	port->lid = read_lid(directory, "lid");

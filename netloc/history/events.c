@@ -10,6 +10,7 @@
 
 #include "netloc/checks/check.h"
 #include "netloc/diff/diff.h"
+#include "netloc/formats/json/records.h"
 #include "netloc/model/guest-data.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
@@ -212,9 +213,11 @@ static void add_down(const struct records *records, uint32_t port, json_t **down
 	restarts = NLI_MAX(count_restarts(records, nli_port(old, port)->node),
 			   count_restarts(records, nli_port(old, peer)->node));
 	if (count > restarts)
-		nli_json_push(downs, json_pack("{ss sI so}", "cable", cable.text, "count",
-					       (json_int_t)NLI_MIN(count - restarts, INT32_MAX),
-					       "hosts", hosts_of_cable(old, port)));
+		nli_json_push(downs,
+			      json_pack("{ss so so sI so}", "cable", cable.text, "a",
+					nli_json_end(old, port), "b", nli_json_end(old, peer),
+					"count", (json_int_t)NLI_MIN(count - restarts, INT32_MAX),
+					"hosts", hosts_of_cable(old, port)));
 }
 
 json_t *nli_history_downs(const struct netloc_fabric *old, const struct netloc_fabric *new,

@@ -57,7 +57,7 @@ static void add_event(struct nli_history_query *query, const json_t *record, con
 {
 	const struct nli_member members[] = {
 		{ "time", copy_of(record, "time") },
-		{ "after", copy_or_null(record, "after") },
+		{ "previous_time", copy_or_null(record, "after") },
 		{ "fabric", copy_of(record, "fabric") },
 		{ "event", copy_of(event, "event") },
 		{ "kind", copy_of(event, "kind") },
@@ -69,18 +69,27 @@ static void add_event(struct nli_history_query *query, const json_t *record, con
 	nli_json_push(&query->events, NLI_JSON_OBJECT(members));
 }
 
+static json_t *copy_end(const json_t *end)
+{
+	return json_pack("{so so sI}", "guid", copy_or_null(end, "guid"), "name",
+			 copy_of(end, "name"), "port",
+			 json_integer_value(json_object_get(end, "port")));
+}
+
 static void add_down(struct nli_history_query *query, const json_t *record, const json_t *down)
 {
 	struct nli_path key = nli_path("%s %s", nli_json_string_at(record, "fabric"),
 				       nli_json_string_at(down, "cable"));
 	json_int_t before = json_integer_value(
-		json_object_get(json_object_get(query->cables, key.text), "downs"));
+		json_object_get(json_object_get(query->cables, key.text), "down_count"));
 	json_int_t count = json_integer_value(json_object_get(down, "count"));
 	const struct nli_member members[] = {
-		{ "cable", copy_of(down, "cable") },
+		{ "a", copy_end(json_object_get(down, "a")) },
+		{ "b", copy_end(json_object_get(down, "b")) },
+		{ "message", copy_of(down, "cable") },
 		{ "fabric", copy_of(record, "fabric") },
-		{ "downs", json_integer(before + NLI_MAX(NLI_MIN(count, INT32_MAX), 0)) },
-		{ "last", copy_of(record, "time") },
+		{ "down_count", json_integer(before + NLI_MAX(NLI_MIN(count, INT32_MAX), 0)) },
+		{ "last_down", copy_of(record, "time") },
 	};
 
 	nli_json_set(&query->cables, key.text, NLI_JSON_OBJECT(members));
@@ -153,7 +162,7 @@ static int read_record(json_t *record, void *arg, struct netloc_error *err)
 
 static json_int_t downs_of(const json_t *cable)
 {
-	return json_integer_value(json_object_get(cable, "downs"));
+	return json_integer_value(json_object_get(cable, "down_count"));
 }
 
 static int compare_cables(const void *a, const void *b)
@@ -162,8 +171,8 @@ static int compare_cables(const void *a, const void *b)
 	int order = NLI_ORDER(downs_of(y), downs_of(x));
 
 	return order ? order
-		     : nli_natural_compare(nli_json_string_at(x, "cable"),
-					   nli_json_string_at(y, "cable"));
+		     : nli_natural_compare(nli_json_string_at(x, "message"),
+					   nli_json_string_at(y, "message"));
 }
 
 static json_t *rank_cables(const struct nli_history_query *query)

@@ -104,7 +104,7 @@ static int read_full(const char *path, hwloc_topology_t *topologyp, struct netlo
 		hwloc_topology_destroy(topology);
 		return nli_fail(err, -EBADMSG,
 				"hwloc " HWLOC_VERSION
-				" cannot load %s: it is damaged, newer, or no "
+				" cannot load %s: it is damaged, of another version, or no "
 				"hwloc XML",
 				path);
 	}

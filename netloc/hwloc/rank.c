@@ -35,6 +35,13 @@ static bool is_one(const char *size)
 	return !strcmp(size, "1") || (nli_starts_with(size, "1(") && !strchr(size, ','));
 }
 
+/* enroot copies Slurm's number into LOCAL_RANK, without the size that torchrun sets. */
+static bool repeats_slurm(const struct launcher *launcher)
+{
+	return launcher == launchers && !*variable(launcher->local_size) &&
+	       !strcmp(variable(launcher->local_rank), variable("SLURM_LOCALID"));
+}
+
 struct nli_rank nli_rank_of_process(void)
 {
 	/* A batch script is task 0 too, but of no step. */
@@ -45,7 +52,8 @@ struct nli_rank nli_rank_of_process(void)
 		bool is_slurm = nli_starts_with(launcher->local_rank, "SLURM_");
 		uint64_t local;
 
-		if (nli_uint_parse(variable(launcher->local_rank), INT32_MAX, &local))
+		if (!repeats_slurm(launcher) &&
+		    nli_uint_parse(variable(launcher->local_rank), INT32_MAX, &local))
 			return (struct nli_rank){ (unsigned)local,
 						  !local &&
 							  (is_one(variable(launcher->local_size)) ||

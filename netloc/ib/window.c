@@ -153,8 +153,17 @@ static bool node_has_room(const struct nli_window *window, const struct nli_mad 
 	return count < window->size;
 }
 
+static void finish(struct nli_window *window, struct nli_mad *mad, const uint8_t *data,
+		   nli_response_fn *handle, void *arg)
+{
+	handle(arg, mad, data);
+	window->count--;
+	memmove(mad, mad + 1, (size_t)(window->pending + window->count - mad) * sizeof(*mad));
+}
+
 /* Send what is due, and then new MADs, as far as there is room. */
-static int fill(struct nli_window *window, uint64_t now_ms, nli_next_mad_fn *next, void *arg)
+static int fill(struct nli_window *window, uint64_t now_ms, nli_next_mad_fn *next,
+		nli_response_fn *handle, void *arg)
 {
 	unsigned places = 0;
 	int rc = 0;
@@ -164,6 +173,9 @@ static int fill(struct nli_window *window, uint64_t now_ms, nli_next_mad_fn *nex
 	for (unsigned i = 0; !rc && places < window->size && i < NLI_PENDING_MAX; i++) {
 		struct nli_mad *mad = &window->pending[i];
 
+		/* A paced send takes time. */
+		if (window->request->mads_per_s && !nli_window_reaches(window, nli_monotonic_ms()))
+			break;
 		if (i == window->count) {
 			if (!next(arg, mad))
 				break;
@@ -176,6 +188,14 @@ static int fill(struct nli_window *window, uint64_t now_ms, nli_next_mad_fn *nex
 			break;
 		rc = send_mad(window, mad);
 		places++;
+		/* The kernel asks the local adapter at once, and fails the send if that refuses. */
+		if (rc == -EINVAL && mad->is_optional && !mad->to.lid && !mad->to.drpath.cnt) {
+			mad->status = NLI_MAD_UNSUPPORTED;
+			finish(window, mad, NULL, handle, arg);
+			rc = 0;
+			places--;
+			i--;
+		}
 	}
 	return rc;
 }
@@ -225,14 +245,6 @@ static bool update_status(struct nli_window *window, struct nli_mad *mad, struct
 	if (mad->is_brief && mad->tries > 1)
 		return false;
 	return mad->status == NLI_MAD_TIMEOUT && mad->tries <= window->request->retries;
-}
-
-static void finish(struct nli_window *window, struct nli_mad *mad, const uint8_t *data,
-		   nli_response_fn *handle, void *arg)
-{
-	handle(arg, mad, data);
-	window->count--;
-	memmove(mad, mad + 1, (size_t)(window->pending + window->count - mad) * sizeof(*mad));
 }
 
 /*
@@ -336,7 +348,7 @@ int nli_window_run(struct nli_window *window, nli_next_mad_fn *next, nli_respons
 			drain(window);
 			break;
 		}
-		rc = fill(window, now_ms, next, arg);
+		rc = fill(window, now_ms, next, handle, arg);
 		if (rc < 0 || !window->count)
 			break;
 		rc = receive(window, wait_ms(window, now_ms), handle, arg);

@@ -53,6 +53,12 @@ int nli_job_build(struct nli_job *job, const struct nli_job_request *request,
 /* Also after a failure of either. */
 void nli_job_release(struct nli_job *job);
 
+/* Has it neither tables nor adaptive routing to follow, but only the shortest paths? */
+static inline bool nli_job_lacks_routes(const struct nli_job *job)
+{
+	return !job->is_adaptive && !nli_summary(job->fabric)->tables;
+}
+
 /* The job's host that a name means, or NLI_NONE. */
 uint32_t nli_job_find_host(const struct nli_job *job, const char *name);
 /* Give each host its number of ranks, and unless `local_of` is NULL, each rank its local rank. */

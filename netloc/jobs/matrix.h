@@ -7,6 +7,7 @@
 enum nli_matrix_form {
 	NLI_MATRIX_SQUARE,
 	NLI_MATRIX_LIST, /* it has as many ranks as the highest that it names needs */
+	NLI_MATRIX_LIST_FROM_1, /* the same, whose lowest rank is 1 */
 	NLI_MATRIX_EITHER, /* three lines of three, which were taken as square */
 };
 

@@ -61,7 +61,7 @@ const struct nli_attribute_def nli_attributes[NLI_ATTRIBUTES] = {
 		.type = NLI_TYPE_HEX, .max = UINT16_MAX, FIELD(nli_node, device_id),
 	},
 	[NLI_ATTR_CHIP] = {
-		.owner = NLI_OF_NODE, .name = "chip",
+		.owner = NLI_OF_NODE, .name = "chip_model",
 		.type = NLI_TYPE_CHIP, .is_derived = true, FIELD(nli_node, device_id),
 	},
 	[NLI_ATTR_FIRMWARE] = {
@@ -84,7 +84,7 @@ const struct nli_attribute_def nli_attributes[NLI_ATTRIBUTES] = {
 		.type = NLI_TYPE_BOOLEAN, .max = 1, .may_be_0 = true,
 	},
 	[NLI_ATTR_PRIVATE_LFTS] = {
-		.owner = NLI_OF_NODE, .name = "private_lfts", .xml = "private_lfts",
+		.owner = NLI_OF_NODE, .name = "private_tables", .xml = "private_lfts",
 		.type = NLI_TYPE_DECIMAL, .max = UINT8_MAX,
 	},
 	[NLI_ATTR_PORT_GUID] = {

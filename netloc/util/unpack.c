@@ -220,6 +220,12 @@ static int read_entries(struct layer *layer, struct netloc_error *err)
 			rc = read_member(layer, entry, err);
 		else if (archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE)
 			rc = fail_damaged(layer, NULL, err);
+		else if (archive_filter_code(archive, 0) == ARCHIVE_FILTER_GZIP &&
+			 archive_filter_count(archive) > 2)
+			rc = fail(
+				layer, -ENOTSUP,
+				"it is gzip within gzip, whose checksum cannot be checked; unpack it once",
+				err);
 		else
 			rc = read_content(layer, layer->input->name, true, err);
 	}

@@ -252,6 +252,7 @@ against_oracles() {
 
 @test "avakas has one DDR cable and no unreachable pair" {
 	need_real_fabrics
+	need_hwloc_1_xml
 	tar -xf "$REAL_FABRICS/netloc/avakas.txz"
 	equal "$(ask '[.pairs, .unreachable, (.findings | map(.id))]' check -i avakas)" '[78680,0,["slow-link node008:qib0 4xDDR"]]'
 }

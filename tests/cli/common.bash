@@ -51,6 +51,20 @@ need_real_fabrics() {
 	[[ ${REAL_FABRICS:-} ]] || skip "REAL_FABRICS is not set"
 }
 
+# hwloc 3 has dropped the XML of hwloc 1, which old netloc's examples have.
+need_hwloc_1_xml() {
+	! pkg-config --atleast-version=3 hwloc || skip "this hwloc does not read hwloc 1's XML"
+}
+
+need_plugins() {
+	HWLOC_PLUGINS_VERBOSE=1 hwloc-client 2>&1 | grep -q dlforeach || skip "this hwloc cannot load plugins"
+}
+
+# lstopo's output, with devices called as hwloc 2 calls them.
+as_hwloc_2() {
+	sed -E 's/\bOFED\b/OpenFabrics/; s/OpenFabrics(,[A-Za-z]+)+/OpenFabrics/; s/CoProc( "?nvml)/GPU\1/'
+}
+
 # start_lab DIR SHAPE...: a routed fabric from the generator.
 start_lab() {
 	generate.py "${@:2}" >"$1.net"
@@ -97,7 +111,7 @@ stock() {
 # build_against_library COMPILER OUTPUT SOURCE...: outside the tree, with pkg-config alone.
 build_against_library() {
 	# shellcheck disable=SC2046,SC2086 # These are lists of flags.
-	"$1" -Wall -Wextra -Werror $SANITIZE -o "${@:2}" -Wl,-rpath,"$LIBRARIES" \
+	"$1" -Wall -Wextra -Werror $SANITIZE -o "${@:2}" -Wl,-rpath,"$LIBRARIES:$(pkg-config --variable=libdir hwloc)" \
 		$(PKG_CONFIG_PATH=$LIBRARIES/pkgconfig:${PKG_CONFIG_PATH:-} \
 			pkg-config --define-prefix --cflags --libs netloc)
 }

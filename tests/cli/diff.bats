@@ -122,3 +122,11 @@ changes() {
 			diff old.net "${case%=*}.net")" "${case#*=}"
 	done
 }
+
+@test "an adapter without ports lends its firmware to no other node" {
+	sed '/^START_PORTS/,/^END_PORTS/ { /^0x0200000001/d }; /^START_LINKS/,/^END_LINKS/ { /0x0200000001/d }
+		/^START_\(SM_INFO\|PKEY\|PM_\)/,/^END_/d' "$DATA/formats/db_csv" >portless
+	run netloc diff portless portless
+	((status < 2))
+	lacks node-changed
+}

@@ -75,10 +75,26 @@ edit_host() {
 @test "env prints what exec sets, and both keep what the user has set" {
 	export LOCAL_RANK=5
 	equal "$(eval "$(netloc env)" && printenv UCX_NET_DEVICES NCCL_IB_HCA FI_VERBS_DEVICE_NAME | xargs)" "mlx5_5:1 =$ALL mlx5_5"
-	equal "$(ask '[.gpu, .port, .rail]' env)" '["0000:0d:00.0",1,5]'
+	equal "$(ask '[.gpu_pci, .port, .rail]' env)" '["0000:0d:00.0",1,5]'
 	equal "$(UCX_NET_DEVICES=eth0 NCCL_IB_HCA='' netloc exec printenv UCX_NET_DEVICES NCCL_IB_HCA FI_VERBS_DEVICE_NAME | xargs)" "eth0 mlx5_5"
 	equal "$(UCX_TLS=tcp,self FI_VERBS_IFACE=ib0 ask '.variables | keys' env)" '["NCCL_IB_HCA"]'
 	equal "$(UCX_TLS=^rc,ud,dc ask '.variables.UCX_NET_DEVICES' env) $(UCX_TLS=sm,rc_x ask '.variables.UCX_NET_DEVICES' env)" "null mlx5_5:1"
+}
+
+@test "the LOCAL_RANK that enroot copies from Slurm hides neither mpirun's nor a lone task" {
+	export SLURM_JOB_ID=1 SLURM_STEP_ID=0 SLURM_LOCALID=0 SLURM_STEP_TASKS_PER_NODE='1(x4)' LOCAL_RANK=0
+	equal "$(ask .device env) $(OMPI_COMM_WORLD_LOCAL_RANK=3 ask .device env) $(LOCAL_WORLD_SIZE=8 ask .device env)" "null mlx5_3 mlx5_0"
+}
+
+@test "libfabric gets the interface of the partition that has the address" {
+	need_isolation
+	edit_host 'card = device("mlx5_1", "/..")
+ElementTree.SubElement(card, "object", type="OSDev", name="mlx5_10", osdev_type="3")
+ElementTree.SubElement(ElementTree.SubElement(card, "object", type="OSDev", name="ib1", osdev_type="2"), "info", name="Address", value="00")'
+	HWLOC_THISSYSTEM=1 LOCAL_RANK=1 run -0 isolated bash -ec 'ip link add ib1 type veth peer ib1.8001
+		ip address add 10.1.0.1/24 dev ib1.8001
+		netloc env && echo up && ip link set ib1.8001 up && netloc env'
+	[[ ${output%up*} != *FI_VERBS* && $output == *"FI_VERBS_IFACE='ib1.8001'"* ]]
 }
 
 @test "a rank's GPU is the one that its runtime will count to" {
@@ -86,7 +102,7 @@ edit_host() {
 	equal "$(CUDA_VISIBLE_DEVICES=5 devices 2)" "5 5"
 	equal "$(CUDA_VISIBLE_DEVICES=4,9,1 devices 2)" "4 4"
 	equal "$(CUDA_VISIBLE_DEVICES=6 ask .device env)" mlx5_6
-	equal "$(CUDA_VISIBLE_DEVICES=MIG-1234 LOCAL_RANK=1 ask .gpu env)" null
+	equal "$(CUDA_VISIBLE_DEVICES=MIG-1234 LOCAL_RANK=1 ask .gpu_pci env)" null
 	# As in a container that was given two GPUs, one of whose files a cgroup then withholds.
 	mkdir -p root/dev root/sys
 	for gpu in 07:4 0d:2 11:0; do
@@ -206,7 +222,7 @@ ElementTree.SubElement(ib, "info", name="Address", value="00")'
 @test "where --by gpu and the library show the same choice" {
 	edit_host 'set_info("mlx5_5", "Port1State", "1")'
 	equal "$(ask 'map("\(.gpu)=\(.rail)") | join(" ")' where --by gpu)" "0=0 1=1 2=2 3=3 4=4 5=4 6=6 7=7"
-	equal "$(ask '.[5] | [.name, .affinity]' where --by gpu) $(ask '.[5].affinity' where gpu02 --by gpu)" '["nvml5","package"] pci-switch'
+	equal "$(ask '.[5] | [.gpu_name, .affinity]' where --by gpu) $(ask '.[5].affinity' where gpu02 --by gpu)" '["nvml5","package"] pci-switch'
 	equal "$(for rank in {0..7}; do LOCAL_RANK=$rank "$RANK_PORT" rank; done | xargs)" "$(echo mlx5_{0,1,2,3,4,4,6,7})"
 	run -2 netloc where -i "$POD.net" gpu02 --by gpu
 	has "the GPUs are unknown: " "no hwloc XML"

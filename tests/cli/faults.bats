@@ -312,6 +312,11 @@ silence_hosts() {
 	lacks "does not answer"
 }
 
+@test "so does one that is paced so slowly that a window outlasts the deadline" {
+	run -1 gather --rate 4 --window 64 --deadline 4
+	has "reached its deadline"
+}
+
 @test "so does one whose time libibnetdisc would use up" {
 	rm -r out
 	SHIM_RTT_US=20000 LAB_PRELOAD=$SHIM run -1 gather --deadline 6

@@ -188,8 +188,8 @@ for _ in range(24): print(dice.randrange(14), dice.randrange(14), dice.randint(1
 	has "taken as a square matrix" "of 3 ranks"
 	equal "$(sed '1i src dst size' three | ask .rank_count "${job[@]}" -)" 4
 	equal "$(echo 0 1 5 | ask .rank_count "${job[@]}" - --ranks 4)" 4
-	for bad in '0 1.5 4\n:ranks are whole' '0 1 4\n1 2\n:row 2 has 2 numbers' 'from to bytes\n0 1\n:row 2 is not' \
-		'from to\n0 1\n:row 1 is not' '0 1000000 4\n:below 1000000' 'from to bytes\n:no number'; do
+	for bad in '0 1.5 4\n:ranks are whole' '0 1 4\n1 2\n:row 2 has 2 numbers' 'from to bytes\n0 1\n:not every row is' \
+		'from to\n0 1\n:not every row is' '0 1000000 4\n:below 1000000' 'from to bytes\n:no number'; do
 		run -2 netloc "${job[@]}" <(printf %b "${bad%:*}")
 		has "${bad#*:}"
 	done

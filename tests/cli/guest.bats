@@ -17,9 +17,9 @@ setup() {
 }
 
 @test "it works where libhwloc was loaded with RTLD_LOCAL" {
-	run -0 stock python3 - <<-'END'
-		import ctypes, ctypes.util
-		hwloc = ctypes.CDLL(ctypes.util.find_library("hwloc"), ctypes.RTLD_LOCAL)
+	run -0 stock python3 - "$(pkg-config --variable=libdir hwloc)/libhwloc.so" <<-'END'
+		import ctypes, sys
+		hwloc = ctypes.CDLL(sys.argv[1], ctypes.RTLD_LOCAL)
 		topology = ctypes.c_void_p()
 		hwloc.hwloc_topology_init(ctypes.byref(topology))
 		hwloc.hwloc_topology_load(topology)

@@ -52,7 +52,7 @@ gives() {
 	gives 1 "mlx5_1:1 is Down, Disabled; its cable goes to leaf2:2" $port/state '1: DOWN' $port/phys_state '3: Disabled'
 	gives 1 "mlx5_1:1 is Init: no subnet manager has activated it" $port/state '2: INIT' $port/lid 0x0 $port/sm_lid 0x0
 	gives 1 "mlx5_1:1 is Armed: no subnet manager has activated it" $port/state '3: ARMED'
-	gives 1 "mlx5_1:1 is Ethernet, not InfiniBand" $port/link_layer Ethernet
+	gives 1 "mlx5_1:1 is not set to InfiniBand" $port/link_layer Ethernet
 	gives 1 "mlx5_1:1 has no LID" $port/lid 0x0
 	gives 1 "mlx5_1:1 has no subnet manager" $port/sm_lid 0x0
 	gives 1 "mlx5_1:1 runs at 2xHDR, not 4xHDR; its cable goes to leaf2:2" $port/rate '100 Gb/sec (2X HDR)'
@@ -172,7 +172,8 @@ gives() {
 
 @test "with no snapshot it checks the ports that have a link, and says what it could not compare" {
 	NETLOC_SOURCE=nowhere
-	put mlx5_0/ports/1/state '1: DOWN'
+	add_hca efa_0 0x13 0
+	put mlx5_0/ports/1/state '1: DOWN' efa_0/ports/1/link_layer Unknown
 	run -0 --separate-stderr health
 	[[ $stderr == *"could not compare which ports should be there, nor their rates: "*nowhere* ]]
 	run -3 health --nagios

@@ -19,7 +19,7 @@ events() {
 }
 
 flapping() {
-	ask '[.flapping[] | "\(.downs) \(.cable)"] | join(", ")' history -i snapshot "$@"
+	ask '[.flapping[] | "\(.down_count) \(.message)"] | join(", ")' history -i snapshot "$@"
 }
 
 @test "changes, and findings that come and go, have the time of the gather that found them" {
@@ -43,7 +43,7 @@ flapping() {
 	equal "$(TZ=Etc/GMT-1 events --since 2026-03-01T02:10:00)" "$lost"
 	equal "$(TZ=Etc/GMT-1 events --since 2026-03-01T02:10Z)" ""
 	equal "$(events --since "$(date -d 2026-03-01T01:30 +%s)")" "$lost"
-	for time in soon 2026-02-30 2026-03-01T25:00; do
+	for time in soon 20260301 2026-02-30 2026-03-01T25:00; do
 		run -2 netloc history -i snapshot --since "$time"
 		has "--since takes a time"
 	done
@@ -129,6 +129,7 @@ flapping() {
 	DOWNS=4 at 03:00
 	DOWNS=5 at 04:00 cut,gpu07:mlx5_2 "${off[@]}"
 	equal "$(flapping)" "5 leaf1:5 to spine1:1, 2 gpu07:mlx5_2 to leaf7:3"
+	equal "$(ask '.flapping[0] | [.a.name, .a.port, .b.name]' history -i snapshot)" '["leaf1",5,"spine1"]'
 	equal "$(flapping --hosts gpu07)" "2 gpu07:mlx5_2 to leaf7:3"
 	run -0 netloc history -i snapshot
 	has "leaf1:5 to spine1:1 went down 4 times, and is up again" "5 times  leaf1:5 to spine1:1"

@@ -84,7 +84,7 @@ setup_file() {
 	for host in mixed/hwloc/*; do
 		((cores += $(hwloc-calc -i "$host" -N core all)))
 	done
-	equal "$(HWLOC_DEBUG_CHECK=1 hwloc-calc -i cluster.xml -N core all 2>&1)" "$cores"
+	equal "$(HWLOC_DEBUG_CHECK=1 hwloc-calc -i cluster.xml -N core all 2>&1 | grep -v 'pci localities')" "$cores"
 }
 
 @test "an unknown host or a bad list is named, and leaves no file" {

@@ -93,7 +93,7 @@ finds_gap() {
 	validate out/*.xml
 	equal "$(ask '.fabrics[0] | [.managers, .adaptive_routing, .subnet]' info -i out)" \
 		'[2,true,"fe80:0000:0000:0000"]'
-	equal "$(ask '.[0] | [.firmware, .psid, .part_number, .chip, .serial[:2]]' list switches -i out)" \
+	equal "$(ask '.[0] | [.firmware, .psid, .part_number, .chip_model, .serial[:2]]' list switches -i out)" \
 		'["28.39.1002","MT_0000000839","MQM-NS2F","Quantum-2","MT"]'
 	equal "$(ask 'map(select(.sm_state) | [.name, .sm_state, .sm_priority, .pkeys, .mtu])' list ports -i out)" \
 		'[["gpu01:mlx5_0","master",15,"0x0012,0xffff",4096],["gpu01:mlx5_1","standby",14,"0xffff",4096]]'
@@ -152,10 +152,10 @@ finds_gap() {
 	sources=(-i "$CASES/two-plfts.lst" -i "$CASES/two-plfts.fdbs")
 	netloc info "${sources[@]}"
 	equal "$(ask '.routes[0].status' route n01 n04 "${sources[@]}")" ok
-	equal "$(ask 'map(.private_lfts)' list switches "${sources[@]}")" "[2,2,2]"
+	equal "$(ask 'map(.private_tables)' list switches "${sources[@]}")" "[2,2,2]"
 	sed 's/^Switch/PLFT_NUM: 1, top: 0x0001\n0x0001 7 Static 0\n&/' "$NDR/ibdiagnet2.far" >two
 	equal "$(tables -i "$NDR.topology" -i two)" "$(tables -i "$NDR")"
-	equal "$(ask 'map(.private_lfts) | unique' list switches -i "$NDR.topology" -i two)" "[null,2]"
+	equal "$(ask 'map(.private_tables) | unique' list switches -i "$NDR.topology" -i two)" "[null,2]"
 }
 
 @test "a port with a link and no peer is a gap in every format" {

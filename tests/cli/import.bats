@@ -124,6 +124,7 @@ finds_gap() {
 }
 
 @test "a dump serves as NETLOC_SOURCE, for the plugin too" {
+	need_plugins
 	NETLOC_SOURCE=$DUMPS/ports NETLOC_HOST=node03 HWLOC_PLUGINS_PATH=$PLUGINS run -0 hwloc-client
 	has NetlocSwitch=leaf2
 }

@@ -24,7 +24,7 @@ start_two_managers() {
 }
 
 managers() {
-	ask 'map("\(.name) \(.state) \(.priority)") | join(", ")' list managers -i "$1"
+	ask 'map("\(.name) \(.sm_state) \(.sm_priority)") | join(", ")' list managers -i "$1"
 }
 
 # vendors RULES COMMAND...: on the pod, with the stand-in for Mellanox's attributes.
@@ -157,7 +157,7 @@ port_guids() {
 	run -0 vendors "$SWITCHES,0;gpu03*=20.31.14,MT_0000000223XYZ;$ADAPTERS" gather -o out --inventory
 	lacks unknown
 	equal "$(cut -d' ' -f2 log | sort -u)" 1
-	equal "$(ask 'map([.chip, .firmware, .psid, .adaptive_routing]) | unique' list switches -i out)" \
+	equal "$(ask 'map([.chip_model, .firmware, .psid, .adaptive_routing]) | unique' list switches -i out)" \
 		'[["Quantum","27.2010.6102","MT_0000000063",false]]'
 	run -0 netloc list adapters -i out
 	has CHIP FIRMWARE PSID "ConnectX-6  20.39.1002  MT_0000000223" "20.31.0014  MT_0000000223XYZ"

@@ -101,6 +101,7 @@ setup() {
 		"","V1","V2","V3","V4"\n"1",0,4,0,1\n"2",0,0,1.5,0\n"3",2,0,0,0\n"4",0,0,7,0
 		0 1 2 3\n0 4 0 1\n0 0 1.5 0\n2 0 0 0\n0 0 7 0
 		;0;4;0;1\n;0;0;1,5;0\n;2;0;0;0\n;0;0;7;0
+		bytes,dst,src\n4,1,0\n1,3,0\n1.5,2,1\n2,0,2\n7,2,3
 		sep=;\nBytes sent\nfrom;to;bytes\n0;1;4\n0;3;1\n1;2;1,5\n2;0;2\n3;2;7
 		,from,to,bytes\n0,0,1,4\n1,0,3,1\n2,1,2,1.5\n3,2,0,2\n4,3,2,7
 		0\t\t1\t4\n0\t3\t\t1\n1\t2 1.5\n2\t0\t2\n3\t2\t7
@@ -113,9 +114,18 @@ setup() {
 		0;1\n1.234,5;0|row 2, column 1: '1.234,5' is no number
 		O 1 4\n0 3 1\n1 2 1\n2 0 2|row 1, column 1: 'O' is no number
 		from,to,bytes\n0,1,4\n1,,5|not every row is 'from to bytes'
-		a;0;1;1\nb;1;0;1\nTotal;1;1;2|leave out the sums
-		gpu01 gpu02 100|no row of numbers
+		,a,b,All\na,0,1,1\nb,3,0,3\nAll,3,1,4|leave out the sums
+		gpu01 gpu02 100|it has no number
+		,5,6,7,8\n,,5,6,7\n,,,5,6\n,,,,5\n,,,,|its first or last column is blank
+		,r1,r10,r2,r3\nr1,0,1,0,0\nr10,0,0,1,0\nr2,0,0,0,1\nr3,1,0,0,0|not in the order of the ranks
+		,0,1,2\n2,0,1,0\n1,0,0,1\n0,1,0,0|not in the order of the ranks
+		src,dst,bytes,count\n0,1,4,1\n1,2,4,1\n2,3,4,1\n3,0,4,1|not every row is 'from to bytes'
+		%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 4|Matrix Market
 	END
+	equal "$(printf '"","V1","V2","V3"\n"1",0,4,0\n"2",0,0,1\n"3",2,0,0\n' | ask .rank_count score --hosts 'gpu[01-04]' --matrix -)" 3
+	equal "$(printf ',a,b,c,d\na,,,,\nb,9,,,\nc,,9,,\nd,,,9,\n' | ask .rank_count score --hosts 'gpu[01-04]' --matrix -)" 4
+	run -0 netloc score --hosts 'gpu[01-04]' --matrix <(printf '1 2 5\n2 3 5\n')
+	has "has no rank 0"
 }
 
 @test "an unknown host, a bad matrix or more ranks than slots is named, and leaves no file" {

@@ -9,7 +9,7 @@ setup_file() {
 
 @test "lstopo shows each adapter's switch port, and the fabric by tier" {
 	run -0 stock lstopo-netloc --netloc="$SNAPSHOT" -i "$HOST" --of console
-	[[ $output == *'"nvml1"'*'OpenFabrics "mlx5_1"'$'\n'*'Misc(IBLink) leaf6:2 4xHDR'* ]]
+	[[ $(as_hwloc_2 <<<"$output") == *'"nvml1"'*'OpenFabrics "mlx5_1"'$'\n'*'Misc(IBLink) leaf6:2 4xHDR'* ]]
 	[[ $output == *"Misc(IBFabric) $DEFAULT"*"spine switches"*spine2*"leaf switches"*leaf8*gpu08:mlx5_3* ]]
 }
 

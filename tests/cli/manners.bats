@@ -156,3 +156,9 @@ column() {
 	has "prefix fe80:0000:0000:0007 is out of this host's reach" "io1:mlx5_0, io2:mlx5_0"
 	equal "$(grep -c reach <<<"$output")" 1
 }
+
+@test "a local adapter that refuses a vendor's attribute does not end the scan" {
+	SHIM_LOCAL_REFUSAL=0xff17 SHIM_VENDOR='*=20.39.1002,MT_0000000223,0' LAB_PRELOAD=$SHIM \
+		run -0 on "$POD" --as gpu01 netloc gather --inventory -o out
+	equal "$(ask 'map(select(.firmware == null).name)' list adapters -i out)" '["gpu01:mlx5_0"]'
+}

@@ -105,8 +105,8 @@ lid_of() {
 	lab route pod
 	run -1 poll
 	has "2 ports could not be read"
-	equal "$(failures)" lid_changed=2
-	equal "$(samples receive_errors_total gpu07:mlx5_0 1)$(samples poll_failed gpu07:mlx5_0 1)" ',reason="lid_changed"} 1'
+	equal "$(failures)" lid-changed=2
+	equal "$(samples receive_errors_total gpu07:mlx5_0 1)$(samples poll_failed gpu07:mlx5_0 1)" ',reason="lid-changed"} 1'
 	equal "$(samples state gpu07:mlx5_0 1)" 4
 	on pod netloc gather -o snapshot
 	poll
@@ -119,7 +119,7 @@ lid_of() {
 	first_counter=$(awk '$1 == "0x4" && $3 != "0x1" { print NR; exit }' log)
 	SHIM_AT=$first_counter SHIM_CMD="lab console '$PWD/pod' 'Guid \"$(lab id pod gpu07)\" 0x77'" \
 		LAB_PRELOAD=$SHIM run -1 poll
-	equal "$(failures) $(samples transmit_bytes_total gpu07:mlx5_0 1)" "lid_changed=1 "
+	equal "$(failures) $(samples transmit_bytes_total gpu07:mlx5_0 1)" "lid-changed=1 "
 }
 
 @test "a silent node has no counters, not zeros, and the hosts behind a silent switch are not asked" {
@@ -127,7 +127,7 @@ lid_of() {
 	in_pod Error gpu03 ' 100'
 	in_pod Error leaf8 ' 100'
 	run -1 poll
-	equal "$(failures)" "no_answer=7 switch_silent=4"
+	equal "$(failures)" "no-answer=7 switch-silent=4"
 	equal "$(samples symbol_errors_total gpu03:mlx5_0 1)$(samples state leaf8 1)" ""
 	equal "$(samples symbol_errors_total gpu03:mlx5_1 1)" 0
 	promtool check metrics <netloc.prom

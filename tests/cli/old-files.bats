@@ -53,6 +53,7 @@ reroute() {
 
 @test "upstream's text is a source, with its routes and its hosts' topologies" {
 	need_real_fabrics
+	need_hwloc_1_xml
 	tar xf "$REAL_FABRICS/netloc/avakas.txz"
 	run -0 netloc diff avakas avakas/netloc
 	equal "$(ask '[.pairs, .unreachable, .unknown]' check -i avakas/netloc/*.txt)" '[78680,0,0]'

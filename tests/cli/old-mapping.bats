@@ -22,6 +22,7 @@ setup() {
 
 @test "upstream's example gives upstream's architecture, and logical cores" {
 	need_real_fabrics
+	need_hwloc_1_xml
 	example=$REAL_FABRICS/netloc
 	tar xf "$example/plafrim2.txz"
 	mkdir plafrim2/ours

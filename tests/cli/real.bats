@@ -74,6 +74,7 @@ setup() {
 }
 
 @test "avakas's hosts are named by their files, most of them diffs from hwloc 1" {
+	need_hwloc_1_xml
 	run -0 netloc import "$BATS_FILE_TMPDIR/avakas" -o out
 	lacks skipped
 	files=("$BATS_FILE_TMPDIR"/avakas/hwloc/*)
@@ -82,6 +83,7 @@ setup() {
 }
 
 @test "plafrim2's hwloc files name 13 adapters, and its damaged table is reported" {
+	need_hwloc_1_xml
 	run -1 netloc import "$BATS_FILE_TMPDIR/plafrim2" -o out
 	has "0000-60.txt:66: the table of 0x00066a00e30076ab is damaged"
 	equal "$(counts -i out | xargs)" "7 96 0 155 7 1 23 0 23 1"
@@ -139,6 +141,7 @@ setup() {
 }
 
 @test "the report on each fabric fits 40 lines" {
+	need_hwloc_1_xml
 	for source in "$FABRICS"/*.{ibnd,ports,lst} "$BATS_FILE_TMPDIR"/{avakas,plafrim2}; do
 		run netloc check -i "$source"
 		((status < 2 && ${#lines[@]} <= 40))

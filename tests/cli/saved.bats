@@ -259,4 +259,6 @@ ticket() {
 	done
 	run -2 netloc info -i layers
 	has "packed more than 6 times"
+	run -2 netloc info -i <(gzip <"$POD/topology" | gzip)
+	has "gzip within gzip"
 }

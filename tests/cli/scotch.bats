@@ -65,6 +65,7 @@ distance() {
 
 @test "on upstream's example our map costs no more than scotch_gmap's" {
 	need_real_fabrics
+	need_hwloc_1_xml
 	tar -xf "$REAL_FABRICS/netloc/plafrim2.txz"
 	netloc import plafrim2 -o snapshot || true
 	# The weights are scaled down, so that Scotch's sums fit.

@@ -54,7 +54,7 @@ setup() {
 cables() {
 	equal "$(ask '.[] | select(.switch) | "\(.device)=\(.switch_port)"' where "$2" -i "$1" --hwloc-dir hosts | sort | xargs)" "$3"
 	HWLOC_PLUGINS_PATH=$PLUGINS NETLOC_SOURCE=$1 HWLOC_ANNOTATE_GLOBAL_COMPONENTS=1 \
-		stock lstopo-no-graphics -i "hosts/$2.xml" --whole-io --of console >seen
+		stock lstopo-no-graphics -i "hosts/$2.xml" --whole-io --of console | as_hwloc_2 >seen
 	equal "$(awk -F '[":]' '/OpenFabrics/ { name = $2 } /IBLink/ { print name "=" $2 + 0 }' seen | sort | xargs)" "$3"
 	equal "$(near "$1" "$2" | sed -n 's/^device //p' | sort | xargs)" "$3"
 }

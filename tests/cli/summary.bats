@@ -19,12 +19,13 @@ changed() {
 # boxes SOURCE ARGUMENT...: the texts of the picture, a line each.
 boxes() {
 	stock lstopo-netloc --netloc="$1" "${@:2}" --of nativesvg >picture.svg
-	xmllint --xpath '//*[local-name() = "text"]/text()' picture.svg
+	xmllint --xpath '//*[local-name() = "text"]/text()' picture.svg | as_hwloc_2
 }
 
 # fits SOURCE ARGUMENT...: the PNG is at most 2000x1400.
 fits() {
 	local width height
+	lstopo --help | grep -qw png || skip "this lstopo cannot draw a PNG"
 	stock lstopo-netloc --netloc="$1" "${@:2}" --force picture.png
 	read -r width height < <(od -An -j16 -N8 -tu4 --endian=big picture.png)
 	echo "$1: ${width}x$height"
@@ -199,7 +200,7 @@ fits() {
 	has "choose a host, as with --host gpu01" "4 leaves: leaf[1-4]" "4 leaves: leaf[5-8]"
 	run -0 --separate-stderr stock lstopo-netloc --netloc="$POD.net" --of console
 	has "Misc(IBSwitch) leaf8"
-	[[ $stderr == *"--host gpu01" ]]
+	[[ $stderr == *"--host gpu01"* ]]
 	run -0 --separate-stderr boxes "$POD.net" -i "$POD/hosts/gpu06.xml"
 	equal "$stderr" ""
 }

@@ -26,9 +26,9 @@ tests:
       - {series: 'netloc_port_info{guid="1",port="1",name="leaf1",kind="switch"}', values: 1x10}
       - {series: 'netloc_port_info{guid="1",port="2",name="leaf1",kind="switch"}', values: 1x10}
       - {series: 'netloc_port_info{guid="2",port="1",kind="adapter"}', values: 1x10}
-      - {series: 'netloc_port_poll_failed{guid="1",port="1",reason="no_answer"}', values: 1x10}
-      - {series: 'netloc_port_poll_failed{guid="1",port="2",reason="no_answer"}', values: 1x10}
-      - {series: 'netloc_port_poll_failed{guid="2",port="1",reason="no_answer"}', values: 1x10}
+      - {series: 'netloc_port_poll_failed{guid="1",port="1",reason="no-answer"}', values: 1x10}
+      - {series: 'netloc_port_poll_failed{guid="1",port="2",reason="no-answer"}', values: 1x10}
+      - {series: 'netloc_port_poll_failed{guid="2",port="1",reason="no-answer"}', values: 1x10}
     alert_rule_test:
       - eval_time: 6m
         alertname: NetlocSwitchSilent
@@ -98,7 +98,7 @@ tests:
       - {series: 'netloc_poll_timestamp_seconds', values: 0x200}
       - {series: 'netloc_snapshot_timestamp_seconds{fabric="a"}', values: 0x200}
       - {series: 'netloc_poll_success{fabric="a"}', values: 1 0x200}
-      - {series: 'netloc_poll_failures{fabric="a",reason="lid_changed"}', values: 2x200}
+      - {series: 'netloc_poll_failures{fabric="a",reason="lid-changed"}', values: 2x200}
     alert_rule_test:
       - {eval_time: 3m, alertname: NetlocPollStale, exp_alerts: []}
       - {eval_time: 3m, alertname: NetlocSnapshotStale, exp_alerts: []}

@@ -48,6 +48,12 @@ int main(int argc, char **argv)
 	if (hwloc_topology_load(topology) < 0)
 		return 1;
 	hwloc_topology_check(topology);
+#if HWLOC_API_VERSION >= 0x00030000
+	/* It has moved this one from the root to the topology. */
+	if (hwloc_get_info_by_name(hwloc_topology_get_infos(topology), "HostName"))
+		printf("HostName=%s\n",
+		       hwloc_get_info_by_name(hwloc_topology_get_infos(topology), "HostName"));
+#endif
 	root = hwloc_get_root_obj(topology);
 	for (unsigned i = 0; i < INFO_COUNT(root); i++)
 		printf("%s=%s\n", INFOS(root)[i].name, INFOS(root)[i].value);

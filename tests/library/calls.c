@@ -103,7 +103,7 @@ TEST(inventory_has_firmware_and_counters)
 	assert_int_equal(netloc_api_version(), NETLOC_API_VERSION);
 	assert_true(netloc_node_attribute(whole, node, "firmware", text, sizeof(text)) > 0);
 	assert_string_equal(text, "20.39.0102");
-	assert_true(netloc_node_attribute(whole, node, "chip", text, sizeof(text)) > 0);
+	assert_true(netloc_node_attribute(whole, node, "chip_model", text, sizeof(text)) > 0);
 	assert_string_equal(text, "ConnectX-6");
 	assert_int_equal(netloc_node_attribute(whole, node, "psid", text, sizeof(text)), -ENODATA);
 	assert_int_equal(netloc_port_counter(whole, port, "xmit_data", &value), 0);

@@ -30,7 +30,7 @@ static int read_ignored(const struct cli *cli, unsigned *ignored, struct netloc_
 			if (kind < 0)
 				return nli_fail(
 					err, -EINVAL,
-					"--ignore takes missing, state, rate, lid, sm, pcie or counters, not '%s'",
+					"--ignore takes missing, state, rate, lid, subnet-manager, pcie or counters, not '%s'",
 					name);
 			*ignored |= 1U << kind;
 		}

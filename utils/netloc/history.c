@@ -9,7 +9,7 @@
 #include "utils/netloc/cli.h"
 
 #define FLAPPING_SHOWN 10
-/* No one asks for so many seconds ago, which is 31 years. */
+/* A bare number below this, which is 2001, may be an age or a date like 20260301. */
 #define EPOCH_MIN 1000000000
 /* The timer gathers each hour, so the time since the last gather is no gap until this. */
 #define LATE_S 7200
@@ -50,7 +50,7 @@ static enum status parse_time(const char *flag, const char *text, int64_t *secon
 		*seconds = (int64_t)epoch;
 	} else if (!strcmp(text, "now")) {
 		*seconds = now;
-	} else if (nli_duration_parse(text, seconds)) {
+	} else if (text[strspn(text, "0123456789")] && nli_duration_parse(text, seconds)) {
 		*seconds = now - *seconds;
 	} else {
 		return cli_fail(
@@ -77,9 +77,9 @@ static void print_text(const struct cli *cli, const struct nli_history_query *qu
 	json_array_foreach(flapping, i, item)
 		if (cli->all || i < FLAPPING_SHOWN)
 			printf("  %4lld times  %s%s%s\n",
-			       json_integer_value(json_object_get(item, "downs")),
+			       json_integer_value(json_object_get(item, "down_count")),
 			       names_fabric ? nli_json_string_at(item, "fabric") : "",
-			       names_fabric ? ": " : "", nli_json_string_at(item, "cable"));
+			       names_fabric ? ": " : "", nli_json_string_at(item, "message"));
 	if (!cli->all && count > FLAPPING_SHOWN)
 		printf("  and %zu more, which --all lists\n", count - FLAPPING_SHOWN);
 	if (query->all.gathers)

@@ -50,8 +50,8 @@ static json_t *describe_manager(const struct netloc_fabric *fabric, uint32_t por
 	const struct nli_member members[] = {
 		{ "port_guid", nli_json_guid(record->guid) },
 		{ "lid", nli_json_number(record->lid, 0) },
-		{ "state", json_string(NLI_REPORT_TEXT(fabric, NLI_ATTRIBUTE(SM_STATE), port)) },
-		{ "priority", has_priority ? json_integer((json_int_t)priority) : json_null() },
+		{ "sm_state", json_string(NLI_REPORT_TEXT(fabric, NLI_ATTRIBUTE(SM_STATE), port)) },
+		{ "sm_priority", has_priority ? json_integer((json_int_t)priority) : json_null() },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};
 
@@ -177,8 +177,8 @@ static json_t *describe_partition(const struct netloc_fabric *fabric, const stru
 		{ "full", json_integer(full) },
 		{ "limited", json_integer((json_int_t)count - full) },
 		{ "switches", json_integer(switches) },
-		{ "full_hosts", list_hosts(fabric, members, count, true) },
-		{ "limited_hosts", list_hosts(fabric, members, count, false) },
+		{ "full_hostlist", list_hosts(fabric, members, count, true) },
+		{ "limited_hostlist", list_hosts(fabric, members, count, false) },
 		{ "members", ports },
 		{ "fabric", json_string(nli_fabric_name(fabric)) },
 	};

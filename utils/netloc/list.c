@@ -56,20 +56,21 @@ static const struct listing listings[] = {
 	{ "hosts", "name,adapters,named,gbps,coords,switches,fabrics",
 	  "name,adapters,gbps,coords,switches", .list_rows = list_hosts },
 	{ "adapters", "name,host,device,lid,rail,rate,peer.name,peer.port,peer.guid," NODE_COLUMNS,
-	  "host,device,guid,lid,rail,rate,peer.name,peer.port,?chip,?firmware,?psid",
+	  "host,device,guid,lid,rail,rate,peer.name,peer.port,?chip_model,?firmware,?psid",
 	  .add_rows = add_adapter, NLI_OF_NODE },
 	{ "switches", "name,lid,tier,cabled,adapters,chassis,table,chips," NODE_COLUMNS,
-	  "name,guid,lid,tier,ports,cabled,adapters,?chip,?firmware,?psid,description",
+	  "name,guid,lid,tier,ports,cabled,adapters,?chip_model,?firmware,?psid,description",
 	  .add_rows = add_switch, NLI_OF_NODE },
 	{ "links", "a.name,a.port,a.guid,b.name,b.port,b.guid,width,speed,gbps,planes,fabric",
 	  "a.name,a.port,b.name,b.port,width,speed,gbps", .add_rows = add_links },
 	{ "ports", "name,guid,kind,port,*gbps,rail,peer.name,peer.port,peer.guid,fabric",
 	  "name,port,lid,state,width,speed,mtu,peer.name,peer.port", .add_rows = add_ports,
 	  NLI_OF_PORT },
-	{ "managers", "name,port,guid,port_guid,lid,state,priority,fabric",
-	  "name,port,port_guid,lid,state,priority", .list_rows = list_managers },
-	{ "partitions", "pkey,full,limited,switches,full_hosts,limited_hosts,members,fabric",
-	  "pkey,full,limited,switches,full_hosts,limited_hosts", .list_rows = list_partitions },
+	{ "managers", "name,port,guid,port_guid,lid,sm_state,sm_priority,fabric",
+	  "name,port,port_guid,lid,sm_state,sm_priority", .list_rows = list_managers },
+	{ "partitions", "pkey,full,limited,switches,full_hostlist,limited_hostlist,members,fabric",
+	  "pkey,full,limited,switches,full_hostlist,limited_hostlist",
+	  .list_rows = list_partitions },
 };
 
 static struct nli_path known_columns(const struct listing *listing)
@@ -143,6 +144,6 @@ const struct command command_list = {
 	.print_details = print_details,
 	.examples = "  netloc list hosts\n"
 		    "  netloc list links --columns a.name,b.name,gbps\n"
-		    "  netloc list adapters --csv --columns name,chip,firmware,psid\n"
+		    "  netloc list adapters --csv --columns name,chip_model,firmware,psid\n"
 		    "  netloc list managers\n",
 };

@@ -36,10 +36,10 @@ static const struct {
 
 /* A port without a link is no failure of the poll. */
 static const char *const failure_names[NLI_POLL_STATUSES] = {
-	[NLI_POLL_NO_LID] = "no_lid",
-	[NLI_POLL_NO_ANSWER] = "no_answer",
-	[NLI_POLL_OTHER_GUID] = "lid_changed",
-	[NLI_POLL_BEHIND_SILENCE] = "switch_silent",
+	[NLI_POLL_NO_LID] = "no-lid",
+	[NLI_POLL_NO_ANSWER] = "no-answer",
+	[NLI_POLL_OTHER_GUID] = "lid-changed",
+	[NLI_POLL_BEHIND_SILENCE] = "switch-silent",
 };
 
 struct metrics {

@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <ifaddrs.h>
+#include <net/if.h>
 #include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
@@ -191,24 +192,26 @@ static const char *interface_of(hwloc_obj_t device)
 	return NULL;
 }
 
-/* That of a partition, such as ib0.8001, counts too. */
-static bool has_address(const char *interface)
+/* It or one of its partitions, such as ib0.8001, that is up with an address; or empty. */
+static struct nli_label find_addressed(const char *interface)
 {
 	size_t length = strlen(interface);
 	struct ifaddrs *all;
-	bool found = false;
+	struct nli_label found = { "" };
 
 	if (getifaddrs(&all) < 0)
-		return false;
-	for (const struct ifaddrs *own = all; own; own = own->ifa_next) {
+		return found;
+	for (const struct ifaddrs *own = all; own && !*found.text; own = own->ifa_next) {
 		const struct sockaddr_in6 *address = (const void *)own->ifa_addr;
 
-		if (!address || strncmp(own->ifa_name, interface, length) != 0 ||
+		if (!address || !(own->ifa_flags & IFF_UP) || strchr(own->ifa_name, '\'') ||
+		    strncmp(own->ifa_name, interface, length) != 0 ||
 		    !strchr(".:", own->ifa_name[length]))
 			continue;
-		found |= own->ifa_addr->sa_family == AF_INET ||
-			 (own->ifa_addr->sa_family == AF_INET6 &&
-			  !IN6_IS_ADDR_LINKLOCAL(&address->sin6_addr));
+		if (own->ifa_addr->sa_family == AF_INET ||
+		    (own->ifa_addr->sa_family == AF_INET6 &&
+		     !IN6_IS_ADDR_LINKLOCAL(&address->sin6_addr)))
+			found = nli_label("%s", own->ifa_name);
 	}
 	freeifaddrs(all);
 	return found;
@@ -229,13 +232,16 @@ static bool begins_other_name(hwloc_obj_t device)
 static void set_libfabric(json_t **variables, hwloc_topology_t topology, hwloc_obj_t device)
 {
 	const char *interface = interface_of(device);
+	struct nli_label addressed = nli_label("%s", interface ? interface : "");
 
+	if (interface && hwloc_topology_is_thissystem(topology))
+		addressed = find_addressed(interface);
 	if (getenv("FI_VERBS_DEVICE_NAME") || getenv("FI_VERBS_IFACE") ||
-	    (interface && hwloc_topology_is_thissystem(topology) && !has_address(interface)))
+	    (interface && !*addressed.text))
 		return;
 	set_default(variables, "FI_VERBS_DEVICE_NAME", device->name);
 	if (interface && begins_other_name(device))
-		set_default(variables, "FI_VERBS_IFACE", interface);
+		set_default(variables, "FI_VERBS_IFACE", addressed.text);
 }
 
 /* `own` is NULL for a rank that is to use all the ports. */
@@ -270,7 +276,7 @@ static int describe(const struct nli_hca_ports *hcas, json_t **reportp, struct n
 	const struct nli_member members[] = {
 		{ "fabric", json_string(nli_fabric_name(hcas->fabric)) },
 		{ "local_rank", json_integer(rank.local) },
-		{ "gpu", nli_json_text(own.gpu ? nli_pci_address(own.gpu).text : "") },
+		{ "gpu_pci", nli_json_text(own.gpu ? nli_pci_address(own.gpu).text : "") },
 		{ "device", nli_json_text(takes_all ? "" : own.near.device->name) },
 		{ "port", nli_json_number(own.near.number, 0) },
 		{ "rail",

@@ -173,7 +173,7 @@ static json_t *describe_busiest(const struct netloc_fabric *fabric, const struct
 
 static json_t *describe_shares(const struct nli_job *job, double own, double other)
 {
-	json_t *shares[] = { json_real(own),
+	json_t *shares[] = { nli_job_lacks_routes(job) ? json_null() : json_real(own),
 			     job->has_other_routing ? json_real(other) : json_null() };
 	const struct nli_member members[] = {
 		{ "tables", shares[job->is_adaptive] },

@@ -6,7 +6,7 @@
 
 /*
  * Columns are keys, separated by commas; "a.name" reaches into an object. `known` lists them all,
- * and `usual` those shown without --columns, where "?chip" is left out if no row has a value.
+ * and `usual` those shown without --columns, where "?chip_model" is left out if no row has a value.
  * NULL after a failure.
  */
 struct table *table_begin(const struct cli *cli, const char *known, const char *usual);

@@ -13,7 +13,7 @@
 #define KNOWN \
 	"name,host,device,port,guid,state,pci,numa,gpus,affinity,switch,switch_port,rate,gbps,rail,fabric"
 #define KNOWN_BY_GPU \
-	"host,gpu,name,pci,numa,device,port,affinity,switch,switch_port,rate,gbps,rail,fabric"
+	"host,gpu,gpu_name,gpu_pci,numa,device,port,affinity,switch,switch_port,rate,gbps,rail,fabric"
 
 /* `port` may be NLI_NONE, for a device that is on no fabric. */
 static json_t *describe_outside(const struct netloc_fabric *fabric, uint32_t port)
@@ -170,8 +170,8 @@ static json_t *describe_gpu(const struct report *report, const struct netloc_fab
 	const struct nli_member members[] = {
 		{ "host", nli_json_text(report->host) },
 		{ "gpu", json_integer(index) },
-		{ "name", nli_json_text(nli_gpu_name(gpu).text) },
-		{ "pci", nli_json_text(nli_pci_address(gpu).text) },
+		{ "gpu_name", nli_json_text(nli_gpu_name(gpu).text) },
+		{ "gpu_pci", nli_json_text(nli_pci_address(gpu).text) },
 		{ "numa", nli_json_numa_nodes(report->topology, gpu) },
 		{ "device", nli_json_text(device && nli_is_name(device) ? device : "") },
 		{ "port", nli_json_number(near.number, 0) },
@@ -197,8 +197,9 @@ static enum status print_gpus(const struct cli *cli, const struct report *report
 		nli_json_push(&rows, describe_gpu(report, fabric, &gpus, i, ports[i]));
 	if (!gpus.count)
 		nli_log(&cli->ctx, NLI_LOG_WARNING, "%s has no GPU", report->host);
-	return table_print(cli, rows, KNOWN_BY_GPU,
-			   "host,gpu,pci,numa,device,port,affinity,switch,switch_port,rate,rail");
+	return table_print(
+		cli, rows, KNOWN_BY_GPU,
+		"host,gpu,gpu_pci,numa,device,port,affinity,switch,switch_port,rate,rail");
 }
 
 static bool is_by_gpu(const struct cli *cli)

@@ -17,8 +17,12 @@ static enum status read_matrix(struct nli_traffic *traffic, const struct cli *cl
 		nli_log(&cli->ctx, NLI_LOG_WARNING,
 			"%s is taken as a square matrix; if it is a list, begin it with the line 'from to bytes'",
 			cli->matrix);
+	if (form == NLI_MATRIX_LIST_FROM_1)
+		nli_log(&cli->ctx, NLI_LOG_WARNING,
+			"%s has no rank 0, which is taken to be silent; a list counts from 0",
+			cli->matrix);
 	/* A list does not name the ranks that are silent. */
-	if (form == NLI_MATRIX_LIST)
+	if (form == NLI_MATRIX_LIST || form == NLI_MATRIX_LIST_FROM_1)
 		traffic->ranks = NLI_MAX(traffic->ranks, cli->ranks);
 	return cli_check(form, &err);
 }
@@ -214,8 +218,10 @@ json_t *workload_describe(const struct workload *workload)
 		{ "parallel", is_parallel ? describe_sizes(&workload->parallel) : json_null() },
 		{ "rails", json_string(workload->job.ports.is_pinned ? "pinned" : "striped") },
 		{ "rank_count", json_integer(workload->job.ranks) },
-		{ "routing",
-		  json_string(nli_routing_name(workload->job.fabric, workload->job.is_adaptive)) },
+		{ "routing", json_string(nli_job_lacks_routes(&workload->job)
+						 ? "shortest"
+						 : nli_routing_name(workload->job.fabric,
+								    workload->job.is_adaptive)) },
 	};
 
 	return NLI_JSON_OBJECT(members);
