@@ -51,9 +51,13 @@ need_real_fabrics() {
 	[[ ${REAL_FABRICS:-} ]] || skip "REAL_FABRICS is not set"
 }
 
+is_hwloc_3() {
+	pkg-config --atleast-version=3 hwloc
+}
+
 # hwloc 3 has dropped the XML of hwloc 1, which old netloc's examples have.
 need_hwloc_1_xml() {
-	! pkg-config --atleast-version=3 hwloc || skip "this hwloc does not read hwloc 1's XML"
+	! is_hwloc_3 || skip "this hwloc does not read hwloc 1's XML"
 }
 
 need_plugins() {

@@ -325,6 +325,7 @@ silence_hosts() {
 }
 
 @test "a scanner that hangs is ended at the deadline, for the command and for the plugin" {
+	need_plugins
 	export SHIM_AT=$IN_WALK SHIM_CMD="kill -STOP \$PPID" LAB_PRELOAD=$SHIM NETLOC_DEADLINE=2
 	run -2 gather
 	has "the scanner did not finish within 2 s"
@@ -335,6 +336,7 @@ silence_hosts() {
 }
 
 @test "a scanner that crashes is a message, for the command and for the plugin" {
+	need_plugins
 	export SHIM_AT=$IN_WALK SHIM_CMD="kill -KILL \$PPID" LAB_PRELOAD=$SHIM
 	run -2 gather
 	has "the scanner crashed"
@@ -344,6 +346,7 @@ silence_hosts() {
 }
 
 @test "the scanner ends with a parent that is killed, even through the plugin" {
+	need_plugins
 	export SHIM_RTT_US=100000 SHIM_LOG=$PWD/log LAB_PRELOAD=$SHIM
 	for program in "netloc gather -o out" hwloc-client; do
 		rm -f log

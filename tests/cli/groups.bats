@@ -78,6 +78,7 @@ agrees_with_slurm() {
 }
 
 @test "NetlocGroup holds while any rail is up, where NetlocSwitch does not" {
+	need_plugins
 	export NETLOC_HOST=gpu02 HWLOC_SYNTHETIC=pu:1 NETLOC_SOURCE=$SNAPSHOT
 	run -0 hwloc-client
 	has $'NetlocSwitch=leaf1\n' $'NetlocGroup=leaf1\n' NetlocGroups=leaf1,spine1
@@ -92,6 +93,7 @@ hops() {
 }
 
 @test "a matrix tells the switches between this host's HCAs" {
+	need_plugins
 	equal "$(hops "$SNAPSHOT")" "mlx5_0 0 3 3 3 mlx5_1 3 0 3 3 mlx5_2 3 3 0 3 mlx5_3 3 3 3 0"
 	recable.py cut,gpu06:mlx5_{1,2} join,gpu06:mlx5_1,leaf5:7 cut,leaf8:{5,6} <"$POD.net" >net
 	equal "$(hops net)" "mlx5_0 0 1 255 mlx5_1 1 0 255 mlx5_3 255 255 0"
@@ -109,6 +111,7 @@ hops() {
 }
 
 @test "a program that filters out Misc objects is told that its scope needs them" {
+	need_plugins
 	export NETLOC_SOURCE=$SNAPSHOT HWLOC_XMLFILE=$POD/hosts/gpu06.xml
 	for scope in near fabric summary; do
 		NETLOC_SCOPE=$scope run -0 hwloc-client

@@ -17,6 +17,7 @@ setup() {
 }
 
 @test "it works where libhwloc was loaded with RTLD_LOCAL" {
+	need_plugins
 	run -0 stock python3 - "$(pkg-config --variable=libdir hwloc)/libhwloc.so" <<-'END'
 		import ctypes, sys
 		hwloc = ctypes.CDLL(sys.argv[1], ctypes.RTLD_LOCAL)
@@ -29,6 +30,7 @@ setup() {
 }
 
 @test "it works in mpirun and in its ranks" {
+	need_plugins
 	need_isolation
 	unset HWLOC_XMLFILE
 	NETLOC_HOST=gpu01 run -0 stock launch -np 2 hwloc-client : -np 1 env NETLOC_HOST=gpu06 hwloc-client
@@ -39,22 +41,26 @@ setup() {
 }
 
 @test "many threads load many topologies, from an index and through the command" {
+	need_plugins
 	hwloc-host threads
 	NETLOC_SOURCE=$UNINDEXED hwloc-host threads
 }
 
 @test "the program may ignore or handle SIGCHLD, and is left no child" {
+	need_plugins
 	NETLOC_SOURCE=$UNINDEXED hwloc-host ignore-sigchld
 	NETLOC_SOURCE=$UNINDEXED hwloc-host handle-sigchld
 }
 
 @test "it leaks no memory, descriptor or mapping" {
+	need_plugins
 	export GLIBC_TUNABLES=glibc.malloc.tcache_count=0
 	hwloc-host leaks
 	NETLOC_SOURCE=$UNINDEXED hwloc-host leaks
 }
 
 @test "what it attaches survives check, dup, restrict, shared memory and both XML back ends" {
+	need_plugins
 	export HWLOC_PLUGINS_PATH=$PLUGINS:$OWN_PLUGINS
 	HWLOC_LIBXML=0 hwloc-host transform
 	HWLOC_LIBXML=1 HWLOC_PLUGINS_VERBOSE=1 run -0 hwloc-host transform
@@ -74,6 +80,7 @@ setup() {
 }
 
 @test "another machine's XML never gets this machine's place" {
+	need_plugins
 	sed "s/gpu01/$(uname -n)/" "$POD.net" >here.net
 	sed -e 's/gpu06/stranger/' -e 's/0200:0000:0100/0200:0000:0900/' "$HWLOC_XMLFILE" >stranger.xml
 	export NETLOC_SOURCE=here.net
@@ -88,6 +95,7 @@ setup() {
 }
 
 @test "with a missing, cut, replaced or bit-flipped index, hwloc still loads" {
+	need_plugins
 	install_privately
 	mkdir -p prefix/var/lib
 	cp -r "$SNAPSHOT" prefix/var/lib/netloc

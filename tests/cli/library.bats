@@ -9,11 +9,11 @@ setup_file() {
 	build_against_library cc "$CALLS" -D_GNU_SOURCE "$TOP/tests/library/calls.c" -lcmocka -lpthread
 }
 
-# The calls whose names begin so. They must print nothing of their own.
+# The calls whose names begin so. They must print nothing of their own; a newer hwloc tells of bad XML.
 calls() {
 	CMOCKA_MESSAGE_OUTPUT=TAP run -0 "${@:2}" "$CALLS" "$1*"
 	has "ok 1 "
-	run -1 grep -vE '^(1\.\.|ok |# ok)' <<<"$output"
+	run -1 grep -vE '^(1\.\.|ok |# ok|hwloc/libxml: )' <<<"$output"
 }
 
 @test "a program iterates, finds and asks for provenance" {
@@ -75,15 +75,16 @@ calls() {
 	cp -r "$SNAPSHOT" damaged
 	echo '<topology' | tee damaged/hwloc/{one.xml,two.diff.xml} >/dev/null
 	run -0 ./program damaged gpu02 damaged
-	equal "$output" ""
+	equal "$(grep -v ^hwloc/libxml <<<"$output")" ""
 	NETLOC_HWLOC_DIR=damaged/hwloc run -0 ./program "$POD.net" gpu02 saved
-	equal "$output" ""
+	equal "$(grep -v ^hwloc/libxml <<<"$output")" ""
 	printf '<?xml version="1.0" encoding="EUC-JP"?>\n<machine version="2.0">\xff\xff</machine>\n' >encoded.xml
 	run -1 ./program encoded.xml gpu02 saved
 	[[ $output == encoded.xml:* && ${#lines[@]} == 1 ]]
 }
 
 @test "the first two examples build with pkg-config alone, and run" {
+	need_plugins
 	build_against_library cc leaf-switch "$TOP/contrib/examples/leaf-switch.c"
 	build_against_library cc nearest-port "$TOP/contrib/examples/nearest-port.c"
 	export NETLOC_SOURCE=$SNAPSHOT
@@ -94,6 +95,7 @@ calls() {
 }
 
 @test "the MPI example splits its communicator by leaf, alike with rail 0 down, and no rank scans" {
+	! is_hwloc_3 || skip "Open MPI would bring hwloc 2 into the same process"
 	need_isolation
 	build_against_library mpicc split "$TOP/contrib/examples/split-by-leaf.c"
 	NETLOC_SOURCE=$SNAPSHOT run -0 launch -np 1 env NETLOC_HOST=gpu01 ./split : \

@@ -55,6 +55,7 @@ setup_file() {
 }
 
 @test "hwloc's own plugins stay loaded" {
+	need_plugins
 	HWLOC_PLUGINS_VERBOSE=1 lstopo --of console 2>&1 | grep -o "descriptor .hwloc_[a-z_]*" | sort -u >plain
 	HWLOC_PLUGINS_VERBOSE=1 stock lstopo-netloc --netloc="$SNAPSHOT" --of console 2>&1 |
 		grep -o "descriptor .hwloc_[a-z_]*" | sort -u >wrapped

@@ -27,6 +27,7 @@ make_sysroot() {
 }
 
 @test "a program with default filters reads its leaf from the root's infos" {
+	need_plugins
 	make_sysroot 0200:0000:0100:0150 elsewhere
 	run -0 hwloc-client
 	has NetlocHost=gpu06 "NetlocFabric=$DEFAULT" NetlocSwitch=leaf5 NetlocCoords=1.1 \
@@ -34,6 +35,7 @@ make_sysroot() {
 }
 
 @test "a port GUID finds the host too, and failing that its name does" {
+	need_plugins
 	make_sysroot 0000:0000:0000:0001 gpu02.example.org
 	run -0 hwloc-client
 	has NetlocHost=gpu02
@@ -43,6 +45,7 @@ make_sysroot() {
 }
 
 @test "the plugin and the commands agree on the host that a name means" {
+	need_plugins
 	netloc export ibnetdiscover -i "$SNAPSHOT" | sed 's/"gpu02 /"GPU02.lab /; s/"gpu03 /"twin.a /; s/"gpu04 /"twin.b /' |
 		netloc import - -o spelled
 	export NETLOC_SOURCE=spelled
@@ -57,6 +60,7 @@ make_sysroot() {
 }
 
 @test "a host with rails down has the same main fabric for the plugin and every command" {
+	need_plugins
 	generate.py gpu-pod >compute.net
 	netloc export ibnetdiscover -i compute.net | awk -v RS= -v ORS='\n\n' '!/# "gpu01 mlx5_[123]"\n/' |
 		grep -v '"gpu01 mlx5_[123]"' | netloc import - --name compute -o both
@@ -73,6 +77,7 @@ make_sysroot() {
 }
 
 @test "NETLOC_HOST sees the fabric as that host" {
+	need_plugins
 	NETLOC_HOST=gpu04 run -0 hwloc-client
 	has NetlocHost=gpu04 NetlocCoords=0.3
 }
@@ -84,6 +89,7 @@ make_sysroot() {
 }
 
 @test "another machine's topology does not get the place that sysfs has" {
+	need_plugins
 	make_sysroot 0200:0000:0100:0150 elsewhere
 	HWLOC_ANNOTATE_GLOBAL_COMPONENTS=1 NETLOC_SCOPE=fabric run -0 stock lstopo -i pu:1 --of xml
 	has IBSwitch
@@ -91,6 +97,7 @@ make_sysroot() {
 }
 
 @test "each scope adds its objects, and none against the program's filters" {
+	need_plugins
 	as_host gpu01
 	for expected in off:0 local:4 near:29 fabric:49; do
 		NETLOC_SCOPE=${expected%:*} run -0 hwloc-client keep-all
@@ -101,12 +108,14 @@ make_sysroot() {
 }
 
 @test "an OS device gets its switch, port, rate and rail" {
+	need_plugins
 	as_host gpu06
 	run -0 stock hwloc-info os=mlx5_2
 	has "Port1PeerSwitch = leaf7" "Port1PeerPort = 2" "Port1Rate = 4xHDR" "Port1Rail = 2"
 }
 
 @test "tables come with near and fabric, unless NETLOC_TABLES says otherwise" {
+	need_plugins
 	as_host gpu01
 	for expected in local,auto,0 local,yes,4 near,auto,6 fabric,auto,10 fabric,no,0; do
 		IFS=, read -r scope tables count <<<"$expected"
@@ -116,6 +125,7 @@ make_sysroot() {
 }
 
 @test "of two fabrics the one with most bandwidth counts, unless NETLOC_FABRIC chooses" {
+	need_plugins
 	start_lab storage --first-guid 1000 gpu-pod --rails 1
 	cp -r "$SNAPSHOT" both
 	on storage netloc gather -o both --name A-storage
@@ -129,6 +139,7 @@ make_sysroot() {
 }
 
 @test "a live source is scanned, and NETLOC_EXPORT saves what gather would" {
+	need_plugins
 	NETLOC_SOURCE=live NETLOC_EXPORT=exported run -0 on "$POD" --as gpu01 hwloc-client
 	has NetlocSwitch=leaf1
 	cmp <(content exported) <(content "$SNAPSHOT")
@@ -136,6 +147,7 @@ make_sysroot() {
 }
 
 @test "a job of several ranks neither scans nor exports" {
+	need_plugins
 	export OMPI_COMM_WORLD_SIZE=2 NETLOC_EXPORT=exported NETLOC_HOST=gpu01
 	NETLOC_SOURCE=live run -0 on "$POD" hwloc-client
 	has "several ranks"
@@ -146,12 +158,14 @@ make_sysroot() {
 }
 
 @test "a named source without an index is read by the command" {
+	need_plugins
 	cp "$SNAPSHOT/$DEFAULT-nodes.xml" fabric.xml
 	NETLOC_SOURCE=fabric.xml NETLOC_HOST=gpu01 run -0 hwloc-client
 	has NetlocSwitch=leaf1
 }
 
 @test "it is silent without a snapshot, and says one line about a named source that fails" {
+	need_plugins
 	install_privately
 	HWLOC_PLUGINS_PATH=$PWD/prefix/lib/hwloc NETLOC_SOURCE='' hwloc-client 2>said
 	[[ ! -s said ]]
@@ -162,6 +176,7 @@ make_sysroot() {
 }
 
 @test "it finds the system snapshot, which root uses only if no one else can write it" {
+	need_plugins
 	install_privately
 	mkdir -p prefix/var/lib
 	cp -r "$SNAPSHOT" prefix/var/lib/netloc

@@ -29,10 +29,20 @@ compare_abi() {
 			echo "$output" >now.json
 			equal "$(lost "$release/content.json" now.json)" ""
 			equal "$(ask 'map(.gpus)' where gpu04 -i snapshot)" '[["nvml0"],["nvml1"]]'
-			equal "$(ask '.changes | map(.kind)' diff -i snapshot)" '["link-removed"]'
+			equal "$(ask '.changes[0].kind' diff -i snapshot)" link-removed
 			find snapshot -name '*.idx' -delete
 		done
 	done
+}
+
+@test "so do its history and its baseline, from release 1.1 on" {
+	for release in "${RELEASES[@]:1}"; do
+		netloc history -i "$release/snapshot" --json >now.json
+		equal "$(lost "$release/history.json" now.json)" ""
+		run -1 netloc check -i "$release/snapshot" --ids
+		grep '^missing-' <<<"$output" | diff "$release/missing.txt" -
+	done
+	((${#RELEASES[@]} > 1))
 }
 
 @test "a lost table entry would be noticed" {

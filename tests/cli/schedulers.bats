@@ -73,6 +73,7 @@ files() {
 }
 
 @test "a group keeps its name when its first switch is forgotten or replaced, also in hwloc" {
+	need_plugins
 	seen
 	files >before
 	seen remove,leaf1 remove,spine1

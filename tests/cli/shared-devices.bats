@@ -64,6 +64,7 @@ near() {
 }
 
 @test "Socket Direct devices have the cables of the same functions on the other socket" {
+	need_plugins
 	host h17n08 "$PORT1" "$PORT2" "$TWIN1" "$TWIN2"
 	cables two h17n08 "mlx5_0=1 mlx5_1=2 mlx5_2=1 mlx5_3=2"
 	equal "$(ask '.[] | select(.device == "mlx5_3") | [.guid, .numa, .rail]' where h17n08 -i two --hwloc-dir hosts)" \
@@ -74,6 +75,7 @@ near() {
 }
 
 @test "a port that is down, is Ethernet or is on another fabric has no cable here" {
+	need_plugins
 	host h17n08 "$PORT1" "${PORT2%,4,*},1,65535" "$TWIN1" "${TWIN2%,4,*},1,65535"
 	cables one h17n08 "mlx5_0=1 mlx5_2=1"
 	host h17n08 "$PORT1" "eth1,0,01:00.1,0200,1019,$(guid 1),4,0" "eth2,0,01:00.2,0200,101a,$VF,4,0"
@@ -87,6 +89,7 @@ near() {
 }
 
 @test "a virtual function has the cable that its LID tells, or its card's only one" {
+	need_plugins
 	vfs=("same,0,01:00.2,0207,101a,$VF,4,12715" "own,0,01:00.3,0207,101a,$((VF + 1)),4,99"
 		"idle,0,01:00.4,0207,101a,0,1,65535")
 	host h17n08 "$PORT1" "$PORT2" "${vfs[@]}"
@@ -99,6 +102,7 @@ near() {
 }
 
 @test "a virtual machine is where its card is, and names a card that nothing else does" {
+	need_plugins
 	host vm1 "mlx5_ib0,1,01:00.0,0207,101e,$VF,4,380" "mlx5_an0,0,02:00.0,0200,101a,$((VF + 1)),4,0"
 	cables one vm1 "mlx5_ib0=1"
 	run -0 netloc annotate -i one hosts/vm1.xml
@@ -117,6 +121,7 @@ near() {
 }
 
 @test "in a virtual machine, a program with default filters reads its leaf" {
+	need_plugins
 	device=root/sys/class/infiniband/mlx5_ib0
 	mkdir -p root/proc $device/ports/1 root/sys/devices/system/cpu/cpu0/topology
 	echo 0 >root/sys/devices/system/cpu/online
@@ -135,6 +140,7 @@ near() {
 }
 
 @test "an SMI device never has the link, whatever its name and place" {
+	need_plugins
 	fabric=$DATA/cases/xdr-two-tiers.ibnd
 	mkdir hosts
 	# As it is; with a name that sorts first; and after the data device.
@@ -148,6 +154,7 @@ near() {
 }
 
 @test "Summit's second socket and Azure's virtual function have their cards' cables" {
+	need_plugins
 	need_real_fabrics
 	mkdir hosts
 	cp "$REAL_FABRICS/hosts/summit-h17n08.hwloc.xml" hosts/h17n08.xml

@@ -27,6 +27,7 @@ is_old_or_new() {
 }
 
 @test "SIGKILL before any change to the directory leaves the old fabric or the new" {
+	need_plugins
 	for ((step = 1; ; step++)); do
 		# No clean run in between: each writer starts from what the last one left.
 		KILL_AT=$step LD_PRELOAD=$BUILD/tests/helpers/.libs/kill-at.so \
@@ -60,6 +61,7 @@ is_old_or_new() {
 }
 
 @test "a large index is replaced as safely, and none is left behind" {
+	need_plugins
 	rm -r out
 	generate.py gpu-pod --groups 16 --hosts 32 | netloc export xml -i - >old.xml
 	sed 's/name="leaf1"/name="renamed"/; s/gpu001/gpu01/' old.xml >new.xml
@@ -80,6 +82,7 @@ is_old_or_new() {
 }
 
 @test "a reader during updates sees the old fabric or the new" {
+	need_plugins
 	for _ in {1..60}; do
 		netloc import new.xml -o out && netloc import old.xml -o out
 	done >/dev/null 3>&- &
@@ -90,6 +93,7 @@ is_old_or_new() {
 }
 
 @test "gathers at once all succeed, and leave one fabric" {
+	need_plugins
 	rm -r out
 	seq 6 | xargs -P 6 -I{} timeout 600 lab run "$POD" netloc gather -o out --meta run={}
 	equal "$(cd out && echo ./*.xml)" "./$DEFAULT-nodes.xml"
@@ -120,6 +124,7 @@ is_old_or_new() {
 }
 
 @test "a damaged stored file goes to previous/ when its fabric is gathered again" {
+	need_plugins
 	truncate -s 2000 out/*.xml
 	run -0 on "$POD" netloc gather -o out
 	has "ends early"
@@ -140,6 +145,7 @@ is_old_or_new() {
 }
 
 @test "compute nodes read a snapshot on a shared file system" {
+	need_plugins
 	install_privately
 	mkdir prefix/etc
 	echo "source = $PWD/out" >prefix/etc/netloc.conf
@@ -148,6 +154,7 @@ is_old_or_new() {
 }
 
 @test "netloc-push copies every fabric to a compute node's system snapshot" {
+	need_plugins
 	install_privately
 	generate.py --first-guid 1000 fat-tree 2 | netloc import - -o out --name storage
 	prefix/share/hwloc-netloc/systemd/netloc-push out env
@@ -158,6 +165,7 @@ is_old_or_new() {
 }
 
 @test "a snapshot copied without its times still has a usable index" {
+	need_plugins
 	touch -d 2001-01-01 out/*
 	equal "$(plugin_leaf)" NetlocSwitch=leaf1
 }

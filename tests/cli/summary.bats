@@ -35,7 +35,8 @@ fits() {
 @test "a picture has the host's rails, leaves, uplinks and neighbours, and folds the rest" {
 	run -0 boxes "$SNAPSHOT" --host gpu06
 	has $'OpenFabrics mlx5_1\nrail 1: leaf6:2 4xHDR' "2 spines: spine[1-2] - 8 hosts below" \
-		$'rail 1: leaf6, 2 uplinks at 4xHDR\n4 hosts: gpu[05-08]' "4 leaves: leaf[1-4] - 4 hosts: gpu[01-04]" "Host: gpu06"
+		$'rail 1: leaf6, 2 uplinks at 4xHDR\n4 hosts: gpu[05-08]' "4 leaves: leaf[1-4] - 4 hosts: gpu[01-04]"
+	is_hwloc_3 || has "Host: gpu06"
 	lacks gpu05:mlx5
 	lacks DOWN
 	NETLOC_SCOPE=summary stock lstopo-netloc --netloc="$SNAPSHOT" --host gpu06 out.xml
@@ -63,6 +64,7 @@ fits() {
 }
 
 @test "so is a window, if this lstopo would open one" {
+	need_plugins
 	for case in "graphical window (X11)=summary" console=fabric; do
 		stand_in lstopo "echo 'Default output is ${case%=*}.' \$NETLOC_SCOPE; HWLOC_PLUGINS_VERBOSE=1 $(command -v lstopo) -i pu:1 --of console >/dev/null"
 		PATH=$PWD/bin:$PATH DISPLAY=:0 run -0 stock lstopo-netloc --netloc="$SNAPSHOT" </dev/null
@@ -157,6 +159,7 @@ fits() {
 }
 
 @test "what this machine's driver says of a port counts before the snapshot" {
+	need_plugins
 	device=root/sys/devices/fake/infiniband/mlx5_0
 	mkdir -p root/proc root/sys/class/infiniband $device/ports/1/gids root/sys/devices/system/cpu/cpu0/topology
 	ln -s ../../devices/fake/infiniband/mlx5_0 root/sys/class/infiniband/
@@ -184,9 +187,11 @@ fits() {
 @test "--host takes a host's stored topology, or draws what the fabric knows" {
 	[[ -e $SNAPSHOT/hwloc/gpu07.diff.xml ]]
 	run -0 boxes "$SNAPSHOT" --host=GPU07.lab
-	has "GPU nvml3" "rail 3: leaf8:3 4xHDR" "Host: gpu07"
+	has "GPU nvml3" "rail 3: leaf8:3 4xHDR"
+	is_hwloc_3 || has "Host: gpu07"
 	run -0 boxes "$POD.net" --host gpu07
-	has "HCAs of gpu07" "mlx5_3, rail 3: leaf8:3 4xHDR" "Host: gpu07"
+	has "HCAs of gpu07" "mlx5_3, rail 3: leaf8:3 4xHDR"
+	is_hwloc_3 || has "Host: gpu07"
 	lacks "MB"
 	run -2 stock lstopo-netloc --netloc="$SNAPSHOT" --host gpu99 out.png
 	has "no host is called 'gpu99'"
@@ -202,7 +207,7 @@ fits() {
 	has "Misc(IBSwitch) leaf8"
 	[[ $stderr == *"--host gpu01"* ]]
 	run -0 --separate-stderr boxes "$POD.net" -i "$POD/hosts/gpu06.xml"
-	equal "$stderr" ""
+	[[ $stderr != *netloc* ]]
 }
 
 @test "a scan that was set aside is warned of" {

@@ -4,6 +4,7 @@
 
 #include "netloc/hwloc/attach.h"
 #include "netloc/hwloc/compat.h"
+#include "netloc/model/guest-data.h"
 #include "netloc/query/endpoint.h"
 #include "netloc/store/guest-data.h"
 #include "netloc/store/store.h"
@@ -73,7 +74,7 @@ static enum status run(struct cli *cli)
 	if (load(cli, &attach.topology, &err) < 0)
 		return cli_fail("%s", err.text);
 	status = open_and_export(cli);
-	if (!status && *attach.host)
+	if (!status && *attach.host && !nli_find_lost_host(attach.snapshot, attach.host))
 		status = cli_check(
 			nli_host_resolve(attach.snapshot, attach.host, &attach.host, &err), &err);
 	attach.scanned_here = cli->source.is_live;
