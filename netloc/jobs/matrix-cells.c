@@ -228,9 +228,10 @@ static bool is_title(const struct nli_matrix_cells *cells, const struct nli_matr
 
 	if (cells->rows || !row->begins_with_word)
 		return false;
-	return row->words > 1 ||
-	       (row->numbers < 2 && (header->words < 2 || header->words + 1 < row->columns ||
-				     header->columns != row->columns));
+	if (header->words > 1 && header->columns == row->columns &&
+	    header->words + 1 >= row->columns)
+		return row->words > 1 && !row->numbers;
+	return row->words > 1 || row->numbers < 2;
 }
 
 static int read_line(struct reader *reader, char *line, struct netloc_error *err)

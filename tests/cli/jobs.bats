@@ -115,6 +115,7 @@ setup() {
 		O 1 4\n0 3 1\n1 2 1\n2 0 2|row 1, column 1: 'O' is no number
 		from,to,bytes\n0,1,4\n1,,5|not every row is 'from to bytes'
 		,a,b,All\na,0,1,1\nb,3,0,3\nAll,3,1,4|leave out the sums
+		,a,b\na,0,n/a\nb,1,0|row 2, column 3: 'n/a' is no number
 		gpu01 gpu02 100|it has no number
 		,5,6,7,8\n,,5,6,7\n,,,5,6\n,,,,5\n,,,,|its first or last column is blank
 		,r1,r10,r2,r3\nr1,0,1,0,0\nr10,0,0,1,0\nr2,0,0,0,1\nr3,1,0,0,0|not in the order of the ranks
