@@ -129,11 +129,11 @@ def bench_scale(rounds: int) -> list[bool]:
         _, large = costs(snapshots, arguments, rounds)
         results.append(target("s", large.seconds, at_most=seconds))
     costs(trees, "score -i {}-routed --pattern all-to-all --hostfile {}.hosts", rounds)
-    if "NETLOC_1_0" in os.environ:
+    if "OLD_NETLOC" in os.environ:
         export = ["export", "hwloc", "-i", f"{trees[1]}.net"]
         commands = {
             "export hwloc": ["netloc", *export],
-            "in 1.0": [os.environ["NETLOC_1_0"], *export],
+            "in 1.0": [os.environ["OLD_NETLOC"], *export],
         }
         now, old = race(commands, rounds)
         results.append(target("times as fast as 1.0", old.seconds / now.seconds, 10))
