@@ -305,7 +305,9 @@ void nli_all_routes_follow(struct nli_check *check)
 	/* Two hosts on one cable need no table. */
 	check->has_routes =
 		(nli_summary(check->fabric)->tables && nli_summary(check->fabric)->cables) ||
-		(!to_lid->switch_count && check->pairs <= 2);
+		(!to_lid->switch_count && check->pairs <= 2 &&
+		 (!check->pairs ||
+		  nli_port(check->fabric, to_lid->ports[0])->peer == to_lid->ports[1]));
 	if (check->has_routes)
 		follow_all(check);
 	else

@@ -335,3 +335,10 @@ against_oracles() {
 	tamper.py snapshot leaf100,node0001:mlx5_0,255 leaf100,node2000:mlx5_0,255 >broken.xml
 	equal "$(ask '[.unreachable, ([.findings[] | select(.kind == "unreachable").route_count] | add)]' check -i broken.xml)" "[20,20]"
 }
+
+@test "two adapters with loopback plugs are not taken for two on one cable" {
+	for guid in 10 20; do
+		printf 'Ca 1 "H-00000000000001%s" # "node%s mlx5_0"\n[1] "H-00000000000001%s"[1] # lid %s lmc 0 4xHDR\n\n' $guid{,,,}
+	done >net
+	equal "$(ask '[.pairs, .unreachable, .unknown]' check -i net)" "[2,null,2]"
+}
