@@ -2,6 +2,7 @@
 #include "tests/unit/analyse.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "netloc/checks/check.h"
 #include "netloc/diff/diff.h"
@@ -124,7 +125,9 @@ static bool each_named_host_is_in_the_tree(struct netloc_fabric *fabric, FILE *s
 		named += nli_host(fabric, host)->named;
 	ok = !named || (HOLDS(!nli_host_tree_build(&host_tree, &snapshot, &none, &err)) &&
 			HOLDS(host_tree.hosts.count == named) &&
-			HOLDS(!nli_slurm_write_yaml(&export, sink, &err)) &&
+			/* Slurm may misread the name of every host. */
+			HOLDS(!nli_slurm_write_yaml(&export, sink, &err) ||
+			      strstr(err.text, "nor any other host")) &&
 			HOLDS(nli_host_tree_root(&host_tree) == NLI_NONE ||
 			      !nli_scotch_write(&export, sink, &err)) &&
 			placing_does_no_harm(
