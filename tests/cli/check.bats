@@ -342,3 +342,9 @@ against_oracles() {
 	done >net
 	equal "$(ask '[.pairs, .unreachable, .unknown]' check -i net)" "[2,null,2]"
 }
+
+@test "a dump from a port that is down does not pass in silence" {
+	printf 'caguid=0x100\nCa\t1 "H-0000000000000100"\t\t# "gpu01 mlx5_0"\n' >dump
+	run -0 netloc check -i dump
+	has "has no cable, so nothing was checked"
+}

@@ -97,13 +97,22 @@ static size_t choose_limit(const struct check_results *results)
 	}
 }
 
-/* What the routes that were followed leave out. */
+/* As ibnetdiscover's output has none when its own port is down. */
+static bool lacks_cables(const struct nli_check *check)
+{
+	return !nli_summary(check->fabric)->cables;
+}
+
+/* What the checks that were made leave out. */
 static void print_limits(const struct check_results *results, const struct nli_check *check)
 {
 	const struct netloc_fabric *fabric = check->fabric;
 	const char *name = results->checks.count > 1 ? nli_fabric_name(fabric) : "";
 	uint32_t switches = 0;
 
+	if (lacks_cables(check))
+		printf("%s%sThe source has no cable, so nothing was checked.\n", name,
+		       *name ? ": " : "");
 	if (!check->has_routes)
 		return;
 	if (nli_is_adaptive(fabric) && !nli_has_ar_groups(fabric))
@@ -358,6 +367,8 @@ static enum status report(const struct cli *cli, const struct check_results *res
 
 	for (enum nli_finding_kind kind = 0; kind < NLI_FINDING_KINDS; kind++)
 		has_news |= lacks_tables(results, kind);
+	NLI_EACH(check, &results->checks)
+		has_news |= lacks_cables(check);
 	NLI_EACH(finding, &results->findings)
 		has_news |= cli->hosts.count && (*finding)->kind == NLI_MISSING_HOST;
 	for (size_t i = 0; i < results->findings.count && cli->ids; i++)
