@@ -262,6 +262,21 @@ static bool is_unchecked(const struct nli_check *check, const json_t *event)
 	return false;
 }
 
+/* A finding is known by its severity and its id, so it comes again when its severity changes. */
+static bool came_again(const char *key, const json_t *before, json_t *now)
+{
+	const char *id = strchrnul(key, ' ');
+
+	for (const char *const *severity = nli_severity_names; *severity; severity++) {
+		struct nli_path other = nli_path("%s%s", *severity, id);
+
+		if (json_object_get(now, other.text) && !json_object_get(before, other.text))
+			return true;
+	}
+	return false;
+}
+
+/* What went is told first, so that the last word on a fault that has only changed is "came". */
 json_t *nli_history_findings(const struct nli_check *check, json_t *before, json_t **events)
 {
 	json_t *now = json_object(), *event;
@@ -274,15 +289,14 @@ json_t *nli_history_findings(const struct nli_check *check, json_t *before, json
 
 		id = key ? json_string_value(key) : "";
 		event = json_incref(json_object_get(before, id));
-		if (!event) {
-			event = key ? describe_finding(finding) : NULL;
-			nli_json_push(events, json_incref(event));
-		}
+		if (!event && key)
+			event = describe_finding(finding);
 		nli_json_set(&now, id, event);
 		json_decref(key);
 	}
 	json_object_foreach(before, id, event) {
-		if (!now || json_object_get(now, id) || !json_is_object(event))
+		if (!now || json_object_get(now, id) || !json_is_object(event) ||
+		    came_again(id, before, now))
 			continue;
 		if (is_unchecked(check, event)) {
 			nli_json_set(&now, id, json_incref(event));
@@ -292,6 +306,9 @@ json_t *nli_history_findings(const struct nli_check *check, json_t *before, json
 		nli_json_set(&event, "event", json_string("went"));
 		nli_json_push(events, event);
 	}
+	json_object_foreach(now, id, event)
+		if (!json_object_get(before, id))
+			nli_json_push(events, json_incref(event));
 	return now;
 }
 

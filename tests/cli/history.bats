@@ -32,6 +32,23 @@ flapping() {
 	has "2026-03-01T02:00:00Z  came     slow-link       gpu02:mlx5_0 to leaf1:2 runs at 1xHDR" "4 events in 4 gathers"
 }
 
+@test "a fault that has only changed does not end in 'went'" {
+	at 01:00
+	at 02:00 rate,gpu02:mlx5_0,2xHDR
+	at 03:00 rate,gpu02:mlx5_0,1xHDR
+	equal "$(events --since 2026-03-01T02:30)" "03:00 changed link-rate, 03:00 went slow-link, 03:00 came slow-link"
+
+	rm -r snapshot
+	start_lab sim gpu-pod
+	on sim netloc gather -o snapshot
+	lab console sim "Unlink \"$(lab id sim spine2)\""
+	on sim netloc gather -o snapshot
+	lab route sim
+	on sim netloc gather -o snapshot
+	equal "$(ask '[.events[] | select(.kind == "missing-switch") | "\(.event) \(.severity)"]' history -i snapshot)" \
+		'["came error","came warning"]'
+}
+
 @test "an event is shown if it may have happened in the time asked for, which is local" {
 	at 01:00
 	at 02:00 cut,leaf3:6
