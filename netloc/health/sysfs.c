@@ -66,9 +66,9 @@ static uint32_t read_lid(const char *directory, const char *name)
 static void read_rate(struct nli_sysfs_port *port, const char *directory)
 {
 	struct nli_label rate = read_file(directory, "rate");
-	char *rest, *open = strchr(rate.text, '(');
+	char *rest = strchrnul(rate.text, '(');
 	double gbps = strtod(rate.text, NULL);
-	unsigned long lanes = open ? strtoul(open + 1, &rest, 10) : 0;
+	unsigned long lanes = *rest ? strtoul(rest + 1, &rest, 10) : 0;
 
 	if (lanes > UINT8_MAX || !nli_lanes_valid((unsigned)lanes) || nli_to_lower(*rest++) != 'x')
 		return;

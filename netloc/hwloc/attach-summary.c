@@ -89,7 +89,7 @@ static struct nli_label uplinks_of(const struct netloc_fabric *fabric, uint32_t 
 {
 	bool has_tier = nli_node(fabric, leaf)->tier != NLI_NO_TIER, are_equal = true;
 	uint32_t rates[NLI_PORT_MAX + 1], count = 0, usual;
-	struct nli_word rate = { "" };
+	struct nli_word rate;
 	struct nli_label text;
 
 	NLI_EACH_PORT(fabric, leaf, port)

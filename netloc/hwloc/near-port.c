@@ -61,7 +61,7 @@ static bool add_device(struct nli_hca_ports *hcas, hwloc_obj_t device, bool take
 						  !nli_device_is_virtual(hcas->items[same].device)))
 			continue;
 		add(hcas,
-		    (struct nli_near_port){ found.ports[i], device, i + 1,
+		    (struct nli_near_port){ device, found.ports[i], i + 1,
 					    .works = nli_carries_data(port) &&
 						     !is_down_now(hcas->topology, device, i + 1) });
 	}
@@ -99,7 +99,7 @@ void nli_hca_ports_find(struct nli_hca_ports *hcas, hwloc_topology_t topology,
 		host = nli_node(fabric, nli_osdev_adapter(fabric, device))->host;
 	for (device = NULL; (device = hwloc_get_next_osdev(topology, device));)
 		if (!add_device(hcas, device, false) && is_unplugged(fabric, host, device))
-			add(hcas, (struct nli_near_port){ NLI_NONE, device, 1, .works = false });
+			add(hcas, (struct nli_near_port){ device, NLI_NONE, 1, .works = false });
 	while ((device = hwloc_get_next_osdev(topology, device)))
 		add_device(hcas, device, true);
 }

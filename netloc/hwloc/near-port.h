@@ -6,12 +6,12 @@
 
 /* A port, and the device by which to use it: several may share its cable. */
 struct nli_near_port {
-	uint32_t port; /* NLI_NONE if there is none */
 	hwloc_obj_t device;
+	uint32_t port; /* NLI_NONE if there is none */
 	unsigned number; /* the device's own for the port */
 	bool works;
-	unsigned home; /* its cable, by a position among the host's; of a GPU, if all of them worked
-			*/
+	/* Its cable, by a position among the host's; of a GPU, if all of them worked. */
+	unsigned home;
 };
 
 extern const struct nli_near_port nli_no_port;

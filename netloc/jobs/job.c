@@ -286,7 +286,7 @@ static int find_slots(struct nli_job *job, const struct nli_job_request *request
 {
 	const uint32_t *given = request->hosts->slots.items;
 	size_t count = request->hosts->slots.count,
-	       used = request->chosen ? request->chosen : count;
+	       used = request->chosen ? request->chosen : NLI_MAX(count, 1);
 	bool lacks_slots = !request->slots && count <= job->host_count &&
 			   (job->ranks > used || request->fills_gpus);
 	int rc = 0;
