@@ -21,6 +21,7 @@ struct nli_expected_node {
 	uint32_t node; /* in the fabric; NLI_NONE if that lacks it */
 	uint8_t kind;
 	uint8_t tier;
+	bool is_pulled; /* the fabric lacks it only because of --without */
 	struct nli_namesake namesake; /* of a switch's group; its GUID is 0 if there is none */
 };
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "netloc/cabling/without.h"
+
 static uint32_t port_on_rail(const struct netloc_fabric *fabric, uint32_t host, unsigned rail)
 {
 	uint32_t port;
@@ -61,9 +63,9 @@ static bool has_unnamed_adapter(const struct netloc_fabric *fabric, uint32_t lea
 	return false;
 }
 
-static void add_rail(struct nli_cabling *cabling, uint32_t host, uint32_t example)
+static void add_rail(struct nli_cabling *cabling, const struct netloc_fabric *fabric, uint32_t host,
+		     uint32_t example)
 {
-	const struct netloc_fabric *fabric = cabling->fabric;
 	uint32_t leaf = find_leaf(fabric, host, example);
 	uint8_t number = usual_number(fabric, host);
 	const struct nli_expected_node adapter = {
@@ -83,14 +85,13 @@ static void add_rail(struct nli_cabling *cabling, uint32_t host, uint32_t exampl
 						   nli_port(fabric, example)->number };
 	if (leaf != NLI_NONE)
 		cable.ends[1] =
-			(struct nli_expected_end){ nli_cabling_present(cabling, leaf), number };
+			(struct nli_expected_end){ nli_cabling_node_of(cabling, fabric, leaf),
+						   number };
 	nli_cabling_add_cable(cabling, cable);
 }
 
-void nli_cabling_add_alike(struct nli_cabling *cabling)
+void nli_cabling_add_alike(struct nli_cabling *cabling, const struct netloc_fabric *fabric)
 {
-	const struct netloc_fabric *fabric = cabling->fabric;
-
 	NLI_EACH_HOST(fabric, host) {
 		uint32_t like = nli_host(fabric, host)->like, example;
 
@@ -98,7 +99,7 @@ void nli_cabling_add_alike(struct nli_cabling *cabling)
 			unsigned rail = nli_port(fabric, example)->rail;
 
 			if (rail != NLI_NO_RAIL && port_on_rail(fabric, host, rail) == NLI_NONE)
-				add_rail(cabling, host, example);
+				add_rail(cabling, fabric, host, example);
 		}
 	}
 }

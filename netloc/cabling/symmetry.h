@@ -4,5 +4,5 @@
 
 #include "netloc/cabling/expected.h"
 
-/* Add the rails that hosts lack and their likes have. */
-void nli_cabling_add_alike(struct nli_cabling *cabling);
+/* Add the rails that hosts lack and their likes have. The fabric is the cabling's, but whole. */
+void nli_cabling_add_alike(struct nli_cabling *cabling, const struct netloc_fabric *fabric);

@@ -91,17 +91,26 @@ int nli_snapshot_without(struct netloc_snapshot *snapshot, const struct nli_text
 	return NLI_MIN(rc, 0);
 }
 
+uint32_t nli_cabling_node_of(struct nli_cabling *cabling, const struct netloc_fabric *whole,
+			     uint32_t node)
+{
+	uint32_t same = nli_find_same_node(whole, cabling->fabric, node);
+
+	if (same != NLI_NONE)
+		return nli_cabling_present(cabling, same);
+	same = nli_cabling_absent(cabling, nli_expected_node_of(whole, node));
+	if (same != NLI_NONE)
+		cabling->nodes.items[same].is_pulled = true;
+	return same;
+}
+
 static struct nli_expected_end end_of(struct nli_cabling *cabling,
 				      const struct netloc_fabric *whole, uint32_t port)
 {
 	const struct nli_port *record = nli_port(whole, port);
-	uint32_t node = nli_find_same_node(whole, cabling->fabric, record->node);
 
-	if (node == NLI_NONE)
-		node = nli_cabling_absent(cabling, nli_expected_node_of(whole, record->node));
-	else
-		node = nli_cabling_present(cabling, node);
-	return (struct nli_expected_end){ node, record->number };
+	return (struct nli_expected_end){ nli_cabling_node_of(cabling, whole, record->node),
+					  record->number };
 }
 
 void nli_cabling_add_pulled(struct nli_cabling *cabling, const struct netloc_fabric *whole)

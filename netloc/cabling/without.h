@@ -15,6 +15,9 @@ int nli_snapshot_without(struct netloc_snapshot *snapshot, const struct nli_text
 			 const struct nli_texts *devices, struct netloc_snapshot *whole,
 			 struct netloc_error *err);
 
+/* The expected node for one of the whole fabric's, pulled or not; NLI_NONE after a failure. */
+uint32_t nli_cabling_node_of(struct nli_cabling *cabling, const struct netloc_fabric *whole,
+			     uint32_t node);
 /* Add the cables that the whole fabric has, and the cabling's lacks. */
 void nli_cabling_add_pulled(struct nli_cabling *cabling, const struct netloc_fabric *whole);
 

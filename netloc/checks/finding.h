@@ -169,6 +169,12 @@ struct nli_check {
 	struct nli_finding discarded; /* what nli_finding_add() returns from then on */
 };
 
+/* The fabric with all that --without has taken out. */
+static inline const struct netloc_fabric *nli_check_today(const struct nli_check *check)
+{
+	return check->whole ? check->whole : check->fabric;
+}
+
 /* The port of its main ends, or NLI_NONE. */
 static inline uint32_t nli_finding_port(const struct nli_finding *finding)
 {

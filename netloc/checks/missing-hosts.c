@@ -25,7 +25,7 @@ static bool has_cable(const struct netloc_fabric *fabric, const char *name)
 /* `unnamed` has the hosts of the adapters that are there, but have lost their names. */
 static bool is_up(const struct nli_check *check, const struct nli_texts *unnamed, const char *name)
 {
-	if (has_cable(check->fabric, name))
+	if (has_cable(nli_check_today(check), name))
 		return true;
 	for (size_t i = 0; i < unnamed->count; i++)
 		if (!strcmp(unnamed->items[i], name))
@@ -91,7 +91,7 @@ static void report_rails(const struct nli_comparison *comparison, const uint32_t
 
 static uint32_t first_leaf(const struct nli_comparison *comparison, uint32_t cable)
 {
-	const struct netloc_fabric *fabric = comparison->check->fabric;
+	const struct netloc_fabric *fabric = nli_check_today(comparison->check);
 
 	return nli_host_leaf(fabric, nli_find_host(fabric, adapter_of(comparison, cable)->name));
 }
@@ -100,8 +100,8 @@ static void report_group(const struct nli_comparison *comparison, const uint32_t
 			 uint32_t count)
 {
 	const char *device = adapter_of(comparison, cables[0])->device;
-	const char *leaf =
-		nli_node_name(comparison->check->fabric, first_leaf(comparison, cables[0]));
+	const char *leaf = nli_node_name(nli_check_today(comparison->check),
+					 first_leaf(comparison, cables[0]));
 	struct nli_finding *finding = nli_finding_add(comparison->check, NLI_MISSING_RAIL, NLI_NONE,
 						      nli_path("%s %s", leaf, device).text);
 
@@ -158,6 +158,7 @@ static uint32_t list_cables(const struct nli_comparison *comparison, uint32_t *c
 	for (uint32_t i = 0; i < comparison->cabling->cables.count; i++)
 		if (adapter_of(comparison, i)->kind == NLI_KIND_ADAPTER &&
 		    comparison->states[i] != NLI_CABLE_PRESENT &&
+		    nli_cable_at(comparison, i)->origin != NLI_PULLED &&
 		    (!only_absent || comparison->states[i] == NLI_CABLE_ABSENT))
 			cables[count++] = i;
 	nli_sort_with(cables, count, sizeof(*cables), compare_hosts, (void *)comparison);

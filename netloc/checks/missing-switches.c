@@ -14,7 +14,18 @@ static bool is_missing_switch(const struct nli_cabling *cabling, struct nli_expe
 {
 	const struct nli_expected_node *node = nli_end_node(cabling, end);
 
-	return node->kind == NLI_KIND_SWITCH && node->node == NLI_NONE;
+	return node->kind == NLI_KIND_SWITCH && node->node == NLI_NONE && !node->is_pulled;
+}
+
+static bool is_present_switch(const struct nli_cabling *cabling, struct nli_expected_end end)
+{
+	return nli_end_node(cabling, end)->kind == NLI_KIND_SWITCH &&
+	       !is_missing_switch(cabling, end);
+}
+
+static uint32_t count_present_switches(const struct nli_check *check)
+{
+	return nli_summary(nli_check_today(check))->nodes_of_kind[NLI_KIND_SWITCH];
 }
 
 /* The chips of a director are one switch. Returns the first of a node's that is a cause. */
@@ -40,7 +51,7 @@ static void find_causes(const struct nli_comparison *comparison, const uint32_t 
 		uint32_t node = ends[i % 2].node;
 
 		if (is_missing_switch(cabling, ends[i % 2]) && causes[node] == NLI_NONE &&
-		    nli_is_switch(cabling->fabric, nli_end_node(cabling, ends[!(i % 2)])->node))
+		    is_present_switch(cabling, ends[!(i % 2)]))
 			causes[node] = first_of_chassis(cabling, causes, node);
 	}
 	for (bool found = true; found;) {
@@ -69,8 +80,9 @@ static void find_causes(const struct nli_comparison *comparison, const uint32_t 
  * Where most switches are gone behind several, it is likelier that the few which the scan saw are
  * cut off. Then all are one finding, and this returns true.
  */
-static bool join_causes(const struct nli_cabling *cabling, uint32_t *causes)
+static bool join_causes(const struct nli_comparison *comparison, uint32_t *causes)
 {
+	const struct nli_cabling *cabling = comparison->cabling;
 	uint32_t first = NLI_NONE, missing = 0, direct = 0;
 
 	for (uint32_t node = 0; node < cabling->nodes.count; node++) {
@@ -78,8 +90,7 @@ static bool join_causes(const struct nli_cabling *cabling, uint32_t *causes)
 		missing += causes[node] != NLI_NONE;
 		direct += causes[node] == node;
 	}
-	if (direct < 2 ||
-	    missing - direct < nli_summary(cabling->fabric)->nodes_of_kind[NLI_KIND_SWITCH])
+	if (direct < 2 || missing - direct < count_present_switches(comparison->check))
 		return false;
 	for (uint32_t node = 0; node < cabling->nodes.count; node++)
 		if (causes[node] != NLI_NONE)
@@ -165,7 +176,7 @@ static void describe_cut(struct nli_finding *finding, const struct nli_cabling *
 			 const uint32_t *causes)
 {
 	const struct netloc_fabric *fabric = cabling->fabric;
-	uint32_t seen = nli_summary(fabric)->nodes_of_kind[NLI_KIND_SWITCH], all = seen, count = 0;
+	uint32_t seen = count_present_switches(finding->check), all = seen, count = 0;
 
 	for (uint32_t node = 0; node < cabling->nodes.count; node++)
 		all += causes[node] != NLI_NONE;
@@ -239,7 +250,7 @@ void nli_report_switches(const struct nli_comparison *comparison)
 			cables[count++] = i;
 	}
 	find_causes(comparison, cables, count, causes);
-	is_cut_off = join_causes(cabling, causes);
+	is_cut_off = join_causes(comparison, causes);
 	for (uint32_t i = 0; i < count; i++)
 		keys[cables[i]] = cause_of(nli_cable_at(comparison, cables[i]), causes);
 	nli_siblings_sort(cables, count, keys);

@@ -79,7 +79,7 @@ static int find_faults(struct data *data, const struct netloc_snapshot *snapshot
 				   .skips_routes = true };
 	int rc;
 
-	nli_cabling_add_alike(&data->cabling);
+	nli_cabling_add_alike(&data->cabling, check.fabric);
 	rc = data->cabling.failed ? -ENOMEM : nli_check_run(&check, NULL);
 	if (!rc)
 		rc = nli_faults_add(&data->faults, &check, &data->tree);

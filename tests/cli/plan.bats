@@ -160,6 +160,25 @@ findings() {
 	run -2 netloc check -i whole --without leaf99
 }
 
+@test "what --without pulls is not taken for missing where something else is" {
+	generate.py gpu-pod --spines 3 >pod
+	recable.py cut,leaf1:5 cut,leaf2:1 remove,spine3 <pod >faulty
+	netloc export plan -i pod -o pod.csv
+	netloc import pod -o snapshot
+	netloc import faulty -o snapshot
+	faults='[.findings[] | select(.id | endswith("--without") | not) | .id] | sort'
+	for source in "-i snapshot" "-i faulty --plan pod.csv"; do
+		for pulled in spine1 leaf1 leaf2 gpu01; do
+			# shellcheck disable=SC2086 # These are flags.
+			equal "$(ask "$faults" check $source --without $pulled)" \
+				'["missing-cable leaf1:5 spine1:1","missing-rail gpu01:mlx5_1","missing-switch spine3"]'
+		done
+	done
+	run -1 netloc check -i snapshot --without leaf5
+	lacks "behind it"
+	equal "$(ask "$faults"' | map(select(startswith("missing-rail")))' check -i faulty --without leaf3)" '["missing-rail gpu01:mlx5_1"]'
+}
+
 @test "info, score, route and draw take --without too" {
 	start_lab sim gpu-pod
 	on sim netloc gather -o snapshot

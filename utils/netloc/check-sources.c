@@ -200,7 +200,7 @@ enum status check_sources_open(struct check_sources *sources, const struct cli *
 	if (!rc)
 		rc = apply_plans(sources, cli, &err);
 	for (size_t i = 0; i < count && !rc; i++) {
-		nli_cabling_add_alike(&cablings[i]);
+		nli_cabling_add_alike(&cablings[i], nli_check_today(&checks[i]));
 		rc = cablings[i].failed ? nli_fail_memory(&err) : 0;
 	}
 	return cli_check(rc, &err);
