@@ -268,6 +268,7 @@ TEST(copied_over_it_stays_as_it_was_opened)
 	struct netloc_snapshot *snapshot = open_source("copy");
 	const struct netloc_fabric *opened = netloc_snapshot_next_fabric(snapshot, NULL);
 	const struct netloc_host *host = NULL;
+	const char *expected = getenv("HOST_COUNT");
 	long count = 0;
 
 	/* NOLINTNEXTLINE(cert-env33-c): it stands for the admin. */
@@ -275,7 +276,7 @@ TEST(copied_over_it_stays_as_it_was_opened)
 	while ((host = netloc_fabric_next_host(opened, host)))
 		count +=
 			netloc_port_peer(opened, netloc_host_next_port(opened, host, NULL)) != NULL;
-	assert_int_equal(count, strtol(getenv("HOST_COUNT"), NULL, 10));
+	assert_int_equal(count, expected ? strtol(expected, NULL, 10) : -1);
 	netloc_snapshot_close(snapshot);
 }
 

@@ -218,7 +218,7 @@ static int set_source(struct wrapper *wrapper, struct netloc_error *err)
 static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 {
 	struct nli_path prefix = nli_prefix_find("/proc/self/exe", NLI_INSTALLED_WRAPPER);
-	const char *scope = nli_options[NLI_OPTION_SCOPE].variable;
+	const char *scope = nli_options[NLI_OPTION_SCOPE].variable, *value;
 	int rc = take_host(wrapper, err);
 
 	nli_ctx_init(&wrapper->ctx, &prefix);
@@ -232,7 +232,8 @@ static int prepare(struct wrapper *wrapper, struct netloc_error *err)
 	if (rc)
 		return rc;
 	/* Its boxes are lines of text, which lstopo would arrange in a grid. */
-	if (wrapper->is_picture && !strcasecmp(getenv(scope), "summary"))
+	value = getenv(scope);
+	if (wrapper->is_picture && value && !strcasecmp(value, "summary"))
 		add_arguments(wrapper, (const char *[]){ "--vert=misc", NULL });
 	rc = plugin_add(wrapper, err);
 	if (rc == -ENOTSUP)
