@@ -22,7 +22,7 @@ struct nli_open_result {
 	struct netloc_snapshot snapshot;
 	struct nli_host_xml_set hosts;
 	/* Where the fabrics' past is: the one source if it is a directory, and for a scan the
-	 * system's. */
+	 * snapshot that would be read without it. */
 	struct nli_path directory;
 	bool is_system; /* it is the site's own snapshot, which nobody named for this run */
 	bool is_live; /* one of the sources was */

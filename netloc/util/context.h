@@ -47,6 +47,14 @@ static inline struct nli_path nli_ctx_path(const struct netloc_ctx *ctx, enum nl
 	return nli_installed_path(&ctx->prefix, file);
 }
 
+/* What is read when no source is named. */
+static inline struct nli_path nli_ctx_source(const struct netloc_ctx *ctx)
+{
+	const char *configured = nli_ctx_text(ctx, NLI_OPTION_SOURCE);
+
+	return *configured ? nli_path("%s", configured) : nli_ctx_path(ctx, NLI_INSTALLED_SNAPSHOT);
+}
+
 /* May this context believe a system file or directory? */
 bool nli_ctx_trusts(const struct netloc_ctx *ctx, const char *path);
 

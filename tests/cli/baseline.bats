@@ -318,6 +318,17 @@ counted() {
 	run -0 netloc check
 }
 
+@test "a live check has the baseline of a snapshot that is kept elsewhere" {
+	start_lab sim gpu-pod
+	on sim netloc gather -o shared
+	lab console sim "Unlink \"$(lab id sim spine2)\""
+	lab route sim
+	equal "$(on sim env NETLOC_SOURCE=shared netloc check -i live --ids | grep -v manager)" "missing-switch spine2"
+	on sim netloc gather -o shared
+	NETLOC_SOURCE=shared netloc forget spine2
+	on sim env NETLOC_SOURCE=shared netloc check -i live
+}
+
 @test "many ports without a LID are one finding, which points at the subnet manager" {
 	generate.py fat-tree 6 | sed '0,/# lid 0 lmc/s//# lid 7 lmc/' >net
 	run -1 netloc check -i net

@@ -94,9 +94,8 @@ static void print_text(const struct cli *cli, const struct nli_changes *changes)
 
 static enum status find_previous(const struct cli *cli, struct nli_path *previous)
 {
-	const char *configured = nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE);
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
-	const char *snapshot = *configured ? configured : system.text;
+	struct nli_path usual = nli_ctx_source(&cli->ctx);
+	const char *snapshot = usual.text;
 
 	if (cli->open_options.sources.count)
 		snapshot = cli->open_options.sources.items[0];

@@ -151,9 +151,8 @@ static int forget_all_named(struct forgetting *forgetting, struct netloc_error *
 
 static enum status run(struct cli *cli)
 {
-	struct nli_path system = nli_ctx_path(&cli->ctx, NLI_INSTALLED_SNAPSHOT);
-	const char *source = nli_ctx_text(&cli->ctx, NLI_OPTION_SOURCE);
-	struct forgetting forgetting = { cli, .directory = *source ? source : system.text };
+	struct nli_path usual = nli_ctx_source(&cli->ctx);
+	struct forgetting forgetting = { cli, .directory = usual.text };
 	struct netloc_error err;
 	enum status status;
 	int lock;
