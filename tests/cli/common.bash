@@ -60,6 +60,10 @@ need_hwloc_1_xml() {
 	! is_hwloc_3 || skip "this hwloc does not read hwloc 1's XML"
 }
 
+lstopo_draws_png() {
+	[[ $(lstopo --help) == *png* ]]
+}
+
 need_plugins() {
 	HWLOC_PLUGINS_VERBOSE=1 hwloc-client 2>&1 | grep -q dlforeach || skip "this hwloc cannot load plugins"
 }

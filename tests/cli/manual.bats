@@ -28,7 +28,7 @@ setup() {
 	stand_in systemctl "test -f \"$PWD/root/etc/systemd/system/\$3\""
 	export PATH=$PWD/bin:$PATH HOME=$PWD/home
 	LIBRARIES=$PWD/prefix${LIBRARIES#"$INSTALLED"}
-	export PKG_CONFIG_PATH=$LIBRARIES/pkgconfig LD_LIBRARY_PATH=$LIBRARIES
+	export PKG_CONFIG_PATH=$LIBRARIES/pkgconfig:${PKG_CONFIG_PATH:-} LD_LIBRARY_PATH=$LIBRARIES
 	export SLURM_JOB_NODELIST='gpu[01-16]'
 	unset DISPLAY
 	on "$POD" --as gpu01 netloc gather --hwloc-dir "$POD/hosts"
@@ -42,7 +42,10 @@ blocks() {
 
 # The machine's paths become the test's, and its adapter the simulator's.
 adapt() {
-	sed -E -e "s# /var/lib/netloc# $BATS_TEST_TMPDIR/prefix/var/lib/netloc#g" \
+	local picture=svg
+	! lstopo_draws_png || picture=png
+	sed -E -e "/lstopo/s/\\.png/.$picture/" \
+		-e "s# /var/lib/netloc# $BATS_TEST_TMPDIR/prefix/var/lib/netloc#g" \
 		-e "s#/usr/(share|libexec)/hwloc-netloc#$BATS_TEST_TMPDIR/prefix/\1/hwloc-netloc#g" \
 		-e "s#([ =])/(etc|run|shared)/#\1$BATS_TEST_TMPDIR/root/\2/#g" \
 		-e 's/(--port|--force-subnet) mlx5_./\1 ibsim0/' \
@@ -102,7 +105,10 @@ examples() {
 
 @test "each transcript is what the command prints" {
 	enter_site
-	for page in "$TOP"/README.md "$TOP"/docs/*.md; do blocks console "$page"; done >expected
+	for page in "$TOP"/README.md "$TOP"/docs/*.md; do
+		# hwloc 3's lstopo has other names for OS devices.
+		[[ $page == */plugin.md ]] && is_hwloc_3 || blocks console "$page"
+	done >expected
 	grep -q '^\$ netloc route' expected
 	sed -n 's/^\$ //p' expected | while read -r command; do
 		printf 'echo %q\n%s\n' "\$ $command" "$command"

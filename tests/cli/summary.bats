@@ -25,7 +25,7 @@ boxes() {
 # fits SOURCE ARGUMENT...: the PNG is at most 2000x1400.
 fits() {
 	local width height
-	lstopo --help | grep -qw png || skip "this lstopo cannot draw a PNG"
+	lstopo_draws_png || skip "this lstopo cannot draw a PNG"
 	stock lstopo-netloc --netloc="$1" "${@:2}" --force picture.png
 	read -r width height < <(od -An -j16 -N8 -tu4 --endian=big picture.png)
 	echo "$1: ${width}x$height"
