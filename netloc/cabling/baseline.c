@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "netloc/cabling/expected-fabric.h"
+#include "netloc/cabling/renamed-hosts.h"
 #include "netloc/model/lookup.h"
 #include "netloc/model/planes.h"
 
@@ -20,6 +21,8 @@ static void bind(struct nli_cabling *cabling, struct nli_expected_node *node, ui
 		now.name = node->name;
 		now.device = node->device;
 	}
+	if (strcmp(now.name, node->name) != 0)
+		now.former_name = node->name;
 	now.namesake = node->namesake;
 	*node = now;
 	node->node = index;
@@ -255,6 +258,7 @@ void nli_baseline_update(struct nli_cabling *cabling)
 
 	cabling->failed |= !update.is_replaced || !update.is_known;
 	if (!cabling->failed) {
+		nli_cabling_follow_renamed_hosts(cabling);
 		replace_by_name(&update);
 		replace_by_place(&update);
 		note_present(&update);

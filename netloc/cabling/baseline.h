@@ -15,8 +15,8 @@ int nli_baseline_read(struct nli_cabling *cabling, const char *path, struct netl
 void nli_baseline_begin(struct nli_cabling *cabling, const struct netloc_fabric *old);
 
 /*
- * Bring it up to date with its fabric: follow what was replaced, drop the cables that were moved,
- * and add the new ones.
+ * Bring it up to date with its fabric: follow what was renamed or replaced, drop the cables that
+ * were moved, and add the new ones.
  */
 void nli_baseline_update(struct nli_cabling *cabling);
 /* The caller checks the stream for errors. Returns 0 or -ENOMEM. */

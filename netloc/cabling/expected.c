@@ -72,6 +72,8 @@ uint32_t nli_cabling_add_node(struct nli_cabling *cabling, struct nli_expected_n
 
 	node.name = nli_cabling_text(cabling, node.name);
 	node.device = nli_cabling_text(cabling, node.device);
+	if (node.former_name)
+		node.former_name = nli_cabling_text(cabling, node.former_name);
 	if (node.namesake.guid)
 		node.namesake.name = nli_cabling_text(cabling, node.namesake.name);
 	cabling->failed |= NLI_PUSH(&cabling->nodes, node) < 0;
@@ -126,6 +128,22 @@ uint32_t nli_cabling_absent(struct nli_cabling *cabling, struct nli_expected_nod
 
 	node.node = NLI_NONE;
 	return found != NLI_NONE ? found : nli_cabling_add_node(cabling, node);
+}
+
+void nli_cabling_rename_absent(struct nli_cabling *cabling, uint32_t index, const char *name)
+{
+	struct nli_expected_node *node = &cabling->nodes.items[index];
+	const struct absent_key old = { node->name, node->device, index };
+	struct absent_key *const *found = tfind(&old, &cabling->absent, compare_keys);
+
+	if (found && (*found)->index == index) {
+		struct absent_key *key = *found;
+
+		tdelete(key, &cabling->absent, compare_keys);
+		free(key);
+	}
+	node->name = name;
+	list_absent(cabling, index);
 }
 
 void nli_cabling_add_cable(struct nli_cabling *cabling, struct nli_expected_cable cable)

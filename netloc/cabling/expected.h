@@ -18,6 +18,7 @@ struct nli_expected_node {
 	uint64_t guid, system_guid; /* 0 if unknown */
 	const char *name; /* an adapter has its host's */
 	const char *device;
+	const char *former_name; /* the baseline's, where the fabric has another; or NULL */
 	uint32_t node; /* in the fabric; NLI_NONE if that lacks it */
 	uint8_t kind;
 	uint8_t tier;
@@ -67,6 +68,8 @@ uint32_t nli_cabling_absent(struct nli_cabling *cabling, struct nli_expected_nod
 /* The same without adding it; or NLI_NONE. Case does not count. */
 uint32_t nli_cabling_find_absent(const struct nli_cabling *cabling, const char *name,
 				 const char *device);
+/* Of one that the fabric lacks. The name must last as long as the cabling. */
+void nli_cabling_rename_absent(struct nli_cabling *cabling, uint32_t index, const char *name);
 void nli_cabling_add_cable(struct nli_cabling *cabling, struct nli_expected_cable cable);
 
 /* A node as some fabric has it, but for its index. The texts are that fabric's. */

@@ -117,6 +117,44 @@ findings() {
 	findings | grep "^warning missing-cable leaf1:5 spine1:1:"
 }
 
+# renamed SED_SCRIPT CHANGE...: as seen, with other descriptions.
+renamed() {
+	generate.py gpu-pod | recable.py "${@:2}" | sed -E "$1" | netloc import - -o snapshot >/dev/null
+}
+
+@test "a rail that is down stays its host's when that is renamed" {
+	seen
+	for _ in 1 2; do
+		renamed 's/"gpu0/"dgx0/' cut,gpu02:mlx5_1
+		equal "$(findings)" "warning missing-rail dgx02:mlx5_1: dgx02"
+	done
+	run -0 netloc export slurm -i snapshot
+	[[ $output != *gpu0* ]]
+	# Two hosts trade names.
+	renamed 's/"gpu02/"dgx03/; s/"gpu03/"dgx02/; s/"gpu0/"dgx0/' cut,gpu02:mlx5_1
+	equal "$(findings)" "warning missing-rail dgx03:mlx5_1: dgx03"
+	# Only one rail is left.
+	renamed '' cut,gpu02:mlx5_{1..3}
+	equal "$(findings | cut -d' ' -f1-3)" "warning missing-rail gpu02:mlx5_1"
+	# The host moves to other ports.
+	renamed 's/"gpu02/"new/' cut,gpu02:mlx5_{0..3} join,gpu02:mlx5_0,leaf1:7 join,gpu02:mlx5_2,leaf3:7 join,gpu02:mlx5_3,leaf4:7
+	equal "$(findings)" "warning missing-rail new:mlx5_1: new"
+	seen
+	equal "$(findings)" ""
+}
+
+@test "a host that gets HCAs from one that is off does not take over its other rails" {
+	seen
+	renamed 's/"gpu02/"gpu03/' cut,gpu02:mlx5_{0..3} cut,gpu03:mlx5_{0,1} join,gpu02:mlx5_0,leaf1:3 join,gpu02:mlx5_1,leaf2:3
+	run netloc check -i snapshot --ids
+	[[ $output != *gpu03:mlx5_[23]* ]]
+	has "missing-host gpu02"
+	rm -r snapshot
+	seen
+	renamed 's/"gpu02/"login/' cut,gpu02:mlx5_{0..3} join,gpu02:mlx5_0,leaf1:7
+	equal "$(findings)" "info missing-host gpu02: gpu02"
+}
+
 @test "a new HCA that was seen only with its factory description is still its host's rail" {
 	seen
 	recable.py replace,gpu02:mlx5_1 <net | sed 's/"gpu02 mlx5_1"/"MT4123 ConnectX6 Mellanox Technologies"/' |
