@@ -130,7 +130,7 @@ uint32_t nli_cabling_absent(struct nli_cabling *cabling, struct nli_expected_nod
 	return found != NLI_NONE ? found : nli_cabling_add_node(cabling, node);
 }
 
-void nli_cabling_rename_absent(struct nli_cabling *cabling, uint32_t index, const char *name)
+void nli_cabling_rename(struct nli_cabling *cabling, uint32_t index, const char *name)
 {
 	struct nli_expected_node *node = &cabling->nodes.items[index];
 	const struct absent_key old = { node->name, node->device, index };
@@ -143,7 +143,8 @@ void nli_cabling_rename_absent(struct nli_cabling *cabling, uint32_t index, cons
 		free(key);
 	}
 	node->name = name;
-	list_absent(cabling, index);
+	if (node->node == NLI_NONE)
+		list_absent(cabling, index);
 }
 
 void nli_cabling_add_cable(struct nli_cabling *cabling, struct nli_expected_cable cable)

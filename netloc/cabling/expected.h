@@ -68,8 +68,8 @@ uint32_t nli_cabling_absent(struct nli_cabling *cabling, struct nli_expected_nod
 /* The same without adding it; or NLI_NONE. Case does not count. */
 uint32_t nli_cabling_find_absent(const struct nli_cabling *cabling, const char *name,
 				 const char *device);
-/* Of one that the fabric lacks. The name must last as long as the cabling. */
-void nli_cabling_rename_absent(struct nli_cabling *cabling, uint32_t index, const char *name);
+/* The name must last as long as the cabling. */
+void nli_cabling_rename(struct nli_cabling *cabling, uint32_t index, const char *name);
 void nli_cabling_add_cable(struct nli_cabling *cabling, struct nli_expected_cable cable);
 
 /* A node as some fabric has it, but for its index. The texts are that fabric's. */

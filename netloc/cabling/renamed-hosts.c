@@ -12,6 +12,13 @@ struct host_names {
 	bool is_mixed; /* they come from several hosts */
 };
 
+/* Otherwise it is down or has a factory description, and its name is only remembered. */
+static bool has_own_name(const struct nli_cabling *cabling, const struct nli_expected_node *node)
+{
+	return node->node != NLI_NONE &&
+	       nli_node(cabling->fabric, node->node)->naming != NLI_NAMING_GUID;
+}
+
 static void add_cable(const struct nli_cabling *cabling, const struct nli_expected_cable *cable,
 		      struct host_names *hosts)
 {
@@ -19,7 +26,7 @@ static void add_cable(const struct nli_cabling *cabling, const struct nli_expect
 	const char *old = node->former_name ? node->former_name : node->name;
 	struct host_names *host;
 
-	if (node->kind != NLI_KIND_ADAPTER || node->node == NLI_NONE ||
+	if (node->kind != NLI_KIND_ADAPTER || !has_own_name(cabling, node) ||
 	    nli_node(cabling->fabric, node->node)->host == NLI_NONE)
 		return;
 	host = &hosts[nli_node(cabling->fabric, node->node)->host];
@@ -81,11 +88,11 @@ void nli_cabling_follow_renamed_hosts(struct nli_cabling *cabling)
 		const struct nli_expected_node *node = &cabling->nodes.items[i];
 		const struct host_names key = { .old = node->name }, *host;
 
-		if (node->kind != NLI_KIND_ADAPTER || node->node != NLI_NONE)
+		if (node->kind != NLI_KIND_ADAPTER || has_own_name(cabling, node))
 			continue;
 		host = bsearch(&key, hosts, count, sizeof(*hosts), compare_old);
 		if (host && host->new)
-			nli_cabling_rename_absent(cabling, i, host->new);
+			nli_cabling_rename(cabling, i, host->new);
 	}
 	free(hosts);
 }

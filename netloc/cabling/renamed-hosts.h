@@ -4,5 +4,5 @@
 
 #include "netloc/cabling/expected.h"
 
-/* Rename the adapters that they lack. A lost rail would otherwise pass for a host that is off. */
+/* Rename their other adapters too. A lost rail would otherwise pass for a host that is off. */
 void nli_cabling_follow_renamed_hosts(struct nli_cabling *cabling);

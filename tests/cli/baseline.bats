@@ -136,6 +136,9 @@ renamed() {
 	# Only one rail is left.
 	renamed '' cut,gpu02:mlx5_{1..3}
 	equal "$(findings | cut -d' ' -f1-3)" "warning missing-rail gpu02:mlx5_1"
+	# One HCA still has its factory description.
+	renamed 's/"gpu02 mlx5_0"/"MT4123 ConnectX6 Mellanox Technologies"/; s/"gpu0/"dgx0/' cut,gpu02:mlx5_1
+	equal "$(findings)" "warning missing-rail dgx02:mlx5_1: dgx02"
 	# The host moves to other ports.
 	renamed 's/"gpu02/"new/' cut,gpu02:mlx5_{0..3} join,gpu02:mlx5_0,leaf1:7 join,gpu02:mlx5_2,leaf3:7 join,gpu02:mlx5_3,leaf4:7
 	equal "$(findings)" "warning missing-rail new:mlx5_1: new"
