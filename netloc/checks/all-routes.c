@@ -296,18 +296,24 @@ static void follow_all(struct nli_check *check)
 	nli_group_search_finish(pass.groups);
 }
 
+/* Two hosts on one cable need none, and nor does one host. */
+static bool needs_no_table(const struct netloc_fabric *fabric, const struct nli_lid_routes *to_lid)
+{
+	if (to_lid->switch_count || to_lid->port_count > 2)
+		return false;
+	return to_lid->port_count < 2 ||
+	       nli_port(fabric, to_lid->ports[0])->peer == to_lid->ports[1];
+}
+
 void nli_all_routes_follow(struct nli_check *check)
 {
 	struct nli_lid_routes *to_lid = &check->routes->to_lid;
 
 	check->failed |= nli_lid_routes_init(to_lid, check->fabric, NLI_ROUTING_TABLES) < 0;
 	check->pairs = (uint64_t)to_lid->port_count * (to_lid->port_count - 1);
-	/* Two hosts on one cable need no table. */
 	check->has_routes =
 		(nli_summary(check->fabric)->tables && nli_summary(check->fabric)->cables) ||
-		(!to_lid->switch_count && check->pairs <= 2 &&
-		 (!check->pairs ||
-		  nli_port(check->fabric, to_lid->ports[0])->peer == to_lid->ports[1]));
+		needs_no_table(check->fabric, to_lid);
 	if (check->has_routes)
 		follow_all(check);
 	else

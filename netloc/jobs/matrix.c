@@ -242,9 +242,7 @@ int nli_matrix_read(struct nli_traffic *traffic, const char *path, struct netloc
 		if (rc >= 0 && traffic->rc < 0)
 			rc = nli_traffic_check(traffic, &cause);
 		if (rc < 0)
-			nli_error_set(err, "%s: %s",
-				      strcmp(path, NLI_STDIN_PATH) != 0 ? path : "standard input",
-				      cause.text);
+			nli_error_set(err, "%s: %s", nli_input_name(path), cause.text);
 	}
 	free(cells.all.items);
 	return rc;

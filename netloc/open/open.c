@@ -14,6 +14,7 @@
 #include "netloc/open/files.h"
 #include "netloc/open/live.h"
 #include "netloc/util/context.h"
+#include "netloc/util/file.h"
 
 static void add_local_time(struct nli_builder *builder, time_t gathered)
 {
@@ -357,22 +358,17 @@ static int check_options(const struct nli_open_options *options, struct netloc_e
 	return 0;
 }
 
-static bool is_directory(const char *path)
-{
-	return *path && !access(nli_path("%s/.", path).text, F_OK);
-}
-
 static void find_directory(const struct open_state *state)
 {
 	struct nli_open_result *result = state->result;
 
 	result->is_system = !result->is_live && is_site_snapshot(state->ctx, state->options);
 	if (state->sources.count == 1 && !result->is_live) {
-		if (is_directory(state->sources.items[0]))
+		if (nli_is_directory(state->sources.items[0]))
 			result->directory = nli_path("%s", state->sources.items[0]);
 	} else if (state->sources.count == result->is_live) {
 		result->directory = nli_ctx_source(state->ctx);
-		if (!is_directory(result->directory.text))
+		if (!nli_is_directory(result->directory.text))
 			result->directory = nli_ctx_path(state->ctx, NLI_INSTALLED_SNAPSHOT);
 	}
 }

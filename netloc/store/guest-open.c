@@ -2,11 +2,11 @@
 #include "netloc/store/guest-open.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "netloc/model/guest.h"
 #include "netloc/open/files.h"
 #include "netloc/store/guest-data.h"
+#include "netloc/util/file.h"
 
 /* An index has the names that it was made with. */
 static bool renames(const struct netloc_ctx *ctx, const struct nli_open_options *options)
@@ -21,14 +21,12 @@ int nli_guest_open(const struct netloc_ctx *ctx, const struct nli_texts *sources
 {
 	const char *named = sources->count ? sources->items[0] : NULL;
 	struct nli_open_options options = { .sources = *sources };
-	struct nli_path system = nli_ctx_path(ctx, NLI_INSTALLED_SNAPSHOT);
+	struct nli_path usual = nli_ctx_source(ctx);
 	enum nli_origin origin = named ? NLI_FROM_CALLER : ctx->settings[NLI_OPTION_SOURCE].origin;
-	const char *source = named ? named : nli_ctx_text(ctx, NLI_OPTION_SOURCE);
+	const char *source = named ? named : usual.text;
 	bool is_live;
 	int rc;
 
-	if (!named && !*source)
-		source = system.text;
 	if (origin != NLI_FROM_CALLER && !strcmp(source, "-"))
 		return nli_fail(err, -EINVAL, "standard input belongs to the program; name a file");
 	is_live = !strcmp(source, NLI_SOURCE_LIVE);
@@ -41,7 +39,7 @@ int nli_guest_open(const struct netloc_ctx *ctx, const struct nli_texts *sources
 		if (rc == -EPERM)
 			return rc;
 		if (!rc && !renames(ctx, &options)) {
-			if (!access(nli_path("%s/.", source).text, F_OK))
+			if (nli_is_directory(source))
 				result->directory = nli_path("%s", source);
 			return nli_host_xml_add_source(&result->hosts, source, err);
 		}

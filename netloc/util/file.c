@@ -142,6 +142,11 @@ int nli_directory_make(const char *path, struct netloc_error *err)
 	return 0;
 }
 
+bool nli_is_directory(const char *path)
+{
+	return !access(nli_path("%s/.", path).text, F_OK);
+}
+
 int nli_directory_sync(const char *path, struct netloc_error *err)
 {
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), rc = 0;

@@ -34,6 +34,9 @@ void nli_file_release(struct nli_file *file);
 /* Replace a shared file with these bytes. */
 int nli_file_replace(const char *path, const void *bytes, size_t size, struct netloc_error *err);
 
+/* One that this user may enter. */
+bool nli_is_directory(const char *path);
+
 /* Make a directory and its missing parents, readable by all. */
 int nli_directory_make(const char *path, struct netloc_error *err);
 

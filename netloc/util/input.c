@@ -129,12 +129,15 @@ static int read_head(struct nli_input *input, struct netloc_error *err)
 	return rc;
 }
 
+const char *nli_input_name(const char *path)
+{
+	return !strcmp(path, NLI_STDIN_PATH) ? "standard input" : path;
+}
+
 int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err)
 {
-	bool is_stdin = !strcmp(path, NLI_STDIN_PATH);
-
-	*input = (struct nli_input){ .name = is_stdin ? "standard input" : path };
-	if (is_stdin)
+	*input = (struct nli_input){ .name = nli_input_name(path) };
+	if (!strcmp(path, NLI_STDIN_PATH))
 		input->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 	else
 		input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);

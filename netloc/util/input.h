@@ -28,6 +28,8 @@ struct nli_input {
 	size_t start, end; /* what is read and not yet taken */
 };
 
+/* What messages call it. */
+const char *nli_input_name(const char *path);
 /* `path` must outlive the input. Close it after a failure too. */
 int nli_input_open(struct nli_input *input, const char *path, struct netloc_error *err);
 /* The same for bytes that are in no file of their own. */

@@ -11,6 +11,7 @@
 #include "netloc/model/planes.h"
 #include "netloc/model/same-fabric.h"
 #include "netloc/store/past.h"
+#include "netloc/util/file.h"
 
 #define FAULTS_SHOWN 10
 
@@ -137,8 +138,7 @@ static int read_plan(struct nli_plan *plan, const struct cli *cli, const char *p
 {
 	struct nli_open_result source = { 0 };
 	struct netloc_error cause;
-	bool is_file =
-		strcmp(path, NLI_SOURCE_LIVE) != 0 && access(nli_path("%s/.", path).text, F_OK) < 0;
+	bool is_file = strcmp(path, NLI_SOURCE_LIVE) != 0 && !nli_is_directory(path);
 	int rc = is_file ? nli_plan_read(plan, path, err) : 0;
 
 	/* A source may be packed, or hold what no table does. */
