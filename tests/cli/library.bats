@@ -9,11 +9,20 @@ setup_file() {
 	build_against_library cc "$CALLS" -D_GNU_SOURCE "$TOP/tests/library/calls.c" -lcmocka -lpthread
 }
 
-# The calls whose names begin so. They must print nothing of their own; a newer hwloc tells of bad XML.
+# The output without what an hwloc newer than Debian 12's says of bad XML.
+own_output() {
+	if pkg-config --atleast-version=2.10 hwloc; then
+		sed '\|^hwloc/libxml: |d' <<<"$output"
+	else
+		echo "$output"
+	fi
+}
+
+# The calls whose names begin so. They must print nothing of their own.
 calls() {
 	CMOCKA_MESSAGE_OUTPUT=TAP run -0 "${@:2}" "$CALLS" "$1*"
 	has "ok 1 "
-	run -1 grep -vE '^(1\.\.|ok |# ok|hwloc/libxml: )' <<<"$output"
+	run -1 grep -vE '^(1\.\.|ok |# ok)' <<<"$(own_output)"
 }
 
 @test "a program iterates, finds and asks for provenance" {
@@ -75,9 +84,9 @@ calls() {
 	cp -r "$SNAPSHOT" damaged
 	echo '<topology' | tee damaged/hwloc/{one.xml,two.diff.xml} >/dev/null
 	run -0 ./program damaged gpu02 damaged
-	equal "$(grep -v ^hwloc/libxml <<<"$output")" ""
+	equal "$(own_output)" ""
 	NETLOC_HWLOC_DIR=damaged/hwloc run -0 ./program "$POD.net" gpu02 saved
-	equal "$(grep -v ^hwloc/libxml <<<"$output")" ""
+	equal "$(own_output)" ""
 	printf '<?xml version="1.0" encoding="EUC-JP"?>\n<machine version="2.0">\xff\xff</machine>\n' >encoded.xml
 	run -1 ./program encoded.xml gpu02 saved
 	[[ $output == encoded.xml:* && ${#lines[@]} == 1 ]]

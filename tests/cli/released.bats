@@ -23,13 +23,15 @@ compare_abi() {
 	for release in "${RELEASES[@]}"; do
 		rm -rf snapshot
 		cp -r --no-preserve=mode "$release/snapshot" .
+		changes='["link-removed","rerouted"]'
+		[[ $release != */1.0/ ]] || changes='["link-removed"]'
 		for _ in with without; do
 			run -0 --separate-stderr netloc export json -i snapshot
 			equal "$stderr" ""
 			echo "$output" >now.json
 			equal "$(lost "$release/content.json" now.json)" ""
 			equal "$(ask 'map(.gpus)' where gpu04 -i snapshot)" '[["nvml0"],["nvml1"]]'
-			equal "$(ask '.changes[0].kind' diff -i snapshot)" link-removed
+			equal "$(ask '.changes | map(.kind)' diff -i snapshot)" "$changes"
 			find snapshot -name '*.idx' -delete
 		done
 	done

@@ -206,8 +206,10 @@ fits() {
 	run -0 --separate-stderr stock lstopo-netloc --netloc="$POD.net" --of console
 	has "Misc(IBSwitch) leaf8"
 	[[ $stderr == *"--host gpu01"* ]]
+	is_hwloc_3 || [[ $stderr == *"--host gpu01" ]]
 	run -0 --separate-stderr boxes "$POD.net" -i "$POD/hosts/gpu06.xml"
 	[[ $stderr != *netloc* ]]
+	is_hwloc_3 || equal "$stderr" ""
 }
 
 @test "a scan that was set aside is warned of" {
